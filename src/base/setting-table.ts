@@ -1,0 +1,46 @@
+// Plain data rather than zod: hooks read the settings too, and have milliseconds to live.
+interface Setting<Value> {
+  fallback: Value;
+  description: string;
+  expected: string;
+  parse(given: string): Value | undefined;
+}
+
+function text(fallback: string, description: string): Setting<string> {
+  return { fallback, description, expected: "some text", parse: (given) => given || undefined };
+}
+
+function choice<const Option extends string>(options: [Option, ...Option[]], description: string): Setting<Option> {
+  return {
+    fallback: options[0],
+    description,
+    expected: `one of ${options.join(", ")}`,
+    parse: (given) => options.find((option) => option === given),
+  };
+}
+
+function amount(fallback: number, [least, most]: [number, number], description: string): Setting<number> {
+  return {
+    fallback,
+    description,
+    expected: `a number from ${least} to ${most}`,
+    parse: (given) => (given && Number(given) >= least && Number(given) <= most ? Number(given) : undefined),
+  };
+}
+
+/** Each key is read from `config.toml` and overridden by `MOORLINE_<KEY>`. */
+export const SETTINGS = {
+  mode: choice(
+    ["trusted", "read-only", "restricted"],
+    "`read-only` hides and refuses writes; `restricted` also withholds stored text.",
+  ),
+  model: text("all-MiniLM-L6-v2", "The embedding model. Changing it re-embeds everything in the background."),
+  models: text("models", "The folder that holds models, relative to the home."),
+  hub: text("https://huggingface.co", "Where `setup` downloads models from."),
+  runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
+  threads: amount(1, [1, 64], "Threads for native inference."),
+  idle_seconds: amount(600, [0, 604_800], "How long the worker stays after its last query or job."),
+};
+
+export type SettingKey = keyof typeof SETTINGS;
+export type SettingValues = { [Key in SettingKey]: (typeof SETTINGS)[Key]["fallback"] };
