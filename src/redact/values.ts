@@ -1,11 +1,12 @@
-const TEMPLATE = /^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_:]+|\d)$|\$[{(]|\{\{|#\{|^[<{[]|^%(?:\(|[a-z]$|\w+%$)|\{\w*\}|^\\+$/;
+const TEMPLATE =
+  /^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_:]+|\d)$|\$[{(]|\{\{|#\{|^[<{[]|^%(?:\(|[sdvq](?![A-Za-z\d])|\w+%$)|\{\w*\}|^\\+$/;
 const MASK = /\*{3}|x{5}|^x+$|\.{3}|…|•|\[redacted|^(.)\1*$/i;
 const STAND_IN =
   /(?:^|[^a-z])(?:your|example|placeholder|dummy|fake|sample|redacted|todo|insert|replace)(?![a-z])|change[_-]?(?:me|it|this)|[_-]here$/i;
 const NOT_A_VALUE =
-  /^(?:true|false|null|nil|none|undefined|required|optional|string|str|text|bytes|boolean|number|hidden|empty|unset|include|omit|same-origin)$/i;
+  /^(?:true|false|null|nil|none|undefined|required|optional|string|str|text|bytes|boolean|number|hidden|empty|unset|include|omit|same-origin|[~^v]?\d+(?:\.\d+){2,})$/i;
 
-/** A variable, a mask or words that stand where a real value would go. */
+/** A variable, a mask, a version or words that stand where a real value would go. */
 export function isPlaceholder(value: string): boolean {
   return TEMPLATE.test(value) || MASK.test(value) || STAND_IN.test(value) || NOT_A_VALUE.test(value);
 }
@@ -15,7 +16,9 @@ const SIZED_TYPE = /^(?:[a-z]*int|float|bytes|base|utf-?|sha|[uif])\d{1,3}[a-z]*
 
 /** An unquoted value that reads as a call, a member, a path or a type. */
 export function isCode(value: string): boolean {
-  return (EXPRESSION.test(value) && !(value.length >= 20 && looksRandom(value))) || SIZED_TYPE.test(value);
+  // Generated keys hold dots and slashes too, but no brackets.
+  const isGenerated = value.length >= 20 && !/[([]/.test(value) && looksRandom(value);
+  return (EXPRESSION.test(value) && !isGenerated) || SIZED_TYPE.test(value);
 }
 
 export function mixesLettersAndDigits(value: string): boolean {
