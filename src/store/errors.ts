@@ -1,0 +1,28 @@
+import { codeOf, messageOf, UserError } from "../base/errors.ts";
+
+export function readOnlyError(path: string): UserError {
+  return new UserError(
+    `${path} cannot be written from here, so nothing was changed. ` +
+      "In an agent's sandbox, use Moorline's MCP tool instead; otherwise check the folder's permissions.",
+  );
+}
+
+/** Turns SQLite's and the system's errors into ones that name the next step. Others come back unchanged. */
+export function explainStoreError(error: unknown, path: string): unknown {
+  const code = codeOf(error);
+  const explained = (message: string): UserError => new UserError(message, { cause: error });
+  if (/^SQLITE_READONLY|^EROFS/.test(code)) return readOnlyError(path);
+  if (/^SQLITE_FULL|^ENOSPC|^EDQUOT/.test(code)) {
+    return explained(`The disk that holds ${path} is full, so the change was not saved. Free some space and retry.`);
+  }
+  if (code.startsWith("SQLITE_BUSY")) {
+    return explained(`Another process is keeping ${path} locked, so nothing was changed. Retry once it ends.`);
+  }
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
+    return explained(`${path} is damaged (${messageOf(error)}). Keep the file, and run \`moorline doctor\`.`);
+  }
+  if (/^SQLITE_(CANTOPEN|IOERR)/.test(code)) {
+    return explained(`${path} cannot be used (${messageOf(error)}). Check the disk's space and the permissions.`);
+  }
+  return error;
+}
