@@ -1,0 +1,64 @@
+// Usage: bun run build [--target darwin-arm64] [--outfile PATH] [--entry FILE]
+import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { $ } from "bun";
+
+const ROOT = join(import.meta.dir, "..");
+const HOST = `${process.platform}-${process.arch}`;
+
+/** The npm package that holds Bun's executable for each target. */
+const BUN_PACKAGES: Record<string, string> = {
+  "linux-x64": "@oven/bun-linux-x64",
+  "linux-arm64": "@oven/bun-linux-aarch64",
+  "darwin-arm64": "@oven/bun-darwin-aarch64",
+};
+
+const FLAGS = [
+  "--compile",
+  "--bytecode",
+  "--format=esm",
+  "--splitting",
+  "--minify-syntax",
+  // With either of these on, a file in any repository could run code in our hooks.
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+];
+
+/** Fetches the target's Bun on first use, so that a plain `bun install` need not. */
+async function crossCompileFlags(target: string): Promise<string[]> {
+  const name = BUN_PACKAGES[target];
+  if (!name) {
+    console.error(`Cannot build for ${target}. Choose one of: ${Object.keys(BUN_PACKAGES).join(", ")}.`);
+    process.exit(2);
+  }
+  const folder = join(ROOT, ".cache", `bun-${target}`);
+  await Bun.write(join(folder, "package.json"), JSON.stringify({ dependencies: { [name]: Bun.version } }));
+  await $`${process.execPath} install --os=${"*"} --cpu=${"*"}`.cwd(folder);
+  return [`--target=bun-${target}`, `--compile-executable-path=${join(folder, "node_modules", name, "bin/bun")}`];
+}
+
+const { values } = parseArgs({
+  options: {
+    target: { type: "string", default: HOST },
+    outfile: { type: "string" },
+    entry: { type: "string", default: join(ROOT, "src/main.ts") },
+  },
+});
+const isHost = values.target === HOST;
+const outfile = resolve(values.outfile ?? join(ROOT, "dist", isHost ? "moorline" : `moorline-${values.target}`));
+const flags = isHost ? FLAGS : [...FLAGS, ...(await crossCompileFlags(values.target))];
+
+// Building beside the destination and renaming leaves a running copy undisturbed.
+mkdirSync(dirname(outfile), { recursive: true });
+const staging = mkdtempSync(join(dirname(outfile), ".build-"));
+try {
+  const staged = join(staging, basename(outfile));
+  const build = await $`${process.execPath} build ${flags} ${resolve(values.entry)} --outfile ${staged}`
+    .cwd(ROOT)
+    .nothrow();
+  if (build.exitCode === 0) renameSync(staged, outfile);
+  process.exitCode = build.exitCode;
+} finally {
+  rmSync(staging, { recursive: true, force: true });
+}

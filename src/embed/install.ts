@@ -1,0 +1,73 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, UserError } from "../base/errors.ts";
+import { installedPath, type Model, type ModelFile } from "./models.ts";
+import { matchesPin, writePinned } from "./pinned-file.ts";
+
+export interface InstallOptions {
+  model: Model;
+  /** The models folder. */
+  folder: string;
+  hub: string;
+  /** A local folder to copy from. With it, the hub is never contacted. */
+  from?: string;
+  /** In bytes, over the files that have to be fetched. */
+  onProgress?(done: number, total: number): void;
+}
+
+/** The paths, as the model's row gives them, of the files that are missing or fail their checksum. */
+export async function verifyModel(folder: string, model: Model): Promise<string[]> {
+  const sound = await Promise.all(model.files.map((file) => matchesPin(installedPath(folder, model, file), file)));
+  return model.files.filter((_, index) => !sound[index]).map((file) => file.path);
+}
+
+/** Fetches whichever files are missing or corrupt. A failure leaves no part of the failed file behind. */
+export async function installModel(options: InstallOptions): Promise<"present" | "installed"> {
+  const { model, folder, hub, from, onProgress } = options;
+  const unsound = await verifyModel(folder, model);
+  const wanted = model.files.filter((file) => unsound.includes(file.path));
+  const total = wanted.reduce((sum, file) => sum + file.bytes, 0);
+  let done = 0;
+  for (const file of wanted) {
+    try {
+      const chunks = from ? Bun.file(await findCopy(from, model, file)).stream() : download(hub, model, file);
+      await writePinned(installedPath(folder, model, file), file, chunks, (bytes) => onProgress?.(done + bytes, total));
+    } catch (cause) {
+      const failure = `Could not install ${file.path} of ${model.name} from ${from || withoutPassword(hub)}`;
+      const advice = from
+        ? `Supply a folder with the files of ${model.repo} at revision ${model.revision}.`
+        : "Run `moorline setup` to try again, or name another hub in HF_ENDPOINT.";
+      throw new UserError(`${failure}: ${messageOf(cause).replace(/\.$/, "")}. ${advice}`, { cause });
+    }
+    done += file.bytes;
+  }
+  return wanted.length > 0 ? "installed" : "present";
+}
+
+async function* download(hub: string, model: Model, file: ModelFile): AsyncIterable<Uint8Array> {
+  const request = (revision: string): Promise<Response> =>
+    fetch(`${hub.replace(/\/+$/, "")}/${model.repo}/resolve/${revision}/${file.path}`);
+  let response = await request(model.revision);
+  // Some mirrors keep no history. The checksum guards the file whichever revision it came from.
+  if (response.status === 404) response = await request("main");
+  if (!response.ok) throw new Error(`the hub answered with HTTP ${response.status}`);
+  try {
+    yield* response.body ?? [];
+  } catch (cause) {
+    throw new Error("the connection was cut", { cause });
+  }
+}
+
+/** Looks in a clone of the repository, a models folder, a folder of clones and Hugging Face's cache. */
+async function findCopy(from: string, model: Model, file: ModelFile): Promise<string> {
+  const snapshots = join(from, `models--${model.repo.replace("/", "--")}`, "snapshots");
+  const cached = existsSync(snapshots) ? readdirSync(snapshots).map((name) => join(snapshots, name)) : [];
+  const roots = [join(from, model.name), join(from, model.repo), ...cached, from];
+  const copies = roots.map((root) => join(root, file.path)).filter((path) => existsSync(path));
+  for (const copy of copies) if (await matchesPin(copy, file)) return copy;
+  throw new Error(copies.length > 0 ? `${copies[0]} fails its checksum` : "the folder has no such file");
+}
+
+function withoutPassword(url: string): string {
+  return url.replace(/\/\/[^/]*@/, "//");
+}
