@@ -85,7 +85,7 @@ const assignment: SecretRule = {
 };
 
 const commandFlag: SecretRule = {
-  pattern: new RegExp(String.raw`(--(?:[a-z]{1,12}-){0,2}(?:password|passphrase|pass|token|secret|key)) ${VALUE}`, "g"),
+  pattern: new RegExp(`(--(?:[a-z]{1,12}-){0,2}(?:password|passphrase|pass|token|secret|key)) ${VALUE}`, "g"),
   judge({ 1: name = "", 2: written = "", index, input }) {
     const value = readValue(written);
     const isUsageText = /^-|^[A-Z_]+$|^(?:flags?|options?|arguments?|to|is|and|or|for|with|when|from|must|will|was)$/;

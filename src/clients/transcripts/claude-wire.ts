@@ -1,0 +1,59 @@
+// What Claude Code writes. Leaves are `unknown` because nothing promises their types.
+
+export interface ClaudeRow {
+  type?: unknown;
+  subtype?: unknown;
+  uuid?: unknown;
+  parentUuid?: unknown;
+  timestamp?: unknown;
+  sessionId?: unknown;
+  agentId?: unknown;
+  cwd?: unknown;
+  gitBranch?: unknown;
+  version?: unknown;
+  /** A fork overwrites this in the rows it copies, and leaves `turnPromptId` as it was. */
+  promptId?: unknown;
+  turnPromptId?: unknown;
+  forkedFrom?: { sessionId?: unknown };
+  origin?: { kind?: unknown };
+  isSidechain?: unknown;
+  isMeta?: unknown;
+  isCompactSummary?: unknown;
+  isApiErrorMessage?: unknown;
+  compactMetadata?: { postTokens?: unknown };
+  message?: { id?: unknown; model?: unknown; content?: unknown; usage?: Record<string, unknown> };
+  /** `answers` maps each question that the agent asked to what the person chose. */
+  toolUseResult?: { answers?: unknown };
+  attachment?: {
+    type?: unknown;
+    prompt?: unknown;
+    commandMode?: unknown;
+    isMeta?: unknown;
+    origin?: { kind?: unknown };
+  };
+}
+
+export interface ClaudeBlock {
+  type?: unknown;
+  thinking?: unknown;
+  id?: unknown;
+  name?: unknown;
+  input?: { command?: unknown; file_path?: unknown; notebook_path?: unknown; server?: unknown };
+  tool_use_id?: unknown;
+  content?: unknown;
+  is_error?: unknown;
+}
+
+/** Row types that hold nothing of the conversation, or only copies of it. */
+export const BOOKKEEPING =
+  /^(?:api-request[\w-]*|file-history[\w-]*|queue-operation|last-prompt|tools-used|(?:permission-)?mode|atis-latch|cost-state|progress|summary|(?:custom|ai)-title|agent-(?:name|color|setting)|tag|pr-link|attachment|system)$/;
+
+/** The start of a row that is large and of no use. Anchored, so that no text inside a row can pass for it. */
+export const BULK_ROW =
+  /^\{(?:"\w+":(?:null|true|false|"[\w-]*"),)*(?:"type":"(?:api-request|file-history|progress")|"attachment":\{"type":"(?!queued_command)\w+")/;
+
+/** How the client's own words begin when it writes them as the user's. */
+export const CLIENT_WORDS =
+  /^\s*(?:<(?:command-(?:name|message|args)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook)>|\[Request interrupted by user)/;
+
+export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

@@ -1,0 +1,68 @@
+// What Codex writes. Leaves are `unknown` because nothing promises their types.
+
+export interface CodexRow {
+  timestamp?: unknown;
+  type?: unknown;
+  payload?: CodexPayload;
+}
+
+export interface CodexPayload extends SessionMeta, CodexItem {
+  turn_id?: unknown;
+  item?: CodexItem;
+  info?: { last_token_usage?: { total_tokens?: unknown }; model_context_window?: unknown };
+  // The rest occur in older files only.
+  message?: unknown;
+  call_id?: unknown;
+  name?: unknown;
+  input?: unknown;
+  output?: unknown;
+  action?: unknown;
+  success?: unknown;
+  invocation?: { server?: unknown; tool?: unknown; arguments?: unknown };
+}
+
+export interface SessionMeta {
+  id?: unknown;
+  cwd?: unknown;
+  git?: { branch?: unknown };
+  cli_version?: unknown;
+  history_mode?: unknown;
+  forked_from_id?: unknown;
+  parent_thread_id?: unknown;
+  source?: { subagent?: { thread_spawn?: { parent_thread_id?: unknown } } };
+}
+
+export interface CodexItem {
+  type?: unknown;
+  id?: unknown;
+  status?: unknown;
+  content?: unknown;
+  text?: unknown;
+  summary_text?: unknown;
+  command?: unknown;
+  cwd?: unknown;
+  parsed_cmd?: unknown;
+  aggregated_output?: unknown;
+  exit_code?: unknown;
+  changes?: unknown;
+  stderr?: unknown;
+  server?: unknown;
+  tool?: unknown;
+  arguments?: unknown;
+  result?: McpResult & { Ok?: McpResult; Err?: unknown };
+  error?: { message?: unknown };
+}
+
+interface McpResult {
+  content?: unknown;
+  isError?: unknown;
+}
+
+/** The type of a row and of its payload. Anchored, so that no text inside a row can pass for them. */
+export const ROW_START = /^\{(?:"(?:timestamp|ordinal)":[^,{]*,)*"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
+
+export const HISTORY_MODES: unknown[] = [undefined, "legacy", "paginated"];
+
+/** How the client's own words begin when it writes them as the user's. */
+export const CLIENT_WORDS =
+  /^\s*<(?:environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|hook_prompt)[ >]/;

@@ -1,0 +1,120 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { createZstdDecompress } from "node:zlib";
+import { digest, parseRecord } from "./json.ts";
+import { LINE_BYTES, LongLine } from "./long-line.ts";
+
+const NEWLINE = 0x0a;
+const CHUNK_BYTES = 1024 * 1024;
+/** A position's fingerprint covers this much at the start of the file, and this much before the position. */
+const EDGE_BYTES = 4096;
+
+export interface Position {
+  offset: number;
+  fingerprint: string;
+}
+
+export interface Lines extends Position {
+  lines: Buffer[];
+  restarted: boolean;
+}
+
+/** The file's uncompressed bytes from `start` on. */
+async function* bytesFrom(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
+  if (!path.endsWith(".zst")) return yield* createReadStream(path, { start, highWaterMark: chunkSize });
+  let toSkip = start;
+  // The callback is required, but errors reach us through the loop.
+  for await (const chunk of pipeline(createReadStream(path), createZstdDecompress({ chunkSize }), () => {})) {
+    if (toSkip < chunk.length) yield chunk.subarray(toSkip);
+    toSkip = Math.max(0, toSkip - chunk.length);
+  }
+}
+
+async function readRange(path: string, start: number, end: number): Promise<Buffer> {
+  let bytes = Buffer.alloc(0);
+  if (start === end) return bytes;
+  for await (const chunk of bytesFrom(path, start, 64 * 1024)) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length >= end - start) break;
+  }
+  return bytes.subarray(0, end - start);
+}
+
+/** The first and last bytes of all that has been read. */
+interface Edges {
+  offset: number;
+  head: Buffer;
+  tail: Buffer;
+}
+
+const NOTHING_READ: Edges = { offset: 0, head: Buffer.alloc(0), tail: Buffer.alloc(0) };
+
+function extend({ offset, head, tail }: Edges, bytes: Buffer): Edges {
+  return {
+    offset: offset + bytes.length,
+    head: Buffer.concat([head, bytes.subarray(0, EDGE_BYTES - head.length)]),
+    tail: Buffer.concat([tail, bytes.subarray(-EDGE_BYTES)]).subarray(-EDGE_BYTES),
+  };
+}
+
+function positionOf({ offset, head, tail }: Edges): Position {
+  return { offset, fingerprint: digest(head, tail) };
+}
+
+async function edgesAt(path: string, { offset, fingerprint }: Position): Promise<Edges | undefined> {
+  const head = await readRange(path, 0, Math.min(offset, EDGE_BYTES));
+  const tail = await readRange(path, Math.max(0, offset - EDGE_BYTES), offset);
+  return digest(head, tail) === fingerprint ? { offset, head, tail } : undefined;
+}
+
+/** A line that has begun in earlier chunks. */
+class OpenLine {
+  private parts: Buffer[] = [];
+  private length = 0;
+  private long?: LongLine;
+
+  add(bytes: Buffer): void {
+    this.parts.push(bytes);
+    this.length += bytes.length;
+    if (this.length <= LINE_BYTES) return;
+    this.long ??= new LongLine();
+    for (const part of this.parts.splice(0)) this.long.add(part);
+  }
+
+  bytes(): Buffer {
+    return this.long?.bytes() ?? Buffer.concat(this.parts);
+  }
+}
+
+/**
+ * The whole lines after `from`, about a megabyte at a time. A half-written last line is left for the next reading.
+ * A file that is no longer what `from` was taken of is read from its start.
+ */
+export async function* readLines(path: string, from?: Position): AsyncGenerator<Lines> {
+  const resumed = from && (await edgesAt(path, from));
+  let restarted = from !== undefined && resumed === undefined;
+  let edges = resumed ?? NOTHING_READ;
+  let open = new OpenLine();
+
+  for await (const chunk of bytesFrom(path, edges.offset, CHUNK_BYTES)) {
+    let start = chunk.indexOf(NEWLINE) + 1;
+    if (start > 0) {
+      open.add(chunk.subarray(0, start - 1));
+      const lines = [open.bytes()];
+      for (let end = chunk.indexOf(NEWLINE, start); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+        lines.push(chunk.subarray(start, end));
+        start = end + 1;
+      }
+      yield { lines, restarted, ...positionOf(extend(edges, chunk.subarray(0, start))) };
+      restarted = false;
+      open = new OpenLine();
+    }
+    open.add(chunk.subarray(start));
+    edges = extend(edges, chunk);
+  }
+
+  // An object that parses is whole, whether or not its newline ever comes.
+  const last = open.bytes();
+  if (parseRecord(last.toString().trim())) yield { lines: [last], restarted, ...positionOf(edges) };
+  else if (restarted) yield { lines: [], restarted, ...positionOf(NOTHING_READ) };
+}

@@ -1,0 +1,72 @@
+import { statSync } from "node:fs";
+import { codeOf, messageOf, UserError } from "../../base/errors.ts";
+import { cleanValue } from "./clean.ts";
+import { DIALECTS } from "./dialects.ts";
+import { digest, parseRecord } from "./json.ts";
+import { readLines } from "./lines.ts";
+import { type Dialect, Recorder } from "./recorder.ts";
+import type { Batch, Cursor, ReaderState, TranscriptClient } from "./types.ts";
+
+export interface ReadOptions {
+  /** From the last batch that was stored. */
+  cursor?: Cursor;
+  /** Also give the reasoning that the client shows. */
+  reasoning?: boolean;
+}
+
+/** Enough of a row to see its type. */
+const START_BYTES = 256;
+/** In an unknown row any string may be someone's words, so the archive keeps far more than of a tool's output. */
+const UNKNOWN_CHARACTERS = 64_000;
+
+/** Reads what is new in a transcript, about a megabyte to a batch. With nothing new there is no batch. */
+export async function* readTranscript(
+  client: TranscriptClient,
+  path: string,
+  { cursor, reasoning = false }: ReadOptions = {},
+): AsyncGenerator<Batch> {
+  try {
+    let state = cursor?.state;
+    for await (const { lines, restarted, offset, fingerprint } of readLines(path, cursor)) {
+      // Each batch has a state of its own, so that a cursor which was handed out never changes.
+      state = state && !restarted ? structuredClone(state) : initialState(path);
+      const recorder = new Recorder(path, state, reasoning);
+      let skippedLines = 0;
+      for (const line of lines) if (!readLine(line, DIALECTS[client], recorder)) skippedLines++;
+      const { turns, events, archive } = recorder;
+      const { format, conversation, occupancy } = state;
+      const next = { offset, fingerprint, state };
+      yield { format, conversation, turns, events, archive, occupancy, skippedLines, restarted, cursor: next };
+    }
+  } catch (cause) {
+    if (!codeOf(cause)) throw cause;
+    const advice = "Check that it exists, is readable and is not damaged, then import it again.";
+    throw new UserError(`The transcript ${path} cannot be read: ${messageOf(cause)}. ${advice}`, { cause });
+  }
+}
+
+function initialState(path: string): ReaderState {
+  return { format: "empty", at: Math.floor(statSync(path).mtimeMs), pending: [] };
+}
+
+/** False for a line that is not a row. */
+function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
+  const { state } = recorder;
+  if (dialect.isBulk(line.toString("latin1", 0, START_BYTES), state)) return true;
+  // Trimming also takes off a byte order mark and a carriage return.
+  const json = line.toString().trim();
+  if (!json) return true;
+  const row = parseRecord(json);
+  if (row && dialect.read(row, recorder)) {
+    state.occupancy = dialect.occupancyOf(row) ?? state.occupancy;
+  } else if (state.format !== "known") {
+    state.format = "unknown";
+    if (row) keepUnknown(row, recorder);
+  }
+  return row !== undefined;
+}
+
+function keepUnknown(row: Record<string, unknown>, recorder: Recorder): void {
+  const json = JSON.stringify(cleanValue(row, UNKNOWN_CHARACTERS));
+  recorder.archive.push({ sourceId: `unknown:${digest(json)}`, json });
+}

@@ -1,0 +1,88 @@
+import { clean, cleanTurn } from "./clean.ts";
+import { stringOf } from "./json.ts";
+import { happeningsOf, type ToolResult } from "./tool-calls.ts";
+import type {
+  ArchiveRow,
+  Happening,
+  Occupancy,
+  Occurrence,
+  ReaderState,
+  ToolCall,
+  TranscriptEvent,
+  Turn,
+} from "./types.ts";
+
+/** How much of each tool input and output the archive keeps. */
+export const TOOL_CHARACTERS = 1000;
+/** An interrupted call never gets a result, and must not grow the cursor for ever. */
+const PENDING_CALLS = 256;
+
+/** How one client writes its transcripts. */
+export interface Dialect {
+  /** Whether a row is of no use, judged by its first bytes alone. In doubt, false. */
+  isBulk(start: string, state: ReaderState): boolean;
+  /** Records what the row holds. False if this dialect does not know the row. */
+  read(row: Record<string, unknown>, recorder: Recorder): boolean;
+  occupancyOf(row: Record<string, unknown>): Occupancy | undefined;
+  /** Text that every row with an occupancy contains. */
+  occupancyHint: RegExp;
+}
+
+/** Collects one batch. Dialects hand it raw text, and get back the cleaned text for their archive rows. */
+export class Recorder {
+  readonly turns: Turn[] = [];
+  readonly events: TranscriptEvent[] = [];
+  readonly archive: ArchiveRow[] = [];
+
+  constructor(
+    readonly path: string,
+    readonly state: ReaderState,
+    readonly wantsReasoning: boolean,
+  ) {}
+
+  /** A row without a time takes that of the row before it. */
+  setTime(timestamp: unknown): void {
+    this.state.at = Date.parse(stringOf(timestamp) ?? "") || this.state.at;
+  }
+
+  /** Returns the text as recorded: empty when nothing of it may be kept. */
+  turn(sourceId: string, speaker: Turn["role"] | "other-agent", raw: string): string {
+    const text = speaker === "reasoning" && !this.wantsReasoning ? "" : cleanTurn(raw);
+    if (!text) return "";
+    const voice = speaker === "other-agent" ? ({ role: "assistant", delegated: true } as const) : { role: speaker };
+    this.turns.push({ ...this.occurrence(sourceId), ...voice, text });
+    return text;
+  }
+
+  event(sourceId: string, happening: Happening): void {
+    this.events.push({ ...this.occurrence(sourceId), ...happening });
+  }
+
+  begin(callId: string, call: ToolCall): void {
+    if (this.state.pending.push([callId, call]) > PENDING_CALLS) this.state.pending.shift();
+  }
+
+  /** Removes a call from those that wait for a result. */
+  take(callId: string): ToolCall | undefined {
+    const index = this.state.pending.findLastIndex(([id]) => id === callId);
+    return index < 0 ? undefined : this.state.pending.splice(index, 1)[0]?.[1];
+  }
+
+  /** Returns the output as the archive may keep it: empty when it came from us. */
+  finish(sourceId: string, call: ToolCall, result: ToolResult): string {
+    const output = call.ours ? "" : result.output;
+    for (const [index, happening] of happeningsOf(call, { ...result, output }).entries()) {
+      this.event(`${sourceId}:${index}`, happening);
+    }
+    return clean(output, TOOL_CHARACTERS);
+  }
+
+  /** Every string in `row` must be clean already. */
+  keep(sourceId: string, row: unknown): void {
+    this.archive.push({ sourceId, promptId: this.state.promptId, json: JSON.stringify(row) });
+  }
+
+  private occurrence(sourceId: string): Occurrence {
+    return { sourceId, at: this.state.at, cwd: this.state.cwd, promptId: this.state.promptId };
+  }
+}

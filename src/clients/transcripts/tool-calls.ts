@@ -1,0 +1,102 @@
+// What tool calls mean for the ledger, whichever client made them.
+import { clean } from "./clean.ts";
+import { isRecord, textOf } from "./json.ts";
+import type { Happening, ToolCall } from "./types.ts";
+
+export interface ToolResult {
+  output: string;
+  failed: boolean;
+  exitCode?: number;
+}
+
+const COMMAND_CHARACTERS = 500;
+const LINE_CHARACTERS = 200;
+const PATH_CHARACTERS = 1024;
+/** How much of an output is searched for its error or its commits. */
+const SEARCHED_CHARACTERS = 30_000;
+
+/** Claude Code calls a plugin's server `plugin_PLUGIN_SERVER`. */
+const OUR_SERVER = /^(?:plugin[_:].*[_:])?moorline$/;
+/** Words that may stand before the program in a shell command. */
+const LAUNCHER =
+  /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|sudo|env|time|timeout|nice|nohup|exec|command|xargs|npx|bunx|(?:\S*\/)?(?:ba|z)?sh|if|then|else|do|while)?$/;
+const GIT_COMMIT = /\bgit(?: -[Cc] \S{1,300}| --[\w=-]{1,40}){0,6} commit(?![\w-])/;
+const COMMIT_MESSAGE =
+  / (?:-[a-z]{0,4}m|--message)[ =]?(?:"\$\(cat <<-?\s?\S{1,20}\n(.+)|"([^"\n]+)|'([^'\n]+)|([\w-]+))/;
+const COMMIT_REPORT = /^\[(?:\S+|detached HEAD)(?: \([^)\n]+\))? ([\da-f]{7,64})\] (.+)$/gm;
+const SIGN_OF_ERROR =
+  /error\b|\bfail(?:ed|ure)?\b|fatal|panic|exception\b|denied|cannot|can't|not found|no such|timed out|ERR!/i;
+const SIGN_OF_SUCCESS = /\b0 (?:errors?|fail)|^(?:\(pass\)|ok |✓|✔)/;
+
+function runsMoorline(command: string): boolean {
+  if (!command.includes("moorline")) return false;
+  return command.split(/[;&|()`\n]/).some((step) => {
+    const words = step.replace(/["']/g, "").split(/\s+/);
+    return /(?:^|\/)moorline$/.test(words.find((word) => !LAUNCHER.test(word)) ?? "");
+  });
+}
+
+export function commandCall(command: string): ToolCall {
+  const commits = GIT_COMMIT.test(command) && !command.includes("--dry-run");
+  const cleaned = commits ? clean(command, SEARCHED_CHARACTERS) : "";
+  const message = GIT_COMMIT.test(cleaned) ? COMMIT_MESSAGE.exec(cleaned.slice(cleaned.search(GIT_COMMIT))) : null;
+  const subject = message?.slice(1).find(Boolean);
+  return {
+    kind: "command",
+    command: clean(command, COMMAND_CHARACTERS),
+    ours: runsMoorline(command),
+    commits,
+    subject: subject && clean(subject, LINE_CHARACTERS),
+  };
+}
+
+export function fileCall(kind: "edit" | "read", paths: string[]): ToolCall {
+  return { kind, paths: paths.map((path) => clean(path, PATH_CHARACTERS)) };
+}
+
+export function otherCall(name: string): ToolCall {
+  return { kind: "tool", name: clean(name, LINE_CHARACTERS) };
+}
+
+export function mcpCall(server: string, tool: string, input: unknown): ToolCall {
+  // A client's own resource tools name the server in their input.
+  const ours = OUR_SERVER.test(server) || (isRecord(input) && OUR_SERVER.test(textOf(input.server)));
+  if (ours && tool === "remember" && isRecord(input)) {
+    return { kind: "note", text: clean(textOf(input.text), LINE_CHARACTERS), ours };
+  }
+  return { ...otherCall(`${server}.${tool}`), ours };
+}
+
+/** The first line that reads as an error, since tools print progress before they fail; else the first line. */
+function errorLine(output: string): string | undefined {
+  const lines = clean(Bun.stripANSI(output), SEARCHED_CHARACTERS).split(/[\r\n]+/);
+  const line = lines.find((line) => SIGN_OF_ERROR.test(line) && !SIGN_OF_SUCCESS.test(line)) ?? lines[0];
+  return line ? clean(line, LINE_CHARACTERS) : undefined;
+}
+
+function commitsOf(subject: string | undefined, { output, failed }: ToolResult): Happening[] {
+  const reported = [...clean(output, SEARCHED_CHARACTERS).matchAll(COMMIT_REPORT)].map(
+    ([, hash, line = ""]): Happening => ({ kind: "commit", hash, subject: clean(line, LINE_CHARACTERS) }),
+  );
+  // `git commit --quiet` reports nothing, which leaves the message as it was typed.
+  const wasQuiet = reported.length === 0 && !failed && !/nothing (?:added )?to commit|no changes added/.test(output);
+  return wasQuiet && subject ? [{ kind: "commit", subject }] : reported;
+}
+
+export function happeningsOf(call: ToolCall, result: ToolResult): Happening[] {
+  const { failed, exitCode } = result;
+  const error = failed ? errorLine(result.output) : undefined;
+  switch (call.kind) {
+    case "command": {
+      const commits = call.commits ? commitsOf(call.subject, result) : [];
+      return [{ kind: "command", command: call.command, failed, exitCode, error }, ...commits];
+    }
+    case "edit":
+    case "read":
+      return call.paths.map((path) => ({ kind: call.kind, path, failed, error }));
+    case "note":
+      return [failed ? { kind: "tool", name: "moorline.remember", failed } : { kind: "note", text: call.text }];
+    case "tool":
+      return [{ kind: "tool", name: call.name, failed, error }];
+  }
+}
