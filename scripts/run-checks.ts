@@ -1,0 +1,36 @@
+// The second half of test.sh. Every check runs even if an earlier one fails, and the last line counts them all.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { testModels } from "../tests/support/models.ts";
+import { installClients, whyNoRealClients } from "../tests/support/real-clients-install.ts";
+
+const REPORT = join(import.meta.dir, "../.cache/test-report.xml");
+
+function succeeds(...args: string[]): boolean {
+  return Bun.spawnSync([process.execPath, ...args], { stdio: ["ignore", "inherit", "inherit"] }).success;
+}
+
+/** A total from the root element of the JUnit report, which a crashed run does not write. */
+function total(name: string): number {
+  const report = existsSync(REPORT) ? readFileSync(REPORT, "utf8") : "";
+  return Number(new RegExp(`<testsuites [^>]*\\b${name}="(\\d+)"`).exec(report)?.[1] ?? 0);
+}
+
+// Fetched up front: tests run offline or under a time limit.
+await testModels();
+if (!whyNoRealClients()) installClients();
+
+const staticFailures = ["lint", "types"].filter((script) => !succeeds("run", "--bun", script));
+rmSync(REPORT, { force: true });
+const testsSucceeded = succeeds("test", "--reporter=junit", `--reporter-outfile=${REPORT}`, ...Bun.argv.slice(2));
+
+const skipped = total("skipped");
+const passed = total("tests") - total("failures") - skipped;
+const forbiddenSkips = process.env.MOORLINE_TEST_NO_SKIP ? skipped : 0;
+// An error outside any test fails the run without appearing in the report.
+const failed = staticFailures.length + Math.max(total("failures"), testsSucceeded ? 0 : 1) + forbiddenSkips;
+
+for (const script of staticFailures) console.log(`Failed: bun run ${script}`);
+if (forbiddenSkips > 0) console.log("Skipped tests count as failed, because MOORLINE_TEST_NO_SKIP is set.");
+console.log(`${passed} passed, ${failed} failed${skipped > forbiddenSkips ? `, ${skipped} skipped` : ""}`);
+process.exitCode = failed > 0 ? 1 : 0;

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { UserError } from "../../base/errors.ts";
+import { selfCommand } from "../../base/self.ts";
+import type { Settings } from "../../base/settings.ts";
+import { executableOf } from "../../clients/choose.ts";
+import { existingFolder } from "../../clients/files.ts";
+import { workTreeRoot } from "../../clients/hook-presence.ts";
+import { hasError, registerClients } from "../../clients/outcome.ts";
+import { type AgentClient, CLAUDE, CODEX } from "../../clients/table.ts";
+import { wakeWorker } from "../../ipc/client.ts";
+import { openStore } from "../../store/store.ts";
+import { type Command, defineCommand } from "../command.ts";
+import { sayOutcomes } from "./setup-report.ts";
+
+const input = z.object({
+  dir: z.string().default(".").describe("The folder to start in."),
+  prompt: z.string().optional().describe("The first prompt."),
+  mcp_setup: z.boolean().default(true).describe("Register first. --no-mcp-setup leaves the agent's files alone."),
+});
+
+export const claude = launcher(CLAUDE);
+export const codex = launcher(CODEX);
+
+function launcher(client: AgentClient): Command<typeof input> {
+  const { name, npmPackage } = client.agent;
+  return defineCommand({
+    name,
+    description: `Start ${client.title} with Moorline registered and warm. Arguments after -- go to ${name}.`,
+    examples: [
+      `moorline ${name}`,
+      `moorline ${name} ~/code/api "Pick up where we stopped"`,
+      `moorline ${name} -- --help`,
+    ],
+    input,
+    positionals: ["dir", "prompt"],
+    passesThrough: true,
+
+    async run({ dir, prompt, mcp_setup }, { settings, rest }) {
+      const folder = existingFolder(dir, `The folder comes before the prompt: moorline ${name} . "PROMPT"`);
+      const executable = executableOf(client.agent, process.env);
+      if (!executable) {
+        throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
+      }
+      openStore(settings.home, "read").close();
+      if (mcp_setup) register(client, settings, folder);
+      await wakeWorker(settings);
+
+      // Without the `--`, an option that takes a list would swallow the prompt.
+      const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
+      // We move, so a relative folder in these variables would come to mean another one.
+      const env = {
+        ...process.env,
+        ...(process.env.MOORLINE_HOME && { MOORLINE_HOME: settings.home }),
+        ...(process.env.MOORLINE_MODELS && { MOORLINE_MODELS: settings.models }),
+        PWD: folder,
+      };
+      process.chdir(folder);
+      // The agent takes over this process, and with it the terminal, the signals and the exit status.
+      process.execve?.(executable, words, env);
+    },
+  });
+}
+
+function register(client: AgentClient, settings: Settings, folder: string): void {
+  const registration = { settings, env: process.env, program: selfCommand(), project: workTreeRoot(folder) };
+  const outcomes = registerClients([client], registration, "apply");
+  if (hasError(outcomes)) throw new UserError(`${outcomes[0]?.error} To start regardless, pass --no-mcp-setup.`);
+  const changed = outcomes.filter((outcome) => outcome.changes.length > 0);
+  sayOutcomes(changed, { changed: "registered", unchanged: "up to date" });
+}

@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
+import { selfCommand } from "../../base/self.ts";
+import { CLIENT_NAMES, defaultClients, namedClients } from "../../clients/choose.ts";
+import { workTreeRoot } from "../../clients/hook-presence.ts";
+import { hasError, registerClients } from "../../clients/outcome.ts";
+import { HOOK_SCOPES } from "../../clients/receipt.ts";
+import type { Registration } from "../../clients/register.ts";
+import { findModel } from "../../embed/models.ts";
+import { openStore, storePath } from "../../store/store.ts";
+import { defineCommand } from "../command.ts";
+import { fetchModel, type ModelOutcome } from "./setup-model.ts";
+import { outcomesAsJson, printDiffs, say, sayOutcomes, userAgrees } from "./setup-report.ts";
+
+export const command = defineCommand({
+  name: "setup",
+  description: "Create the store, fetch the model and register Moorline with your agents. Safe to run again.",
+  examples: [
+    "moorline setup",
+    "moorline setup --dry-run",
+    "moorline setup --client cursor,vscode --yes",
+    "moorline setup --hooks project --no-builtin-memory",
+    "moorline setup --model-from /media/usb/models",
+  ],
+  input: z.object({
+    client: z
+      .array(z.string())
+      .optional()
+      .describe(`${CLIENT_NAMES} or none. By default, the Claude Code and Codex found here and any set up before.`),
+    yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
+    dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
+    check: z.boolean().default(false).describe("Change nothing, and exit 1 if a client's files need an edit."),
+    hooks: z.enum(HOOK_SCOPES).optional().describe("Where hooks go: user at first, then as you last chose."),
+    skill: z.boolean().optional().describe("Install the skill on when to save and recall. --no-skill leaves it out."),
+    builtin_memory: z
+      .boolean()
+      .optional()
+      .describe("--no-builtin-memory turns the agent's own memory off; --builtin-memory puts it back."),
+    model: z.boolean().default(true).describe("Fetch the embedding model. With --no-model, search runs on keywords."),
+    model_from: z.string().optional().describe("Copy the model from this folder instead of downloading it."),
+  }),
+
+  async run(input, { settings, json }) {
+    if (!input.model && input.model_from) throw new UsageError("Give either --no-model or --model-from, not both.");
+    const { env } = process;
+    const clients = input.client?.length ? namedClients(input.client) : defaultClients(settings.home, env);
+    const model = findModel(settings.model);
+    const registration: Registration = {
+      settings,
+      env,
+      program: selfCommand(),
+      project: workTreeRoot(process.cwd()),
+      hooks: input.hooks,
+      skill: input.skill,
+      builtinMemory: input.builtin_memory,
+    };
+    if (clients.length === 0 && !input.client?.length) {
+      say("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
+    }
+
+    if (input.dry_run || input.check) {
+      const preview = registerClients(clients, registration, "preview");
+      const changes = preview.flatMap((outcome) => outcome.changes);
+      sayOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
+      if (json)
+        console.log(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
+      else if (input.dry_run) printDiffs(changes);
+      return hasError(preview) || (input.check && changes.length > 0) ? 1 : 0;
+    }
+    if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview")))) return 1;
+
+    openStore(settings.home, "write").close();
+    say(`Store: ${storePath(settings.home)}`);
+    const fetched: ModelOutcome = input.model
+      ? await fetchModel(model, settings, input.model_from && resolve(input.model_from))
+      : { name: model.name, state: "skipped" };
+
+    // Planned afresh: a running client may have rewritten its files during the prompt or the download.
+    const outcomes = registerClients(clients, registration, "apply");
+    sayOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    if (json)
+      console.log(JSON.stringify({ home: settings.home, model: fetched, clients: outcomesAsJson(outcomes, false) }));
+    return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;
+  },
+});

@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../base/errors.ts";
+import type { Finding } from "../base/finding.ts";
+import { VERSION } from "../base/self.ts";
+import { defaultHome, type Environment, type Settings } from "../base/settings.ts";
+import { defaultClients } from "./choose.ts";
+import { HOW_TO_TRUST, untrustedEvents } from "./codex-trust.ts";
+import { ConfigFile } from "./config/config-file.ts";
+import { findOurHooks } from "./hook-presence.ts";
+import { HOOK_EVENTS, hookCommand } from "./hooks.ts";
+import { readReceipt, receiptPath } from "./receipt.ts";
+import { ALLOW_RULE, hookFiles } from "./register.ts";
+import { entryPath, readEntry, type ServerEntry } from "./server-entry.ts";
+import { type Agent, CLIENTS, type Client, settingsFileOf } from "./table.ts";
+
+const VERSION_TIMEOUT_MS = 10_000;
+
+type Verdict = Omit<Finding, "name">;
+
+/** Reads the clients' configs, and runs nothing but `--version` of the Moorline that they name. */
+export async function diagnoseClients(settings: Settings, env: Environment = process.env): Promise<Finding[]> {
+  const inUse = defaultClients(settings.home, env);
+  const findings = CLIENTS.map(async (client): Promise<Finding[]> => {
+    try {
+      return await diagnose(client, inUse.includes(client), settings.home, env);
+    } catch (error) {
+      if (!inUse.includes(client)) return [];
+      const level = existsSync(receiptPath(settings.home, client.name)) ? "FAIL" : "WARN";
+      return [{ name: client.title, level, detail: messageOf(error), fix: `Correct the file. ${runSetup(client)}` }];
+    }
+  });
+  return (await Promise.all(findings)).flat();
+}
+
+async function diagnose(client: Client, isInUse: boolean, home: string, env: Environment): Promise<Finding[]> {
+  const { agent, title: name } = client;
+  const config = new ConfigFile(client.serverFile(env));
+  const entry = readEntry(client, config);
+  const agentSettings = agent && new ConfigFile(settingsFileOf(agent, env));
+  const hasPlugin = agent && agentSettings?.get(agent.pluginSwitch) === true;
+  if (!entry) {
+    if (hasPlugin) return [{ name, level: "OK", detail: "attached through the plugin" }];
+    if (isInUse) return [{ name, level: "WARN", detail: "Moorline is not registered", fix: runSetup(client) }];
+    return agent ? [{ name, level: "INFO", detail: "not found on this machine" }] : [];
+  }
+
+  const findings: Finding[] = [{ name, ...(await checkProgram(client, entry, config.path, env)) }];
+  const add = (subject: string, verdict: Verdict): number => findings.push({ name: `${name} ${subject}`, ...verdict });
+  const switchedOff = (key: string, off: boolean): boolean => config.get([...entryPath(client), key]) === off;
+  if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
+    add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
+  }
+  const store = entry.folders.MOORLINE_HOME ?? defaultHome(env);
+  if (store !== home) add("store", { level: "INFO", detail: `it uses ${store}, not ${home}` });
+  if (!agent || !agentSettings) return findings;
+
+  if (agent.allowList && !agentSettings.list(agent.allowList).includes(ALLOW_RULE)) {
+    add("permissions", { level: "WARN", detail: "it asks before each use of a memory tool", fix: runSetup(client) });
+  }
+  if (hasPlugin) add("plugin", { level: "INFO", detail: "installed as well; its hooks yield to those of setup" });
+  const receipt = readReceipt(store, client.name);
+  const files = hookFiles(agent, receipt, env);
+  if (files.length === 0) add("hooks", { level: "INFO", detail: "off", fix: runSetup(client, " --hooks user") });
+  for (const path of files) add("hooks", checkHooks(client, agent, entry, new ConfigFile(path), agentSettings));
+  return findings;
+}
+
+async function checkProgram(
+  client: Client,
+  { program }: ServerEntry,
+  file: string,
+  env: Environment,
+): Promise<Verdict> {
+  const [command = "", ...leadingArguments] = program;
+  const fix = runSetup(client);
+  const executable = command && Bun.which(command, { PATH: env.PATH ?? "" });
+  if (!executable) return { level: "FAIL", detail: `${file} names "${command}", which is missing`, fix };
+  const child = Bun.spawn([executable, ...leadingArguments, "--version"], {
+    env,
+    stderr: "ignore",
+    timeout: VERSION_TIMEOUT_MS,
+    killSignal: "SIGKILL",
+  });
+  const version = (await child.stdout.text()).trim();
+  if ((await child.exited) !== 0) return { level: "FAIL", detail: `${program.join(" ")} does not run`, fix };
+  if (version === VERSION) return { level: "OK", detail: `registered in ${file}` };
+  return { level: "WARN", detail: `it runs ${command}, version ${version.slice(0, 40)}; this is ${VERSION}`, fix };
+}
+
+function checkHooks(client: Client, agent: Agent, entry: ServerEntry, file: ConfigFile, settings: ConfigFile): Verdict {
+  const command = hookCommand(agent.name, entry);
+  const current = findOurHooks(file.get(["hooks"])).filter((hook) => hook.command === command);
+  const lacking = HOOK_EVENTS.filter((event) => !current.some((hook) => hook.event === event));
+  if (lacking.length > 0) {
+    const detail = `missing or out of date in ${file.path}: ${lacking.join(", ")}`;
+    return { level: "WARN", detail, fix: runSetup(client) };
+  }
+  const untrusted = agent.name === "codex" ? untrustedEvents(file, settings) : [];
+  if (untrusted.length > 0) {
+    return { level: "WARN", detail: `not trusted yet, so they do not run: ${untrusted.join(", ")}`, fix: HOW_TO_TRUST };
+  }
+  return { level: "OK", detail: `installed in ${file.path}` };
+}
+
+function runSetup(client: Client, flags = ""): string {
+  return `Run \`moorline setup --client ${client.name}${flags}\`.`;
+}

@@ -1,0 +1,76 @@
+// A scripted language model that speaks enough of Anthropic's and OpenAI's streaming APIs for the real clients.
+
+export const MOCK_PORT = 8787;
+
+/** One reply: words, or a tool call. Codex's `exec` tool takes its input as a string of JavaScript. */
+export type Turn = { say: string } | { tool: string; input: object | string };
+
+const DEFAULT_TURN = { say: "Done." };
+
+/** Plays the turns in order, one for each request. `requests` fills with the raw bodies that the model was sent. */
+export function startMockModel(turns: Turn[]) {
+  const requests: string[] = [];
+  const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) => {
+    const position = requests.push(await request.text()) - 1;
+    const stream = events(turns[position] ?? DEFAULT_TURN).map(
+      (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
+    );
+    return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
+  };
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: MOCK_PORT,
+    routes: { "/v1/messages": { POST: answer(anthropicEvents) }, "/v1/responses": { POST: answer(openAiEvents) } },
+    fetch: () => new Response(null, { status: 404 }),
+  });
+  return { server, requests };
+}
+
+function anthropicEvents(turn: Turn) {
+  const usage = { input_tokens: 50, output_tokens: 5 };
+  const [block, delta, stop_reason] =
+    "say" in turn
+      ? [{ type: "text", text: "" }, { type: "text_delta", text: turn.say }, "end_turn"]
+      : [
+          { type: "tool_use", id: uniqueId("toolu"), name: turn.tool, input: {} },
+          { type: "input_json_delta", partial_json: JSON.stringify(turn.input) },
+          "tool_use",
+        ];
+  const message = { id: uniqueId("msg"), type: "message", role: "assistant", model: "mock", content: [], usage };
+  return [
+    { type: "message_start", message },
+    { type: "content_block_start", index: 0, content_block: block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason }, usage },
+    { type: "message_stop" },
+  ];
+}
+
+function openAiEvents(turn: Turn) {
+  const response = { id: uniqueId("resp"), usage: { input_tokens: 50, output_tokens: 5, total_tokens: 55 } };
+  return [
+    { type: "response.created", response },
+    { type: "response.output_item.done", item: openAiItem(turn) },
+    { type: "response.completed", response },
+  ];
+}
+
+function openAiItem(turn: Turn) {
+  if ("say" in turn) {
+    return {
+      type: "message",
+      id: uniqueId("msg"),
+      role: "assistant",
+      content: [{ type: "output_text", text: turn.say }],
+    };
+  }
+  const call = { call_id: uniqueId("call"), name: turn.tool };
+  return typeof turn.input === "string"
+    ? { ...call, type: "custom_tool_call", input: turn.input }
+    : { ...call, type: "function_call", arguments: JSON.stringify(turn.input) };
+}
+
+function uniqueId(prefix: string) {
+  return `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
+}
