@@ -2,8 +2,11 @@
 import type { Secret, SecretRule } from "./rule.ts";
 import { isCode, isPlaceholder, looksRandom, mixesLettersAndDigits } from "./values.ts";
 
+const PLAIN = String.raw`[^\s"'\x60,;&\\<]`;
+/** Punctuation is part of a bare value unless it starts the next field, an escaped newline or a closing tag. */
+const BARE = String.raw`(?=[^\s"'\x60])${PLAIN}*(?:(?:[,;&](?![\w.-]{1,40}[=:])|\\(?![nr])|<(?!/))${PLAIN}*){0,16}`;
 /** Captures an opening quote, if any, with the value: in double quotes, single quotes, backticks, or bare. */
-const VALUE = String.raw`(\\?"[^"\n]*|'[^'\n]*|\x60[^\x60\s]*|[^\s"'\x60]+)`;
+const VALUE = String.raw`(\\?"[^"\n]*|'[^'\n]*|\x60[^\x60\s]*|${BARE})`;
 const PASSWORD_NAME = "pass(?:word|wd|phrase)?|pwd";
 const KEY_NAME = "secret|token|credentials?|auth|key";
 const NAME_SUFFIX = String.raw`(?:[_-]?(?:base|value|prod|production|staging|dev|test|live|\d{1,2}))?`;
@@ -20,8 +23,7 @@ interface Value {
 function readValue(written: string): Value {
   const quote = /^(?:\\?"|['`])/.exec(written)?.[0];
   if (quote) return { text: written.slice(quote.length, written.endsWith("\\") ? -1 : undefined), quoted: true };
-  const end = written.search(/[,;&][\w.-]{1,40}[=:]|\\[nr]|<\/|[,;.)}\]\\]{1,8}$/);
-  return { text: end < 0 ? written : written.slice(0, end), quoted: false };
+  return { text: written.replace(/[,;.)}\]\\]{1,8}$/, ""), quoted: false };
 }
 
 /** `literal` says that the syntax leaves no room for a variable's name, so that a plain word is a password too. */
@@ -36,7 +38,7 @@ function isPassword({ text, quoted }: Value, literal: boolean): boolean {
 
 /** `certain` says that the name can only mean a secret, unlike `token`, which parsers have too. */
 function isKey({ text, quoted }: Value, certain: boolean): boolean {
-  if (text.length < 8 || !/^[\w+/=.~:!@#$%^&*|-]+$/.test(text) || text.includes("://")) return false;
+  if (text.length < 8 || !/^[\w+/=.~:!@#$%^&*()|-]+$/.test(text) || text.includes("://")) return false;
   if (isPlaceholder(text) || (!quoted && isCode(text)) || /^[A-Z]+(?:_[A-Z\d]+)+$/.test(text)) return false;
   if (certain && mixesLettersAndDigits(text) && (quoted || text.length >= 12)) return true;
   return text.length >= 16 && looksRandom(text);
@@ -49,7 +51,7 @@ function kindOfKey(name: string): string {
 }
 
 function judgeNamed(name: string, value: Value, literal: boolean): Secret | undefined {
-  if (/pass(?:word|wd|phrase)|(?:[_.-]|db)(?:pass|pwd)$|^Pwd$/i.test(name) && !/^(?:old)?pwd$/i.test(name)) {
+  if (/pass(?:word|wd|phrase)|(?:[_.-]|db)(?:pass|pwd)$|^Pwd$/i.test(name) && name !== "PWD") {
     return isPassword(value, literal) ? { kind: "password", value: value.text } : undefined;
   }
   const isKeyName = /key(?![a-z])/i.test(name);
@@ -96,7 +98,7 @@ const commandFlag: SecretRule = {
 
 const prose: SecretRule = {
   pattern: new RegExp(
-    String.raw`(password|passphrase|passcode|secret|token|(?:api|access|secret|license) key)(?: (?:for|of|to|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: (?:is|was)(?: now| still)?:?| (?:set |changed )?to|:)? ${VALUE}`,
+    String.raw`(password|passphrase|passcode|secret|token|(?:api|access|secret|license) key)(?:(?: (?:for|of|to|on)(?: [\w.@'-]{1,40}){1,4}?)?(?: (?:is|was)(?: now| still)?:?|:)| (?:set |changed )?to)? ${VALUE}`,
     "gi",
   ),
   judge([whole, name = "", written = ""]) {

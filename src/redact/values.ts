@@ -11,14 +11,15 @@ export function isPlaceholder(value: string): boolean {
   return TEMPLATE.test(value) || MASK.test(value) || STAND_IN.test(value) || NOT_A_VALUE.test(value);
 }
 
-const EXPRESSION = /^[!&*@+-]{0,2}[A-Za-z_$][\w$]*(?:[([<]|\??\.[A-Za-z_$#]|::|->)|^[(/~`=]|^\.\.?\//;
-const SIZED_TYPE = /^(?:[a-z]*int|float|bytes|base|utf-?|sha|[uif])\d{1,3}[a-z]*(?:\[\]?)?$/i;
+const EXPRESSION = /^[!&*@+-]{0,2}[A-Za-z_$]\w*(?:[([<]|\??\.[A-Za-z_$#]|::|->)|^[(/~`=]|^\.\.?\//;
+const NUMBERED_TERM =
+  /^(?:(?:big)?u?int|float|bytes|base|utf-?|sha-?|md|aes-?|argon|pbkdf|oauth|[uif])\d{1,3}[a-z-]*\[?$/i;
 
-/** An unquoted value that reads as a call, a member, a path or a type. */
+/** An unquoted value that reads as a call, a member, a path, a type or an algorithm. */
 export function isCode(value: string): boolean {
   // Generated keys hold dots and slashes too, but no brackets.
   const isGenerated = value.length >= 20 && !/[([]/.test(value) && looksRandom(value);
-  return (EXPRESSION.test(value) && !isGenerated) || SIZED_TYPE.test(value);
+  return (EXPRESSION.test(value) && !isGenerated) || NUMBERED_TERM.test(value);
 }
 
 export function mixesLettersAndDigits(value: string): boolean {

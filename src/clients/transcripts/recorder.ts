@@ -70,7 +70,8 @@ export class Recorder {
 
   /** Returns the output as the archive may keep it: empty when it came from us. */
   finish(sourceId: string, call: ToolCall, result: ToolResult): string {
-    const output = call.ours ? "" : result.output;
+    // A colour code right before a token would hide it from the redactor.
+    const output = call.ours ? "" : Bun.stripANSI(result.output);
     for (const [index, happening] of happeningsOf(call, { ...result, output }).entries()) {
       this.event(`${sourceId}:${index}`, happening);
     }

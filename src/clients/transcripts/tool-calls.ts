@@ -69,7 +69,7 @@ export function mcpCall(server: string, tool: string, input: unknown): ToolCall 
 
 /** The first line that reads as an error, since tools print progress before they fail; else the first line. */
 function errorLine(output: string): string | undefined {
-  const lines = clean(Bun.stripANSI(output), SEARCHED_CHARACTERS).split(/[\r\n]+/);
+  const lines = clean(output, SEARCHED_CHARACTERS).split(/[\r\n]+/);
   const line = lines.find((line) => SIGN_OF_ERROR.test(line) && !SIGN_OF_SUCCESS.test(line)) ?? lines[0];
   return line ? clean(line, LINE_CHARACTERS) : undefined;
 }
