@@ -1,0 +1,55 @@
+/**
+ * How plainly the text marks something as code. `explicit`: backticks, `call()` or `a::b`. `likely`: a shape or a
+ * phrase that prose seldom has by chance. `weak`: could as well be an ordinary word or a product's name.
+ */
+export type Marking = "explicit" | "likely" | "weak";
+
+/** Only what is `present` is a claim about the code as it stands. */
+export type Tense = "present" | "planned" | "removed";
+
+interface Cited {
+  /** As written. */
+  text: string;
+  marking: Marking;
+  tense: Tense;
+}
+
+export interface PathCitation extends Cited {
+  kind: "path";
+  /** Without `./` or a closing slash. May be absolute, or only the last segments of a path. */
+  path: string;
+  line?: number;
+}
+
+export interface SymbolCitation extends Cited {
+  kind: "symbol";
+  /** Joined by dots, as qualified names are. Its first parts may be a module or a variable rather than a class. */
+  name: string;
+  /** The file or folder that the sentence places it in. */
+  path?: string;
+}
+
+export interface VersionCitation extends Cited {
+  kind: "version";
+  name: string;
+  /** Digits and dots, and a pre-release tag if one was given. */
+  version: string;
+  /** Set for a lower bound, such as "react 18+" or "django>=4". */
+  atLeast?: true;
+}
+
+export type Citation = PathCitation | SymbolCitation | VersionCitation;
+
+export interface Word {
+  /** Without the quotes, brackets and punctuation around it. */
+  text: string;
+  lower: string;
+  /** It is a whole span of backticks. */
+  isCode: boolean;
+  /** It is one of several words in such a span, as in a command. */
+  inSnippet: boolean;
+  /** Brackets followed it directly, as in `parse(text)`. */
+  isCall: boolean;
+  opensAside: boolean;
+  endsClause: boolean;
+}
