@@ -1,7 +1,8 @@
 // The `hook` command imports this file, so it stays free of dependencies.
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Environment } from "../base/settings.ts";
+import { type Checkout, locateCheckout } from "../project/checkout.ts";
 import { isTable, valueAt } from "./config/dialect.ts";
 import { type AgentName, projectHooksFile, userHooksFile } from "./locations.ts";
 
@@ -29,17 +30,19 @@ export function isOurCommand(command: string): boolean {
   return / hook --client (claude|codex)\b/.test(command) && /moorline[^/]* hook --client | # moorline$/.test(command);
 }
 
-/** The plugin's hooks stand down when this is true, so that no event is handled twice. Never throws. */
+/** The plugin's hooks stand down when this is true, so that no event is handled twice. */
 export function hooksInstalledBySetup(agent: AgentName, cwd: string, env: Environment = process.env): boolean {
-  return holdsOurHooks(userHooksFile(agent, env)) || holdsOurHooks(projectHooksFile(agent, workTreeRoot(cwd)));
+  if (holdsOurHooks(userHooksFile(agent, env))) return true;
+  if (!existsSync(cwd)) return false;
+  const checkout = locateCheckout(cwd);
+  // Codex turns to the main checkout's hooks only from a worktree that has a .codex folder too.
+  if (agent === "codex" && !existsSync(join(checkout.root, ".codex"))) return false;
+  return holdsOurHooks(projectHooksFile(agent, mainCheckout(checkout)));
 }
 
-/** The nearest folder that holds `.git`, or `cwd` itself outside a repository. */
-export function workTreeRoot(cwd: string): string {
-  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-  }
-  return cwd;
+/** Where both agents look for a project's hooks, even when started in a linked worktree. */
+export function mainCheckout({ root, git }: Checkout): string {
+  return git && basename(git.commonDir) === ".git" ? dirname(git.commonDir) : root;
 }
 
 function holdsOurHooks(path: string): boolean {

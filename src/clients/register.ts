@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Environment, Settings } from "../base/settings.ts";
+import { locateCheckout } from "../project/checkout.ts";
 import { HOW_TO_TRUST, untrustedEvents } from "./codex-trust.ts";
 import { readText, requireInside } from "./files.ts";
+import { mainCheckout } from "./hook-presence.ts";
 import { hookCommand, installHooks, removeHooks } from "./hooks.ts";
 import { projectHooksFile, userHooksFile } from "./locations.ts";
 import { Plan } from "./plan.ts";
@@ -18,8 +20,8 @@ export interface Registration {
   env: Environment;
   /** The argument list that starts Moorline. */
   program: string[];
-  /** Where `hooks: "project"` puts them. */
-  project: string;
+  /** A folder of the project that `hooks: "project"` means. */
+  cwd: string;
   hooks?: Receipt["hookScope"];
   skill?: boolean;
   builtinMemory?: boolean;
@@ -74,11 +76,13 @@ export function hookFiles(agent: Agent, { hookScope, hookProjects }: Receipt, en
   return hookProjects.map((project) => projectHooksFile(agent.name, project));
 }
 
-function rememberChoices(receipt: Receipt, { hooks, project, skill, builtinMemory }: Registration): void {
+function rememberChoices(receipt: Receipt, { hooks, cwd, skill, builtinMemory }: Registration): void {
   receipt.hookScope = hooks ?? receipt.hookScope;
   receipt.wantsSkill = skill ?? receipt.wantsSkill;
   receipt.keepsBuiltinMemory = builtinMemory ?? receipt.keepsBuiltinMemory;
-  const projects = new Set(hooks === "project" ? [...receipt.hookProjects, project] : receipt.hookProjects);
+  const projects = new Set(
+    hooks === "project" ? [...receipt.hookProjects, mainCheckout(locateCheckout(cwd))] : receipt.hookProjects,
+  );
   receipt.hookProjects = receipt.hookScope === "project" ? [...projects].filter((folder) => existsSync(folder)) : [];
 }
 

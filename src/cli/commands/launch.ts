@@ -4,13 +4,12 @@ import { selfCommand } from "../../base/self.ts";
 import type { Settings } from "../../base/settings.ts";
 import { executableOf } from "../../clients/choose.ts";
 import { existingFolder } from "../../clients/files.ts";
-import { workTreeRoot } from "../../clients/hook-presence.ts";
 import { hasError, registerClients } from "../../clients/outcome.ts";
 import { type AgentClient, CLAUDE, CODEX } from "../../clients/table.ts";
 import { wakeWorker } from "../../ipc/client.ts";
 import { openStore } from "../../store/store.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { sayOutcomes } from "./setup-report.ts";
+import { tellOutcomes } from "./setup-report.ts";
 
 const input = z.object({
   dir: z.string().default(".").describe("The folder to start in."),
@@ -26,11 +25,7 @@ function launcher(client: AgentClient): Command<typeof input> {
   return defineCommand({
     name,
     description: `Start ${client.title} with Moorline registered and warm. Arguments after -- go to ${name}.`,
-    examples: [
-      `moorline ${name}`,
-      `moorline ${name} ~/code/api "Pick up where we stopped"`,
-      `moorline ${name} -- --help`,
-    ],
+    examples: [name, `${name} ~/code/api "Pick up where we stopped"`, `${name} -- --help`],
     input,
     positionals: ["dir", "prompt"],
     passesThrough: true,
@@ -42,7 +37,7 @@ function launcher(client: AgentClient): Command<typeof input> {
         throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
       }
       openStore(settings.home, "read").close();
-      if (mcp_setup) register(client, settings, folder);
+      if (mcp_setup) register(client, settings);
       await wakeWorker(settings);
 
       // Without the `--`, an option that takes a list would swallow the prompt.
@@ -61,10 +56,10 @@ function launcher(client: AgentClient): Command<typeof input> {
   });
 }
 
-function register(client: AgentClient, settings: Settings, folder: string): void {
-  const registration = { settings, env: process.env, program: selfCommand(), project: workTreeRoot(folder) };
+function register(client: AgentClient, settings: Settings): void {
+  const registration = { settings, env: process.env, program: selfCommand(), cwd: process.cwd() };
   const outcomes = registerClients([client], registration, "apply");
   if (hasError(outcomes)) throw new UserError(`${outcomes[0]?.error} To start regardless, pass --no-mcp-setup.`);
   const changed = outcomes.filter((outcome) => outcome.changes.length > 0);
-  sayOutcomes(changed, { changed: "registered", unchanged: "up to date" });
+  tellOutcomes(changed, { changed: "registered", unchanged: "up to date" });
 }

@@ -8,7 +8,7 @@ import { selfCommand, VERSION } from "../../base/self.ts";
 import { verifyModel } from "../../embed/install.ts";
 import { findModel } from "../../embed/models.ts";
 import { defineCommand } from "../command.ts";
-import { say } from "./setup-report.ts";
+import { print, tell } from "../terminal.ts";
 
 const NOTE = "Invoices are kept in PostgreSQL because billing needs transactions.";
 const KEYWORD_QUERY = "invoices";
@@ -20,7 +20,7 @@ const RETRY_MS = 200;
 export const command = defineCommand({
   name: "self-test",
   description: "Save and recall a note over MCP in a scratch store. Your own store is not touched.",
-  examples: ["moorline self-test"],
+  examples: ["self-test"],
   input: z.object({}),
 
   async run(_input, { settings, json }) {
@@ -45,8 +45,8 @@ export const command = defineCommand({
       rmSync(scratch, { recursive: true, force: true });
     }
     const how = semantic ? "by keyword and by meaning" : "by keyword (`moorline setup` fetches the model for the rest)";
-    say(`Self-test passed: saved a note over MCP and recalled it ${how}.`);
-    if (json) console.log(JSON.stringify({ passed: true, semantic }));
+    tell(`Self-test passed: saved a note over MCP and recalled it ${how}.`);
+    if (json) await print(JSON.stringify({ passed: true, semantic }));
   },
 });
 

@@ -1,22 +1,17 @@
-import { confirm } from "@clack/prompts";
 import { type Change, diffOf } from "../../clients/files.ts";
 import type { Outcome } from "../../clients/outcome.ts";
-
-/** Plain text on stderr. `console.error` would paint it red on a terminal. */
-export function say(message: string): void {
-  process.stderr.write(`${message}\n`);
-}
+import { tell } from "../terminal.ts";
 
 export interface Wording {
   changed: string;
   unchanged: string;
 }
 
-export function sayOutcomes(outcomes: Outcome[], wording: Wording): void {
+export function tellOutcomes(outcomes: Outcome[], wording: Wording): void {
   for (const { client, changes, notices, error } of outcomes) {
-    say(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
-    for (const change of changes) say(`  ${describeChange(change)}`);
-    for (const notice of notices) say(`  ${notice}`);
+    tell(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
+    for (const change of changes) tell(`  ${describeChange(change)}`);
+    for (const notice of notices) tell(`  ${notice}`);
   }
 }
 
@@ -45,9 +40,10 @@ export function outcomesAsJson(outcomes: Outcome[], withDiffs: boolean): object[
 export async function userAgrees(preview: Outcome[]): Promise<boolean> {
   const changes = preview.flatMap((outcome) => outcome.changes);
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
-  for (const change of changes) say(describeChange(change));
+  for (const change of changes) tell(describeChange(change));
+  const { confirm } = await import("@clack/prompts");
   const agrees = (await confirm({ message: "Make these changes?", output: process.stderr })) === true;
-  if (!agrees) say("Nothing was changed.");
+  if (!agrees) tell("Nothing was changed.");
   return agrees;
 }
 

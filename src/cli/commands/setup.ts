@@ -3,25 +3,25 @@ import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
 import { CLIENT_NAMES, defaultClients, namedClients } from "../../clients/choose.ts";
-import { workTreeRoot } from "../../clients/hook-presence.ts";
 import { hasError, registerClients } from "../../clients/outcome.ts";
 import { HOOK_SCOPES } from "../../clients/receipt.ts";
 import type { Registration } from "../../clients/register.ts";
 import { findModel } from "../../embed/models.ts";
 import { openStore, storePath } from "../../store/store.ts";
 import { defineCommand } from "../command.ts";
+import { print, tell } from "../terminal.ts";
 import { fetchModel, type ModelOutcome } from "./setup-model.ts";
-import { outcomesAsJson, printDiffs, say, sayOutcomes, userAgrees } from "./setup-report.ts";
+import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
 
 export const command = defineCommand({
   name: "setup",
   description: "Create the store, fetch the model and register Moorline with your agents. Safe to run again.",
   examples: [
-    "moorline setup",
-    "moorline setup --dry-run",
-    "moorline setup --client cursor,vscode --yes",
-    "moorline setup --hooks project --no-builtin-memory",
-    "moorline setup --model-from /media/usb/models",
+    "setup",
+    "setup --dry-run",
+    "setup --client cursor,vscode --yes",
+    "setup --hooks project --no-builtin-memory",
+    "setup --model-from /media/usb/models",
   ],
   input: z.object({
     client: z
@@ -50,37 +50,37 @@ export const command = defineCommand({
       settings,
       env,
       program: selfCommand(),
-      project: workTreeRoot(process.cwd()),
+      cwd: process.cwd(),
       hooks: input.hooks,
       skill: input.skill,
       builtinMemory: input.builtin_memory,
     };
     if (clients.length === 0 && !input.client?.length) {
-      say("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
+      tell("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
     }
 
     if (input.dry_run || input.check) {
       const preview = registerClients(clients, registration, "preview");
       const changes = preview.flatMap((outcome) => outcome.changes);
-      sayOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
+      tellOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
       if (json)
-        console.log(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
+        await print(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
       else if (input.dry_run) printDiffs(changes);
       return hasError(preview) || (input.check && changes.length > 0) ? 1 : 0;
     }
     if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview")))) return 1;
 
     openStore(settings.home, "write").close();
-    say(`Store: ${storePath(settings.home)}`);
+    tell(`Store: ${storePath(settings.home)}`);
     const fetched: ModelOutcome = input.model
       ? await fetchModel(model, settings, input.model_from && resolve(input.model_from))
       : { name: model.name, state: "skipped" };
 
     // Planned afresh: a running client may have rewritten its files during the prompt or the download.
     const outcomes = registerClients(clients, registration, "apply");
-    sayOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
     if (json)
-      console.log(JSON.stringify({ home: settings.home, model: fetched, clients: outcomesAsJson(outcomes, false) }));
+      await print(JSON.stringify({ home: settings.home, model: fetched, clients: outcomesAsJson(outcomes, false) }));
     return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;
   },
 });

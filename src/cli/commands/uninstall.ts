@@ -3,12 +3,13 @@ import { namedClients } from "../../clients/choose.ts";
 import { type Effect, hasError, type Outcome, unregisterClients } from "../../clients/outcome.ts";
 import { CLIENTS } from "../../clients/table.ts";
 import { defineCommand } from "../command.ts";
-import { outcomesAsJson, printDiffs, say, sayOutcomes, userAgrees } from "./setup-report.ts";
+import { print, tell } from "../terminal.ts";
+import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
 
 export const command = defineCommand({
   name: "uninstall",
   description: "Take out what setup added to your agents. Your memories stay.",
-  examples: ["moorline uninstall", "moorline uninstall --client cursor --yes", "moorline uninstall --dry-run"],
+  examples: ["uninstall", "uninstall --client cursor --yes", "uninstall --dry-run"],
   input: z.object({
     client: z.array(z.string()).optional().describe("Only these clients. By default, all."),
     yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
@@ -25,10 +26,10 @@ export const command = defineCommand({
 
     const outcomes = unregister(dry_run ? "preview" : "apply");
     const changed = dry_run ? "`moorline uninstall` would change" : "Moorline was taken out";
-    sayOutcomes(outcomes, { changed, unchanged: "nothing to take out" });
-    if (outcomes.length === 0) say("There was nothing of Moorline's to take out.");
-    if (!dry_run) say(`Your memories stay in ${settings.home}.`);
-    if (json) console.log(JSON.stringify({ home: settings.home, clients: outcomesAsJson(outcomes, dry_run) }));
+    tellOutcomes(outcomes, { changed, unchanged: "nothing to take out" });
+    if (outcomes.length === 0) tell("There was nothing of Moorline's to take out.");
+    if (!dry_run) tell(`Your memories stay in ${settings.home}.`);
+    if (json) await print(JSON.stringify({ home: settings.home, clients: outcomesAsJson(outcomes, dry_run) }));
     else if (dry_run) printDiffs(outcomes.flatMap((outcome) => outcome.changes));
     return hasError(outcomes) ? 1 : 0;
   },

@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { applyChange, existingFolder } from "../../clients/files.ts";
-import { workTreeRoot } from "../../clients/hook-presence.ts";
 import { planRules } from "../../clients/rules.ts";
+import { locateCheckout } from "../../project/checkout.ts";
 import { defineCommand } from "../command.ts";
-import { changeAsJson, describeChange, printDiffs, say } from "./setup-report.ts";
+import { print, tell } from "../terminal.ts";
+import { changeAsJson, describeChange, printDiffs } from "./setup-report.ts";
 
 const SHARED_FILE_MODE = 0o666;
 
 export const command = defineCommand({
   name: "write-rules",
   description: "Keep a short marked block on using Moorline in the project's CLAUDE.md and AGENTS.md.",
-  examples: ["moorline write-rules", "moorline write-rules ~/code/api --dry-run", "moorline write-rules --remove"],
+  examples: ["write-rules", "write-rules ~/code/api --dry-run", "write-rules --remove"],
   input: z.object({
     dir: z.string().optional().describe("The folder that holds the two files. By default, the project's root."),
     remove: z.boolean().default(false).describe("Take the block out again."),
@@ -20,14 +21,17 @@ export const command = defineCommand({
   positionals: ["dir"],
 
   async run({ dir, remove, dry_run, check }, { json }) {
-    const changes = planRules(dir ? existingFolder(dir) : workTreeRoot(process.cwd()), remove ? "remove" : "write");
+    const changes = planRules(
+      dir ? existingFolder(dir) : locateCheckout(process.cwd()).root,
+      remove ? "remove" : "write",
+    );
     const isPreview = dry_run || check;
     for (const change of changes) {
       if (!isPreview) applyChange(change, SHARED_FILE_MODE);
-      say(`${isPreview ? "would " : ""}${describeChange(change)}`);
+      tell(`${isPreview ? "would " : ""}${describeChange(change)}`);
     }
-    if (changes.length === 0) say("CLAUDE.md and AGENTS.md need no change.");
-    if (json) console.log(JSON.stringify({ changes: changes.map((change) => changeAsJson(change, dry_run)) }));
+    if (changes.length === 0) tell("CLAUDE.md and AGENTS.md need no change.");
+    if (json) await print(JSON.stringify({ changes: changes.map((change) => changeAsJson(change, dry_run)) }));
     else if (dry_run) printDiffs(changes);
     return check && changes.length > 0 ? 1 : 0;
   },
