@@ -1,6 +1,6 @@
 import type { Span } from "./chunks.ts";
 
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})(.*)$/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 const HEADING = /^ {0,3}(#{1,6})[ \t](.*)$/;
 const UNDERLINE = /^ {0,3}(?:=+|-{2,})[ \t]*$/;
 const PLAIN_TEXT = /^ {0,3}[^\s>|#*+`~=-]/;

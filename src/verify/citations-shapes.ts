@@ -22,6 +22,7 @@ const KEYWORDS = wordSet(
 const PATH_CHARACTERS = /^[\p{L}\p{N}\p{M}_.@~$+/()[\] -]+$/u;
 const LOCATION = /^(.+?)(?:(?::|#L)(\d{1,7})(?:[:-]L?\d+)?|(?:#|::?)([\p{L}_$][\p{L}\p{N}_$.:]*)(?:\(\))?)?$/u;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.#?|::|#|->|\\)[\p{L}_$~][\p{L}\p{N}_$]*)*[?!]?$/u;
+const MEMBER_ENDING = /\.(?:json|env|lock|html|css|xml|sql|csv|properties|conf|cfg|proto|mod)$/;
 const HOST = /^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|ai|co|edu|gov)(?:\/|$)/;
 
 export interface PathShape {
@@ -71,7 +72,15 @@ export function symbolOf(words: Word[], index: number): { name: string; marking:
   const written = word.isCode ? word.text.replace(/^[@#.&*]|<.*>$|\[.*\]$/g, "") : word.text;
   if (!NAME.test(written) || HOST.test(written) || (KEYWORDS.has(word.lower) && !word.isCall)) return undefined;
   const marking = word.isCode ? "explicit" : shapeMarking(word, isNamedAsCode(words, index), index === 0);
-  return marking && { name: dotted(written), marking };
+  if (marking) return { name: dotted(written), marking };
+  // "merge in lib/utils.js" may name a function, as "bug in lib/utils.js" does not.
+  const place = words[index + 1]?.lower === "in" && !GRAMMAR_WORDS.has(word.lower) ? words[index + 2] : undefined;
+  return place && pathOf(place) ? { name: written, marking: "weak" } : undefined;
+}
+
+/** `Response.json` and `store.lock` are spelled like files, and may as well be members. */
+export function memberLike({ text }: Word): { name: string; marking: Marking } | undefined {
+  return NAME.test(text) && MEMBER_ENDING.test(text) ? { name: text, marking: "weak" } : undefined;
 }
 
 function shapeMarking(

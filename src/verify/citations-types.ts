@@ -27,6 +27,8 @@ export interface SymbolCitation extends Cited {
   name: string;
   /** The file or folder that the sentence places it in. */
   path?: string;
+  /** The type that the sentence says it belongs to, as in "the send method of `Client`". */
+  owner?: string;
 }
 
 export interface VersionCitation extends Cited {

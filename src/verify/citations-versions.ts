@@ -22,6 +22,10 @@ export function versionAt(words: Word[], index: number): VersionShape | undefine
   if (!word) return undefined;
   const [, name, operator, joined, plus] = JOINED.exec(word.text) ?? [];
   if (name && joined) return { name, version: joined, marking: "explicit", ...bound(operator === ">=" || !!plus) };
+  const [lead, number, of] = [-3, -2, -1].map((step) => words[index + step]?.lower);
+  const leading =
+    lead === "version" && of === "of" && NAME.test(word.text) ? VERSION.exec(number ?? "")?.[2] : undefined;
+  if (leading && !GRAMMAR_WORDS.has(word.lower)) return { name: word.text, version: leading, marking: "likely" };
   if (word.endsClause || GRAMMAR_WORDS.has(word.lower) || NOT_PACKAGES.has(word.lower) || !NAME.test(word.text))
     return undefined;
   let at = index + 1;

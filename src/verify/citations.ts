@@ -1,4 +1,4 @@
-import { pathOf, symbolOf } from "./citations-shapes.ts";
+import { memberLike, pathOf, symbolOf } from "./citations-shapes.ts";
 import { tenseAt } from "./citations-tense.ts";
 import type { Citation, PathCitation, SymbolCitation, Word } from "./citations-types.ts";
 import { versionAt } from "./citations-versions.ts";
@@ -9,6 +9,9 @@ export type { Citation, Marking, PathCitation, SymbolCitation, Tense, VersionCit
 /** How many words may lie between a symbol and the path that it is tied to. */
 const REACH = 16;
 const PLACE_WORDS = new Set(["in", "from", "of", "inside", "within", "at", "under", "see"]);
+const OWNER_FOLLOWS =
+  /^(?:(?:method|function|field|property) )?(?:of|on|in)(?: the)?(?: (?:class|struct|type|interface))?$/;
+const OWNER_PRECEDES = /^(?:class )?(?:['’]?s|(?:has|defines)(?: an?| the)? method)$/;
 const MARKING_ORDER = ["weak", "likely", "explicit"];
 
 interface Placed<Found> {
@@ -38,7 +41,7 @@ export function findCitations(text: string): Citation[] {
 
 function identityOf(citation: Citation): string {
   if (citation.kind === "path") return `path ${citation.path}`;
-  if (citation.kind === "symbol") return `symbol ${citation.name} ${citation.path ?? ""}`;
+  if (citation.kind === "symbol") return `symbol ${citation.name} ${citation.path ?? ""} ${citation.owner ?? ""}`;
   return `version ${citation.name} ${citation.version}`;
 }
 
@@ -49,7 +52,7 @@ function citationsIn(words: Word[]): Citation[] {
   for (const [index, word] of words.entries()) {
     const version = versionAt(words, index);
     const path = pathOf(word);
-    const symbol = path?.marking === "weak" || !path ? symbolOf(words, index) : undefined;
+    const symbol = path?.marking === "weak" || !path ? symbolOf(words, index) : memberLike(word);
     if (!version && !path && !symbol) continue;
     const common = { text: word.text, tense: tenseAt(words, index) };
     if (version) citations.push({ kind: "version", ...common, ...version });
@@ -66,11 +69,32 @@ function citationsIn(words: Word[]): Citation[] {
       symbols.push({ index, citation });
     }
   }
-  for (const { index, citation } of symbols) {
+  for (const [position, { index, citation }] of symbols.entries()) {
+    const owner = ownerOf(index, symbols[position - 1], symbols[position + 1], words);
+    if (owner) citation.owner = owner.name;
     const place = placeOf(index, words, paths);
     if (place) citation.path = place.path;
   }
   return citations;
+}
+
+function ownerOf(
+  index: number,
+  previous: Placed<SymbolCitation> | undefined,
+  next: Placed<SymbolCitation> | undefined,
+  words: Word[],
+): SymbolCitation | undefined {
+  const isTied = (other: Placed<SymbolCitation>, link: RegExp): boolean =>
+    Math.abs(other.index - index) <= REACH &&
+    /^_*\p{Lu}/u.test(other.citation.name) &&
+    link.test(
+      words
+        .slice(Math.min(index, other.index) + 1, Math.max(index, other.index))
+        .map(({ lower }) => lower)
+        .join(" "),
+    );
+  if (next && isTied(next, OWNER_FOLLOWS)) return next.citation;
+  return previous && isTied(previous, OWNER_PRECEDES) ? previous.citation : undefined;
 }
 
 /** "`parse` in a.ts" looks ahead, "a.ts exports `parse`" looks back, and "`parse` reads a.json" names no place. */

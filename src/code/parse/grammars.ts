@@ -41,6 +41,14 @@ interface GrammarRow {
   wrappers?: string[];
   /** The node type of a decorator that the grammar puts before a definition instead of inside it. */
   attribute?: string;
+  /** Blanks out what would mislead the grammar, keeping every offset. */
+  mask?: (source: string) => string;
+}
+
+// Without a preprocessor, `class API_EXPORT Reader {…}` reads as a function called Reader.
+function maskExportMacros(source: string): string {
+  const macro = /\b(class|struct)(\s+[A-Z][A-Z\d_]+)(?=\s+(?!final\b)\w+\s*(?:final\s*)?(?:\{|:[^:]))/g;
+  return source.replace(macro, (_, keyword, name) => keyword + name.replace(/\S/g, " "));
 }
 
 const ECMASCRIPT = {
@@ -63,7 +71,13 @@ const GRAMMARS: Record<LanguageName, GrammarRow> = {
     wrappers: ["field_declaration", "constant_declaration"],
   },
   c: { wasm: cWasm, queries: [cQuery], style: C_STYLE },
-  cpp: { wasm: cppWasm, queries: [cppQuery, cQuery], style: C_STYLE, wrappers: ["template_declaration"] },
+  cpp: {
+    wasm: cppWasm,
+    queries: [cppQuery, cQuery],
+    style: C_STYLE,
+    wrappers: ["template_declaration"],
+    mask: maskExportMacros,
+  },
   csharp: {
     wasm: csharpWasm,
     queries: [csharpQuery],

@@ -92,7 +92,7 @@ async function withTree<Result>(
   const isLate = (): boolean => performance.now() >= deadline;
   const parser = new Parser().setLanguage(grammar.language);
   try {
-    const tree = parser.parse(source, null, { progressCallback: isLate });
+    const tree = parser.parse(grammar.mask?.(source) ?? source, null, { progressCallback: isLate });
     if (!tree) return whenLate;
     try {
       const result = read(tree.rootNode, source, grammar, isLate);

@@ -1,4 +1,4 @@
-import { branch, type Form, type Rule, type Style, token, without } from "./canonical.ts";
+import { branch, type Form, type Rule, type Style, token } from "./canonical.ts";
 import { dropParentheses, dropping, plainNumber, unescapeQuotes } from "./styles.ts";
 
 const LOGICAL = new Set(["&&", "||", "??"]);
@@ -12,20 +12,20 @@ const unquotedKey: Rule = ({ type, parts }) => {
   return [branch(type, plain)];
 };
 
-// Prettier drops the parentheses of `a && (b && c)`, which regroups it to the left.
-const flatLogic: Rule = (form) => {
-  const operator = form.parts[1]?.type ?? "";
-  if (!LOGICAL.has(operator)) return [form];
-  const operands = without(form.parts, operator).flatMap((part) => (part.type === operator ? part.parts : [part]));
-  return [branch(operator, operands)];
+// Prettier drops the parentheses of `a && (b && c)` and `A | (B | C)`, which regroups them to the left.
+const groupedLeft: Rule = (form) => {
+  const [left, operator, right] = form.parts;
+  // A union may open with its bar.
+  if (!right) return form.parts.slice(-1);
+  if (!left || !operator) return [form];
+  const operands: Form[] = [];
+  let rest: Form | undefined = right;
+  for (; rest?.type === form.type && rest.parts[1]?.type === operator.type; rest = rest.parts[0]) {
+    operands.push(...rest.parts.slice(2));
+  }
+  if (rest) operands.push(rest);
+  return [operands.reduceRight((done, operand) => branch(form.type, [done, operator, operand]), left)];
 };
-
-function flatType(operator: string): Rule {
-  return ({ type, parts }) => {
-    const members = without(parts, operator).flatMap((part) => (part.type === type ? part.parts : [part]));
-    return members.length === 1 ? members : [branch(type, members)];
-  };
-}
 
 // `(a?.b).c` throws where `a?.b.c` does not, so there the parentheses stay.
 const ungroup: Rule = (form) =>
@@ -67,10 +67,15 @@ export const ECMASCRIPT_STYLE: Style = {
     property_signature: unquotedKey,
     method_definition: unquotedKey,
     enum_assignment: unquotedKey,
-    binary_expression: flatLogic,
-    union_type: flatType("|"),
-    intersection_type: flatType("&"),
-    sequence_expression: flatType(","),
+    binary_expression: (form) => (LOGICAL.has(form.parts[1]?.type ?? "") ? groupedLeft(form) : [form]),
+    union_type: groupedLeft,
+    intersection_type: groupedLeft,
+    sequence_expression: ({ type, parts }) => [
+      branch(
+        type,
+        parts.flatMap((part) => (part.type === type ? part.parts : [part])),
+      ),
+    ],
     // `x => …` is `(x) => …`, and `new A` is `new A()`.
     required_parameter: (form) => (form.parts.length === 1 ? form.parts : [form]),
     formal_parameters: (form) => (form.parts.length === 3 ? form.parts.slice(1, 2) : [form]),

@@ -57,6 +57,9 @@ export const PYTHON_STYLE: Style = {
     expression_list: tuple,
     pattern_list: tuple,
     subscript,
+    // `f((x for x in y))` is `f(x for x in y)`.
+    argument_list: (form) =>
+      form.parts.length === 3 && form.parts[1]?.type === "generator_expression" ? form.parts.slice(1, 2) : [form],
     string,
     expression_statement: statement,
     integer: plainNumber,

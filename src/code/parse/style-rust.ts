@@ -38,7 +38,6 @@ export const RUST_STYLE: Style = {
     match_arm: bodyInBraces,
     closure_expression: bodyInBraces,
     expression_statement: statement,
-    empty_statement: () => [],
     or_pattern: ({ type, parts }) => {
       const options = without(parts, "|").flatMap((part) => (part.type === type ? part.parts : [part]));
       return options.length === 1 ? options : [branch(type, options)];
