@@ -1,24 +1,31 @@
 const NEWLINE = 10;
+const EDGE_BYTES = 200;
 
-/**
- * Splits a byte stream into lines without ever holding more than `maxBytes` of one.
- * A longer line is skipped and stands as `undefined`, so that the caller can report it and go on.
- */
+/** What is kept of a line that was too long to hold. */
+export interface Overlong {
+  head: string;
+  tail: string;
+}
+
+/** Splits a stream into lines without ever holding more than `maxBytes` of one. */
 export async function* boundedLines(
   stream: AsyncIterable<Uint8Array>,
   maxBytes: number,
-): AsyncGenerator<Buffer | undefined> {
+): AsyncGenerator<Buffer | Overlong> {
   let pieces: Uint8Array[] = [];
   let size = 0;
   const add = (piece: Uint8Array): void => {
     size += piece.length;
-    if (size > maxBytes) pieces = [];
-    else pieces.push(piece);
+    pieces.push(piece);
+    if (size <= maxBytes) return;
+    const held = Buffer.concat(pieces);
+    pieces = [held.subarray(0, EDGE_BYTES), held.subarray(EDGE_BYTES).subarray(-EDGE_BYTES)];
   };
-  const take = (): Buffer | undefined => {
-    const line = size > maxBytes ? undefined : Buffer.concat(pieces);
+  const take = (): Buffer | Overlong => {
+    const [line, isOverlong] = [Buffer.concat(pieces), size > maxBytes];
     pieces = [];
     size = 0;
+    if (isOverlong) return { head: line.toString("utf8", 0, EDGE_BYTES), tail: line.toString("utf8", EDGE_BYTES) };
     return line;
   };
   for await (const chunk of stream) {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
 import type { Settings } from "../base/settings.ts";
@@ -6,6 +6,7 @@ import { STATUS_LEAVING, socketPath, VERSION_HEADER, type WorkerStatus, workerLo
 
 const RETRY_MS = 15;
 const STATUS_WAIT_MS = 2000;
+const STOP_WAIT_MS = 10_000;
 const MAX_LOG_BYTES = 1 << 20;
 
 /** The worker cannot answer now. The caller goes on without it, and says so. */
@@ -65,6 +66,14 @@ export async function askRunningWorker<Reply>(
 /** Never starts a worker, and does not count as activity for a running one. */
 export function workerStatus(home: string): Promise<WorkerStatus | undefined> {
   return askRunningWorker<WorkerStatus>(home, "status", {}, STATUS_WAIT_MS).catch(() => undefined);
+}
+
+/** Gives the process id of the worker that was stopped, if there was one. */
+export async function stopWorker(home: string): Promise<number | undefined> {
+  const stopped = await askRunningWorker<WorkerStatus>(home, "stop", {}, STOP_WAIT_MS);
+  const deadline = performance.now() + STOP_WAIT_MS;
+  while (stopped && existsSync(socketPath(home)) && performance.now() < deadline) await Bun.sleep(RETRY_MS);
+  return stopped?.pid;
 }
 
 /** Sees that a worker takes up the queue. The jobs are on disk, so a failure here loses nothing. */

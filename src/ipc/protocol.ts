@@ -13,16 +13,10 @@ export interface WorkerStatus {
   version: string;
   /** Null until the model is loaded. */
   runtime: "native" | "wasm" | null;
-  /** Why the model could not be loaded, or why native inference is not in use. */
+  /** Why native inference is not in use, although it was wanted. */
+  fallback: string | null;
+  /** What keeps the model from loading or the queue from moving. */
   problem: string | null;
-}
-
-/** Calls that concern the worker itself. A subject declares its own beside its code. */
-export interface ControlCalls {
-  status(): WorkerStatus;
-  /** Says that jobs are waiting. */
-  wake(): WorkerStatus;
-  stop(): WorkerStatus;
 }
 
 /** In the home if that is short enough. The fallback ignores TMPDIR, which differs between clients. */

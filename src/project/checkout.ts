@@ -23,7 +23,9 @@ const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 
 export function locateCheckout(folder: string): Checkout {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UserError(`${folder} is not a folder. Give the project's folder, or its name from \`moorline project list\`.`);
+    throw new UserError(
+      `${folder} is not a folder. Give the project's folder, or its name from \`moorline project list\`.`,
+    );
   }
   const start = realpathSync(folder);
   for (let root = start; ; root = dirname(root)) {

@@ -1,0 +1,15 @@
+import type { Command } from "../command.ts";
+import { command as doctor } from "./doctor.ts";
+import { claude, codex } from "./launch.ts";
+import { command as selfTest } from "./self-test.ts";
+import { command as serve } from "./serve.ts";
+import { command as setup } from "./setup.ts";
+import { command as uninstall } from "./uninstall.ts";
+import { command as worker } from "./worker.ts";
+import { command as writeRules } from "./write-rules.ts";
+
+/** The commands that are no operation on the store, by heading. */
+export const COMMANDS: Record<string, Command[]> = {
+  Installation: [setup, doctor, selfTest, writeRules, claude, codex, uninstall],
+  "Started for you": [serve, worker],
+};

@@ -1,0 +1,80 @@
+import { messageOf } from "../base/errors.ts";
+import type { Finding } from "../base/finding.ts";
+import { selfCommand, VERSION } from "../base/self.ts";
+import { SETTINGS } from "../base/setting-table.ts";
+import { configPath, loadSettings, readConfig, type Settings } from "../base/settings.ts";
+import { diagnoseClients } from "../clients/diagnose.ts";
+import { verifyModel } from "../embed/install.ts";
+import { findModel, installedPath } from "../embed/models.ts";
+import { workerStatus } from "../ipc/client.ts";
+import type { WorkerStatus } from "../ipc/protocol.ts";
+import { probeRuntime } from "./runtime-probe.ts";
+import { checkStore } from "./store-checks.ts";
+
+/** Looks at everything and changes nothing. */
+export async function diagnose(): Promise<Finding[]> {
+  const version: Finding = { name: "version", level: "OK", detail: `${VERSION} at ${selfCommand().at(-1)}` };
+  let settings: Settings;
+  try {
+    settings = loadSettings();
+    findModel(settings.model);
+  } catch (error) {
+    return [version, { name: "config", level: "FAIL", detail: messageOf(error) }];
+  }
+  const worker = await workerStatus(settings.home);
+  const model = await checkModel(settings);
+  return [
+    version,
+    checkConfig(settings),
+    checkMode(settings),
+    ...checkStore(settings),
+    model,
+    await checkRuntime(settings, model.level === "OK", worker),
+    checkWorker(worker),
+    ...(await diagnoseClients(settings)),
+  ];
+}
+
+function checkConfig({ home }: Settings): Finding {
+  const keys = Object.keys(readConfig(home));
+  const unknown = keys.filter((key) => !(key in SETTINGS));
+  if (unknown.length === 0)
+    return { name: "config", level: "OK", detail: keys.length > 0 ? configPath(home) : "defaults" };
+  const detail = `${configPath(home)} has keys that mean nothing: ${unknown.join(", ")}`;
+  return { name: "config", level: "WARN", detail, fix: `Use only: ${Object.keys(SETTINGS).join(", ")}.` };
+}
+
+function checkMode({ mode }: Settings): Finding {
+  if (mode === "trusted") return { name: "mode", level: "OK", detail: mode };
+  return { name: "mode", level: "INFO", detail: `${mode}, so nothing is saved`, fix: "Set `mode` to trusted to save." };
+}
+
+async function checkModel(settings: Settings): Promise<Finding> {
+  const model = findModel(settings.model);
+  const faulty = await verifyModel(settings.models, model);
+  if (faulty.length === 0) return { name: "model", level: "OK", detail: `${model.name}, checksums match` };
+  const fix = "Run `moorline setup` to fetch it.";
+  const present = await Promise.all(
+    model.files.map((file) => Bun.file(installedPath(settings.models, model, file)).exists()),
+  );
+  return present.includes(true)
+    ? { name: "model", level: "FAIL", detail: `${model.name} fails its checksum: ${faulty.join(", ")}`, fix }
+    : { name: "model", level: "WARN", detail: `${model.name} is not installed, so search uses keywords only`, fix };
+}
+
+async function checkRuntime(settings: Settings, hasModel: boolean, worker: WorkerStatus | undefined): Promise<Finding> {
+  const name = "runtime";
+  if (!hasModel) return { name, level: "INFO", detail: "not tried, for lack of a model" };
+  const { runtime, fallback, problem } = worker?.runtime ? worker : await probeRuntime(settings);
+  if (!runtime) return { name, level: "FAIL", detail: problem ?? "it does not load", fix: 'Try `runtime = "wasm"`.' };
+  if (!fallback) return { name, level: "OK", detail: `${runtime} inference` };
+  const detail = `wasm inference, which is slower, because native did not load: ${fallback}`;
+  return { name, level: "WARN", detail, fix: 'Mend that, or accept it with `runtime = "wasm"`.' };
+}
+
+function checkWorker(worker: WorkerStatus | undefined): Finding {
+  if (!worker) return { name: "worker", level: "INFO", detail: "not running; it starts when needed" };
+  const detail = `running as ${worker.pid}, version ${worker.version}`;
+  if (!worker.problem) return { name: "worker", level: "OK", detail };
+  return { name: "worker", level: "WARN", detail: `${detail}: ${worker.problem}`, fix: "See worker.log in the home." };
+}

@@ -1,0 +1,82 @@
+import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { messageOf, UserError } from "../base/errors.ts";
+import { loadSettings } from "../base/settings.ts";
+import { OPERATIONS } from "../operations/index.ts";
+import type { Operation, Style, Tool } from "../operations/operation.ts";
+import { isAllowed, PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
+
+const FOR_AGENT: Style = { forAgent: true, paint: (_role, text) => text };
+
+interface Offer {
+  operation: Operation;
+  tool: Tool;
+  schema: z.ZodObject;
+}
+
+/** The operations that are MCP tools: the default ones and those of the chosen sets. */
+export class Toolbox {
+  readonly #offers = new Map<string, Offer>();
+  readonly #service = new Service();
+
+  constructor(sets: string[]) {
+    for (const operation of Object.values(OPERATIONS).flat()) {
+      const { tool, input, name } = operation;
+      if (!tool || (tool.set && !sets.includes(tool.set))) continue;
+      const shape = Object.fromEntries(Object.keys(tool.fields).map((field) => [field, input.shape[field]]));
+      this.#offers.set(name, { operation, tool, schema: z.strictObject({ ...shape, ...PROJECT_INPUT }) });
+    }
+  }
+
+  list(): ListedTool[] {
+    const { mode } = loadSettings();
+    return [...this.#offers.values()].filter(({ operation }) => isAllowed(operation, mode)).map(describe);
+  }
+
+  async call(name: string, given: Record<string, unknown>, author: string): Promise<CallToolResult> {
+    try {
+      const offer = this.#offers.get(name);
+      if (!offer)
+        throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
+      const { operation, schema } = offer;
+      const input = parseInput(schema, asModelsMeanIt(given, schema));
+      const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {} };
+      const result = await this.#service.perform(operation, input, caller);
+      const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
+      return { content: [{ type: "text", text }] };
+    } catch (error) {
+      if (!(error instanceof UserError)) console.error(error);
+      return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
+    }
+  }
+}
+
+/** Models send null for what they leave out, and a single value for a list of one. */
+function asModelsMeanIt(given: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
+  const isList = (field: string): boolean => schema.shape[field]?.def.innerType instanceof z.ZodArray;
+  return Object.fromEntries(
+    Object.entries(given)
+      .filter(([, value]) => value !== null)
+      .map(([field, value]) => [field, typeof value === "string" && isList(field) ? [value] : value]),
+  );
+}
+
+// Every conversation pays for this list, so it keeps only types, choices and short hints. Bounds show up in errors.
+function describe({ operation, tool, schema }: Offer): ListedTool {
+  const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
+  const hints: Tool["fields"] = { ...tool.fields, project: "path" };
+  const brief = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(
+    ([field, { type, enum: choices, items }]) => [
+      field,
+      { type, enum: choices, items, description: hints[field] || undefined },
+    ],
+  );
+  const isRead = operation.access !== "write";
+  return {
+    name: operation.name,
+    description: tool.description,
+    inputSchema: JSON.parse(JSON.stringify({ type: "object", properties: Object.fromEntries(brief), required })),
+    // No tool destroys anything, and repeating one changes nothing more. Codex runs such tools without asking.
+    annotations: { readOnlyHint: isRead, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  };
+}

@@ -1,0 +1,56 @@
+import { UserError } from "../base/errors.ts";
+import { shortId } from "../base/ids.ts";
+import type { Store } from "../store/store.ts";
+import { type Content, contentOf, type Entry } from "./entry.ts";
+import { entriesBySeq } from "./lookup.ts";
+import { appendRevision, latestRevision } from "./revisions.ts";
+import { updateEntries } from "./rows.ts";
+
+export interface Edit {
+  /** Fields left out stay as they are. */
+  change: Partial<Content>;
+  action: string;
+  author: string | null;
+}
+
+export const ARCHIVE = { change: { state: "archived" }, action: "archive" } as const;
+export const RESTORE = { change: { state: "active", superseded_by: null }, action: "restore" } as const;
+
+/** Applies an edit as a new revision of each entry, and gives back those that it changed. */
+export function editEntries(store: Store, seqs: number[], { change, action, author }: Edit): Entry[] {
+  const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+  return store.write(() => {
+    // Read again under the lock: another process may have edited them since the caller looked.
+    const changes = entriesBySeq(store, seqs)
+      .map((before) => ({ before: refuseChunk(before), after: { ...before, ...given, updated_at: Date.now() } }))
+      .filter(({ before, after }) => !Bun.deepEquals(contentOf(before), contentOf(after)));
+    for (const { before, after } of changes) {
+      if (!latestRevision(store, before)) appendRevision(store, before, "create", before.author);
+      appendRevision(store, after, action, author);
+    }
+    return updateEntries(store, changes);
+  });
+}
+
+export function editEntry(store: Store, entry: Entry, edit: Edit): { entry: Entry; changed: boolean } {
+  const [edited] = editEntries(store, [entry.seq], edit);
+  return { entry: edited ?? entry, changed: edited !== undefined };
+}
+
+export function supersede(store: Store, older: Entry, newer: Entry, author: string | null): Entry {
+  if (older.seq === newer.seq) throw new UserError("An entry cannot supersede itself. Name the one that it replaces.");
+  if (newer.state !== "active") {
+    throw new UserError(
+      `${shortId(newer.id)} is ${newer.state}, so it cannot replace another entry. Restore it first.`,
+    );
+  }
+  const change = { state: "superseded", superseded_by: newer.id } as const;
+  return editEntry(store, older, { change, action: "supersede", author }).entry;
+}
+
+export function refuseChunk(entry: Entry): Entry {
+  if (entry.kind !== "chunk") return entry;
+  throw new UserError(
+    `${shortId(entry.id)} is a copy of code in ${entry.source}. Change that file, or list it in .moorlineignore.`,
+  );
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { UsageError } from "../base/errors.ts";
+import { shortId } from "../base/ids.ts";
+import { count } from "../base/text.ts";
+import { ARCHIVE, editEntries } from "../memory/edit.ts";
+import { isNarrowing, selectedSeqs } from "../memory/filter.ts";
+import { entriesBySeq, requireEntry } from "../memory/lookup.ts";
+import { purgeEntries } from "../memory/purge.ts";
+import { GLOBAL } from "../project/projects.ts";
+import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "./inputs.ts";
+import { type Context, defineOperation } from "./operation.ts";
+import { type EntryView, listing, viewOf } from "./view.ts";
+
+const PREVIEWED = 10;
+const BATCH_SIZE = 500;
+
+interface Forgotten {
+  id?: string;
+  outcome: "archived" | "purged" | "preview";
+  count: number;
+  preview?: EntryView[];
+}
+
+export const forget = defineOperation({
+  name: "forget",
+  description: "Archive an entry, or all that match a filter. --purge destroys instead.",
+  examples: ["forget 3fa9c2", "forget 3fa9c2 --purge --yes", "forget --tag scratch --until 2026-01-31"],
+  access: "write",
+  positionals: ["id"],
+  input: z.object({
+    id: ID.optional(),
+    purge: flag("Destroy the text and its history for good."),
+    yes: flag("Do not ask. Without it, a filter only shows what it matches."),
+    ...FILTER_INPUT,
+  }),
+  tool: { description: "Archive a wrong or obsolete entry. The user can restore it.", fields: { id: "" } },
+  run(input, context): Promise<Forgotten> | Forgotten {
+    const isFiltered = isNarrowing(filterOf(input)) || input.in !== undefined;
+    if (Boolean(input.id) === isFiltered) throw new UsageError("Give either the id of one entry, or a filter.");
+    if (input.id) return forgetOne(input.id, input, context);
+
+    const seqs = matching({ ...input, archived: input.purge }, context);
+    if (input.yes || seqs.length === 0) return remove(seqs, input.purge, context);
+    const preview = entriesBySeq(context.store, seqs.slice(-PREVIEWED).reverse()).map((entry) =>
+      viewOf(entry, context),
+    );
+    return { outcome: "preview", count: seqs.length, preview };
+  },
+  render({ id, outcome, count: amount, preview = [] }, style) {
+    const what = id ? style.paint("id", shortId(id)) : count(amount, "entry", "entries");
+    if (outcome === "preview")
+      return `${listing(preview, style)}\n${what} in all. Nothing was changed; add --yes to go ahead.`;
+    if (outcome === "purged") return `Purged ${what}.`;
+    return `Archived ${what}.${id && !style.forAgent ? ` \`moorline restore ${shortId(id)}\` brings it back.` : ""}`;
+  },
+});
+
+async function forgetOne(
+  id: string,
+  { purge, yes }: { purge?: boolean; yes?: boolean },
+  context: Context,
+): Promise<Forgotten> {
+  const entry = requireEntry(context.store, id);
+  if (purge && !yes && !(await context.confirm(`Destroy ${shortId(entry.id)} and its history for good?`))) {
+    throw new UsageError("Nothing was purged. A purge cannot be undone, so confirm it with --yes.");
+  }
+  return { id: entry.id, ...remove([entry.seq], purge, context) };
+}
+
+// Unlike a search, this leaves global entries alone unless they are asked for, and never takes code.
+function matching(input: FilterInput, context: Context): number[] {
+  const scope = scopeOf(input, context);
+  const projects = input.global ? scope.projects : scope.projects?.filter((project) => project !== GLOBAL);
+  const groups = (scope.groups ?? ["notes", "sessions"]).filter((group) => group !== "code");
+  return selectedSeqs(context.store, selectionOf(input, context, { ...scope, projects, groups })).sort((a, b) => a - b);
+}
+
+function remove(seqs: number[], purge: boolean | undefined, { store, author, progress }: Context): Forgotten {
+  if (purge) {
+    purgeEntries(store, seqs);
+    return { outcome: "purged", count: seqs.length };
+  }
+  for (let done = 0; done < seqs.length; done += BATCH_SIZE) {
+    if (done > 0) progress(`${done} of ${seqs.length} archived`);
+    editEntries(store, seqs.slice(done, done + BATCH_SIZE), { ...ARCHIVE, author });
+  }
+  return { outcome: "archived", count: seqs.length };
+}

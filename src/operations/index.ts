@@ -1,0 +1,17 @@
+import { list, taxonomy } from "./browse.ts";
+import { exportEntries, importEntries } from "./exchange.ts";
+import { forget } from "./forget.ts";
+import { get, history } from "./get.ts";
+import type { Operation } from "./operation.ts";
+import { projectList, projectMerge, projectRename } from "./projects.ts";
+import { remember } from "./remember.ts";
+import { pin, restore, revise, supersede, unpin } from "./revise.ts";
+import { search } from "./search.ts";
+import { status } from "./status.ts";
+
+/** By heading, in the order of `--help` and of the tool list. */
+export const OPERATIONS: Record<string, Operation[]> = {
+  Everyday: [remember, search, get, forget, status],
+  Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy],
+  "Projects and data": [projectList, projectRename, projectMerge, importEntries, exportEntries],
+};

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { count } from "../base/text.ts";
+import { DAY_MS, parseTime } from "../base/time.ts";
+import { GROUPS, type Scope, shelvesIn } from "../catalog/shelves.ts";
+import { waitForJobs } from "../ipc/queue.ts";
+import { KINDS, NOTE_KINDS } from "../memory/entry.ts";
+import type { Filter, Selection } from "../memory/filter.ts";
+import { normaliseTag } from "../memory/intake.ts";
+import { GLOBAL } from "../project/projects.ts";
+import type { Context } from "./operation.ts";
+
+// Inputs that several operations share, and what they mean.
+
+export const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
+
+export const ID = z.string().describe("An entry's id, or the start of it.");
+export const WAIT = flag("Return only once no job is pending, embedding included.");
+
+export const CONTENT_INPUT = {
+  kind: z
+    .enum([...NOTE_KINDS, "diary"])
+    .optional()
+    .describe("What sort of entry it is. The default is note."),
+  tags: z.array(z.string()).optional().meta({ flag: "tag", description: "A tag. Repeat the flag for more." }),
+  topic: z.string().optional().describe("The one subject that it is filed under."),
+  importance: z.int().min(1).max(5).optional().describe("From 1 to 5. The default is 3."),
+};
+
+export const FILTER_INPUT = {
+  in: z.array(z.enum(GROUPS)).optional().describe("Only this group. Repeat the flag for more."),
+  kind: z.array(z.enum(KINDS)).optional().describe("Only this kind. Repeat the flag for more."),
+  tags: z
+    .array(z.string())
+    .optional()
+    .meta({ flag: "tag", description: "Only with this tag. Repeat to require more." }),
+  topic: z.string().optional().describe("Only with this topic."),
+  author: z.string().optional().describe("Only by this author."),
+  session: z.string().optional().describe("Only from this conversation."),
+  since: z.string().optional().describe("Only created since this date, or within an age such as 7d."),
+  until: z.string().optional().describe("Only created up to this date."),
+  pinned: flag("Only pinned entries."),
+  global: flag("Only global entries."),
+  all_projects: flag("Every project, not just this one."),
+  archived: flag("Also archived and superseded entries."),
+};
+
+export type FilterInput = z.output<z.ZodObject<typeof FILTER_INPUT>>;
+
+export function scopeOf(input: FilterInput, { workspace }: Context): Scope {
+  const scope = { groups: input.in?.length ? input.in : undefined, retired: input.archived };
+  if (input.all_projects && !input.global) return scope;
+  const project = input.global ? undefined : workspace.project();
+  return { ...scope, projects: project ? [GLOBAL, project.seq] : [GLOBAL] };
+}
+
+export function filterOf({ kind, tags, topic, author, session, pinned, since, until }: FilterInput): Filter {
+  // "Until 31 March" includes that day.
+  const span = until && /^\d{4}\D\d\d?\D\d\d?$/.test(until.trim()) ? DAY_MS : 1;
+  return {
+    kinds: kind,
+    tags: tags?.map(normaliseTag),
+    topic: topic || undefined,
+    author: author || undefined,
+    session: session || undefined,
+    pinned,
+    since: since ? parseTime(since) : undefined,
+    until: until ? parseTime(until) + span : undefined,
+  };
+}
+
+export function selectionOf(input: FilterInput, context: Context, scope: Scope = scopeOf(input, context)): Selection {
+  return { shelves: shelvesIn(context.store, scope).map(({ seq }) => seq), filter: filterOf(input) };
+}
+
+export function finishJobs({ store, settings, progress }: Context): Promise<void> {
+  return waitForJobs(store, settings, (left) => progress(`${count(left, "job")} left`));
+}

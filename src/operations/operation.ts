@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import type { Settings } from "../base/settings.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { Store } from "../store/store.ts";
+
+/** What a door knows of whoever is calling. */
+export interface Caller {
+  cwd: string;
+  /** Recorded with what they write: an MCP client's name, or `cli`. */
+  author: string;
+  /** Whether the user agrees to something destructive. Only a terminal can ask. */
+  confirm(question: string): Promise<boolean>;
+  progress(message: string): void;
+}
+
+export interface Context extends Caller {
+  store: Store;
+  settings: Settings;
+  workspace: Workspace;
+}
+
+/** How a result is put into words: for a model on a budget, or for a person, with colour on a terminal. */
+export interface Style {
+  forAgent: boolean;
+  paint(role: "id" | "quiet" | "strong" | "warning", text: string): string;
+}
+
+export interface Tool<Field extends string = string> {
+  /** Shorter than the operation's own, as every conversation pays for it. */
+  description: string;
+  /** The inputs that an agent may give, each with a hint or an empty string. No other is accepted. */
+  fields: Partial<Record<Field, string>>;
+  /** Listed only under `serve --tools SET`. */
+  set?: "maintenance";
+}
+
+/** One definition yields the CLI command, the MCP tool and the page in the reference. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
+  /** Two words make a subcommand. */
+  name: string;
+  description: string;
+  examples: string[];
+  /**
+   * `read` gives out stored text only through `viewOf`, which withholds it in restricted mode.
+   * `reveal` is pointless without that text, and is refused there.
+   */
+  access: "read" | "reveal" | "write";
+  input: Input;
+  positionals?: (keyof Input["shape"] & string)[];
+  tool?: Tool<keyof Input["shape"] & string>;
+  /** The result is what `--json` prints. */
+  run(input: z.output<Input>, context: Context): Result | Promise<Result>;
+  render(result: Result, style: Style): string;
+  /** Remarks on the result that are no part of it. The CLI prints them on stderr. */
+  notices?(result: Result): string[];
+  /** Whether a result that is still worth printing should make the CLI exit 1. */
+  failed?(result: Result): boolean;
+}
+
+/** Checks a definition against its own input and result, which the doors need not know. */
+export function defineOperation<Input extends z.ZodObject, Result>(operation: Operation<Input, Result>): Operation {
+  return operation as unknown as Operation;
+}

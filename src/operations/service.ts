@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { UsageError, UserError } from "../base/errors.ts";
+import { loadSettings, type Settings } from "../base/settings.ts";
+import { findModel } from "../embed/models.ts";
+import { wakeForEmbedding } from "../ipc/queue.ts";
+import { Workspace } from "../project/workspace.ts";
+import { explainStoreError } from "../store/errors.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { Caller, Operation } from "./operation.ts";
+
+/** Every operation takes this beside its own input. */
+export const PROJECT_INPUT = {
+  project: z.string().optional().describe("Act on this project, by name or path, instead of the current folder's."),
+};
+
+export function isAllowed({ access }: Operation, mode: Settings["mode"]): boolean {
+  return mode === "trusted" || access === "read" || (access === "reveal" && mode === "read-only");
+}
+
+export function parseInput<Schema extends z.ZodObject>(
+  schema: Schema,
+  given: unknown,
+  nameOf: (key: string) => string = (key) => key,
+): z.output<Schema> {
+  const { success, data, error } = schema.safeParse(given, { reportInput: true });
+  if (success) return data;
+  const problems = error.issues.slice(0, 3).map(({ path, input, message }) => {
+    if (path.length === 0) return message;
+    const name = nameOf(String(path[0]));
+    return input === undefined ? `${name} is missing` : `${name}: ${message}`;
+  });
+  throw new UsageError(`${problems.join("; ")}.`);
+}
+
+/** Runs operations for a door, which may live for one call or for days. */
+export class Service {
+  #store: Store | undefined;
+
+  async perform(operation: Operation, input: Record<string, unknown>, caller: Caller): Promise<unknown> {
+    const settings = loadSettings();
+    findModel(settings.model);
+    if (!isAllowed(operation, settings.mode)) {
+      throw new UserError(
+        `${operation.name} is refused in ${settings.mode} mode. ` +
+          "The user can change that with `mode` in config.toml, or MOORLINE_MODE.",
+      );
+    }
+    const store = this.#open(settings, operation);
+    try {
+      const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
+      const result = await operation.run(input, { ...caller, store, settings, workspace });
+      // After the reply: an acknowledged write never waits for the worker.
+      if (operation.access === "write") setImmediate(() => void wakeForEmbedding(settings));
+      return result;
+    } catch (error) {
+      throw explainStoreError(error, store.path);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#store?.close();
+    this.#store = undefined;
+  }
+
+  #open(settings: Settings, { access }: Operation): Store {
+    if (this.#store && (this.#store.isDetached() || (access === "write" && !this.#store.writable)))
+      this[Symbol.dispose]();
+    this.#store ??= openStore(settings.home, access === "write" ? "write" : "read");
+    this.#store.refuseNewerSchema();
+    return this.#store;
+  }
+}

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { VERSION } from "../base/self.ts";
+import { count } from "../base/text.ts";
+import { entriesOn, GROUPS, shelvesIn } from "../catalog/shelves.ts";
+import { wakeWorker, workerStatus } from "../ipc/client.ts";
+import { hasModel } from "../ipc/queue.ts";
+import { GLOBAL } from "../project/projects.ts";
+import { pendingJobs } from "../store/jobs.ts";
+import { finishJobs, WAIT } from "./inputs.ts";
+import { defineOperation } from "./operation.ts";
+
+export const status = defineOperation({
+  name: "status",
+  description: "Show what is stored, what is queued, and whether the worker runs.",
+  examples: ["status", "status --wait --json"],
+  access: "read",
+  input: z.object({ wait: WAIT }),
+  tool: { description: "Show the project, entry counts and pending work.", fields: {} },
+  async run({ wait }, context) {
+    const { store, settings, workspace } = context;
+    if (wait) await finishJobs(context);
+    const project = workspace.project();
+    const here = shelvesIn(store, { projects: project ? [project.seq] : [] });
+    const worker = (await workerStatus(settings.home)) ?? null;
+    const { total: pending, chores } = pendingJobs(store);
+    // Whoever watches the queue should see it move, even if the last worker was killed.
+    if (!worker && store.writable && (hasModel(settings) ? pending : chores) > 0) await wakeWorker(settings);
+    return {
+      entries: entriesOn(shelvesIn(store, {})),
+      pending,
+      worker,
+      project: project?.name ?? null,
+      groups: Object.fromEntries(
+        GROUPS.map((group) => [group, entriesOn(here.filter(({ grouping }) => grouping === group))]),
+      ),
+      global: entriesOn(shelvesIn(store, { projects: [GLOBAL] })),
+      model: { name: settings.model, installed: hasModel(settings) },
+      mode: settings.mode,
+      home: settings.home,
+      version: VERSION,
+    };
+  },
+  render({ entries, pending, worker, project, groups, global, model, mode, home }, { paint }) {
+    const sizes = Object.entries(groups).map(([group, size]) => `${size} in ${group}`);
+    const rows = {
+      project: project ? `${project}: ${sizes.join(", ")}` : "nothing stored for this folder yet",
+      store: `${count(entries, "entry", "entries")} (${global} global) in ${home}`,
+      model: model.installed
+        ? model.name
+        : `${model.name} is not installed, so search uses keywords; run \`moorline setup\``,
+      worker: worker
+        ? `running as ${worker.pid} (${worker.problem ?? worker.runtime ?? "no model loaded"})`
+        : "starts when needed",
+      pending: count(pending, "job"),
+      mode,
+    };
+    return Object.entries(rows)
+      .map(([name, value]) => `${paint("quiet", name.padEnd(8))}${value}`)
+      .join("\n");
+  },
+});

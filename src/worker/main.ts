@@ -1,0 +1,88 @@
+import { lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { getPriority, setPriority } from "node:os";
+import { dirname } from "node:path";
+import { messageOf, UserError } from "../base/errors.ts";
+import { VERSION } from "../base/self.ts";
+import { configPath, type Settings } from "../base/settings.ts";
+import { STATUS_LEAVING, socketPath, VERSION_HEADER } from "../ipc/protocol.ts";
+import { openStore } from "../store/store.ts";
+import { takeWorkerLock } from "./lock.ts";
+import { Worker } from "./worker.ts";
+
+const TICK_MS = 500;
+/** Behind the user's own programs, yet not so far that a query starves during a build. */
+const NICENESS = 5;
+
+/** Serves the store until it has been idle for long enough, or is out of date. */
+export async function runWorker(settings: Settings): Promise<void> {
+  process.umask(0o077);
+  const store = openStore(settings.home, "write");
+  using lock = await takeWorkerLock(settings.home);
+  if (!lock) return;
+  setPriority(Math.max(getPriority(), NICENESS));
+
+  const worker = new Worker(store, settings);
+  const unix = freshSocket(settings.home);
+  const configStamp = (): number | undefined => statSync(configPath(settings.home), { throwIfNoEntry: false })?.mtimeMs;
+  const configAtStart = configStamp();
+  const isOutdated = (): boolean =>
+    store.isDetached() || store.schemaVersion() !== store.knownSchema || configStamp() !== configAtStart;
+
+  const { promise: left, resolve: leave } = Promise.withResolvers<void>();
+  // Each call takes the JSON that its caller in this same executable sent.
+  const calls: Record<string, (request: never) => unknown> = {
+    nearest: (request) => worker.nearest(request),
+    status: () => worker.status(),
+    wake() {
+      worker.pace.noteActivity();
+      setImmediate(() => worker.drain());
+      return worker.status();
+    },
+    stop() {
+      setImmediate(leave);
+      return worker.status();
+    },
+  };
+
+  const server = Bun.serve({
+    unix,
+    async fetch(request) {
+      if (Bun.semver.order(request.headers.get(VERSION_HEADER) ?? VERSION, VERSION) > 0 || isOutdated()) {
+        leave();
+        return new Response(null, { status: STATUS_LEAVING });
+      }
+      const call = calls[new URL(request.url).pathname.slice(1)];
+      if (!call) return new Response("the worker does not know this call", { status: 404 });
+      return Response.json(await call((await request.json()) as never));
+    },
+    error: (error) => new Response(messageOf(error), { status: 500 }),
+  });
+
+  const ticker = setInterval(() => {
+    const isIdle =
+      !worker.isBusy() && server.pendingRequests === 0 && worker.pace.idleMs() > settings.idle_seconds * 1000;
+    if (isIdle || isOutdated()) leave();
+    else worker.drain();
+  }, TICK_MS);
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, leave);
+  worker.drain();
+
+  await left;
+  clearInterval(ticker);
+  await Promise.race([server.stop(), Bun.sleep(TICK_MS)]);
+  rmSync(unix, { force: true });
+  store.close();
+  // A job may be under way. It is still queued, so there is nothing to finish.
+  process.exit(0);
+}
+
+function freshSocket(home: string): string {
+  const path = socketPath(home);
+  const folder = dirname(path);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (folder !== home && lstatSync(folder).uid !== process.getuid?.()) {
+    throw new UserError(`${folder} belongs to another user. Remove it, or choose a shorter MOORLINE_HOME.`);
+  }
+  rmSync(path, { force: true });
+  return path;
+}

@@ -1,0 +1,106 @@
+import { messageOf, UserError } from "../base/errors.ts";
+import { VERSION } from "../base/self.ts";
+import type { Settings } from "../base/settings.ts";
+import { type Embedder, loadEmbedder } from "../embed/embedder.ts";
+import { findModel, isInstalled } from "../embed/models.ts";
+import type { WorkerStatus } from "../ipc/protocol.ts";
+import type { NearestReply, NearestRequest } from "../search/meaning.ts";
+import { nextJobs, PRIORITY } from "../store/jobs.ts";
+import type { Store } from "../store/store.ts";
+import { runNextChore } from "./chores.ts";
+import { Pace } from "./pace.ts";
+import { SemanticIndex } from "./semantic-index.ts";
+
+const JOBS_PER_BATCH = 64;
+/** A model that failed to load is tried again after this long, in case `setup` has mended it. */
+const RELOAD_AFTER_MS = 3000;
+
+/** Answers queries and drains the queue. Embedding and chores take turns, so that neither starves the other. */
+export class Worker {
+  readonly pace = new Pace();
+  readonly #running = new Set<string>();
+  #loading: Promise<SemanticIndex> | undefined;
+  #embedder: Embedder | undefined;
+  #problem: string | null = null;
+
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+  ) {}
+
+  status(): WorkerStatus {
+    const { runtime = null, fallbackReason: fallback = null } = this.#embedder ?? {};
+    return { pid: process.pid, version: VERSION, runtime, fallback, problem: this.#problem };
+  }
+
+  async nearest(request: NearestRequest): Promise<NearestReply> {
+    this.pace.noteQuery();
+    const reply = await (await this.#index()).nearest(request);
+    this.pace.noteQuery();
+    return reply;
+  }
+
+  isBusy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  /** Takes up whatever is queued. Calling it while that is under way does no harm. */
+  drain(): void {
+    const { store, settings, pace } = this;
+    this.#keepRunning("authored", () => this.#embedNext(PRIORITY.authored, pace.breathe));
+    this.#keepRunning("background", async () => {
+      const didChore = await runNextChore({ store, settings, giveWay: pace.giveWay });
+      return didChore || this.#embedNext(PRIORITY.bulk, pace.giveWay);
+    });
+  }
+
+  async #keepRunning(lane: string, step: () => Promise<boolean>): Promise<void> {
+    if (this.#running.has(lane)) return;
+    this.#running.add(lane);
+    try {
+      while (await step()) {
+        this.#problem = null;
+        await this.pace.breathe();
+      }
+    } catch (error) {
+      // The jobs stay queued for the next tick. A lasting fault is logged once.
+      if (messageOf(error) !== this.#problem) console.error(new Date(), error);
+      this.#problem = messageOf(error);
+    } finally {
+      this.#running.delete(lane);
+    }
+  }
+
+  async #embedNext(
+    priority: typeof PRIORITY.authored | typeof PRIORITY.bulk,
+    between: () => Promise<void>,
+  ): Promise<boolean> {
+    const jobs = nextJobs(this.store, priority, JOBS_PER_BATCH);
+    if (jobs.length === 0 || !isInstalled(this.settings.models, findModel(this.settings.model))) return false;
+    await (await this.#index()).embedBatch(jobs, between);
+    return true;
+  }
+
+  #index(): Promise<SemanticIndex> {
+    this.#loading ??= this.#load().catch((error: unknown) => {
+      this.#problem = messageOf(error);
+      setTimeout(() => {
+        this.#loading = undefined;
+      }, RELOAD_AFTER_MS);
+      throw new UserError(this.#problem, { cause: error });
+    });
+    return this.#loading;
+  }
+
+  async #load(): Promise<SemanticIndex> {
+    const { model, models, runtime, threads, home } = this.settings;
+    const embedder = await loadEmbedder({ model: findModel(model), folder: models, runtime, threads, home });
+    const index = new SemanticIndex(this.store, embedder);
+    // The query that started this worker should find the notes saved just before it.
+    await index.embedBatch(nextJobs(this.store, PRIORITY.authored, JOBS_PER_BATCH), async () => {});
+    this.#embedder = embedder;
+    this.#problem = null;
+    setImmediate(() => this.drain());
+    return index;
+  }
+}
