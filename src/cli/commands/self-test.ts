@@ -29,6 +29,8 @@ export const command = defineCommand({
     const env = {
       ...process.env,
       MOORLINE_HOME: join(scratch, "home"),
+      // For a worker that is still starting when we stop it, or that an interrupt leaves behind.
+      MOORLINE_IDLE_SECONDS: "5",
       MOORLINE_MODE: "trusted",
       MOORLINE_MODEL: settings.model,
       MOORLINE_MODELS: settings.models,
