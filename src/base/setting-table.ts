@@ -28,6 +28,12 @@ function amount(fallback: number, [least, most]: [number, number], description: 
   };
 }
 
+function toggle(fallback: boolean, description: string): Setting<boolean> {
+  const parse = (given: string): boolean | undefined =>
+    /^(true|1|on|yes)$/i.test(given) ? true : /^(false|0|off|no)$/i.test(given) ? false : undefined;
+  return { fallback, description, expected: "true or false", parse };
+}
+
 /** Each key is read from `config.toml` and overridden by `MOORLINE_<KEY>`. */
 export const SETTINGS = {
   mode: choice(
@@ -40,6 +46,18 @@ export const SETTINGS = {
   runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
   threads: amount(1, [1, 64], "Threads for native inference."),
   idle_seconds: amount(600, [0, 604_800], "How long the worker stays after its last query or job."),
+  disable: toggle(false, "Hooks neither record nor inject anything."),
+  brief_tokens: amount(800, [0, 2000], "The budget of the brief that a conversation starts with. 0 turns it off."),
+  prompt_budget_ms: amount(150, [20, 10_000], "The time that the prompt hook may take."),
+  prompt_excerpts: amount(3, [0, 10], "How many excerpts a prompt may bring. 0 turns them off."),
+  prompt_excerpt_chars: amount(240, [40, 800], "The length of each excerpt."),
+  prompt_threshold: amount(0.5, [0, 1], "How relevant an entry must be for a prompt to bring it. Higher brings less."),
+  auto_index: choice(
+    ["git", "always", "never"],
+    "Where hooks index the working tree: in repositories, anywhere, or not.",
+  ),
+  check_max_contradicted: amount(0, [0, 1e9], "`check` fails when more notes than this are contradicted."),
+  check_max_stale: amount(10, [0, 1e9], "`check` fails when more notes than this are stale."),
 };
 
 export type SettingKey = keyof typeof SETTINGS;

@@ -15,6 +15,20 @@ export function listEntries(store: Store, selection: Selection, limit: number, o
   return entriesBySeq(store, store.column(page, ...values, limit, offset));
 }
 
+/** The active messages just before and after one, in the order of their conversation. */
+export function turnsAround(
+  store: Store,
+  { seq, session, shelf }: Entry,
+  each: number,
+): { before: Entry[]; after: Entry[] } {
+  const side = (comparison: string, order: string): Entry[] => {
+    const sql = `SELECT seq FROM entries INDEXED BY entries_by_session
+                 WHERE session = ? AND shelf = ? AND kind = 'message' AND seq ${comparison} ? ORDER BY seq ${order} LIMIT ?`;
+    return session === null ? [] : entriesBySeq(store, store.column(sql, session, shelf, seq, each));
+  };
+  return { before: side("<", "DESC").reverse(), after: side(">", "ASC") };
+}
+
 export function countEntries(store: Store, selection: Selection): number {
   const { sql, values } = whereClause(selection);
   return store.value(`SELECT count(*) FROM entries WHERE ${sql}`, ...values) ?? 0;

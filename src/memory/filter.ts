@@ -17,6 +17,8 @@ export interface Filter {
   since?: number;
   /** Created before. */
   until?: number;
+  /** Entries to leave out, by `seq`. */
+  except?: number[];
 }
 
 const CONDITIONS: Record<keyof Filter, string> = {
@@ -29,6 +31,7 @@ const CONDITIONS: Record<keyof Filter, string> = {
   pinned: "pinned = ?",
   since: "created_at >= ?",
   until: "created_at < ?",
+  except: "entries.seq NOT IN (SELECT value FROM json_each(?))",
 };
 
 export interface Selection {
@@ -58,7 +61,11 @@ export function selectedSeqs(store: Store, selection: Selection): number[] {
 
 /** A test for the entries of the selection's shelves, or nothing if they all pass. */
 export function acceptor(store: Store, selection: Selection): ((seq: number) => boolean) | undefined {
-  if (!isNarrowing(selection.filter)) return undefined;
+  const { except = [], ...conditions } = selection.filter;
+  if (!isNarrowing(conditions)) {
+    const unwanted = new Set(except);
+    return unwanted.size > 0 ? (seq) => !unwanted.has(seq) : undefined;
+  }
   const selected = new Set(selectedSeqs(store, selection));
   return (seq) => selected.has(seq);
 }

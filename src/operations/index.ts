@@ -1,17 +1,23 @@
 import { list, taxonomy } from "./browse.ts";
+import { CODE_OPERATIONS } from "./code/index.ts";
 import { exportEntries, importEntries } from "./exchange.ts";
 import { forget } from "./forget.ts";
 import { get, history } from "./get.ts";
 import type { Operation } from "./operation.ts";
 import { projectList, projectMerge, projectRename } from "./projects.ts";
+import { RECALL_OPERATIONS } from "./recall/index.ts";
 import { remember } from "./remember.ts";
 import { pin, restore, revise, supersede, unpin } from "./revise.ts";
 import { search } from "./search.ts";
+import { SESSION_OPERATIONS } from "./sessions/index.ts";
 import { status } from "./status.ts";
+import { VERIFY_OPERATIONS } from "./verify/index.ts";
 
 /** By heading, in the order of `--help` and of the tool list. */
 export const OPERATIONS: Record<string, Operation[]> = {
   Everyday: [remember, search, get, forget, status],
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy],
+  Conversations: [...RECALL_OPERATIONS, ...SESSION_OPERATIONS],
+  "Code and claims": [...CODE_OPERATIONS, ...VERIFY_OPERATIONS],
   "Projects and data": [projectList, projectRename, projectMerge, importEntries, exportEntries],
 };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { count } from "../base/text.ts";
 import { DAY_MS, parseTime } from "../base/time.ts";
 import { GROUPS, type Scope, shelvesIn } from "../catalog/shelves.ts";
+import { hiddenChunks } from "../code/visibility.ts";
 import { waitForJobs } from "../ipc/queue.ts";
 import { KINDS, NOTE_KINDS } from "../memory/entry.ts";
 import type { Filter, Selection } from "../memory/filter.ts";
@@ -68,8 +69,14 @@ export function filterOf({ kind, tags, topic, author, session, pinned, since, un
   };
 }
 
+/** The caller's filter, less the code that belongs to other worktrees. */
+export function filterHere(input: FilterInput, { store, workspace }: Context, { groups }: Scope): Filter {
+  const root = (groups ?? GROUPS).includes("code") ? workspace.checkout()?.root : undefined;
+  return { ...filterOf(input), except: root ? hiddenChunks(store, root) : [] };
+}
+
 export function selectionOf(input: FilterInput, context: Context, scope: Scope = scopeOf(input, context)): Selection {
-  return { shelves: shelvesIn(context.store, scope).map(({ seq }) => seq), filter: filterOf(input) };
+  return { shelves: shelvesIn(context.store, scope).map(({ seq }) => seq), filter: filterHere(input, context, scope) };
 }
 
 export function finishJobs({ store, settings, progress }: Context): Promise<void> {

@@ -3,7 +3,7 @@ import { MAX_HITS } from "../base/limits.ts";
 import { listEntries } from "../memory/browse.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { search as find } from "../search/search.ts";
-import { FILTER_INPUT, filterOf, scopeOf, selectionOf } from "./inputs.ts";
+import { FILTER_INPUT, filterHere, scopeOf, selectionOf } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 import { type EntryView, listing, viewOf } from "./view.ts";
 
@@ -49,10 +49,11 @@ export const search = defineOperation({
       const newest = listEntries(store, selectionOf(input, context), input.limit);
       return { semantic: false, terms: [], hits: newest.map((entry) => ({ ...viewOf(entry, context), score: 0 })) };
     }
+    const scope = scopeOf(input, context);
     const { query, hits, keywordsOnly } = await find(store, settings, {
       query: input.query,
-      scope: scopeOf(input, context),
-      filter: filterOf(input),
+      scope,
+      filter: filterHere(input, context, scope),
       limit: input.limit,
       patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });

@@ -1,3 +1,4 @@
+import type { Settings } from "../base/settings.ts";
 import type { Store } from "./store.ts";
 
 /** Lower goes first: what was authored, then chores that make text findable by keyword, then bulk embedding. */
@@ -13,6 +14,16 @@ export interface Job {
   target: string;
   payload: string | null;
 }
+
+export interface ChoreContext {
+  store: Store;
+  settings: Settings;
+  /** To be awaited between steps of a few milliseconds, and never inside a transaction. */
+  giveWay(): Promise<void>;
+}
+
+/** Must be safe to run twice: the worker can be killed before the job is ticked off. */
+export type Chore = (job: Job, context: ChoreContext) => Promise<void>;
 
 /** Queueing a target again gives it a new `seq`, so that a run already under way cannot tick it off. */
 export function enqueue(store: Store, kind: string, target: string, priority: Priority, payload?: unknown): void {

@@ -1,20 +1,10 @@
 import { messageOf } from "../base/errors.ts";
-import type { Settings } from "../base/settings.ts";
-import { countAttempt, failJob, finishJob, type Job, nextJobs, PRIORITY } from "../store/jobs.ts";
-import type { Store } from "../store/store.ts";
-
-export interface ChoreContext {
-  store: Store;
-  settings: Settings;
-  /** To be awaited between steps of a few milliseconds, and never inside a transaction. */
-  giveWay(): Promise<void>;
-}
-
-/** Must be safe to run twice: the worker can be killed before the job is ticked off. */
-export type Chore = (job: Job, context: ChoreContext) => Promise<void>;
+import { CODE_CHORES } from "../code/chores.ts";
+import { SESSION_CHORES } from "../sessions/chores.ts";
+import { type Chore, type ChoreContext, countAttempt, failJob, finishJob, nextJobs, PRIORITY } from "../store/jobs.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = {};
+const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES };
 
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {

@@ -6,6 +6,7 @@ import { VERSION } from "../base/self.ts";
 import { configPath, type Settings } from "../base/settings.ts";
 import { STATUS_LEAVING, socketPath, VERSION_HEADER } from "../ipc/protocol.ts";
 import { openStore } from "../store/store.ts";
+import { verifyCalls } from "../verify/worker-calls.ts";
 import { takeWorkerLock } from "./lock.ts";
 import { Worker } from "./worker.ts";
 
@@ -31,6 +32,7 @@ export async function runWorker(settings: Settings): Promise<void> {
   const { promise: left, resolve: leave } = Promise.withResolvers<void>();
   // Each call takes the JSON that its caller in this same executable sent.
   const calls: Record<string, (request: never) => unknown> = {
+    ...verifyCalls(store),
     nearest: (request) => worker.nearest(request),
     status: () => worker.status(),
     wake() {

@@ -1,0 +1,3 @@
+import type { Chore } from "../store/jobs.ts";
+
+export const CODE_CHORES: Record<string, Chore> = {};

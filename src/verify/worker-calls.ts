@@ -1,0 +1,5 @@
+import type { Store } from "../store/store.ts";
+
+export function verifyCalls(_store: Store): Record<string, (request: never) => unknown> {
+  return {};
+}
