@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import { VERSION } from "../base/self.ts";
-import { defaultHome, type Environment, type Settings } from "../base/settings.ts";
+import type { Environment, Settings } from "../base/settings.ts";
 import { defaultClients } from "./choose.ts";
 import { HOW_TO_TRUST, untrustedEvents } from "./codex-trust.ts";
 import { ConfigFile } from "./config/config-file.ts";
@@ -10,7 +10,7 @@ import { findOurHooks } from "./hook-presence.ts";
 import { HOOK_EVENTS, hookCommand } from "./hooks.ts";
 import { readReceipt, receiptPath } from "./receipt.ts";
 import { ALLOW_RULE, hookFiles } from "./register.ts";
-import { entryPath, readEntry, type ServerEntry } from "./server-entry.ts";
+import { entryPath, homeOf, readEntry, type ServerEntry } from "./server-entry.ts";
 import { type Agent, CLIENTS, type Client, settingsFileOf } from "./table.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
@@ -50,7 +50,7 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
     add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
   }
-  const store = entry.folders.MOORLINE_HOME ?? defaultHome(env);
+  const store = homeOf(entry.folders, env);
   if (store !== home) add("store", { level: "INFO", detail: `it uses ${store}, not ${home}` });
   if (!agent || !agentSettings) return findings;
 

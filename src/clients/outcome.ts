@@ -30,7 +30,7 @@ export function unregisterClients(clients: Client[], home: string, env: Environm
       const outcome = carryOut(plan, plan.changes.length > 0 ? effect : "preview");
       if (effect === "preview") return outcome;
       createdFolders.push(...plan.receipt.folders);
-      deleteReceipt(home, client.name);
+      deleteReceipt(plan.home, client.name);
       return outcome;
     }),
   );

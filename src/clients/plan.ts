@@ -1,6 +1,14 @@
 import { ConfigFile } from "./config/config-file.ts";
 import { applyChange, type Change, missingFolders, readText, requireWritable } from "./files.ts";
-import { backUp, type FileRecord, newFileRecord, type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
+import {
+  backUp,
+  deleteReceipt,
+  type FileRecord,
+  newFileRecord,
+  type Receipt,
+  readReceipt,
+  writeReceipt,
+} from "./receipt.ts";
 import type { Client } from "./table.ts";
 
 /** The edits to one client's files. Nothing reaches the disk before `apply`. */
@@ -13,9 +21,11 @@ export class Plan {
 
   constructor(
     readonly client: Client,
-    private readonly home: string,
+    readonly home: string,
+    /** The home that the client has used so far. The receipt moves with it. */
+    private readonly formerHome = home,
   ) {
-    this.receipt = readReceipt(home, client.name);
+    this.receipt = readReceipt(formerHome, client.name);
   }
 
   config(path: string): ConfigFile {
@@ -51,6 +61,7 @@ export class Plan {
     // The receipt goes first, so that a crash leaves no edit that `uninstall` does not know of.
     writeReceipt(this.home, this.client.name, receipt);
     for (const change of changes) applyChange(change);
+    if (this.formerHome !== this.home) deleteReceipt(this.formerHome, this.client.name);
     return changes;
   }
 }

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import type { Environment, Settings } from "../base/settings.ts";
 import { locateCheckout } from "../project/checkout.ts";
 import { HOW_TO_TRUST, untrustedEvents } from "./codex-trust.ts";
+import { ConfigFile } from "./config/config-file.ts";
 import { readText, requireInside } from "./files.ts";
 import { mainCheckout } from "./hook-presence.ts";
 import { hookCommand, installHooks, removeHooks } from "./hooks.ts";
 import { projectHooksFile, userHooksFile } from "./locations.ts";
 import { Plan } from "./plan.ts";
 import type { Receipt } from "./receipt.ts";
-import { entryPath, foldersFor, readEntry, writeEntry } from "./server-entry.ts";
+import { entryPath, foldersFor, homeOf, readEntry, type ServerEntry, writeEntry } from "./server-entry.ts";
 import { installSkill, removeSkill, skillPath } from "./skill.ts";
 import { type Agent, type Client, SERVER_NAME, settingsFileOf } from "./table.ts";
 
@@ -29,15 +30,12 @@ export interface Registration {
 
 export function planRegistration(client: Client, registration: Registration): Plan {
   const { settings, env, program } = registration;
-  const plan = new Plan(client, settings.home);
-  const config = plan.config(client.serverFile(env));
-  const registered = readEntry(client, config);
+  const registered = registeredEntry(client, env);
   const folders = foldersFor(settings, env, registered?.folders);
-  writeEntry(client, config, { program, options: registered?.options ?? [], folders });
-  if (folders.MOORLINE_HOME && folders.MOORLINE_HOME !== settings.home) {
-    plan.notices.push(
-      `It keeps its own store, in ${folders.MOORLINE_HOME}. Set MOORLINE_HOME for setup to change that.`,
-    );
+  const plan = new Plan(client, homeOf(folders, env), registered && homeOf(registered.folders, env));
+  writeEntry(client, plan.config(client.serverFile(env)), { program, options: registered?.options ?? [], folders });
+  if (plan.home !== settings.home) {
+    plan.notices.push(`It keeps its own store, in ${plan.home}. Set MOORLINE_HOME for setup to change that.`);
   }
 
   const { agent } = client;
@@ -50,13 +48,13 @@ export function planRegistration(client: Client, registration: Registration): Pl
 }
 
 export function planRemoval(client: Client, home: string, env: Environment): Plan {
-  const plan = new Plan(client, home);
+  const registered = registeredEntry(client, env);
+  const plan = new Plan(client, registered ? homeOf(registered.folders, env) : home);
   const { agent } = client;
   const usualFiles = agent ? [settingsFileOf(agent, env), userHooksFile(agent.name, env)] : [];
   // The receipt knows files that the environment no longer points to; the usual places cover a lost receipt.
   for (const path of new Set([client.serverFile(env), ...usualFiles, ...Object.keys(plan.receipt.files)])) {
-    // A broken file that has nothing of ours in it is no concern of this command.
-    if (!plan.receipt.files[path] && !readText(path)?.includes(SERVER_NAME)) continue;
+    if (!plan.receipt.files[path] && !mentionsUs(path)) continue;
     const config = plan.config(path);
     config.restoreOverrides();
     config.remove(entryPath(client));
@@ -74,6 +72,16 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
 export function hookFiles(agent: Agent, { hookScope, hookProjects }: Receipt, env: Environment): string[] {
   if (hookScope === "user") return [userHooksFile(agent.name, env)];
   return hookProjects.map((project) => projectHooksFile(agent.name, project));
+}
+
+function registeredEntry(client: Client, env: Environment): ServerEntry | undefined {
+  const path = client.serverFile(env);
+  return mentionsUs(path) ? readEntry(client, new ConfigFile(path)) : undefined;
+}
+
+/** Asked before parsing, so that a broken file with nothing of ours in it does not fail `uninstall`. */
+function mentionsUs(path: string): boolean {
+  return readText(path)?.includes(SERVER_NAME) ?? false;
 }
 
 function rememberChoices(receipt: Receipt, { hooks, cwd, skill, builtinMemory }: Registration): void {

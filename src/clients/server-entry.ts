@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { defaultHome, type Environment, type Settings } from "../base/settings.ts";
+import { defaultHome, type Environment, homeFolder, type Settings } from "../base/settings.ts";
 import type { ConfigFile } from "./config/config-file.ts";
 import type { KeyPath } from "./config/dialect.ts";
 import { type Client, SERVER_NAME } from "./table.ts";
@@ -47,6 +47,11 @@ export function foldersFor(settings: Settings, env: Environment, registered: Fol
       ? unlessDefault(settings.models, join(settings.home, "models"))
       : registered.MOORLINE_MODELS,
   };
+}
+
+/** The home that a client uses, which is also where its receipt is kept. */
+export function homeOf(folders: Folders, env: Environment): string {
+  return homeFolder({ ...env, MOORLINE_HOME: folders.MOORLINE_HOME });
 }
 
 /** An entry that exists is edited key by key, which keeps whatever the user added to it. */

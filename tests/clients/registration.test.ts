@@ -167,6 +167,19 @@ test("uninstall finds our entries even after the Moorline home was deleted", () 
   expect(JSON.stringify(Object.values(user.snapshot()))).not.toContain("moorline");
 });
 
+test("choices and what to restore follow a client from one home to the next", () => {
+  const user = machine(LIVED_IN);
+  const before = user.snapshot();
+  user.setup("claude", { hooks: "none", builtinMemory: false });
+  user.env.MOORLINE_HOME = join(user.home, ".moorline-work");
+  user.setup("claude");
+  user.env.MOORLINE_HOME = "";
+  expect(user.setup("claude")[0].changes).toEqual([]);
+  expect(user.parsed(".claude/settings.json").hooks).toBeUndefined();
+  user.uninstall();
+  expect(user.snapshot()).toEqual(before);
+});
+
 test("CLAUDE_CONFIG_DIR and CODEX_HOME move every file", () => {
   const user = machine();
   Object.assign(user.env, { CLAUDE_CONFIG_DIR: join(user.home, "a"), CODEX_HOME: join(user.home, "b") });

@@ -37,7 +37,7 @@ export const command = defineCommand({
       .boolean()
       .optional()
       .describe("--no-builtin-memory turns the agent's own memory off; --builtin-memory puts it back."),
-    model: z.boolean().default(true).describe("Fetch the embedding model. With --no-model, search runs on keywords."),
+    model: z.boolean().default(true).describe("With --no-model, the model is not fetched and search runs on keywords."),
     model_from: z.string().optional().describe("Copy the model from this folder instead of downloading it."),
   }),
 
