@@ -1,7 +1,7 @@
 import type { Model } from "../embed/models.ts";
 import type { Candidate } from "./candidates.ts";
 
-type Scale = Model["similarity"];
+export type Scale = Model["similarity"];
 
 const KEYWORD_SHARE = 0.5;
 /** The best keyword score counts in full only from here, so that one stray word does not outrank a paraphrase. */

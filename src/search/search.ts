@@ -5,7 +5,8 @@ import { acceptor, type Filter } from "../memory/filter.ts";
 import { entryBySeq } from "../memory/lookup.ts";
 import type { Store } from "../store/store.ts";
 import { type Candidate, loadCandidates } from "./candidates.ts";
-import { fuse, withoutNoise } from "./fusion.ts";
+import { rankCode } from "./code-stage.ts";
+import { fuse, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
 import { nearestInMeaning, type Patience } from "./meaning.ts";
 import { parseQuery, type Query } from "./query.ts";
@@ -28,6 +29,10 @@ export interface Hit extends Candidate {
 export interface Found {
   query: Query;
   hits: Hit[];
+  /** How many entries were searched. */
+  entries: number;
+  /** What the hits' similarities mean, for `closeness`. */
+  scale?: Scale;
   /** Why only keywords were used, if so. */
   keywordsOnly?: string;
 }
@@ -54,6 +59,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   );
   const candidates = nearest ? withoutNoise(current, nearest.similarity, entriesOn(shelves)) : current;
   fuse(candidates, nearest?.similarity);
+  rankCode(store, query, candidates);
 
   const hits = candidates
     .sort((a, b) => b.score - a.score || b.updated_at - a.updated_at || b.seq - a.seq)
@@ -62,5 +68,11 @@ export async function search(store: Store, settings: Settings, request: SearchRe
       const entry = entryBySeq(store, candidate.seq);
       return entry ? [{ ...candidate, entry }] : [];
     });
-  return { query, hits, keywordsOnly: "unavailable" in meaning ? meaning.unavailable : undefined };
+  return {
+    query,
+    hits,
+    entries: entriesOn(shelves),
+    scale: nearest?.similarity,
+    keywordsOnly: "unavailable" in meaning ? meaning.unavailable : undefined,
+  };
 }
