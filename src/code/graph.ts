@@ -1,0 +1,68 @@
+import type { Store } from "../store/store.ts";
+import { readTreeText } from "./files.ts";
+import type { Import } from "./parse/types.ts";
+import { ImportTree, resolveImport } from "./resolve-imports.ts";
+
+export interface ResolvedImport extends Import {
+  /** Empty for what lies outside the project. */
+  files: string[];
+}
+
+export interface Dependent {
+  path: string;
+  /** 1 for a file that imports the target itself. */
+  depth: number;
+}
+
+/** Who imports whom in an indexed tree. Resolved on demand, since one new file can change what any import means. */
+export class ImportGraph {
+  readonly #written: Map<string, string | null>;
+  readonly #tree: ImportTree;
+  #importers: Map<string, string[]> | undefined;
+
+  constructor(store: Store, root: string) {
+    const rows = store.all<{ path: string; imports: string | null }>(
+      `SELECT path, imports FROM code_files LEFT JOIN code_versions ON code_versions.seq = version
+       WHERE tree = (SELECT seq FROM code_trees WHERE root = ?)`,
+      root,
+    );
+    this.#written = new Map(rows.map(({ path, imports }) => [path, imports]));
+    this.#tree = new ImportTree(this.#written.keys(), (path) => readTreeText(root, path));
+  }
+
+  importsOf(path: string): ResolvedImport[] {
+    const imports: Import[] = JSON.parse(this.#written.get(path) ?? "[]");
+    return imports.map((imported) => ({ ...imported, files: resolveImport(path, imported, this.#tree) }));
+  }
+
+  filesImportedBy(path: string): string[] {
+    return [...new Set(this.importsOf(path).flatMap(({ files }) => files))];
+  }
+
+  /** The files that reach any of `paths` through at most `maxDepth` imports, nearest first. */
+  dependentsOf(paths: string[], maxDepth: number): Dependent[] {
+    this.#importers ??= this.#reversed();
+    const depths = new Map(paths.map((path) => [path, 0]));
+    for (const [path, depth] of depths) {
+      if (depth === maxDepth) break;
+      for (const importer of this.#importers.get(path) ?? []) depths.getOrInsert(importer, depth + 1);
+    }
+    return [...depths].filter(([, depth]) => depth > 0).map(([path, depth]) => ({ path, depth }));
+  }
+
+  #reversed(): Map<string, string[]> {
+    const importers = new Map<string, string[]>();
+    for (const path of this.#written.keys()) {
+      for (const target of this.filesImportedBy(path)) importers.getOrInsert(target, []).push(path);
+    }
+    return importers;
+  }
+}
+
+/** The files that `paths` import or are imported by, as of the last index. None if the tree has no index. */
+export function importNeighbours(store: Store, root: string, paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  const graph = new ImportGraph(store, root);
+  const imported = paths.flatMap((path) => graph.filesImportedBy(path)).filter((path) => !paths.includes(path));
+  return [...new Set([...imported, ...graph.dependentsOf(paths, 1).map(({ path }) => path)])];
+}
