@@ -5,6 +5,8 @@ import { testModels } from "../tests/support/models.ts";
 import { installClients, whyNoRealClients } from "../tests/support/real-clients-install.ts";
 
 const REPORT = join(import.meta.dir, "../.cache/test-report.xml");
+/** Tests run real processes and a real model on whatever machine there is. This only catches a hang. */
+const HANG_MS = 180_000;
 
 function succeeds(...args: string[]): boolean {
   return Bun.spawnSync([process.execPath, ...args], { stdio: ["ignore", "inherit", "inherit"] }).success;
@@ -22,7 +24,13 @@ if (!whyNoRealClients()) installClients();
 
 const staticFailures = ["lint", "types"].filter((script) => !succeeds("run", "--bun", script));
 rmSync(REPORT, { force: true });
-const testsSucceeded = succeeds("test", "--reporter=junit", `--reporter-outfile=${REPORT}`, ...Bun.argv.slice(2));
+const testsSucceeded = succeeds(
+  "test",
+  `--timeout=${HANG_MS}`,
+  "--reporter=junit",
+  `--reporter-outfile=${REPORT}`,
+  ...Bun.argv.slice(2),
+);
 
 const skipped = total("skipped");
 const passed = total("tests") - total("failures") - skipped;

@@ -7,7 +7,7 @@ import { termsOf } from "./terms.ts";
 const LENGTH_CLASSES = 64;
 const CLASSES_PER_DOUBLING = 3.5;
 /** BM25 gains almost nothing from further repeats, and one huge entry must not make a word look common. */
-const MAX_REPEATS = 8;
+const LONG_DOCUMENT = { terms: 1000, repeats: 12 };
 
 export interface Document {
   seq: number;
@@ -72,11 +72,15 @@ function update(store: Store, documents: Document[], sql: string, sign: 1 | -1):
 }
 
 function shelved(terms: string[], shelf: number): string {
+  const kept = terms.length > LONG_DOCUMENT.terms ? withFewRepeats(terms) : terms;
+  return kept.length > 0 ? `${kept.join(`@${shelf} `)}@${shelf}` : "";
+}
+
+function withFewRepeats(terms: string[]): string[] {
   const repeats = new Map<string, number>();
-  const kept = terms.filter((term) => {
+  return terms.filter((term) => {
     const seen = repeats.get(term) ?? 0;
     repeats.set(term, seen + 1);
-    return seen < MAX_REPEATS;
+    return seen < LONG_DOCUMENT.repeats;
   });
-  return kept.length > 0 ? `${kept.join(`@${shelf} `)}@${shelf}` : "";
 }

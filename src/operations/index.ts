@@ -1,9 +1,11 @@
 import { list, taxonomy } from "./browse.ts";
 import { CODE_OPERATIONS } from "./code/index.ts";
-import { exportEntries, importEntries } from "./exchange.ts";
 import { forget } from "./forget.ts";
 import { get, history } from "./get.ts";
+import { GRAPH_OPERATIONS } from "./graph/index.ts";
+import { IMPORT_OPERATIONS } from "./import/index.ts";
 import type { Operation } from "./operation.ts";
+import { PORTABLE_OPERATIONS } from "./portable/index.ts";
 import { projectList, projectMerge, projectRename } from "./projects.ts";
 import { RECALL_OPERATIONS } from "./recall/index.ts";
 import { remember } from "./remember.ts";
@@ -19,5 +21,7 @@ export const OPERATIONS: Record<string, Operation[]> = {
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy],
   Conversations: [...RECALL_OPERATIONS, ...SESSION_OPERATIONS],
   "Code and claims": [...CODE_OPERATIONS, ...VERIFY_OPERATIONS],
-  "Projects and data": [projectList, projectRename, projectMerge, importEntries, exportEntries],
+  "Links and facts": GRAPH_OPERATIONS,
+  "In, out and shared": [...IMPORT_OPERATIONS, ...PORTABLE_OPERATIONS],
+  Projects: [projectList, projectRename, projectMerge],
 };

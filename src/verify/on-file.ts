@@ -9,10 +9,11 @@ export function notesOnFiles(
   relativePaths: string[],
   kinds: readonly Kind[] = ["gotcha", "decision"],
 ): Entry[] {
-  const sql = `SELECT * FROM entries WHERE seq IN (
-                 SELECT entry FROM claims WHERE path IN (SELECT value FROM json_each(?1)) AND ?2 IN (project, (
-                   SELECT project FROM entries WHERE seq = entry))
-               ) AND state = 'active' AND kind IN (SELECT value FROM json_each(?3))
+  const sql = `SELECT entries.* FROM (
+                 SELECT DISTINCT entry, hash FROM cited_paths INDEXED BY cited_paths_by_path
+                 WHERE path IN (SELECT value FROM json_each(?))
+               ) AS cited CROSS JOIN entries ON seq = cited.entry AND entries.hash = cited.hash
+               WHERE project = ? AND state = 'active' AND kind IN (SELECT value FROM json_each(?))
                ORDER BY importance DESC, updated_at DESC`;
   return store.all<EntryRow>(sql, JSON.stringify(relativePaths), project.seq, JSON.stringify(kinds)).map(fromRow);
 }

@@ -1,10 +1,11 @@
 import { messageOf } from "../base/errors.ts";
 import { CODE_CHORES } from "../code/chores.ts";
+import { GRAPH_CHORES } from "../graph/chores.ts";
 import { SESSION_CHORES } from "../sessions/chores.ts";
 import { type Chore, type ChoreContext, countAttempt, failJob, finishJob, nextJobs, PRIORITY } from "../store/jobs.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES };
+const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES };
 
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {

@@ -1,14 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
-import { count } from "../base/text.ts";
-import { exportLines } from "../exchange/export.ts";
-import { importLines } from "../exchange/import.ts";
-import { GLOBAL } from "../project/projects.ts";
-import { finishJobs, flag, selectionOf, WAIT } from "./inputs.ts";
-import { defineOperation } from "./operation.ts";
-import { redactionNotice } from "./view.ts";
+import { UserError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { importLines } from "../../exchange/import.ts";
+import { finishJobs, WAIT } from "../inputs.ts";
+import { defineOperation } from "../operation.ts";
+import { redactionNotice } from "../view.ts";
 
 export const importEntries = defineOperation({
   name: "import",
@@ -37,29 +35,6 @@ export const importEntries = defineOperation({
     ...redactionNotice(redacted),
   ],
   failed: ({ failed }) => failed > 0,
-});
-
-export const exportEntries = defineOperation({
-  name: "export",
-  description: "Write this project's notes and conversations to stdout as JSON Lines, with their history.",
-  examples: ["export > api.jsonl", "export --all > everything.jsonl"],
-  access: "reveal",
-  input: z.object({
-    all: flag("Every project and the global entries, archived and superseded ones too."),
-    global: flag("The global entries instead of this project's."),
-    archived: flag("Also archived and superseded entries."),
-  }),
-  run({ all, global, archived }, context) {
-    const project = global ? GLOBAL : context.workspace.project()?.seq;
-    const projects = project === undefined ? [] : [project];
-    const scope = {
-      projects: all ? undefined : projects,
-      groups: ["notes", "sessions"] as const,
-      retired: all || archived,
-    };
-    return exportLines(context.store, selectionOf({}, context, scope));
-  },
-  render: (lines) => [...lines].join("\n"),
 });
 
 function openInput(file: string, cwd: string): AsyncIterable<Uint8Array> {

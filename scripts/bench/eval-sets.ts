@@ -1,0 +1,49 @@
+import { join } from "node:path";
+
+export interface Turn {
+  scope: string;
+  id: string;
+  text: string;
+  time: string | null;
+  session: string;
+  speaker: string;
+}
+
+export interface Question {
+  scope: string;
+  id: string;
+  query: string;
+  /** The ids of the turns that hold the answer. */
+  relevant: string[];
+}
+
+export interface EvalSet {
+  name: string;
+  turns: Turn[];
+  questions: Question[];
+}
+
+export async function readJsonLines<Row>(path: string): Promise<Row[]> {
+  const plain = Bun.file(path);
+  const bytes = (await plain.exists()) ? await plain.bytes() : Bun.gunzipSync(await Bun.file(`${path}.gz`).bytes());
+  return Bun.JSONL.parse(new TextDecoder().decode(bytes)) as Row[];
+}
+
+/** A folder with `corpus.jsonl` (or `.gz`) and `queries.jsonl`. */
+export async function readEvalSet(folder: string, name: string): Promise<EvalSet> {
+  const turns = await readJsonLines<Turn>(join(folder, name, "corpus.jsonl"));
+  return { name, turns, questions: await readJsonLines<Question>(join(folder, name, "queries.jsonl")) };
+}
+
+/** Each scope is a haystack of its own, so it becomes a project. */
+export function projectOf({ name }: EvalSet, scope: string): string {
+  return `${name}-${scope}`.replace(/[^\w-]/g, "-");
+}
+
+/** A turn's id travels as its `source`, which comes back in hits. */
+export function importLinesOf(set: EvalSet): object[] {
+  return set.turns.map(({ scope, id, text, time, session, speaker }) => ({
+    ...{ text, session, speaker, source: id, created_at: time },
+    project: projectOf(set, scope),
+  }));
+}

@@ -1,0 +1,14 @@
+import { amount, choice, text } from "./kinds.ts";
+
+export const CORE_SETTINGS = {
+  mode: choice(
+    ["trusted", "read-only", "restricted"],
+    "`read-only` hides and refuses writes; `restricted` also withholds stored text.",
+  ),
+  model: text("all-MiniLM-L6-v2", "The embedding model. Changing it re-embeds everything in the background."),
+  models: text("models", "The folder that holds models, relative to the home."),
+  hub: text("https://huggingface.co", "Where `setup` downloads models from."),
+  runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
+  threads: amount(1, [1, 64], "Threads for native inference."),
+  idle_seconds: amount(600, [0, 604_800], "How long the worker stays after its last query or job."),
+};

@@ -1,0 +1,38 @@
+// Plain data rather than zod: hooks read the settings too, and have milliseconds to live.
+export interface Setting<Value> {
+  fallback: Value;
+  description: string;
+  expected: string;
+  parse(given: string): Value | undefined;
+}
+
+export function text(fallback: string, description: string): Setting<string> {
+  return { fallback, description, expected: "some text", parse: (given) => given || undefined };
+}
+
+export function choice<const Option extends string>(
+  options: [Option, ...Option[]],
+  description: string,
+): Setting<Option> {
+  return {
+    fallback: options[0],
+    description,
+    expected: `one of ${options.join(", ")}`,
+    parse: (given) => options.find((option) => option === given),
+  };
+}
+
+export function amount(fallback: number, [least, most]: [number, number], description: string): Setting<number> {
+  return {
+    fallback,
+    description,
+    expected: `a number from ${least} to ${most}`,
+    parse: (given) => (given && Number(given) >= least && Number(given) <= most ? Number(given) : undefined),
+  };
+}
+
+export function toggle(fallback: boolean, description: string): Setting<boolean> {
+  const parse = (given: string): boolean | undefined =>
+    /^(true|1|on|yes)$/i.test(given) ? true : /^(false|0|off|no)$/i.test(given) ? false : undefined;
+  return { fallback, description, expected: "true or false", parse };
+}

@@ -1,0 +1,3 @@
+import type { Chore } from "../store/jobs.ts";
+
+export const GRAPH_CHORES: Record<string, Chore> = {};

@@ -1,0 +1,75 @@
+import { skipReasonByName } from "../code/file-rules.ts";
+import { languageOf } from "../code/parse/languages.ts";
+import { gitList } from "./history.ts";
+import { type Definition, definitionsIn, type Parser } from "./parsing.ts";
+import type { Tree } from "./tree.ts";
+
+/** What looking for one name may cost, in files. */
+const MOST = { searchedOutsideGit: 5000, read: 600, parsed: 24 };
+const DECLARES =
+  "class|def|fn|func|function\\*?|struct|enum|union|interface|trait|type|module|mod|record|namespace|const|let|var|static|define|macro_rules!";
+
+export interface Located extends Definition {
+  path: string;
+}
+
+export interface Sighting {
+  found: Located[];
+  /** False if the name is too common for every file that may define it to be parsed. */
+  isComplete: boolean;
+}
+
+/** The definitions of a plain name, with no index: the files that mention it are found first, and only they are parsed. */
+export async function findSymbol(
+  tree: Tree,
+  parse: Parser,
+  name: string,
+  { within, owner }: { within?: string[]; owner?: string } = {},
+): Promise<Sighting> {
+  const mentioning = within ?? (await filesMentioning(tree, owner ? [name, owner] : [name]));
+  const sources = (mentioning ?? []).filter((path) => languageOf(path) && (within || !skipReasonByName(path)));
+  const [likely, possible] = await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
+  const found: Located[] = [];
+  for (const path of [...likely, ...possible].slice(0, MOST.parsed)) {
+    const { definitions } = await definitionsIn(tree, parse, path, name);
+    found.push(...definitions.map((definition) => ({ ...definition, path })));
+  }
+  const unparsed = likely.length + (found.length > 0 ? 0 : possible.length) - MOST.parsed;
+  return { found, isComplete: mentioning !== undefined && sources.length <= MOST.read && unparsed <= 0 };
+}
+
+/** Nothing if the search failed. */
+async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Promise<string[] | undefined> {
+  const { checkout, commit } = tree;
+  if (checkout.git) {
+    // An owner may be written in any case, as a variable that holds an instance is.
+    const patterns = others.length > 0 ? ["-i", "--all-match"] : ["-w"];
+    for (const word of [name, ...others]) patterns.push("-e", word);
+    const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
+    const paths = await gitList(checkout, ["grep", ...options, ...patterns, commit ?? "--untracked", "--"]);
+    return commit ? paths?.map((path) => path.slice(commit.length + 1)) : paths;
+  }
+  const sources = (await tree.files()).filter((path) => languageOf(path));
+  if (sources.length > MOST.searchedOutsideGit) return undefined;
+  const mentioning: string[] = [];
+  for (const path of sources) if ((await tree.read(path))?.includes(name)) mentioning.push(path);
+  return mentioning;
+}
+
+/** The files with a line that looks like a definition, and those where the name is at least not just a member in use. */
+async function rankedByLikelihood(tree: Tree, paths: string[], name: string): Promise<[string[], string[]]> {
+  if (paths.length <= 2) return [paths, []];
+  const word = `${RegExp.escape(name)}(?![\\w$])`;
+  const likely = new RegExp(
+    `(?:\\b(?:${DECLARES})|\\))[ \\t]+${word}|^(?:[ \\t]*(?:[\\w<>\\[\\]*&:]+ )*|.*\\.)${word}(?: ?=[^=]|\\(.*[{(,]$)`,
+  );
+  const possible = new RegExp(`(?<![\\w$.])${word}|\\bself\\.${word}`);
+  const ranked: [string[], string[]] = [[], []];
+  for (const path of paths) {
+    const text = (await tree.read(path))?.toString() ?? "";
+    const lines = text.split(/\r?\n/).filter((line) => line.length < 400 && line.includes(name));
+    if (lines.some((line) => likely.test(line))) ranked[0].push(path);
+    else if (possible.test(text)) ranked[1].push(path);
+  }
+  return ranked;
+}

@@ -1,0 +1,91 @@
+import { contentHash } from "../base/ids.ts";
+import type { Checkout } from "../project/checkout.ts";
+import { gitInvocation } from "../project/git.ts";
+import { foldersAbove, MAX_READ_BYTES, type Tree } from "./tree.ts";
+
+// Only plumbing, which runs no filter and no textconv that a repository's own config names.
+
+const GIT_LIMIT_MS = 10_000;
+const MOST_KEPT_TREES = 4;
+
+/** Git's output, or nothing if it fails. It does not block, since the worker has queries to answer meanwhile. */
+export async function gitBytes({ root }: Checkout, args: string[], input = ""): Promise<Buffer | undefined> {
+  const child = Bun.spawn({
+    ...gitInvocation(root, ["--literal-pathspecs", ...args]),
+    stdin: input ? Buffer.from(input) : "ignore",
+    stderr: "ignore",
+    timeout: GIT_LIMIT_MS,
+  });
+  const [output, code] = await Promise.all([new Response(child.stdout).arrayBuffer(), child.exited]);
+  return code === 0 || (code === 1 && args[0] === "grep") ? Buffer.from(output) : undefined;
+}
+
+/** Git's output by line, or by NUL after `-z`. */
+export async function gitList(checkout: Checkout, args: string[], input?: string): Promise<string[] | undefined> {
+  const output = await gitBytes(checkout, args, input);
+  return output
+    ?.toString()
+    .split(args.includes("-z") ? "\0" : "\n")
+    .filter(Boolean);
+}
+
+/** Where this branch stood at that time. */
+export async function commitAt(checkout: Checkout, time: number): Promise<string | undefined> {
+  const args = ["rev-list", "-1", "--first-parent", `--min-age=${Math.floor(time / 1000)}`, "HEAD", "--"];
+  return (await gitList(checkout, args))?.[0];
+}
+
+const keptTrees = new Map<string, Tree>();
+
+/** Nothing for a commit that this repository lacks. */
+export async function treeAt(checkout: Checkout, commit: string | null | undefined): Promise<Tree | undefined> {
+  if (!checkout.git || !commit || !/^[0-9a-f]{7,64}$/.test(commit)) return undefined;
+  const key = `${commit} ${checkout.root}`;
+  const kept = keptTrees.get(key);
+  if (kept) return kept;
+  const rows = await gitList(checkout, ["ls-tree", "-r", "-l", "-z", commit]);
+  if (!rows) return undefined;
+  if (keptTrees.size >= MOST_KEPT_TREES) keptTrees.clear();
+  return keptTrees.getOrInsert(key, new CommitTree(checkout, commit, rows));
+}
+
+class CommitTree implements Tree {
+  /** By path. Links, submodules and very large files have no blob to read. */
+  readonly #blobs = new Map<string, string | undefined>();
+  readonly #folders: Set<string>;
+
+  constructor(
+    readonly checkout: Checkout,
+    readonly commit: string,
+    rows: string[],
+  ) {
+    for (const row of rows) {
+      const tab = row.indexOf("\t");
+      const [mode = "", , blob, size] = row.slice(0, tab).split(/ +/);
+      this.#blobs.set(row.slice(tab + 1), mode.startsWith("100") && Number(size) <= MAX_READ_BYTES ? blob : undefined);
+    }
+    this.#folders = new Set([".", ...this.#blobs.keys().flatMap(foldersAbove)]);
+  }
+
+  has(path: string): boolean {
+    return this.#blobs.has(path) || this.#folders.has(path);
+  }
+
+  isFolder(path: string): boolean {
+    return this.#folders.has(path);
+  }
+
+  async read(path: string): Promise<Buffer | undefined> {
+    const blob = this.#blobs.get(path);
+    return blob ? gitBytes(this.checkout, ["cat-file", "blob", blob]) : undefined;
+  }
+
+  async hashOf(path: string): Promise<number | undefined> {
+    const bytes = await this.read(path);
+    return bytes && contentHash(bytes);
+  }
+
+  async files(): Promise<string[]> {
+    return [...this.#blobs.keys()];
+  }
+}

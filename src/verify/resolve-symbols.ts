@@ -1,0 +1,89 @@
+import { languageOf } from "../code/parse/languages.ts";
+import type { SymbolCitation } from "./citations.ts";
+import { type CodeClaim, lastPart } from "./claims.ts";
+import { findSymbol, type Located } from "./find-symbol.ts";
+import type { Parser } from "./parsing.ts";
+import { filesUnder, type Tree } from "./tree.ts";
+
+const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
+
+/** What the rest of a note says about where its symbols are. */
+export interface Hints {
+  /** What each path in the text turned out to mean. */
+  places: Map<string, string[]>;
+  /** Given with `--file`. */
+  files: string[];
+  /** The names of all the symbols that it cites. */
+  names: string[];
+}
+
+/** Nothing if the tree has no such symbol. */
+export async function claimSymbol(
+  tree: Tree,
+  parse: Parser,
+  citation: SymbolCitation,
+  hints: Hints,
+): Promise<CodeClaim | undefined> {
+  const cited = citedName(citation);
+  const name = lastPart(citation.name);
+  const tied = citation.path ? (hints.places.get(citation.path) ?? []) : [];
+  // Its file is planned or belongs to another project, so a namesake here is not what it means.
+  if (citation.path && tied.length === 0 && languageOf(citation.path)) return undefined;
+  const others = citation.marking === "weak" ? [] : [...hints.places.values()].flat();
+
+  const claimOf = async (found: Located[]): Promise<CodeClaim> => {
+    const targets = narrowed(found, citation, hints).map(async ({ path, symbol, form }) => {
+      return { path, hash: await tree.hashOf(path), symbol, form };
+    });
+    return { kind: "symbol", cited, targets: await Promise.all(targets) };
+  };
+  for (const places of [tied, hints.files, others].filter(({ length }) => length > 0)) {
+    const { found } = await findSymbol(tree, parse, name, { within: await filesIn(tree, places) });
+    const fitting = found.filter((each) => fits(each, cited));
+    if (fitting.some(({ isPrototype }) => !isPrototype || places === tied)) return claimOf(fitting);
+  }
+  if (citation.marking === "weak") return undefined;
+  const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
+  const { found, isComplete } = await findSymbol(tree, parse, name, { owner });
+  const fitting = found.filter((each) => fits(each, cited));
+  if (fitting.length === 0) return undefined;
+  return isComplete ? claimOf(fitting) : { kind: "symbol", cited, targets: [] };
+}
+
+export function citedName({ name, owner }: SymbolCitation): string {
+  return owner && !name.includes(".") ? `${owner}.${name}` : name;
+}
+
+async function filesIn(tree: Tree, places: string[]): Promise<string[]> {
+  const all = places.some((place) => tree.isFolder(place)) ? await tree.files() : [];
+  return [...new Set(places.flatMap((place) => (tree.isFolder(place) ? filesUnder(all, place) : [place])))];
+}
+
+/** Each qualifier must be an owner, a variable named after one, or a part of the path: `JSON.parse` is not our `parse`. */
+function fits({ path, symbol }: Located, cited: string): boolean {
+  if (`.${symbol}`.endsWith(`.${cited}`)) return true;
+  const plain = (word: string): string => word.toLowerCase().replace(/[-_]/g, "");
+  const owners = symbol.split(".").slice(0, -1).map(plain);
+  const modules = path
+    .replace(/\.\w+$/, "")
+    .split("/")
+    .map(plain);
+  const qualifiers = cited.split(".").slice(0, -1);
+  const nearest = qualifiers.at(-1) ?? "";
+  if (owners.at(-1) === plain(nearest)) return true;
+  if (/^_*\p{Lu}/u.test(nearest)) return owners.length === 0 && modules.at(-1) === plain(nearest);
+  return owners.length === 0 ? modules.includes(plain(nearest)) : Boolean(owners.at(-1)?.endsWith(plain(nearest)));
+}
+
+/** Applies each preference that leaves something. What then remains is a true ambiguity. */
+function narrowed(found: Located[], citation: SymbolCitation, { names }: Hints): Located[] {
+  const cited = citedName(citation);
+  const preferences: ((each: Located) => boolean)[] = [
+    ({ isPrototype, path }) => !isPrototype && !DECLARATIONS_FILE.test(path),
+    ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),
+    ({ symbol }) => names.some((name) => name !== citation.name && lastPart(name) === symbol.split(".").at(-2)),
+    // In Java and C# a constructor has the name of its class, which includes it.
+    ({ symbol }) => symbol.split(".").at(-2) !== lastPart(symbol),
+  ];
+  return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), found);
+}

@@ -1,0 +1,38 @@
+import { expect, test } from "bun:test";
+import * as fc from "fast-check";
+import { boundedLines } from "../../src/base/lines.ts";
+import { isoTime, parseTime } from "../../src/base/time.ts";
+
+test.each([
+  ...[
+    "2026-03-04T05:06:00Z",
+    "2026-03-04 05:06",
+    "2026/3/4 5:06:00",
+    "2026-03-04T07:36:00+0230",
+    "2026-03-04 00:06:00.000-05",
+  ],
+  ...["March 4, 2026 05:06", "Wed, 04 Mar 2026 05:06:00 GMT", 1772600760, "1772600760000"],
+])("%s is the same moment", (given) => {
+  expect(isoTime(parseTime(given))).toBe("2026-03-04T05:06:00.000Z");
+});
+
+test.each(["2026-02-30", "03/04/2026", "soon", "12", ""])("%j is refused rather than guessed", (given) => {
+  expect(() => parseTime(given)).toThrow("Write it as");
+});
+
+test("lines are the same however the stream is cut, and only long ones are left out", async () => {
+  const line = fc.stringMatching(/^[a-zé]{1,12}$/);
+  await fc.assert(
+    fc.asyncProperty(fc.array(line), fc.integer({ min: 1, max: 30 }), async (lines, step) => {
+      const bytes = Buffer.from(lines.join("\n"));
+      async function* chunks() {
+        for (let at = 0; at < bytes.length; at += step) yield bytes.subarray(at, at + step);
+      }
+      const read = await Array.fromAsync(boundedLines(chunks(), 8), (each) =>
+        "head" in each ? null : each.toString(),
+      );
+      expect(read).toEqual(lines.map((each) => (Buffer.byteLength(each) > 8 ? null : each)));
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,75 @@
+import { expect, test } from "bun:test";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArguments } from "../../src/cli/arguments.ts";
+import { allCommands } from "../../src/cli/run.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { writeFiles } from "../support/temp.ts";
+
+test.each([
+  [["nonsense"], "not a command"],
+  [["project"], "project list"],
+  [["remember"], "TEXT is missing"],
+  [["remember", "two", "words"], "quotes"],
+  [["search", "x", "--limt", "3"], "--limt"],
+  [["search", "x", "--limit", "201"], "200"],
+  [["search", "x", "--in", "mail"], "notes"],
+  [["list", "--since", "01/02/2026"], "day or the month"],
+])("the wrong call %j exits 2 and says why on stderr", async (args, cause) => {
+  expect(await (await sandbox()).run(args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
+});
+
+test("text that starts with a dash is text", async () => {
+  const box = await sandbox();
+  for (const args of [["- a bullet"], ["--force is banned"], ["--", "--help"]]) await box.run(["remember", ...args]);
+  expect((await box.json(["list"])).entries.map(({ text }) => text)).toEqual([
+    "--help",
+    "--force is banned",
+    "- a bullet",
+  ]);
+});
+
+test("every command has examples, and they parse", async () => {
+  for (const command of Object.values(await allCommands()).flat()) {
+    expect(command.examples).not.toBeEmpty();
+    for (const example of command.examples.filter((line) => !/[|<>]/.test(line))) {
+      const words =
+        example.slice(example.indexOf(command.name) + command.name.length).match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+      if (!words.includes("-"))
+        await parseArguments(
+          command,
+          words.map((word) => word.replace(/^["']|["']$/g, "")),
+        );
+    }
+  }
+});
+
+test("config.toml as editors save it is read, the environment wins, and a bad value is named", async () => {
+  const box = await sandbox();
+  writeFiles(box.home, { "config.toml": '\ufeff# ünïcode\r\n\r\nmode = "read-only"\r\n' });
+  expect((await box.json(["status"])).mode).toBe("read-only");
+  expect((await box.json(["status"], { env: { MOORLINE_MODE: "trusted" } })).mode).toBe("trusted");
+  expect((await box.json(["status"], { env: { MOORLINE_MODE: "" } })).mode).toBe("read-only");
+
+  writeFiles(box.home, { "config.toml": "threads = 0" });
+  expect(await box.run(["status"])).toMatchObject({ code: 1, stderr: expect.stringContaining("threads in") });
+  expect(await box.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAIL +config/) });
+});
+
+test("doctor creates nothing, changes nothing, and fails only on a FAIL", async () => {
+  const box = await sandbox({ model: true });
+  const levels = async () =>
+    Object.fromEntries((await box.json(["doctor"])).checks.map(({ name, level }) => [name, level]));
+  expect(await levels()).toMatchObject({ store: "INFO", model: "OK", runtime: "OK" });
+  expect(existsSync(box.home)).toBe(false);
+
+  await box.json(["remember", "note", "--wait"]);
+  await box.json(["worker", "--stop"]);
+  const path = join(box.home, "memory.sqlite3");
+  const before = readFileSync(path);
+  expect(await levels()).toMatchObject({ store: "OK", schema: "OK", integrity: "OK", queue: "OK", worker: "INFO" });
+  expect(readFileSync(path).equals(before)).toBe(true);
+
+  await Bun.write(path, before.fill(0xff, 5 * 4096, 9 * 4096));
+  expect(await box.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAIL +integrity/) });
+});
