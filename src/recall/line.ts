@@ -1,0 +1,38 @@
+import { shortId } from "../base/ids.ts";
+import { clip, oneLine } from "../base/text.ts";
+import { isoTime } from "../base/time.ts";
+import type { Entry } from "../memory/entry.ts";
+import { excerpt } from "../search/excerpt.ts";
+import { hasFailed, type Verdict } from "../verify/verdict.ts";
+
+const SPEAKER_CHARS = 24;
+/** Below this, the words would say nothing. */
+const LEAST_TEXT_CHARS = 12;
+const LEAST_REASON_CHARS = 24;
+
+/** `[id] kind (VERDICT: reason):`, with a date and speaker for what was said. It precedes the text, so no cut loses it. */
+export function entryHead(entry: Entry, verdict: Verdict | undefined, reasonChars = Infinity): string {
+  return `[${shortId(entry.id)}] ${labelOf(entry)}${remarkOn(verdict, reasonChars)}:`;
+}
+
+/**
+ * An entry in one line of at most `maxChars`, showing the part that has the most of `terms`.
+ * The id and the verdict are never cut, so a limit of under 100 can be exceeded.
+ */
+export function entryLine(entry: Entry, verdict: Verdict | undefined, maxChars: number, terms: string[] = []): string {
+  const head = entryHead(entry, verdict, Math.max(Math.floor(maxChars / 4), LEAST_REASON_CHARS));
+  return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
+}
+
+function labelOf({ kind, speaker, created_at }: Entry): string {
+  const day = isoTime(created_at).slice(0, 10);
+  if (kind === "message") return `${day} ${clip(oneLine(speaker ?? kind), SPEAKER_CHARS)}`;
+  return kind === "diary" ? `${day} diary` : kind;
+}
+
+function remarkOn(verdict: Verdict | undefined, reasonChars: number): string {
+  if (verdict?.status === "fresh") return " (fresh)";
+  if (!verdict || (verdict.status === "unchecked" && !verdict.reason)) return "";
+  const status = hasFailed(verdict) ? verdict.status.toUpperCase() : verdict.status;
+  return verdict.reason ? ` (${status}: ${clip(oneLine(verdict.reason), reasonChars)})` : ` (${status})`;
+}
