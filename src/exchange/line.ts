@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { parseTime } from "../base/time.ts";
 import { KINDS, STATES } from "../memory/entry.ts";
+import type { ImportRecord } from "./import/record.ts";
 
 // One line of the JSON Lines format. Only `text` is needed; null stands for a missing field, and unknown ones are ignored.
 
@@ -42,16 +43,14 @@ const line = content
   .partial()
   .required({ text: true });
 
-export type Line = z.output<typeof line>;
-
-export function parseLine(text: string): Line {
+export function parseLine(text: string): ImportRecord {
   const given = parseJson(text);
   if (typeof given !== "object" || given === null || Array.isArray(given)) {
     throw new UserError('It is not a JSON object. Write one entry a line, such as {"text": "…"}.');
   }
   const present = Object.entries(given).filter(([key, value]) => value !== null && (value !== "" || key === "text"));
   const { data, error } = line.safeParse(Object.fromEntries(present), { reportInput: true });
-  if (data) return data;
+  if (data) return { ...data, type: "entry", git_commit: data.commit };
   const problems = error.issues.map(({ path, input, message }) =>
     input === undefined ? `"${path.join(".")}" is missing` : `"${path.join(".")}": ${message}`,
   );

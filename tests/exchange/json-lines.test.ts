@@ -69,7 +69,7 @@ test("an export, imported into an empty home, exports the same again", async () 
     },
     { requiredKeys: ["text"] },
   );
-  await from.importLines(fc.sample(line, { seed: 3, numRuns: 200 }));
+  await from.importLines(await fc.sample(line, { seed: 3, numRuns: 200 }));
   const { id } = await from.json(["remember", "first"]);
   await from.json(["revise", id, "second"]);
   await from.json(["remember", "findable third", "--supersedes", id]);

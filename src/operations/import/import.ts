@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { importLines } from "../../exchange/import.ts";
+import { importUnits } from "../../exchange/import/pipeline.ts";
+import { lineUnits } from "../../exchange/sources/json-lines.ts";
 import { finishJobs, WAIT } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
@@ -17,9 +18,8 @@ export const importEntries = defineOperation({
   input: z.object({ file: z.string().describe("The file, or `-` for stdin."), wait: WAIT }),
   async run({ file, wait }, context) {
     const { store, workspace, cwd, progress } = context;
-    const report = await importLines(store, openInput(file, cwd), {
-      project: () => workspace.ensureProject(),
-      overridesProject: workspace.isChosen,
+    const report = await importUnits(store, { source: "jsonl", path: file }, lineUnits(openInput(file, cwd)), {
+      workspace,
       onProgress: ({ imported, skipped }) => progress(`${count(imported + skipped, "line")} read`),
     });
     if (wait) await finishJobs(context);

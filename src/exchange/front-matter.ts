@@ -1,0 +1,35 @@
+import { messageOf, UserError } from "../base/errors.ts";
+
+export interface MarkdownNote {
+  /** Empty for a note without front matter. */
+  data: Record<string, unknown>;
+  body: string;
+}
+
+const OPENING = /^---[ \t]*\n/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
+
+/** Splits Markdown into its front matter, which may be YAML or JSON, and the rest. */
+export function parseFrontMatter(markdown: string): MarkdownNote {
+  // `trim` also takes off a byte-order mark.
+  const text = markdown.replace(/\r\n?/g, "\n").trim();
+  if (!OPENING.test(text)) return { data: {}, body: text };
+  const rest = text.replace(OPENING, "");
+  const closing = CLOSING.exec(rest);
+  if (!closing) throw new UserError("Its front matter is never closed. End it with a line of three dashes.");
+  const data = parseYaml(rest.slice(0, closing.index)) ?? {};
+  // Prose between two horizontal rules is valid YAML too.
+  if (typeof data !== "object" || Array.isArray(data)) return { data: {}, body: text };
+  return { data: { ...data }, body: rest.slice(closing.index + closing[0].length).trim() };
+}
+
+function parseYaml(yaml: string): unknown {
+  try {
+    return Bun.YAML.parse(yaml);
+  } catch (cause) {
+    throw new UserError(
+      `Its front matter is not valid YAML (${messageOf(cause)}). Quote any value that holds a colon or starts with a symbol.`,
+      { cause },
+    );
+  }
+}

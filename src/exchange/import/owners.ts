@@ -1,0 +1,65 @@
+import { statSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
+import { locateCheckout } from "../../project/checkout.ts";
+import { ensureProject, findProject } from "../../project/identify.ts";
+import { ensureNamedProject, GLOBAL, type Project, projectByName } from "../../project/projects.ts";
+import type { Workspace } from "../../project/workspace.ts";
+import type { Store } from "../../store/store.ts";
+import type { Owner } from "./record.ts";
+
+/** A project, or the stand-in for all of them. */
+export type Destination = Pick<Project, "seq" | "name"> & { id?: string };
+
+const EVERYWHERE: Destination = { seq: GLOBAL, name: "(global)" };
+
+export interface OwnerOptions {
+  workspace: Workspace;
+  /** Makes every record global. */
+  global?: boolean;
+  dryRun?: boolean;
+}
+
+/** Finds each record's project, and makes it if need be. A dry run makes none. */
+export class Owners {
+  readonly #known = new Map<string, Destination>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly options: OwnerOptions,
+  ) {}
+
+  of({ global, folder, project }: Owner): Destination {
+    const { isChosen } = this.options.workspace;
+    if (this.options.global || (global && !isChosen)) return EVERYWHERE;
+    const owner = isChosen ? {} : { folder, project };
+    return this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
+  }
+
+  #find({ folder, project }: Owner): Destination {
+    const { store, options } = this;
+    if (folder && isAbsolute(folder) && statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      const checkout = locateCheckout(folder);
+      if (!options.dryRun) return ensureProject(store, checkout);
+      return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
+    }
+    const name = project || (folder && basename(folder));
+    if (name)
+      return options.dryRun ? (projectByName(store, name) ?? this.#unmade(name)) : ensureNamedProject(store, name);
+    return options.dryRun ? this.#current() : options.workspace.ensureProject();
+  }
+
+  #current(): Destination {
+    const { workspace } = this.options;
+    const checkout = workspace.checkout();
+    try {
+      return workspace.project() ?? this.#unmade(basename(checkout?.root ?? ""));
+    } catch {
+      // Only a name that is not in use yet is refused.
+      return this.#unmade("(a new project)");
+    }
+  }
+
+  #unmade(name: string): Destination {
+    return { seq: -1 - this.#known.size, id: name, name };
+  }
+}

@@ -1,0 +1,71 @@
+import { type Content, contentOf, DEFAULT_IMPORTANCE, type Entry, isAuthored } from "../../memory/entry.ts";
+import { hasEntry, requireEntry, twinsOf } from "../../memory/lookup.ts";
+import { wasPurged } from "../../memory/purge.ts";
+import { appendRevision, insertRevision, latestRevision, revisionsOf } from "../../memory/revisions.ts";
+import { hashOf, insertEntries, updateEntries } from "../../memory/rows.ts";
+import { PRIORITY } from "../../store/jobs.ts";
+import type { Store } from "../../store/store.ts";
+import { writeAnchor } from "../../verify/claims.ts";
+import type { Changes } from "./journal.ts";
+import type { Incoming } from "./prepare.ts";
+
+/** The action of a revision that came from a source. */
+export const IMPORT_ACTION = "import";
+
+const UNSET = { tags: [], topic: null, importance: DEFAULT_IMPORTANCE, state: "active", superseded_by: null } as const;
+
+export interface Plan {
+  fresh: Incoming[];
+  changed: { before: Entry; after: Entry }[];
+}
+
+/** What storing a batch would do. It only reads, so a dry run shares it. */
+export function planEntries(store: Store, batch: Incoming[]): Plan {
+  const plan: Plan = { fresh: [], changed: [] };
+  for (const each of new Map(batch.map((each) => [each.draft.id, each])).values()) {
+    if (wasPurged(store, each.draft)) continue;
+    if (hasEntry(store, each.draft.id)) plan.changed.push(...changeAtSource(store, each));
+    else if (!hasTwin(store, each)) plan.fresh.push(each);
+  }
+  return plan;
+}
+
+/** Must run in the transaction that made the plan. */
+export function storeEntries(store: Store, { fresh, changed }: Plan): Pick<Changes, "entries" | "revised"> {
+  const drafts = fresh.map(({ draft }) => draft);
+  const entries = insertEntries(store, drafts, PRIORITY.bulk);
+  for (const [index, entry] of entries.entries()) {
+    const { revisions = [], anchors = [] } = fresh[index] ?? {};
+    for (const revision of revisions) insertRevision(store, entry, revision);
+    if (revisions.length === 0 && isAuthored(entry.kind)) appendRevision(store, entry, IMPORT_ACTION, entry.author);
+    for (const { text = entry.text, ...anchor } of anchors) {
+      writeAnchor(store, { ...entry, hash: hashOf({ ...entry, text }) }, anchor);
+    }
+  }
+  const revised = updateEntries(store, changed).map((entry): [number, number] => {
+    appendRevision(store, entry, IMPORT_ACTION, entry.author);
+    return [entry.seq, latestRevision(store, entry)?.number ?? 0];
+  });
+  return { entries: entries.map(({ seq }) => seq), revised };
+}
+
+function hasTwin(store: Store, { draft, hasOwnId }: Incoming): boolean {
+  if (hasOwnId || draft.kind === "message") return false;
+  return twinsOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
+}
+
+/** Takes over only what the source has changed since it was last read, so what the user did here stays. */
+function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["changed"] {
+  if (!mirrored || !isAuthored(draft.kind)) return [];
+  const before = requireEntry(store, draft.id);
+  const lastRead = revisionsOf(store, before).findLast(({ action }) => action === IMPORT_ACTION);
+  if (!lastRead) return [];
+  const fields = ["kind", "text", "tags", "topic", "importance", "state", "superseded_by"] as const;
+  const given: Partial<Content> = Object.fromEntries(
+    fields
+      .map((field) => [field, draft[field] ?? UNSET[field as keyof typeof UNSET]] as const)
+      .filter(([field, value]) => !Bun.deepEquals(value, lastRead.content[field])),
+  );
+  const after = { ...before, ...given, updated_at: Math.max(draft.updated_at ?? Date.now(), before.updated_at) };
+  return Bun.deepEquals(contentOf(after), contentOf(before)) ? [] : [{ before, after }];
+}
