@@ -1,10 +1,9 @@
-import { Tokenizer } from "@huggingface/tokenizers";
-import { UserError } from "../base/errors.ts";
-import { verifyModel } from "./install.ts";
-import { type Model, pathEndingIn } from "./models.ts";
+import { calibrate } from "./calibrate.ts";
+import { loadModel } from "./load.ts";
+import type { Model } from "./models.ts";
 import { type Passage, passageCutter } from "./passages.ts";
 import { inverseLength } from "./quantise.ts";
-import { openSession, type RuntimeOptions, runTokens } from "./runtime/open.ts";
+import { type RuntimeOptions, runTokens } from "./runtime/open.ts";
 
 export type { Passage };
 
@@ -29,16 +28,10 @@ export interface EmbedderOptions extends RuntimeOptions {
 
 export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> {
   const { model, folder } = options;
-  const unsound = await verifyModel(folder, model);
-  if (unsound.length > 0) {
-    const problem = `The model ${model.name} in ${folder} is missing or damaged (${unsound.join(", ")})`;
-    throw new UserError(`${problem}. Run \`moorline setup\` to fetch it.`);
-  }
-  const tokenizer = new Tokenizer(await Bun.file(pathEndingIn("tokenizer.json", folder, model)).json(), {});
-  const { session, runtime, fallbackReason } = await openSession(pathEndingIn(".onnx", folder, model), options);
+  const { tokenizer, session, runtime, fallbackReason } = await loadModel(model, folder, options);
   const queryWindows = passageCutter(tokenizer, model.queryPrefix, model.maxTokens);
   const embedPassage = async ({ ids }: Passage): Promise<Float32Array> => pool(await runTokens(session, ids), model);
-  return {
+  const embedder: Embedder = {
     model,
     runtime,
     fallbackReason,
@@ -46,6 +39,7 @@ export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> 
     passages: passageCutter(tokenizer, model.passagePrefix, model.maxTokens),
     embedPassage,
   };
+  return model.stamp ? { ...embedder, model: { ...model, similarity: await calibrate(embedder) } } : embedder;
 }
 
 /** `states` holds a vector for each token. Scaling their sum to unit length gives the same as scaling their mean. */

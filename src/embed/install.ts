@@ -1,11 +1,11 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
-import { installedPath, type Model, type ModelFile } from "./models.ts";
+import { type Download, installedPath, type ModelFile } from "./models.ts";
 import { matchesPin, writePinned } from "./pinned-file.ts";
 
 export interface InstallOptions {
-  model: Model;
+  model: Download;
   /** The models folder. */
   folder: string;
   hub: string;
@@ -16,7 +16,8 @@ export interface InstallOptions {
 }
 
 /** The paths, as the model's row gives them, of the files that are missing or fail their checksum. */
-export async function verifyModel(folder: string, model: Model): Promise<string[]> {
+export async function verifyModel(folder: string, model: Download): Promise<string[]> {
+  if (model.stamp) return [];
   const sound = await Promise.all(model.files.map((file) => matchesPin(installedPath(folder, model, file), file)));
   return model.files.filter((_, index) => !sound[index]).map((file) => file.path);
 }
@@ -26,12 +27,11 @@ export async function installModel(options: InstallOptions): Promise<"present" |
   const { model, folder, hub, from, onProgress } = options;
   const unsound = await verifyModel(folder, model);
   const wanted = model.files.filter((file) => unsound.includes(file.path));
-  const total = wanted.reduce((sum, file) => sum + file.bytes, 0);
+  const total = wanted.reduce((sum, file) => sum + (file.madeFrom ?? file).bytes, 0);
   let done = 0;
   for (const file of wanted) {
     try {
-      const chunks = from ? Bun.file(await findCopy(from, model, file)).stream() : download(hub, model, file);
-      await writePinned(installedPath(folder, model, file), file, chunks, (bytes) => onProgress?.(done + bytes, total));
+      await installFile(file, options, (bytes) => onProgress?.(done + bytes, total));
     } catch (cause) {
       const failure = `Could not install ${file.path} of ${model.name} from ${from || withoutPassword(hub)}`;
       const advice = from
@@ -39,12 +39,26 @@ export async function installModel(options: InstallOptions): Promise<"present" |
         : "Run `moorline setup` to try again, or name another hub in HF_ENDPOINT.";
       throw new UserError(`${failure}: ${messageOf(cause).replace(/\.$/, "")}. ${advice}`, { cause });
     }
-    done += file.bytes;
+    done += (file.madeFrom ?? file).bytes;
   }
   return wanted.length > 0 ? "installed" : "present";
 }
 
-async function* download(hub: string, model: Model, file: ModelFile): AsyncIterable<Uint8Array> {
+async function installFile(file: ModelFile, options: InstallOptions, onBytes: (bytes: number) => void): Promise<void> {
+  const { model, folder, hub, from } = options;
+  const path = installedPath(folder, model, file);
+  if (file.madeFrom && !(from && copiesOf(from, model, file).length > 0)) {
+    const published = installedPath(folder, model, file.madeFrom);
+    await installFile(file.madeFrom, options, onBytes);
+    const { bertToOnnx } = await import("./convert/bert.ts");
+    await writePinned(path, file, [bertToOnnx(published, file.madeFrom.architecture)]);
+    return rmSync(published, { force: true });
+  }
+  const chunks = from ? Bun.file(await soundCopy(from, model, file)).stream() : download(hub, model, file);
+  await writePinned(path, file, chunks, onBytes);
+}
+
+async function* download(hub: string, model: Download, file: ModelFile): AsyncIterable<Uint8Array> {
   const request = (revision: string): Promise<Response> =>
     fetch(`${hub.replace(/\/+$/, "")}/${model.repo}/resolve/${revision}/${file.path}`);
   let response = await request(model.revision);
@@ -59,11 +73,15 @@ async function* download(hub: string, model: Model, file: ModelFile): AsyncItera
 }
 
 /** Looks in a clone of the repository, a models folder, a folder of clones and Hugging Face's cache. */
-async function findCopy(from: string, model: Model, file: ModelFile): Promise<string> {
+function copiesOf(from: string, model: Download, file: ModelFile): string[] {
   const snapshots = join(from, `models--${model.repo.replace("/", "--")}`, "snapshots");
   const cached = existsSync(snapshots) ? readdirSync(snapshots).map((name) => join(snapshots, name)) : [];
   const roots = [join(from, model.name), join(from, model.repo), ...cached, from];
-  const copies = roots.map((root) => join(root, file.path)).filter((path) => existsSync(path));
+  return roots.map((root) => join(root, file.path)).filter((path) => existsSync(path));
+}
+
+async function soundCopy(from: string, model: Download, file: ModelFile): Promise<string> {
+  const copies = copiesOf(from, model, file);
   for (const copy of copies) if (await matchesPin(copy, file)) return copy;
   throw new Error(copies.length > 0 ? `${copies[0]} fails its checksum` : "the folder has no such file");
 }

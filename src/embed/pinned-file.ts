@@ -31,7 +31,7 @@ export async function matchesPin(path: string, pin: Pin): Promise<boolean> {
 export async function writePinned(
   path: string,
   pin: Pin,
-  chunks: AsyncIterable<Uint8Array>,
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
   onProgress?: (bytes: number) => void,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });

@@ -1,7 +1,8 @@
 import { UserError } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
-import { findModel, isInstalled } from "../embed/models.ts";
+import { findModel, isInstalled, modelKey } from "../embed/models.ts";
 import { pendingJobs } from "../store/jobs.ts";
+import { readMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { askWorker, wakeWorker } from "./client.ts";
 import type { WorkerStatus } from "./protocol.ts";
@@ -15,6 +16,12 @@ export function hasModel(settings: Settings): boolean {
   return isInstalled(settings.models, findModel(settings.model));
 }
 
+/** True from a change of model until the worker has loaded the new one and queued the re-embedding. */
+export function isModelChanging(store: Store, settings: Settings): boolean {
+  const stored = readMeta(store, "model");
+  return stored !== undefined && stored !== modelKey(findModel(settings.model));
+}
+
 /** Without a model, embedding jobs stay queued and need no worker. */
 export async function wakeForEmbedding(settings: Settings): Promise<void> {
   if (hasModel(settings)) await wakeWorker(settings);
@@ -24,8 +31,9 @@ export async function wakeForEmbedding(settings: Settings): Promise<void> {
 export async function waitForJobs(store: Store, settings: Settings, onProgress: (left: number) => void): Promise<void> {
   let last = { left: 0, at: Date.now() };
   for (;;) {
+    const change = Number(isModelChanging(store, settings));
     const { total, chores } = pendingJobs(store);
-    const left = hasModel(settings) ? total : chores;
+    const left = hasModel(settings) ? total + change : chores;
     if (left === 0) return;
     onProgress(left);
     const { problem } = await askWorker<WorkerStatus>(settings, "wake", {}, WORKER_WAIT_MS);

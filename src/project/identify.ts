@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { oneLine } from "../base/text.ts";
 import type { Store } from "../store/store.ts";
 import { type Alias, readAliases } from "./aliases.ts";
@@ -51,7 +51,7 @@ function recognise(store: Store, checkout: Checkout, place: Place, aliases: Alia
     byMove(store, place) ??
     byRemote(store, place, aliases) ??
     // The same folder before `git init`, or before its repository was removed.
-    knownPlace(store, checkout.git ? checkout.root : join(checkout.root, ".git"))?.project ??
+    knownPlace(store, checkout.git ? mainFolder(checkout) : join(checkout.root, ".git"))?.project ??
     byRootCommit(store, aliases);
   if (seq !== undefined) return projectBySeq(store, seq);
   // An import or `--project` can make a project that has no folder yet.
@@ -120,6 +120,11 @@ function placeOf(checkout: Checkout): Place {
   const configChanged = checkout.git && statSync(join(path, "config"), { throwIfNoEntry: false })?.mtimeMs;
   const stamp = `${configChanged ?? 0}:${readHead(checkout).commit ? "born" : "unborn"}`;
   return { path, inode: `${ino}:${birthtimeMs}`, stamp };
+}
+
+/** The checkout itself, unless it is a linked worktree. */
+function mainFolder({ root, git }: Checkout): string {
+  return git && basename(git.commonDir) === ".git" ? dirname(git.commonDir) : root;
 }
 
 /** A worktree goes by the name of its main checkout. */

@@ -1,12 +1,17 @@
 import { join } from "node:path";
 import { SETTINGS } from "../../src/base/setting-table.ts";
 import { installModel } from "../../src/embed/install.ts";
-import { findModel } from "../../src/embed/models.ts";
+import { findModel, findReranker } from "../../src/embed/models.ts";
 
 const folder = join(import.meta.dir, "../../.cache/models");
+const installed = new Map<string, Promise<void>>();
 
-/** The repository's shared models folder, holding the default model or the one named. Tests must not change it. */
+/** The repository's shared models folder, holding the reranker and the default model or the one named. Tests must not change it. */
 export async function testModels(name = SETTINGS.model.fallback): Promise<string> {
-  await installModel({ model: findModel(name), folder, hub: process.env.HF_ENDPOINT || SETTINGS.hub.fallback });
+  await installed.getOrInsertComputed(name, async () => {
+    const hub = process.env.HF_ENDPOINT || SETTINGS.hub.fallback;
+    for (const model of [findModel(name), findReranker(SETTINGS.reranker.fallback)])
+      await installModel({ model, folder, hub });
+  });
   return folder;
 }

@@ -5,7 +5,11 @@ export const CORE_SETTINGS = {
     ["trusted", "read-only", "restricted"],
     "`read-only` hides and refuses writes; `restricted` also withholds stored text.",
   ),
-  model: text("all-MiniLM-L6-v2", "The embedding model. Changing it re-embeds everything in the background."),
+  model: text(
+    "all-MiniLM-L6-v2",
+    "The embedding model, or the full path of an ONNX folder. Changing it re-embeds everything in the background.",
+  ),
+  reranker: text("ms-marco-MiniLM-L6-v2", "The model behind `--rerank`. With `none`, `setup` does not fetch one."),
   models: text("models", "The folder that holds models, relative to the home."),
   hub: text("https://huggingface.co", "Where `setup` downloads models from."),
   runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
