@@ -27,6 +27,7 @@ CREATE INDEX code_files_by_version ON code_files (version);
 CREATE TABLE code_versions (
   seq INTEGER PRIMARY KEY AUTOINCREMENT,
   hash INTEGER NOT NULL,
+  lines INTEGER NOT NULL,
   has_errors INTEGER NOT NULL,
   imports TEXT NOT NULL -- JSON, as written: which files they mean depends on the rest of the tree
 );

@@ -1,5 +1,14 @@
 export type SkipReason =
-  "own-output" | "secret" | "lockfile" | "dependency" | "minified" | "generated" | "binary" | "too-large";
+  | "own-output"
+  | "secret"
+  | "lockfile"
+  | "dependency"
+  | "minified"
+  | "generated"
+  | "binary"
+  | "too-large"
+  | "link"
+  | "unreadable";
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -60,7 +69,7 @@ export function skipReasonByName(path: string, size = 0): SkipReason | undefined
 export function skipReasonByContent(path: string, bytes: Uint8Array): SkipReason | undefined {
   if (bytes.length > MAX_FILE_BYTES) return "too-large";
   const head = new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES));
-  if (isBinary(head)) return "binary";
+  if (bytes.includes(0) || isMostlyUndecodable(head)) return "binary";
   if (PRIVATE_KEY.test(head.trimStart())) return "secret";
   if (hasGeneratedHeader(head)) return "generated";
   // Prose is often written with a whole paragraph on one line.
@@ -68,8 +77,8 @@ export function skipReasonByContent(path: string, bytes: Uint8Array): SkipReason
 }
 
 // Latin-1 text has a few bytes that are not UTF-8; compressed data has little else.
-function isBinary(head: string): boolean {
-  return head.includes("\0") || head.split("\uFFFD").length - 1 > Math.max(4, head.length * 0.2);
+function isMostlyUndecodable(head: string): boolean {
+  return head.split("\uFFFD").length - 1 > Math.max(4, head.length * 0.2);
 }
 
 function hasGeneratedHeader(head: string): boolean {

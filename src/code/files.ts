@@ -16,11 +16,18 @@ interface Rules {
 }
 
 /** What is in the working tree now and not ignored, tracked or not. A nested repository is a project of its own. */
-export function listFiles({ root, git }: Checkout): string[] {
-  const paths = (git && listWithGit(root, git.ownDir)) ?? walk(root, "", []);
-  const folders = paths.filter((path) => path.endsWith(`/${OWN_IGNORE_FILE}`)).map((path) => `${posix.dirname(path)}/`);
-  const rules = ["", ...folders.sort()].flatMap((folder) => readRules(root, folder, OWN_IGNORE_FILE));
-  return rules.length > 0 ? paths.filter((path) => !isIgnored(path, rules)) : paths;
+export function listFiles(checkout: Checkout): string[] {
+  const listing = gitListing(checkout);
+  const git = listing && Bun.spawnSync({ ...listing, stderr: "ignore" });
+  return filesOf(checkout.root, git?.success ? git.stdout.toString() : undefined);
+}
+
+/** As `listFiles`, leaving the caller free while git runs. */
+export async function listFilesAsync(checkout: Checkout): Promise<string[]> {
+  const listing = gitListing(checkout);
+  const git = listing && Bun.spawn({ ...listing, stderr: "ignore" });
+  const [output, status] = await Promise.all([git?.stdout.text(), git?.exited]);
+  return filesOf(checkout.root, status === 0 ? output : undefined);
 }
 
 /** A regular file within the size limit. Nothing if it is missing, unreadable, or reached by a link that leaves the tree. */
@@ -51,16 +58,17 @@ export function unlessRefused<Value>(read: () => Value): Value | undefined {
 
 // With no index every file counts as untracked, so deleted files drop out and ignore rules reach tracked ones too.
 // Unlike `status` and `diff`, `ls-files` never runs a repository's filter commands.
-function listWithGit(root: string, gitDir: string): string[] | undefined {
-  if (!Bun.which("git")) return undefined;
+function gitListing({ root, git }: Checkout): ReturnType<typeof gitInvocation> | undefined {
+  if (!git || !Bun.which("git")) return undefined;
   const { cmd, env } = gitInvocation(root, ["--work-tree=.", "ls-files", "-z", "--others", "--exclude-standard"]);
-  const noIndex = { GIT_INDEX_FILE: join(gitDir, "absent-index") };
-  const { success, stdout } = Bun.spawnSync({ cmd, env: { ...env, ...noIndex }, stderr: "ignore" });
-  if (!success) return undefined;
-  return stdout
-    .toString()
-    .split("\0")
-    .filter((path) => path && !path.endsWith("/"));
+  return { cmd, env: { ...env, GIT_INDEX_FILE: join(git.ownDir, "absent-index") } };
+}
+
+function filesOf(root: string, listedByGit: string | undefined): string[] {
+  const paths = listedByGit?.split("\0").filter((path) => path && !path.endsWith("/")) ?? walk(root, "", []);
+  const folders = paths.filter((path) => path.endsWith(`/${OWN_IGNORE_FILE}`)).map((path) => `${posix.dirname(path)}/`);
+  const rules = ["", ...folders.sort()].flatMap((folder) => readRules(root, folder, OWN_IGNORE_FILE));
+  return rules.length > 0 ? paths.filter((path) => !isIgnored(path, rules)) : paths;
 }
 
 function walk(root: string, folder: string, inherited: Rules[]): string[] {

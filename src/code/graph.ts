@@ -4,6 +4,8 @@ import type { Import } from "./parse/types.ts";
 import { ImportTree, resolveImport } from "./resolve-imports.ts";
 
 export interface ResolvedImport extends Import {
+  /** The file that it is written in. */
+  path: string;
   /** Empty for what lies outside the project. */
   files: string[];
 }
@@ -12,6 +14,15 @@ export interface Dependent {
   path: string;
   /** 1 for a file that imports the target itself. */
   depth: number;
+  /** The file that it imports on the way. */
+  through: string;
+}
+
+export interface Importer {
+  path: string;
+  line: number;
+  /** What it takes from the target, where the language says so. */
+  names: string[];
 }
 
 /** Who imports whom in an indexed tree. Resolved on demand, since one new file can change what any import means. */
@@ -30,24 +41,40 @@ export class ImportGraph {
     this.#tree = new ImportTree(this.#written.keys(), (path) => readTreeText(root, path));
   }
 
-  importsOf(path: string): ResolvedImport[] {
+  #importsOf(path: string): ResolvedImport[] {
     const imports: Import[] = JSON.parse(this.#written.get(path) ?? "[]");
-    return imports.map((imported) => ({ ...imported, files: resolveImport(path, imported, this.#tree) }));
+    return imports.map((imported) => ({ path, ...imported, files: resolveImport(path, imported, this.#tree) }));
+  }
+
+  /** What the files import, apart from each other. */
+  importsFrom(paths: string[]): ResolvedImport[] {
+    const inside = new Set(paths);
+    const imports = paths.flatMap((path) => this.#importsOf(path));
+    return imports.filter(({ files }) => !files.some((file) => inside.has(file)));
+  }
+
+  importersOf(paths: string[]): Importer[] {
+    const inside = new Set(paths);
+    return this.dependentsOf(paths, 1).map(({ path }) => {
+      const imports = this.#importsOf(path).filter(({ files }) => files.some((file) => inside.has(file)));
+      return { path, line: imports[0]?.line ?? 1, names: imports.flatMap(({ names }) => names ?? []) };
+    });
   }
 
   filesImportedBy(path: string): string[] {
-    return [...new Set(this.importsOf(path).flatMap(({ files }) => files))];
+    return [...new Set(this.#importsOf(path).flatMap(({ files }) => files))];
   }
 
   /** The files that reach any of `paths` through at most `maxDepth` imports, nearest first. */
   dependentsOf(paths: string[], maxDepth: number): Dependent[] {
     this.#importers ??= this.#reversed();
-    const depths = new Map(paths.map((path) => [path, 0]));
-    for (const [path, depth] of depths) {
+    const reached = new Map(paths.map((path) => [path, { path, depth: 0, through: path }]));
+    for (const { path: through, depth } of reached.values()) {
       if (depth === maxDepth) break;
-      for (const importer of this.#importers.get(path) ?? []) depths.getOrInsert(importer, depth + 1);
+      for (const path of this.#importers.get(through) ?? [])
+        reached.getOrInsert(path, { path, depth: depth + 1, through });
     }
-    return [...depths].filter(([, depth]) => depth > 0).map(([path, depth]) => ({ path, depth }));
+    return [...reached.values()].filter(({ depth }) => depth > 0);
   }
 
   #reversed(): Map<string, string[]> {

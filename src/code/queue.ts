@@ -17,13 +17,17 @@ export function queueIndex(
   folder: string,
   { automatic }: { automatic: boolean },
 ): boolean {
-  if (automatic && (settings.auto_index === "never" || settings.mode !== "trusted" || !existsSync(folder)))
-    return false;
+  if (automatic && !existsSync(folder)) return false;
   const checkout = locateCheckout(folder);
-  if (automatic && (holdsHome(checkout) || (settings.auto_index === "git" && !checkout.git))) return false;
+  if (automatic && !mayIndexUnasked(settings, checkout)) return false;
   refuseHome(checkout);
   store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.chore));
   return true;
+}
+
+export function mayIndexUnasked({ auto_index, mode }: Settings, checkout: Checkout): boolean {
+  const isWanted = auto_index === "always" || (auto_index === "git" && checkout.git !== undefined);
+  return isWanted && mode === "trusted" && !holdsHome(checkout);
 }
 
 export function refuseHome(checkout: Checkout): void {

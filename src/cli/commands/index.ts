@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import { command as doctor } from "./doctor.ts";
 import { claude, codex } from "./launch.ts";
+import { command as parser } from "./parser.ts";
 import { command as selfTest } from "./self-test.ts";
 import { command as serve } from "./serve.ts";
 import { command as setup } from "./setup.ts";
@@ -11,5 +12,5 @@ import { command as writeRules } from "./write-rules.ts";
 /** The commands that are no operation on the store, by heading. */
 export const COMMANDS: Record<string, Command[]> = {
   Installation: [setup, doctor, selfTest, writeRules, claude, codex, uninstall],
-  "Started for you": [serve, worker],
+  "Started for you": [serve, worker, parser],
 };

@@ -1,0 +1,76 @@
+import { lstatSync, realpathSync, type Stats } from "node:fs";
+import { dirname, relative } from "node:path";
+import { contentHash } from "../base/ids.ts";
+import type { Checkout } from "../project/checkout.ts";
+import type { Store } from "../store/store.ts";
+import { skipReasonByName } from "./file-rules.ts";
+import { listFilesAsync, unlessRefused } from "./files.ts";
+import { treeAt } from "./trees.ts";
+
+/** Raise it when the rules, the parser or the chunks change, and every file is read again. */
+export const INDEX_FORMAT = 1;
+
+/** A file written this recently can be written again without its times changing. */
+const CLOCK_TICK_MS = { fine: 20, wholeSeconds: 2000 };
+const UNSURE = 0;
+
+export interface Sighting {
+  path: string;
+  stamp: number;
+  size: number;
+  isLink: boolean;
+}
+
+/** How a tree differs from its index, going by names and stat alone. */
+export interface Survey {
+  /** New files, and those whose content may have changed. */
+  touched: Sighting[];
+  gone: string[];
+}
+
+export async function surveyTree(store: Store, checkout: Checkout): Promise<Survey> {
+  const { root } = checkout;
+  const now = Date.now();
+  // Git lists the tree while the files that are already known are looked at here.
+  const listing = listFilesAsync(checkout);
+  const known = knownStamps(store, root);
+  const unchanged = new Set<string>();
+  for (const [path, stamp] of known) {
+    if (stamp !== UNSURE && sight(root, path, now)?.stamp === stamp) unchanged.add(path);
+  }
+
+  const home = `${relative(root, realpathSync(dirname(store.path)))}/`;
+  const touched: Sighting[] = [];
+  for (const path of await listing) {
+    if (!unchanged.has(path)) {
+      const sighting = path.startsWith(home) || isForeign(path) ? undefined : sight(root, path, now);
+      if (!sighting) continue;
+      touched.push(sighting);
+    }
+    known.delete(path);
+  }
+  return { touched, gone: [...known.keys()] };
+}
+
+function knownStamps(store: Store, root: string): Map<string, number> {
+  const sql = "SELECT json_group_array(json_array(path, stamp)) FROM code_files WHERE tree = ?";
+  return new Map(JSON.parse(store.value<string>(sql, treeAt(store, root)?.seq ?? null) ?? "[]"));
+}
+
+/** No part of the project, so not even recorded as skipped. */
+function isForeign(path: string): boolean {
+  const reason = skipReasonByName(path);
+  return reason === "dependency" || reason === "own-output";
+}
+
+function sight(root: string, path: string, now: number): Sighting | undefined {
+  const stat = unlessRefused(() => lstatSync(`${root}/${path}`));
+  return stat && { path, stamp: stampOf(stat, now), size: stat.size, isLink: stat.isSymbolicLink() };
+}
+
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number): number {
+  const tick = ctimeMs % 1000 === 0 ? CLOCK_TICK_MS.wholeSeconds : CLOCK_TICK_MS.fine;
+  return now - ctimeMs < tick
+    ? UNSURE
+    : contentHash(new Uint8Array(Float64Array.of(INDEX_FORMAT, size, mtimeMs, ctimeMs, ino).buffer));
+}

@@ -1,0 +1,78 @@
+import type { Store } from "../store/store.ts";
+import type { CodeSymbol } from "./parse/types.ts";
+import { weightOfPath } from "./roles.ts";
+import type { Tree } from "./trees.ts";
+
+export interface Definition extends CodeSymbol {
+  path: string;
+}
+
+export interface IndexedFile {
+  path: string;
+  /** Null for a file that was skipped, as is `lines`. */
+  version: number | null;
+  lines: number | null;
+  has_errors: number | null;
+  skipped: string | null;
+}
+
+const SYMBOL = "name, qualified_name AS qualifiedName, kind, start_line AS startLine, end_line AS endLine, signature";
+const IN_TREE = `SELECT path, ${SYMBOL} FROM code_symbols CROSS JOIN code_files USING (version) WHERE tree = ?`;
+
+/** `Session.close`, `Session::close`, `Session#close` and `session->close()` all give the same two names. */
+export function namesIn(written: string): string[] {
+  return written
+    .replace(/[`'"]|\(.*|<.*>/gs, "")
+    .split(/::|->|[.\\\s]|(?<=\w)#/)
+    .filter(Boolean);
+}
+
+/** The definitions with this name, or else those whose name contains it. The likeliest comes first. */
+export function findSymbol(store: Store, tree: Tree, written: string): { exact: boolean; found: Definition[] } {
+  const names = namesIn(written);
+  const name = names.at(-1) ?? written;
+  const named = store.all<Definition>(`${IN_TREE} AND name = ?`, tree.seq, name);
+  const owned = named.filter((definition) => liesUnder(definition, names.slice(0, -1)));
+  const exact = owned.length > 0;
+  const near = (): Definition[] =>
+    named.length > 0 ? named : store.all(`${IN_TREE} AND instr(lower(name), lower(?))`, tree.seq, name);
+  const likelihood = (definition: Definition): number =>
+    weightOfPath(definition.path) * weightOfKind(definition.kind) * (definition.name === name ? 1 : 0.5) +
+    name.length / definition.name.length;
+  const ranked = (exact ? owned : near()).map((definition) => ({ definition, likelihood: likelihood(definition) }));
+  return { exact, found: ranked.sort((a, b) => b.likelihood - a.likelihood).map(({ definition }) => definition) };
+}
+
+/** An owner is a class or a namespace in some languages, and a folder or a file in others. */
+export function liesUnder(
+  { path, qualifiedName }: Pick<Definition, "path" | "qualifiedName">,
+  owners: string[],
+): boolean {
+  const around = `${path}.${qualifiedName}`.toLowerCase().split(/[./]/).slice(0, -1);
+  return owners.slice(-1).every((owner) => around.includes(owner.toLowerCase()));
+}
+
+/** How likely it is that someone who gives a bare name means a definition of this kind. */
+export function weightOfKind(kind: CodeSymbol["kind"]): number {
+  if (kind === "field" || kind === "variable") return 0.5;
+  return kind === "method" || kind === "prototype" || kind === "module" ? 0.75 : 1;
+}
+
+export function symbolsOf(store: Store, version: number | null): CodeSymbol[] {
+  return store.all(`SELECT ${SYMBOL} FROM code_symbols WHERE version = ? ORDER BY start_line, end_line DESC`, version);
+}
+
+/** The file at `path`, or every file below it. The empty path is the root. */
+export function filesAt(store: Store, tree: Tree, path: string): IndexedFile[] {
+  return store.all(
+    `SELECT path, version, lines, has_errors, skipped FROM code_files LEFT JOIN code_versions ON seq = version
+     WHERE tree = ?1 AND (?2 = '' OR path = ?2 OR substr(path, 1, length(?2) + 1) = ?2 || '/') ORDER BY path`,
+    tree.seq,
+    path,
+  );
+}
+
+export function pathsEndingIn(store: Store, tree: Tree, ending: string): string[] {
+  const sql = "SELECT path FROM code_files WHERE tree = ?1 AND substr('/' || path, -length(?2)) = ?2";
+  return store.column(sql, tree.seq, `/${ending}`);
+}

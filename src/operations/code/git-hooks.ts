@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { selfCommand } from "../../base/self.ts";
+import { oneLine } from "../../base/text.ts";
+import type { HookOutcome } from "../../code/git-hooks.ts";
+import { refuseHome } from "../../code/queue.ts";
+import { defineOperation } from "../operation.ts";
+import { requireCheckout } from "./index-tree.ts";
+
+function renderHooks(hooks: HookOutcome[]): string {
+  const lines = hooks.map(
+    ({ path, state, reason }) => `${state.padEnd(10)}${oneLine(path)}${reason ? `: ${reason}` : ""}`,
+  );
+  return lines.join("\n");
+}
+
+const isLeft = ({ state }: HookOutcome): boolean => state === "left";
+
+export const installGitHooks = defineOperation({
+  name: "git-hooks install",
+  description: "Have git refresh the index after each commit, merge and checkout. Existing hooks keep working.",
+  examples: ["git-hooks install"],
+  access: "write",
+  input: z.object({}),
+  async run(_input, context) {
+    const { hookLine, hooksFolder, installHooks } = await import("../../code/git-hooks.ts");
+    const checkout = requireCheckout(context);
+    refuseHome(checkout);
+    const folder = hooksFolder(checkout);
+    const line = hookLine(selfCommand(), context.settings.home);
+    const shared = !folder.startsWith(`${checkout.git?.commonDir}/`);
+    return { folder, shared, line, hooks: installHooks(folder, line) };
+  },
+  render: ({ hooks }) => renderHooks(hooks),
+  notices: ({ folder, shared, line, hooks }) => [
+    ...(shared ? [`core.hooksPath is ${folder}. Whichever repositories use it will be indexed.`] : []),
+    ...(hooks.some(isLeft) ? [`Have each hook that was left as it is run this:\n${line}`] : []),
+  ],
+  failed: ({ hooks }) => hooks.some(isLeft),
+});
+
+export const removeGitHooks = defineOperation({
+  name: "git-hooks remove",
+  description: "Take out what `git-hooks install` added.",
+  examples: ["git-hooks remove"],
+  access: "write",
+  input: z.object({}),
+  async run(_input, context) {
+    const { hooksFolder, removeHooks } = await import("../../code/git-hooks.ts");
+    return { hooks: removeHooks(hooksFolder(requireCheckout(context))) };
+  },
+  render: ({ hooks }) => renderHooks(hooks),
+});

@@ -1,0 +1,52 @@
+import { existsSync, realpathSync } from "node:fs";
+import { posix, relative, resolve } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { clip, count } from "../../base/text.ts";
+import { indexApart } from "../../code/chores.ts";
+import { mayIndexUnasked } from "../../code/queue.ts";
+import { surveyTree } from "../../code/survey.ts";
+import { filesAt, type IndexedFile, pathsEndingIn } from "../../code/symbols.ts";
+import { type Tree, treeAt } from "../../code/trees.ts";
+import type { Context } from "../operation.ts";
+import { requireCheckout } from "./index-tree.ts";
+
+/** Well within the minute that clients give a tool. The index goes on afterwards. */
+const INDEX_WAIT_MS = 20_000;
+
+/** The caller's tree, with edits since the last index taken in. `current` is false if that could not be finished. */
+export async function currentTree(context: Context): Promise<{ tree: Tree; current: boolean }> {
+  const { store, settings } = context;
+  const checkout = requireCheckout(context);
+  const isIndexed = treeAt(store, checkout.root) !== undefined;
+  const mayIndex = store.writable && (isIndexed ? settings.mode === "trusted" : mayIndexUnasked(settings, checkout));
+  const survey = isIndexed ? await surveyTree(store, checkout) : undefined;
+  let current = survey?.touched.length === 0 && survey.gone.length === 0;
+  if (!current && mayIndex) {
+    context.progress("Indexing");
+    current = await indexApart(checkout.root, INDEX_WAIT_MS);
+  }
+  const tree = treeAt(store, checkout.root);
+  if (tree) return { tree, current };
+  throw new UserError(`${checkout.root} has no index. Run \`moorline index\` there.`);
+}
+
+/** The file or folder meant by a path from the caller's folder, a path from the root, or the end of a file's path. */
+export function locate({ store, cwd }: Context, tree: Tree, given: string): { path: string; files: IndexedFile[] } {
+  const written = given.trim().replace(/:\d+(?:[-:]\d+)?$/, "");
+  for (const base of [cwd, tree.root]) {
+    const absolute = resolve(base, written);
+    const path = relative(tree.root, existsSync(absolute) ? realpathSync(absolute) : absolute);
+    const files = filesAt(store, tree, path);
+    if (files.length > 0) return { path, files };
+  }
+  const [path, ...rivals] = pathsEndingIn(store, tree, written);
+  if (path && rivals.length === 0) return { path, files: filesAt(store, tree, path) };
+  const quoted = JSON.stringify(clip(given, 200));
+  if (path) {
+    const some = [path, ...rivals].slice(0, 5).join(", ");
+    throw new UserError(`${quoted} ends ${count(rivals.length + 1, "path")}, such as ${some}. Give more of it.`);
+  }
+  const [namesake] = pathsEndingIn(store, tree, posix.basename(written));
+  const advice = namesake ? `Did you mean ${namesake}?` : "Check the path, and that it is not ignored.";
+  throw new UserError(`The index of ${tree.root} has no ${quoted}. ${advice}`);
+}
