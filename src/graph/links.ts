@@ -93,7 +93,7 @@ function merged(known: Link, given: Link): Link {
   const isLater = (given.updated_at - known.updated_at || (tieBreak(given) > tieBreak(known) ? 1 : -1)) > 0;
   return {
     ...(isLater ? given : known),
-    id: given.id < known.id ? given.id : known.id,
+    id: [given.id, known.id].sort()[0] ?? known.id,
     created_at: Math.min(given.created_at, known.created_at),
   };
 }

@@ -1,0 +1,69 @@
+import type { Entry } from "../memory/entry.ts";
+import { entryBySeq } from "../memory/lookup.ts";
+import type { Store } from "../store/store.ts";
+import { alikeInWords, byAge, type Conflict, canConflict, suspicionsAmong } from "./find-conflicts.ts";
+import { statementOf } from "./statement.ts";
+
+export type { Conflict };
+
+interface Pair {
+  first: number;
+  second: number;
+  kind: Conflict["kind"];
+}
+
+/** No note is shown with more conflicts than this. */
+const MAX_PER_NOTE = 5;
+const MAX_OPEN = 1000;
+
+// A `contradicts` link overrides a guess: it confirms the conflict, and its removal dismisses it.
+const PAIRS = `(
+  SELECT first, second, kind FROM suspected_conflicts WHERE NOT EXISTS (
+    SELECT 1 FROM links WHERE type = 'contradicts' AND source IN (first, second) AND target IN (first, second))
+  UNION ALL SELECT source, target, 'contradiction' FROM links WHERE type = 'contradicts' AND NOT removed
+) AS pair
+CROSS JOIN entries AS one ON one.seq = first AND one.state = 'active'
+CROSS JOIN entries AS other ON other.seq = second AND other.state = 'active'`;
+
+/** The standing notes that a note just saved or reworded seems to repeat or replace, which are recorded for later reads. */
+export function conflictsOnSave(store: Store, entry: Entry): Conflict[] {
+  if (!canConflict(entry)) return [];
+  const statement = statementOf(entry.text);
+  const found = suspicionsAmong(entry, alikeInWords(store, entry, statement), statement);
+  if (found.length === 0) return [];
+  store.writeDerived(() => {
+    for (const conflict of found) recordSuspicion(store, conflict);
+  });
+  return conflictsOf(store, [entry]);
+}
+
+/** The open conflicts that any of the entries is part of, each once. The other note need not be among them. */
+export function conflictsOf(store: Store, entries: Pick<Entry, "seq" | "kind">[]): Conflict[] {
+  if (!store.value("SELECT EXISTS (SELECT 1 FROM suspected_conflicts) OR EXISTS (SELECT 1 FROM links)")) return [];
+  const side = (end: string): string => `SELECT first, second, pair.kind FROM ${PAIRS} WHERE ${end} = ?1`;
+  const sql = `${side("first")} UNION ALL ${side("second")} LIMIT ${MAX_PER_NOTE}`;
+  const pairs = entries.flatMap(({ seq, kind }) => (kind === "chunk" ? [] : store.all<Pair>(sql, seq)));
+  const distinct = new Map(pairs.map((pair) => [`${pair.first} ${pair.second}`, pair]));
+  return [...distinct.values()].flatMap((pair) => conflictOf(store, pair));
+}
+
+/** The latest 1,000 conflicts among a project's notes, or every project's. */
+export function openConflicts(store: Store, project: number | undefined): Conflict[] {
+  const sql = `SELECT first, second, pair.kind FROM ${PAIRS} WHERE ?1 IS NULL OR ?1 IN (one.project, other.project)
+               ORDER BY max(first, second) DESC, min(first, second) DESC LIMIT ${MAX_OPEN}`;
+  return store.all<Pair>(sql, project ?? null).flatMap((pair) => conflictOf(store, pair));
+}
+
+/** Does nothing if either note was reworded or purged since it was judged. */
+export function recordSuspicion(store: Store, { kind, older, newer }: Conflict): void {
+  store.run(
+    `INSERT OR REPLACE INTO suspected_conflicts SELECT min(?1, ?3), max(?1, ?3), ?5
+     WHERE (SELECT count(*) FROM entries WHERE (seq = ?1 AND hash = ?2) OR (seq = ?3 AND hash = ?4)) = 2`,
+    ...[older.seq, older.hash, newer.seq, newer.hash, kind],
+  );
+}
+
+function conflictOf(store: Store, { first, second, kind }: Pair): Conflict[] {
+  const [one, other] = [entryBySeq(store, first), entryBySeq(store, second)];
+  return one && other ? [{ kind, ...byAge(one, other) }] : [];
+}

@@ -1,0 +1,93 @@
+import { isLoneIdeograph, termsOfToken, tokensOf } from "../catalog/terms.ts";
+import { STOP_WORDS } from "../search/stop-words.ts";
+
+/** A longer note makes many points, and is only ever found to be a duplicate. */
+const MAX_CLAIM_WORDS = 40;
+
+const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+const NEGATIONS = words(`not no never nor don't dont doesn't didn't isn't aren't wasn't won't can't cannot mustn't
+  shouldn't avoid не нет никогда нельзя`);
+/** What follows one of these was given up. */
+const ABANDONS = words("instead dropped replaced replaces removed stopped abandoned retired вместо отказались");
+/** After one of these, so was what follows `from`. */
+const MOVES = words("switched moved migrated changed upgraded downgraded raised lowered increased reduced перешли");
+const CHANGES = words("now anymore longer rewritten bumped теперь больше");
+const ADDITIONS = words("also too additionally another также тоже");
+const FILLER = words("use uses used using always every get gets got please currently since используем");
+/** The word after one of these is the value of what came before. */
+const ASSIGNS = words("is are in at as by");
+const NUMBERS = "zero one two three four five six seven eight nine ten".split(" ");
+const UNITS = /^(ms|(milli)?seconds?|minutes?|hours?|days?|weeks?|months?|years?|[kmgt]i?b)$/;
+
+export interface Word {
+  /** As the keyword index has it. */
+  term: string;
+  /** A number, a version or a unit. */
+  isAmount: boolean;
+  /** Spelt like a name, a path or an identifier. */
+  isName: boolean;
+  /** The function word before it, if any. */
+  after: string;
+  isDenied: boolean;
+}
+
+/** What a note says, as far as words alone show it. */
+export interface Statement {
+  /** The words that carry meaning, in order. */
+  words: Word[];
+  terms: Set<string>;
+  /** What it says was given up: `npm` in "we switched from npm to pnpm". */
+  abandoned: Set<string>;
+  tellsOfChange: boolean;
+  tellsOfAddition: boolean;
+  isShort: boolean;
+}
+
+export function statementOf(text: string): Statement {
+  const statement: Statement = {
+    ...{ words: [], terms: new Set(), abandoned: new Set() },
+    ...{ tellsOfChange: false, tellsOfAddition: false, isShort: true },
+  };
+  for (const clause of text.split(/[.,;:!?](?:\s|$)|[\n。，；]/)) readClause(clause, statement);
+  for (const { term } of statement.words) statement.terms.add(term);
+  statement.isShort = statement.words.length <= MAX_CLAIM_WORDS;
+  return statement;
+}
+
+export function isAssigned({ after }: Word): boolean {
+  return ASSIGNS.has(after);
+}
+
+function readClause(clause: string, statement: Statement): void {
+  let [after, isDenied, isAbandoned, hasMoved] = ["", false, false, false];
+  for (const [position, token] of tokensOf(clause).entries()) {
+    const word = token.toLowerCase().replace("’", "'");
+    if (NEGATIONS.has(word)) isDenied = true;
+    else if (ADDITIONS.has(word)) statement.tellsOfAddition = true;
+    else if (ABANDONS.has(word) || MOVES.has(word) || CHANGES.has(word)) {
+      statement.tellsOfChange ||= word !== "longer" || isDenied;
+      isAbandoned ||= ABANDONS.has(word);
+      hasMoved ||= MOVES.has(word);
+    } else if (STOP_WORDS.has(word)) {
+      if (word === "from" || word === "с") isAbandoned ||= hasMoved;
+      else if (!/^(of|the|our|от)$/.test(word)) isAbandoned = false;
+      if (!/^(the|an?)$/.test(word)) after = word;
+    } else if (!FILLER.has(word)) {
+      const isName = /[_.\d]/.test(token) || /\p{Lu}/u.test(position > 0 ? token : token.slice(1));
+      for (const term of termsOfWord(NUMBERS.includes(word) ? String(NUMBERS.indexOf(word)) : token)) {
+        statement.words.push({ term, isAmount: /^v?\d/.test(term) || UNITS.test(word), isName, after, isDenied });
+        if (isAbandoned) statement.abandoned.add(term);
+      }
+      after = "";
+    }
+  }
+}
+
+/** An identifier counts once, as a whole. Text without spaces counts by its pairs of characters. */
+function termsOfWord(token: string): string[] {
+  const terms = termsOfToken(token);
+  return /[\u0e00-\uffff]/.test(token)
+    ? terms.filter((term) => !isLoneIdeograph(term) || terms.length === 1)
+    : terms.slice(-1);
+}
