@@ -2,7 +2,8 @@
 const args = process.argv.slice(2);
 
 if (args[0] === "hook") {
-  await Bun.stdin.text();
+  const { runHook } = await import("./hooks/main.ts");
+  await runHook(args.slice(1));
 } else if (args[0] === "serve" && args.length === 1) {
   const { serve } = await import("./mcp/serve.ts");
   serve([]);

@@ -1,3 +1,34 @@
-import type { Chore } from "../store/jobs.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { locateTranscript } from "../clients/transcripts/find.ts";
+import type { Chore, ChoreContext, Job } from "../store/jobs.ts";
+import { CAPTURE_JOB } from "./absorb.ts";
+import { conversationById, familyOf } from "./conversations.ts";
+import { ingest, isUpToDate } from "./ingest.ts";
+import { applyRetention, RETENTION_JOB } from "./retention.ts";
 
-export const SESSION_CHORES: Record<string, Chore> = {};
+export const SESSION_CHORES: Record<string, Chore> = {
+  [CAPTURE_JOB]: capture,
+  [RETENTION_JOB]: (_job, context) => applyRetention(context),
+};
+
+async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+  for (const id of familyOf(store, target)) {
+    const { client, path: named } = conversationById(store, id) ?? {};
+    // A conversation in which nothing was said has no file.
+    const path = named && locateTranscript(named);
+    if (!client || !path) continue;
+    const source = { client, reasoning: settings.keep_reasoning, onBatch: giveWay };
+    const sources = [
+      { ...source, path, conversation: id },
+      ...subagentFiles(path).map((path) => ({ ...source, path })),
+    ];
+    for (const each of sources) if (!isUpToDate(store, client, each.path)) await ingest(store, each);
+  }
+}
+
+/** Claude Code's hooks do not name these. Codex's do, so its subagents are in the family already. */
+function subagentFiles(transcript: string): string[] {
+  const cwd = join(transcript.replace(/\.jsonl$/, ""), "subagents");
+  return existsSync(cwd) ? [...new Bun.Glob("**/agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
+}

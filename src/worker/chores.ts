@@ -1,8 +1,13 @@
 import { messageOf } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
 import { GRAPH_CHORES } from "../graph/chores.ts";
+import { absorbSpool } from "../sessions/absorb.ts";
 import { SESSION_CHORES } from "../sessions/chores.ts";
+import { traceFault } from "../sessions/faults.ts";
+import { queueRetentionIfDue } from "../sessions/retention.ts";
 import { type Chore, type ChoreContext, countAttempt, failJob, finishJob, nextJobs, PRIORITY } from "../store/jobs.ts";
+import type { Store } from "../store/store.ts";
 
 /** The jobs that need no model, by kind. */
 const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES };
@@ -22,4 +27,18 @@ export async function runNextChore(context: ChoreContext): Promise<boolean> {
     store.writeDerived(() => failJob(store, job, messageOf(error)));
   }
   return true;
+}
+
+/** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */
+export function spoolTaker(store: Store, settings: Settings, onActive: (project: number) => void): () => void {
+  let lastFailure: string | undefined;
+  return () => {
+    try {
+      for (const project of absorbSpool(store, settings)) onActive(project);
+      queueRetentionIfDue(store, settings);
+    } catch (error) {
+      if (messageOf(error) !== lastFailure) traceFault(settings.home, "taking the spool", error);
+      lastFailure = messageOf(error);
+    }
+  };
 }

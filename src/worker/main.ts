@@ -4,9 +4,13 @@ import { dirname } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { VERSION } from "../base/self.ts";
 import { configPath, type Settings } from "../base/settings.ts";
+import { type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { STATUS_LEAVING, socketPath, VERSION_HEADER } from "../ipc/protocol.ts";
+import { hasModel } from "../ipc/queue.ts";
+import { GLOBAL } from "../project/projects.ts";
 import { openStore } from "../store/store.ts";
 import { verifyCalls } from "../verify/worker-calls.ts";
+import { spoolTaker } from "./chores.ts";
 import { takeWorkerLock } from "./lock.ts";
 import { Worker } from "./worker.ts";
 
@@ -29,6 +33,21 @@ export async function runWorker(settings: Settings): Promise<void> {
   const isOutdated = (): boolean =>
     store.isDetached() || store.schemaVersion() !== store.knownSchema || configStamp() !== configAtStart;
 
+  /** Loads the model and a project's vectors, so that the first prompt there is searched by meaning. */
+  const warmed = new Set<number>();
+  const warm = (project: number): void => {
+    if (warmed.has(project) || !hasModel(settings)) return;
+    warmed.add(project);
+    const scope = { projects: [GLOBAL, project], groups: ["notes", "sessions"] } satisfies Scope;
+    const selection = { shelves: shelvesIn(store, scope).map(({ seq }) => seq), filter: {} };
+    // A model that does not load is reported by `status`.
+    worker.nearest({ text: "ready", selection, limit: 1 }).catch(() => warmed.delete(project));
+  };
+  const takeSpool = spoolTaker(store, settings, (project) => {
+    worker.pace.noteActivity();
+    warm(project);
+  });
+
   const { promise: left, resolve: leave } = Promise.withResolvers<void>();
   // Each call takes the JSON that its caller in this same executable sent.
   const calls: Record<string, (request: never) => unknown> = {
@@ -37,7 +56,12 @@ export async function runWorker(settings: Settings): Promise<void> {
     status: () => worker.status(),
     wake() {
       worker.pace.noteActivity();
+      takeSpool();
       setImmediate(() => worker.drain());
+      return worker.status();
+    },
+    warm({ project }: { project: number }) {
+      setImmediate(warm, project);
       return worker.status();
     },
     stop() {
@@ -61,12 +85,14 @@ export async function runWorker(settings: Settings): Promise<void> {
   });
 
   const ticker = setInterval(() => {
+    if (!isOutdated()) takeSpool();
     const isIdle =
       !worker.isBusy() && server.pendingRequests === 0 && worker.pace.idleMs() > settings.idle_seconds * 1000;
     if (isIdle || isOutdated()) leave();
     else worker.drain();
   }, TICK_MS);
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, leave);
+  takeSpool();
   worker.drain();
 
   await left;

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import { BOOKKEEPING, BULK_ROW, CLIENT_WORDS, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./claude-wire.ts";
-import { cleanValue } from "./clean.ts";
 import { isRecord, numberOf, recordsOf, stringOf, textOf } from "./json.ts";
-import { type Dialect, type Recorder, TOOL_CHARACTERS } from "./recorder.ts";
+import { type Dialect, keptInput, type Recorder } from "./recorder.ts";
 import { commandCall, fileCall, mcpCall, otherCall } from "./tool-calls.ts";
 import type { Conversation, Occupancy, ToolCall } from "./types.ts";
 
@@ -52,7 +51,9 @@ function noteFacts(row: ClaudeRow, recorder: Recorder): void {
   state.conversation.branch = stringOf(row.gitBranch) ?? state.conversation.branch;
   const isToolResult = recordsOf(row.message?.content).some((block) => block.type === "tool_result");
   const promptId = stringOf(row.turnPromptId) ?? (isToolResult ? state.promptId : undefined) ?? stringOf(row.promptId);
-  state.promptId = promptId ?? state.promptId;
+  // Older versions give a prompt no id but that of its row.
+  const isPrompt = row.type === "user" && !isToolResult && !row.isMeta && !row.isCompactSummary;
+  state.promptId = promptId ?? (isPrompt ? stringOf(row.uuid) : state.promptId);
 }
 
 function identify(row: ClaudeRow, path: string): Conversation {
@@ -119,8 +120,9 @@ function readAssistant(id: string, row: ClaudeRow, recorder: Recorder): void {
   for (const block of blocks) {
     const [callId, name] = [stringOf(block.id), stringOf(block.name)];
     if (block.type !== "tool_use" || !callId || !name) continue;
-    recorder.begin(callId, callOf(name, block));
-    kept.push({ type: "tool_use", id: callId, name, input: cleanValue(block.input, TOOL_CHARACTERS) });
+    const call = callOf(name, block);
+    recorder.begin(callId, call);
+    kept.push({ type: "tool_use", id: callId, name, input: keptInput(call, block.input) });
   }
   if (kept.length === 0) return;
   const message = { id: stringOf(row.message?.id), role: "assistant", model: stringOf(row.message?.model) };

@@ -1,11 +1,9 @@
+import { withoutFenced } from "../../base/fence.ts";
 import { stripPrivate } from "../../redact/private.ts";
 import { redactSecrets } from "../../redact/secrets.ts";
 import { stripSpans } from "../../redact/spans.ts";
 import { isRecord } from "./json.ts";
 
-const MEMORY_TAGS = /<(\/?)moorline-memory(?![\w-])>?/gi;
-// A tag that ends its line opens a block whose end was cut off. Within a line it is only being talked about.
-const CUT_OFF_MEMORY = /<moorline-memory(?: [^<>\n]{0,300})?>(?:\r?\n|\\n)[\s\S]*/i;
 const REMINDER_TAGS = /<(\/?)(?:system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
 
 /** With its clipping mark, a turn fits the 256 KB of an entry. */
@@ -18,8 +16,7 @@ const SECRET_FIELD = /pass|pwd|secret|token|key|auth|credential/i;
 function stripExcluded(text: string): string {
   if (!text.includes("<")) return text;
   // Injected text goes first: a stray `<private>` inside it must not swallow the words that follow.
-  const withoutMemory = stripSpans(text, MEMORY_TAGS, "nothing").replace(CUT_OFF_MEMORY, "");
-  return stripPrivate(stripSpans(withoutMemory, REMINDER_TAGS, "nothing"));
+  return stripPrivate(stripSpans(withoutFenced(text), REMINDER_TAGS, "nothing"));
 }
 
 function clip(text: string, limit: number): string {

@@ -3,7 +3,7 @@ import { unescape as decodePercents } from "node:querystring";
 import { clean, cleanValue } from "./clean.ts";
 import { CLIENT_WORDS, type CodexItem } from "./codex-wire.ts";
 import { isRecord, numberOf, recordsOf, stringOf, textOf } from "./json.ts";
-import { type Recorder, TOOL_CHARACTERS } from "./recorder.ts";
+import { keptInput, type Recorder, TOOL_CHARACTERS } from "./recorder.ts";
 import { commandCall, fileCall, mcpCall } from "./tool-calls.ts";
 import type { ToolCall } from "./types.ts";
 
@@ -69,7 +69,8 @@ function readCommand(id: string, { item, call }: Finished, recorder: Recorder): 
   const exitCode = numberOf(item.exit_code);
   const failed = hasFailed(item) || Boolean(exitCode);
   const result = { output: textOf(item.aggregated_output), failed, exitCode };
-  const output = recorder.finish(id, call ?? commandCall(command), result);
+  const asked = call ?? commandCall(command);
+  const output = recorder.finish(id, asked, result);
   // Codex reads files through the shell, and says which commands did no more than that.
   const folder = folderOf(item.cwd) ?? recorder.state.cwd ?? "/";
   const paths = recordsOf(item.parsed_cmd)
@@ -77,7 +78,7 @@ function readCommand(id: string, { item, call }: Finished, recorder: Recorder): 
     .map((path) => clean(resolve(folder, path), TOOL_CHARACTERS));
   recorder.finish(`${id}:read`, fileCall("read", paths), { output: "", failed });
   return {
-    command: clean(command, TOOL_CHARACTERS),
+    command: asked.ours && asked.kind === "command" ? asked.command : clean(command, TOOL_CHARACTERS),
     parsed_cmd: paths.map((path) => ({ type: "read", path })),
     status: failed ? "failed" : "completed",
     exit_code: exitCode,
@@ -99,11 +100,12 @@ function readMcpCall(id: string, item: CodexItem, recorder: Recorder): CodexItem
   const [server, tool] = [textOf(item.server), textOf(item.tool)];
   const failed = hasFailed(item) || item.result?.isError === true;
   const output = textOf(item.result?.content) || textOf(item.error?.message);
-  const text = recorder.finish(id, mcpCall(server, tool, item.arguments), { output, failed });
+  const call = mcpCall(server, tool, item.arguments);
+  const text = recorder.finish(id, call, { output, failed });
   return {
     server,
     tool,
-    arguments: cleanValue(item.arguments, TOOL_CHARACTERS),
+    arguments: keptInput(call, item.arguments),
     status: failed ? "failed" : "completed",
     result: { content: [{ type: "text", text }] },
   };

@@ -68,5 +68,6 @@ function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
 
 function keepUnknown(row: Record<string, unknown>, recorder: Recorder): void {
   const json = JSON.stringify(cleanValue(row, UNKNOWN_CHARACTERS));
-  recorder.archive.push({ sourceId: `unknown:${digest(json)}`, json });
+  recorder.setTime(row.timestamp);
+  recorder.archive.push({ sourceId: `unknown:${digest(json)}`, at: recorder.state.at, json });
 }

@@ -1,4 +1,4 @@
-import { clean, cleanTurn } from "./clean.ts";
+import { clean, cleanTurn, cleanValue } from "./clean.ts";
 import { stringOf } from "./json.ts";
 import { happeningsOf, type ToolResult } from "./tool-calls.ts";
 import type {
@@ -16,6 +16,12 @@ import type {
 export const TOOL_CHARACTERS = 1000;
 /** An interrupted call never gets a result, and must not grow the cursor for ever. */
 const PENDING_CALLS = 256;
+
+/** A tool's input as the archive may keep it. What was said to us is in the store, and must go with a purge. */
+export function keptInput(call: ToolCall, input: unknown): unknown {
+  if (!call.ours) return cleanValue(input, TOOL_CHARACTERS);
+  return call.kind === "command" ? { command: call.command } : {};
+}
 
 /** How one client writes its transcripts. */
 export interface Dialect {
@@ -80,7 +86,7 @@ export class Recorder {
 
   /** Every string in `row` must be clean already. */
   keep(sourceId: string, row: unknown): void {
-    this.archive.push({ sourceId, promptId: this.state.promptId, json: JSON.stringify(row) });
+    this.archive.push({ ...this.occurrence(sourceId), json: JSON.stringify(row) });
   }
 
   private occurrence(sourceId: string): Occurrence {

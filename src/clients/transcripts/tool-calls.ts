@@ -20,6 +20,8 @@ const OUR_SERVER = /^(?:plugin[_:].*[_:])?moorline$/;
 /** Words that may stand before the program in a shell command. */
 const LAUNCHER =
   /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|sudo|env|time|timeout|nice|nohup|exec|command|xargs|npx|bunx|(?:\S*\/)?(?:ba|z)?sh|if|then|else|do|while)?$/;
+/** Whatever follows a command that saves text. The store has that, and a copy would outlive its purge. */
+const OUR_ARGUMENTS = /(moorline["']? +(?:remember|revise|compact))\s[\s\S]+/;
 const GIT_COMMIT = /\bgit(?: -[Cc] \S{1,300}| --[\w=-]{1,40}){0,6} commit(?![\w-])/;
 const COMMIT_MESSAGE =
   / (?:-[a-z]{0,4}m|--message)[ =]?(?:"\$\(cat <<-?\s?\S{1,20}\n(.+)|"([^"\n]+)|'([^'\n]+)|([\w-]+))/;
@@ -41,10 +43,11 @@ export function commandCall(command: string): ToolCall {
   const cleaned = commits ? clean(command, SEARCHED_CHARACTERS) : "";
   const message = GIT_COMMIT.test(cleaned) ? COMMIT_MESSAGE.exec(cleaned.slice(cleaned.search(GIT_COMMIT))) : null;
   const subject = message?.slice(1).find(Boolean);
+  const ours = runsMoorline(command);
   return {
     kind: "command",
-    command: clean(command, COMMAND_CHARACTERS),
-    ours: runsMoorline(command),
+    command: clean(ours ? command.replace(OUR_ARGUMENTS, "$1 …") : command, COMMAND_CHARACTERS),
+    ours,
     commits,
     subject: subject && clean(subject, LINE_CHARACTERS),
   };

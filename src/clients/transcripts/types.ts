@@ -40,10 +40,8 @@ export type Happening =
 
 export type TranscriptEvent = Occurrence & Happening;
 
-export interface ArchiveRow {
-  /** That of the turn which the row holds, if it holds one, so that a purge can find the row. */
-  sourceId: string;
-  promptId?: string;
+/** Its `sourceId` is that of the turn which it holds, if it holds one, so that a purge can find the row. */
+export interface ArchiveRow extends Occurrence {
   /** One line of JSON in the client's own dialect: the rows of a conversation read back as a transcript. */
   json: string;
 }

@@ -1,0 +1,28 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { entryLine } from "../recall/line.ts";
+import { notesOnFiles } from "../verify/on-file.ts";
+import { verdictsFor } from "../verify/verdicts.ts";
+import { Injection, type Occasion, promptDeadline } from "./injection.ts";
+
+/** The gotchas and decisions that cite a file which is about to be edited. */
+export async function recall(occasion: Occasion): Promise<Injection> {
+  const { event, store, settings, checkout, project, marks } = occasion;
+  const injection = new Injection();
+  if (!checkout || !project) return injection;
+  const paths = event.editing.map((path) => relative(checkout.root, resolved(path)));
+  const notes = notesOnFiles(store, project, paths)
+    .filter(({ seq }) => !marks.given.includes(seq))
+    .slice(0, settings.edit_notes);
+  const verdicts = await verdictsFor(notes, { ...occasion, deadline: promptDeadline(settings) });
+  for (const note of notes) {
+    const line = entryLine(note, verdicts.get(note.seq), 2 * settings.prompt_excerpt_chars);
+    injection.add("Notes on what is being edited:", line, note.seq);
+  }
+  return injection;
+}
+
+/** The checkout's root is a real path, and the file may be about to be created. */
+function resolved(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
+}

@@ -1,0 +1,58 @@
+import { fence } from "../base/fence.ts";
+import type { Settings } from "../base/settings.ts";
+import type { Entry } from "../memory/entry.ts";
+import type { Checkout } from "../project/checkout.ts";
+import type { Project } from "../project/projects.ts";
+import type { Marks } from "../sessions/marks.ts";
+import type { Store } from "../store/store.ts";
+import type { HookEvent } from "./wire.ts";
+
+/** Codex cuts the middle out of more than 10,000 bytes. The rest is left for our own notices. */
+const CLIENT_LIMIT_BYTES = 9000;
+/** Kept back from the prompt budget, for answering and exiting. */
+const CLOSING_MS = 15;
+
+/** All that a hook knows when it chooses what to inject. */
+export interface Occasion {
+  event: HookEvent;
+  settings: Settings;
+  store: Store;
+  checkout: Checkout | undefined;
+  project: Project | undefined;
+  marks: Marks;
+}
+
+/** Recalled text on its way into a conversation. It takes lines for as long as they fit, its fence included. */
+export class Injection {
+  readonly given: Entry["seq"][] = [];
+  readonly #lines: string[] = [];
+  #heading: string | undefined;
+  /** In bytes. */
+  room: number;
+
+  constructor(maxBytes = CLIENT_LIMIT_BYTES) {
+    this.room = Math.min(maxBytes, CLIENT_LIMIT_BYTES) - fence("").length;
+  }
+
+  /** A heading appears only above the first of its lines that fits. */
+  add(heading: string, line: string, seq?: number): boolean {
+    const text = heading === this.#heading ? line : `${heading}\n${line}`;
+    // The fence can turn a `<` into a character of three bytes.
+    const bytes = Buffer.byteLength(fence(text)) - fence("").length + 1;
+    if (bytes > this.room) return false;
+    this.room -= bytes;
+    this.#heading = heading;
+    this.#lines.push(text);
+    if (seq !== undefined) this.given.push(seq);
+    return true;
+  }
+
+  text(): string {
+    return this.#lines.length > 0 ? fence(this.#lines.join("\n")) : "";
+  }
+}
+
+/** In `performance.now()` milliseconds, which count from the start of the process. */
+export function promptDeadline({ prompt_budget_ms }: Settings): number {
+  return prompt_budget_ms - CLOSING_MS;
+}

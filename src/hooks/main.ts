@@ -1,0 +1,43 @@
+import { writeSync } from "node:fs";
+import { UserError } from "../base/errors.ts";
+import { homeFolder, loadSettings } from "../base/settings.ts";
+import { traceFault } from "../sessions/faults.ts";
+import { type Door, handle } from "./handle.ts";
+import { answer, clientOf, parseEvent, parseFlags } from "./wire.ts";
+
+/** Under the shortest limit that we register, which is SessionEnd's. */
+const GIVE_UP_MS = 2000;
+
+/** Exits 0 whatever happens: a client reads 2 as a veto, and Codex drops the context of a hook that exits 1. */
+export async function runHook(args: string[]): Promise<never> {
+  const flags = parseFlags(args);
+  const { env } = process;
+  const folders = {
+    MOORLINE_HOME: flags.home || env.MOORLINE_HOME,
+    MOORLINE_MODELS: flags.models || env.MOORLINE_MODELS,
+  };
+  let during = flags.client ?? "hook";
+  const trace = (error: unknown): undefined => void traceFault(homeFolder({ ...env, ...folders }), during, error);
+  const abandon = (error: unknown): never => {
+    trace(error);
+    process.exit(0);
+  };
+  process.on("uncaughtException", abandon).on("unhandledRejection", abandon);
+  const attempt: Door["attempt"] = (step) => Promise.try(step).catch(trace);
+
+  await attempt(async () => {
+    const waiting = setTimeout(abandon, GIVE_UP_MS, new UserError("Its input never ended."));
+    // Read before anything can fail, so that the client does not write into a closed pipe.
+    const stdin = await Bun.stdin.text();
+    clearTimeout(waiting);
+    const event = parseEvent(clientOf(flags), stdin);
+    during = `${event.client} ${event.name}`;
+    if (flags.plugin) {
+      const { hooksInstalledBySetup } = await import("../clients/hook-presence.ts");
+      if (hooksInstalledBySetup(event.client, event.cwd)) return;
+    }
+    const inject = (context: string): unknown => context && writeSync(1, `${answer(event.name, context)}\n`);
+    await handle(event, loadSettings({ ...env, ...folders }), { inject, attempt });
+  });
+  process.exit(0);
+}

@@ -1,0 +1,27 @@
+import { withoutFenced } from "../base/fence.ts";
+import { recallForPrompt } from "../recall/prompt.ts";
+import { stripPrivate } from "../redact/private.ts";
+import { Injection, type Occasion, promptDeadline } from "./injection.ts";
+
+export async function recall(occasion: Occasion): Promise<Injection> {
+  const { event, marks, settings } = occasion;
+  const recalled = await recallForPrompt({
+    ...occasion,
+    prompt: stripPrivate(withoutFenced(event.prompt)),
+    except: [...marks.given, ...inherited(occasion)],
+    liveSession: { id: event.conversation, since: marks.compactedAt },
+    deadline: promptDeadline(settings),
+  });
+  const injection = new Injection();
+  for (const { seq, line } of recalled) injection.add("Possibly relevant (`get` an id for the rest):", line, seq);
+  return injection;
+}
+
+/** What is in this context though stored under another conversation: a fork's past, and its subagents' reports. */
+function inherited({ store, event, marks }: Occasion): number[] {
+  const sql = `SELECT seq FROM entries WHERE session IN (SELECT id FROM conversations WHERE parent = ?1) AND created_at >= ?2
+               UNION ALL
+               SELECT seq FROM conversations JOIN entries ON session = origin
+               WHERE conversations.id = ?1 AND created_at BETWEEN ?2 AND last_at`;
+  return store.column(sql, event.conversation, marks.compactedAt);
+}

@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import type { Settings } from "../base/settings.ts";
+import { transcriptKey } from "../clients/transcripts/find.ts";
+import { queueIndex } from "../code/queue.ts";
+import { enqueue, PRIORITY } from "../store/jobs.ts";
+import type { Store } from "../store/store.ts";
+import { conversationById, ensureConversation } from "./conversations.ts";
+import { excludePrompt, noteHooksOff, noteHooksOn } from "./exclusions.ts";
+import { ensurePlace, type Placed } from "./placing.ts";
+import { type HookRecord, readSpooled, spooled, unspool } from "./spool.ts";
+
+/** Reads what is new in the transcripts of the conversation that is its target, and of its subagents. */
+export const CAPTURE_JOB = "capture";
+
+const OPENING = ["SessionStart", "UserPromptSubmit"];
+const TURN_ENDING = ["Stop", "SessionEnd"];
+const CAPTURING = [...TURN_ENDING, "PreCompact", "SubagentStop"];
+const INDEXING = ["SessionStart", "Stop", "PreCompact"];
+
+/**
+ * Moves what hooks left into the store, and gives the projects in which a prompt is now to be expected.
+ * A file goes only once its record is committed, and taking a record twice does no harm.
+ */
+export function absorbSpool(store: Store, settings: Settings): Set<number> {
+  const active = new Set<number>();
+  for (const path of spooled(settings.home)) {
+    const record = readSpooled(path);
+    if (record?.off) {
+      store.write(() => existsSync(path) && absorbOff(store, record));
+    } else if (record) {
+      // Before the transaction, as it may run git.
+      const place = conversationById(store, record.parent ?? record.conversation) ?? ensurePlace(store, record.cwd);
+      store.writeDerived(() => existsSync(path) && absorb(store, settings, record, place));
+      if (OPENING.includes(record.event)) active.add(place.project);
+    }
+    unspool(path);
+  }
+  return active;
+}
+
+function absorb(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
+  const { client, event, at, conversation: id, parent = null, transcript = null, given = [] } = record;
+  const top = parent ?? id;
+  ensureConversation(store, { id: top, client, project, root, parent: null });
+  if (parent) ensureConversation(store, { id, client, project, root, parent });
+  store.run("UPDATE conversations SET path = coalesce(?, path) WHERE id = ?", transcript, id);
+  const isOpen = event === "SessionEnd" ? 0 : OPENING.includes(event) ? 1 : null;
+  store.run("UPDATE conversations SET seen_at = ?, is_open = coalesce(?, is_open) WHERE id = ?", at, isOpen, top);
+  noteHooksOn(store, top, at);
+  noteTranscript(store, record);
+  // An entry can be purged between the hook and now.
+  store.run(
+    `INSERT OR IGNORE INTO injections
+     SELECT ?, ?, ?, seq, given.key FROM json_each(?) AS given JOIN entries ON seq = value`,
+    ...[id, at, event, JSON.stringify(given)],
+  );
+  if (CAPTURING.includes(event)) enqueue(store, CAPTURE_JOB, top, PRIORITY.chore);
+  if (event === "SessionStart") captureAbandoned(store, settings, project);
+  if (INDEXING.includes(event) && existsSync(`${record.cwd}/`))
+    queueIndex(store, settings, record.cwd, { automatic: true });
+}
+
+function absorbOff(store: Store, record: HookRecord): void {
+  const { event, at, promptId } = record;
+  const id = record.parent ?? record.conversation;
+  const known = conversationById(store, id);
+  // All that is not yet recorded is excluded, unless a hook that was on has already asked for it.
+  const isQueued = store.value("SELECT 1 FROM jobs WHERE kind = ? AND target = ?", CAPTURE_JOB, id);
+  const since = known ? 1 + Math.max(known.last_at, isQueued ? known.seen_at : 0) : 0;
+  noteHooksOff(store, id, since, TURN_ENDING.includes(event) ? at : null);
+  // The payload of SessionEnd names the last prompt, which may have been before the pause.
+  if (promptId && event === "UserPromptSubmit") excludePrompt(store, promptId);
+  if (event === "SessionEnd") store.run("UPDATE conversations SET is_open = 0 WHERE id = ?", id);
+  noteTranscript(store, record);
+}
+
+/** So that a backfill knows the file by the conversation that its hooks named. */
+function noteTranscript(store: Store, { client, transcript, conversation }: HookRecord): void {
+  if (!transcript) return;
+  const sql = "INSERT OR IGNORE INTO transcripts (key, conversation) VALUES (?, ?)";
+  store.run(sql, transcriptKey(client, transcript), conversation);
+}
+
+/** A client that was killed in mid-turn fired no hook for that turn. */
+function captureAbandoned(store: Store, { running_minutes }: Settings, project: number): void {
+  const sql = "UPDATE conversations SET is_open = 0 WHERE project = ? AND is_open AND seen_at < ? RETURNING id";
+  for (const id of store.column<string>(sql, project, Date.now() - Math.max(running_minutes, 1) * 60_000)) {
+    enqueue(store, CAPTURE_JOB, id, PRIORITY.chore);
+  }
+}

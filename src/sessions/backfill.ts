@@ -1,0 +1,119 @@
+import { resolve } from "node:path";
+import { codeOf, messageOf, UserError } from "../base/errors.ts";
+import type { Settings } from "../base/settings.ts";
+import { count } from "../base/text.ts";
+import { findTranscripts, type TranscriptFile } from "../clients/transcripts/find.ts";
+import { readTranscript } from "../clients/transcripts/read.ts";
+import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import type { Project } from "../project/projects.ts";
+import type { Store } from "../store/store.ts";
+import { absorbSpool } from "./absorb.ts";
+import { CLIENT_TITLES } from "./conversations.ts";
+import { ingest, isUpToDate } from "./ingest.ts";
+import { findPlace } from "./placing.ts";
+import { applyRetention, retentionCutoff } from "./retention.ts";
+
+const TAIL_BYTES = 64 * 1024;
+
+export interface BackfillRequest {
+  store: Store;
+  settings: Settings;
+  client: TranscriptClient;
+  /** Only conversations that went on at or after this time. They are read whole. */
+  since?: number;
+  /** Only this project's conversations. */
+  project?: Project;
+  /** Only counts the files that would be read. */
+  dryRun?: boolean;
+  reasoning?: boolean;
+  onProgress(message: string): void;
+}
+
+export interface BackfillReport {
+  client: TranscriptClient;
+  dry_run: boolean;
+  /** The transcripts that had something new, and their size on disk. */
+  transcripts: number;
+  bytes: number;
+  /** Those that were read to their end before. */
+  unchanged: number;
+  messages: number;
+  skipped_lines: number;
+  /** Files that were archived but not understood. */
+  unknown_format: string[];
+  failed: { path: string; error: string }[];
+}
+
+/** Stores the history that a client has on disk, newest first. It can be stopped at any time, and run again. */
+export async function backfill(request: BackfillRequest): Promise<BackfillReport> {
+  const { store, settings, client, dryRun = false, onProgress } = request;
+  // What hooks excluded may still be waiting there.
+  if (!dryRun) absorbSpool(store, settings);
+  const report: BackfillReport = {
+    ...{ client, dry_run: dryRun, transcripts: 0, bytes: 0, unchanged: 0, messages: 0, skipped_lines: 0 },
+    ...{ unknown_format: [], failed: [] },
+  };
+  const files = findTranscripts(client);
+  const reasoning = request.reasoning || settings.keep_reasoning;
+  for (const [index, file] of files.entries()) {
+    const onBatch = (): void =>
+      onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
+    onBatch();
+    try {
+      if (!(await isWanted(file, request))) continue;
+      if (isUpToDate(store, client, file.path)) {
+        report.unchanged++;
+        continue;
+      }
+      const read = dryRun ? undefined : await ingest(store, { client, path: file.path, reasoning, onBatch });
+      report.transcripts++;
+      report.bytes += file.bytes;
+      report.messages += read?.messages ?? 0;
+      report.skipped_lines += read?.skippedLines ?? 0;
+      if (read?.isUnknownFormat) report.unknown_format.push(file.path);
+    } catch (error) {
+      // One bad file must not cost the rest, but a full or locked store would fail them all.
+      const code = codeOf(error instanceof UserError ? error.cause : error);
+      if (!code || code.startsWith("SQLITE")) throw error;
+      report.failed.push({ path: file.path, error: messageOf(error) });
+    }
+  }
+  if (!dryRun) await applyRetention({ store, settings, giveWay: async () => {} });
+  return report;
+}
+
+export function describeBackfill(report: BackfillReport): string {
+  const { client, transcripts, unchanged, messages, unknown_format, skipped_lines, failed } = report;
+  const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${(report.bytes / 1e6).toFixed(1)} MB)`;
+  return [
+    report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`,
+    unchanged > 0 && `${count(unchanged, "transcript")} had nothing new.`,
+    skipped_lines > 0 && `Skipped ${count(skipped_lines, "damaged line")}.`,
+    ...unknown_format.map((path) => `${path} is in a format that this version cannot read. A copy was kept.`),
+    ...failed.map(({ error }) => error),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+async function isWanted(
+  file: TranscriptFile,
+  { store, settings, since = 0, project }: BackfillRequest,
+): Promise<boolean> {
+  const cutoff = Math.max(since, retentionCutoff(settings));
+  if (cutoff > 0 && (file.modifiedAt < cutoff || (await lastStatedTime(file)) < cutoff)) return false;
+  if (!project) return true;
+  for await (const { conversation } of readTranscript(file.client, file.path)) {
+    if (conversation?.cwd) return findPlace(store, resolve("/", conversation.cwd))?.project === project.seq;
+  }
+  return false;
+}
+
+/** Copying a home to a new machine makes every file look new. */
+async function lastStatedTime({ path, bytes, modifiedAt }: TranscriptFile): Promise<number> {
+  const tail = await Bun.file(path)
+    .slice(Math.max(0, bytes - TAIL_BYTES))
+    .text();
+  const [, time = ""] = [...tail.matchAll(/(?<!\\)"timestamp":"([^"]+)"/g)].at(-1) ?? [];
+  return Date.parse(time) || modifiedAt;
+}

@@ -1,0 +1,82 @@
+// What a ledger says, gathered without a model. Noting the same thing twice changes nothing.
+import { clip, oneLine } from "../base/text.ts";
+import type { TranscriptEvent, Turn } from "../clients/transcripts/types.ts";
+import { pathWithin, shortCommand } from "./trace.ts";
+
+const CHARS = { goal: 300, asked: 200, said: 600, note: 100 };
+/** A greeting gives way to the first prompt that asks for something. */
+const LEAST_GOAL_CHARS = 16;
+const KEPT_PER_LIST = 60;
+/** The latest of each list are shown. */
+const LISTS = [
+  { name: "files", label: "Files changed", shown: 12, separator: ", " },
+  { name: "failed", label: "Commands that failed", shown: 4, separator: "; " },
+  { name: "commits", label: "Commits", shown: 5, separator: "; " },
+  { name: "notes", label: "Notes saved", shown: 5, separator: "; " },
+] as const;
+
+export interface Fact {
+  /** The id of the entry that it was taken from. It goes when that is forgotten. */
+  from: string;
+  at: number;
+  text: string;
+  remark?: string;
+}
+
+/** `goal`, `asked` and `said` hold one fact at most. */
+export type LedgerFacts = Record<"goal" | "asked" | "said" | (typeof LISTS)[number]["name"], Fact[]>;
+
+export function parseFacts(json: string | null): LedgerFacts {
+  return json ? JSON.parse(json) : { goal: [], asked: [], said: [], files: [], failed: [], commits: [], notes: [] };
+}
+
+export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn, from: string): void {
+  if (role === "reasoning" || delegated) return;
+  const fact = (chars: number): Fact[] => [{ from, at, text: clip(oneLine(text.slice(0, 4 * chars)), chars) }];
+  const latest = role === "user" ? "asked" : "said";
+  if (at >= (facts[latest][0]?.at ?? 0)) facts[latest] = fact(CHARS[latest]);
+  const goalChars = facts.goal[0]?.text.length ?? 0;
+  if (role === "user" && goalChars < LEAST_GOAL_CHARS && text.length > goalChars) facts.goal = fact(CHARS.goal);
+}
+
+export function noteEvent(facts: LedgerFacts, event: TranscriptEvent, from: string, root: string): void {
+  const { at } = event;
+  if (event.kind === "edit" && !event.failed) add(facts.files, { from, at, text: pathWithin(root, event.path) });
+  if (event.kind === "note") add(facts.notes, { from, at, text: clip(oneLine(event.text), CHARS.note) });
+  if (event.kind === "commit") {
+    add(facts.commits, { from, at, text: oneLine(event.subject), remark: event.hash?.slice(0, 7) });
+  }
+  if (event.kind !== "command" || (!event.failed && facts.failed.length === 0)) return;
+  const text = shortCommand(event.command);
+  if (event.failed) add(facts.failed, { from, at, text, remark: event.error && oneLine(event.error) });
+  else if (facts.failed.some((fact) => fact.text === text))
+    add(facts.failed, { from, at, text, remark: "passed later" });
+}
+
+function add(list: Fact[], fact: Fact): void {
+  const known = list.findIndex(({ text }) => text === fact.text);
+  if (known >= 0) list.splice(known, 1);
+  if (list.push(fact) > KEPT_PER_LIST) list.shift();
+}
+
+export function withoutFactsFrom(facts: LedgerFacts, ids: Set<string>): LedgerFacts {
+  const kept = Object.entries(facts).map(([name, list]) => [name, list.filter(({ from }) => !ids.has(from))]);
+  return Object.fromEntries(kept);
+}
+
+export function ledgerLines(facts: LedgerFacts): string[] {
+  const [[goal], [asked], [said]] = [facts.goal, facts.asked, facts.said];
+  const lists = LISTS.map(({ name, label, shown, separator }) => {
+    const { length } = facts[name];
+    const items = facts[name].slice(-shown).map(({ text, remark }) => (remark ? `${text} (${remark})` : text));
+    const more = length > shown ? [`and ${length === KEPT_PER_LIST ? "many" : length - shown} more`] : [];
+    return length > 0 && `${label}: ${[...items, ...more].join(separator)}`;
+  });
+  const isUnanswered = asked && asked.at > (said?.at ?? 0);
+  return [
+    goal && `Goal: ${goal.text}`,
+    ...lists,
+    asked && asked.from !== goal?.from && `Last request${isUnanswered ? ", unanswered" : ""}: ${asked.text}`,
+    said && `Last state: ${said.text}`,
+  ].filter((line) => typeof line === "string");
+}

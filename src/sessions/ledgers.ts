@@ -1,0 +1,21 @@
+// Reading ledgers. Hooks import this file, so it stays light.
+import { derivedId } from "../base/ids.ts";
+import { type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
+import type { Project } from "../project/projects.ts";
+import type { Store } from "../store/store.ts";
+
+export function ledgerId(conversation: string): string {
+  return derivedId("ledger", conversation);
+}
+
+export function ledgerOf(store: Store, conversation: string): Entry | undefined {
+  const row = store.get<EntryRow>("SELECT * FROM entries WHERE id = ? AND state = 'active'", ledgerId(conversation));
+  return row && fromRow(row);
+}
+
+/** The project's diary entries, the latest first: conversations' ledgers, and what agents wrote themselves. */
+export function recentLedgers(store: Store, project: Project, limit: number): Entry[] {
+  const sql = `SELECT * FROM entries INDEXED BY entries_in_diary
+               WHERE project = ? AND kind = 'diary' AND state = 'active' ORDER BY updated_at DESC LIMIT ?`;
+  return store.all<EntryRow>(sql, project.seq, limit).map(fromRow);
+}
