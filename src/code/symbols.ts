@@ -7,6 +7,10 @@ export interface Definition extends CodeSymbol {
   path: string;
 }
 
+export interface ChunkDefinition extends Pick<CodeSymbol, "name" | "qualifiedName" | "kind"> {
+  entry: number;
+}
+
 export interface IndexedFile {
   path: string;
   /** Null for a file that was skipped, as is `lines`. */
@@ -75,4 +79,14 @@ export function filesAt(store: Store, tree: Tree, path: string): IndexedFile[] {
 export function pathsEndingIn(store: Store, tree: Tree, ending: string): string[] {
   const sql = "SELECT path FROM code_files WHERE tree = ?1 AND substr('/' || path, -length(?2)) = ?2";
   return store.column(sql, tree.seq, `/${ending}`);
+}
+
+/** What each of these chunks defines: the symbols that start within it. */
+export function definitionsInChunks(store: Store, seqs: number[]): ChunkDefinition[] {
+  return store.all(
+    `SELECT DISTINCT entry, name, qualified_name AS qualifiedName, kind
+     FROM json_each(?) CROSS JOIN code_chunks AS chunk ON entry = value
+     CROSS JOIN code_symbols AS symbol USING (version) WHERE symbol.start_line BETWEEN chunk.start_line AND chunk.end_line`,
+    JSON.stringify(seqs),
+  );
 }

@@ -29,7 +29,7 @@ export function linesOfChunks(store: Store, root: string | undefined, seqs: numb
     `SELECT entry, start_line AS startLine, end_line AS endLine
      FROM json_each(?) CROSS JOIN code_chunks ON entry = value
      CROSS JOIN code_files USING (version) CROSS JOIN code_trees ON code_trees.seq = tree
-     ORDER BY root IS ?`,
+     ORDER BY code_trees.root IS ?`,
     JSON.stringify(seqs),
     root ?? null,
   );
