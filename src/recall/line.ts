@@ -10,16 +10,23 @@ const SPEAKER_CHARS = 24;
 const LEAST_TEXT_CHARS = 12;
 const LEAST_REASON_CHARS = 24;
 
+/** How far an entry can be trusted. */
+export interface Standing extends Verdict {
+  /** The id of a later note that seems to replace it. */
+  newer?: string;
+}
+
 /** `[id] kind (VERDICT: reason):`, with a date and speaker for what was said. It precedes the text, so no cut loses it. */
-export function entryHead(entry: Entry, verdict: Verdict | undefined, reasonChars = Infinity): string {
-  return `[${shortId(entry.id)}] ${labelOf(entry)}${remarkOn(verdict, reasonChars)}:`;
+export function entryHead(entry: Entry, verdict: Standing | undefined, reasonChars = Infinity): string {
+  const newer = verdict?.newer ? ` (see newer ${shortId(verdict.newer)})` : "";
+  return `[${shortId(entry.id)}] ${labelOf(entry)}${remarkOn(verdict, reasonChars)}${newer}:`;
 }
 
 /**
  * An entry in one line of at most `maxChars`, showing the part that has the most of `terms`.
- * The id and the verdict are never cut, so a limit of under 100 can be exceeded.
+ * The id and the verdict are never cut, so a limit of under 120 can be exceeded.
  */
-export function entryLine(entry: Entry, verdict: Verdict | undefined, maxChars: number, terms: string[] = []): string {
+export function entryLine(entry: Entry, verdict: Standing | undefined, maxChars: number, terms: string[] = []): string {
   const head = entryHead(entry, verdict, Math.max(Math.floor(maxChars / 4), LEAST_REASON_CHARS));
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
 }

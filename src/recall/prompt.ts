@@ -1,14 +1,16 @@
 import type { Settings } from "../base/settings.ts";
-import { groupOf } from "../memory/entry.ts";
+import { type Entry, groupOf } from "../memory/entry.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { GLOBAL, type Project } from "../project/projects.ts";
-import { search } from "../search/search.ts";
+import { parseQuery } from "../search/query.ts";
 import type { Store } from "../store/store.ts";
-import { verdictsFor } from "../verify/verdicts.ts";
+import { intentOf } from "./intent.ts";
 import { entryLine } from "./line.ts";
-import { relevance } from "./relevance.ts";
+import { findRelevant } from "./relevant.ts";
+import { checkAll, distinct } from "./standing.ts";
 
-const HITS = 24;
+/** How many hits are considered for each excerpt that may be given. */
+const HITS_PER_EXCERPT = 4;
 /** The worker gets this share of the time left, so that keywords can still answer if it is slow. */
 const WORKER_SHARE = 0.6;
 
@@ -40,25 +42,41 @@ export interface Recalled {
 /** The few lines that a prompt should bring with it, which is mostly none. The caller fences them. */
 export async function recallForPrompt(request: PromptRequest): Promise<Recalled[]> {
   const { store, settings, checkout, project, prompt, except, liveSession, deadline } = request;
-  if (settings.prompt_excerpts < 1 || settings.mode === "restricted" || performance.now() > deadline) return [];
-  const found = await search(store, settings, {
-    query: prompt,
-    scope: { projects: project ? [GLOBAL, project.seq] : [GLOBAL], groups: ["notes", "sessions"] },
-    filter: { except: liveSession ? stillInContext(store, liveSession) : [] },
-    limit: HITS,
+  const most = Math.floor(settings.prompt_excerpts);
+  if (most === 0 || settings.mode === "restricted" || performance.now() > deadline) return [];
+  const intent = intentOf(parseQuery(prompt));
+  if (intent.isSmallTalk) return [];
+
+  const given = store.all<Pick<Entry, "seq" | "kind" | "hash">>(
+    "SELECT seq, kind, hash FROM json_each(?) CROSS JOIN entries ON seq = value",
+    JSON.stringify(except),
+  );
+  // A decision that was given is still searched for, so that it goes on holding back the messages that it overtook.
+  const unwanted = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
+  const { relevant } = await findRelevant(store, settings, {
+    text: prompt,
+    intent,
+    projects: project ? [GLOBAL, project.seq] : [GLOBAL],
+    groups: intent.isChore ? ["notes"] : ["notes", "sessions"],
+    except: liveSession ? [...unwanted, ...stillInContext(store, liveSession)] : unwanted,
+    depth: HITS_PER_EXCERPT * Math.max(most, 3),
+    threshold: settings.prompt_threshold,
     patience: { waitMs: (deadline - performance.now()) * WORKER_SHARE, start: false },
   });
-  const entries = found.hits
-    .filter((hit) => !except.includes(hit.seq) && relevance(hit, found) >= settings.prompt_threshold)
-    .map(({ entry }) => entry)
-    .sort((a, b) => Number(groupOf(b.kind) === "notes") - Number(groupOf(a.kind) === "notes"))
-    .slice(0, settings.prompt_excerpts);
-  const verdicts = await verdictsFor(entries, { store, settings, checkout, project, deadline });
-  return entries.map((entry) => ({
-    seq: entry.seq,
-    id: entry.id,
-    line: entryLine(entry, verdicts.get(entry.seq), settings.prompt_excerpt_chars, found.query.terms),
-  }));
+  const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
+  const wanted = distinct(relevant.map(({ entry, overtakenBy }) => overtakenBy ?? entry))
+    .filter(isNew)
+    .sort((a, b) => Number(groupOf(b.kind) === "notes") - Number(groupOf(a.kind) === "notes"));
+  // One to spare, which takes the place of an entry that the code contradicts.
+  const checked = await checkAll(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });
+  return checked
+    .filter(({ entry }) => isNew(entry))
+    .slice(0, most)
+    .map(({ entry, standing }) => ({
+      seq: entry.seq,
+      id: entry.id,
+      line: entryLine(entry, standing, settings.prompt_excerpt_chars, intent.subject),
+    }));
 }
 
 function stillInContext(store: Store, { id, since }: LiveSession): number[] {

@@ -1,8 +1,37 @@
+import { type Entry, groupOf } from "../memory/entry.ts";
+import { excerpt, termFinder } from "../search/excerpt.ts";
 import { closeness } from "../search/fusion.ts";
 import type { Found, Hit } from "../search/search.ts";
+import type { Intent } from "./intent.ts";
 
-/** From 0 to 1, how sure we are that a hit bears on the prompt, whatever else was found. */
-export function relevance({ similarity, coverage }: Hit, { scale }: Found): number {
-  const meaning = scale && similarity !== null ? closeness(similarity, scale) / 2 : 0;
-  return Math.min(1, Math.max(meaning, coverage));
+/** Words count as shared only if they stand this close together, since a long text has most words somewhere. */
+const PASSAGE_CHARS = 300;
+
+// Evidence and its bar are on the scale of `closeness`: 0 is unrelated text, 1 is plausibly on topic.
+export const WORDS = { count: 0.75, share: 0.5, coverage: 1.5 };
+export const BLEND = { meaning: 0.9, words: 0.4 };
+export const BAR = { alone: 0.7, perTenfold: 0.27, vague: 1.1 };
+
+/**
+ * From 0 to 1, how likely a hit is to bear on the prompt. A search's score says only which hit is best, and some hit
+ * always is. `rivals` is the number of entries of its group: the best of many matches well by chance alone.
+ */
+export function relevance(hit: Hit, { query, scale }: Found, intent: Intent, rivals: number): number {
+  const isNote = groupOf(hit.kind) === "notes";
+  const shared = sharedTerms(hit.entry, intent.subject).length;
+  // That a message has a prompt's everyday words is no evidence.
+  const coverage = hit.coverage * (isNote ? 1 : intent.subject.length / query.terms.length);
+  const words =
+    shared > 0
+      ? WORDS.count * Math.sqrt(shared) + (WORDS.share * shared) / intent.subject.length + WORDS.coverage * coverage
+      : 0;
+  const evidence =
+    scale && hit.similarity !== null ? BLEND.meaning * closeness(hit.similarity, scale) + BLEND.words * words : words;
+  const bar = BAR.alone + BAR.perTenfold * Math.log10(Math.max(rivals, 1)) + BAR.vague * intent.vagueness;
+  return 1 / (1 + Math.exp(2 * (bar - evidence)));
+}
+
+/** Those of the terms that the entry's labels and its best passage have. */
+export function sharedTerms({ speaker, topic, tags, text }: Entry, terms: string[]): string[] {
+  return termFinder(terms)([speaker, topic, ...tags, excerpt(text, terms, PASSAGE_CHARS)].join(" "));
 }

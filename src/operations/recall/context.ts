@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
+import { budgetOf, type Cost, costOf } from "../../recall/budget.ts";
+import type { Tier } from "../../recall/fit.ts";
+import type { Pack, PackItem } from "../../recall/pack.ts";
+import { type Context, defineOperation } from "../operation.ts";
+import { checkContext } from "../view.ts";
+import { BUDGET_INPUT } from "./budget-input.ts";
+import { COMPACT_INPUT, type Compacted, closingLine, compactText } from "./compact.ts";
+
+type Listed = Pick<PackItem, "id" | "kind" | "status" | "reason">;
+
+interface Packed extends Cost {
+  /** The whole pack, as it is printed. */
+  text: string;
+  mode: Pack["mode"];
+  semantic: boolean;
+  items: (Listed & { tier: Tier })[];
+  cut: Listed[];
+}
+
+const INPUT = z.object({
+  task: z
+    .string()
+    .default("")
+    .meta({ stdin: true, description: "What you are about to do. With no task, area or file, it is a recap." }),
+  area: z.string().default("").describe("Include the code map of this folder or named area, and the notes on it."),
+  files: z
+    .array(z.string())
+    .optional()
+    .meta({ flag: "file", description: "Favour notes on this file and its import neighbours. Repeatable." }),
+  ...BUDGET_INPUT,
+  text: z.string().optional().meta({ stdin: true, description: "Shrink this text instead, as `compact` does." }),
+  save: COMPACT_INPUT.shape.save,
+});
+
+export const context = defineOperation({
+  name: "context",
+  description: "Gather the decisions, notes and past work for a task within a budget, or recap the project.",
+  examples: [
+    'context --task "add refunds to the billing API" --budget 1000',
+    "context --area src/billing --file src/billing/invoice.ts",
+    'context --task "fix the login" --window 32000 --reserve-prompt 24000',
+    "context",
+  ],
+  access: "reveal",
+  input: INPUT,
+  tool: {
+    description: "Decisions, notes and past work for a task, within a budget. No task: a recap.",
+    fields: {
+      ...{ task: "", area: "", files: "", budget: "tokens", chars: "", window: "", reserve_prompt: "" },
+      ...{ reserve_output: "", text: "compact this", save: "as hand-off" },
+    },
+  },
+  run(input, context): Promise<Packed | Compacted> {
+    if (input.text) return compactText({ ...input, text: input.text }, context, true);
+    if (input.save) throw new UsageError("Only compacted text is saved as a hand-off. Give the text too.");
+    return pack(input, context);
+  },
+  // A pack is for a model whoever asks, so it is always fenced, and says nothing outside its budget.
+  render: (result) => ("dropped" in result ? `${result.text}\n${closingLine(result)}` : result.text),
+});
+
+async function pack(input: z.output<typeof INPUT>, context: Context): Promise<Packed> {
+  const budget = budgetOf(input, context.settings.context_tokens);
+  const { buildPack } = await import("../../recall/pack.ts");
+  const { pathsFromRoot } = await import("../../verify/given-files.ts");
+  const checking = checkContext(context);
+  const { files = [], task, area } = input;
+  const paths = checking.checkout ? pathsFromRoot(files, context.cwd, checking.checkout) : files;
+  const built = await buildPack({ task: task.trim(), area: area.trim(), paths, budget }, checking);
+  const listed = ({ id, kind, status, reason }: PackItem): Listed => ({ id, kind, status, reason });
+  return {
+    ...{ text: built.text, mode: built.mode, semantic: built.mode !== "recap" && !built.keywordsOnly },
+    ...costOf(built.text, budget),
+    items: [...built.shown].map(([item, tier]) => ({ ...listed(item), tier })),
+    cut: built.cut.map(listed),
+  };
+}

@@ -1,0 +1,31 @@
+// What prompts say in any project on any day. These words tell what to do, and nothing about what is being built.
+
+/** Steering a conversation. */
+export const SMALL_TALK = `
+  ok okay k kk yes yeah yep yup y no nope nah n sure fine right correct wrong good great nice cool perfect awesome
+  excellent thanks thank thx ty cheers sorry oops hi hello hey bye morning evening night lgtm hmm wow well alright
+  continue proceed resume go ahead carry keep going next stop wait hold pause cancel never mind nevermind actually
+  done finish try retry now still same one two three first second third last option step plan way sounds looks seems
+  works worked like want need let help pls plz quick quickly bit little really maybe instead rest thing stuff something
+  anything everything everywhere nothing else another before after until up down out off back over away time
+  да нет ок хорошо ладно спасибо привет давай дальше продолжай стоп`;
+
+/** The routine of changing code. */
+export const CHORES = `
+  add remove delete drop change update edit modify replace rename move copy create make write rewrite put take get give
+  use set turn convert swap switch apply implement fix repair resolve handle address improve simplify refactor extract
+  inline split break combine wrap clean cleanup tidy trim strip shorten increase reduce sort group order undo redo
+  revert rollback restore discard skip ignore enable disable generate regenerate mark
+  run rerun start restart launch execute build rebuild compile install reinstall upgrade bump check verify validate
+  review look see show print list read open close save find search grep tell say explain describe summarize summary
+  mean happen call called define definition usage document draft
+  test unit spec suite case edge coverage assert assertion snapshot fixture mock flaky pass fail failure green broken
+  error warning bug issue problem exception crash stack trace traceback debug log logging console output input verbose
+  lint linter format formatter reformat style indent indentation whitespace space tab newline typo spelling
+  git commit push pull fetch merge rebase squash amend stash stage branch checkout diff conflict status tag main master
+  origin remote request pr repo repository gitignore changelog readme release version todo fixme
+  code file folder directory src line function method class variable constant parameter argument module package import
+  export dependency type hint annotation return value string number array object loop condition conditional statement
+  comment docstring docs name helper util logic script command message description null empty private public optional
+  new old current latest recent previous remaining missing unused duplicate long short small large simple clear better
+  readable different whole full local dev`;

@@ -1,0 +1,126 @@
+import { shelvesIn } from "../catalog/shelves.ts";
+import { importNeighbours } from "../code/graph.ts";
+import { type Entry, NOTE_KINDS } from "../memory/entry.ts";
+import { entriesBySeq } from "../memory/lookup.ts";
+import { GLOBAL } from "../project/projects.ts";
+import { parseQuery } from "../search/query.ts";
+import { recentLedgers } from "../sessions/ledgers.ts";
+import { notesOnFiles } from "../verify/on-file.ts";
+import { filesUnder, WorkingTree } from "../verify/tree.ts";
+import type { CheckContext } from "../verify/verdict.ts";
+import { intentOf } from "./intent.ts";
+import { findRelevant, type Relevant } from "./relevant.ts";
+
+/** No pack considers more than this, however large its budget. */
+const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
+/** Someone asked for this, so a doubtful entry is let in where a prompt would go without it. */
+const THRESHOLD = 0.35;
+/** Enough for a cold worker to load its model. After that, keywords answer. */
+const WORKER_WAIT_MS = 4000;
+
+export interface Focus {
+  /** What is searched for: the task and the name of its area. */
+  text: string;
+  /** From the project's root. They may be folders. */
+  paths: string[];
+  /** The files of the area. */
+  areaPaths: string[];
+}
+
+export interface Gathered {
+  /** Best first. */
+  found: Relevant[];
+  /** The terms for excerpts to show. */
+  terms: string[];
+  keywordsOnly?: string;
+}
+
+export function projectsOf({ project }: CheckContext): number[] {
+  return project ? [GLOBAL, project.seq] : [GLOBAL];
+}
+
+/** What bears on a task, an area or some files. */
+export async function gatherFocused(focus: Focus, context: CheckContext): Promise<Gathered> {
+  const { store, settings } = context;
+  // Files are also looked for by name, since messages and global notes have no claims.
+  const text = focus.text || focus.paths.map((path) => path.replace(/^.*\/|\.[^./]+$/g, "")).join(" ");
+  const intent = { ...intentOf(parseQuery(text)), vagueness: 0 };
+  const find = (group: "notes" | "sessions", depth: number): ReturnType<typeof findRelevant> =>
+    findRelevant(store, settings, {
+      ...{ text, intent, depth, projects: projectsOf(context), except: [], threshold: THRESHOLD },
+      // The search of conversations takes in the notes too, to see which messages a decision overtook.
+      groups: group === "notes" ? ["notes"] : ["notes", "sessions"],
+      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+    });
+  const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
+    find("notes", MOST.notes),
+    find("sessions", MOST.notes),
+    nearFiles(focus, context),
+  ]);
+  const said = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
+  const matching = notes.map(({ entry }) => entry);
+  const matchingFirst = (entries: Entry[]): Entry[] => [
+    ...matching.filter(({ seq }) => entries.some((entry) => entry.seq === seq)),
+    ...entries,
+  ];
+  const work = [...near.ledgers.map(plain), ...said];
+  const beside = matchingFirst(near.beside);
+  const found = [
+    ...matchingFirst(near.on).map(plain),
+    ...inTurns(inTurns(matching, beside, 2).map(plain), work, 3),
+    ...said.flatMap(({ overtakenBy }) => (overtakenBy ? [plain(overtakenBy)] : [])),
+  ];
+  return { found, terms: intent.subject, keywordsOnly };
+}
+
+/** Where the project stands: what is pinned, the latest work, and the notes that matter most. */
+export function gatherRecap(context: CheckContext): Relevant[] {
+  const { store, project } = context;
+  const ledgers = project ? recentLedgers(store, project, MOST.ledgers) : [];
+  const notes = keyNotes(context);
+  const [pinned, rest] = [notes.filter(({ pinned }) => pinned), notes.filter(({ pinned }) => !pinned)];
+  return [...pinned, ...ledgers.slice(0, 1), ...inTurns(rest, ledgers.slice(1), 5)].map(plain);
+}
+
+/** Pinned first, then by importance, with what binds later work ahead of plain notes, and the newer ahead of the older. */
+export function keyNotes(context: CheckContext): Entry[] {
+  const shelves = shelvesIn(context.store, { projects: projectsOf(context), groups: ["notes"] });
+  const sql = `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?)) AND (pinned OR kind != 'map')
+               ORDER BY pinned DESC, importance DESC, kind IN ('decision', 'preference', 'gotcha') DESC,
+                        updated_at DESC, seq DESC LIMIT ${MOST.notes}`;
+  return entriesBySeq(context.store, context.store.column(sql, JSON.stringify(shelves.map(({ seq }) => seq))));
+}
+
+/** The notes on the files themselves, those on their import neighbours and their area, and the work that touched them. */
+async function nearFiles(
+  { paths, areaPaths }: Focus,
+  { store, project, checkout }: CheckContext,
+): Promise<Record<"on" | "beside" | "ledgers", Entry[]>> {
+  if (!project || !checkout) return { on: [], beside: [], ledgers: [] };
+  const tree = new WorkingTree(checkout);
+  const all = [...paths, ...areaPaths].some((path) => tree.isFolder(path)) ? await tree.files() : [];
+  const opened = (places: string[]): string[] => places.flatMap((place) => [place, ...filesUnder(all, place)]);
+  const notesOn = (files: string[]): Entry[] => notesOnFiles(store, project, files, NOTE_KINDS).slice(0, MOST.onFiles);
+  const [files, area] = [opened(paths), opened(areaPaths)];
+  const named = [...paths, ...areaPaths].filter((path) => /[./]\w/.test(path));
+  return {
+    on: notesOn(files),
+    beside: notesOn([...importNeighbours(store, checkout.root, files), ...area]),
+    ledgers: recentLedgers(store, project, MOST.ledgersSearched)
+      .filter(({ text }) => named.some((path) => text.includes(path)))
+      .slice(0, MOST.ledgers),
+  };
+}
+
+export function plain(entry: Entry): Relevant {
+  return { entry };
+}
+
+/** One of `others` after every so many of `main`. */
+function inTurns<Value>(main: Value[], others: Value[], every: number): Value[] {
+  const placed = [
+    ...main.map((value, index) => ({ value, place: index + 1 })),
+    ...others.map((value, index) => ({ value, place: (index + 1) * every })),
+  ];
+  return placed.sort((a, b) => a.place - b.place).map(({ value }) => value);
+}

@@ -1,0 +1,38 @@
+import { conflictsOf } from "../graph/conflicts.ts";
+import type { Entry } from "../memory/entry.ts";
+import { GLOBAL } from "../project/projects.ts";
+import { type CheckContext, ranksLower, UNCHECKED } from "../verify/verdict.ts";
+import { verdictsFor } from "../verify/verdicts.ts";
+import type { Standing } from "./line.ts";
+
+export interface Checked {
+  entry: Entry;
+  standing: Standing;
+}
+
+/**
+ * Each text once, with its verdict. A note that seems to replace one of them is put before it, and what the code
+ * contradicts goes last.
+ */
+export async function checkAll(entries: Entry[], context: CheckContext): Promise<Checked[]> {
+  const newerOf = new Map(
+    conflictsOf(context.store, entries)
+      .filter(({ newer }) => newer.project === GLOBAL || newer.project === context.project?.seq)
+      .map(({ older, newer }) => [older.seq, newer]),
+  );
+  const ordered = distinct(entries.flatMap((entry) => [newerOf.get(entry.seq) ?? entry, entry]));
+  const verdicts = await verdictsFor(ordered, context);
+  return ordered
+    .map((entry) => ({
+      entry,
+      standing: { ...(verdicts.get(entry.seq) ?? UNCHECKED), newer: newerOf.get(entry.seq)?.id },
+    }))
+    .sort((a, b) => Number(ranksLower(a.standing)) - Number(ranksLower(b.standing)));
+}
+
+/** The first of the entries that have the same text. */
+export function distinct(entries: Entry[]): Entry[] {
+  const byText = new Map<number, Entry>();
+  for (const entry of entries) byText.getOrInsert(entry.hash, entry);
+  return [...byText.values()];
+}
