@@ -20,11 +20,15 @@ CREATE TABLE auto_links (
   source INTEGER NOT NULL,
   target INTEGER NOT NULL,
   weight REAL NOT NULL,
-  signals INTEGER NOT NULL, -- bits: see src/graph/auto-links.ts
+  signals INTEGER NOT NULL, -- bits: see src/graph/edges.ts
   PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
 
 CREATE INDEX auto_links_by_target ON auto_links (target, weight);
+
+CREATE TRIGGER links_override_guesses AFTER INSERT ON links BEGIN
+  DELETE FROM auto_links WHERE source IN (new.source, new.target) AND target IN (new.source, new.target);
+END;
 
 -- Derived: pairs of notes of which one may repeat or replace the other. `first` is the lower `seq`.
 CREATE TABLE suspected_conflicts (

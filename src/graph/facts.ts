@@ -47,6 +47,11 @@ export function invalidateFact(store: Store, fact: Fact, time: number): Fact {
   });
 }
 
+/** Leaves a tombstone, so that no import or sync brings it back. */
+export function deleteFact(store: Store, id: string): void {
+  store.write(() => store.run("DELETE FROM facts WHERE id = ?", id));
+}
+
 /** The facts with the same subject and predicate, and the same object if one is given. */
 export function factsLike(
   store: Store,

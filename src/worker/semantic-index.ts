@@ -1,23 +1,30 @@
+import { loadSettings } from "../base/settings.ts";
 import { readVectors, vectorsOnShelf, writeVectors } from "../catalog/vectors.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import { modelKey } from "../embed/models.ts";
-import { packVectors } from "../embed/quantise.ts";
+import { packVectors, SCALE_BYTES } from "../embed/quantise.ts";
 import { VectorIndex } from "../embed/vector-index.ts";
-import { embeddedText } from "../memory/entry.ts";
+import { isLinkable, type Relations, recordRelations, relationsOf } from "../graph/auto-links.ts";
+import type { Candidate } from "../graph/find-conflicts.ts";
+import { type Entry, embeddedText } from "../memory/entry.ts";
 import { acceptor } from "../memory/filter.ts";
 import { entryBySeq } from "../memory/lookup.ts";
 import { queueEveryEmbedding } from "../memory/rows.ts";
 import type { NearestReply, NearestRequest } from "../search/meaning.ts";
-import { finishJob, type Job } from "../store/jobs.ts";
+import { finishJob, type Job, PRIORITY } from "../store/jobs.ts";
 import { readMeta, writeMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 
 /** A batch is committed after this long, so that a save never waits behind much bulk work. */
 const BATCH_MS = 100;
+const NEIGHBOURS = 6;
+/** In bulk work a note is compared with this many before it, as comparing each with all would be quadratic. */
+const BULK_WINDOW = 4000;
 
 /** The model and the in-memory vectors. A shelf's vectors are read from SQLite when it is first searched. */
 export class SemanticIndex {
   readonly #shelves = new Map<number, VectorIndex>();
+  readonly #windows = new Map<number, { index: VectorIndex; seqs: number[] }>();
   readonly #model: string;
 
   constructor(
@@ -40,24 +47,68 @@ export class SemanticIndex {
     };
   }
 
-  /** Does as many of the embedding jobs as fit in one batch, calling `between` before each passage. */
+  /** Does as many of the embedding jobs as fit in one batch, calling `between` before each passage and each note. */
   async embedBatch(jobs: Job[], between: () => Promise<void>): Promise<void> {
     const deadline = performance.now() + BATCH_MS;
     const made = new Map<number, Uint8Array>();
+    const notes = new Map<Job, Entry>();
     const done: Job[] = [];
     for (const job of jobs) {
       const entry = entryBySeq(this.store, Number(job.target));
       if (entry && !made.has(entry.hash) && !readVectors(this.store, entry.hash, this.#model)) {
         made.set(entry.hash, await this.#embed(embeddedText(entry), between));
       }
+      if (entry && isLinkable(entry)) notes.set(job, entry);
       done.push(job);
       if (performance.now() > deadline) break;
     }
     this.store.writeDerived(() => {
       for (const [hash, data] of made) writeVectors(this.store, hash, this.#model, data);
-      for (const job of done) finishJob(this.store, job);
+      for (const job of done) if (!notes.has(job)) finishJob(this.store, job);
     });
     for (const job of done) this.#refresh(Number(job.target));
+    if (notes.size > 0) await this.#relate(notes, between);
+  }
+
+  /** A note's job ends only once it is linked, so that `--wait` covers that and a killed worker repeats it. */
+  async #relate(notes: Map<Job, Entry>, between: () => Promise<void>): Promise<void> {
+    const { tag_patterns } = loadSettings();
+    const found: Relations[] = [];
+    for (const [job, note] of notes) {
+      await between();
+      found.push(relationsOf(this.store, note, this.#neighbours(note, job), tag_patterns));
+    }
+    this.store.writeDerived(() => {
+      for (const relations of found) recordRelations(this.store, relations);
+      for (const job of notes.keys()) finishJob(this.store, job);
+    });
+  }
+
+  #neighbours(note: Entry, job: Job): Candidate[] {
+    const data = readVectors(this.store, note.hash, this.#model);
+    if (!data) return [];
+    const { dimensions, similarity } = this.embedder.model;
+    const size = this.store.value<number>("SELECT entries FROM shelves WHERE seq = ?", note.shelf) ?? 0;
+    const isBulk =
+      size > BULK_WINDOW && this.store.value("SELECT priority FROM jobs WHERE seq = ?", job.seq) !== PRIORITY.authored;
+    const index = isBulk ? this.#window(note, data) : this.#shelf(note.shelf);
+    const opening = Float32Array.from(new Int8Array(data.buffer, data.byteOffset + SCALE_BYTES, dimensions));
+    return index.nearest(opening, NEIGHBOURS + 1).flatMap(({ key, similarity: cosine }) => {
+      const closeness = (cosine - similarity.related) / (1 - similarity.related);
+      const entry = key !== note.seq && closeness > 0 ? entryBySeq(this.store, key) : undefined;
+      return entry?.shelf === note.shelf ? [{ entry, closeness }] : [];
+    });
+  }
+
+  /** Adds a note to the latest of its shelf's bulk work, and gives those. */
+  #window({ seq, shelf }: Entry, data: Uint8Array): VectorIndex {
+    const { index, seqs } = this.#windows.getOrInsertComputed(shelf, () => ({
+      index: new VectorIndex(this.embedder.model.dimensions),
+      seqs: [],
+    }));
+    if (seqs.push(seq) > BULK_WINDOW) index.delete(seqs.shift() as number);
+    index.set(seq, data);
+    return index;
   }
 
   async #embed(text: string, between: () => Promise<void>): Promise<Uint8Array> {
