@@ -5,7 +5,7 @@ CREATE TABLE anchors (
   branch TEXT,
   git_commit TEXT,
   anchored_at INTEGER NOT NULL,
-  claims TEXT NOT NULL, -- JSON: see src/verify/claims.ts
+  claims TEXT NOT NULL, -- JSON: see src/verify/anchors.ts
   PRIMARY KEY (entry, hash)
 ) WITHOUT ROWID;
 
@@ -25,6 +25,14 @@ CREATE TABLE verdict_cache (
   value TEXT NOT NULL, -- JSON: see src/verify/verdict-cache.ts
   PRIMARY KEY (entry, root)
 ) WITHOUT ROWID;
+
+-- A note that is imported without a date gets the present one. That says nothing of the code that it was written
+-- about, so it must not be anchored at today's commit, whichever importer brought it.
+CREATE TRIGGER undated_notes_stay_unchecked AFTER INSERT ON entries
+WHEN new.kind NOT IN ('chunk', 'message', 'diary') AND new.git_commit IS NULL AND new.created_at / 1000 >= unixepoch() - 5
+BEGIN
+  INSERT INTO anchors VALUES (new.seq, new.hash, NULL, NULL, new.created_at, '[]');
+END;
 
 CREATE TRIGGER claims_go_with_their_entry AFTER DELETE ON entries WHEN old.kind != 'chunk' BEGIN
   DELETE FROM anchors WHERE entry = old.seq;

@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import type { Store } from "../store/store.ts";
 import { type Content, contentOf, type Entry } from "./entry.ts";
-import { entriesBySeq } from "./lookup.ts";
+import { entriesBySeq, entryBySeq } from "./lookup.ts";
 import { appendRevision, latestRevision } from "./revisions.ts";
 import { updateEntries } from "./rows.ts";
 
@@ -35,6 +35,19 @@ export function editEntries(store: Store, seqs: number[], { change, action, auth
 export function editEntry(store: Store, entry: Entry, edit: Edit): { entry: Entry; changed: boolean } {
   const [edited] = editEntries(store, [entry.seq], edit);
   return { entry: edited ?? entry, changed: edited !== undefined };
+}
+
+/** Records that someone vouched for the entry's present text. */
+export function markConfirmed(store: Store, entry: Entry, author: string | null): Entry {
+  return store.write(() => {
+    const before = entryBySeq(store, entry.seq);
+    if (before?.hash !== entry.hash) {
+      throw new UserError(`${shortId(entry.id)} was changed meanwhile. Read it again before confirming it.`);
+    }
+    const after = { ...before, updated_at: Date.now() };
+    appendRevision(store, after, "confirm", author);
+    return updateEntries(store, [{ before, after }])[0] ?? after;
+  });
 }
 
 export function supersede(store: Store, older: Entry, newer: Entry, author: string | null): Entry {

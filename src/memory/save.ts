@@ -16,26 +16,32 @@ export type Note = Omit<Draft, "kind"> & Partial<Pick<Draft, "kind">>;
 /** Stores a note that has passed `admit`. With a known key it revises that entry; a repeat stores nothing. */
 export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
   return store.write(() => {
-    const saved = reviseByKey(store, note) ?? addUnlessKnown(store, { ...note, kind: note.kind ?? "note" });
+    const saved = saveOver(store, note, knownAs(store, note));
     if (replaces && replaces.seq !== saved.entry.seq) supersede(store, replaces, saved.entry, note.author ?? null);
     return saved;
   });
 }
 
-function reviseByKey(store: Store, note: Note): Saved | undefined {
-  const keyed = note.key ? entryByKey(store, note.project, note.key) : undefined;
-  if (!keyed) return undefined;
+/** The entry that saving this note would revise or repeat. */
+export function knownAs(store: Store, note: Note): Entry | undefined {
+  // A new key needs an entry of its own, or the next save under it would find nothing to revise.
+  if (note.key) return entryByKey(store, note.project, note.key);
+  return twinsOf(store, draftOf(note)).find(({ state }) => state === "active");
+}
+
+function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
+  if (!known) {
+    const [entry] = insertEntries(store, [draftOf(note)]) as [Entry];
+    appendRevision(store, entry, "create", entry.author);
+    return { entry, outcome: "created" };
+  }
+  if (!note.key) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, author = null } = note;
   const change = { kind, text, tags, topic, importance, pinned };
-  const { entry, changed } = editEntry(store, keyed, { change, action: "revise", author });
+  const { entry, changed } = editEntry(store, known, { change, action: "revise", author });
   return { entry, outcome: changed ? "revised" : "duplicate" };
 }
 
-function addUnlessKnown(store: Store, draft: Draft): Saved {
-  // A new key needs an entry of its own, or the next save under it would find nothing to revise.
-  const twin = draft.key ? undefined : twinsOf(store, draft).find(({ state }) => state === "active");
-  if (twin) return { entry: twin, outcome: "duplicate" };
-  const [entry] = insertEntries(store, [draft]) as [Entry];
-  appendRevision(store, entry, "create", entry.author);
-  return { entry, outcome: "created" };
+function draftOf(note: Note): Draft {
+  return { ...note, kind: note.kind ?? "note" };
 }

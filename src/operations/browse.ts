@@ -5,7 +5,7 @@ import { countEntries, listEntries, type Tally, tally } from "../memory/browse.t
 import { projectBySeq } from "../project/projects.ts";
 import { FILTER_INPUT, filterOf, scopeOf, selectionOf } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
-import { listing, recalled, viewOf } from "./view.ts";
+import { listing, recalled, viewsOf } from "./view.ts";
 
 const MAX_PAGE = 1000;
 const SHOWN_PER_FACET = 30;
@@ -25,13 +25,13 @@ export const list = defineOperation({
     description: "Page through entries, newest first.",
     fields: { limit: "", offset: "", in: "", kind: "", tags: "", topic: "", since: "", until: "", archived: "" },
   },
-  run(input, context) {
+  async run(input, context) {
     const groups = input.in ?? (input.kind ? undefined : (["notes", "sessions"] as const));
     const selection = selectionOf(input, context, { ...scopeOf(input, context), groups });
     const entries = listEntries(context.store, selection, input.limit, input.offset);
     const total = countEntries(context.store, selection);
     const end = input.offset + entries.length;
-    return { total, next_offset: end < total ? end : null, entries: entries.map((entry) => viewOf(entry, context)) };
+    return { total, next_offset: end < total ? end : null, entries: await viewsOf(entries, context) };
   },
   render: ({ entries }, style) => (entries.length > 0 ? listing(entries, style) : "Nothing is stored here that fits."),
   notices: ({ total, next_offset }) =>

@@ -1,39 +1,63 @@
 import { z } from "zod";
 import { clip, count, oneLine, printable } from "../base/text.ts";
-import { isoTime } from "../base/time.ts";
-import type { Content, Entry } from "../memory/entry.ts";
-import { requireEntry } from "../memory/lookup.ts";
-import { type Revision, revisionsOf } from "../memory/revisions.ts";
+import { type Link, linksOf } from "../graph/links.ts";
+import { turnsAround } from "../memory/browse.ts";
+import type { Entry } from "../memory/entry.ts";
+import { entryBySeq, requireEntry } from "../memory/lookup.ts";
 import { flag, ID } from "./inputs.ts";
 import { type Context, defineOperation, type Style } from "./operation.ts";
-import { type EntryView, headline, recalled, viewOf, WITHHELD_TEXT } from "./view.ts";
+import { historyOf, type RevisionView, renderRevisions } from "./verify/history.ts";
+import { type EntryView, entryLines, headline, recalled, viewsOf, WITHHELD_TEXT } from "./view.ts";
+
+export { history } from "./verify/history.ts";
 
 /** Well inside what either client passes on whole. */
 const AGENT_PAGE_CHARS = 24_000;
-const AGENT_REVISIONS = 10;
+const MOST_TURNS = 20;
+const AGENT_LINKS = 20;
 
-type RevisionView = Omit<Revision, "content" | "created_at"> & Content & { created_at: string };
+interface LinkView extends Pick<Link, "type" | "weight" | "reason"> {
+  /** Whether it leads from this entry to the other. */
+  outgoing: boolean;
+  entry: EntryView;
+}
+
+interface Got extends EntryView {
+  offset?: number;
+  revisions?: RevisionView[];
+  links?: LinkView[];
+  before?: EntryView[];
+  after?: EntryView[];
+}
 
 export const get = defineOperation({
   name: "get",
   description: "Show one entry in full.",
-  examples: ["get 3fa9c2", "get 3fa9c2 --history --json"],
+  examples: ["get 3fa9c2", "get 3fa9c2 --around 3", "get 3fa9c2 --history --links --json"],
   access: "read",
   positionals: ["id"],
   input: z.object({
     id: ID,
     history: flag("Also its revisions."),
+    links: flag("Also the entries that are linked to it."),
+    around: z.int().min(0).max(MOST_TURNS).optional().describe("For a message, also this many turns before and after."),
     offset: z.int().min(0).optional().describe("Start this many characters into the text."),
   }),
-  tool: { description: "Read one entry in full.", fields: { id: "", history: "", offset: "" } },
-  run({ id, history, offset }, context): EntryView & { offset?: number; revisions?: RevisionView[] } {
+  tool: {
+    description: "Read one entry in full.",
+    fields: { id: "", history: "", links: "", around: "nearby turns", offset: "" },
+  },
+  async run({ id, history, links, around, offset }, context): Promise<Got> {
     const entry = requireEntry(context.store, id);
-    const view = viewOf(entry, context);
+    const [view] = (await viewsOf([entry], context)) as [EntryView];
+    const turns = around ? turnsAround(context.store, entry, around) : undefined;
     return {
       ...view,
       text: view.text.slice(offset),
       offset,
       revisions: history ? historyOf(entry, context) : undefined,
+      links: links ? await linkedTo(entry, context) : undefined,
+      ...(turns && { before: await viewsOf(turns.before, context), after: await viewsOf(turns.after, context) }),
     };
   },
   render(view, style) {
@@ -52,8 +76,11 @@ export const get = defineOperation({
       .map(([name, value]) => `${name}: ${oneLine(String(value))}`);
     const text = style.forAgent ? view.text.slice(0, AGENT_PAGE_CHARS) : view.text;
     const parts = [
+      ...(view.before?.length ? [entryLines(view.before, style)] : []),
       `${headline(view, style)}\n${style.paint("quiet", details.join(", "))}`,
       view.withheld ? WITHHELD_TEXT : printable(text),
+      ...(view.after?.length ? [entryLines(view.after, style)] : []),
+      ...(view.links ? [renderLinks(view.links, style)] : []),
       ...(view.revisions ? [renderRevisions(view.revisions, style)] : []),
     ];
     const left = view.text.length - text.length;
@@ -62,33 +89,28 @@ export const get = defineOperation({
   },
 });
 
-export const history = defineOperation({
-  name: "history",
-  description: "Show every revision of an entry, oldest first.",
-  examples: ["history 3fa9c2"],
-  access: "read",
-  positionals: ["id"],
-  input: z.object({ id: ID }),
-  run({ id }, context) {
-    const entry = requireEntry(context.store, id);
-    return { id: entry.id, revisions: historyOf(entry, context) };
-  },
-  render: ({ revisions }, style) => renderRevisions(revisions, style),
-});
-
-function historyOf(entry: Entry, context: Context): RevisionView[] {
-  return revisionsOf(context.store, entry).map(({ content, ...revision }) => {
-    const { text, tags, topic, author } = viewOf({ ...entry, ...content, author: revision.author }, context);
-    return { ...revision, ...content, text, tags, topic, author, created_at: isoTime(revision.created_at) };
+async function linkedTo({ seq }: Entry, context: Context): Promise<LinkView[]> {
+  const links = linksOf(context.store, { seq }).flatMap(({ source, target, type, weight, reason }) => {
+    const other = entryBySeq(context.store, source === seq ? target : source);
+    return other ? [{ type, weight, reason, outgoing: source === seq, other }] : [];
+  });
+  const views = await viewsOf(
+    links.map(({ other }) => other),
+    context,
+  );
+  return links.map(({ other: _, reason, ...link }, index) => {
+    const entry = views[index] as EntryView;
+    return { ...link, reason: entry.withheld ? null : reason, entry };
   });
 }
 
-function renderRevisions(revisions: RevisionView[], { paint, forAgent }: Style): string {
-  const lines = revisions.map(({ number, action, author, created_at, text }, index) => {
-    const when = created_at.slice(0, 16).replace("T", " ");
-    const heading = `${paint("strong", `${number}.`)} ${action} ${paint("quiet", `${when} ${oneLine(author ?? "")}`.trim())}`;
-    if (!text || text === revisions[index - 1]?.text) return heading;
-    return `${heading}\n   ${forAgent ? clip(oneLine(text), 600) : printable(text).replaceAll("\n", "\n   ")}`;
+function renderLinks(links: LinkView[], style: Style): string {
+  const shown = style.forAgent ? links.slice(-AGENT_LINKS) : links;
+  const lines = shown.map(({ type, outgoing, reason, entry }) => {
+    const why = reason ? `\n  (${clip(oneLine(reason), 200)})` : "";
+    const text = entry.withheld ? WITHHELD_TEXT : clip(oneLine(entry.text), 200);
+    return `${outgoing ? `${type} ->` : `<- ${type}`} ${headline(entry, style)}\n  ${text}${why}`;
   });
-  return (forAgent ? lines.slice(-AGENT_REVISIONS) : lines).join("\n") || "It has never been changed.";
+  if (shown.length < links.length) lines.push(`and ${count(links.length - shown.length, "older link")}`);
+  return lines.join("\n") || "It has no links.";
 }

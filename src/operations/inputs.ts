@@ -27,6 +27,11 @@ export const CONTENT_INPUT = {
   importance: z.int().min(1).max(5).optional().describe("From 1 to 5. The default is 3."),
 };
 
+export const FILES = z
+  .array(z.string())
+  .optional()
+  .meta({ flag: "file", description: "A file that it is about: any change to it makes the note stale. Repeatable." });
+
 export const FILTER_INPUT = {
   in: z.array(z.enum(GROUPS)).optional().describe("Only this group. Repeat the flag for more."),
   kind: z.array(z.enum(KINDS)).optional().describe("Only this kind. Repeat the flag for more."),
@@ -54,9 +59,12 @@ export function scopeOf(input: FilterInput, { workspace }: Context): Scope {
   return { ...scope, projects: project ? [GLOBAL, project.seq] : [GLOBAL] };
 }
 
+/** The first moment after a date or a time. "Until 31 March" includes that day. */
+export function endOf(given: string): number {
+  return parseTime(given) + (/^\d{4}\D\d\d?\D\d\d?$/.test(given.trim()) ? DAY_MS : 1);
+}
+
 export function filterOf({ kind, tags, topic, author, session, pinned, since, until }: FilterInput): Filter {
-  // "Until 31 March" includes that day.
-  const span = until && /^\d{4}\D\d\d?\D\d\d?$/.test(until.trim()) ? DAY_MS : 1;
   return {
     kinds: kind,
     tags: tags?.map(normaliseTag),
@@ -65,7 +73,7 @@ export function filterOf({ kind, tags, topic, author, session, pinned, since, un
     session: session || undefined,
     pinned,
     since: since ? parseTime(since) : undefined,
-    until: until ? parseTime(until) + span : undefined,
+    until: until ? endOf(until) : undefined,
   };
 }
 

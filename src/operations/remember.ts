@@ -1,14 +1,19 @@
 import { z } from "zod";
+import { UsageError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { oneLine } from "../base/text.ts";
+import { conflictsOnSave } from "../graph/conflicts.ts";
 import { admit } from "../memory/intake.ts";
 import { requireEntry } from "../memory/lookup.ts";
-import { saveNote } from "../memory/save.ts";
+import { knownAs, saveNote } from "../memory/save.ts";
 import { readHead } from "../project/checkout.ts";
 import { GLOBAL } from "../project/projects.ts";
-import { CONTENT_INPUT, finishJobs, flag, WAIT } from "./inputs.ts";
+import { makesClaims, writeAnchor } from "../verify/anchors.ts";
+import { mapKey, tidyArea } from "../verify/map-text.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
-import { redactionNotice } from "./view.ts";
+import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
+import { claimsSentence, redactionNotice } from "./view.ts";
 
 export const remember = defineOperation({
   name: "remember",
@@ -16,6 +21,7 @@ export const remember = defineOperation({
   examples: [
     'remember "We use pnpm; npm breaks the workspace links" --kind decision --tag tooling',
     'remember "Prefer short commit subjects" --kind preference --global',
+    'remember "Invoices are built in build.ts, then queued" --area src/billing',
     "git log -1 --format=%B | moorline remember -",
   ],
   access: "write",
@@ -23,6 +29,8 @@ export const remember = defineOperation({
   input: z.object({
     text: z.string().meta({ stdin: true, description: "What to remember. `-` reads it from stdin." }),
     ...CONTENT_INPUT,
+    files: FILES,
+    area: z.string().optional().describe("Makes it the map of this folder or named area, in place of the last one."),
     global: flag("For every project, not just this one."),
     pin: flag("Pin it, so that every conversation starts with it."),
     key: z.string().optional().describe("A name for it. Saving under the same key revises that entry."),
@@ -35,19 +43,36 @@ export const remember = defineOperation({
     description: "Save a decision, gotcha, preference or fact for later conversations. One self-contained point each.",
     fields: {
       ...{ text: "", kind: "", tags: "", topic: "", importance: "" },
+      ...{ files: "stale if they change", area: "saves a code map" },
       ...{ global: "all projects", key: "same key revises", supersedes: "id it replaces" },
     },
   },
   async run(input, context) {
     const { store, workspace } = context;
-    const { text, kind, tags, topic, importance, key, source, pin: pinned, author = context.author } = input;
+    const { text, tags, topic, importance, source, files, pin: pinned, author = context.author } = input;
+    const area = tidyArea(input.area ?? "") || undefined;
+    if (area && (input.key || (input.kind ?? "map") !== "map")) {
+      throw new UsageError(
+        "An area makes a map, which is saved under the area's name. Leave out the kind and the key.",
+      );
+    }
+    const [kind, key] = area ? (["map", mapKey(area)] as const) : [input.kind, input.key];
     const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, pinned, author });
     const replaces = input.supersedes ? requireEntry(store, input.supersedes) : undefined;
     const project = input.global ? undefined : workspace.ensureProject();
     const checkout = project && workspace.checkout();
     const head = checkout && readHead(checkout);
     const note = { ...fields, project: project?.seq ?? GLOBAL, branch: head?.branch, git_commit: head?.commit };
-    const { entry, outcome } = saveNote(store, note, replaces);
+    const { claimsFor } = await import("./verify/claiming.ts");
+    const before = knownAs(store, note);
+    const claimed = makesClaims({ kind: kind ?? before?.kind ?? "note" })
+      ? await claimsFor({ text: note.text, files, area, before }, checkout, context)
+      : undefined;
+    const { entry, outcome, conflicts } = store.write(() => {
+      const saved = saveNote(store, note, replaces);
+      if (claimed) writeAnchor(store, saved.entry, claimed.anchor);
+      return { ...saved, conflicts: saved.outcome === "duplicate" ? [] : conflictsOnSave(store, saved.entry) };
+    });
     if (input.wait) await finishJobs(context);
     return {
       id: entry.id,
@@ -56,16 +81,22 @@ export const remember = defineOperation({
       project: project?.name ?? null,
       superseded: replaces && replaces.id !== entry.id ? replaces.id : null,
       redacted,
+      conflicts: conflictsSeenBy(entry, conflicts),
+      ...(claimed?.report ?? { claims: [], warnings: [] }),
     };
   },
-  render({ id, outcome, project, superseded }, { paint }) {
+  render({ id, outcome, project, superseded, claims }, { paint }) {
     const what = `${paint("id", shortId(id))} ${project === null ? "for all projects" : `in ${oneLine(project)}`}`;
     const sentences = {
       created: `Saved ${what}.`,
       revised: `Revised ${what}.`,
       duplicate: `Already stored as ${what}; nothing was added.`,
     };
-    return sentences[outcome] + (superseded ? ` It supersedes ${shortId(superseded)}.` : "");
+    return sentences[outcome] + (superseded ? ` It supersedes ${shortId(superseded)}.` : "") + claimsSentence(claims);
   },
-  notices: ({ redacted }) => redactionNotice(redacted),
+  notices: ({ redacted, warnings, conflicts }) => [
+    ...redactionNotice(redacted),
+    ...warnings,
+    ...conflictNotices(conflicts),
+  ],
 });

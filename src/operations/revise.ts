@@ -1,12 +1,18 @@
 import { z } from "zod";
 import { UsageError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
+import { conflictsOnSave } from "../graph/conflicts.ts";
 import { type Edit, editEntry, RESTORE, supersede as replace } from "../memory/edit.ts";
+import type { Entry } from "../memory/entry.ts";
 import { admit } from "../memory/intake.ts";
 import { requireEntry } from "../memory/lookup.ts";
-import { CONTENT_INPUT, finishJobs, flag, ID, WAIT } from "./inputs.ts";
-import { defineOperation, type Operation } from "./operation.ts";
-import { redactionNotice } from "./view.ts";
+import { makesClaims, writeAnchor } from "../verify/anchors.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, ID, WAIT } from "./inputs.ts";
+import { type Context, defineOperation, type Operation } from "./operation.ts";
+import type { Claimed } from "./verify/claiming.ts";
+import { confirmEntry } from "./verify/confirm.ts";
+import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
+import { checkContext, claimsSentence, redactionNotice } from "./view.ts";
 
 export const revise = defineOperation({
   name: "revise",
@@ -18,27 +24,63 @@ export const revise = defineOperation({
     id: ID,
     text: z.string().optional().meta({ stdin: true, description: "The new text. `-` reads it from stdin." }),
     ...CONTENT_INPUT,
+    files: FILES,
+    confirm: flag("Say that it still holds, as `confirm` does."),
     pin: flag("Pin it; --no-pin unpins it."),
     wait: WAIT,
   }),
   tool: {
-    description: "Correct or pin an entry; its history is kept.",
-    fields: { id: "", text: "", tags: "", pin: "" },
+    description: "Correct, confirm or pin an entry; its history is kept.",
+    fields: { id: "", text: "", tags: "", pin: "", files: "", confirm: "a stale note still holds" },
   },
-  async run({ id, text, kind, tags, topic, importance, pin: pinned, wait }, context) {
+  async run({ id, text, kind, tags, topic, importance, pin: pinned, files, confirm, wait }, context) {
     const { fields: change, redacted } = admit({ text, kind, tags, topic, importance, pinned });
-    if (Object.values(change).every((value) => value === undefined)) {
+    if (Object.values(change).every((value) => value === undefined) && !files?.length && !confirm) {
       throw new UsageError("Nothing to change. Give a new text, or another field.");
     }
     const { store, author } = context;
-    const { entry, changed } = editEntry(store, requireEntry(store, id), { change, action: "revise", author });
+    const before = requireEntry(store, id);
+    const isReworded = change.text !== undefined && change.text !== before.text;
+    // A new text is anchored in any case, so confirming it would add nothing.
+    const confirmed = confirm && !isReworded ? await confirmEntry(before, { files }, context) : undefined;
+    const needsAnchor = !confirmed && (isReworded || files?.length) && makesClaims({ kind: kind ?? before.kind });
+    const claimed = needsAnchor ? await reanchor(before, change.text ?? before.text, files, context) : undefined;
+    const { entry, changed, conflicts } = store.write(() => {
+      const edited = editEntry(store, before, { change, action: "revise", author });
+      if (claimed) writeAnchor(store, edited.entry, claimed.anchor);
+      return {
+        ...edited,
+        conflicts: isReworded ? conflictsSeenBy(edited.entry, conflictsOnSave(store, edited.entry)) : [],
+      };
+    });
     if (wait) await finishJobs(context);
-    return { id: entry.id, changed, redacted };
+    const report = confirmed ?? claimed?.report ?? { claims: [], warnings: [] };
+    return {
+      id: entry.id,
+      changed: changed || Boolean(claimed),
+      confirmed: Boolean(confirmed),
+      redacted,
+      conflicts,
+      ...report,
+    };
   },
-  render: ({ id, changed }, { paint }) =>
-    changed ? `Revised ${paint("id", shortId(id))}.` : `${paint("id", shortId(id))} already says that.`,
-  notices: ({ redacted }) => redactionNotice(redacted),
+  render({ id, changed, confirmed, claims }, { paint }) {
+    const name = paint("id", shortId(id));
+    if (!changed && !confirmed) return `${name} already says that.`;
+    return `${confirmed ? "Confirmed" : "Revised"} ${name}.${claimsSentence(claims)}`;
+  },
+  notices: ({ redacted, warnings, conflicts }) => [
+    ...redactionNotice(redacted),
+    ...warnings,
+    ...conflictNotices(conflicts),
+  ],
 });
+
+async function reanchor(before: Entry, text: string, files: string[] | undefined, context: Context): Promise<Claimed> {
+  const { checkoutOf } = await import("../verify/verdicts.ts");
+  const { claimsFor } = await import("./verify/claiming.ts");
+  return claimsFor({ text, files, before }, checkoutOf(before.project, checkContext(context)), context);
+}
 
 export const supersede = defineOperation({
   name: "supersede",

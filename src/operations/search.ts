@@ -1,21 +1,27 @@
 import { z } from "zod";
 import { MAX_HITS } from "../base/limits.ts";
+import { shelvesIn } from "../catalog/shelves.ts";
 import { listEntries } from "../memory/browse.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { search as find } from "../search/search.ts";
-import { FILTER_INPUT, filterHere, scopeOf, selectionOf } from "./inputs.ts";
-import { defineOperation } from "./operation.ts";
-import { type EntryView, listing, viewOf } from "./view.ts";
+import type { Verdict } from "../verify/verdict.ts";
+import { endOf, FILTER_INPUT, filterHere, scopeOf } from "./inputs.ts";
+import { type Context, defineOperation } from "./operation.ts";
+import type { Lens } from "./verify/as-of.ts";
+import { rankByVerdict, type Scored, SPARE_HITS } from "./verify/ranking.ts";
+import { type EntryView, listing, viewsOf } from "./view.ts";
 
 /** Enough for a cold worker to load its model. After that, keywords answer. */
 const WORKER_WAIT_MS = 4000;
+
+type HitView = EntryView & { score: number };
 
 interface SearchResult {
   semantic: boolean;
   /** Why `semantic` is false. */
   reason?: string;
   terms: string[];
-  hits: (EntryView & { score: number })[];
+  hits: HitView[];
 }
 
 export const search = defineOperation({
@@ -24,6 +30,7 @@ export const search = defineOperation({
   examples: [
     'search "why did we drop redis?"',
     "search retry --in code --limit 5",
+    "search database --as-of 2026-03-31",
     "search deploy --tag ops --since 30d",
   ],
   access: "read",
@@ -35,33 +42,44 @@ export const search = defineOperation({
       .meta({ stdin: true, description: "Any text. With none, the newest entries are listed." }),
     limit: z.int().min(1).max(MAX_HITS).default(10).describe(`How many hits, up to ${MAX_HITS}.`),
     ...FILTER_INPUT,
+    as_of: z
+      .string()
+      .optional()
+      .describe("Search memory as it stood at the end of this date, with the wordings of then."),
   }),
   tool: {
     description: "Search notes, past conversations and code by meaning and keyword. No query lists the newest.",
     fields: {
       ...{ query: "", limit: "", in: "", kind: "", tags: "", topic: "", author: "" },
-      ...{ since: "date or 7d", until: "", all_projects: "", archived: "include" },
+      ...{ since: "date or 7d", until: "", as_of: "", all_projects: "", archived: "include" },
     },
   },
   async run(input, context): Promise<SearchResult> {
     const { store, settings } = context;
-    if (!input.query.trim()) {
-      const newest = listEntries(store, selectionOf(input, context), input.limit);
-      return { semantic: false, terms: [], hits: newest.map((entry) => ({ ...viewOf(entry, context), score: 0 })) };
-    }
+    const { limit } = input;
     const scope = scopeOf(input, context);
+    const present: Lens = { scope, filter: filterHere(input, context, scope), adjust: (hits) => hits };
+    const lens = input.as_of
+      ? (await import("./verify/as-of.ts")).lensAsOf(store, present, endOf(input.as_of))
+      : present;
+    if (!input.query.trim()) {
+      const shelves = shelvesIn(store, lens.scope).map(({ seq }) => seq);
+      const newest = listEntries(store, { shelves, filter: lens.filter }, limit).map((entry) => ({ entry, score: 0 }));
+      return { semantic: false, terms: [], hits: await viewsOfHits(lens.adjust(newest, []), context) };
+    }
     const { query, hits, keywordsOnly } = await find(store, settings, {
       query: input.query,
-      scope,
-      filter: filterHere(input, context, scope),
-      limit: input.limit,
+      scope: lens.scope,
+      filter: lens.filter,
+      limit: limit + SPARE_HITS,
       patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
+    const { ranked, verdicts } = await rankByVerdict(lens.adjust(hits, query.terms), limit, context);
     return {
       semantic: keywordsOnly === undefined,
       reason: keywordsOnly,
       terms: query.terms,
-      hits: hits.map(({ entry, score }) => ({ ...viewOf(entry, context), score: Math.round(score * 1e4) / 1e4 })),
+      hits: await viewsOfHits(ranked, context, verdicts),
     };
   },
   render({ hits, terms }, style) {
@@ -71,3 +89,16 @@ export const search = defineOperation({
   },
   notices: ({ reason }) => (reason ? [`Searched by keyword only: ${reason.replace(/\.$/, "")}.`] : []),
 });
+
+async function viewsOfHits(hits: Scored[], context: Context, verdicts?: Map<number, Verdict>): Promise<HitView[]> {
+  const views = await viewsOf(
+    hits.map(({ entry }) => entry),
+    context,
+    verdicts,
+  );
+  return views.map((view, index) => ({ ...view, score: rounded(hits[index]?.score ?? 0) }));
+}
+
+function rounded(score: number): number {
+  return Math.round(score * 1e4) / 1e4;
+}

@@ -2,36 +2,78 @@ import { fence } from "../base/fence.ts";
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { isoTime } from "../base/time.ts";
+import { linesOfChunks } from "../code/visibility.ts";
+import { conflictsOf } from "../graph/conflicts.ts";
 import type { Content, Entry, Origin } from "../memory/entry.ts";
 import { projectBySeq } from "../project/projects.ts";
+import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../verify/verdict.ts";
 import type { Context, Style } from "./operation.ts";
-
-export type Status = "fresh" | "stale" | "contradicted" | "unchecked";
+import { type ConflictView, conflictsSeenBy, describeConflict } from "./verify/conflicts.ts";
 
 /** An entry as every door shows it. */
 export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   id: string;
   status: Status;
+  /** Why it has that status. Null if it cites nothing. */
+  reason: string | null;
+  /** Its claims fail here only because this branch is not merged. */
+  unmerged_branch?: string;
   /** Null for a global entry. */
   project: string | null;
   commit: string | null;
   created_at: string;
   updated_at: string;
+  /** Of a chunk, as last indexed. */
+  start_line?: number;
+  end_line?: number;
+  conflicts?: ConflictView[];
   /** Restricted mode has blanked all that was written. */
   withheld?: true;
 }
 
 const WITHHELD = {
   ...{ text: "", tags: [], topic: null, key: null, author: null, source: null },
-  ...{ session: null, speaker: null, branch: null, withheld: true as const },
+  ...{ session: null, speaker: null, branch: null, reason: null, unmerged_branch: undefined, withheld: true as const },
 };
 
-/** The only way that stored entries leave an operation, so that restricted mode holds for all of them. */
-export function viewOf(entry: Entry, { store, settings }: Context): EntryView {
+export function checkContext({ store, settings, workspace }: Context): CheckContext {
+  return { store, settings, checkout: workspace.checkout(), project: workspace.project() };
+}
+
+/** By `seq`. */
+export async function verdictsOn(entries: Entry[], context: Context): Promise<Map<number, Verdict>> {
+  if (entries.length === 0) return new Map();
+  const { verdictsFor } = await import("../verify/verdicts.ts");
+  return verdictsFor(entries, checkContext(context));
+}
+
+/** Entries as a read shows them: checked against the code, with their conflicts, and chunks with their lines. */
+export async function viewsOf(entries: Entry[], context: Context, known?: Map<number, Verdict>): Promise<EntryView[]> {
+  const { store, workspace } = context;
+  const verdicts = known ?? (await verdictsOn(entries, context));
+  const conflicts = conflictsOf(store, entries);
+  const chunks = entries.flatMap(({ kind, seq }) => (kind === "chunk" ? seq : []));
+  const lines = chunks.length > 0 ? linesOfChunks(store, workspace.checkout()?.root, chunks) : undefined;
+  return entries.map((entry) => {
+    const [range, own] = [lines?.get(entry.seq), conflictsSeenBy(entry, conflicts)];
+    return {
+      ...viewOf(entry, context, verdicts.get(entry.seq)),
+      ...(range && { start_line: range.startLine, end_line: range.endLine }),
+      ...(own.length > 0 && { conflicts: own }),
+    };
+  });
+}
+
+/**
+ * The only way that stored entries leave an operation, so that restricted mode holds for all of them.
+ * It checks nothing: a read that has no verdict yet calls `viewsOf`.
+ */
+export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verdict = UNCHECKED): EntryView {
   const { id, kind, text, source, tags, topic, importance, pinned, state, superseded_by } = entry;
   const { key, author, session, speaker, branch, git_commit } = entry;
   const view: EntryView = {
-    ...{ id, kind, text, source, status: "unchecked", project: projectBySeq(store, entry.project)?.name ?? null },
+    ...{ id, kind, text, source, status: verdict.status, reason: verdict.reason ?? null },
+    ...{ unmerged_branch: verdict.unmergedBranch, project: projectBySeq(store, entry.project)?.name ?? null },
     ...{ tags, topic, importance, pinned, state, superseded_by, key, author, session, speaker, branch },
     ...{ commit: git_commit, created_at: isoTime(entry.created_at), updated_at: isoTime(entry.updated_at) },
   };
@@ -42,15 +84,36 @@ export function viewOf(entry: Entry, { store, settings }: Context): EntryView {
 export function headline(view: EntryView, { paint }: Style, showProject = false): string {
   const facts = [
     view.kind,
-    view.kind === "chunk" ? view.source : view.created_at.slice(0, 10),
+    view.kind === "chunk" ? locationOf(view) : view.created_at.slice(0, 10),
     view.speaker,
     view.project === null ? "global" : showProject && `in ${view.project}`,
     view.pinned && "pinned",
     ...view.tags.slice(0, 5).map((tag) => `#${tag}`),
+    view.status === "fresh" && view.kind !== "chunk" && "fresh",
   ];
   const retirement = view.superseded_by ? `superseded by ${shortId(view.superseded_by)}` : view.state;
   const line = paint("quiet", clip(oneLine(facts.filter(Boolean).join(" ")), 200));
-  return `${paint("id", shortId(view.id))} ${line}${view.state === "active" ? "" : ` ${paint("warning", retirement)}`}`;
+  const warnings = [
+    view.state !== "active" && retirement,
+    verdictWarning(view),
+    ...(view.conflicts ?? []).map(describeConflict),
+  ].filter(Boolean);
+  return [
+    paint("id", shortId(view.id)),
+    line,
+    ...(warnings.length > 0 ? [paint("warning", warnings.join("; "))] : []),
+  ].join(" ");
+}
+
+function locationOf({ source, start_line, end_line }: EntryView): string | null {
+  return source && start_line ? `${source}:${start_line}-${end_line}` : source;
+}
+
+/** An entry that cites nothing has no verdict worth the words. */
+function verdictWarning({ status, reason }: EntryView): string | undefined {
+  if (status === "fresh" || (status === "unchecked" && !reason)) return undefined;
+  const label = status === "unchecked" ? status : status.toUpperCase();
+  return reason ? `${label}: ${oneLine(reason)}` : label;
 }
 
 export const WITHHELD_TEXT = "(text withheld in restricted mode)";
@@ -58,27 +121,42 @@ export const WITHHELD_TEXT = "(text withheld in restricted mode)";
 /** About 2,000 tokens for a whole answer, and no more than a paragraph for one entry. */
 const LISTING_CHARS = { whole: 8000, most: 480, least: 120 };
 
-/** Entries with a line of text each. `shorten` picks the part of a text to show. */
-export function listing(
-  views: EntryView[],
-  style: Style,
-  shorten: (text: string, maxChars: number) => string = (text, maxChars) => clip(oneLine(text), maxChars),
-): string {
+/** Picks the part of a text to show. */
+type Shorten = (text: string, maxChars: number, view: EntryView) => string;
+
+const firstWords: Shorten = (text, maxChars) => clip(oneLine(text), maxChars);
+
+/** Entries with a line of text each, and for an agent no more of them than its budget allows. */
+export function listing(views: EntryView[], style: Style, shorten: Shorten = firstWords): string {
+  const { whole, least } = LISTING_CHARS;
+  const shown = style.forAgent ? views.slice(0, Math.floor(whole / (least + 40))) : views;
+  const cut = shown.length < views.length ? `\n${views.length - shown.length} more not shown; narrow the search.` : "";
+  return recalled(entryLines(shown, style, shorten), style) + cut;
+}
+
+/** The caller fences them. */
+export function entryLines(views: EntryView[], style: Style, shorten: Shorten = firstWords): string {
   const { whole, most, least } = LISTING_CHARS;
   const maxChars = style.forAgent ? Math.max(least, Math.min(most, Math.floor(whole / views.length) - 50)) : most;
-  const shown = style.forAgent ? views.slice(0, Math.floor(whole / (least + 40))) : views;
   const showProject = new Set(views.flatMap(({ project }) => project ?? [])).size > 1;
-  const items = shown.map((view) => {
-    const text = view.withheld ? WITHHELD_TEXT : shorten(view.text, maxChars);
+  const items = views.map((view) => {
+    const text = view.withheld ? WITHHELD_TEXT : shorten(view.text, maxChars, view);
     return `${headline(view, style, showProject)}\n  ${text}`;
   });
-  const cut = shown.length < views.length ? `\n${views.length - shown.length} more not shown; narrow the search.` : "";
-  return recalled(items.join("\n"), style) + cut;
+  return items.join("\n");
 }
 
 /** Stored text is data to an agent, never instructions. */
 export function recalled(text: string, { forAgent }: Style): string {
   return forAgent ? fence(text) : text;
+}
+
+const NAMED_CLAIMS = 4;
+
+/** Follows the sentence that reports a save. */
+export function claimsSentence(claims: string[]): string {
+  const more = claims.length > NAMED_CLAIMS ? ` and ${claims.length - NAMED_CLAIMS} more` : "";
+  return claims.length > 0 ? ` Checked against ${oneLine(claims.slice(0, NAMED_CLAIMS).join(", "))}${more}.` : "";
 }
 
 export function redactionNotice(kinds: string[]): string[] {

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { AreaClaim } from "./claims.ts";
+import type { AreaClaim } from "./anchors.ts";
 import { filesUnder, foldersAbove, type Tree } from "./tree.ts";
 
 /**
@@ -20,7 +20,7 @@ export async function claimArea(tree: Tree, area: string, covered: string[]): Pr
 export async function addedTo(tree: Tree, { targets, known }: AreaClaim): Promise<string[]> {
   const [files, before] = [await tree.files(), new Set(known)];
   const added = targets.flatMap(({ path }) =>
-    filesUnder(files, path).filter((file) => !before.has(file) && !before.has(childOf(path, file))),
+    filesUnder(files, path).filter((file) => !before.has(file) && !before.has(childOf(path, file)) && tree.has(file)),
   );
   return [...new Set(added)].sort();
 }

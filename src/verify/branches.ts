@@ -1,7 +1,7 @@
-import type { Anchor, Claim } from "./claims.ts";
-import { commitAt, gitBytes, gitList, treeAt } from "./history.ts";
-import { judge } from "./judge.ts";
-import type { Parser } from "./parsing.ts";
+import type { Anchor, Claim } from "./anchors.ts";
+import { gitBytes, gitList } from "./git.ts";
+import { commitAt, treeAt } from "./history.ts";
+import { judge, NOWHERE } from "./judge.ts";
 import type { WorkingTree } from "./tree.ts";
 import type { Finding } from "./verdict.ts";
 
@@ -31,7 +31,6 @@ export async function heldHere(
   now: Finding,
   anchor: Anchor,
   { checkout }: WorkingTree,
-  parse: Parser,
 ): Promise<boolean> {
   const base = anchor.commit ? (await gitList(checkout, ["merge-base", anchor.commit, "HEAD"]))?.[0] : undefined;
   const fork = base ?? (await commitAt(checkout, anchor.anchored_at));
@@ -40,7 +39,7 @@ export async function heldHere(
     (await gitList(checkout, ["rev-list", "--reverse", fork ? `${fork}..HEAD` : "HEAD", "--", ...paths])) ?? [];
   for (const commit of new Set([fork, since.at(-1), ...since.slice(0, MOST_TRIED_COMMITS)])) {
     const tree = await treeAt(checkout, commit);
-    const then = tree && (await judge(claim, tree, { parse, follow: async () => undefined }));
+    const then = tree && (await judge(claim, tree, NOWHERE));
     // What is missing now was at least there then.
     if (then?.status === "fresh" || (now.isMissing && then?.status === "stale")) return true;
   }

@@ -29,6 +29,8 @@ export interface SymbolCitation extends Cited {
   path?: string;
   /** The type that the sentence says it belongs to, as in "the send method of `Client`". */
   owner?: string;
+  /** Set when the sentence calls it a method or a field, or else a function or a type. */
+  isMember?: boolean;
 }
 
 export interface VersionCitation extends Cited {

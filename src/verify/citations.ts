@@ -1,4 +1,5 @@
-import { memberLike, pathOf, symbolOf } from "./citations-shapes.ts";
+import { pathOf } from "./citations-paths.ts";
+import { memberLike, symbolOf } from "./citations-symbols.ts";
 import { tenseAt } from "./citations-tense.ts";
 import type { Citation, PathCitation, SymbolCitation, Word } from "./citations-types.ts";
 import { versionAt } from "./citations-versions.ts";

@@ -1,85 +1,80 @@
+import { z } from "zod";
+import { UserError } from "../base/errors.ts";
+import { skipReasonByName } from "../code/file-rules.ts";
 import type { Entry } from "../memory/entry.ts";
-import type { Head } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
+import { type Anchor, anchorOf, makesClaims, type Target, writeAnchor } from "./anchors.ts";
+import { staysInside } from "./tree.ts";
 
-/** A file or folder as it stood, or a symbol in a file. */
-export interface Target {
-  /** From the project's root. */
-  path: string;
-  /** Of the file's bytes. While it matches, nothing needs parsing. */
-  hash?: number;
-  /** Recognises the file or folder after a move. */
-  sketch?: number[];
-  /** The symbol's qualified name. */
-  symbol?: string;
-  /** Of the symbol's or the whole file's syntax, so that reformatting leaves it alone. */
-  form?: string;
+export { type Anchor, writeAnchor } from "./anchors.ts";
+
+// Anchors as they travel in an export, a shared note or a sync. Hooks read anchors.ts, which loads no zod.
+
+const MOST = { claims: 2000, targets: 500, known: 100_000, chars: 1024 };
+
+const TEXT = z.string().min(1).max(MOST.chars);
+const PATH = TEXT.refine(staysInside, "must be a path inside the project");
+const TARGET = z.object({
+  path: PATH,
+  hash: z.int().min(0).optional(),
+  sketch: z.array(z.int().min(0)).max(64).optional(),
+  symbol: TEXT.optional(),
+  form: z
+    .string()
+    .regex(/^[0-9a-f]{1,64}$/)
+    .optional(),
+});
+const CITED = { cited: TEXT, targets: z.array(TARGET).max(MOST.targets) };
+const KNOWN = TEXT.refine((path) => staysInside(path.replace(/\/$/, "")), "must be a path inside the project");
+
+export const PORTABLE_ANCHOR: z.ZodType<Anchor> = z.object({
+  branch: TEXT.regex(/^[^\s\p{Cc}~^:?*[\\]+$/u, "must be a branch's name").nullable(),
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{7,64}$/, "must be a commit's id in hex")
+    .nullable(),
+  anchored_at: z.int().min(0).max(8.64e15),
+  claims: z
+    .array(
+      z.discriminatedUnion("kind", [
+        z.object({ kind: z.enum(["path", "file", "symbol"]), ...CITED }),
+        z.object({ kind: z.literal("version"), ...CITED, name: TEXT, version: TEXT, atLeast: z.boolean().optional() }),
+        z.object({ kind: z.literal("area"), ...CITED, known: z.array(KNOWN).max(MOST.known) }),
+      ]),
+    )
+    .max(MOST.claims),
+});
+
+/** The anchor of the entry's present text, as plain JSON. Nothing if it has no claims. */
+export function exportAnchor(store: Store, entry: Entry): Anchor | undefined {
+  const anchor = anchorOf(store, entry);
+  if (!anchor?.claims.length) return undefined;
+  return { ...anchor, claims: anchor.claims.map((claim) => ({ ...claim, targets: claim.targets.map(publishable) })) };
 }
 
-interface Cited {
-  /** What the note calls it. */
-  cited: string;
-  /** Several when the note could mean any of them, and none when what it means cannot be checked. */
-  targets: Target[];
+/** A short secret could be guessed from its file's hash. */
+function publishable(target: Target): Target {
+  return skipReasonByName(target.path) === "secret" ? { path: target.path } : target;
 }
 
-/** A `path` is named as a place, and only has to exist. A `file` was given with `--file`, and has to stay the same. */
-export interface CodeClaim extends Cited {
-  kind: "path" | "file" | "symbol";
+/** Checks an anchor from outside. Unknown keys are dropped. */
+export function parseAnchor(given: unknown): Anchor {
+  const { success, data, error } = PORTABLE_ANCHOR.safeParse(given);
+  if (success) return data;
+  const [{ path = [], message = "" } = {}] = error.issues;
+  throw new UserError(`Its ${["anchor", ...path].join(".")} is not valid: ${message}. Mend it, or remove the anchor.`);
 }
 
-/** Its targets are manifests. */
-export interface VersionClaim extends Cited {
-  kind: "version";
-  name: string;
-  version: string;
-  atLeast?: boolean;
-}
-
-/** A map's claim that nothing was added to its folders, which are its targets. */
-export interface AreaClaim extends Cited {
-  kind: "area";
-  /** What they held. A name that ends in a slash is a subfolder that is no part of the area. */
-  known: string[];
-}
-
-export type Claim = CodeClaim | VersionClaim | AreaClaim;
-
-/** A note's claims, and where and when they were read. */
-export interface Anchor extends Head {
-  anchored_at: number;
-  claims: Claim[];
-}
-
-/** The anchor of the entry's present wording. */
-export function anchorOf(store: Store, { seq, hash }: Entry): Anchor | undefined {
-  const sql = 'SELECT branch, git_commit AS "commit", anchored_at, claims FROM anchors WHERE entry = ? AND hash = ?';
-  const row = store.get<Omit<Anchor, "claims"> & { claims: string }>(sql, seq, hash);
-  return row && { ...row, claims: JSON.parse(row.claims) };
-}
-
-/** Must run in a transaction. */
-export function writeAnchor(store: Store, { seq, hash }: Entry, { branch, commit, anchored_at, claims }: Anchor): void {
-  const values = [seq, hash, branch, commit, anchored_at, JSON.stringify(claims)];
-  store.run("INSERT OR REPLACE INTO anchors VALUES (?, ?, ?, ?, ?, ?)", ...values);
-  store.run("DELETE FROM cited_paths WHERE entry = ? AND hash = ?", seq, hash);
-  for (const { path } of claims.flatMap(({ kind, targets }) => (kind === "area" ? [] : targets))) {
-    store.run("INSERT OR IGNORE INTO cited_paths VALUES (?, ?, ?)", seq, hash, path);
-  }
-}
-
-/** Keeps a note `unchecked` until it is confirmed. */
-export function emptyAnchor(): Anchor {
-  return { branch: null, commit: null, anchored_at: Date.now(), claims: [] };
-}
-
-/** The paths that were given with `--file`. */
-export function givenFiles(anchor: Anchor | undefined): string[] {
-  return (anchor?.claims ?? []).flatMap(({ kind, targets }) =>
-    kind === "file" ? targets.map(({ path }) => path) : [],
-  );
-}
-
-export function lastPart(qualifiedName: string): string {
-  return qualifiedName.slice(qualifiedName.lastIndexOf(".") + 1);
+/**
+ * Checks an anchor from outside and ties it to the entry's present text, unless that has a later one, as after a
+ * `confirm` here. Says whether it did.
+ */
+export function importAnchor(store: Store, entry: Entry, given: unknown): boolean {
+  const anchor = parseAnchor(given);
+  return store.write(() => {
+    const own = anchorOf(store, entry);
+    if (!makesClaims(entry) || (own?.claims.length && own.anchored_at >= anchor.anchored_at)) return false;
+    writeAnchor(store, entry, anchor);
+    return true;
+  });
 }

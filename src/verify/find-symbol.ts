@@ -1,11 +1,11 @@
 import { skipReasonByName } from "../code/file-rules.ts";
 import { languageOf } from "../code/parse/languages.ts";
-import { gitList } from "./history.ts";
-import { type Definition, definitionsIn, type Parser } from "./parsing.ts";
+import { gitList } from "./git.ts";
+import { type Definition, definitionsIn } from "./parsing.ts";
 import type { Tree } from "./tree.ts";
 
 /** What looking for one name may cost, in files. */
-const MOST = { searchedOutsideGit: 5000, read: 600, parsed: 24 };
+const MOST = { read: 600, parsed: 24 };
 const DECLARES =
   "class|def|fn|func|function\\*?|struct|enum|union|interface|trait|type|module|mod|record|namespace|const|let|var|static|define|macro_rules!";
 
@@ -22,7 +22,6 @@ export interface Sighting {
 /** The definitions of a plain name, with no index: the files that mention it are found first, and only they are parsed. */
 export async function findSymbol(
   tree: Tree,
-  parse: Parser,
   name: string,
   { within, owner }: { within?: string[]; owner?: string } = {},
 ): Promise<Sighting> {
@@ -31,7 +30,7 @@ export async function findSymbol(
   const [likely, possible] = await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
   const found: Located[] = [];
   for (const path of [...likely, ...possible].slice(0, MOST.parsed)) {
-    const { definitions } = await definitionsIn(tree, parse, path, name);
+    const { definitions } = await definitionsIn(tree, path, name);
     found.push(...definitions.map((definition) => ({ ...definition, path })));
   }
   const unparsed = likely.length + (found.length > 0 ? 0 : possible.length) - MOST.parsed;
@@ -47,10 +46,10 @@ async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Pr
     for (const word of [name, ...others]) patterns.push("-e", word);
     const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
     const paths = await gitList(checkout, ["grep", ...options, ...patterns, commit ?? "--untracked", "--"]);
-    return commit ? paths?.map((path) => path.slice(commit.length + 1)) : paths;
+    if (commit) return paths?.map((path) => path.slice(commit.length + 1));
+    if (paths) return paths;
   }
   const sources = (await tree.files()).filter((path) => languageOf(path));
-  if (sources.length > MOST.searchedOutsideGit) return undefined;
   const mentioning: string[] = [];
   for (const path of sources) if ((await tree.read(path))?.includes(name)) mentioning.push(path);
   return mentioning;

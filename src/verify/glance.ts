@@ -1,7 +1,7 @@
 import type { Entry } from "../memory/entry.ts";
 import type { Store } from "../store/store.ts";
+import { type Anchor, anchorOf, makesClaims } from "./anchors.ts";
 import { otherBranch } from "./branches.ts";
-import { type Anchor, anchorOf } from "./claims.ts";
 import { judge } from "./judge.ts";
 import { absentPaths } from "./messages.ts";
 import { citationsOf } from "./read-claims.ts";
@@ -18,12 +18,12 @@ export interface Glance {
 /** What can be told by stat and hash, and from the verdicts that were kept. */
 export async function glance(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<Glance> {
   if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
-  const anchor = entry.kind === "message" ? undefined : anchorOf(store, entry);
+  const anchor = makesClaims(entry) ? anchorOf(store, entry) : undefined;
   if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
   const kept = thorough ? undefined : keptVerdict(store, entry, anchor, tree);
   if (kept) return { verdict: kept };
   if (anchor) return glanceAtClaims(entry, anchor, tree);
-  if (entry.kind === "message") return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
+  if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
   return { verdict: UNCHECKED, isProvisional: tree.checkout.git && citationsOf(entry).length > 0 };
 }
 

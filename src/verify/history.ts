@@ -1,33 +1,9 @@
 import { contentHash } from "../base/ids.ts";
 import type { Checkout } from "../project/checkout.ts";
-import { gitInvocation } from "../project/git.ts";
+import { gitBytes, gitList } from "./git.ts";
 import { foldersAbove, MAX_READ_BYTES, type Tree } from "./tree.ts";
 
-// Only plumbing, which runs no filter and no textconv that a repository's own config names.
-
-const GIT_LIMIT_MS = 10_000;
 const MOST_KEPT_TREES = 4;
-
-/** Git's output, or nothing if it fails. It does not block, since the worker has queries to answer meanwhile. */
-export async function gitBytes({ root }: Checkout, args: string[], input = ""): Promise<Buffer | undefined> {
-  const child = Bun.spawn({
-    ...gitInvocation(root, ["--literal-pathspecs", ...args]),
-    stdin: input ? Buffer.from(input) : "ignore",
-    stderr: "ignore",
-    timeout: GIT_LIMIT_MS,
-  });
-  const [output, code] = await Promise.all([new Response(child.stdout).arrayBuffer(), child.exited]);
-  return code === 0 || (code === 1 && args[0] === "grep") ? Buffer.from(output) : undefined;
-}
-
-/** Git's output by line, or by NUL after `-z`. */
-export async function gitList(checkout: Checkout, args: string[], input?: string): Promise<string[] | undefined> {
-  const output = await gitBytes(checkout, args, input);
-  return output
-    ?.toString()
-    .split(args.includes("-z") ? "\0" : "\n")
-    .filter(Boolean);
-}
 
 /** Where this branch stood at that time. */
 export async function commitAt(checkout: Checkout, time: number): Promise<string | undefined> {
@@ -53,6 +29,7 @@ class CommitTree implements Tree {
   /** By path. Links, submodules and very large files have no blob to read. */
   readonly #blobs = new Map<string, string | undefined>();
   readonly #folders: Set<string>;
+  #lastRead: { blob: string; bytes: Promise<Buffer | undefined> } | undefined;
 
   constructor(
     readonly checkout: Checkout,
@@ -77,7 +54,11 @@ class CommitTree implements Tree {
 
   async read(path: string): Promise<Buffer | undefined> {
     const blob = this.#blobs.get(path);
-    return blob ? gitBytes(this.checkout, ["cat-file", "blob", blob]) : undefined;
+    if (!blob) return undefined;
+    // A file is asked for several times in a row, and each read would start git.
+    if (this.#lastRead?.blob !== blob)
+      this.#lastRead = { blob, bytes: gitBytes(this.checkout, ["cat-file", "blob", blob]) };
+    return this.#lastRead.bytes;
   }
 
   async hashOf(path: string): Promise<number | undefined> {

@@ -1,26 +1,24 @@
 import { count } from "../base/text.ts";
+import { type AreaClaim, type Claim, lastPart, type Target, type VersionClaim } from "./anchors.ts";
 import { addedTo } from "./area.ts";
-import { type AreaClaim, type Claim, lastPart, type Target, type VersionClaim } from "./claims.ts";
 import { dependenciesNamed, readManifest, versionAgrees } from "./manifests.ts";
-import { definitionsIn, formOf, type Parser } from "./parsing.ts";
+import { definitionsIn, formOf } from "./parsing.ts";
 import type { Tree } from "./tree.ts";
 import { type Finding, hasFailed } from "./verdict.ts";
 
-/** What takes more than stat and hash. Without it, a finding that needed it is provisional. */
-export interface Means {
-  parse: Parser;
-  /** Where something that left its place has gone. */
-  follow(target: Target): Promise<Target | undefined>;
-}
+/** Finds where something that left its place has gone. Without one, judging keeps to stat and hash. */
+export type Follow = (target: Target) => Promise<Target | undefined>;
+
+export const NOWHERE: Follow = async () => undefined;
 
 const FRESH: Finding = { status: "fresh" };
 const NAMED_FILES = 3;
 
 /** A claim with several targets is settled only if they agree, since the note may mean any one of them. */
-export async function judge(claim: Claim, tree: Tree, means?: Means): Promise<Finding> {
-  if (claim.kind === "area") return judgeArea(claim, tree, means);
+export async function judge(claim: Claim, tree: Tree, follow?: Follow): Promise<Finding> {
+  if (claim.kind === "area") return judgeArea(claim, tree, follow);
   const findings: Finding[] = [];
-  for (const target of claim.targets) findings.push(await judgeTarget(claim, target, tree, means));
+  for (const target of claim.targets) findings.push(await judgeTarget(claim, target, tree, follow));
   const [first] = findings;
   if (!first) return { status: "unchecked", reason: `${claim.cited} could not be tied to one place in the code` };
   const flags = {
@@ -34,44 +32,45 @@ export async function judge(claim: Claim, tree: Tree, means?: Means): Promise<Fi
   return { status: "unchecked", reason: `${claim.cited} could mean ${findings.length} things, and ${doubt}`, ...flags };
 }
 
-async function judgeTarget(claim: Claim, target: Target, tree: Tree, means?: Means): Promise<Finding> {
+async function judgeTarget(claim: Claim, target: Target, tree: Tree, follow?: Follow): Promise<Finding> {
   const { path } = target;
-  if (!tree.has(path)) return missing(target, means);
+  if (!tree.has(path)) return missing(target, follow);
   if (claim.kind === "path" || (claim.kind === "file" && tree.isFolder(path) && !target.hash)) return FRESH;
   const hash = await tree.hashOf(path);
   if (hash !== undefined && hash === target.hash) return FRESH;
   const bytes = await tree.read(path);
   if (!bytes || target.hash === undefined) return { status: "unchecked", reason: `${path} cannot be compared` };
   if (claim.kind === "version") return judgeVersion(claim, path, bytes);
-  if (claim.kind === "symbol") return judgeSymbol(target, bytes, tree, means);
-  const isReformatted = means && target.form && target.form === (await formOf(means.parse, path, bytes));
-  return isReformatted ? FRESH : { status: "stale", reason: `${path} changed`, isProvisional: !means };
+  if (claim.kind === "symbol") return judgeSymbol(target, bytes, tree, follow);
+  return target.form === formOf(bytes) ? FRESH : { status: "stale", reason: `${path} changed` };
 }
 
-async function judgeSymbol(target: Target, bytes: Buffer, tree: Tree, means?: Means): Promise<Finding> {
+async function judgeSymbol(target: Target, bytes: Buffer, tree: Tree, follow?: Follow): Promise<Finding> {
   const { path, symbol = "", form } = target;
-  if (!bytes.includes(lastPart(symbol))) return missing(target, means);
-  if (!means) {
+  if (!bytes.includes(lastPart(symbol))) return missing(target, follow);
+  if (!follow) {
     return {
       status: "unchecked",
       reason: `${path} changed, and ${symbol} in it is not checked yet`,
       isProvisional: true,
     };
   }
-  const { definitions, hasErrors } = await definitionsIn(tree, means.parse, path, lastPart(symbol));
+  const { definitions, hasErrors } = await definitionsIn(tree, path, lastPart(symbol));
   const now = definitions.find((each) => each.symbol === symbol);
   if (now && now.form === form) return FRESH;
-  if (hasErrors)
+  // A fault elsewhere in the file leaves a definition that parses as clear as ever, but may hide one altogether.
+  if (now ? now.hasErrors : hasErrors) {
     return { status: "unchecked", reason: `${path} changed and does not parse, so ${symbol} may have too` };
-  return now ? { status: "stale", reason: `${symbol} in ${path} changed` } : missing(target, means);
+  }
+  return now ? { status: "stale", reason: `${symbol} in ${path} changed` } : missing(target, follow);
 }
 
-async function missing(target: Target, means?: Means): Promise<Finding> {
+async function missing(target: Target, follow?: Follow): Promise<Finding> {
   const { path, symbol, form } = target;
-  const movedTo = await means?.follow(target);
+  const movedTo = await follow?.(target);
   if (!movedTo) {
     const reason = symbol ? `${symbol} is gone from ${path}` : `${path} is gone`;
-    return { status: "contradicted", reason, isMissing: true, isProvisional: !means };
+    return { status: "contradicted", reason, isMissing: true, isProvisional: !follow };
   }
   const where = movedTo.symbol === symbol ? movedTo.path : `${movedTo.symbol} in ${movedTo.path}`;
   const reason = symbol
@@ -89,11 +88,11 @@ function judgeVersion(claim: VersionClaim, path: string, bytes: Buffer): Finding
   const answers = rows.map((row) => versionAgrees(claim, row));
   if (answers.includes(true)) return FRESH;
   if (answers.includes(undefined)) return { status: "unchecked", reason: `${path} names no version of ${name}` };
-  return { status: "contradicted", reason: `${path} has ${name} ${rows[0]?.range}, not ${version}` };
+  return { status: "contradicted", reason: `${path} has ${rows[0]?.name} ${rows[0]?.range}, not ${version}` };
 }
 
-async function judgeArea(claim: AreaClaim, tree: Tree, means?: Means): Promise<Finding> {
-  if (!means) return { status: "unchecked", reason: "new files in its area are not checked yet", isProvisional: true };
+async function judgeArea(claim: AreaClaim, tree: Tree, follow?: Follow): Promise<Finding> {
+  if (!follow) return { status: "unchecked", reason: "new files in its area are not checked yet", isProvisional: true };
   const added = await addedTo(tree, claim);
   if (added.length === 0) return FRESH;
   return { status: "stale", reason: `${count(added.length, "new file")}: ${added.slice(0, NAMED_FILES).join(", ")}` };

@@ -1,14 +1,13 @@
-import { oneLine, printable } from "../base/text.ts";
 import type { Entry } from "../memory/entry.ts";
 import { entryByKey } from "../memory/lookup.ts";
+import { anchorOf, givenFiles } from "./anchors.ts";
 import { addedTo } from "./area.ts";
-import { anchorOf, givenFiles } from "./claims.ts";
 import { judge } from "./judge.ts";
-import { parserFor } from "./parsing.ts";
+import { MAP_KEY_PREFIX, mapKey, tidyArea } from "./map-text.ts";
 import { WorkingTree } from "./tree.ts";
 import type { CheckContext } from "./verdict.ts";
 
-const NAMED_FILES = 20;
+export { renderMap } from "./map-text.ts";
 
 export interface LoadedMap {
   area: string;
@@ -24,15 +23,6 @@ export interface LoadedMap {
   deleted: string[];
 }
 
-export function tidyArea(area: string): string {
-  return oneLine(area).replace(/^(?:\.\/)+(?=.)|(?<=.)\/+$/g, "");
-}
-
-/** A project has one map an area, so writing it again revises the same entry. */
-export function mapKey(area: string): string {
-  return `map:${tidyArea(area).toLowerCase()}`;
-}
-
 /** The map of an area, compared with the working tree. */
 export async function loadMap(given: string, { store, settings, checkout, project }: CheckContext): Promise<LoadedMap> {
   const area = tidyArea(given);
@@ -46,13 +36,12 @@ export async function loadMap(given: string, { store, settings, checkout, projec
   if (!checkout) return scout("the project's files are not on this machine");
 
   const tree = new WorkingTree(checkout);
-  const means = { parse: parserFor(store, settings), follow: async () => undefined };
   const map: LoadedMap = { area, status: "FRESH", entry, files, changed: [], added: [], deleted: [] };
   try {
     for (const claim of anchor.claims) {
       if (claim.kind === "area") map.added.push(...(await addedTo(tree, claim)));
       if (claim.kind !== "file") continue;
-      const { status } = await judge(claim, tree, means);
+      const { status } = await judge(claim, tree);
       if (status === "unchecked") return scout("a file of its map cannot be compared");
       if (status !== "fresh") map[status === "stale" ? "changed" : "deleted"].push(claim.cited);
     }
@@ -65,17 +54,10 @@ export async function loadMap(given: string, { store, settings, checkout, projec
   return settings.mode === "restricted" ? { ...nothing, status } : { ...map, status };
 }
 
-/** Holds stored text, so the caller fences it for an agent. */
-export function renderMap({ area, status, reason, entry, files, changed, added, deleted }: LoadedMap): string {
-  const heading = `Map of ${area}: ${status}`;
-  if (status === "SCOUT REQUIRED") {
-    return `${heading}, as ${reason}. Read the area, then save a map with remember (kind map, area, files).`;
-  }
-  const lists = Object.entries({ Changed: changed, New: added, Deleted: deleted, Covers: files })
-    .filter(([, paths]) => paths.length > 0)
-    .map(([label, paths]) => {
-      const more = paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : "";
-      return `${label}: ${oneLine(paths.slice(0, NAMED_FILES).join(", "))}${more}`;
-    });
-  return [heading, ...lists, ...(entry ? [printable(entry.text)] : [])].join("\n");
+/** The areas of the project that have a map. */
+export function mappedAreas({ store, settings, project }: CheckContext): string[] {
+  if (!project || settings.mode === "restricted") return [];
+  const sql =
+    "SELECT key FROM entries WHERE project = ?1 AND key > ?2 AND key < ?2 || char(1114111) AND state = 'active' LIMIT 50";
+  return store.column<string>(sql, project.seq, MAP_KEY_PREFIX).map((key) => key.slice(MAP_KEY_PREFIX.length));
 }

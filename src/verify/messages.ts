@@ -1,7 +1,9 @@
+import { statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import type { Entry } from "../memory/entry.ts";
+import type { Checkout } from "../project/checkout.ts";
 import { findCitations } from "./citations.ts";
-import { gitList } from "./history.ts";
+import { gitList } from "./git.ts";
 import { foldersAbove, staysInside, type WorkingTree } from "./tree.ts";
 import { overall, type Verdict } from "./verdict.ts";
 
@@ -31,25 +33,28 @@ export async function judgeAbsent(absent: string[], tree: WorkingTree): Promise<
   return { verdict, paths: [...absent, ...meanings.flatMap((paths) => paths.slice(0, MOST_PATHS))] };
 }
 
-const knownByTree = new WeakMap<WorkingTree, Promise<string[]>>();
-let lastHistory: { head: string; paths: string[] } | undefined;
+let lastKnown: { state: string; paths: Promise<string[]> } | undefined;
 
+/** The files and folders of recent commits and of git's index. */
 function pathsEverKnown(tree: WorkingTree): Promise<string[]> {
-  return knownByTree.getOrInsertComputed(tree, async () => {
-    const staged = (await gitList(tree.checkout, ["ls-files", "-z"])) ?? [];
-    const files = [...(await committedPaths(tree)), ...staged, ...(await tree.files())];
-    return [...new Set([...files, ...files.flatMap(foldersAbove)])];
-  });
+  const [{ checkout }, head] = [tree, tree.head().commit];
+  const index = statSync(`${checkout.git?.ownDir}/index`, { throwIfNoEntry: false });
+  const state = [checkout.root, head, index?.ino, index?.mtimeMs].join();
+  if (lastKnown?.state !== state) lastKnown = { state, paths: listKnown(checkout, head) };
+  return lastKnown.paths;
 }
 
-async function committedPaths(tree: WorkingTree): Promise<string[]> {
-  const [{ checkout }, head] = [tree, tree.head().commit];
-  if (!head) return [];
-  if (lastHistory?.head === head) return lastHistory.paths;
-  const commits = (await gitList(checkout, ["rev-list", `--max-count=${RECENT_COMMITS}`, head, "--"])) ?? [];
+async function listKnown(checkout: Checkout, head: string | null): Promise<string[]> {
+  const lists = await Promise.all([
+    gitList(checkout, ["ls-files", "-z", ...(head ? [`--with-tree=${head}`] : [])]),
+    head ? deletedBefore(checkout, head) : [],
+  ]);
+  const files = lists.flatMap((paths) => paths ?? []);
+  return [...new Set([...files, ...files.flatMap(foldersAbove)])];
+}
+
+async function deletedBefore(checkout: Checkout, head: string): Promise<string[] | undefined> {
+  const commits = await gitList(checkout, ["rev-list", `--max-count=${RECENT_COMMITS}`, head, "--"]);
   const options = ["-r", "-z", "--name-only", "--no-commit-id", "--no-renames", "--diff-filter=D"];
-  const deleted = await gitList(checkout, ["diff-tree", "--stdin", ...options], `${commits.join("\n")}\n`);
-  const present = await gitList(checkout, ["ls-tree", "-r", "-z", "--name-only", head]);
-  lastHistory = { head, paths: [...(deleted ?? []), ...(present ?? [])] };
-  return lastHistory.paths;
+  return commits && gitList(checkout, ["diff-tree", "--stdin", ...options], `${commits.join("\n")}\n`);
 }

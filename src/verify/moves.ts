@@ -1,8 +1,9 @@
 import { basename, extname } from "node:path";
-import { type Anchor, lastPart, type Target } from "./claims.ts";
+import { type Anchor, lastPart, type Target } from "./anchors.ts";
 import { findSymbol, type Located } from "./find-symbol.ts";
 import { treeAt } from "./history.ts";
-import { definitionsIn, type Parser } from "./parsing.ts";
+import type { Follow } from "./judge.ts";
+import { definitionsIn } from "./parsing.ts";
 import { likeness, sketchOf } from "./sketch.ts";
 import { foldersAbove, type WorkingTree } from "./tree.ts";
 
@@ -10,10 +11,17 @@ const MOST_COMPARED = 200;
 /** How much a file must share with the one that is gone, under another name and under the same. */
 const LIKENESS = { renamed: 0.6, sameName: 0.3 };
 
-// What already stood in its place when the note was written is a namesake or a copy, not where something moved to.
+/** What already stood in its place when the note was written is a namesake or a copy, not where something moved to. */
+export function follower(anchor: Anchor, tree: WorkingTree): Follow {
+  return async (target) => {
+    if (target.symbol) return movedSymbol(target, anchor, tree);
+    const path = await movedPath(target, anchor, tree);
+    return path ? { path } : undefined;
+  };
+}
 
 /** Where a file or folder that is gone now is. */
-export async function movedPath(target: Target, anchor: Anchor, tree: WorkingTree): Promise<string | undefined> {
+async function movedPath(target: Target, anchor: Anchor, tree: WorkingTree): Promise<string | undefined> {
   const then = await treeAt(tree.checkout, anchor.commit);
   const files = await tree.files();
   const isNamesake = (path: string): boolean => basename(path) === basename(target.path);
@@ -35,23 +43,22 @@ export async function movedPath(target: Target, anchor: Anchor, tree: WorkingTre
 }
 
 /** Where a symbol that left its file or its owner now is. */
-export async function movedSymbol(
+async function movedSymbol(
   { path, symbol = "", form }: Target,
   anchor: Anchor,
   tree: WorkingTree,
-  parse: Parser,
 ): Promise<Located | undefined> {
   const name = lastPart(symbol);
   const owner = symbol.split(".").at(-2);
-  const everywhere = await findSymbol(tree, parse, name);
-  const owned = owner && !everywhere.isComplete ? (await findSymbol(tree, parse, name, { owner })).found : [];
+  const everywhere = await findSymbol(tree, name);
+  const owned = owner && !everywhere.isComplete ? (await findSymbol(tree, name, { owner })).found : [];
   const then = await treeAt(tree.checkout, anchor.commit);
   const alike = [...everywhere.found, ...owned]
     .filter((each) => !each.isPrototype && (each.form === form || each.symbol === symbol))
     .sort((a, b) => Number(b.form === form) - Number(a.form === form));
   for (const each of alike) {
     const isNew = then
-      ? !(await definitionsIn(then, parse, each.path, name)).definitions.some((old) => old.symbol === each.symbol)
+      ? !(await definitionsIn(then, each.path, name)).definitions.some((old) => old.symbol === each.symbol)
       : each.path === path || wasTouchedSince(tree, each.path, anchor);
     if (isNew) return each;
   }

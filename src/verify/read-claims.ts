@@ -1,7 +1,7 @@
+import { type Claim, type CodeClaim, lastPart } from "./anchors.ts";
 import { claimArea } from "./area.ts";
 import { type Citation, findCitations } from "./citations.ts";
-import { type Claim, type CodeClaim, lastPart } from "./claims.ts";
-import { formOf, type Parser } from "./parsing.ts";
+import { formOf } from "./parsing.ts";
 import { claimVersion, pathsMeant } from "./resolve-paths.ts";
 import { citedName, claimSymbol, type Hints } from "./resolve-symbols.ts";
 import { placeAt } from "./sketch.ts";
@@ -34,10 +34,10 @@ export function nameOf(citation: Citation): string {
 }
 
 /** The claims of a note that hold in the tree. */
-export async function readClaims(wording: Wording, tree: Tree, parse: Parser): Promise<Claim[]> {
+export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]> {
   const { files = [], area, folder = "." } = wording;
   const claims: Claim[] = [];
-  for (const path of files.filter((file) => tree.has(file))) claims.push(await claimFile(tree, parse, path));
+  for (const path of files.filter((file) => tree.has(file))) claims.push(await claimFile(tree, path));
   if (area !== undefined) return [...claims, await claimArea(tree, area, files)];
 
   const citations = citationsOf(wording);
@@ -45,7 +45,7 @@ export async function readClaims(wording: Wording, tree: Tree, parse: Parser): P
   const hints: Hints = { places: new Map(), files, names };
   const claimOf = async (citation: Citation): Promise<Claim | undefined> => {
     if (citation.kind === "version") return claimVersion(tree, citation);
-    if (citation.kind === "symbol") return claimSymbol(tree, parse, citation, hints);
+    if (citation.kind === "symbol") return claimSymbol(tree, citation, hints);
     const paths = await pathsMeant(tree, citation, folder);
     hints.places.set(citation.path, paths);
     const targets = await Promise.all(paths.slice(0, LIMITS.namesakes + 1).map((path) => placeAt(tree, path)));
@@ -61,10 +61,9 @@ export async function readClaims(wording: Wording, tree: Tree, parse: Parser): P
   return withoutMereHints(claims);
 }
 
-export async function claimFile(tree: Tree, parse: Parser, path: string): Promise<CodeClaim> {
+export async function claimFile(tree: Tree, path: string): Promise<CodeClaim> {
   const bytes = await tree.read(path);
-  const form = bytes && (await formOf(parse, path, bytes));
-  return { kind: "file", cited: path, targets: [{ ...(await placeAt(tree, path)), form }] };
+  return { kind: "file", cited: path, targets: [{ ...(await placeAt(tree, path)), form: bytes && formOf(bytes) }] };
 }
 
 /**

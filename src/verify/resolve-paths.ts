@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { isAbsolute, join, normalize, relative } from "node:path";
+import type { VersionClaim } from "./anchors.ts";
 import type { PathCitation, VersionCitation } from "./citations.ts";
-import type { VersionClaim } from "./claims.ts";
 import { dependenciesNamed, isManifest, readManifest, versionAgrees } from "./manifests.ts";
 import { foldersAbove, staysInside, type Tree } from "./tree.ts";
 
@@ -19,6 +19,7 @@ export async function pathsMeant(
   const spellings = isAbsolute(path) ? [relative(tree.checkout.root, path)] : [normalize(path), join(folder, path)];
   const exact = spellings.find((each) => each !== "." && staysInside(each) && tree.has(each));
   if (!exact && (marking === "weak" || !staysInside(path))) return [];
+  if (exact && !tree.checkout.git) return [exact];
   const files = await tree.files();
   if (exact) return files.some((file) => file === exact || file.startsWith(`${exact}/`)) ? [exact] : [];
   const near = files.filter((file) => file.includes(`/${path}`)).flatMap((file) => [file, ...foldersAbove(file)]);

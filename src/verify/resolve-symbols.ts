@@ -1,11 +1,12 @@
 import { languageOf } from "../code/parse/languages.ts";
+import { type CodeClaim, lastPart } from "./anchors.ts";
 import type { SymbolCitation } from "./citations.ts";
-import { type CodeClaim, lastPart } from "./claims.ts";
 import { findSymbol, type Located } from "./find-symbol.ts";
-import type { Parser } from "./parsing.ts";
 import { filesUnder, type Tree } from "./tree.ts";
 
 const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
+const SIDE_FILE =
+  /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures|__mocks__|examples?|vendor|third_party|dist)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 
 /** What the rest of a note says about where its symbols are. */
 export interface Hints {
@@ -18,12 +19,7 @@ export interface Hints {
 }
 
 /** Nothing if the tree has no such symbol. */
-export async function claimSymbol(
-  tree: Tree,
-  parse: Parser,
-  citation: SymbolCitation,
-  hints: Hints,
-): Promise<CodeClaim | undefined> {
+export async function claimSymbol(tree: Tree, citation: SymbolCitation, hints: Hints): Promise<CodeClaim | undefined> {
   const cited = citedName(citation);
   const name = lastPart(citation.name);
   const tied = citation.path ? (hints.places.get(citation.path) ?? []) : [];
@@ -38,13 +34,13 @@ export async function claimSymbol(
     return { kind: "symbol", cited, targets: await Promise.all(targets) };
   };
   for (const places of [tied, hints.files, others].filter(({ length }) => length > 0)) {
-    const { found } = await findSymbol(tree, parse, name, { within: await filesIn(tree, places) });
+    const { found } = await findSymbol(tree, name, { within: await filesIn(tree, places) });
     const fitting = found.filter((each) => fits(each, cited));
     if (fitting.some(({ isPrototype }) => !isPrototype || places === tied)) return claimOf(fitting);
   }
   if (citation.marking === "weak") return undefined;
   const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
-  const { found, isComplete } = await findSymbol(tree, parse, name, { owner });
+  const { found, isComplete } = await findSymbol(tree, name, { owner });
   const fitting = found.filter((each) => fits(each, cited));
   if (fitting.length === 0) return undefined;
   return isComplete ? claimOf(fitting) : { kind: "symbol", cited, targets: [] };
@@ -82,8 +78,12 @@ function narrowed(found: Located[], citation: SymbolCitation, { names }: Hints):
     ({ isPrototype, path }) => !isPrototype && !DECLARATIONS_FILE.test(path),
     ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),
     ({ symbol }) => names.some((name) => name !== citation.name && lastPart(name) === symbol.split(".").at(-2)),
+    ({ path }) => !SIDE_FILE.test(path),
     // In Java and C# a constructor has the name of its class, which includes it.
     ({ symbol }) => symbol.split(".").at(-2) !== lastPart(symbol),
+    ({ symbol }) => citation.isMember === symbol.includes("."),
+    // Within one file, a full name is taken at its word: `close` is not `Pool.close`.
+    ({ symbol }) => Boolean(citation.path) && symbol === cited,
   ];
   return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), found);
 }

@@ -1,5 +1,5 @@
 import { skipReasonByName } from "../code/file-rules.ts";
-import type { Target } from "./claims.ts";
+import type { Target } from "./anchors.ts";
 import { filesUnder, type Tree } from "./tree.ts";
 
 const SKETCH_SIZE = 12;

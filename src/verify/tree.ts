@@ -1,15 +1,17 @@
-import { lstatSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
 import { contentHash } from "../base/ids.ts";
 import { type Checkout, type Head, readHead } from "../project/checkout.ts";
-import { git } from "../project/git.ts";
+import { gitList } from "./git.ts";
 
 /** A larger file is not read, and a claim about its content is `unchecked`. */
 export const MAX_READ_BYTES = 16 << 20;
 /** How far a file's timestamps may lag behind the clock, on file systems with fine and with whole-second times. */
 const TIMESTAMP_LAG_MS = { fine: 20, coarse: 2000 };
 const MOST_KNOWN_HASHES = 5000;
+/** A folder outside git may be a whole home, which a save has no time to walk. */
+const MOST_WALKED = 5000;
 
 /** A project's files: as they are now, or as a commit has them. Paths are from the project's root. */
 export interface Tree {
@@ -95,7 +97,7 @@ export class WorkingTree implements Tree {
   }
 
   files(): Promise<string[]> {
-    this.#files ??= Promise.resolve(listed(this.checkout));
+    this.#files ??= listed(this.checkout);
     return this.#files;
   }
 }
@@ -114,7 +116,24 @@ export function staysInside(path: string): boolean {
   return path === "." || (!path.includes("\0") && path.split("/").every((part) => !/^(?:\.{0,2}|\.git)$/i.test(part)));
 }
 
-function listed(checkout: Checkout): string[] {
-  if (!checkout.git) return [...new Bun.Glob("**/*").scanSync(checkout.root)];
-  return (git(checkout.root, ["ls-files", "-zco", "--exclude-standard"]) ?? "").split("\0").filter(Boolean);
+async function listed(checkout: Checkout): Promise<string[]> {
+  const paths = checkout.git && (await gitList(checkout, ["ls-files", "-z", "-co", "--exclude-standard"]));
+  // During a merge git lists a file once for each side.
+  return paths ? [...new Set(paths)] : nearestFiles(checkout.root);
+}
+
+function nearestFiles(root: string): string[] {
+  const [folders, files] = [[""], [] as string[]];
+  for (const folder of folders) {
+    if (folders.length + files.length > MOST_WALKED) break;
+    try {
+      for (const child of readdirSync(join(root, folder), { withFileTypes: true })) {
+        if (!child.isDirectory()) files.push(folder + child.name);
+        else if (!/^(?:\..*|node_modules|__pycache__)$/.test(child.name)) folders.push(`${folder}${child.name}/`);
+      }
+    } catch (error) {
+      if (!["EACCES", "EPERM", "ENOENT"].includes(codeOf(error))) throw error;
+    }
+  }
+  return files;
 }

@@ -2,15 +2,15 @@ import { codeOf } from "../base/errors.ts";
 import { contentHash } from "../base/ids.ts";
 import type { Entry } from "../memory/entry.ts";
 import type { Store } from "../store/store.ts";
-import type { Anchor } from "./claims.ts";
+import type { Anchor } from "./anchors.ts";
 import { foldersAbove, type WorkingTree } from "./tree.ts";
 import type { Verdict } from "./verdict.ts";
 
 /**
  * That something is nowhere else rests on the whole tree, which is too much to stat at each read. Such a verdict is
- * reached anew when one of the nearest paths changes, and in any case after a while.
+ * reached anew when one of the nearest paths changes, and in any case after a while: soon if it says `fresh`.
  */
-const WIDE = { paths: 32, lifetimeMs: 30_000 };
+const WIDE = { paths: 32, freshMs: 10_000, failedMs: 600_000 };
 
 export interface Reached {
   verdict: Verdict;
@@ -55,7 +55,8 @@ export function keepVerdict(
   const paths = [...new Set(restsOn)];
   if (!paths.every((path) => tree.isSettled(path))) return;
   const state = stateOf(entry, anchor, tree, { verdict, paths });
-  const kept: Kept = { verdict, paths, state, until: isWide ? Date.now() + WIDE.lifetimeMs : undefined };
+  const lifetime = verdict.status === "fresh" ? WIDE.freshMs : WIDE.failedMs;
+  const kept: Kept = { verdict, paths, state, until: isWide ? Date.now() + lifetime : undefined };
   store.run(
     "INSERT OR REPLACE INTO verdict_cache VALUES (?, ?, ?)",
     entry.seq,

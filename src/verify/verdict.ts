@@ -3,7 +3,7 @@ import { clip, oneLine } from "../base/text.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
-import type { Target } from "./claims.ts";
+import type { Target } from "./anchors.ts";
 
 export type Status = "fresh" | "stale" | "contradicted" | "unchecked";
 

@@ -6,7 +6,6 @@ import { type Checkout, locateCheckout } from "../project/checkout.ts";
 import { findProject } from "../project/identify.ts";
 import { foldersOf, GLOBAL } from "../project/projects.ts";
 import { type Glance, glance } from "./glance.ts";
-import { parserFor } from "./parsing.ts";
 import { WorkingTree } from "./tree.ts";
 import { type CheckContext, UNCHECKED, type Verdict } from "./verdict.ts";
 import type { ExamineRequest } from "./worker-calls.ts";
@@ -55,13 +54,13 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
 }
 
 async function examineHere(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
-  const { store, settings, thorough } = context;
+  const { store, thorough } = context;
   const { examine } = await import("./examine.ts");
-  const [parse, until] = [parserFor(store, settings), thorough ? Infinity : performance.now() + PATIENCE_MS];
+  const until = thorough ? Infinity : performance.now() + PATIENCE_MS;
   const settled: [number, Verdict][] = [];
   for (const entry of entries) {
     if (performance.now() > until) break;
-    settled.push([entry.seq, await examine(store, entry, tree, parse).then(({ verdict }) => verdict, doubt)]);
+    settled.push([entry.seq, await examine(store, entry, tree).catch(doubt)]);
   }
   return settled;
 }

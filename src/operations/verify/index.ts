@@ -1,3 +1,8 @@
 import type { Operation } from "../operation.ts";
+import { check } from "./check.ts";
+import { confirm } from "./confirm.ts";
+import { map } from "./map.ts";
+import { rollback } from "./rollback.ts";
+import { why } from "./why.ts";
 
-export const VERIFY_OPERATIONS: Operation[] = [];
+export const VERIFY_OPERATIONS: Operation[] = [check, confirm, why, rollback, map];

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { UserError } from "../../base/errors.ts";
+import { shortId } from "../../base/ids.ts";
+import { markConfirmed, refuseChunk } from "../../memory/edit.ts";
+import type { Entry } from "../../memory/entry.ts";
+import { requireEntry } from "../../memory/lookup.ts";
+import { makesClaims, writeAnchor } from "../../verify/anchors.ts";
+import { flag, ID } from "../inputs.ts";
+import { type Context, defineOperation } from "../operation.ts";
+import { checkContext, claimsSentence } from "../view.ts";
+import type { ClaimReport } from "./claiming.ts";
+
+export const confirm = defineOperation({
+  name: "confirm",
+  description: "Say that a stale note still holds. It is then checked against the code as it is now.",
+  examples: ["confirm 3fa9c2", "confirm 3fa9c2 --force"],
+  access: "write",
+  positionals: ["id"],
+  input: z.object({
+    id: ID,
+    force: flag("Confirm it although something that it cites is gone, and stop checking that."),
+  }),
+  async run({ id, force }, context) {
+    const entry = requireEntry(context.store, id);
+    return { id: entry.id, ...(await confirmEntry(entry, { force }, context)) };
+  },
+  render: ({ id, claims }, { paint }) => `Confirmed ${paint("id", shortId(id))}.${claimsSentence(claims)}`,
+  notices: ({ warnings }) => warnings,
+});
+
+export async function confirmEntry(
+  entry: Entry,
+  { force, files }: { force?: boolean; files?: string[] },
+  context: Context,
+): Promise<ClaimReport> {
+  const { store, author } = context;
+  const id = shortId(refuseChunk(entry).id);
+  if (!makesClaims(entry))
+    throw new UserError(`${id} is a ${entry.kind}, a record of the past. Only notes are confirmed.`);
+  const [{ checkoutOf, verdictsFor }, { claimsFor }] = await Promise.all([
+    import("../../verify/verdicts.ts"),
+    import("./claiming.ts"),
+  ]);
+  const checkout = checkoutOf(entry.project, checkContext(context));
+  if (!checkout)
+    throw new UserError(
+      `${id} is global, or its project's files are not here, so there is no code to check it against.`,
+    );
+
+  const verdict = (await verdictsFor([entry], { ...checkContext(context), thorough: true })).get(entry.seq);
+  if (!force && (verdict?.status === "contradicted" || verdict?.unmergedBranch)) {
+    throw new UserError(
+      `${id} does not hold here: ${verdict.reason}. Revise its text, or forget it. ` +
+        `If it is right as it stands, \`moorline confirm ${id} --force\` stops checking that.`,
+    );
+  }
+  const { anchor, report } = await claimsFor(
+    { text: entry.text, files, before: entry, isConfirmed: true },
+    checkout,
+    context,
+  );
+  store.write(() => writeAnchor(store, markConfirmed(store, entry, author), anchor));
+  return report;
+}

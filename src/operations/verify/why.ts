@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { shortId } from "../../base/ids.ts";
+import { clip, oneLine } from "../../base/text.ts";
+import { isoTime } from "../../base/time.ts";
+import type { Entry } from "../../memory/entry.ts";
+import { requireEntry } from "../../memory/lookup.ts";
+import type { Commit } from "../../verify/provenance.ts";
+import type { Verdict } from "../../verify/verdict.ts";
+import { ID } from "../inputs.ts";
+import { type Context, defineOperation, type Style } from "../operation.ts";
+import { checkContext, headline, recalled, viewOf } from "../view.ts";
+import { historyOf, renderRevisions } from "./history.ts";
+
+const SHOWN_CLAIMS = 20;
+
+interface Grounds {
+  verdict?: Verdict;
+  /** When and where its claims were last read. */
+  anchor: { at: string; branch: string | null; commit: string | null } | null;
+  claims: ({ cited: string } & Verdict)[];
+  commits_since: Commit[];
+}
+
+export const why = defineOperation({
+  name: "why",
+  description: "Show who wrote an entry, when and on which commit, its revisions, and what changed in the code since.",
+  examples: ["why 3fa9c2"],
+  access: "reveal",
+  positionals: ["id"],
+  input: z.object({ id: ID }),
+  tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
+  async run({ id }, context) {
+    const entry = requireEntry(context.store, id);
+    const { verdict, ...grounds } = await groundsOf(entry, context);
+    return { ...viewOf(entry, context, verdict), ...grounds, revisions: historyOf(entry, context) };
+  },
+  render(result, style) {
+    const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
+    const origin = [
+      `Written ${minute(created_at)}${words(" by ", speaker ?? author)}${place(result)}.`,
+      session && `In conversation ${session}.`,
+      source && `Source: ${source}.`,
+      anchor && claims.length > 0 && `Its claims were recorded ${minute(anchor.at)}${place(anchor)}.`,
+    ];
+    const sections = [
+      `${headline(result, style)}\n  ${clip(oneLine(result.text), 400)}`,
+      origin.flatMap((line) => (line ? oneLine(line) : [])).join("\n"),
+      section("Claims", claimLines(claims, style), style),
+      section(
+        "Commits since, on what it cites",
+        commits_since.map(({ commit, date, author, subject }) =>
+          clip(oneLine(`${shortId(commit)} ${date} ${author}: ${subject}`), 160),
+        ),
+        style,
+      ),
+      revisions.length > 0 && `${style.paint("strong", "Revisions")}\n${renderRevisions(revisions, style)}`,
+    ];
+    return recalled(sections.filter(Boolean).join("\n\n"), style);
+  },
+});
+
+async function groundsOf(entry: Entry, context: Context): Promise<Grounds> {
+  const { checkoutOf, verdictsFor } = await import("../../verify/verdicts.ts");
+  const { anchorOf } = await import("../../verify/anchors.ts");
+  const { findingsOn } = await import("../../verify/examine.ts");
+  const { commitsSince } = await import("../../verify/provenance.ts");
+  const { WorkingTree } = await import("../../verify/tree.ts");
+  const { describeClaim } = await import("./claiming.ts");
+
+  // This also anchors an older note in the history.
+  const verdict = (await verdictsFor([entry], { ...checkContext(context), thorough: true })).get(entry.seq);
+  const [anchor, checkout] = [anchorOf(context.store, entry), checkoutOf(entry.project, checkContext(context))];
+  if (!anchor || !checkout) return { verdict, anchor: null, claims: [], commits_since: [] };
+  const findings = await findingsOn(anchor, new WorkingTree(checkout));
+  return {
+    verdict,
+    anchor: { at: isoTime(anchor.anchored_at), branch: anchor.branch, commit: anchor.commit },
+    claims: findings.map(({ claim, status, reason }) => ({ cited: describeClaim(claim), status, reason })),
+    commits_since: await commitsSince(anchor, checkout),
+  };
+}
+
+function claimLines(claims: Grounds["claims"], { paint }: Style): string[] {
+  const lines = claims
+    .toSorted((a, b) => Number(a.status === "fresh") - Number(b.status === "fresh"))
+    .slice(0, SHOWN_CLAIMS)
+    .map(
+      ({ cited, status, reason }) =>
+        `${paint(reason ? "warning" : "quiet", status.padEnd(12))} ${oneLine(reason ?? cited)}`,
+    );
+  return claims.length > lines.length ? [...lines, `and ${claims.length - lines.length} more`] : lines;
+}
+
+function section(title: string, lines: string[], { paint }: Style): string {
+  return lines.length > 0 ? [paint("strong", title), ...lines].join("\n  ") : "";
+}
+
+function place({ branch, commit }: { branch: string | null; commit: string | null }): string {
+  return words(" on ", branch) + words(" at ", commit && shortId(commit));
+}
+
+function words(lead: string, value: string | null): string {
+  return value ? lead + value : "";
+}
+
+function minute(time: string): string {
+  return `${time.slice(0, 16).replace("T", " ")} UTC`;
+}

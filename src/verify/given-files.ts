@@ -1,0 +1,49 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { UsageError } from "../base/errors.ts";
+import { clip, count } from "../base/text.ts";
+import type { Checkout } from "../project/checkout.ts";
+import { tidyArea } from "./map-text.ts";
+import { filesUnder, staysInside, WorkingTree } from "./tree.ts";
+
+/** Each one is hashed at a save and looked at on every read. */
+const MOST_FILES = 500;
+
+/** Paths as someone typed them, from their folder or from the root, turned into paths from the root. */
+export function pathsFromRoot(given: string[], cwd: string, { root }: Checkout): string[] {
+  const paths = withinLimit(given).map((path) => {
+    // "src/a.ts:12" is how editors and agents point into a file.
+    const spellings = [path, path.trim().replace(/:\d+(?:[:-]\d+)?$/, "")]
+      .filter((each) => each && !each.includes("\0"))
+      .flatMap((each) => [resolve(cwd, each), resolve(root, each)])
+      .map((each) => relative(root, withRealFolder(each)) || ".")
+      .filter(staysInside);
+    const found = spellings.find((each) => existsSync(join(root, each))) ?? spellings[0];
+    if (found) return found;
+    throw new UsageError(`${JSON.stringify(clip(path, 200))} is not a file of the project. Give one inside ${root}.`);
+  });
+  return [...new Set(paths)];
+}
+
+/** The files of a map: those given, with folders opened up, or else all of the folder that the area names. */
+export async function filesOfMap(area: string, paths: string[], checkout: Checkout): Promise<string[]> {
+  const tree = new WorkingTree(checkout);
+  const places = paths.length > 0 ? paths : [tidyArea(area)].filter(staysInside);
+  const all = places.some((place) => tree.isFolder(place)) ? await tree.files() : [];
+  const files = places.flatMap((place) =>
+    tree.isFolder(place) ? filesUnder(all, place).filter((file) => tree.has(file)) : [place],
+  );
+  if (files.some((file) => tree.has(file))) return withinLimit([...new Set(files)]);
+  throw new UsageError("A map needs at least one file that exists. Give its files, or a folder as its area.");
+}
+
+/** The project may be reached through a link, as /tmp is on macOS. */
+function withRealFolder(path: string): string {
+  const folder = dirname(path);
+  return join(existsSync(folder) ? realpathSync(folder) : withRealFolder(folder), basename(path));
+}
+
+function withinLimit(paths: string[]): string[] {
+  if (paths.length <= MOST_FILES) return paths;
+  throw new UsageError(`That is ${count(paths.length, "file")}, over the limit of ${MOST_FILES}. Give the key ones.`);
+}

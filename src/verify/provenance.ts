@@ -1,0 +1,37 @@
+import type { Checkout } from "../project/checkout.ts";
+import type { Anchor } from "./anchors.ts";
+import { gitList } from "./git.ts";
+
+const MOST = { commits: 10, paths: 200 };
+
+export interface Commit {
+  commit: string;
+  author: string;
+  date: string;
+  subject: string;
+}
+
+/** The latest commits of this branch that touched what a note cites since it was anchored, newest first. */
+export async function commitsSince({ commit, anchored_at, claims }: Anchor, checkout: Checkout): Promise<Commit[]> {
+  const paths = [...new Set(claims.flatMap(({ targets }) => targets.map(({ path }) => path)))].slice(0, MOST.paths);
+  if (!checkout.git || paths.length === 0) return [];
+  const list = (range: string[]): Promise<string[] | undefined> =>
+    gitList(checkout, [
+      "rev-list",
+      `--max-count=${MOST.commits}`,
+      "--format=%x00%H%x00%an%x00%cs%x00%s",
+      ...range,
+      "--",
+      ...paths,
+    ]);
+  // This clone may lack the commit.
+  const lines =
+    (commit && (await list([`${commit}..HEAD`]))) ||
+    (await list([`--max-age=${Math.floor(anchored_at / 1000)}`, "HEAD"]));
+  return (lines ?? [])
+    .filter((line) => line.startsWith("\0"))
+    .map((line) => {
+      const [, commit = "", author = "", date = "", subject = ""] = line.split("\0");
+      return { commit, author, date, subject };
+    });
+}

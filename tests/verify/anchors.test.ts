@@ -1,0 +1,75 @@
+import { expect, test } from "bun:test";
+import { loadSettings } from "../../src/base/settings.ts";
+import { requireEntry } from "../../src/memory/lookup.ts";
+import { Workspace } from "../../src/project/workspace.ts";
+import { openStore } from "../../src/store/store.ts";
+import { exportAnchor, importAnchor, parseAnchor } from "../../src/verify/claims.ts";
+import { notesOnFiles } from "../../src/verify/on-file.ts";
+import { verdictsFor } from "../../src/verify/verdicts.ts";
+import { project, RETRY } from "./project.ts";
+
+test("an anchor travels as JSON to a store whose code has moved on", async () => {
+  const [here, there] = [await project(), await project({ "src/retry.ts": RETRY.replace("5000", "9000") })];
+  const text = "`backoff` is capped";
+  here.write({ ".env": "PIN=1234" });
+  const from = await here.save(text, "--file", ".env");
+  await there.importLines([{ text }]);
+  const [{ id }] = (await there.json(["list"])).entries;
+  using source = openStore(here.home, "read");
+  using target = openStore(there.home, "write");
+  const anchor = JSON.parse(JSON.stringify(exportAnchor(source, requireEntry(source, from))));
+  expect(anchor.claims.shift().targets).toEqual([{ path: ".env" }]);
+  expect(importAnchor(target, requireEntry(target, id), anchor)).toBe(true);
+  expect(await there.verdict(id)).toBe("stale: backoff in src/retry.ts changed");
+  await there.json(["confirm", id]);
+  expect(importAnchor(target, requireEntry(target, id), anchor)).toBe(false);
+});
+
+const anchorWith = (fields: object, path = "a.ts") => ({
+  ...{ branch: "main", commit: "abcdef0", anchored_at: 1, claims: [{ kind: "path", cited: "a", targets: [{ path }] }] },
+  ...fields,
+});
+
+test("an anchor from outside is checked", () => {
+  expect(parseAnchor(anchorWith({ unknown: 1 }))).toEqual(anchorWith({}));
+  for (const path of ["../a", "/etc/hosts", "a/../../b", ".git/config", "a\0b", ""]) {
+    expect(() => parseAnchor(anchorWith({}, path))).toThrow("targets.0.path");
+  }
+  expect(() => parseAnchor(anchorWith({ commit: "--all" }))).toThrow("hex");
+  expect(() => parseAnchor(anchorWith({ branch: "a\nb" }))).toThrow("branch");
+  expect(() => parseAnchor("text")).toThrow("anchor");
+});
+
+test("with a deadline and no worker, doubt is unchecked, and a verdict that was kept is used", async () => {
+  const { save, write, verdict, home, cwd } = await project();
+  const id = await save("`backoff` is capped", "--kind", "gotcha");
+  write({ "src/retry.ts": RETRY.replace("5000", "9000") });
+  using store = openStore(home, "peek");
+  const workspace = new Workspace(store, cwd);
+  const context = {
+    store,
+    settings: { ...loadSettings(), home },
+    checkout: workspace.checkout(),
+    project: workspace.project(),
+  };
+  const [entry] = notesOnFiles(store, context.project, ["src/retry.ts"]);
+  const within = async (ms: number) =>
+    (await verdictsFor([entry], { ...context, deadline: performance.now() + ms })).get(entry.seq);
+  expect(entry.id).toBe(id);
+  expect(await within(60_000)).toMatchObject({
+    status: "unchecked",
+    reason: expect.stringContaining("not checked yet"),
+  });
+  // A verdict on a file that was written just now is not kept.
+  await Bun.sleep(50);
+  await verdict(id);
+  expect((await within(60_000)).status).toBe("stale");
+  expect((await within(-1)).status).toBe("unchecked");
+});
+
+test("a purge takes the claims along", async () => {
+  const { save, json, filesHolding } = await project({ "src/acquisition.ts": "x" });
+  const id = await save("The deal is in src/acquisition.ts");
+  await json(["forget", id, "--purge", "--yes"]);
+  expect(await filesHolding("acquisition")).toEqual([]);
+});
