@@ -9,7 +9,11 @@ export type Environment = Record<string, string | undefined>;
 export type Settings = SettingValues & {
   /** The folder that holds the store and `config.toml`. */
   home: string;
+  byProject: Map<string, Partial<SettingValues>>;
 };
+
+/** What a `[projects.NAME]` table in `config.toml` can set. */
+export const PER_PROJECT: SettingKey[] = ["recency_days", "recency_weight", "ranking_off"];
 
 export function defaultHome(env: Environment = process.env): string {
   return join(env.HOME || homedir(), ".moorline");
@@ -41,20 +45,32 @@ export function readConfig(home: string): Record<string, unknown> {
 export function loadSettings(env: Environment = process.env): Settings {
   const home = homeFolder(env);
   const config = readConfig(home);
-  const pairs = (Object.keys(SETTINGS) as SettingKey[]).map((key) => {
+  const read = (key: SettingKey, table: Record<string, unknown>, place: string = key): [SettingKey, unknown] => {
     const { fallback, parse, expected } = SETTINGS[key];
     const fromVariable = env[variableFor(key)];
-    const given = fromVariable || config[key];
+    const given = fromVariable || table[key];
     if (given === undefined) return [key, fallback];
     const value = parse(String(given).trim());
     if (value !== undefined) return [key, value];
-    const place = fromVariable ? variableFor(key) : `${key} in ${configPath(home)}`;
-    throw new UserError(`${place} is ${JSON.stringify(given)}. Set it to ${expected}.`);
-  });
-  const values = Object.fromEntries(pairs) as SettingValues;
+    const where = fromVariable ? variableFor(key) : `${place} in ${configPath(home)}`;
+    throw new UserError(`${where} is ${JSON.stringify(given)}. Set it to ${expected}.`);
+  };
+  const values = Object.fromEntries(
+    (Object.keys(SETTINGS) as SettingKey[]).map((key) => read(key, config)),
+  ) as SettingValues;
+  const byProject = new Map(
+    Object.entries(Object(config.projects)).map(([name, table]) => {
+      const own = PER_PROJECT.map((key) => read(key, { ...config, ...Object(table) }, `projects.${name}.${key}`));
+      return [name, Object.fromEntries(own)];
+    }),
+  );
   // A relative folder in the config must not depend on where a client happens to start us.
   const models = resolve(env.MOORLINE_MODELS ? "." : home, expandTilde(values.models, env));
-  return { ...values, home, models };
+  return { ...values, home, models, byProject };
+}
+
+export function settingsForProject(settings: Settings, name: string): Settings {
+  return { ...settings, ...settings.byProject.get(name) };
 }
 
 // Client configs pass values to us without a shell, so nothing else would expand it.

@@ -4,8 +4,11 @@ import type { Store } from "../store/store.ts";
 import type { KeywordMatch } from "./keywords.ts";
 import type { NearestReply } from "./meaning.ts";
 
-/** What ranking needs of an entry. Its text is read only if it becomes a hit. */
-export type Outline = Pick<Entry, "seq" | "shelf" | "kind" | "importance" | "session" | "updated_at">;
+/** What ranking needs of every candidate. Only the leaders' texts are read. */
+export type Outline = Pick<
+  Entry,
+  "seq" | "shelf" | "hash" | "kind" | "importance" | "pinned" | "session" | "speaker" | "created_at" | "updated_at"
+>;
 
 export interface Candidate extends Outline {
   keyword: number;
@@ -13,6 +16,10 @@ export interface Candidate extends Outline {
   /** Its cosine with the query. Null without a worker, or until the entry is embedded. */
   similarity: number | null;
   score: number;
+  /** What each stage added to the score, or took from it. */
+  parts: Record<string, number>;
+  /** The sum of the parts. */
+  credited: number;
 }
 
 export interface Evidence {
@@ -20,23 +27,38 @@ export interface Evidence {
   nearest: NearestReply | undefined;
 }
 
-/** Gives each entry both signals, whichever of them found it. */
-export function loadCandidates(store: Store, seqs: number[], { matches, nearest }: Evidence): Candidate[] {
+type Row = [number, number, number, Entry["kind"], number, number, string | null, string | null, number, number];
+
+/** Gives a function that loads entries with both signals, whichever of them found each. */
+export function candidateLoader(store: Store, { matches, nearest }: Evidence): (seqs: number[]) => Candidate[] {
   const known = new Map(nearest?.hits.map(({ key, similarity }) => [key, similarity]));
   const query = nearest && new Float32Array(Uint8Array.fromBase64(nearest.vector).buffer);
-  const rows = store.all<Outline & { vectors: Uint8Array | null }>(
-    `SELECT seq, shelf, kind, importance, session, updated_at,
-            iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash AND model = ?), NULL) AS vectors
-     FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
-    nearest?.model ?? null,
-    // A negative number marks an entry whose vectors need no reading.
-    JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
-  );
-  return rows.map(({ vectors, ...outline }) => ({
-    ...outline,
-    keyword: matches.get(outline.seq)?.score ?? 0,
-    coverage: matches.get(outline.seq)?.coverage ?? 0,
-    similarity: known.get(outline.seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
-    score: 0,
-  }));
+  return (seqs) =>
+    store
+      .rows<[Uint8Array | null, ...Row]>(
+        `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash AND model = ?), NULL),
+                seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
+         FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
+        nearest?.model ?? null,
+        // A negative number marks an entry whose vectors need no reading.
+        JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
+      )
+      .map(([vectors, seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at]) => ({
+        seq,
+        shelf,
+        hash,
+        kind,
+        importance,
+        pinned: pinned === 1,
+        session,
+        speaker,
+        created_at,
+        updated_at,
+        keyword: matches.get(seq)?.score ?? 0,
+        coverage: matches.get(seq)?.coverage ?? 0,
+        similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
+        score: 0,
+        parts: {},
+        credited: 0,
+      }));
 }

@@ -3,7 +3,8 @@ import type { Candidate } from "./candidates.ts";
 
 export type Scale = Model["similarity"];
 
-const KEYWORD_SHARE = 0.5;
+/** The keywords' share of a score, and how much of that is for having each word at all, against BM25. */
+export const FUSION = { keywords: 0.5, coverage: 0.5 };
 /** The best keyword score counts in full only from here, so that one stray word does not outrank a paraphrase. */
 const CONVINCING_KEYWORD_SCORE = 0.4;
 const CONVINCING_COVERAGE = 0.5;
@@ -29,17 +30,26 @@ export function withoutNoise(candidates: Candidate[], scale: Scale, entries: num
   });
 }
 
-/** Scores from 0 to 1. Unlike a fusion of ranks, this keeps how far ahead a strong match is. */
-export function fuse(candidates: Candidate[], scale: Scale | undefined): void {
+/**
+ * Gives a function that scores a candidate from 0 to 1 against the best of the first ones found. Unlike a fusion of
+ * ranks, this keeps how far ahead a strong match is.
+ */
+export function fusionOf(first: Candidate[], scale: Scale | undefined): (candidate: Candidate) => Candidate {
   const meaningOf = ({ similarity }: Candidate): number | null =>
     scale && similarity !== null ? Math.max(closeness(similarity, scale), 0) : null;
-  const bestKeyword = Math.max(CONVINCING_KEYWORD_SCORE, ...candidates.map(({ keyword }) => keyword));
-  const bestMeaning = Math.max(1, ...candidates.map((candidate) => meaningOf(candidate) ?? 0));
-  for (const candidate of candidates) {
-    const keyword = candidate.keyword / bestKeyword;
+  const wordsOf = ({ keyword, coverage }: Candidate): number => keyword + FUSION.coverage * (coverage - keyword);
+  const bestWords = Math.max(CONVINCING_KEYWORD_SCORE, ...first.map(wordsOf));
+  const bestMeaning = Math.max(1, ...first.map((candidate) => meaningOf(candidate) ?? 0));
+  return (candidate) => {
+    const words = wordsOf(candidate) / bestWords;
     const meaning = meaningOf(candidate);
     // An entry that is not embedded yet stands on its keywords alone.
-    candidate.score =
-      meaning === null ? keyword : KEYWORD_SHARE * keyword + (1 - KEYWORD_SHARE) * (meaning / bestMeaning);
-  }
+    candidate.parts =
+      meaning === null
+        ? { keywords: words }
+        : { keywords: FUSION.keywords * words, meaning: ((1 - FUSION.keywords) * meaning) / bestMeaning };
+    candidate.score = (candidate.parts.keywords ?? 0) + (candidate.parts.meaning ?? 0);
+    candidate.credited = candidate.score;
+    return candidate;
+  };
 }

@@ -1,17 +1,20 @@
-import type { Settings } from "../base/settings.ts";
+import { type Settings, settingsForProject } from "../base/settings.ts";
 import { entriesOn, type Scope, shelvesIn } from "../catalog/shelves.ts";
-import type { Entry } from "../memory/entry.ts";
-import { acceptor, type Filter } from "../memory/filter.ts";
-import { entryBySeq } from "../memory/lookup.ts";
+import { countEntries } from "../memory/browse.ts";
+import { acceptor, type Filter, isNarrowing } from "../memory/filter.ts";
+import { projectBySeq } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
-import { type Candidate, loadCandidates } from "./candidates.ts";
-import { rankCode } from "./code-stage.ts";
-import { fuse, type Scale, withoutNoise } from "./fusion.ts";
+import { type Candidate, candidateLoader } from "./candidates.ts";
+import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
 import { nearestInMeaning, type Patience } from "./meaning.ts";
+import { runStages } from "./pipeline.ts";
 import { parseQuery, type Query } from "./query.ts";
+import { type Grounds, type Hit, Ranking } from "./ranking.ts";
 
-/** Each signal offers at least this many entries, so that the other can lift one from well below the cut. */
+export type { Hit };
+
+/** Each signal offers at least this many entries, so that later stages can lift one from well below the cut. */
 const MIN_CANDIDATES = 60;
 
 export interface SearchRequest {
@@ -20,10 +23,10 @@ export interface SearchRequest {
   filter?: Filter;
   limit: number;
   patience: Patience;
-}
-
-export interface Hit extends Candidate {
-  entry: Entry;
+  /** Has a cross-encoder reorder the leaders. */
+  rerank?: boolean;
+  /** False gives old and new entries the same chance. */
+  recency?: boolean;
 }
 
 export interface Found {
@@ -35,9 +38,11 @@ export interface Found {
   scale?: Scale;
   /** Why only keywords were used, if so. */
   keywordsOnly?: string;
+  /** Why the hits were not reranked, although that was asked for. */
+  rerankProblem?: string;
 }
 
-/** The one search: keywords here while the worker scans vectors, then both signals fused. */
+/** The one search: keywords here while the worker scans vectors, both signals fused, then the ranking stages. */
 export async function search(store: Store, settings: Settings, request: SearchRequest): Promise<Found> {
   const query = parseQuery(request.query);
   const shelves = shelvesIn(store, request.scope);
@@ -46,33 +51,41 @@ export async function search(store: Store, settings: Settings, request: SearchRe
 
   const asked = nearestInMeaning(settings, { text: query.text, selection, limit: depth }, request.patience);
   const matches = matchKeywords(store, query.terms, shelves);
-  const byKeyword = bestMatches(matches, depth, acceptor(store, selection));
+  const accept = acceptor(store, selection);
+  const byKeyword = bestMatches(matches, depth, accept);
   const meaning = await asked;
   const nearest = "hits" in meaning ? meaning : undefined;
 
+  const loadAny = candidateLoader(store, { matches, nearest });
+  // The worker may not have heard yet that an entry was archived or moved, and links cross projects.
+  const load = (seqs: number[]): Candidate[] =>
+    loadAny(accept ? seqs.filter(accept) : seqs).filter(({ shelf }) => selection.shelves.includes(shelf));
   // Punctuation alone means nothing, whatever vector the model gives it.
   const byMeaning = query.terms.length > 0 ? (nearest?.hits ?? []) : [];
-  const seqs = new Set([...byKeyword.map(({ seq }) => seq), ...byMeaning.map(({ key }) => key)]);
-  // The worker may not have heard yet that an entry was archived or moved.
-  const current = loadCandidates(store, [...seqs], { matches, nearest }).filter(({ shelf }) =>
-    selection.shelves.includes(shelf),
-  );
-  const candidates = nearest ? withoutNoise(current, nearest.similarity, entriesOn(shelves)) : current;
-  fuse(candidates, nearest?.similarity);
-  rankCode(store, query, candidates);
+  const offered = load([...new Set([...byKeyword.map(({ seq }) => seq), ...byMeaning.map(({ key }) => key)])]);
+  const isFiltered = isNarrowing({ ...selection.filter, except: undefined });
+  const entries = isFiltered ? countEntries(store, selection) : entriesOn(shelves);
+  const first = nearest ? withoutNoise(offered, nearest.similarity, entries) : offered;
+  const fuse = fusionOf(first, nearest?.similarity);
+  const ranking = new Ranking(store, first.map(fuse), (seqs) => load(seqs).map(fuse));
 
-  const hits = candidates
-    .sort((a, b) => b.score - a.score || b.updated_at - a.updated_at || b.seq - a.seq)
-    .slice(0, request.limit)
-    .flatMap((candidate) => {
-      const entry = entryBySeq(store, candidate.seq);
-      return entry ? [{ ...candidate, entry }] : [];
-    });
-  return {
+  const { projects } = request.scope;
+  const grounds: Grounds = {
+    store,
+    settings: tuned(store, settings, request),
     query,
-    hits,
-    entries: entriesOn(shelves),
-    scale: nearest?.similarity,
-    keywordsOnly: "unavailable" in meaning ? meaning.unavailable : undefined,
+    projects,
+    shelves: selection.shelves,
+    matches,
   };
+  runStages(ranking, grounds);
+  const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, grounds) : undefined;
+  const keywordsOnly = "unavailable" in meaning ? meaning.unavailable : undefined;
+  return { query, hits: ranking.hits(request.limit), entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
+}
+
+function tuned(store: Store, settings: Settings, { scope, recency }: SearchRequest): Settings {
+  const project = projectBySeq(store, scope.projects?.at(-1) ?? 0);
+  const own = project ? settingsForProject(settings, project.name) : settings;
+  return recency === false ? { ...own, recency_weight: 0 } : own;
 }

@@ -41,11 +41,14 @@ export class Store {
     return this.#prepared(sql).all(...values) as Row[];
   }
 
+  /** Rows as arrays, which cost less to make than objects. */
+  rows<Row extends unknown[]>(sql: string, ...values: SQLQueryBindings[]): Row[] {
+    return this.#prepared(sql).values(...values) as Row[];
+  }
+
   /** The first column of every row. */
   column<Value>(sql: string, ...values: SQLQueryBindings[]): Value[] {
-    return this.#prepared(sql)
-      .values(...values)
-      .map((row) => row[0] as Value);
+    return this.rows<[Value]>(sql, ...values).map(([value]) => value);
   }
 
   value<Value>(sql: string, ...values: SQLQueryBindings[]): Value | undefined {

@@ -9,9 +9,15 @@ export class Pace {
   #lastQuery = Number.NEGATIVE_INFINITY;
   #lastActivity = performance.now();
 
-  noteQuery(): void {
-    this.#lastQuery = performance.now();
-    this.noteActivity();
+  /** Holds background work back until the query is answered. */
+  async ahead<Reply>(query: Promise<Reply>): Promise<Reply> {
+    this.#lastQuery = Number.POSITIVE_INFINITY;
+    try {
+      return await query;
+    } finally {
+      this.#lastQuery = performance.now();
+      this.noteActivity();
+    }
   }
 
   noteActivity(): void {

@@ -2,9 +2,12 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { VERSION } from "../base/self.ts";
 import type { Settings } from "../base/settings.ts";
 import { type Embedder, loadEmbedder } from "../embed/embedder.ts";
-import { findModel, isInstalled } from "../embed/models.ts";
+import { findModel, findReranker } from "../embed/models.ts";
+import { loadReranker, type Reranker } from "../embed/reranker.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
+import { hasModel, isModelChanging } from "../ipc/queue.ts";
 import type { NearestReply, NearestRequest } from "../search/meaning.ts";
+import type { RerankRequest } from "../search/rerank.ts";
 import { nextJobs, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 import { runNextChore } from "./chores.ts";
@@ -21,6 +24,7 @@ export class Worker {
   readonly #running = new Set<string>();
   #loading: Promise<SemanticIndex> | undefined;
   #embedder: Embedder | undefined;
+  #reranker: Promise<Reranker> | undefined;
   #problem: string | null = null;
 
   constructor(
@@ -34,10 +38,18 @@ export class Worker {
   }
 
   async nearest(request: NearestRequest): Promise<NearestReply> {
-    this.pace.noteQuery();
-    const reply = await (await this.#index()).nearest(request);
-    this.pace.noteQuery();
-    return reply;
+    return this.pace.ahead((await this.#index()).nearest(request));
+  }
+
+  /** The reranker is loaded on first use, so that only those who ask for it pay its memory. */
+  async rerank({ query, passages, tokens }: RerankRequest): Promise<number[]> {
+    const model = findReranker(this.settings.reranker);
+    if (!model) throw new UserError("the running worker has no reranker");
+    this.#reranker ??= loadReranker(model, this.settings.models, this.settings).catch((error: unknown) => {
+      this.#reranker = undefined;
+      throw error;
+    });
+    return this.pace.ahead((await this.#reranker)(query, passages, tokens));
   }
 
   isBusy(): boolean {
@@ -76,9 +88,10 @@ export class Worker {
     between: () => Promise<void>,
   ): Promise<boolean> {
     const jobs = nextJobs(this.store, priority, JOBS_PER_BATCH);
-    if (jobs.length === 0 || !isInstalled(this.settings.models, findModel(this.settings.model))) return false;
+    // Loading a new model is what queues the re-embedding.
+    if ((jobs.length === 0 && !isModelChanging(this.store, this.settings)) || !hasModel(this.settings)) return false;
     await (await this.#index()).embedBatch(jobs, between);
-    return true;
+    return jobs.length > 0;
   }
 
   #index(): Promise<SemanticIndex> {

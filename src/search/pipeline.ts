@@ -1,0 +1,45 @@
+import { UserError } from "../base/errors.ts";
+import { rankCode } from "./code-stage.ts";
+import type { Grounds, Ranking, Stage } from "./ranking.ts";
+import { conflicts, facts, links } from "./stages/graph.ts";
+import { balance, diversity, engagement, importance } from "./stages/standing.ts";
+import { dates, recency } from "./stages/time.ts";
+import { conversation, neighbouringTurns } from "./stages/turns.ts";
+import { names, person, phrases, preferences, statements, when } from "./stages/wording.ts";
+
+/** In the order that they run, after keywords and meaning are fused. `--explain` and `ranking_off` use these names. */
+export const STAGES: Record<string, Stage> = {
+  code: (ranking, { store, query }) => rankCode(store, query, ranking.all()),
+  facts,
+  links,
+  turns: neighbouringTurns,
+  conversation,
+  dates,
+  names,
+  person,
+  phrases,
+  when,
+  statements,
+  preferences,
+  importance,
+  engagement,
+  recency,
+  diversity,
+  balance,
+  conflicts,
+};
+
+export function runStages(ranking: Ranking, grounds: Grounds, wanted: string[] = Object.keys(STAGES)): void {
+  const off = grounds.settings.ranking_off.split(/[\s,]+/).filter((name) => name && name !== "none");
+  const unknown = off.find((name) => !Object.hasOwn(STAGES, name));
+  if (unknown) {
+    throw new UserError(
+      `ranking_off names "${unknown}", which is no stage. Choose from: ${Object.keys(STAGES).join(", ")}.`,
+    );
+  }
+  for (const [name, stage] of Object.entries(STAGES)) {
+    if (off.includes(name) || !wanted.includes(name)) continue;
+    stage(ranking, grounds);
+    ranking.credit(name);
+  }
+}

@@ -1,0 +1,58 @@
+import { findReranker, isInstalled } from "../embed/models.ts";
+import { askWorker, WorkerUnavailable } from "../ipc/client.ts";
+import { turnsAround } from "../memory/browse.ts";
+import { embeddedText } from "../memory/entry.ts";
+import { excerpt } from "./excerpt.ts";
+import { runStages } from "./pipeline.ts";
+import type { Grounds, Hit, Ranking } from "./ranking.ts";
+
+export interface RerankRequest {
+  query: string;
+  passages: string[];
+  /** The worker stops once it has read this many, which bounds the time. */
+  tokens: number;
+}
+
+export const RERANK = { leaders: 40, tokens: 4000, chars: 500, questionChars: 120, weight: 0.5, logits: 16 };
+const WAIT_MS = 20_000;
+
+/** Has a cross-encoder read the query with each leader. Gives the reason if it cannot, and then changes nothing. */
+export async function rerank(ranking: Ranking, grounds: Grounds): Promise<string | undefined> {
+  const { settings, query } = grounds;
+  const model = findReranker(settings.reranker);
+  if (!model) return "the setting reranker is none";
+  if (!isInstalled(settings.models, model)) return `${model.name} is not installed; run \`moorline setup\``;
+  const leaders = ranking.hits(RERANK.leaders);
+  if (leaders.length < 2) return undefined;
+  const passages = leaders.map((hit) => passageOf(hit, grounds));
+  try {
+    const request: RerankRequest = { query: query.text, passages, tokens: RERANK.tokens };
+    blend(leaders, await askWorker<number[]>(settings, "rerank", request, WAIT_MS));
+    ranking.credit("rerank");
+    runStages(ranking, grounds, ["conflicts"]);
+    return undefined;
+  } catch (error) {
+    if (error instanceof WorkerUnavailable) return error.message;
+    throw error;
+  }
+}
+
+/** The part that matches, after the question that it answers if it is a reply. */
+function passageOf({ entry }: Hit, { store, query }: Grounds): string {
+  const own = embeddedText({ ...entry, text: excerpt(entry.text, query.terms, RERANK.chars) });
+  const previous = entry.kind === "message" ? turnsAround(store, entry, 1).before[0] : undefined;
+  const question = previous?.text
+    .slice(-RERANK.questionChars)
+    .match(/[^.!?\n]+\?/g)
+    ?.at(-1);
+  return question && RERANK.questionChars > 1 ? `${question.trim()} ${own}` : own;
+}
+
+/** The earlier stages know of dates, speakers and links, which the model cannot see, so their score still counts. */
+function blend(leaders: Hit[], logits: number[]): void {
+  const [least, lead] = [Math.min(...logits), leaders[0]?.score ?? 0];
+  for (const [index, logit] of logits.entries()) {
+    const hit = leaders[index] as Hit;
+    hit.score += (RERANK.weight * lead * (logit - least)) / RERANK.logits;
+  }
+}

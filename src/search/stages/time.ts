@@ -1,0 +1,64 @@
+import { DAY_MS } from "../../base/time.ts";
+import type { Candidate } from "../candidates.ts";
+import { bestMatches } from "../keywords.ts";
+import { type Period, periodIn } from "../period.ts";
+import { keepingTheLead, type Stage } from "../ranking.ts";
+
+const YEAR_MS = 365.25 * DAY_MS;
+export const DATES = { lift: 0.6, daysBefore: 2, daysAfter: 5 };
+/** How many of a period's newest entries are looked through, and how many of them become candidates. */
+const IN_PERIOD = { read: 2000, broughtIn: 20 };
+/** What is left of "what did we work on last week?", which asks for the period itself. */
+const NO_SUBJECT =
+  /^(\W|what|which|did|do|was|were|have|has|we|i|you|me|the|on|in|from|about|of|any\w*|show|list|done|happen\w*|work\w*|decid\w*|decision\w*|chang\w*|discuss\w*|talk\w*|learn\w*|sav\w*|note\w*|new|said|say){0,60}$/;
+const LEAST_SCORE_IN_PERIOD = 0.3;
+
+/** Lifts what was written in the time that the query names. */
+export const dates: Stage = (ranking, { store, query, shelves, matches }) => {
+  const period = periodIn(query.text);
+  if (!period) return;
+  const newest = shelves.flatMap((shelf) =>
+    store
+      .rows<[number]>(
+        `SELECT seq FROM entries WHERE shelf = ?1 AND created_at >= ? AND created_at < ?
+       AND (SELECT grouping FROM shelves WHERE seq = ?1) != 'code' ORDER BY created_at DESC LIMIT ${IN_PERIOD.read}`,
+        ...[shelf, period.from, period.to],
+      )
+      .map(([seq], rank) => ({ seq, rank })),
+  );
+  const asksForPeriod = NO_SUBJECT.test(period.rest.replace(/\W+/g, " "));
+  const within = new Set(newest.map(({ seq }) => seq));
+  ranking.bringIn(
+    (asksForPeriod
+      ? newest.filter(({ rank }) => rank < IN_PERIOD.broughtIn)
+      : bestMatches(matches, IN_PERIOD.broughtIn, (seq) => within.has(seq))
+    ).map(({ seq }) => seq),
+  );
+  const all = ranking.all();
+  if (asksForPeriod) for (const each of all) if (within.has(each.seq)) each.score += LEAST_SCORE_IN_PERIOD;
+  keepingTheLead(all, () => {
+    for (const each of all) if (each.kind !== "chunk") each.score *= 1 + DATES.lift * nearness(each.created_at, period);
+  });
+};
+
+/** 1 within the period. It fades more slowly afterwards, since things are told of some days after they happen. */
+function nearness(time: number, { from, to, isYearly }: Period): number {
+  const shifted = isYearly ? time + Math.round(((from + to) / 2 - time) / YEAR_MS) * YEAR_MS : time;
+  const days = shifted < from ? (from - shifted) / DATES.daysBefore : Math.max(shifted - to, 0) / DATES.daysAfter;
+  return Math.exp(-days / DAY_MS);
+}
+
+/** Breaks near-ties in favour of the newer. What is meant to last does not age. */
+export const recency: Stage = (ranking, { settings }) => {
+  const now = Date.now();
+  for (const candidate of ranking.all()) {
+    if (isTimeless(candidate)) continue;
+    const halfLives = Math.max(now - candidate.updated_at, 0) / DAY_MS / settings.recency_days;
+    candidate.score *= 1 - settings.recency_weight * (1 - 2 ** -halfLives);
+  }
+};
+
+/** A principle is a preference, or a note of the highest importance. Code is as current as the working tree. */
+function isTimeless({ pinned, kind, importance }: Candidate): boolean {
+  return pinned || kind === "preference" || kind === "chunk" || importance === 5;
+}
