@@ -1,7 +1,8 @@
 // What prompts say in any project on any day. These words tell what to do, and nothing about what is being built.
+import { termsOf } from "../catalog/terms.ts";
 
 /** Steering a conversation. */
-export const SMALL_TALK = `
+const SMALL_TALK = `
   ok okay k kk yes yeah yep yup y no nope nah n sure fine right correct wrong good great nice cool perfect awesome
   excellent thanks thank thx ty cheers sorry oops hi hello hey bye morning evening night lgtm hmm wow well alright
   continue proceed resume go ahead carry keep going next stop wait hold pause cancel never mind nevermind actually
@@ -10,8 +11,20 @@ export const SMALL_TALK = `
   anything everything everywhere nothing else another before after until up down out off back over away time
   да нет ок хорошо ладно спасибо привет давай дальше продолжай стоп`;
 
+/** Plain English that goes with any request. */
+const MANNER = `
+  think know guess suppose believe understand forget forgot notice expect wish hope prefer suggest ask answer went gone
+  got made said saw seen came come bring leave left stay stick avoid allow cover match follow exist belong matter touch
+  pick choose focus figure double-check haven't hasn't shouldn't couldn't wouldn't weren't without within through
+  above below around between under behind beside along across whether either neither though although unless since
+  whatever whenever anyway already yet even ever always often sometimes soon later earlier today almost enough quite
+  rather pretty exactly properly carefully probably possible obvious reasonable sensible consistent necessary proper
+  easy easier hard harder simpler shorter longer smaller larger bigger clearer cleaner nicer best worse worst bad big
+  less least many few several couple lot bunch half every whole entire extra further final ready stuck
+  part side end top bottom point idea reason cause approach example detail kind result question word sentence paragraph`;
+
 /** The routine of changing code. */
-export const CHORES = `
+const CHORES = `
   add remove delete drop change update edit modify replace rename move copy create make write rewrite put take get give
   use set turn convert swap switch apply implement fix repair resolve handle address improve simplify refactor extract
   inline split break combine wrap clean cleanup tidy trim strip shorten increase reduce sort group order undo redo
@@ -28,4 +41,10 @@ export const CHORES = `
   export dependency type hint annotation return value string number array object loop condition conditional statement
   comment docstring docs name helper util logic script command message description null empty private public optional
   new old current latest recent previous remaining missing unused duplicate long short small large simple clear better
-  readable different whole full local dev`;
+  readable different full local dev config signature reference nest path property ci`;
+
+/** A macro, so that no prompt pays for stemming the lists. Each term has a space on both sides. */
+export function everydayTerms(): { talk: string; chores: string } {
+  const spaced = (words: string): string => ` ${[...new Set(termsOf(words))].join(" ")} `;
+  return { talk: spaced(SMALL_TALK + MANNER), chores: spaced(CHORES) };
+}

@@ -1,11 +1,14 @@
 import { termsOfToken, tokensOf } from "../catalog/terms.ts";
-import { termFinder } from "../search/excerpt.ts";
 import type { Query } from "../search/query.ts";
-import { CHORES, SMALL_TALK } from "./everyday-words.ts";
+import { everydayTerms } from "./everyday-words.ts" with { type: "macro" };
 
+const EVERYDAY = everydayTerms();
 const ASKS_ABOUT_THE_PAST =
   /\b(?:(?:what|which|why|how|where|when|who)\b[^.?!]{0,60}\b(?:we|our)|(?:did|have|had) (?:we|i)|last (?:time|week|month|session)|yesterday|the other day|remind me|remember|decided|agreed)\b/i;
-const POINTS_AT_WHAT_IS_OPEN = /\b(?:this|these|those|here)\b(?! (?:project|repo|codebase|app|team))/i;
+const POINTS_AT_WHAT_IS_OPEN =
+  /\b(?:this|these|those|here|above|your|you(?:'ve)? (?:just|\w+ed))\b(?! (?:project|repo|codebase|app|team))/i;
+/** Thai, Lao, Japanese, Chinese and Korean, whose terms are pairs of characters. */
+const UNSPACED = /[\u0e00-\u0eff\u3040-\ud7ff]/;
 
 /** By the number of words that name something in particular. */
 const VAGUENESS = [1, 0.6, 0.2];
@@ -24,8 +27,8 @@ export interface Intent {
 }
 
 export function intentOf({ text, terms }: Query): Intent {
-  const telling = without(SMALL_TALK, terms).filter((term) => !/^\d{1,3}$/.test(term));
-  const particular = without(CHORES, telling);
+  const telling = without(EVERYDAY.talk, terms).filter((term) => !/^(?:\d{1,3}|[a-z])$/.test(term));
+  const particular = without(EVERYDAY.chores, telling);
   const subject = particular.length > 0 ? particular : telling;
   const isSmallTalk = telling.length === 0;
   if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isChore: false, subject, vagueness: 0 };
@@ -34,15 +37,14 @@ export function intentOf({ text, terms }: Query): Intent {
   return { isSmallTalk, isChore: particular.length === 0, subject, vagueness };
 }
 
-function without(words: string, terms: string[]): string[] {
-  const listed = termFinder(terms)(words);
-  return terms.filter((term) => !listed.includes(term));
+function without(listed: string, terms: string[]): string[] {
+  return terms.filter((term) => !listed.includes(` ${term} `));
 }
 
 /** `package.json` is three terms, yet names one thing. A script without spaces is a word to every few characters. */
 function wordsAmong(text: string, terms: string[]): number {
   return [...new Set(tokensOf(text))].reduce((words, token) => {
     const held = termsOfToken(token).filter((term) => terms.includes(term)).length;
-    return words + (/\p{Lo}/u.test(token) ? Math.ceil(held / 2) : Math.min(held, 1));
+    return words + (UNSPACED.test(token) ? Math.ceil(held / 2) : Math.min(held, 1));
   }, 0);
 }

@@ -1,3 +1,4 @@
+import type { Shelf } from "../catalog/shelves.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";
 import { excerpt, termFinder } from "../search/excerpt.ts";
 import { closeness } from "../search/fusion.ts";
@@ -5,7 +6,7 @@ import type { Found, Hit } from "../search/search.ts";
 import type { Intent } from "./intent.ts";
 
 /** Words count as shared only if they stand this close together, since a long text has most words somewhere. */
-const PASSAGE_CHARS = 300;
+const PASSAGE = { chars: 300, terms: 50 };
 
 // Evidence and its bar are on the scale of `closeness`: 0 is unrelated text, 1 is plausibly on topic.
 export const WORDS = { count: 0.75, share: 0.5, coverage: 1.5 };
@@ -14,9 +15,9 @@ export const BAR = { alone: 0.7, perTenfold: 0.27, vague: 1.1 };
 
 /**
  * From 0 to 1, how likely a hit is to bear on the prompt. A search's score says only which hit is best, and some hit
- * always is. `rivals` is the number of entries of its group: the best of many matches well by chance alone.
+ * always is. `shelves` are those of its group: the best of many passages matches well by chance alone.
  */
-export function relevance(hit: Hit, { query, scale }: Found, intent: Intent, rivals: number): number {
+export function relevance(hit: Hit, { query, scale }: Found, intent: Intent, shelves: Shelf[]): number {
   const isNote = groupOf(hit.kind) === "notes";
   const shared = sharedTerms(hit.entry, intent.subject).length;
   // That a message has a prompt's everyday words is no evidence.
@@ -27,11 +28,12 @@ export function relevance(hit: Hit, { query, scale }: Found, intent: Intent, riv
       : 0;
   const evidence =
     scale && hit.similarity !== null ? BLEND.meaning * closeness(hit.similarity, scale) + BLEND.words * words : words;
-  const bar = BAR.alone + BAR.perTenfold * Math.log10(Math.max(rivals, 1)) + BAR.vague * intent.vagueness;
+  const passages = shelves.reduce((sum, { entries, terms }) => sum + Math.max(entries, terms / PASSAGE.terms), 0) || 1;
+  const bar = BAR.alone + BAR.perTenfold * Math.log10(passages) + BAR.vague * intent.vagueness;
   return 1 / (1 + Math.exp(2 * (bar - evidence)));
 }
 
 /** Those of the terms that the entry's labels and its best passage have. */
 export function sharedTerms({ speaker, topic, tags, text }: Entry, terms: string[]): string[] {
-  return termFinder(terms)([speaker, topic, ...tags, excerpt(text, terms, PASSAGE_CHARS)].join(" "));
+  return termFinder(terms)([speaker, topic, ...tags, excerpt(text, terms, PASSAGE.chars)].join(" "));
 }

@@ -1,5 +1,5 @@
 import type { Settings } from "../base/settings.ts";
-import { entriesOn, type Group, shelvesIn } from "../catalog/shelves.ts";
+import { type Group, shelvesIn } from "../catalog/shelves.ts";
 import { turnsAround } from "../memory/browse.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";
 import type { Patience } from "../search/meaning.ts";
@@ -44,7 +44,7 @@ export async function findRelevant(
   const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, patience });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const passed = found.hits
-    .filter((hit) => relevance(hit, found, intent, entriesOn(shelves.get(groupOf(hit.kind)) ?? [])) >= threshold)
+    .filter((hit) => relevance(hit, found, intent, shelves.get(groupOf(hit.kind)) ?? []) >= threshold)
     .map(({ entry }) => entry);
   const decisions = found.hits.map(({ entry }) => entry).filter(({ kind }) => kind === "decision");
   const overtakes = (decision: Entry, message: Entry): boolean =>
