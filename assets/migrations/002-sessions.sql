@@ -19,6 +19,7 @@ CREATE TABLE conversations (
 
 CREATE INDEX conversations_by_project ON conversations (project, last_at);
 CREATE INDEX conversations_by_parent ON conversations (parent) WHERE parent IS NOT NULL;
+CREATE INDEX conversations_by_origin ON conversations (origin) WHERE origin IS NOT NULL;
 
 -- How far each transcript has been read.
 CREATE TABLE transcripts (

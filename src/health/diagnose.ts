@@ -2,12 +2,13 @@ import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
 import { SETTINGS } from "../base/setting-table.ts";
-import { configPath, loadSettings, readConfig, type Settings } from "../base/settings.ts";
+import { configPath, homeFolder, loadSettings, readConfig, type Settings } from "../base/settings.ts";
 import { diagnoseClients } from "../clients/diagnose.ts";
 import { verifyModel } from "../embed/install.ts";
 import { findModel, installedPath } from "../embed/models.ts";
 import { workerStatus } from "../ipc/client.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
+import { checkHooks } from "./hook-checks.ts";
 import { probeRuntime } from "./runtime-probe.ts";
 import { checkStore } from "./store-checks.ts";
 
@@ -19,7 +20,11 @@ export async function diagnose(): Promise<Finding[]> {
     settings = loadSettings();
     findModel(settings.model);
   } catch (error) {
-    return [version, { name: "config", level: "FAIL", detail: messageOf(error) }];
+    return [
+      version,
+      { name: "config", level: "FAIL", detail: messageOf(error) },
+      ...checkHooks({ home: homeFolder() }),
+    ];
   }
   const worker = await workerStatus(settings.home);
   const model = await checkModel(settings);
@@ -31,6 +36,7 @@ export async function diagnose(): Promise<Finding[]> {
     model,
     await checkRuntime(settings, model.level === "OK", worker),
     checkWorker(worker),
+    ...checkHooks(settings),
     ...(await diagnoseClients(settings)),
   ];
 }

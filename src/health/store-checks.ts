@@ -8,6 +8,7 @@ import { hasModel } from "../ipc/queue.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { failedJobs, pendingJobs } from "../store/jobs.ts";
 import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from "../store/store.ts";
+import { checkRecording } from "./hook-checks.ts";
 
 const DAMAGE_FIX =
   "Copy the home folder somewhere safe, save what can be read with `moorline export --all`, and import that into a new home.";
@@ -20,7 +21,13 @@ export function checkStore(settings: Settings): Finding[] {
     using store = openStore(settings.home, "peek");
     store.db.run("PRAGMA busy_timeout = 5000");
     const schema: Finding = { name: "schema", level: "OK", detail: `version ${store.schemaVersion()}` };
-    return [checkFile(store, settings), schema, checkIntegrity(store), checkQueue(store, settings)];
+    return [
+      checkFile(store, settings),
+      schema,
+      checkIntegrity(store),
+      checkQueue(store, settings),
+      ...checkRecording(store),
+    ];
   } catch (error) {
     const detail = messageOf(explainStoreError(error, path));
     if (error instanceof OutdatedStoreError) return [{ name: "schema", level: "WARN", detail }];

@@ -27,20 +27,19 @@ export class Injection {
   readonly given: Entry["seq"][] = [];
   readonly #lines: string[] = [];
   #heading: string | undefined;
-  /** In bytes. */
-  room: number;
+  #freeBytes: number;
 
   constructor(maxBytes = CLIENT_LIMIT_BYTES) {
-    this.room = Math.min(maxBytes, CLIENT_LIMIT_BYTES) - fence("").length;
+    this.#freeBytes = Math.min(maxBytes, CLIENT_LIMIT_BYTES) - fence("").length;
   }
 
   /** A heading appears only above the first of its lines that fits. */
   add(heading: string, line: string, seq?: number): boolean {
-    const text = heading === this.#heading ? line : `${heading}\n${line}`;
+    const text = !heading || heading === this.#heading ? line : `${heading}\n${line}`;
     // The fence can turn a `<` into a character of three bytes.
     const bytes = Buffer.byteLength(fence(text)) - fence("").length + 1;
-    if (bytes > this.room) return false;
-    this.room -= bytes;
+    if (bytes > this.#freeBytes) return false;
+    this.#freeBytes -= bytes;
     this.#heading = heading;
     this.#lines.push(text);
     if (seq !== undefined) this.given.push(seq);

@@ -8,9 +8,17 @@ import { answer, clientOf, parseEvent, parseFlags } from "./wire.ts";
 /** Under the shortest limit that we register, which is SessionEnd's. */
 const GIVE_UP_MS = 2000;
 
+const USAGE = `moorline hook --client claude|codex [--home DIR] [--models DIR] [--plugin]
+
+Handles one event of a client, given as JSON on stdin. \`moorline setup\` installs it, and it always exits 0.`;
+
 /** Exits 0 whatever happens: a client reads 2 as a veto, and Codex drops the context of a hook that exits 1. */
 export async function runHook(args: string[]): Promise<never> {
   const flags = parseFlags(args);
+  if (flags.stray === "--help" || flags.stray === "-h") {
+    console.error(USAGE);
+    process.exit(0);
+  }
   const { env } = process;
   const folders = {
     MOORLINE_HOME: flags.home || env.MOORLINE_HOME,

@@ -17,11 +17,15 @@ export async function recall(occasion: Occasion): Promise<Injection> {
   return injection;
 }
 
-/** What is in this context though stored under another conversation: a fork's past, and its subagents' reports. */
+/** What is in this context though stored under another conversation: subagents' reports, and what forks share. */
 function inherited({ store, event, marks }: Occasion): number[] {
-  const sql = `SELECT seq FROM entries WHERE session IN (SELECT id FROM conversations WHERE parent = ?1) AND created_at >= ?2
+  const sql = `SELECT seq FROM conversations CROSS JOIN entries ON session = conversations.id
+               WHERE parent = ?1 AND created_at >= ?2
                UNION ALL
-               SELECT seq FROM conversations JOIN entries ON session = origin
-               WHERE conversations.id = ?1 AND created_at BETWEEN ?2 AND last_at`;
+               SELECT seq FROM conversations CROSS JOIN entries ON session = origin
+               WHERE conversations.id = ?1 AND created_at BETWEEN ?2 AND last_at
+               UNION ALL
+               SELECT seq FROM conversations CROSS JOIN entries ON session = conversations.id
+               WHERE origin = ?1 AND kind = 'diary' AND created_at >= ?2`;
   return store.column(sql, event.conversation, marks.compactedAt);
 }

@@ -1,5 +1,6 @@
 import { shelvesIn } from "../catalog/shelves.ts";
 import { absorbProject, type Project } from "../project/projects.ts";
+import { moveConversations } from "../sessions/conversations.ts";
 import type { Store } from "../store/store.ts";
 import { selectedSeqs } from "./filter.ts";
 import { entriesBySeq } from "./lookup.ts";
@@ -19,6 +20,7 @@ export function mergeProjects(store: Store, from: Project, into: Project): numbe
         batch.map((before) => ({ before, after: { ...before, project: into.seq } })),
       );
     }
+    moveConversations(store, from.seq, into.seq);
     absorbProject(store, from, into);
     return seqs.length;
   });

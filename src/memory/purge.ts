@@ -3,6 +3,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { compactKeywords } from "../catalog/keyword-index.ts";
+import { purgeCopies } from "../sessions/scrub.ts";
 import { backupFolder } from "../store/migrate.ts";
 import type { Store } from "../store/store.ts";
 import { refuseChunk } from "./edit.ts";
@@ -22,6 +23,7 @@ export function purgeEntries(store: Store, seqs: number[]): void {
       }
     }
     deleteEntries(store, entries);
+    purgeCopies(store, entries);
     compactKeywords(store);
     return entries.map(({ id }) => id);
   });

@@ -7,6 +7,9 @@ import { isNarrowing, selectedSeqs } from "../memory/filter.ts";
 import { entriesBySeq, requireEntry } from "../memory/lookup.ts";
 import { purgeEntries } from "../memory/purge.ts";
 import { GLOBAL } from "../project/projects.ts";
+import { familyOf, findConversation } from "../sessions/conversations.ts";
+import { entriesOfFamily } from "../sessions/history.ts";
+import { disown, withdrawFromLedgers } from "../sessions/scrub.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "./inputs.ts";
 import { type Context, defineOperation } from "./operation.ts";
 import { type EntryView, listing, viewOf } from "./view.ts";
@@ -23,8 +26,13 @@ interface Forgotten {
 
 export const forget = defineOperation({
   name: "forget",
-  description: "Archive an entry, or all that match a filter. --purge destroys instead.",
-  examples: ["forget 3fa9c2", "forget 3fa9c2 --purge --yes", "forget --tag scratch --until 2026-01-31"],
+  description: "Archive an entry, a conversation, or all that match a filter. --purge destroys instead.",
+  examples: [
+    "forget 3fa9c2",
+    "forget 3fa9c2 --purge --yes",
+    "forget --session 29610866 --purge --yes",
+    "forget --tag scratch --until 2026-01-31",
+  ],
   access: "write",
   positionals: ["id"],
   input: z.object({
@@ -34,16 +42,19 @@ export const forget = defineOperation({
     ...FILTER_INPUT,
   }),
   tool: { description: "Archive a wrong or obsolete entry. The user can restore it.", fields: { id: "" } },
-  run(input, context): Promise<Forgotten> | Forgotten {
+  async run(input, context): Promise<Forgotten> {
     const isFiltered = isNarrowing(filterOf(input)) || input.in !== undefined;
     if (Boolean(input.id) === isFiltered) throw new UsageError("Give either the id of one entry, or a filter.");
     if (input.id) return forgetOne(input.id, input, context);
 
-    const seqs = matching({ ...input, archived: input.purge }, context);
-    if (input.yes || seqs.length === 0) return remove(seqs, input.purge, context);
-    const preview = entriesBySeq(context.store, seqs.slice(-PREVIEWED).reverse()).map((entry) =>
-      viewOf(entry, context),
-    );
+    const { store } = context;
+    const conversation = await wholeConversation(input, context);
+    const seqs = conversation
+      ? entriesOfFamily(store, familyOf(store, conversation))
+      : matching({ ...input, archived: input.purge }, context);
+    if (conversation && input.yes) return forgetConversation(conversation, input.purge === true, context);
+    if (input.yes || (seqs.length === 0 && !conversation)) return remove(seqs, input.purge, context);
+    const preview = entriesBySeq(store, seqs.slice(-PREVIEWED).reverse()).map((entry) => viewOf(entry, context));
     return { outcome: "preview", count: seqs.length, preview };
   },
   render({ id, outcome, count: amount, preview = [] }, style) {
@@ -67,6 +78,22 @@ async function forgetOne(
   return { id: entry.id, ...remove([entry.seq], purge, context) };
 }
 
+/** The recorded conversation that `--session` names, when no other filter picks out a part of it. */
+async function wholeConversation(input: FilterInput, { store, settings }: Context): Promise<string | undefined> {
+  const { session, ...others } = filterOf(input);
+  if (!session || isNarrowing(others) || input.in) return undefined;
+  (await import("../sessions/absorb.ts")).absorbSpool(store, settings);
+  return findConversation(store, session)?.id;
+}
+
+function forgetConversation(id: string, purge: boolean, context: Context): Forgotten {
+  const { store } = context;
+  const family = familyOf(store, id);
+  // First, so that a capture which is under way can add nothing after the entries are listed.
+  store.write(() => disown(store, id, { purge }));
+  return remove(entriesOfFamily(store, family), purge, context);
+}
+
 // Unlike a search, this leaves global entries alone unless they are asked for, and never takes code.
 function matching(input: FilterInput, context: Context): number[] {
   const scope = scopeOf(input, context);
@@ -80,9 +107,12 @@ function remove(seqs: number[], purge: boolean | undefined, { store, author, pro
     purgeEntries(store, seqs);
     return { outcome: "purged", count: seqs.length };
   }
+  const ids: string[] = [];
   for (let done = 0; done < seqs.length; done += BATCH_SIZE) {
     if (done > 0) progress(`${done} of ${seqs.length} archived`);
-    editEntries(store, seqs.slice(done, done + BATCH_SIZE), { ...ARCHIVE, author });
+    const archived = editEntries(store, seqs.slice(done, done + BATCH_SIZE), { ...ARCHIVE, author });
+    ids.push(...archived.map(({ id }) => id));
   }
+  store.write(() => withdrawFromLedgers(store, ids));
   return { outcome: "archived", count: seqs.length };
 }

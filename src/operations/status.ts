@@ -5,6 +5,8 @@ import { entriesOn, GROUPS, shelvesIn } from "../catalog/shelves.ts";
 import { wakeWorker, workerStatus } from "../ipc/client.ts";
 import { hasModel } from "../ipc/queue.ts";
 import { GLOBAL } from "../project/projects.ts";
+import { pausesOn } from "../sessions/exclusions.ts";
+import { spooled } from "../sessions/spool.ts";
 import { pendingJobs } from "../store/jobs.ts";
 import { finishJobs, WAIT } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
@@ -18,16 +20,19 @@ export const status = defineOperation({
   tool: { description: "Show the project, entry counts and pending work.", fields: {} },
   async run({ wait }, context) {
     const { store, settings, workspace } = context;
+    if (wait && store.writable) (await import("../sessions/absorb.ts")).absorbSpool(store, settings);
     if (wait) await finishJobs(context);
     const project = workspace.project();
     const here = shelvesIn(store, { projects: project ? [project.seq] : [] });
     const worker = (await workerStatus(settings.home)) ?? null;
-    const { total: pending, chores } = pendingJobs(store);
+    // The spool is counted first, as its records are on their way into the queue.
+    const unheard = spooled(settings.home).length;
+    const { total, chores } = pendingJobs(store);
     // Whoever watches the queue should see it move, even if the last worker was killed.
-    if (!worker && store.writable && (hasModel(settings) ? pending : chores) > 0) await wakeWorker(settings);
+    if (!worker && store.writable && unheard + (hasModel(settings) ? total : chores) > 0) await wakeWorker(settings);
     return {
       entries: entriesOn(shelvesIn(store, {})),
-      pending,
+      pending: unheard + total,
       worker,
       project: project?.name ?? null,
       groups: Object.fromEntries(
@@ -36,11 +41,12 @@ export const status = defineOperation({
       global: entriesOn(shelvesIn(store, { projects: [GLOBAL] })),
       model: { name: settings.model, installed: hasModel(settings) },
       mode: settings.mode,
+      paused: pausesOn(store, { project: project?.seq, conversations: [] })[0] ?? null,
       home: settings.home,
       version: VERSION,
     };
   },
-  render({ entries, pending, worker, project, groups, global, model, mode, home }, { paint }) {
+  render({ entries, pending, worker, project, groups, global, model, mode, paused, home }, { paint }) {
     const sizes = Object.entries(groups).map(([group, size]) => `${size} in ${group}`);
     const rows = {
       project: project ? `${project}: ${sizes.join(", ")}` : "nothing stored for this folder yet",
@@ -53,6 +59,7 @@ export const status = defineOperation({
         : "starts when needed",
       pending: count(pending, "job"),
       mode,
+      ...(paused && { hooks: `paused for ${paused === "project" ? "this project" : paused}; see \`moorline resume\`` }),
     };
     return Object.entries(rows)
       .map(([name, value]) => `${paint("quiet", name.padEnd(8))}${value}`)

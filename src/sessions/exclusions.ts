@@ -25,6 +25,13 @@ export function pausesOn(store: Store, subject: Subject): PauseScope["scope"][] 
   return store.column(sql, ...valuesOf(subject));
 }
 
+/** The paused projects by name, and `everything` if that is paused. */
+export function openPauses(store: Store): string[] {
+  const sql = `SELECT coalesce('the project ' || name, scope) FROM exclusions LEFT JOIN projects ON seq = target
+               WHERE reason = 'pause' AND until IS NULL AND scope != 'conversation'`;
+  return store.column(sql);
+}
+
 /** False if it was paused already. An earlier `since` also covers what has not been read yet. */
 export function pause(store: Store, { scope, target }: PauseScope, since = Date.now()): boolean {
   const covered = `SELECT 1 FROM exclusions

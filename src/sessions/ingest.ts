@@ -67,7 +67,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
     const recording = { isLive: source.conversation !== undefined, isUnarchived };
     const isOvertaken = store.writeDerived(() => {
-      if ((progressOf(store, key)?.cursor ?? null) !== saved) return true;
+      if ((progressOf(store, key)?.cursor ?? null) !== saved || !conversationById(store, conversation)) return true;
       result.messages += recordBatch(store, conversation, batch, recording);
       // A later version may know the format, and must then start from the beginning.
       saved = result.isUnknownFormat ? null : JSON.stringify(batch.cursor);
@@ -76,7 +76,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
       return false;
     });
     if (isOvertaken) {
-      // The worker and a backfill have met on this file. Go on from where the other has got to.
+      // Another reader or a purge has come between two batches. Go on from what that has left.
       const rest = await ingest(store, source);
       return { ...rest, messages: result.messages + rest.messages };
     }

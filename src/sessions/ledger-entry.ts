@@ -2,8 +2,8 @@ import { type EntryRow, fromRow } from "../memory/entry.ts";
 import { deleteEntries, insertEntries, updateEntries } from "../memory/rows.ts";
 import type { Priority } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { CLIENT_TITLES, conversationById } from "./conversations.ts";
-import { ledgerLines, parseFacts } from "./ledger-facts.ts";
+import { conversationById } from "./conversations.ts";
+import { hasFacts, ledgerText, parseFacts } from "./ledger-facts.ts";
 import { ledgerId } from "./ledgers.ts";
 
 /** Brings a conversation's diary entry in line with its facts. Being derived, it is rewritten with no revision. */
@@ -12,12 +12,12 @@ export function writeLedger(store: Store, conversationId: string, priority?: Pri
   const id = ledgerId(conversationId);
   if (!conversation?.ledger || store.value("SELECT 1 FROM tombstones WHERE id = ?", id)) return;
   const { client, project, branch, first_at, last_at, ledger } = conversation;
-  const lines = ledgerLines(parseFacts(ledger));
-  const text = [`${CLIENT_TITLES[client]} conversation${branch ? ` on ${branch}` : ""}`, ...lines].join("\n");
+  const facts = parseFacts(ledger);
+  const text = ledgerText(conversation, facts);
   const row = store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", id);
   const before = row && fromRow(row);
   const latest = { text, branch, updated_at: last_at || Date.now() };
-  if (lines.length === 0) {
+  if (!hasFacts(facts)) {
     deleteEntries(store, before ? [before] : []);
   } else if (!before) {
     const origin = { session: conversationId, author: client, created_at: first_at ?? undefined };

@@ -1,9 +1,13 @@
 // What a ledger says, gathered without a model. Noting the same thing twice changes nothing.
+
+import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { TranscriptEvent, Turn } from "../clients/transcripts/types.ts";
+import type { Entry } from "../memory/entry.ts";
+import { CLIENT_TITLES, type ConversationRow } from "./conversations.ts";
 import { pathWithin, shortCommand } from "./trace.ts";
 
-const CHARS = { goal: 300, asked: 200, said: 600, note: 100 };
+const CHARS = { goal: 300, asked: 200, said: 600 };
 /** A greeting gives way to the first prompt that asks for something. */
 const LEAST_GOAL_CHARS = 16;
 const KEPT_PER_LIST = 60;
@@ -12,7 +16,7 @@ const LISTS = [
   { name: "files", label: "Files changed", shown: 12, separator: ", " },
   { name: "failed", label: "Commands that failed", shown: 4, separator: "; " },
   { name: "commits", label: "Commits", shown: 5, separator: "; " },
-  { name: "notes", label: "Notes saved", shown: 5, separator: "; " },
+  { name: "notes", label: "Notes saved", shown: 8, separator: ", " },
 ] as const;
 
 export interface Fact {
@@ -42,7 +46,6 @@ export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn
 export function noteEvent(facts: LedgerFacts, event: TranscriptEvent, from: string, root: string): void {
   const { at } = event;
   if (event.kind === "edit" && !event.failed) add(facts.files, { from, at, text: pathWithin(root, event.path) });
-  if (event.kind === "note") add(facts.notes, { from, at, text: clip(oneLine(event.text), CHARS.note) });
   if (event.kind === "commit") {
     add(facts.commits, { from, at, text: oneLine(event.subject), remark: event.hash?.slice(0, 7) });
   }
@@ -51,6 +54,11 @@ export function noteEvent(facts: LedgerFacts, event: TranscriptEvent, from: stri
   if (event.failed) add(facts.failed, { from, at, text, remark: event.error && oneLine(event.error) });
   else if (facts.failed.some((fact) => fact.text === text))
     add(facts.failed, { from, at, text, remark: "passed later" });
+}
+
+/** By id alone: a quotation would live on here after the note was revised or superseded. */
+export function noteSaved(facts: LedgerFacts, { id, kind }: Pick<Entry, "id" | "kind">, at: number): void {
+  add(facts.notes, { from: id, at, text: shortId(id), remark: kind });
 }
 
 function add(list: Fact[], fact: Fact): void {
@@ -64,7 +72,11 @@ export function withoutFactsFrom(facts: LedgerFacts, ids: Set<string>): LedgerFa
   return Object.fromEntries(kept);
 }
 
-export function ledgerLines(facts: LedgerFacts): string[] {
+export function hasFacts(facts: LedgerFacts): boolean {
+  return Object.values(facts).some((list) => list.length > 0);
+}
+
+export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFacts): string {
   const [[goal], [asked], [said]] = [facts.goal, facts.asked, facts.said];
   const lists = LISTS.map(({ name, label, shown, separator }) => {
     const { length } = facts[name];
@@ -74,9 +86,12 @@ export function ledgerLines(facts: LedgerFacts): string[] {
   });
   const isUnanswered = asked && asked.at > (said?.at ?? 0);
   return [
+    `${CLIENT_TITLES[client]} conversation${branch ? ` on ${branch}` : ""}`,
     goal && `Goal: ${goal.text}`,
     ...lists,
     asked && asked.from !== goal?.from && `Last request${isUnanswered ? ", unanswered" : ""}: ${asked.text}`,
     said && `Last state: ${said.text}`,
-  ].filter((line) => typeof line === "string");
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -7,7 +7,7 @@ import type { Store } from "../store/store.ts";
 import { archiveRows, type KeptRow } from "./archive.ts";
 import { type ConversationRow, conversationById, lineageOf } from "./conversations.ts";
 import { exclusionTest } from "./exclusions.ts";
-import { ledgerLines, parseFacts } from "./ledger-facts.ts";
+import { hasFacts, parseFacts } from "./ledger-facts.ts";
 import { BatchSorter } from "./sort-batch.ts";
 
 /** The few messages of a turn just ended are embedded ahead of any backlog. */
@@ -50,7 +50,7 @@ export function recordBatch(store: Store, id: string, batch: Batch, { isLive, is
      first_at = coalesce(first_at, ?) WHERE id = ?`,
     ...[conversation.branch, origin, bytes, last, last > 0 ? first : null, id],
   );
-  if (last > 0 && ledgerLines(facts).length > 0) {
+  if (last > 0 && hasFacts(facts)) {
     store.run("UPDATE conversations SET ledger = ? WHERE id = ?", JSON.stringify(facts), top);
   }
   return drafts.length;

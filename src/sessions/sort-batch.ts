@@ -6,7 +6,7 @@ import { GLOBAL } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 import { type KeptRow, UNREAD } from "./archive.ts";
 import type { ConversationRow } from "./conversations.ts";
-import { type LedgerFacts, noteEvent, noteTurn } from "./ledger-facts.ts";
+import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
 
 /** `copied` is stored under another conversation, as a fork's first turns are. `refused` was forgotten or purged. */
@@ -65,8 +65,9 @@ export class BatchSorter {
     const standing = this.#standing(id);
     if (standing.is === "refused") return;
     this.#cover(event);
-    const from = event.kind === "note" ? this.#savedNote(event.text) : id;
-    if (from) noteEvent(this.facts, event, from, root);
+    const saved = event.kind === "note" && this.#savedNote(event.text);
+    if (saved) noteSaved(this.facts, saved, event.at);
+    noteEvent(this.facts, event, id, root);
     if (standing.is === "new") {
       const draft = this.drafts.get(id) ?? { ...this.#draft(id, event), speaker: TRACE_SPEAKER, importance: 1 };
       draft.text = extendTrace(draft.text, event, root);
@@ -106,12 +107,12 @@ export class BatchSorter {
   }
 
   /** The note that a call to `remember` made, if it is still there. The transcript gives only its start. */
-  #savedNote(text: string): string | undefined {
-    const sql = `SELECT id FROM entries INDEXED BY entries_by_shelf WHERE substr(text, 1, length(?1)) = ?1 AND shelf IN (
+  #savedNote(text: string): Pick<Entry, "id" | "kind"> | undefined {
+    const sql = `SELECT id, kind FROM entries INDEXED BY entries_by_shelf WHERE substr(text, 1, length(?1)) = ?1 AND shelf IN (
                    SELECT seq FROM shelves WHERE project IN (?2, ${GLOBAL}) AND grouping = 'notes' AND NOT retired
                  ) LIMIT 1`;
     const start = text.replace(/…$/, "");
-    return start ? this.store.value(sql, start, this.conversation.project) : undefined;
+    return start ? this.store.get(sql, start, this.conversation.project) : undefined;
   }
 
   #cover({ at }: Occurrence): void {

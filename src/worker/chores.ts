@@ -6,8 +6,19 @@ import { absorbSpool } from "../sessions/absorb.ts";
 import { SESSION_CHORES } from "../sessions/chores.ts";
 import { traceFault } from "../sessions/faults.ts";
 import { queueRetentionIfDue } from "../sessions/retention.ts";
-import { type Chore, type ChoreContext, countAttempt, failJob, finishJob, nextJobs, PRIORITY } from "../store/jobs.ts";
+import { spooled } from "../sessions/spool.ts";
+import {
+  type Chore,
+  type ChoreContext,
+  countAttempt,
+  failJob,
+  finishJob,
+  nextJobs,
+  PRIORITY,
+  pendingJobs,
+} from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
+import { takeWorkerLock } from "./lock.ts";
 
 /** The jobs that need no model, by kind. */
 const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES };
@@ -30,15 +41,30 @@ export async function runNextChore(context: ChoreContext): Promise<boolean> {
 }
 
 /** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */
-export function spoolTaker(store: Store, settings: Settings, onActive: (project: number) => void): () => void {
+export function spoolTaker(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
   let lastFailure: string | undefined;
   return () => {
     try {
-      for (const project of absorbSpool(store, settings)) onActive(project);
+      if (spooled(settings.home).length > 0) onTaken(absorbSpool(store, settings));
       queueRetentionIfDue(store, settings);
     } catch (error) {
       if (messageOf(error) !== lastFailure) traceFault(settings.home, "taking the spool", error);
       lastFailure = messageOf(error);
     }
   };
+}
+
+/** Runs the chores in this process, unless a worker is there to run them. */
+export async function runChoresHere(
+  store: Store,
+  settings: Settings,
+  onProgress: (left: number) => void,
+): Promise<void> {
+  absorbSpool(store, settings);
+  queueRetentionIfDue(store, settings);
+  using lock = await takeWorkerLock(settings.home);
+  if (!lock) return;
+  const giveWay = async (): Promise<void> => {};
+  do onProgress(pendingJobs(store).chores);
+  while (await runNextChore({ store, settings, giveWay }));
 }

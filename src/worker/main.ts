@@ -43,9 +43,9 @@ export async function runWorker(settings: Settings): Promise<void> {
     // A model that does not load is reported by `status`.
     worker.nearest({ text: "ready", selection, limit: 1 }).catch(() => warmed.delete(project));
   };
-  const takeSpool = spoolTaker(store, settings, (project) => {
+  const takeSpool = spoolTaker(store, settings, (projects) => {
     worker.pace.noteActivity();
-    warm(project);
+    for (const project of projects) warm(project);
   });
 
   const { promise: left, resolve: leave } = Promise.withResolvers<void>();

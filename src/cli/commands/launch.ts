@@ -6,10 +6,16 @@ import { executableOf } from "../../clients/choose.ts";
 import { existingFolder } from "../../clients/files.ts";
 import { hasError, registerClients } from "../../clients/outcome.ts";
 import { type AgentClient, CLAUDE, CODEX } from "../../clients/table.ts";
-import { wakeWorker } from "../../ipc/client.ts";
+import { queueIndex } from "../../code/queue.ts";
+import { askWorker, WorkerUnavailable } from "../../ipc/client.ts";
+import { locateCheckout } from "../../project/checkout.ts";
+import { findProject } from "../../project/identify.ts";
+import { GLOBAL } from "../../project/projects.ts";
 import { openStore } from "../../store/store.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { tellOutcomes } from "./setup-report.ts";
+
+const WORKER_START_MS = 1000;
 
 const input = z.object({
   dir: z.string().default(".").describe("The folder to start in."),
@@ -36,9 +42,8 @@ function launcher(client: AgentClient): Command<typeof input> {
       if (!executable) {
         throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
       }
-      openStore(settings.home, "read").close();
       if (mcp_setup) register(client, settings);
-      await wakeWorker(settings);
+      await warm(folder, settings);
 
       // Without the `--`, an option that takes a list would swallow the prompt.
       const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
@@ -53,6 +58,17 @@ function launcher(client: AgentClient): Command<typeof input> {
       // The agent takes over this process, and with it the terminal, the signals and the exit status.
       process.execve?.(executable, words, env);
     },
+  });
+}
+
+/** Codex fires its first hook only with the first prompt, too late for that one to be searched by meaning. */
+async function warm(folder: string, settings: Settings): Promise<void> {
+  using store = openStore(settings.home, "read");
+  if (settings.disable) return;
+  if (store.writable) queueIndex(store, settings, folder, { automatic: true });
+  const project = findProject(store, locateCheckout(folder))?.seq ?? GLOBAL;
+  await askWorker(settings, "warm", { project }, WORKER_START_MS).catch((error: unknown) => {
+    if (!(error instanceof WorkerUnavailable)) throw error;
   });
 }
 

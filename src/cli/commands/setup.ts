@@ -79,6 +79,7 @@ export const command = defineCommand({
     // Planned afresh: a running client may have rewritten its files during the prompt or the download.
     const outcomes = registerClients(clients, registration, "apply");
     tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
     if (json)
       await print(JSON.stringify({ home: settings.home, model: fetched, clients: outcomesAsJson(outcomes, false) }));
     return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;

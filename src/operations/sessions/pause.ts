@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import { findConversation } from "../../sessions/conversations.ts";
+import * as exclusions from "../../sessions/exclusions.ts";
+import { flag } from "../inputs.ts";
+import { type Context, defineOperation } from "../operation.ts";
+
+const input = z.object({
+  session: z.string().trim().min(1).optional().describe("One conversation: its id, or `current` from inside it."),
+  all: flag("Every project."),
+});
+
+const RESUMED_BY = { everything: "resume --all", project: "resume", conversation: "resume --session ID" };
+
+export const pause = defineOperation({
+  name: "pause",
+  description: "Stop hooks recording and recalling in this project. What is said meanwhile is never stored.",
+  examples: ["pause", "pause --session current", "pause --all"],
+  access: "write",
+  input,
+  async run(given, context) {
+    const { store } = context;
+    const { scope, name, isKnown } = await chosen(given, context);
+    return { scope: scope.scope, name, known: isKnown, changed: store.write(() => exclusions.pause(store, scope)) };
+  },
+  render: ({ scope, name, changed }) =>
+    `${changed ? "Paused" : "Already paused"} for ${oneLine(name)}. \`moorline ${RESUMED_BY[scope]}\` ends the pause.`,
+  notices: ({ known }) => (known ? [] : ["No hook has named that conversation yet, so check that the id is whole."]),
+});
+
+export const resume = defineOperation({
+  name: "resume",
+  description: "End a pause. What was said during it stays out.",
+  examples: ["resume", "resume --session current", "resume --all"],
+  access: "write",
+  input,
+  async run(given, context) {
+    const { store, workspace } = context;
+    const { scope, name } = await chosen(given, context);
+    const changed = store.write(() => exclusions.resume(store, scope));
+    const conversations = scope.scope === "conversation" ? [scope.target] : [];
+    const still_paused = exclusions.pausesOn(store, { project: workspace.project()?.seq, conversations });
+    return { scope: scope.scope, name, changed, still_paused };
+  },
+  render: ({ name, changed }) => `${changed ? "Resumed" : "There was no pause"} for ${oneLine(name)}.`,
+  notices: ({ still_paused }) =>
+    still_paused.map((scope) => `Another pause still holds here. \`moorline ${RESUMED_BY[scope]}\` ends it.`),
+});
+
+async function chosen(
+  { session, all }: z.output<typeof input>,
+  { store, settings, workspace }: Context,
+): Promise<{ scope: exclusions.PauseScope; name: string; isKnown: boolean }> {
+  if (session && all) throw new UsageError("Give either --session or --all, not both.");
+  if (all) return { scope: exclusions.EVERYTHING, name: "every project", isKnown: true };
+  if (!session) {
+    // A name that is mistyped must fail here rather than become a project.
+    const { seq, name } = workspace.project() ?? workspace.ensureProject();
+    return { scope: { scope: "project", target: String(seq) }, name: `the project ${name}`, isKnown: true };
+  }
+  (await import("../../sessions/absorb.ts")).absorbSpool(store, settings);
+  const id = session === "current" ? currentConversation() : session;
+  const known = findConversation(store, id);
+  const target = known?.id ?? id;
+  return { scope: { scope: "conversation", target }, name: `the conversation ${target}`, isKnown: known !== undefined };
+}
+
+function currentConversation(): string {
+  const id = process.env.CODEX_THREAD_ID || process.env.CLAUDE_CODE_SESSION_ID;
+  if (id) return id;
+  throw new UsageError("This shell is not inside a conversation. Give its id from `moorline sessions`.");
+}

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { clip, count, oneLine, printable } from "../../base/text.ts";
+import { isoTime } from "../../base/time.ts";
+import { entriesBySeq } from "../../memory/lookup.ts";
+import { projectBySeq } from "../../project/projects.ts";
+import { ago } from "../../sessions/age.ts";
+import { archivedRows } from "../../sessions/archive.ts";
+import { type ConversationRow, familyOf, isRunning, requireConversation } from "../../sessions/conversations.ts";
+import { pausesOn } from "../../sessions/exclusions.ts";
+import { injectionsInto, listConversations, messagesOf } from "../../sessions/history.ts";
+import { ledgerOf } from "../../sessions/ledgers.ts";
+import { flag } from "../inputs.ts";
+import { type Context, defineOperation, type Style } from "../operation.ts";
+import { entryLines, viewOf, viewsOf } from "../view.ts";
+
+/** Codex's ids begin with the time, so fewer characters would not tell two of one minute apart. */
+const SHOWN_ID_CHARS = 13;
+const GOAL_CHARS = 140;
+const ID = z.string().describe("A conversation's id, or the start of it.");
+
+interface ConversationView {
+  id: string;
+  client: string;
+  project: string | null;
+  folder: string;
+  branch: string | null;
+  state: "running" | "paused" | "ended";
+  started_at: string | null;
+  last_active_at: string;
+  messages: number;
+  goal: string | null;
+}
+
+export const sessions = defineOperation({
+  name: "sessions",
+  description: "List this project's conversations, the latest first.",
+  examples: ["sessions", "sessions --all-projects --limit 100"],
+  access: "reveal",
+  input: z.object({
+    limit: z.int().min(1).default(20).describe("How many to list."),
+    all_projects: flag("Every project, not just this one."),
+  }),
+  run({ limit, all_projects }, context) {
+    const project = context.workspace.project();
+    const projects = all_projects ? undefined : project ? [project.seq] : [];
+    return { sessions: listConversations(context.store, projects, limit).map((row) => describe(row, context)) };
+  },
+  render({ sessions }, style) {
+    const showProject = new Set(sessions.map(({ project }) => project)).size > 1;
+    const lines = sessions.map(
+      (view) => `${titleOf(view, style, showProject)}${view.goal ? `\n  ${clip(view.goal, GOAL_CHARS)}` : ""}`,
+    );
+    return lines.join("\n") || "No conversation is recorded here. `moorline import --from claude` reads earlier ones.";
+  },
+});
+
+export const sessionsShow = defineOperation({
+  name: "sessions show",
+  description: "Show a conversation: its ledger, what Moorline injected into it, and its last messages.",
+  examples: ["sessions show 29610866", "sessions show 29610866 --limit 500 --json"],
+  access: "reveal",
+  positionals: ["id"],
+  input: z.object({ id: ID, limit: z.int().min(1).default(20).describe("How many messages to show.") }),
+  async run({ id, limit }, context) {
+    const { store } = context;
+    const conversation = requireConversation(store, id);
+    const ledger = ledgerOf(store, conversation.id);
+    return {
+      ...describe(conversation, context),
+      subagents: familyOf(store, conversation.id).slice(1),
+      ledger: ledger ? viewOf(ledger, context) : null,
+      injected: injectionsInto(store, conversation.id).map(({ at, event, entries }) => ({
+        at: isoTime(at),
+        event,
+        entries: entriesBySeq(store, entries).map((entry) => viewOf(entry, context)),
+      })),
+      turns: await viewsOf(entriesBySeq(store, messagesOf(store, conversation.id).slice(-limit)), context),
+    };
+  },
+  render(shown, style) {
+    const { ledger, subagents, injected, turns, messages } = shown;
+    const section = (title: string, body: string): string => body && `${style.paint("strong", title)}\n${body}`;
+    return [
+      titleOf(shown, style, true),
+      section("Ledger", printable(ledger?.text ?? "")),
+      section("Subagents", oneLine(subagents.join(", "))),
+      ...injected.map(({ at, event, entries }) => section(`Injected at ${event}, ${at}`, entryLines(entries, style))),
+      section(turns.length < messages ? `The last ${turns.length} messages` : "Messages", entryLines(turns, style)),
+    ]
+      .filter(Boolean)
+      .join("\n\n");
+  },
+});
+
+export const sessionsExport = defineOperation({
+  name: "sessions export",
+  description: "Print the redacted copy of a conversation's transcript, as JSON Lines in its client's format.",
+  examples: ["sessions export 29610866 > transcript.jsonl"],
+  access: "reveal",
+  positionals: ["id"],
+  input: z.object({ id: ID }),
+  run: ({ id }, { store }) => archivedRows(store, requireConversation(store, id).id).map(({ json }) => json),
+  render: (lines) => lines.toArray().join("\n"),
+});
+
+function describe(row: ConversationRow, { store, settings }: Context): ConversationView {
+  const { id, client, project, root: folder, branch, first_at, last_at, seen_at } = row;
+  const isPaused = pausesOn(store, { project, conversations: [id] }).includes("conversation");
+  return {
+    ...{ id, client, project: projectBySeq(store, project)?.name ?? null, folder, branch },
+    state: isPaused ? "paused" : isRunning(row, settings.running_minutes) ? "running" : "ended",
+    started_at: first_at === null ? null : isoTime(first_at),
+    last_active_at: isoTime(Math.max(last_at, seen_at)),
+    messages: messagesOf(store, id).length,
+    goal: /^Goal: (.*)/m.exec(ledgerOf(store, id)?.text ?? "")?.[1] ?? null,
+  };
+}
+
+function titleOf(view: ConversationView, { paint }: Style, showProject: boolean): string {
+  const facts = [
+    view.client,
+    ago(Date.parse(view.last_active_at)),
+    count(view.messages, "message"),
+    view.branch && `on ${view.branch}`,
+    showProject && view.project && `in ${view.project}`,
+    view.state !== "ended" && view.state,
+  ];
+  const id = oneLine(view.id).slice(0, SHOWN_ID_CHARS);
+  return `${paint("id", id)} ${paint("quiet", oneLine(facts.filter(Boolean).join(", ")))}`;
+}

@@ -1,0 +1,75 @@
+// The whole loop with the real clients: no tool is called, and hooks alone carry what was said.
+import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { holders, said, settle } from "../hooks/agent.ts";
+import { testModels } from "../support/models.ts";
+import { askClaude, askCodex, noRealClients, REAL_CLIENT_TIMEOUT_MS } from "../support/real-clients.ts";
+import { EXECUTABLE, sandbox } from "../support/sandbox.ts";
+import { writeFiles } from "../support/temp.ts";
+
+setDefaultTimeout(REAL_CLIENT_TIMEOUT_MS);
+
+const DECISION = "We decided to keep invoices in PostgreSQL, because billing needs transactions.";
+const QUESTION = "Which database did we pick for customer payment records?";
+const ASK = {
+  claude: askClaude,
+  codex: (place, prompt, turns = []) => askCodex(place, prompt, turns, ["--dangerously-bypass-hook-trust"]),
+};
+
+async function installed() {
+  const user = await sandbox({ env: { MOORLINE_IDLE_SECONDS: "120" } });
+  writeFiles(user.userHome, { ".claude/settings.json": "{}", ".codex/config.toml": "" });
+  // Starting a process can take a busy test machine the whole default budget.
+  writeFiles(user.home, { "config.toml": "prompt_budget_ms = 8000" });
+  user.commit({ "README.md": "# Billing\n" });
+  expect(await user.run(["setup", "--yes", "--model-from", await testModels()])).toMatchObject({ code: 0 });
+  return user;
+}
+
+describe.skipIf(noRealClients)("with real clients", () => {
+  test.each([
+    ["claude", "codex"],
+    ["codex", "claude"],
+  ] as const)("a decision stated in %s reaches the model in %s, asked for in other words", async (first, second) => {
+    const user = await installed();
+    await ASK[first](user, DECISION, [{ text: "Understood." }]);
+    // So that the brief, which tells of the last conversation, cannot be what carries the decision.
+    await ASK[first](user, "Export the toolbar icons as SVG.", [{ text: "The icons are exported." }]);
+    await settle(user);
+
+    const { requests } = await ASK[second](user, QUESTION, [{ text: "As recalled." }]);
+    expect(requests[0]).toContain(`user: ${DECISION}`);
+    expect(requests[0]).toContain("Last state: The icons are exported.");
+    await settle(user);
+    const [latest] = (await user.json(["sessions"])).sessions;
+    const { client, injected } = await user.json(["sessions", "show", latest.id]);
+    expect(client).toBe(second);
+    expect(injected.find(({ event }) => event === "UserPromptSubmit").entries[0].text).toBe(DECISION);
+
+    expect(said(user)).toHaveLength(6);
+    expect(await holders(user, "moorline-memory")).toEqual([]);
+    expect(user.git(["status", "--porcelain", "--ignored"])).toBe("");
+    expect((await user.run(["doctor"])).stdout).toMatch(/OK +hook faults/);
+  });
+
+  test.each(["claude", "codex"] as const)("what %s says under MOORLINE_DISABLE stays out", async (client) => {
+    const user = await installed();
+    await ASK[client]({ ...user, env: { ...user.env, MOORLINE_DISABLE: "1" } }, DECISION, [{ text: "Understood." }]);
+    await ASK[client](user, "Said <private>quite </private>openly.", [{ text: "Heard." }]);
+    await user.json(["import", "--from", client]);
+    expect(said(user)).toEqual(["user: Said openly.", "assistant: Heard."]);
+  });
+
+  test("Claude Code gets its own ledger after compaction, and can pause its own conversation", async () => {
+    const user = await installed();
+    const id = crypto.randomUUID();
+    const resume = ["--resume", id];
+    await askClaude(user, "Port the parser to Rust.", [{ text: "The lexer is ported." }], ["--session-id", id]);
+    await settle(user);
+    await askClaude(user, "/compact", [{ text: "<summary>Some porting.</summary>" }], resume);
+    const pause = { tool: "Bash", input: { command: `${EXECUTABLE} pause --session current` } };
+    const { requests } = await askClaude(user, "Pause memory.", [pause], [...resume, "--allowedTools", "Bash"]);
+    expect(requests[0]).toMatch(/This conversation so far:.*Last state: The lexer is ported/);
+    await settle(user);
+    expect((await user.json(["sessions"])).sessions).toMatchObject([{ id, state: "paused", messages: 2 }]);
+  });
+});
