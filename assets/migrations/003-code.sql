@@ -41,7 +41,7 @@ CREATE TABLE code_symbols (
   start_line INTEGER NOT NULL,
   end_line INTEGER NOT NULL,
   signature TEXT NOT NULL,
-  PRIMARY KEY (version, position)
+  PRIMARY KEY (version, start_line, position)
 ) WITHOUT ROWID;
 
 CREATE INDEX code_symbols_by_name ON code_symbols (name);

@@ -14,7 +14,7 @@ import { INDEX_FORMAT, type Sighting, surveyTree } from "./survey.ts";
 import { type Tree, treeAt, treesOf } from "./trees.ts";
 
 /** One transaction. Another process's save waits for at most one of them. */
-const BATCH = { bytes: 192 * 1024, files: 100, removals: 25 };
+const BATCH = { bytes: 96 * 1024, files: 100, removals: 25 };
 /** The write lock lies free for this long between batches, which is longer than a waiting save sleeps. */
 const PAUSE_MS = 3;
 const MOST_PARSERS = 4;

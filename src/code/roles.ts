@@ -47,6 +47,11 @@ const ROLES: Role[] = [
     weight: 0.8,
     askedFor: /\b(?:docs?|document\w*|readme|guide|manual|install\w*|how (?:to|do (?:i|we)))\b/i,
   },
+  {
+    path: /\.(?:json[cl]?|ya?ml|toml|xml|ini|properties|csv|tsv|resx|pot?|\w*proj|sln)$/i,
+    weight: 0.8,
+    askedFor: /\b(?:config\w*|settings?|dependenc\w+|versions?|schemas?|workflows?|ci|build|deploy\w*|translat\w+)\b/i,
+  },
   { path: /\.(?:d\.[cm]?ts|pyi)$/, weight: 0.75, askedFor: /\b(?:types?|typings?|declarations?|stubs?)\b/i },
 ];
 

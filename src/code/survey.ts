@@ -1,6 +1,5 @@
 import { lstatSync, realpathSync, type Stats } from "node:fs";
 import { dirname, relative } from "node:path";
-import { contentHash } from "../base/ids.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
 import { skipReasonByName } from "./file-rules.ts";
@@ -53,8 +52,8 @@ export async function surveyTree(store: Store, checkout: Checkout): Promise<Surv
 }
 
 function knownStamps(store: Store, root: string): Map<string, number> {
-  const sql = "SELECT json_group_array(json_array(path, stamp)) FROM code_files WHERE tree = ?";
-  return new Map(JSON.parse(store.value<string>(sql, treeAt(store, root)?.seq ?? null) ?? "[]"));
+  const sql = "SELECT path, stamp FROM code_files WHERE tree = ?";
+  return new Map(store.rows<[string, number]>(sql, treeAt(store, root)?.seq ?? null));
 }
 
 /** No part of the project, so not even recorded as skipped. */
@@ -70,7 +69,8 @@ function sight(root: string, path: string, now: number): Sighting | undefined {
 
 function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number): number {
   const tick = ctimeMs % 1000 === 0 ? CLOCK_TICK_MS.wholeSeconds : CLOCK_TICK_MS.fine;
-  return now - ctimeMs < tick
-    ? UNSURE
-    : contentHash(new Uint8Array(Float64Array.of(INDEX_FORMAT, size, mtimeMs, ctimeMs, ino).buffer));
+  if (now - ctimeMs < tick) return UNSURE;
+  // The change time says nearly all. A real hash of the rest would cost a third as much as the stat.
+  const rest = Math.imul(size, 0x9e3779b1) ^ Math.imul(mtimeMs, 0x85ebca6b) ^ Math.imul(ino, 0xc2b2ae35);
+  return Math.floor(ctimeMs * 1000) + rest + INDEX_FORMAT;
 }

@@ -7,8 +7,10 @@ export interface Definition extends CodeSymbol {
   path: string;
 }
 
-export interface ChunkDefinition extends Pick<CodeSymbol, "name" | "qualifiedName" | "kind"> {
-  entry: number;
+export interface ChunkFacts {
+  path: string;
+  /** The symbols that start within the chunk. */
+  defines: Pick<CodeSymbol, "name" | "qualifiedName" | "kind">[];
 }
 
 export interface IndexedFile {
@@ -22,6 +24,8 @@ export interface IndexedFile {
 
 const SYMBOL = "name, qualified_name AS qualifiedName, kind, start_line AS startLine, end_line AS endLine, signature";
 const IN_TREE = `SELECT path, ${SYMBOL} FROM code_symbols CROSS JOIN code_files USING (version) WHERE tree = ?`;
+const STARTS_IN_CHUNK = "symbol.start_line BETWEEN chunk.start_line AND chunk.end_line";
+const MOST_DEFINITIONS = 40;
 
 /** `Session.close`, `Session::close`, `Session#close` and `session->close()` all give the same two names. */
 export function namesIn(written: string): string[] {
@@ -81,12 +85,27 @@ export function pathsEndingIn(store: Store, tree: Tree, ending: string): string[
   return store.column(sql, tree.seq, `/${ending}`);
 }
 
-/** What each of these chunks defines: the symbols that start within it. */
-export function definitionsInChunks(store: Store, seqs: number[]): ChunkDefinition[] {
-  return store.all(
-    `SELECT DISTINCT entry, name, qualified_name AS qualifiedName, kind
-     FROM json_each(?) CROSS JOIN code_chunks AS chunk ON entry = value
-     CROSS JOIN code_symbols AS symbol USING (version) WHERE symbol.start_line BETWEEN chunk.start_line AND chunk.end_line`,
+export function factsOfChunks(store: Store, seqs: number[]): Map<number, ChunkFacts> {
+  const rows = store.all<{ seq: number; path: string; defines: string }>(
+    `SELECT seq, source AS path, (
+       SELECT json_group_array(json_object('name', name, 'qualifiedName', qualified_name, 'kind', symbol.kind))
+       FROM code_chunks AS chunk CROSS JOIN code_symbols AS symbol USING (version)
+       WHERE entry = seq AND ${STARTS_IN_CHUNK}
+     ) AS defines FROM json_each(?) CROSS JOIN entries ON seq = value`,
     JSON.stringify(seqs),
+  );
+  return new Map(rows.map(({ seq, path, defines }) => [seq, { path, defines: JSON.parse(defines) }]));
+}
+
+/** The chunks on these shelves that define `name`. Of a very common one, the largest definitions in its own case. */
+export function chunksDefining(store: Store, name: string, shelves: number[]): number[] {
+  return store.column(
+    `SELECT entry FROM code_symbols AS symbol CROSS JOIN code_chunks AS chunk USING (version)
+     CROSS JOIN entries ON seq = entry
+     WHERE name = ?1 AND ${STARTS_IN_CHUNK} AND shelf IN (SELECT value FROM json_each(?2))
+     ORDER BY name = ?1 COLLATE BINARY DESC, symbol.kind IN ('method', 'field'), symbol.start_line - symbol.end_line
+     LIMIT ${MOST_DEFINITIONS}`,
+    name,
+    JSON.stringify(shelves),
   );
 }

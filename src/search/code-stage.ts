@@ -1,6 +1,82 @@
+import { type Mention, mentionsIn, nameFitter } from "../code/naming.ts";
+import { weightOfPath } from "../code/roles.ts";
+import { type ChunkFacts, chunksDefining, factsOfChunks, liesUnder, weightOfKind } from "../code/symbols.ts";
 import type { Store } from "../store/store.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Query } from "./query.ts";
+import { keepingTheLead, type Stage } from "./ranking.ts";
 
-/** Adjusts the fused scores of the chunks among the candidates. */
-export function rankCode(_store: Store, _query: Query, _candidates: Candidate[]): void {}
+/** What each sign adds at its strongest, where the best chunk by keywords and meaning has 1. */
+const GAINS = {
+  definesTheQuery: 2,
+  definesAMention: 0.5,
+  fileName: 0.5,
+  folderName: 0.15,
+  symbolName: 0.15,
+  restOfFile: 0.5,
+};
+/** Each further chunk of a file supports the others half as much as the one before. */
+const SUPPORT_DECAY = 0.5;
+/** Each further hit in one file keeps this much of its score, so that one large file does not fill the page. */
+const REPEAT_WEIGHT = 0.75;
+const OTHER_CASE_WEIGHT = 0.6;
+/** These stand for their folder. */
+const FOLDER_FILE = /\/(?:index|mod|__init__)\.\w+$/;
+
+/** A name is used far more often than it is defined, so in a large tree its uses alone would fill the candidates. */
+export const definitions: Stage = (ranking, { store, query, shelves }) => {
+  for (const { name } of mentionsIn(query.text)) ranking.bringIn(chunksDefining(store, name, shelves));
+};
+
+/** Reorders the chunks among the candidates by what they define, what their files are called, and what those are for. */
+export function rankCode(store: Store, query: Query, candidates: Candidate[]): void {
+  const chunks = candidates.filter(({ kind }) => kind === "chunk");
+  if (chunks.length === 0) return;
+  const facts = factsOfChunks(
+    store,
+    chunks.map(({ seq }) => seq),
+  );
+  const files = Map.groupBy(chunks.sort(bestFirst), ({ seq }) => facts.get(seq)?.path ?? "");
+  const lead = chunks[0]?.score || 1;
+  const mentions = mentionsIn(query.text);
+  const fit = nameFitter(query.terms, [...files.keys()]);
+
+  keepingTheLead(chunks, () => {
+    for (const [path, own] of files) {
+      const [name = "", folder = ""] = path.replace(FOLDER_FILE, "").split("/").reverse();
+      const ofFile =
+        GAINS.fileName * fit(name.replace(/\.\w+$/, "")) +
+        GAINS.folderName * fit(folder) +
+        (GAINS.restOfFile * support(own)) / lead;
+      const weight = weightOfPath(path, query.text);
+      for (const chunk of own) {
+        const defined = facts.get(chunk.seq)?.defines ?? [];
+        const gain = (of: (symbol: Defined) => number): number =>
+          defined.reduce((most, symbol) => Math.max(most, weightOfKind(symbol.kind) * of(symbol)), 0);
+        const ofChunk =
+          gain((symbol) => mentionGain(symbol, path, mentions)) + GAINS.symbolName * gain((symbol) => fit(symbol.name));
+        chunk.score = (chunk.score + lead * (ofFile + ofChunk)) * weight;
+      }
+      for (const [rank, chunk] of own.sort(bestFirst).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
+    }
+  });
+}
+
+type Defined = ChunkFacts["defines"][number];
+
+function bestFirst(a: Candidate, b: Candidate): number {
+  return b.score - a.score;
+}
+
+/** A file that matches in several places is about the query; one that matches once may only mention it. */
+function support([, ...rest]: Candidate[]): number {
+  return rest.reduce((sum, { score }, rank) => sum + score * SUPPORT_DECAY ** (rank + 1), 0);
+}
+
+function mentionGain({ name, qualifiedName }: Defined, path: string, mentions: Mention[]): number {
+  const meant = mentions.find(
+    (each) => each.name.toLowerCase() === name.toLowerCase() && liesUnder({ path, qualifiedName }, each.owners),
+  );
+  if (!meant) return 0;
+  return (meant.alone ? GAINS.definesTheQuery : GAINS.definesAMention) * (meant.name === name ? 1 : OTHER_CASE_WEIGHT);
+}
