@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { locateCheckout } from "../../project/checkout.ts";
 import { ensureProject, findProject } from "../../project/identify.ts";
 import { ensureNamedProject, GLOBAL, type Project, projectByName } from "../../project/projects.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Store } from "../../store/store.ts";
+import { isFolder } from "../reading/files.ts";
 import type { Owner } from "./record.ts";
 
 /** A project, or the stand-in for all of them. */
@@ -14,6 +14,8 @@ const EVERYWHERE: Destination = { seq: GLOBAL, name: "(global)" };
 
 export interface OwnerOptions {
   workspace: Workspace;
+  /** What the workspace was chosen by, for a dry run to name a project that is yet to be made. */
+  project?: string;
   /** Makes every record global. */
   global?: boolean;
   dryRun?: boolean;
@@ -37,7 +39,7 @@ export class Owners {
 
   #find({ folder, project }: Owner): Destination {
     const { store, options } = this;
-    if (folder && isAbsolute(folder) && statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    if (folder && isAbsolute(folder) && isFolder(folder)) {
       const checkout = locateCheckout(folder);
       if (!options.dryRun) return ensureProject(store, checkout);
       return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
@@ -49,14 +51,10 @@ export class Owners {
   }
 
   #current(): Destination {
-    const { workspace } = this.options;
+    const { workspace, project = "" } = this.options;
     const checkout = workspace.checkout();
-    try {
-      return workspace.project() ?? this.#unmade(basename(checkout?.root ?? ""));
-    } catch {
-      // Only a name that is not in use yet is refused.
-      return this.#unmade("(a new project)");
-    }
+    if (!checkout) return projectByName(this.store, project) ?? this.#unmade(project);
+    return workspace.project() ?? this.#unmade(basename(checkout.root));
   }
 
   #unmade(name: string): Destination {

@@ -1,7 +1,7 @@
 import { type Content, contentOf, DEFAULT_IMPORTANCE, type Entry, isAuthored } from "../../memory/entry.ts";
 import { hasEntry, requireEntry, twinsOf } from "../../memory/lookup.ts";
 import { wasPurged } from "../../memory/purge.ts";
-import { appendRevision, insertRevision, latestRevision, revisionsOf } from "../../memory/revisions.ts";
+import { appendRevision, insertRevision, latestRevision, type Revision, revisionsOf } from "../../memory/revisions.ts";
 import { hashOf, insertEntries, updateEntries } from "../../memory/rows.ts";
 import { PRIORITY } from "../../store/jobs.ts";
 import type { Store } from "../../store/store.ts";
@@ -11,8 +11,16 @@ import type { Incoming } from "./prepare.ts";
 
 /** The action of a revision that came from a source. */
 export const IMPORT_ACTION = "import";
+export const UNDO_ACTION = "undo-import";
 
-const UNSET = { tags: [], topic: null, importance: DEFAULT_IMPORTANCE, state: "active", superseded_by: null } as const;
+const FOLLOWED = ["kind", "text", "tags", "topic", "importance", "state", "superseded_by"] as const;
+const UNSET: Partial<Content> = {
+  tags: [],
+  topic: null,
+  importance: DEFAULT_IMPORTANCE,
+  state: "active",
+  superseded_by: null,
+};
 
 export interface Plan {
   fresh: Incoming[];
@@ -58,14 +66,23 @@ function hasTwin(store: Store, { draft, hasOwnId }: Incoming): boolean {
 function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["changed"] {
   if (!mirrored || !isAuthored(draft.kind)) return [];
   const before = requireEntry(store, draft.id);
-  const lastRead = revisionsOf(store, before).findLast(({ action }) => action === IMPORT_ACTION);
-  if (!lastRead) return [];
-  const fields = ["kind", "text", "tags", "topic", "importance", "state", "superseded_by"] as const;
+  const revisions = revisionsOf(store, before);
   const given: Partial<Content> = Object.fromEntries(
-    fields
-      .map((field) => [field, draft[field] ?? UNSET[field as keyof typeof UNSET]] as const)
-      .filter(([field, value]) => !Bun.deepEquals(value, lastRead.content[field])),
+    FOLLOWED.flatMap((field) => {
+      const [value, last] = [draft[field] ?? UNSET[field], lastRead(revisions, field)];
+      return last && !Bun.deepEquals(value, last.content[field]) ? [[field, value]] : [];
+    }),
   );
-  const after = { ...before, ...given, updated_at: Math.max(draft.updated_at ?? Date.now(), before.updated_at) };
+  const { updated_at = 0 } = draft;
+  const after = { ...before, ...given, updated_at: updated_at > before.updated_at ? updated_at : Date.now() };
   return Bun.deepEquals(contentOf(after), contentOf(before)) ? [] : [{ before, after }];
+}
+
+/** The last revision in which an import set the field. A later one may only have kept the user's value. */
+function lastRead(revisions: Revision[], field: keyof Content): Revision | undefined {
+  return revisions.findLast(
+    ({ action, content }, index) =>
+      (action === IMPORT_ACTION || action === UNDO_ACTION) &&
+      !Bun.deepEquals(content[field], revisions[index - 1]?.content[field]),
+  );
 }

@@ -3,7 +3,20 @@ import { UserError } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { boundedLines, type Overlong } from "../../base/lines.ts";
 import type { ImportRecord, Unit } from "../import/record.ts";
+import type { Source } from "../import/source.ts";
 import { parseLine } from "../line.ts";
+import { isDatabase } from "../reading/database.ts";
+import { isFolder } from "../reading/files.ts";
+
+export const STDIN = "-";
+
+export const jsonLines: Source = {
+  name: "jsonl",
+  title: "JSON Lines",
+  // Whatever else a file is, the report on its lines says best what is wrong with it.
+  recognises: (path) => !isFolder(path) && !isDatabase(path),
+  read: (path) => lineUnits(path === STDIN ? Bun.stdin.stream() : Bun.file(path).stream()),
+};
 
 /** One unit a line. `parse` is not given blank ones. */
 export async function* lineUnits(
