@@ -15,7 +15,7 @@ CREATE TABLE links (
 
 CREATE INDEX links_by_target ON links (target);
 
--- Derived: the notes that the worker found to belong together.
+-- Derived: the notes that the worker found to belong together. `source` is the higher `seq`.
 CREATE TABLE auto_links (
   source INTEGER NOT NULL,
   target INTEGER NOT NULL,
@@ -27,7 +27,7 @@ CREATE TABLE auto_links (
 CREATE INDEX auto_links_by_target ON auto_links (target, weight);
 
 CREATE TRIGGER links_override_guesses AFTER INSERT ON links BEGIN
-  DELETE FROM auto_links WHERE source IN (new.source, new.target) AND target IN (new.source, new.target);
+  DELETE FROM auto_links WHERE source = max(new.source, new.target) AND target = min(new.source, new.target);
 END;
 
 -- Derived: pairs of notes of which one may repeat or replace the other. `first` is the lower `seq`.

@@ -17,13 +17,21 @@ const MAX_PER_NOTE = 5;
 const MAX_OPEN = 1000;
 
 // A `contradicts` link overrides a guess: it confirms the conflict, and its removal dismisses it.
-const PAIRS = `(
-  SELECT first, second, kind FROM suspected_conflicts WHERE NOT EXISTS (
-    SELECT 1 FROM links WHERE type = 'contradicts' AND source IN (first, second) AND target IN (first, second))
-  UNION ALL SELECT source, target, 'contradiction' FROM links WHERE type = 'contradicts' AND NOT removed
-) AS pair
-CROSS JOIN entries AS one ON one.seq = first AND one.state = 'active'
-CROSS JOIN entries AS other ON other.seq = second AND other.state = 'active'`;
+const GUESSED = `SELECT first, second, kind FROM suspected_conflicts
+  WHERE NOT EXISTS (SELECT 1 FROM links WHERE source = first AND target = second AND type = 'contradicts')
+    AND NOT EXISTS (SELECT 1 FROM links WHERE source = second AND target = first AND type = 'contradicts')`;
+const DECLARED = "SELECT source, target, 'contradiction' FROM links WHERE type = 'contradicts' AND NOT removed";
+const IF_STANDING = `CROSS JOIN entries AS one ON one.seq = first AND one.state = 'active'
+  CROSS JOIN entries AS other ON other.seq = second AND other.state = 'active'`;
+
+const OF_ENTRY = `SELECT pair.* FROM (
+    ${GUESSED} AND first = ?1 UNION ALL ${GUESSED} AND second = ?1
+    UNION ALL ${DECLARED} AND source = ?1 UNION ALL ${DECLARED} AND target = ?1
+  ) AS pair ${IF_STANDING} LIMIT ${MAX_PER_NOTE}`;
+
+const OF_PROJECT = `SELECT pair.* FROM (${GUESSED} UNION ALL ${DECLARED}) AS pair ${IF_STANDING}
+  WHERE ?1 IS NULL OR ?1 IN (one.project, other.project)
+  ORDER BY max(first, second) DESC, min(first, second) DESC LIMIT ${MAX_OPEN}`;
 
 /** The standing notes that a note just saved or reworded seems to repeat or replace, which are recorded for later reads. */
 export function conflictsOnSave(store: Store, entry: Entry): Conflict[] {
@@ -40,18 +48,14 @@ export function conflictsOnSave(store: Store, entry: Entry): Conflict[] {
 /** The open conflicts that any of the entries is part of, each once. The other note need not be among them. */
 export function conflictsOf(store: Store, entries: Pick<Entry, "seq" | "kind">[]): Conflict[] {
   if (!store.value("SELECT EXISTS (SELECT 1 FROM suspected_conflicts) OR EXISTS (SELECT 1 FROM links)")) return [];
-  const side = (end: string): string => `SELECT first, second, pair.kind FROM ${PAIRS} WHERE ${end} = ?1`;
-  const sql = `${side("first")} UNION ALL ${side("second")} LIMIT ${MAX_PER_NOTE}`;
-  const pairs = entries.flatMap(({ seq, kind }) => (kind === "chunk" ? [] : store.all<Pair>(sql, seq)));
+  const pairs = entries.flatMap(({ seq, kind }) => (kind === "chunk" ? [] : store.all<Pair>(OF_ENTRY, seq)));
   const distinct = new Map(pairs.map((pair) => [`${pair.first} ${pair.second}`, pair]));
   return [...distinct.values()].flatMap((pair) => conflictOf(store, pair));
 }
 
 /** The latest 1,000 conflicts among a project's notes, or every project's. */
 export function openConflicts(store: Store, project: number | undefined): Conflict[] {
-  const sql = `SELECT first, second, pair.kind FROM ${PAIRS} WHERE ?1 IS NULL OR ?1 IN (one.project, other.project)
-               ORDER BY max(first, second) DESC, min(first, second) DESC LIMIT ${MAX_OPEN}`;
-  return store.all<Pair>(sql, project ?? null).flatMap((pair) => conflictOf(store, pair));
+  return store.all<Pair>(OF_PROJECT, project ?? null).flatMap((pair) => conflictOf(store, pair));
 }
 
 /** Does nothing if either note was reworded or purged since it was judged. */

@@ -1,10 +1,14 @@
 import { rivalsOf } from "./rivals.ts";
-import { isAssigned, type Statement, type Word } from "./statement.ts";
+import type { Statement, Word } from "./statement.ts";
 
 export type Suspicion = "duplicate" | "replacement";
 
 /** How close in meaning two notes must be, from 0 (merely related) to 1, before looser wording is let through. */
 const CLOSE = { duplicate: 0.8, replacement: 0.5 };
+/** The word after one of these is the value of what came before. */
+const ASSIGNS = /^(is|are|in|at|as|by)$/;
+/** The words after one of these say where a statement holds. */
+const NARROWS = /^(for|in|on|when|if|during|at)$/;
 
 interface Comparison {
   older: Statement;
@@ -21,54 +25,47 @@ interface Comparison {
  * "the write timeout is 60 s" or "the read timeout is 60 s", so the words decide, and `closeness` only relaxes them.
  */
 export function judgePair(older: Statement, newer: Statement, closeness = 0): Suspicion | undefined {
+  const whole = compare(older, newer, closeness);
+  if (replaces(whole)) return "replacement";
+  if (repeats(whole)) return "duplicate";
+  if (!older.lead && !newer.lead) return undefined;
+  return replaces(compare(older.lead ?? older, newer.lead ?? newer, closeness)) ? "replacement" : undefined;
+}
+
+function compare(older: Statement, newer: Statement, closeness: number): Comparison {
   const shared = older.words.filter(({ term }) => newer.terms.has(term));
   const gone = older.words.filter(({ term }) => !newer.terms.has(term));
   const come = newer.words.filter(({ term }) => !older.terms.has(term));
-  const pair = { older, newer, shared, gone, come, closeness };
-  const mayReplace = older.isShort && newer.isShort && !newer.tellsOfAddition;
-  if (mayReplace && REPLACEMENTS.some((rule) => rule(pair))) return "replacement";
-  return repeats(pair) ? "duplicate" : undefined;
+  return { older, newer, shared, gone, come, closeness };
 }
 
-const REPLACEMENTS = [changesValue, reverses, abandons, reassigns, announcesChange];
+function replaces(pair: Comparison): boolean {
+  if (!pair.older.isClaim || !pair.newer.isClaim || pair.newer.tellsOfAddition) return false;
+  return [changesValue, reverses, abandons, reassigns, announcesChange].some((rule) => rule(pair));
+}
 
 /** "The timeout is 30 seconds", then "The timeout is 2 minutes"; "We use npm", then "We use pnpm". */
 function changesValue({ older, newer, shared, gone, come, closeness }: Comparison): boolean {
-  const isValue = (others: Word[]) => (word: Word) =>
+  const opposedIn = (others: Word[]) => (word: Word) =>
     others.some((other) => (word.isAmount && other.isAmount) || rivalsOf(word.term).includes(other.term));
-  const [was, is] = [gone.filter(isValue(come)), come.filter(isValue(gone))];
-  if (was.length === 0 || is.some(({ isDenied }) => isDenied !== was[0]?.isDenied)) return false;
-  // "Ticket 12 is done" and "Ticket 13 is done" are about two things.
-  if (was.some((word) => word.isAmount && isLabel(word, older))) return false;
-  const [lost, added] = [gone.length - was.length, come.length - is.length];
-  if (lost + added === 0) return shared.length > 0 || !was[0]?.isAmount;
-  if (newer.tellsOfChange || closeness >= CLOSE.replacement) {
-    if (lost === 0 && shared.length >= 2 && (newer.tellsOfChange || sharesOpening(older, newer))) return true;
-  }
-  // The newer may go on to give a reason, but must not narrow the subject.
-  return (
-    lost === 0 &&
-    newer.words.slice(0, older.words.length).every((word) => is.includes(word) || older.terms.has(word.term)) &&
-    givesReason(newer, older.words.length)
-  );
+  const [was, is] = [gone.filter(opposedIn(come)), come.filter(opposedIn(gone))];
+  const [value] = was;
+  if (!value || was.length < gone.length || is.some(({ isDenied }) => isDenied !== value.isDenied)) return false;
+  if (value.isAmount && (shared.length === 0 || isLabel(value, older))) return false;
+  if (is.length === come.length) return true;
+  // The newer note says more. That may be a reason, but must not be another subject or a narrower one.
+  if (shared.length >= 2 && newer.tellsOfChange) return true;
+  const isFamiliar = (word: Word): boolean => is.includes(word) || older.terms.has(word.term);
+  const opening = closeness >= CLOSE.replacement && shared.length >= 2 ? 2 : older.words.length;
+  const firstNew = newer.words.find((word) => !isFamiliar(word));
+  return newer.words.slice(0, opening).every(isFamiliar) && !NARROWS.test(firstNew?.after ?? "");
 }
 
-function isLabel(word: Word, { words }: Statement): boolean {
-  const position = words.indexOf(word);
-  return (
-    position <= 1 &&
-    word.after === "" &&
-    words.slice(position + 1).some(({ isAmount }) => !isAmount) &&
-    /^(is|was|has|)$/.test(words[position + 1]?.after ?? "")
-  );
-}
-
-function sharesOpening(older: Statement, newer: Statement): boolean {
-  return older.terms.has(newer.words[0]?.term ?? "");
-}
-
-function givesReason({ words }: Statement, position: number): boolean {
-  return !/^(for|in|on|when|if|during|with|at)$/.test(words[position]?.after ?? "");
+/** "Ticket 12 is done" and "Ticket 13 is done" are about two things. */
+function isLabel(amount: Word, { words }: Statement): boolean {
+  const position = words.indexOf(amount);
+  const following = words[position + 1];
+  return position <= 1 && amount.after === "" && following !== undefined && !following.isAmount;
 }
 
 /** "Always squash", then "Never squash"; "tabs over spaces", then "spaces over tabs". */
@@ -95,43 +92,49 @@ function differsInDenial(older: Statement, newer: Statement): boolean {
 
 /** "Jobs use Celery", then "We replaced Celery with Dramatiq for jobs". */
 function abandons({ older, newer, shared, gone, closeness }: Comparison): boolean {
-  const given = shared.filter(
-    ({ term, isDenied }) => newer.abandoned.has(term) && !isDenied && !older.abandoned.has(term),
+  const stillHeld = ({ term, isDenied }: Word): boolean => newer.abandoned.has(term) && !isDenied;
+  if (older.tellsOfChange || !shared.some(stillHeld)) return false;
+  // What is left must be about the same thing, or be nothing but the name.
+  const context = shared.filter(({ term }) => !newer.abandoned.has(term)).length;
+  const namesSuccessor = [...newer.abandoned].flatMap(rivalsOf).some((rival) => newer.terms.has(rival));
+  return (
+    gone.length <= Math.min(context, 2) + Number(namesSuccessor || (closeness >= CLOSE.replacement && context > 0))
   );
-  if (given.length === 0 || (older.tellsOfChange && gone.length > 0)) return false;
-  // A note that already names the new choice knows of the change.
-  if (given.some(({ term }) => rivalsOf(term).some((rival) => older.terms.has(rival) && !newer.abandoned.has(rival))))
-    return false;
-  return gone.length <= (closeness >= CLOSE.replacement ? 2 : 1);
 }
 
 /** "The config file is settings.ini", then "The config file is settings.toml". */
-function reassigns({ older, newer, shared, gone, come }: Comparison): boolean {
+function reassigns({ older, newer }: Comparison): boolean {
   const length = older.words.findIndex(({ term }, position) => newer.words[position]?.term !== term);
-  const [was, is] = [older.words[length], newer.words[length]];
-  if (length < 2 || !was || !is || was.after !== is.after || !isAssigned(was)) return false;
-  const [tailWas, tailIs] = [older.words.slice(length), newer.words.slice(length)];
+  const [was, is] = [older.words.slice(length), newer.words.slice(length)];
   const isOneName = (tail: Word[]): boolean =>
-    tail.length <= 4 && tail.some(({ isName }) => isName) && tail.slice(1).every(({ after }) => after === "");
-  return gone.length > 0 && come.length > 0 && shared.length >= 2 && isOneName(tailWas) && isOneName(tailIs);
+    tail.length <= 4 && tail.at(-1)?.isName === true && tail.slice(1).every(({ after }) => after === "");
+  if (length < 2 || !isOneName(was) || !isOneName(is) || was.at(-1)?.term === is.at(-1)?.term) return false;
+  return was[0]?.after === is[0]?.after && ASSIGNS.test(was[0]?.after ?? "") && !older.tellsOfEvent;
 }
 
 /** "Deploys go through Jenkins", then "Deploys now go through Buildbot". */
-function announcesChange({ older, newer, shared, gone, come }: Comparison): boolean {
-  if (!newer.tellsOfChange || gone.length === 0 || come.length === 0 || shared.length < 2) return false;
-  const opening = older.words.slice(0, shared.length);
-  return (
-    gone.length <= shared.length && opening.every(({ term }) => newer.terms.has(term)) && sharesOpening(older, newer)
-  );
+function announcesChange({ older, newer, gone, come }: Comparison): boolean {
+  if (!newer.tellsOfChange || older.tellsOfEvent || gone.length === 0 || come.length === 0) return false;
+  const opening = older.words.findIndex(({ term }, position) => newer.words[position]?.term !== term);
+  return opening >= 2 && gone.length <= (opening > 2 ? 4 : 2);
 }
 
 function repeats({ older, newer, shared, gone, come, closeness }: Comparison): boolean {
   const differing = [...gone, ...come];
-  if (shared.length === 0 || differsInDenial(older, newer)) return false;
+  if (shared.length === 0 || differsInDenial(older, newer) || swapsRoles(older, newer)) return false;
   const share = differing.length / (shared.length + differing.length);
-  if (!older.isShort && !newer.isShort) return share <= 0.1;
   if (differing.some(({ isAmount, isName, term }) => isAmount || isName || rivalsOf(term).length > 0)) return false;
+  if (!older.isClaim || !newer.isClaim) return share <= 0.05;
+  if (closeness >= CLOSE.duplicate) return share <= 0.5;
   // One word for another is how parallel notes differ, so that takes meaning to settle.
-  if (gone.length === 0 || come.length === 0) return share <= (closeness >= CLOSE.duplicate ? 0.5 : 0.25);
-  return closeness >= CLOSE.duplicate && share <= 0.5;
+  return (gone.length === 0 || come.length === 0) && share <= 0.25;
+}
+
+/** "The API calls the worker" is not "The worker calls the API". */
+function swapsRoles({ words }: Statement, other: Statement): boolean {
+  const moved = [...words.keys()].filter((position) => words[position]?.term !== other.words[position]?.term);
+  const [one = 0, two = 0] = moved;
+  return (
+    moved.length === 2 && words[one]?.term === other.words[two]?.term && (two > one + 1 || words[two]?.after === "to")
+  );
 }

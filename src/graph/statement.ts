@@ -1,7 +1,6 @@
 import { isLoneIdeograph, termsOfToken, tokensOf } from "../catalog/terms.ts";
 import { STOP_WORDS } from "../search/stop-words.ts";
 
-/** A longer note makes many points, and is only ever found to be a duplicate. */
 const MAX_CLAIM_WORDS = 40;
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
@@ -9,16 +8,17 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 const NEGATIONS = words(`not no never nor don't dont doesn't didn't isn't aren't wasn't won't can't cannot mustn't
   shouldn't avoid не нет никогда нельзя`);
 /** What follows one of these was given up. */
-const ABANDONS = words("instead dropped replaced replaces removed stopped abandoned retired вместо отказались");
+const ABANDONS = words("instead dropped replaced removed stopped abandoned retired вместо отказались");
 /** After one of these, so was what follows `from`. */
 const MOVES = words("switched moved migrated changed upgraded downgraded raised lowered increased reduced перешли");
 const CHANGES = words("now anymore longer rewritten bumped теперь больше");
 const ADDITIONS = words("also too additionally another также тоже");
 const FILLER = words("use uses used using always every get gets got please currently since используем");
-/** The word after one of these is the value of what came before. */
-const ASSIGNS = words("is are in at as by");
 const NUMBERS = "zero one two three four five six seven eight nine ten".split(" ");
+const AMOUNT = /^v?\d[\d+]*[a-z]{0,3}$/;
 const UNITS = /^(ms|(milli)?seconds?|minutes?|hours?|days?|weeks?|months?|years?|[kmgt]i?b)$/;
+const NOT_PROSE = /```|[{}]|<\/?\w[^<>]{0,200}>|\]\(|^\s*[#|=*-]|[:;]\s*$/m;
+const END_OF_LEAD = /[.;]\s+\S| [—–(-]| (because|since|so that) |, (so|as|which|mainly|but) /;
 
 export interface Word {
   /** As the keyword index has it. */
@@ -41,22 +41,29 @@ export interface Statement {
   abandoned: Set<string>;
   tellsOfChange: boolean;
   tellsOfAddition: boolean;
-  isShort: boolean;
+  /** It opens like "Fixed…", and what happened stays true. */
+  tellsOfEvent: boolean;
+  /** A few sentences of prose. Anything else makes many points or none, and can only be a duplicate. */
+  isClaim: boolean;
+  /** Its first claim alone, if reasons or details follow. */
+  lead?: Statement;
 }
 
 export function statementOf(text: string): Statement {
+  const end = text.search(END_OF_LEAD);
+  const lead = end > 0 && !NOT_PROSE.test(text.slice(0, end)) ? read(text.slice(0, end)) : undefined;
+  return { ...read(text), lead: lead?.isClaim && lead.words.length > 0 ? lead : undefined };
+}
+
+function read(text: string): Statement {
   const statement: Statement = {
     ...{ words: [], terms: new Set(), abandoned: new Set() },
-    ...{ tellsOfChange: false, tellsOfAddition: false, isShort: true },
+    ...{ tellsOfChange: false, tellsOfAddition: false, tellsOfEvent: /^\w{3,}ed /.test(text), isClaim: false },
   };
   for (const clause of text.split(/[.,;:!?](?:\s|$)|[\n。，；]/)) readClause(clause, statement);
   for (const { term } of statement.words) statement.terms.add(term);
-  statement.isShort = statement.words.length <= MAX_CLAIM_WORDS;
+  statement.isClaim = statement.words.length <= MAX_CLAIM_WORDS && !NOT_PROSE.test(text);
   return statement;
-}
-
-export function isAssigned({ after }: Word): boolean {
-  return ASSIGNS.has(after);
 }
 
 function readClause(clause: string, statement: Statement): void {
@@ -76,7 +83,7 @@ function readClause(clause: string, statement: Statement): void {
     } else if (!FILLER.has(word)) {
       const isName = /[_.\d]/.test(token) || /\p{Lu}/u.test(position > 0 ? token : token.slice(1));
       for (const term of termsOfWord(NUMBERS.includes(word) ? String(NUMBERS.indexOf(word)) : token)) {
-        statement.words.push({ term, isAmount: /^v?\d/.test(term) || UNITS.test(word), isName, after, isDenied });
+        statement.words.push({ term, isAmount: AMOUNT.test(term) || UNITS.test(word), isName, after, isDenied });
         if (isAbandoned) statement.abandoned.add(term);
       }
       after = "";
