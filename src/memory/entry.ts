@@ -39,6 +39,8 @@ export interface Entry extends Content, Origin {
   project: number;
   shelf: number;
   hash: number;
+  /** Set on the copy of a shared note, whose `source` is its file: the id that the file gives it. */
+  shared: string | null;
   created_at: number;
   updated_at: number;
 }

@@ -13,6 +13,8 @@ export interface Filter {
   session?: string;
   state?: State;
   pinned?: boolean;
+  /** Whether it is the copy of a shared note. */
+  shared?: boolean;
   /** Created at or after. */
   since?: number;
   /** Created before. */
@@ -29,6 +31,7 @@ const CONDITIONS: Record<keyof Filter, string> = {
   session: "session = ?",
   state: "state = ?",
   pinned: "pinned = ?",
+  shared: "(shared IS NOT NULL) = ?",
   since: "created_at >= ?",
   until: "created_at < ?",
   except: "entries.seq NOT IN (SELECT value FROM json_each(?))",

@@ -1,4 +1,5 @@
-import { randomId } from "../base/ids.ts";
+import { UserError } from "../base/errors.ts";
+import { randomId, shortId } from "../base/ids.ts";
 import { readMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { type Content, contentOf, type Entry } from "./entry.ts";
@@ -32,7 +33,7 @@ export function latestRevision(store: Store, entry: Entry): { id: string; number
 
 /** Records the entry as it now stands. */
 export function appendRevision(store: Store, entry: Entry, action: string, author: string | null): void {
-  const parent = latestRevision(store, entry);
+  const parent = latestRevision(store, refuseShared(entry));
   insertRevision(store, entry, {
     id: randomId(),
     number: (parent?.number ?? 0) + 1,
@@ -43,6 +44,16 @@ export function appendRevision(store: Store, entry: Entry, action: string, autho
     created_at: entry.updated_at,
     content: contentOf(entry),
   });
+}
+
+/** A shared note's history is git's. Its file is not named, as the name is made of its words. */
+export function refuseShared(entry: Entry): Entry {
+  if (!entry.shared) return entry;
+  const id = shortId(entry.id);
+  throw new UserError(
+    `${id} is a shared note, so its file under .moorline/ is the truth. Edit or delete that file. ` +
+      `\`moorline share ${id}\` confirms its claims, and \`moorline unshare ${id}\` makes it private.`,
+  );
 }
 
 export function insertRevision(store: Store, entry: Entry, revision: Revision): void {

@@ -14,7 +14,7 @@ export const EMBED_JOB = "embed";
 
 const COLUMNS = [
   ...["id", "project", "shelf", "hash", "kind", "state", "superseded_by", "pinned", "importance", "topic", "key"],
-  ...["author", "source", "session", "speaker", "branch", "git_commit", "created_at", "updated_at", "text"],
+  ...["author", "source", "session", "speaker", "branch", "git_commit", "shared", "created_at", "updated_at", "text"],
 ] as const;
 const PLACEHOLDERS = `(${COLUMNS.map(() => "?").join(", ")}, ?)`;
 const INSERT = `INSERT INTO entries (${COLUMNS.join(", ")}, tags) VALUES ${PLACEHOLDERS}`;
@@ -103,6 +103,7 @@ function completed(draft: Draft): Entry {
     speaker: draft.speaker ?? null,
     branch: draft.branch ?? null,
     git_commit: draft.git_commit ?? null,
+    shared: draft.shared ?? null,
     created_at,
     updated_at: draft.updated_at ?? created_at,
   };

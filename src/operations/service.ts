@@ -4,6 +4,7 @@ import { loadSettings, type Settings } from "../base/settings.ts";
 import { findModel } from "../embed/models.ts";
 import { wakeForEmbedding } from "../ipc/queue.ts";
 import { Workspace } from "../project/workspace.ts";
+import { refreshSharedNotes } from "../share/refresh.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { Caller, Operation } from "./operation.ts";
@@ -48,9 +49,11 @@ export class Service {
     const store = this.#open(settings, operation);
     try {
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
+      const hasNewCopies = await refreshSharedNotes(store, workspace.checkout());
       const result = await operation.run(input, { ...caller, store, settings, workspace });
       // After the reply: an acknowledged write never waits for the worker.
-      if (operation.access === "write") setImmediate(() => void wakeForEmbedding(settings));
+      if (operation.access === "write" || (hasNewCopies && store.writable))
+        setImmediate(() => void wakeForEmbedding(settings));
       return result;
     } catch (error) {
       throw explainStoreError(error, store.path);

@@ -1,0 +1,21 @@
+import type { Checkout } from "../project/checkout.ts";
+import { Store } from "../store/store.ts";
+import { surveySharedFiles } from "./survey.ts";
+
+/** Brings the copies of a worktree's shared notes in line with their files, and says whether any changed. */
+export async function refreshSharedNotes(given: Store, checkout: Checkout | undefined): Promise<boolean> {
+  // Where there is no store and none can be made, as in some CI jobs, the stand-in in memory takes the copies.
+  const store = given.db.filename === ":memory:" ? new Store(given.db, given.path, true, given.knownSchema) : given;
+  if (!checkout || !store.writable) return false;
+  const { changed, outdated, touched } = surveySharedFiles(store, checkout.root);
+  if (touched.length > 0) {
+    const sql = "UPDATE shared_files SET stamp = ? WHERE root = ? AND path = ? AND version = ?";
+    store.writeDerived(() => {
+      for (const { stamp, path, version } of touched) store.run(sql, stamp, checkout.root, path, version);
+    });
+  }
+  if (changed.length + outdated.length === 0) return false;
+  const { replaceCopies } = await import("./copies.ts");
+  replaceCopies(store, checkout, { changed, outdated });
+  return true;
+}

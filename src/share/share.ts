@@ -1,0 +1,140 @@
+import { lstatSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { shortId } from "../base/ids.ts";
+import { writeAtomically } from "../clients/files.ts";
+import { fileNameFor } from "../exchange/markdown.ts";
+import { editEntry, RESTORE } from "../memory/edit.ts";
+import { contentOf, type Entry, type EntryRow, fromRow, groupOf } from "../memory/entry.ts";
+import { saveNote } from "../memory/save.ts";
+import type { Checkout } from "../project/checkout.ts";
+import { GLOBAL } from "../project/projects.ts";
+import type { Workspace } from "../project/workspace.ts";
+import type { Store } from "../store/store.ts";
+import { anchorOf, writeAnchor } from "../verify/anchors.ts";
+import { type Anchor, exportAnchor } from "../verify/claims.ts";
+import { copyInTree, type Tree } from "./copies.ts";
+import { isPrivateHome, SHARED_FOLDER } from "./folder.ts";
+import { sharedIdOf, sharedLinksOf } from "./links.ts";
+import { parseNoteFile, renderNoteFile, type SharedNote } from "./note-file.ts";
+import { refreshSharedNotes } from "./refresh.ts";
+
+const NOTES_FOLDER = `${SHARED_FOLDER}/notes`;
+
+export interface Sharer {
+  store: Store;
+  workspace: Workspace;
+  author: string;
+}
+
+/** The worktree that a note would be shared in. It throws if nothing may be written there. */
+export function sharingTree({ store, workspace }: Sharer): Tree & { checkout: Checkout } {
+  const checkout = workspace.checkout();
+  if (!checkout) throw new UserError("This project has no folder on this machine. Run this in its repository.");
+  const { root } = checkout;
+  if (isPrivateHome(store, root)) {
+    throw new UserError(
+      `${join(root, SHARED_FOLDER)} is Moorline's private home, which must never be committed. Share from another repository.`,
+    );
+  }
+  for (const folder of [SHARED_FOLDER, NOTES_FOLDER].map((name) => join(root, name))) {
+    if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() !== false) continue;
+    throw new UserError(`${folder} is a link or a file, so nothing is written there. Replace it with a folder.`);
+  }
+  return { store, checkout, root, project: workspace.ensureProject().seq };
+}
+
+/** Writes a private note into the repository and gives its copy. The private one is retired, with its history. */
+export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
+  const { store, author } = sharer;
+  const tree = sharingTree(sharer);
+  const id = sharedIdOf(entry);
+  refuseUnshareable(entry, tree.project, id);
+  const known = copyInTree(tree, id);
+  if (known && entry.state === "active" && known.text !== entry.text) {
+    throw new UserError(`${shortId(entry.id)} is shared already, in other words. Edit ${known.source} instead.`);
+  }
+  const copy = known ?? twinInTree(tree, entry) ?? (await writeNote(tree, entry, id));
+  const change = { state: "superseded", superseded_by: copy.shared } as const;
+  editEntry(store, entry, { change, action: "share", author });
+  return copy;
+}
+
+/** Writes a copy's file again, with new claims and with the links that were made to other shared notes since. */
+export async function reshareCopy(sharer: Sharer, copy: Entry, anchor: Anchor): Promise<void> {
+  const tree = sharingTree(sharer);
+  const path = join(tree.root, copy.source ?? "");
+  const earlier = readFileSync(path);
+  const note = parseNoteFile(copy.source ?? "", earlier);
+  tree.store.writeDerived(() => writeAnchor(tree.store, copy, anchor));
+  const links = new Map(
+    [...note.links, ...linksIn(tree, copy)].map((link) => [link.type + (link.to ?? link.from), link]),
+  );
+  const renewed = { ...note, id: sharedIdOf(copy), links: [...links.values()], anchor: exportAnchor(tree.store, copy) };
+  writeAtomically(path, renderNoteFile(renewed, earlier.toString()));
+  await refreshSharedNotes(tree.store, tree.checkout);
+}
+
+/** Keeps what the file says as a private note, which is the original if it was shared from here, and deletes the file. */
+export async function unshareCopy(sharer: Sharer, copy: Entry): Promise<Entry> {
+  const { store, author } = sharer;
+  const { root, checkout, project } = sharingTree(sharer);
+  const kept = store.write(() => {
+    const sql = "SELECT * FROM entries WHERE superseded_by = ? AND project = ? AND shared IS NULL";
+    const retired = store.all<EntryRow>(sql, copy.shared, project).map(fromRow);
+    const original = retired.find((each) => sharedIdOf(each) === copy.shared);
+    const change = { ...contentOf(copy), pinned: undefined, ...RESTORE.change };
+    const { entry } = original
+      ? editEntry(store, original, { change, action: "unshare", author })
+      : saveNote(store, { ...contentOf(copy), project, key: copy.key, author, git_commit: copy.git_commit });
+    const anchor = anchorOf(store, copy);
+    if (anchor) writeAnchor(store, entry, anchor);
+    return entry;
+  });
+  rmSync(join(root, copy.source ?? ""), { force: true });
+  await refreshSharedNotes(store, checkout);
+  return kept;
+}
+
+/** This worktree's copy for an id that names the copy, another worktree's, or the private original. */
+export function copyHere(sharer: Sharer, entry: Entry): Entry {
+  const copy = copyInTree(sharingTree(sharer), sharedIdOf(entry));
+  if (copy) return copy;
+  throw new UserError(`${shortId(entry.id)} has no file under ${SHARED_FOLDER}/ here, so nothing was changed.`);
+}
+
+function refuseUnshareable({ id, kind, project, state, superseded_by }: Entry, here: number, sharedId: string): void {
+  const refusal = (why: string): UserError => new UserError(`${shortId(id)} ${why}`);
+  if (groupOf(kind) !== "notes")
+    throw refusal(`is a ${kind}, and only notes are shared. Write a note that sums it up.`);
+  if (project === GLOBAL) throw refusal("is global, so it belongs to no repository. Save it again without --global.");
+  if (project !== here) throw refusal("belongs to another project. Share it from that project's folder.");
+  if (state !== "active" && superseded_by !== sharedId) throw refusal(`is ${state}. Restore it first.`);
+}
+
+async function writeNote(tree: Tree & { checkout: Checkout }, entry: Entry, id: string): Promise<Entry> {
+  const path = `${NOTES_FOLDER}/${fileNameFor(entry.text, id, "-").toLowerCase()}.md`;
+  const note: SharedNote = { ...entry, id, links: linksIn(tree, entry), anchor: exportAnchor(tree.store, entry) };
+  const markdown = renderNoteFile(note);
+  // What could not be read back must not retire the private note.
+  parseNoteFile(path, Buffer.from(markdown));
+  if (lstatSync(join(tree.root, path), { throwIfNoEntry: false })) {
+    throw new UserError(`${path} is in the way, and is not this note. Mend it or delete it.`);
+  }
+  writeAtomically(join(tree.root, path), markdown, 0o666);
+  await refreshSharedNotes(tree.store, tree.checkout);
+  const copy = copyInTree(tree, id);
+  if (copy) return copy;
+  throw new UserError(`${path} was written, but cannot be read back. \`moorline check\` says why.`);
+}
+
+function linksIn(tree: Tree, entry: Entry): SharedNote["links"] {
+  return sharedLinksOf(tree.store, entry, (id) => copyInTree(tree, id) !== undefined);
+}
+
+function twinInTree({ store, root }: Tree, { hash, text }: Entry): Entry | undefined {
+  const sql = `SELECT entries.* FROM entries INDEXED BY entries_by_hash CROSS JOIN shared_files ON entry = seq
+               WHERE hash = ? AND root = ? AND text = ?`;
+  const row = store.get<EntryRow>(sql, hash, root, text);
+  return row && fromRow(row);
+}
