@@ -5,8 +5,8 @@ import { listEntries } from "../memory/browse.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { search as find } from "../search/search.ts";
 import type { Verdict } from "../verify/verdict.ts";
-import { endOf, FILTER_INPUT, filterHere, scopeOf } from "./inputs.ts";
-import { type Context, defineOperation } from "./operation.ts";
+import { endOf, FILTER_INPUT, filterHere, flag, scopeOf } from "./inputs.ts";
+import { type Context, defineOperation, type Style } from "./operation.ts";
 import type { Lens } from "./verify/as-of.ts";
 import { rankByVerdict, type Scored, SPARE_HITS } from "./verify/ranking.ts";
 import { type EntryView, listing, viewsOf } from "./view.ts";
@@ -14,12 +14,14 @@ import { type EntryView, listing, viewsOf } from "./view.ts";
 /** Enough for a cold worker to load its model. After that, keywords answer. */
 const WORKER_WAIT_MS = 4000;
 
-type HitView = EntryView & { score: number };
+type HitView = EntryView & Omit<Scored, "entry">;
 
 interface SearchResult {
   semantic: boolean;
   /** Why `semantic` is false. */
   reason?: string;
+  /** Why the hits were not reranked, although that was asked for. */
+  rerank_problem?: string;
   terms: string[];
   hits: HitView[];
 }
@@ -42,6 +44,9 @@ export const search = defineOperation({
       .meta({ stdin: true, description: "Any text. With none, the newest entries are listed." }),
     limit: z.int().min(1).max(MAX_HITS).default(10).describe(`How many hits, up to ${MAX_HITS}.`),
     ...FILTER_INPUT,
+    rerank: flag("Reorder the best hits with a second, slower model."),
+    recency: flag("Favour recent entries, as is the default; --no-recency gives old ones the same chance."),
+    explain: flag("Show what each stage of ranking added to each hit's score."),
     as_of: z
       .string()
       .optional()
@@ -51,12 +56,14 @@ export const search = defineOperation({
     description: "Search notes, past conversations and code by meaning and keyword. No query lists the newest.",
     fields: {
       ...{ query: "", limit: "", in: "", kind: "", tags: "", topic: "", author: "" },
-      ...{ since: "date or 7d", until: "", as_of: "", all_projects: "", archived: "include" },
+      ...{ since: "date or 7d", until: "", as_of: "", rerank: "", all_projects: "", archived: "include" },
     },
   },
   async run(input, context): Promise<SearchResult> {
     const { store, settings } = context;
-    const { limit } = input;
+    const { limit, rerank, explain } = input;
+    // What was recent on an earlier day has nothing to do with today's date.
+    const recency = input.as_of ? false : input.recency;
     const scope = scopeOf(input, context);
     const present: Lens = { scope, filter: filterHere(input, context, scope), adjust: (hits) => hits };
     const lens = input.as_of
@@ -67,36 +74,56 @@ export const search = defineOperation({
       const newest = listEntries(store, { shelves, filter: lens.filter }, limit).map((entry) => ({ entry, score: 0 }));
       return { semantic: false, terms: [], hits: await viewsOfHits(lens.adjust(newest, []), context) };
     }
-    const { query, hits, keywordsOnly } = await find(store, settings, {
+    const { query, hits, keywordsOnly, rerankProblem } = await find(store, settings, {
       query: input.query,
       scope: lens.scope,
       filter: lens.filter,
       limit: limit + SPARE_HITS,
+      rerank,
+      recency,
       patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
     const { ranked, verdicts } = await rankByVerdict(lens.adjust(hits, query.terms), limit, context);
     return {
       semantic: keywordsOnly === undefined,
       reason: keywordsOnly,
+      rerank_problem: rerankProblem,
       terms: query.terms,
-      hits: await viewsOfHits(ranked, context, verdicts),
+      hits: await viewsOfHits(ranked, context, verdicts, explain),
     };
   },
   render({ hits, terms }, style) {
     return hits.length > 0
-      ? listing(hits, style, (text, maxChars) => excerpt(text, terms, maxChars))
+      ? listing(hits, style, (text, maxChars, hit) => excerpt(text, terms, maxChars) + explanation(hit, style))
       : "Nothing found.";
   },
-  notices: ({ reason }) => (reason ? [`Searched by keyword only: ${reason.replace(/\.$/, "")}.`] : []),
+  notices: ({ reason, rerank_problem }) =>
+    Object.entries({ "Searched by keyword only": reason, "Not reranked": rerank_problem }).flatMap(([what, why]) =>
+      why ? `${what}: ${why.replace(/\.$/, "")}.` : [],
+    ),
 });
 
-async function viewsOfHits(hits: Scored[], context: Context, verdicts?: Map<number, Verdict>): Promise<HitView[]> {
+async function viewsOfHits(
+  hits: Scored[],
+  context: Context,
+  verdicts?: Map<number, Verdict>,
+  explain = false,
+): Promise<HitView[]> {
   const views = await viewsOf(
     hits.map(({ entry }) => entry),
     context,
     verdicts,
   );
-  return views.map((view, index) => ({ ...view, score: rounded(hits[index]?.score ?? 0) }));
+  return views.map((view, index) => {
+    const { score = 0, parts = {} } = hits[index] ?? {};
+    const shown = Object.entries(parts).map(([stage, part]) => [stage, rounded(part)]);
+    return { ...view, score: rounded(score), ...(explain && { parts: Object.fromEntries(shown) }) };
+  });
+}
+
+function explanation({ score, parts }: HitView, { paint }: Style): string {
+  const stages = Object.entries(parts ?? {}).map(([stage, part]) => `${stage} ${part < 0 ? "" : "+"}${part}`);
+  return parts ? `\n  ${paint("quiet", `score ${score}: ${stages.join(", ")}`)}` : "";
 }
 
 function rounded(score: number): number {

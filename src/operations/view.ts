@@ -122,12 +122,16 @@ export const WITHHELD_TEXT = "(text withheld in restricted mode)";
 const LISTING_CHARS = { whole: 8000, most: 480, least: 120 };
 
 /** Picks the part of a text to show. */
-type Shorten = (text: string, maxChars: number, view: EntryView) => string;
+type Shorten<View> = (text: string, maxChars: number, view: View) => string;
 
-const firstWords: Shorten = (text, maxChars) => clip(oneLine(text), maxChars);
+const firstWords: Shorten<EntryView> = (text, maxChars) => clip(oneLine(text), maxChars);
 
 /** Entries with a line of text each, and for an agent no more of them than its budget allows. */
-export function listing(views: EntryView[], style: Style, shorten: Shorten = firstWords): string {
+export function listing<View extends EntryView>(
+  views: View[],
+  style: Style,
+  shorten: Shorten<View> = firstWords,
+): string {
   const { whole, least } = LISTING_CHARS;
   const shown = style.forAgent ? views.slice(0, Math.floor(whole / (least + 40))) : views;
   const cut = shown.length < views.length ? `\n${views.length - shown.length} more not shown; narrow the search.` : "";
@@ -135,7 +139,11 @@ export function listing(views: EntryView[], style: Style, shorten: Shorten = fir
 }
 
 /** The caller fences them. */
-export function entryLines(views: EntryView[], style: Style, shorten: Shorten = firstWords): string {
+export function entryLines<View extends EntryView>(
+  views: View[],
+  style: Style,
+  shorten: Shorten<View> = firstWords,
+): string {
   const { whole, most, least } = LISTING_CHARS;
   const maxChars = style.forAgent ? Math.max(least, Math.min(most, Math.floor(whole / views.length) - 50)) : most;
   const showProject = new Set(views.flatMap(({ project }) => project ?? [])).size > 1;

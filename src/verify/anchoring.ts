@@ -3,7 +3,7 @@ import type { Entry } from "../memory/entry.ts";
 import { revisionsOf } from "../memory/revisions.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
-import type { Anchor, Claim, Target } from "./anchors.ts";
+import { type Anchor, anchorOf, type Claim, type Target } from "./anchors.ts";
 import { commitAt, treeAt } from "./history.ts";
 import { judge } from "./judge.ts";
 import { follower } from "./moves.ts";
@@ -71,8 +71,10 @@ async function relocated(claim: Claim, { path, symbol, form }: Target, tree: Wor
   return { ...claim, targets: [target] };
 }
 
-/** Anchors a note that has no record of its claims at the commit that it names, or else at the one of its date. */
-export async function anchorInHistory(store: Store, entry: Entry, checkout: Checkout): Promise<Anchor> {
+/** A note's anchor. One with no record of its claims is read at the commit that it names, or at the one of its date. */
+export async function anchorFor(store: Store, entry: Entry, checkout: Checkout): Promise<Anchor> {
+  const recorded = anchorOf(store, entry);
+  if (recorded) return recorded;
   const revisions = revisionsOf(store, entry);
   const first = revisions.findIndex(({ content }) => content.text === entry.text);
   const anchored_at = first > 0 ? (revisions[first]?.created_at ?? entry.updated_at) : entry.created_at;

@@ -5,6 +5,8 @@ import { GRAMMAR_WORDS, wordSet } from "./citations-words.ts";
 const KIND_WORDS =
   wordSet(`function functions method methods class struct interface enum trait type macro constant variable
   helper hook component decorator constructor handler property field func fn def`);
+/** "The login hook" and "the error type" describe something more often than they name it. */
+const EVERYDAY_KINDS = wordSet("hook handler component type field property variable");
 const MEMBER_WORDS = wordSet("method methods property field");
 const OTHER_KINDS =
   wordSet(`branch command subcommand script task target job step stage flag option table column database
@@ -31,7 +33,7 @@ export function symbolOf(
   const kind = kindBeside(words, index);
   const marking = word.isCode
     ? codeMarking(words, index)
-    : shapeMarking(word, isNamedAsCode(words, index), index === 0);
+    : shapeMarking(word, isNamedAsCode(words, index) ? (kind ?? "named") : undefined, index === 0);
   if (marking) return { name: dotted(written), marking, ...(kind && { isMember: MEMBER_WORDS.has(kind) }) };
   // "merge in lib/utils.js" may name a function, as "the retry config in lib/utils.js" does not.
   const isNoun = words.slice(Math.max(0, index - 2), index).some(({ lower }) => DETERMINERS.has(lower));
@@ -62,12 +64,13 @@ export function memberLike({ text }: Word): { name: string; marking: Marking } |
 
 function shapeMarking(
   { text, lower, isCall, inSnippet }: Word,
-  isNamed: boolean,
+  kind: string | undefined,
   opensSentence: boolean,
 ): Marking | undefined {
   if (isCall || /::|->|\w#\w/.test(text)) return "explicit";
   if (GRAMMAR_WORDS.has(lower) || /^(?:\p{L}\.)+\p{L}$/u.test(text)) return undefined;
-  if (isNamed || /[\p{L}\d]_|_[\p{L}\d]|^\p{Ll}[\p{Ll}\d]+\p{Lu}/u.test(text)) return "likely";
+  if (/[\p{L}\d]_|_[\p{L}\d]|^\p{Ll}[\p{Ll}\d]+\p{Lu}/u.test(text)) return "likely";
+  if (kind) return text === lower && EVERYDAY_KINDS.has(kind) ? "weak" : "likely";
   if (text.includes(".")) return /^\p{Lu}/u.test(text) && !text.endsWith(".js") ? "likely" : "weak";
   // GitHub and PostgreSQL have this shape too, but the tree will not have a symbol for them.
   if (/^\p{Lu}.*(?:\p{Ll}\d*\p{Lu}|\p{Lu}\p{Ll}{2})/u.test(text)) return "likely";

@@ -31,6 +31,8 @@ export interface SymbolCitation extends Cited {
   owner?: string;
   /** Set when the sentence calls it a method or a field, or else a function or a type. */
   isMember?: boolean;
+  /** It was written with brackets. */
+  isCall?: true;
 }
 
 export interface VersionCitation extends Cited {

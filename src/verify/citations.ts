@@ -65,7 +65,7 @@ function citationsIn(words: Word[]): Citation[] {
       if (member) citations.push({ kind: "symbol", ...common, name: member, path: place.path, marking: "explicit" });
     }
     if (symbol) {
-      const citation: SymbolCitation = { kind: "symbol", ...common, ...symbol };
+      const citation: SymbolCitation = { kind: "symbol", ...common, ...symbol, ...(word.isCall && { isCall: true }) };
       citations.push(citation);
       symbols.push({ index, citation });
     }

@@ -1,7 +1,7 @@
 import type { Entry } from "../memory/entry.ts";
 import { hasEntry } from "../memory/lookup.ts";
 import type { Store } from "../store/store.ts";
-import { anchorInHistory } from "./anchoring.ts";
+import { anchorFor } from "./anchoring.ts";
 import { type Anchor, anchorOf, type Claim, makesClaims, writeAnchor } from "./anchors.ts";
 import { foldersOfArea } from "./area.ts";
 import { heldHere, isAhead, otherBranch } from "./branches.ts";
@@ -10,35 +10,61 @@ import { judge } from "./judge.ts";
 import { absentPaths, judgeAbsent } from "./messages.ts";
 import { follower } from "./moves.ts";
 import type { WorkingTree } from "./tree.ts";
-import { type Finding, hasFailed, type Verdict } from "./verdict.ts";
+import { doubt, type Finding, hasFailed, type Verdict } from "./verdict.ts";
 import { keepVerdict, neighboursOf, type Reached, writeIfFree } from "./verdict-cache.ts";
 
-/** The full check of an entry, with the parser and git. What it learns is kept for later reads. */
-export async function examine(store: Store, entry: Entry, tree: WorkingTree): Promise<Verdict> {
-  const keep = (anchor: Anchor | undefined, reached: Reached): void =>
-    writeIfFree(store, () => {
-      // It may have been purged or confirmed meanwhile.
-      if (!hasEntry(store, entry.id)) return;
-      if (anchor && tree.head().commit && !anchorOf(store, entry)) writeAnchor(store, entry, anchor);
-      keepVerdict(store, entry, anchor, tree, reached);
-    });
-  if (!makesClaims(entry)) {
-    const { verdict, paths } = await judgeAbsent(absentPaths(entry, tree), tree);
-    keep(undefined, { verdict, restsOn: paths, isWide: false });
-    return verdict;
-  }
+export interface ExamineRequest {
+  entries: Entry[];
+  /** Whether what is learnt may be stored for later reads. */
+  mayKeep: boolean;
+  /** No further entry is begun after this long. */
+  patienceMs: number;
+}
 
-  const anchor = anchorOf(store, entry) ?? (await anchorInHistory(store, entry, tree.checkout));
-  const findings = await findingsOn(anchor, tree);
-  const unmergedBranch = findings.find((finding) => finding.unmergedBranch)?.unmergedBranch;
-  let verdict = verdictOn(entry, findings);
-  if (unmergedBranch && !hasFailed(verdict)) {
-    verdict = unmerged(unmergedBranch);
+/** The full check, with the parser and git. Gives each entry's `seq` and verdict. */
+export async function examineAll(
+  store: Store,
+  tree: WorkingTree,
+  request: ExamineRequest,
+): Promise<[number, Verdict][]> {
+  const until = performance.now() + request.patienceMs;
+  const settled: [number, Verdict][] = [];
+  for (const entry of request.entries) {
+    if (performance.now() > until) break;
+    try {
+      const anchor = makesClaims(entry) ? await anchorFor(store, entry, tree.checkout) : undefined;
+      const reached = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(entry, tree);
+      if (request.mayKeep) writeIfFree(store, () => keep(store, entry, anchor, tree, reached));
+      settled.push([entry.seq, reached.verdict]);
+    } catch (error) {
+      settled.push([entry.seq, doubt(error)]);
+    }
   }
-  const restsOn = await Promise.all(findings.map((finding) => groundsOf(finding.claim, finding, tree)));
-  const isWide = findings.some(({ claim, isMissing }) => isMissing || claim.kind === "area") || Boolean(unmergedBranch);
-  keep(anchor, { verdict, restsOn: restsOn.flat(), isWide });
-  return verdict;
+  return settled;
+}
+
+function keep(store: Store, entry: Entry, anchor: Anchor | undefined, tree: WorkingTree, reached: Reached): void {
+  // It may have been purged or confirmed meanwhile.
+  if (!hasEntry(store, entry.id)) return;
+  if (anchor && tree.head().commit && !anchorOf(store, entry)) writeAnchor(store, entry, anchor);
+  keepVerdict(store, entry, anchor, tree, reached);
+}
+
+async function examineMessage(entry: Entry, tree: WorkingTree): Promise<Reached> {
+  const { verdict, paths } = await judgeAbsent(absentPaths(entry, tree), tree);
+  return { verdict, restsOn: paths, isWide: false };
+}
+
+async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<Reached> {
+  const findings = await findingsOn(anchor, tree);
+  const branch = findings.find(({ unmergedBranch }) => unmergedBranch)?.unmergedBranch;
+  const verdict = verdictOn(entry, findings);
+  const grounds = await Promise.all(findings.map((finding) => groundsOf(finding.claim, finding, tree)));
+  return {
+    verdict: branch && !hasFailed(verdict) ? unmerged(branch) : verdict,
+    restsOn: grounds.flat(),
+    isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || claim.kind === "area"),
+  };
 }
 
 /** What became of each claim. One that fails only because its branch is not merged is excused. */

@@ -5,7 +5,7 @@ import { type Definition, definitionsIn } from "./parsing.ts";
 import type { Tree } from "./tree.ts";
 
 /** What looking for one name may cost, in files. */
-const MOST = { read: 600, parsed: 24 };
+const MOST = { read: 600, parsed: 24, unlikely: 2 };
 const DECLARES =
   "class|def|fn|func|function\\*?|struct|enum|union|interface|trait|type|module|mod|record|namespace|const|let|var|static|define|macro_rules!";
 
@@ -19,17 +19,30 @@ export interface Sighting {
   isComplete: boolean;
 }
 
+interface Search {
+  /** The only files to look in. */
+  within?: string[];
+  /** A word that the file must have too. */
+  owner?: string;
+  /** The name may be an ordinary word or a product, so only a line that looks like its definition is worth loading a parser for. */
+  mayBeProse?: boolean;
+}
+
 /** The definitions of a plain name, with no index: the files that mention it are found first, and only they are parsed. */
 export async function findSymbol(
   tree: Tree,
   name: string,
-  { within, owner }: { within?: string[]; owner?: string } = {},
+  { within, owner, mayBeProse }: Search = {},
 ): Promise<Sighting> {
   const mentioning = within ?? (await filesMentioning(tree, owner ? [name, owner] : [name]));
   const sources = (mentioning ?? []).filter((path) => languageOf(path) && (within || !skipReasonByName(path)));
-  const [likely, possible] = await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
+  const isFew = sources.length <= MOST.unlikely && !mayBeProse;
+  const [likely, others] = isFew ? [sources, []] : await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
+  const possible = mayBeProse ? [] : others;
   const found: Located[] = [];
-  for (const path of [...likely, ...possible].slice(0, MOST.parsed)) {
+  for (const [index, path] of [...likely, ...possible].slice(0, MOST.parsed).entries()) {
+    // Most of the others merely use the name. A few are worth a look for a namesake, and more while nothing is found.
+    if (found.length > 0 && index >= likely.length + MOST.unlikely && !within) break;
     const { definitions } = await definitionsIn(tree, path, name);
     found.push(...definitions.map((definition) => ({ ...definition, path })));
   }
@@ -57,11 +70,14 @@ async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Pr
 
 /** The files with a line that looks like a definition, and those where the name is at least not just a member in use. */
 async function rankedByLikelihood(tree: Tree, paths: string[], name: string): Promise<[string[], string[]]> {
-  if (paths.length <= 2) return [paths, []];
   const word = `${RegExp.escape(name)}(?![\\w$])`;
-  const likely = new RegExp(
-    `(?:\\b(?:${DECLARES})|\\))[ \\t]+${word}|^(?:[ \\t]*(?:[\\w<>\\[\\]*&:]+ )*|.*\\.)${word}(?: ?=[^=]|\\(.*[{(,]$)`,
-  );
+  const typed = String.raw`^[ \t]*(?:[\w<>\[\]*&:]+ )`;
+  const shapes = [
+    String.raw`(?:\b(?:${DECLARES})|\))[ \t]+${word}`, // class Name, func (r T) Name
+    String.raw`(?:${typed}*|^.*\.)${word}(?:(?::[^=]+)? ?=[^=]|: (?:async )?function|\(.*[{(,]$| (?:struct|interface)\b)`, // Name = 1, void name() {
+    String.raw`^(?![ \t]*(?:return|await|new) )${typed}+[*&]*${word}\(.*\)$`, // with the brace on the next line
+  ];
+  const likely = new RegExp(shapes.join("|"));
   const possible = new RegExp(`(?<![\\w$.])${word}|\\bself\\.${word}`);
   const ranked: [string[], string[]] = [[], []];
   for (const path of paths) {

@@ -54,7 +54,7 @@ async function movedSymbol(
   const owned = owner && !everywhere.isComplete ? (await findSymbol(tree, name, { owner })).found : [];
   const then = await treeAt(tree.checkout, anchor.commit);
   const alike = [...everywhere.found, ...owned]
-    .filter((each) => !each.isPrototype && (each.form === form || each.symbol === symbol))
+    .filter((each) => each.kind !== "prototype" && (each.form === form || each.symbol === symbol))
     .sort((a, b) => Number(b.form === form) - Number(a.form === form));
   for (const each of alike) {
     const isNew = then

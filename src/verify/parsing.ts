@@ -1,7 +1,7 @@
 import { contentHash } from "../base/ids.ts";
 import { MAX_FILE_BYTES } from "../code/file-rules.ts";
 import { hashPlainText } from "../code/parse/canonical.ts";
-import type { HashedSymbol } from "../code/parse/types.ts";
+import type { HashedSymbol, SymbolKind } from "../code/parse/types.ts";
 import type { Tree } from "./tree.ts";
 
 const MOST_KEPT_OUTLINES = 200;
@@ -10,8 +10,8 @@ const MOST_KEPT_OUTLINES = 200;
 export interface Definition {
   symbol: string;
   form: string;
-  /** It only announces what is defined elsewhere. */
-  isPrototype: boolean;
+  /** A `prototype` only announces what is defined elsewhere. */
+  kind: SymbolKind;
   /** The parser stumbled inside it, so another form need not mean other code. */
   hasErrors: boolean;
 }
@@ -50,7 +50,7 @@ function folded([symbol, all]: [string, HashedSymbol[]]): Definition {
   const parts = bodies.length > 0 ? bodies : all;
   const hashes = parts.map(({ bodyHash }) => bodyHash).sort();
   const hasErrors = parts.some((part) => part.hasErrors);
-  return { symbol, form: hashPlainText(hashes.join()), isPrototype: bodies.length === 0, hasErrors };
+  return { symbol, form: hashPlainText(hashes.join()), kind: bodies[0]?.kind ?? "prototype", hasErrors };
 }
 
 /** A hash of a whole file that another machine's line ends leave alone. Latin-1 keeps all other bytes apart. */

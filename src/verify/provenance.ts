@@ -1,4 +1,7 @@
+import type { Entry } from "../memory/entry.ts";
 import type { Checkout } from "../project/checkout.ts";
+import { parseFacts } from "../sessions/ledger-facts.ts";
+import type { Store } from "../store/store.ts";
 import type { Anchor } from "./anchors.ts";
 import { gitList } from "./git.ts";
 
@@ -34,4 +37,11 @@ export async function commitsSince({ commit, anchored_at, claims }: Anchor, chec
       const [, commit = "", author = "", date = "", subject = ""] = line.split("\0");
       return { commit, author, date, subject };
     });
+}
+
+/** The conversation that saved a note. A server is not told which one is calling, but that one's ledger lists the note. */
+export function conversationOf(store: Store, { id, session }: Entry): string | null {
+  const sql = "SELECT id, ledger FROM conversations WHERE instr(ledger, ?) ORDER BY first_at";
+  const saved = ({ ledger }: { ledger: string }): boolean => parseFacts(ledger).notes.some(({ from }) => from === id);
+  return session ?? store.all<{ id: string; ledger: string }>(sql, id).find(saved)?.id ?? null;
 }

@@ -1,4 +1,4 @@
-import { type Claim, type CodeClaim, lastPart } from "./anchors.ts";
+import { type Claim, type CodeClaim, lastPart, type Target } from "./anchors.ts";
 import { claimArea } from "./area.ts";
 import { type Citation, findCitations } from "./citations.ts";
 import { formOf } from "./parsing.ts";
@@ -8,7 +8,7 @@ import { placeAt } from "./sketch.ts";
 import type { Tree } from "./tree.ts";
 
 /** Past these, what is left is recorded as doubt, which keeps the note from being called fresh. */
-const LIMITS = { ms: 5000, namesakes: 8 };
+const LIMITS = { ms: 5000, citations: 200, namesakes: 8 };
 
 export interface Wording {
   text: string;
@@ -41,24 +41,45 @@ export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]>
   if (area !== undefined) return [...claims, await claimArea(tree, area, files)];
 
   const citations = citationsOf(wording);
-  const names = citations.flatMap((each) => (each.kind === "symbol" ? [each.name] : []));
-  const hints: Hints = { places: new Map(), files, names };
+  const [unread] = citations.splice(LIMITS.citations);
+  if (unread) claims.push({ kind: "symbol", cited: nameOf(unread), targets: [] });
+  const places = await placesOf(citations, tree, folder);
+  const hints: Hints = { places, files, names: citations.flatMap((each) => (each.kind === "symbol" ? each.name : [])) };
   const claimOf = async (citation: Citation): Promise<Claim | undefined> => {
     if (citation.kind === "version") return claimVersion(tree, citation);
     if (citation.kind === "symbol") return claimSymbol(tree, citation, hints);
-    const paths = await pathsMeant(tree, citation, folder);
-    hints.places.set(citation.path, paths);
-    const targets = await Promise.all(paths.slice(0, LIMITS.namesakes + 1).map((path) => placeAt(tree, path)));
-    return paths.length > 0 ? { kind: "path", cited: citation.path, targets } : undefined;
+    const paths = places.get(citation.path) ?? [];
+    const held = claims.flatMap(({ kind, targets }) => (kind === "symbol" ? targets.map(({ path }) => path) : []));
+    // A file's bare name means the namesake that holds the cited symbol.
+    const meant = paths.some((path) => held.includes(path)) ? paths.filter((path) => held.includes(path)) : paths;
+    const targets = await Promise.all(meant.slice(0, LIMITS.namesakes + 1).map((path) => placeAt(tree, path)));
+    return targets.length > 0 ? { kind: "path", cited: citation.path, targets } : undefined;
   };
   const deadline = performance.now() + LIMITS.ms;
-  // Paths go first, since they say where to look for the symbols.
-  for (const citation of citations.toSorted((a, b) => Number(b.kind === "path") - Number(a.kind === "path"))) {
-    if (performance.now() > deadline) return [...claims, { kind: "symbol", cited: nameOf(citation), targets: [] }];
+  for (const citation of citations.toSorted((a, b) => Number(a.kind === "path") - Number(b.kind === "path"))) {
+    if (performance.now() > deadline && citation.kind !== "path") {
+      claims.push({ kind: "symbol", cited: nameOf(citation), targets: [] });
+      continue;
+    }
     const claim = await claimOf(citation);
     if (claim) claims.push(claim.targets.length > LIMITS.namesakes ? { ...claim, targets: [] } : claim);
   }
-  return withoutMereHints(claims);
+  return claims.filter((claim) => !isMereOwner(claim, claims));
+}
+
+/** What each cited path may mean. A short form means the path that the text also spells out. */
+async function placesOf(citations: Citation[], tree: Tree, folder: string): Promise<Hints["places"]> {
+  const places: Hints["places"] = new Map();
+  for (const each of citations) if (each.kind === "path") places.set(each.path, await pathsMeant(tree, each, folder));
+  const certain = new Set([...places.values()].filter(({ length }) => length === 1).flat());
+  for (const [cited, paths] of places) {
+    if (paths.some((path) => certain.has(path)))
+      places.set(
+        cited,
+        paths.filter((path) => certain.has(path)),
+      );
+  }
+  return places;
 }
 
 export async function claimFile(tree: Tree, path: string): Promise<CodeClaim> {
@@ -66,16 +87,8 @@ export async function claimFile(tree: Tree, path: string): Promise<CodeClaim> {
   return { kind: "file", cited: path, targets: [{ ...(await placeAt(tree, path)), form: bytes && formOf(bytes) }] };
 }
 
-/**
- * In "the `send` method of `Client`", the class only says which `send`, and an edit to another of its methods is no
- * alarm. Likewise a file's bare name means the namesake that holds the cited symbol.
- */
-function withoutMereHints(claims: Claim[]): Claim[] {
-  const symbols = claims.flatMap(({ kind, targets }) => (kind === "symbol" ? targets : []));
-  const owners = new Set(symbols.flatMap(({ symbol = "" }) => symbol.split(".").slice(0, -1)));
-  return claims.flatMap((claim) => {
-    if (claim.kind === "symbol") return owners.has(lastPart(claim.cited)) ? [] : [claim];
-    const holding = claim.targets.filter(({ path }) => symbols.some((symbol) => symbol.path === path));
-    return [claim.kind === "path" && holding.length > 0 ? { ...claim, targets: holding } : claim];
-  });
+/** In "the `send` method of `Client`", the class only says which `send`: an edit to its other methods is no alarm. */
+function isMereOwner(claim: Claim, claims: Claim[]): boolean {
+  const isMember = ({ symbol = "" }: Target): boolean => symbol.split(".").slice(0, -1).includes(lastPart(claim.cited));
+  return claim.kind === "symbol" && claims.some((other) => other !== claim && other.targets.some(isMember));
 }

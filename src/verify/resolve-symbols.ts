@@ -5,6 +5,8 @@ import { findSymbol, type Located } from "./find-symbol.ts";
 import { filesUnder, type Tree } from "./tree.ts";
 
 const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
+/** PostgreSQL, macOS. */
+const PRODUCT_SHAPE = /^(?:[A-Z]|[a-z]{1,3}[A-Z]{2})[A-Za-z\d]*$/;
 const SIDE_FILE =
   /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures|__mocks__|examples?|vendor|third_party|dist)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 
@@ -34,14 +36,16 @@ export async function claimSymbol(tree: Tree, citation: SymbolCitation, hints: H
     return { kind: "symbol", cited, targets: await Promise.all(targets) };
   };
   for (const places of [tied, hints.files, others].filter(({ length }) => length > 0)) {
-    const { found } = await findSymbol(tree, name, { within: await filesIn(tree, places) });
-    const fitting = found.filter((each) => fits(each, cited));
-    if (fitting.some(({ isPrototype }) => !isPrototype || places === tied)) return claimOf(fitting);
+    const search = { within: await filesIn(tree, places), mayBeProse: citation.marking === "weak" };
+    const { found } = await findSymbol(tree, name, search);
+    const fitting = found.filter((each) => fits(each, cited) && (places !== others || isPlausible(each, citation)));
+    if (fitting.some(({ kind }) => kind !== "prototype" || places === tied)) return claimOf(fitting);
   }
   if (citation.marking === "weak") return undefined;
   const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
-  const { found, isComplete } = await findSymbol(tree, name, { owner });
-  const fitting = found.filter((each) => fits(each, cited));
+  const mayBeProse = citation.marking === "likely" && PRODUCT_SHAPE.test(cited);
+  const { found, isComplete } = await findSymbol(tree, name, { owner, mayBeProse });
+  const fitting = found.filter((each) => fits(each, cited) && isPlausible(each, citation));
   if (fitting.length === 0) return undefined;
   return isComplete ? claimOf(fitting) : { kind: "symbol", cited, targets: [] };
 }
@@ -71,14 +75,25 @@ function fits({ path, symbol }: Located, cited: string): boolean {
   return owners.length === 0 ? modules.includes(plain(nearest)) : Boolean(owners.at(-1)?.endsWith(plain(nearest)));
 }
 
+/**
+ * Any large tree has a field or a test helper called `status` or `user`, and an environment variable's name is often a
+ * key somewhere. With no owner and no file to say so, such a word does not mean those.
+ */
+function isPlausible({ kind, path }: Located, { name, owner, isMember, isCall }: SymbolCitation): boolean {
+  if (owner || isMember || isCall || !/^(?:[a-z]+|[A-Z][A-Z\d_]+)$/.test(name)) return true;
+  if (name === name.toUpperCase()) return kind !== "field" || !/\.[cm]?[jt]sx?$/.test(path);
+  return !SIDE_FILE.test(path) && kind !== "field";
+}
+
 /** Applies each preference that leaves something. What then remains is a true ambiguity. */
 function narrowed(found: Located[], citation: SymbolCitation, { names }: Hints): Located[] {
   const cited = citedName(citation);
   const preferences: ((each: Located) => boolean)[] = [
-    ({ isPrototype, path }) => !isPrototype && !DECLARATIONS_FILE.test(path),
+    ({ kind, path }) => kind !== "prototype" && !DECLARATIONS_FILE.test(path),
     ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),
     ({ symbol }) => names.some((name) => name !== citation.name && lastPart(name) === symbol.split(".").at(-2)),
     ({ path }) => !SIDE_FILE.test(path),
+    ({ kind }) => kind !== "field" || Boolean(citation.isMember),
     // In Java and C# a constructor has the name of its class, which includes it.
     ({ symbol }) => symbol.split(".").at(-2) !== lastPart(symbol),
     ({ symbol }) => citation.isMember === symbol.includes("."),

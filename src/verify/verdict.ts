@@ -1,3 +1,4 @@
+import { codeOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Checkout } from "../project/checkout.ts";
@@ -51,6 +52,10 @@ export function overall(findings: Finding[]): Verdict {
   const reasons = [...new Set(telling.map(({ reason = "" }) => clip(oneLine(reason), REASON_CHARS)))];
   const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
   return { status, reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; ") };
+}
+
+export function doubt(error: unknown): Verdict {
+  return { status: "unchecked", reason: `checking it failed (${codeOf(error) || "unexpected error"})` };
 }
 
 export function hasFailed({ status }: Verdict): boolean {

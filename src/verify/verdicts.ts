@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { codeOf } from "../base/errors.ts";
 import { askRunningWorker } from "../ipc/client.ts";
 import type { Entry } from "../memory/entry.ts";
 import { type Checkout, locateCheckout } from "../project/checkout.ts";
@@ -7,13 +6,14 @@ import { findProject } from "../project/identify.ts";
 import { foldersOf, GLOBAL } from "../project/projects.ts";
 import { type Glance, glance } from "./glance.ts";
 import { WorkingTree } from "./tree.ts";
-import { type CheckContext, UNCHECKED, type Verdict } from "./verdict.ts";
-import type { ExamineRequest } from "./worker-calls.ts";
+import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
+import type { ExamineCall } from "./worker-calls.ts";
 
 export { type CheckContext, ranksLower, type Status, type Verdict } from "./verdict.ts";
 
-/** How long an ordinary read spends on parsing and git. What is left keeps its verdict by stat and hash. */
-const PATIENCE_MS = 5000;
+/** How long an ordinary read spends on parsing and git. */
+const PATIENCE_MS = 3000;
+const WORKER_WAIT_MS = PATIENCE_MS + 1000;
 const OUT_OF_TIME: Verdict = { status: "unchecked", reason: "there was no time to check it" };
 
 /** A verdict for each entry, by `seq`, from its project's files as they are now. No fault in checking fails a read. */
@@ -34,9 +34,7 @@ export async function verdictsFor(entries: Entry[], context: CheckContext): Prom
       if (isProvisional) open.push(entry);
     }
     if (open.length === 0) continue;
-    const settled =
-      deadline === Infinity ? await examineHere(open, tree, context) : await examineInWorker(open, checkout, context);
-    for (const [seq, verdict] of settled) verdicts.set(seq, verdict);
+    for (const [seq, verdict] of await settle(open, tree, context)) verdicts.set(seq, verdict);
   }
   return verdicts;
 }
@@ -53,29 +51,19 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
     .find((checkout) => findProject(context.store, checkout)?.seq === project);
 }
 
-async function examineHere(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
-  const { store, thorough } = context;
-  const { examine } = await import("./examine.ts");
-  const until = thorough ? Infinity : performance.now() + PATIENCE_MS;
-  const settled: [number, Verdict][] = [];
-  for (const entry of entries) {
-    if (performance.now() > until) break;
-    settled.push([entry.seq, await examine(store, entry, tree).catch(doubt)]);
+/**
+ * A running worker has its grammars compiled, and finishes even if the answer comes too late, so that the next read
+ * finds the verdicts kept. What cannot be settled in time keeps its verdict by stat and hash.
+ */
+async function settle(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
+  const { store, settings, deadline, thorough } = context;
+  const request = { entries, mayKeep: settings.mode === "trusted", patienceMs: thorough ? Infinity : PATIENCE_MS };
+  if (!thorough) {
+    const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
+    const call: ExamineCall = { ...request, checkout: tree.checkout };
+    const asked = askRunningWorker<[number, Verdict][]>(settings.home, "examine", call, waitMs);
+    const settled = await asked.catch(() => undefined);
+    if (settled || deadline !== undefined) return settled ?? [];
   }
-  return settled;
-}
-
-/** The worker finishes even if the answer comes too late, so the next read finds the verdicts kept. */
-async function examineInWorker(
-  entries: Entry[],
-  checkout: Checkout,
-  { settings, deadline = 0 }: CheckContext,
-): Promise<[number, Verdict][]> {
-  const request: ExamineRequest = { seqs: entries.map(({ seq }) => seq), checkout };
-  const asked = askRunningWorker<[number, Verdict][]>(settings.home, "examine", request, deadline - performance.now());
-  return (await asked.catch(() => undefined)) ?? [];
-}
-
-function doubt(error: unknown): Verdict {
-  return { status: "unchecked", reason: `checking it failed (${codeOf(error) || "unexpected error"})` };
+  return (await import("./examine.ts")).examineAll(store, tree, request);
 }

@@ -1,11 +1,12 @@
 import { expect, test } from "bun:test";
-import { loadSettings } from "../../src/base/settings.ts";
+import { workerStatus } from "../../src/ipc/client.ts";
 import { requireEntry } from "../../src/memory/lookup.ts";
 import { Workspace } from "../../src/project/workspace.ts";
 import { openStore } from "../../src/store/store.ts";
 import { exportAnchor, importAnchor, parseAnchor } from "../../src/verify/claims.ts";
 import { notesOnFiles } from "../../src/verify/on-file.ts";
 import { verdictsFor } from "../../src/verify/verdicts.ts";
+import { eventually } from "../support/sandbox.ts";
 import { project, RETRY } from "./project.ts";
 
 test("an anchor travels as JSON to a store whose code has moved on", async () => {
@@ -40,21 +41,24 @@ test("an anchor from outside is checked", () => {
   expect(() => parseAnchor("text")).toThrow("anchor");
 });
 
+async function verdictWithin(ms: number, entry, store, { home, cwd }) {
+  const workspace = new Workspace(store, cwd);
+  const context = {
+    store,
+    settings: { home, mode: "trusted" },
+    checkout: workspace.checkout(),
+    project: workspace.project(),
+  };
+  return (await verdictsFor([entry], { ...context, deadline: performance.now() + ms })).get(entry.seq);
+}
+
 test("with a deadline and no worker, doubt is unchecked, and a verdict that was kept is used", async () => {
   const { save, write, verdict, home, cwd } = await project();
   const id = await save("`backoff` is capped", "--kind", "gotcha");
   write({ "src/retry.ts": RETRY.replace("5000", "9000") });
   using store = openStore(home, "peek");
-  const workspace = new Workspace(store, cwd);
-  const context = {
-    store,
-    settings: { ...loadSettings(), home },
-    checkout: workspace.checkout(),
-    project: workspace.project(),
-  };
-  const [entry] = notesOnFiles(store, context.project, ["src/retry.ts"]);
-  const within = async (ms: number) =>
-    (await verdictsFor([entry], { ...context, deadline: performance.now() + ms })).get(entry.seq);
+  const [entry] = notesOnFiles(store, new Workspace(store, cwd).project(), ["src/retry.ts"]);
+  const within = (ms: number) => verdictWithin(ms, entry, store, { home, cwd });
   expect(entry.id).toBe(id);
   expect(await within(60_000)).toMatchObject({
     status: "unchecked",
@@ -72,4 +76,17 @@ test("a purge takes the claims along", async () => {
   const id = await save("The deal is in src/acquisition.ts");
   await json(["forget", id, "--purge", "--yes"]);
   expect(await filesHolding("acquisition")).toEqual([]);
+});
+
+test("a running worker settles a verdict for a reader with a deadline, and read-only mode stores none", async () => {
+  const box = await project();
+  const id = await box.save("`backoff` is capped");
+  box.write({ "src/retry.ts": RETRY.replace("5000", "9000") });
+  await Bun.sleep(50);
+  expect(await box.verdict(id, { env: { MOORLINE_MODE: "read-only" } })).toStartWith("stale");
+  expect(box.sql("SELECT count(*) FROM verdict_cache")).toEqual([[0]]);
+  box.spawn(["worker"]);
+  await eventually(() => workerStatus(box.home));
+  using store = openStore(box.home, "peek");
+  expect((await verdictWithin(60_000, requireEntry(store, id), store, box)).status).toBe("stale");
 });

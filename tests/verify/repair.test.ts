@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { ClaudeTranscript } from "../support/transcripts.ts";
 import { project, RETRY } from "./project.ts";
 
 const EDITED = { "src/retry.ts": RETRY.replace("5000", "9000") };
@@ -72,6 +73,18 @@ test("why names the author, the commit, each claim and the commits since", async
     revisions: [{ action: "create" }],
   });
   expect((await run(["why", id])).stdout).toContain(`by ana on main at ${written.slice(0, 8)}`);
+});
+
+test("why finds the conversation in which an agent saved a note", async () => {
+  const { mcp, json, cwd, userHome } = await project();
+  const text = "Deploys wait for the migration job";
+  await (await mcp()).call("remember", { text });
+  const [saving, other] = [0, 1].map(() => new ClaudeTranscript({ cwd, startedAt: Date.now() - 60_000 }));
+  saving.user("Note that down").mcp("moorline", "remember", { text }, "Saved.").save(userHome);
+  other.user("Something else").mcp("moorline", "remember", { text: "Another note" }, "Saved.").save(userHome);
+  await json(["import", "--from", "claude"]);
+  const [{ id }] = (await json(["list", "--kind", "note"])).entries;
+  expect((await json(["why", id])).session).toBe(saving.id);
 });
 
 test("check lists what failed, exits 1 past its limits and writes a repair brief", async () => {

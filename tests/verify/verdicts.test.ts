@@ -118,7 +118,7 @@ test("a file that does not parse is doubt only for what the fault could hide", a
 });
 
 test("a contradicted note ranks lower, gives up its place, and is never shown without its warning", async () => {
-  const { save, remove, found, run, mcp } = await project({ "src/old.ts": "old", "src/new.ts": "new" });
+  const { save, remove, found, run, json, mcp } = await project({ "src/old.ts": "old", "src/new.ts": "new" });
   const [current, old] = ["Our http client is now built from the parts in src/new.ts", "The http client is src/old.ts"];
   await save(current);
   const id = await save(old);
@@ -127,6 +127,9 @@ test("a contradicted note ranks lower, gives up its place, and is never shown wi
   remove("src/old.ts");
   expect(await found("http client")).toEqual([current, old]);
   expect(await found("http client", ["--limit", "1"])).toEqual([current]);
+  const [, sunk] = (await json(["search", "http client", "--explain"])).hits;
+  expect(sunk.parts.verdict).toBeCloseTo(-sunk.score, 3);
+  expect((await run(["search", "http client", "--explain"])).stdout).toMatch(/score [\d.]+: keywords \+.*verdict -/);
   const warning = "CONTRADICTED: src/old.ts is gone";
   for (const args of [["search", "http"], ["search"], ["list"], ["get", id]]) {
     expect((await run(args)).stdout).toContain(warning);

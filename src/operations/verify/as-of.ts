@@ -29,7 +29,8 @@ export function lensAsOf(store: Store, present: Pick<Lens, "scope" | "filter">, 
       const best = hits[0]?.score ?? 1;
       for (const entry of reworded) {
         const score = best * coverageOf(entry, terms);
-        if (score > (found.get(entry.seq)?.score ?? 0)) found.set(entry.seq, { entry, score });
+        if (score > (found.get(entry.seq)?.score ?? 0))
+          found.set(entry.seq, { entry, score, parts: { old_wording: score } });
       }
       return [...found.values()].sort((a, b) => b.score - a.score);
     },

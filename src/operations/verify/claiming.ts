@@ -4,7 +4,7 @@ import { UsageError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Entry } from "../../memory/entry.ts";
 import type { Checkout } from "../../project/checkout.ts";
-import { anchorNow } from "../../verify/anchoring.ts";
+import { anchorFor, anchorNow } from "../../verify/anchoring.ts";
 import { type Anchor, anchorOf, type Claim, givenFiles } from "../../verify/anchors.ts";
 import { filesOfMap, pathsFromRoot } from "../../verify/given-files.ts";
 import { staysInside } from "../../verify/tree.ts";
@@ -43,7 +43,7 @@ export async function claimsFor(
   if (!checkout && (typed.length > 0 || request.area)) {
     throw new UsageError("Files and areas need a project whose folder is on this machine. Save it from that folder.");
   }
-  const earlier = before && anchorOf(store, before);
+  const earlier = before && (checkout ? await anchorFor(store, before, checkout) : anchorOf(store, before));
   const area = request.area ?? earlier?.claims.find(({ kind }) => kind === "area")?.cited;
   let files = checkout && typed.length > 0 ? pathsFromRoot(typed, cwd, checkout) : givenFiles(earlier);
   if (checkout && area !== undefined) {

@@ -1,25 +1,14 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import { isoTime } from "../../base/time.ts";
-import type { Entry } from "../../memory/entry.ts";
 import { requireEntry } from "../../memory/lookup.ts";
-import type { Commit } from "../../verify/provenance.ts";
-import type { Verdict } from "../../verify/verdict.ts";
 import { ID } from "../inputs.ts";
-import { type Context, defineOperation, type Style } from "../operation.ts";
-import { checkContext, headline, recalled, viewOf } from "../view.ts";
+import { defineOperation, type Style } from "../operation.ts";
+import { headline, recalled, viewOf } from "../view.ts";
+import type { Grounds } from "./grounds.ts";
 import { historyOf, renderRevisions } from "./history.ts";
 
 const SHOWN_CLAIMS = 20;
-
-interface Grounds {
-  verdict?: Verdict;
-  /** When and where its claims were last read. */
-  anchor: { at: string; branch: string | null; commit: string | null } | null;
-  claims: ({ cited: string } & Verdict)[];
-  commits_since: Commit[];
-}
 
 export const why = defineOperation({
   name: "why",
@@ -31,6 +20,7 @@ export const why = defineOperation({
   tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
   async run({ id }, context) {
     const entry = requireEntry(context.store, id);
+    const { groundsOf } = await import("./grounds.ts");
     const { verdict, ...grounds } = await groundsOf(entry, context);
     return { ...viewOf(entry, context, verdict), ...grounds, revisions: historyOf(entry, context) };
   },
@@ -58,27 +48,6 @@ export const why = defineOperation({
     return recalled(sections.filter(Boolean).join("\n\n"), style);
   },
 });
-
-async function groundsOf(entry: Entry, context: Context): Promise<Grounds> {
-  const { checkoutOf, verdictsFor } = await import("../../verify/verdicts.ts");
-  const { anchorOf } = await import("../../verify/anchors.ts");
-  const { findingsOn } = await import("../../verify/examine.ts");
-  const { commitsSince } = await import("../../verify/provenance.ts");
-  const { WorkingTree } = await import("../../verify/tree.ts");
-  const { describeClaim } = await import("./claiming.ts");
-
-  // This also anchors an older note in the history.
-  const verdict = (await verdictsFor([entry], { ...checkContext(context), thorough: true })).get(entry.seq);
-  const [anchor, checkout] = [anchorOf(context.store, entry), checkoutOf(entry.project, checkContext(context))];
-  if (!anchor || !checkout) return { verdict, anchor: null, claims: [], commits_since: [] };
-  const findings = await findingsOn(anchor, new WorkingTree(checkout));
-  return {
-    verdict,
-    anchor: { at: isoTime(anchor.anchored_at), branch: anchor.branch, commit: anchor.commit },
-    claims: findings.map(({ claim, status, reason }) => ({ cited: describeClaim(claim), status, reason })),
-    commits_since: await commitsSince(anchor, checkout),
-  };
-}
 
 function claimLines(claims: Grounds["claims"], { paint }: Style): string[] {
   const lines = claims
