@@ -14,7 +14,7 @@ export async function promptHook(box: Sandbox, { prompt, cwd = box.cwd, env }: H
   return injected.split("\n").filter((line) => /^\[[0-9a-f]{8}\] /.test(line));
 }
 
-/** With no model to be found, a hook searches as it does when the worker is cold. */
+/** With no model to be found, a hook searches by keyword alone. */
 export function keywordsOnly({ root }: Sandbox): Record<string, string> {
   return { MOORLINE_MODELS: `${root}/no-models` };
 }

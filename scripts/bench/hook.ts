@@ -1,11 +1,14 @@
 // The prompt hook's whole process, beside a compiled program that does one rare-word FTS5 lookup.
 // Usage: bun scripts/bench/hook.ts [--entries N] [--prompts N]
 import { Database } from "bun:sqlite";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
+import { socketPath } from "../../src/ipc/protocol.ts";
+import { storePath } from "../../src/store/store.ts";
 import { type Block, questions } from "./corpus.ts";
-import { keywordsOnly, promptHook } from "./hook-call.ts";
+import { promptHook } from "./hook-call.ts";
 import { benchHome, fill, largeProject } from "./stores.ts";
 import { race } from "./timing.ts";
 
@@ -15,7 +18,8 @@ const { values } = parseArgs({
 const blocks = largeProject(Number(values.entries)) as Block[];
 const prompts = questions(blocks, Number(values.prompts));
 
-await using box = await benchHome();
+// With the default budget, a busy machine would show as silence rather than as time.
+await using box = await benchHome({ MOORLINE_PROMPT_BUDGET_MS: "10000" });
 box.commit({ "README.md": "A project.\n" });
 await fill(box, blocks);
 
@@ -23,6 +27,11 @@ const [baseline, store] = [join(box.root, "baseline"), join(box.root, "baseline.
 const scripts = join(import.meta.dir, "..");
 await $`${process.execPath} ${scripts}/build.ts --entry ${scripts}/bench/hook-baseline.ts --outfile ${baseline}`.quiet();
 const rareWords = indexPlainly();
+
+// The same store, behind the dead socket that a killed worker leaves. A prompt hook starts no other in its place.
+const coldHome = join(box.root, "cold");
+await Bun.write(socketPath(coldHome), "");
+symlinkSync(storePath(box.home), storePath(coldHome));
 
 let answered = 0;
 const contenders = {
@@ -35,7 +44,7 @@ const contenders = {
   "hook, warm worker": async ({ prompt }: Input) => {
     if ((await promptHook(box, { prompt })).length > 0) answered++;
   },
-  "hook, keywords only": ({ prompt }: Input) => promptHook(box, { prompt, env: keywordsOnly(box) }),
+  "hook, no worker": ({ prompt }: Input) => promptHook(box, { prompt, env: { MOORLINE_HOME: coldHome } }),
   'hook, "ok"': () => promptHook(box, { prompt: "ok" }),
 };
 type Input = { prompt: string; word: string | undefined };

@@ -49,6 +49,7 @@ const suites: Record<string, Case[]> = {
   "Routine prompts: anything injected": await routine("routine.txt"),
   "Routine prompts, held out: anything injected": await routine("routine-held-out.txt"),
   "Wordy routine prompts: anything injected": await routine("routine-wordy.txt"),
+  "Wordy routine prompts, held out: anything injected": await routine("routine-wordy-held-out.txt"),
   "Unrelated questions: anything injected": locomo.questions
     .filter((_, index) => index % 10 === 0)
     .map(({ query }, index) => ({

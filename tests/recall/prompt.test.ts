@@ -2,6 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { loadSettings } from "../../src/base/settings.ts";
+import { stopWorker } from "../../src/ipc/client.ts";
+import { socketPath } from "../../src/ipc/protocol.ts";
 import { locateCheckout } from "../../src/project/checkout.ts";
 import { findProject } from "../../src/project/identify.ts";
 import { recallForPrompt } from "../../src/recall/prompt.ts";
@@ -158,4 +160,17 @@ test("with a warm worker, a remark is found in other words, and an unrelated que
   );
   expect(await lines(box, "Which database holds the billing records?")).toEqual([`2025-03-01 user: ${remarks[0]}`]);
   expect(await lines(box, "What is the capital of Peru?")).toEqual([]);
+});
+
+test("a worker that never answers leaves time for keywords", async () => {
+  const box = await holding([{ text: "Terraform makes the logs bucket." }]);
+  await stopWorker(box.home);
+  let calls = 0;
+  const stuck = Bun.serve({ unix: socketPath(box.home), fetch: () => new Promise(() => calls++) });
+  try {
+    const found = await lines(box, "which Terraform bucket?", { deadline: performance.now() + 2000 });
+    expect([found, calls]).toEqual([[expect.stringContaining("the logs bucket")], 1]);
+  } finally {
+    stuck.stop(true);
+  }
 });
