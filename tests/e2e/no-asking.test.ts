@@ -31,12 +31,12 @@ describe.skipIf(noRealClients)("with real clients", () => {
     ["codex", "claude"],
   ] as const)("a decision stated in %s reaches the model in %s, asked for in other words", async (first, second) => {
     const user = await installed();
-    await ASK[first](user, DECISION, [{ text: "Understood." }]);
+    await ASK[first](user, DECISION, [{ say: "Understood." }]);
     // So that the brief, which tells of the last conversation, cannot be what carries the decision.
-    await ASK[first](user, "Export the toolbar icons as SVG.", [{ text: "The icons are exported." }]);
+    await ASK[first](user, "Export the toolbar icons as SVG.", [{ say: "The icons are exported." }]);
     await settle(user);
 
-    const { requests } = await ASK[second](user, QUESTION, [{ text: "As recalled." }]);
+    const { requests } = await ASK[second](user, QUESTION, [{ say: "As recalled." }]);
     expect(requests[0]).toContain(`user: ${DECISION}`);
     expect(requests[0]).toContain("Last state: The icons are exported.");
     await settle(user);
@@ -53,8 +53,8 @@ describe.skipIf(noRealClients)("with real clients", () => {
 
   test.each(["claude", "codex"] as const)("what %s says under MOORLINE_DISABLE stays out", async (client) => {
     const user = await installed();
-    await ASK[client]({ ...user, env: { ...user.env, MOORLINE_DISABLE: "1" } }, DECISION, [{ text: "Understood." }]);
-    await ASK[client](user, "Said <private>quite </private>openly.", [{ text: "Heard." }]);
+    await ASK[client]({ ...user, env: { ...user.env, MOORLINE_DISABLE: "1" } }, DECISION, [{ say: "Understood." }]);
+    await ASK[client](user, "Said <private>quite </private>openly.", [{ say: "Heard." }]);
     await user.json(["import", "--from", client]);
     expect(said(user)).toEqual(["user: Said openly.", "assistant: Heard."]);
   });
@@ -63,9 +63,9 @@ describe.skipIf(noRealClients)("with real clients", () => {
     const user = await installed();
     const id = crypto.randomUUID();
     const resume = ["--resume", id];
-    await askClaude(user, "Port the parser to Rust.", [{ text: "The lexer is ported." }], ["--session-id", id]);
+    await askClaude(user, "Port the parser to Rust.", [{ say: "The lexer is ported." }], ["--session-id", id]);
     await settle(user);
-    await askClaude(user, "/compact", [{ text: "<summary>Some porting.</summary>" }], resume);
+    await askClaude(user, "/compact", [{ say: "<summary>Some porting.</summary>" }], resume);
     const pause = { tool: "Bash", input: { command: `${EXECUTABLE} pause --session current` } };
     const { requests } = await askClaude(user, "Pause memory.", [pause], [...resume, "--allowedTools", "Bash"]);
     expect(requests[0]).toMatch(/This conversation so far:.*Last state: The lexer is ported/);
