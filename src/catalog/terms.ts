@@ -10,7 +10,9 @@ const NON_ASCII = /[\u0080-\uffff]/;
 // A word with what binds it to the next (`snake_case`, `a.b`, `us-east-1`, `don't`) and the tail of `C++` or `C#`.
 const ASCII_TOKEN = /\w+(?:[-.']\w+)*(?:\+\+|#)?/g;
 const TOKEN = /[\p{L}\p{N}\p{M}_]+(?:[-.'’][\p{L}\p{N}\p{M}_]+)*(?:\+\+|#)?/gu;
-const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const PLAIN_WORD = /^(?:[A-Z]?[a-z]+\d*|\d+)$/;
+const CASE_CHANGE = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
+const ASCII_CASE_CHANGE = /[a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})/g;
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
   ø: "o",
@@ -73,21 +75,31 @@ function characterTerms(run: string): string[] {
 
 /** An identifier gives its parts and itself, joined so that `getUser` and `get_user` are the same. */
 function wordTerms(token: string): string[] {
+  if (PLAIN_WORD.test(token)) return [normalise(token)];
   if (/^[a-z](\+\+|#)$/i.test(token)) return [token.toLowerCase()];
   const words = token
     .replace(/['’]s$|\+\+$|#$/gi, "")
     .replace(/(?<=n)['’](?=t$)/i, "")
     .split(/[-.'’]/);
-  const split = words.map((word) =>
-    word
-      .split("_")
-      .flatMap((part) => part.split(CASE_CHANGE))
-      .filter(Boolean),
-  );
-  const parts = split.flat();
-  const wholes = split.filter((pieces) => pieces.length > 1).map((pieces) => pieces.join(""));
+  const parts: string[] = [];
+  const wholes: string[] = [];
+  for (const word of words) {
+    const pieces = piecesOf(word);
+    for (const piece of pieces) parts.push(piece);
+    if (pieces.length > 1) wholes.push(pieces.join(""));
+  }
   if (words.length > 1 && parts.length > 1) wholes.push(parts.join(/^[\d.v]+$/.test(token) ? "+" : ""));
-  return [...parts, ...wholes].map(normalise).filter(Boolean);
+  return [...parts.map(normalisePart), ...wholes.map(normalise)].filter(Boolean);
+}
+
+function piecesOf(word: string): string[] {
+  const marked = NON_ASCII.test(word) ? word.replace(CASE_CHANGE, "_") : word.replace(ASCII_CASE_CHANGE, "$&_");
+  return marked.split("_").filter(Boolean);
+}
+
+// Most identifiers are new, but their parts are not.
+function normalisePart(part: string): string {
+  return PLAIN_WORD.test(part) ? (termsOfToken(part)[0] ?? "") : normalise(part);
 }
 
 function normalise(word: string): string {

@@ -64,9 +64,11 @@ export class Ranking {
   }
 
   /** Makes candidates of entries that neither signal put forward, unless the search's filter excludes them. */
-  bringIn(seqs: Iterable<number>): void {
+  bringIn(seqs: Iterable<number>, leastScore = 0): void {
     const unknown = [...new Set(seqs)].filter((seq) => !this.#candidates.has(seq));
-    if (unknown.length > 0) for (const candidate of this.load(unknown)) this.#candidates.set(candidate.seq, candidate);
+    for (const candidate of unknown.length > 0 ? this.load(unknown) : []) {
+      if (candidate.score >= leastScore) this.#candidates.set(candidate.seq, candidate);
+    }
   }
 
   /** Books what the scores have gained or lost since the last call to the stage of this name. */

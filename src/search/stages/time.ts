@@ -1,45 +1,44 @@
 import { DAY_MS } from "../../base/time.ts";
+import type { Store } from "../../store/store.ts";
 import type { Candidate } from "../candidates.ts";
 import { bestMatches } from "../keywords.ts";
 import { type Period, periodIn } from "../period.ts";
 import { keepingTheLead, type Stage } from "../ranking.ts";
+import { STOP_WORDS } from "../stop-words.ts";
 
 const YEAR_MS = 365.25 * DAY_MS;
-export const DATES = { lift: 0.6, daysBefore: 2, daysAfter: 5 };
+export const DATES = { lift: 1, daysBefore: 2, daysAfter: 5 };
 /** How many of a period's newest entries are looked through, and how many of them become candidates. */
 const IN_PERIOD = { read: 2000, broughtIn: 20 };
-/** What is left of "what did we work on last week?", which asks for the period itself. */
-const NO_SUBJECT =
-  /^(\W|what|which|did|do|was|were|have|has|we|i|you|me|the|on|in|from|about|of|any\w*|show|list|done|happen\w*|work\w*|decid\w*|decision\w*|chang\w*|discuss\w*|talk\w*|learn\w*|sav\w*|note\w*|new|said|say){0,60}$/;
-const LEAST_SCORE_IN_PERIOD = 0.3;
+/** The words of "what did we work on last week?", which asks for the period itself. */
+const NO_SUBJECT = /^(any|show|list|done|happen|work|deci[ds]|chang|discuss|talk|learn|sav|note|new|sa[iy])/;
+/** Among the few entries of a period, a weaker match than usual is still worth showing. */
+const LEAST_SCORE_IN_PERIOD = 0.25;
 
 /** Lifts what was written in the time that the query names. */
 export const dates: Stage = (ranking, { store, query, shelves, matches }) => {
   const period = periodIn(query.text);
   if (!period) return;
-  const newest = shelves.flatMap((shelf) =>
-    store
-      .rows<[number]>(
-        `SELECT seq FROM entries WHERE shelf = ?1 AND created_at >= ? AND created_at < ?
-       AND (SELECT grouping FROM shelves WHERE seq = ?1) != 'code' ORDER BY created_at DESC LIMIT ${IN_PERIOD.read}`,
-        ...[shelf, period.from, period.to],
-      )
-      .map(([seq], rank) => ({ seq, rank })),
-  );
-  const asksForPeriod = NO_SUBJECT.test(period.rest.replace(/\W+/g, " "));
-  const within = new Set(newest.map(({ seq }) => seq));
-  ranking.bringIn(
-    (asksForPeriod
-      ? newest.filter(({ rank }) => rank < IN_PERIOD.broughtIn)
-      : bestMatches(matches, IN_PERIOD.broughtIn, (seq) => within.has(seq))
-    ).map(({ seq }) => seq),
-  );
+  const newestFirst = shelves.map((shelf) => writtenIn(store, shelf, period));
+  const within = new Set(newestFirst.flat());
+  const asksForPeriod = period.rest
+    .split(/\W+/)
+    .every((word) => !word || STOP_WORDS.has(word) || NO_SUBJECT.test(word));
+  const matching = bestMatches(matches, IN_PERIOD.broughtIn, (seq) => within.has(seq)).map(({ seq }) => seq);
+  const newest = newestFirst.flatMap((seqs) => seqs.slice(0, IN_PERIOD.broughtIn));
+  ranking.bringIn([...matching, ...newest], asksForPeriod ? 0 : LEAST_SCORE_IN_PERIOD);
   const all = ranking.all();
   if (asksForPeriod) for (const each of all) if (within.has(each.seq)) each.score += LEAST_SCORE_IN_PERIOD;
   keepingTheLead(all, () => {
     for (const each of all) if (each.kind !== "chunk") each.score *= 1 + DATES.lift * nearness(each.created_at, period);
   });
 };
+
+function writtenIn(store: Store, shelf: number, { from, to }: Period): number[] {
+  const sql = `SELECT seq FROM entries WHERE shelf = ?1 AND created_at >= ?2 AND created_at < ?3
+               AND (SELECT grouping FROM shelves WHERE seq = ?1) != 'code' ORDER BY created_at DESC LIMIT ?4`;
+  return store.column(sql, shelf, from, to, IN_PERIOD.read);
+}
 
 /** 1 within the period. It fades more slowly afterwards, since things are told of some days after they happen. */
 function nearness(time: number, { from, to, isYearly }: Period): number {
