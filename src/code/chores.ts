@@ -6,19 +6,17 @@ import { INDEX_JOB } from "./queue.ts";
 
 /**
  * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
- * Says whether it ended within `waitMs`; if not, it carries on alone.
+ * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
  */
-export async function indexApart(root: string, waitMs?: number): Promise<boolean> {
+export async function indexApart(root: string, limitMs?: number): Promise<boolean> {
+  const signal = limitMs ? AbortSignal.timeout(limitMs) : undefined;
   const child = Bun.spawn([...selfCommand(), "index", "--project", root], {
     cwd: "/",
     stdio: ["ignore", "ignore", "pipe"],
+    signal,
   });
-  const late = Promise.withResolvers<undefined>();
-  using _timer = waitMs ? setTimeout(late.resolve, waitMs) : undefined;
-  const status = await Promise.race([child.exited, late.promise]);
-  if (status === undefined) child.unref();
-  if (!status) return status === 0;
-  const messages = await child.stderr.text();
+  const [messages, status] = await Promise.all([child.stderr.text(), child.exited]);
+  if (status === 0 || signal?.aborted) return status === 0;
   const cause = /^moorline: (.*)/m.exec(messages)?.[1] ?? `it stopped with status ${status}.`;
   throw new UserError(`${root} could not be indexed: ${cause}`);
 }

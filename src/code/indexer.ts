@@ -71,7 +71,7 @@ async function readInBatches(
   touched: Sighting[],
   onProgress: (done: number, total: number) => void,
 ): Promise<number> {
-  using parsers = new Parsers(Math.min(availableParallelism(), MOST_PARSERS));
+  await using parsers = new Parsers(Math.min(availableParallelism(), MOST_PARSERS));
   const batches = batchesOf(mainCodeFirst(touched)).map((batch) => readBatch(store, tree, batch, parsers));
   const ahead: Promise<Reading[]>[] = [];
   let [done, changed] = [0, 0];

@@ -30,8 +30,9 @@ export class Parsers {
     return answer.promise;
   }
 
-  [Symbol.dispose](): void {
+  async [Symbol.asyncDispose](): Promise<void> {
     for (const { child } of this.#running) child.kill();
+    await Promise.all(this.#running.map(({ child }) => child.exited));
   }
 
   #start(): Parser {

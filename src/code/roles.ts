@@ -16,7 +16,7 @@ const TEST: Role = {
       String.raw`(?:[._-](?:tests?|spec|unittest)|[a-z\d]Tests?)\.\w+$`,
     ].join("|"),
   ),
-  weight: 0.55,
+  weight: 0.4,
   askedFor: /\b(?:tests?|tested|testing|specs?|fixtures?|mocks?)\b|\btest_|\b(?-i:Test[A-Z])|(?-i:[a-z]Tests?)\b/i,
 };
 
@@ -24,7 +24,7 @@ const ROLES: Role[] = [
   TEST,
   {
     path: new RegExp(folders("examples?|samples?|demos?|docs?_src|bench(?:es|marks?)?|fuzz(?:ing)?"), "i"),
-    weight: 0.6,
+    weight: 0.45,
     askedFor: /\b(?:examples?|samples?|demos?|benchmarks?|fuzz\w*)\b/i,
   },
   {

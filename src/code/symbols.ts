@@ -40,24 +40,35 @@ export function findSymbol(store: Store, tree: Tree, written: string): { exact: 
   const names = namesIn(written);
   const name = names.at(-1) ?? written;
   const named = store.all<Definition>(`${IN_TREE} AND name = ?`, tree.seq, name);
-  const owned = named.filter((definition) => liesUnder(definition, names.slice(0, -1)));
+  const fit = (definition: Definition): number => ownerFit(definition, names.slice(0, -1));
+  const owned = named.filter(fit);
   const exact = owned.length > 0;
   const near = (): Definition[] =>
     named.length > 0 ? named : store.all(`${IN_TREE} AND instr(lower(name), lower(?))`, tree.seq, name);
   const likelihood = (definition: Definition): number =>
     weightOfPath(definition.path) * weightOfKind(definition.kind) * (definition.name === name ? 1 : 0.5) +
-    name.length / definition.name.length;
+    name.length / definition.name.length +
+    fit(definition);
   const ranked = (exact ? owned : near()).map((definition) => ({ definition, likelihood: likelihood(definition) }));
   return { exact, found: ranked.sort((a, b) => b.likelihood - a.likelihood).map(({ definition }) => definition) };
 }
 
-/** An owner is a class or a namespace in some languages, and a folder or a file in others. */
-export function liesUnder(
+/**
+ * How well a definition fits the owners written before its name. An owner is a class or a namespace in some languages,
+ * and a file or a folder in others; a package may also export what lies deeper within it.
+ */
+export function ownerFit(
   { path, qualifiedName }: Pick<Definition, "path" | "qualifiedName">,
   owners: string[],
-): boolean {
-  const around = `${path}.${qualifiedName}`.toLowerCase().split(/[./]/).slice(0, -1);
-  return owners.slice(-1).every((owner) => around.includes(owner.toLowerCase()));
+): number {
+  const owner = owners.at(-1)?.toLowerCase();
+  const places = path
+    .toLowerCase()
+    .replace(/\.\w+$/, "")
+    .split("/");
+  if (!owner || qualifiedName.toLowerCase().split(".").slice(0, -1).includes(owner)) return 1;
+  if (places.slice(-2).includes(owner)) return 1;
+  return places.includes(owner) ? 0.6 : 0;
 }
 
 /** How likely it is that someone who gives a bare name means a definition of this kind. */

@@ -1,6 +1,6 @@
 import { type Mention, mentionsIn, nameFitter } from "../code/naming.ts";
 import { weightOfPath } from "../code/roles.ts";
-import { type ChunkFacts, chunksDefining, factsOfChunks, liesUnder, weightOfKind } from "../code/symbols.ts";
+import { type ChunkFacts, chunksDefining, factsOfChunks, ownerFit, weightOfKind } from "../code/symbols.ts";
 import type { Store } from "../store/store.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Query } from "./query.ts";
@@ -20,6 +20,8 @@ const SUPPORT_DECAY = 0.5;
 /** Each further hit in one file keeps this much of its score, so that one large file does not fill the page. */
 const REPEAT_WEIGHT = 0.75;
 const OTHER_CASE_WEIGHT = 0.6;
+/** The owner in a query may be a subclass, a variable or the name of the library. */
+const OTHER_OWNER_WEIGHT = 0.3;
 /** These stand for their folder. */
 const FOLDER_FILE = /\/(?:index|mod|__init__)\.\w+$/;
 
@@ -74,9 +76,13 @@ function support([, ...rest]: Candidate[]): number {
 }
 
 function mentionGain({ name, qualifiedName }: Defined, path: string, mentions: Mention[]): number {
-  const meant = mentions.find(
-    (each) => each.name.toLowerCase() === name.toLowerCase() && liesUnder({ path, qualifiedName }, each.owners),
-  );
-  if (!meant) return 0;
-  return (meant.alone ? GAINS.definesTheQuery : GAINS.definesAMention) * (meant.name === name ? 1 : OTHER_CASE_WEIGHT);
+  const gains = mentions
+    .filter((mention) => mention.name.toLowerCase() === name.toLowerCase())
+    .map(
+      (mention) =>
+        (mention.alone ? GAINS.definesTheQuery : GAINS.definesAMention) *
+        (mention.name === name ? 1 : OTHER_CASE_WEIGHT) *
+        Math.max(ownerFit({ path, qualifiedName }, mention.owners), OTHER_OWNER_WEIGHT),
+    );
+  return Math.max(0, ...gains);
 }

@@ -99,7 +99,8 @@ test("modes and auto_index hold", async () => {
   const box = await project();
   const ask = (env: Record<string, string>) => box.run(["code", "symbol", "added"], { env });
   expect((await ask({ MOORLINE_AUTO_INDEX: "never" })).stderr).toContain("Run `moorline index`");
-  await box.json(["index"]);
+  expect((await ask({ MOORLINE_AUTO_INDEX_MAX_FILES: "4" })).stderr).toContain("Run `moorline index`");
+  expect((await ask({ MOORLINE_AUTO_INDEX_MAX_FILES: "5" })).code).toBe(0);
   writeFiles(box.cwd, { "new.ts": "function added() {}" });
   expect(await ask({ MOORLINE_MODE: "read-only" })).toMatchObject({
     stdout: expect.stringContaining("Nothing defines"),

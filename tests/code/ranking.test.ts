@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { chunksDefining } from "../../src/code/symbols.ts";
+import { openStore } from "../../src/store/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 async function indexed(files: Record<string, string>) {
@@ -44,4 +46,14 @@ test("a file that matches throughout leads, yet leaves room for others", async (
   const sources = await search("evict cache");
   expect(sources[0]).toBe("many.py");
   expect(sources.slice(0, 4)).toContain("once.py");
+});
+
+test("the chunk that defines a name is offered as a candidate, from the searched shelves only", async () => {
+  const box = await sandbox();
+  box.commit({ "a.rs": "pub struct Reader {}", "b.rs": "fn open(from: Reader) -> Reader {}" });
+  await box.json(["index"]);
+  const [[seq, shelf]] = box.sql("SELECT seq, shelf FROM entries WHERE source = 'a.rs'");
+  using store = openStore(box.home, "peek");
+  expect(chunksDefining(store, "reader", [shelf])).toEqual([seq]);
+  expect(chunksDefining(store, "reader", [shelf + 1])).toEqual([]);
 });

@@ -3,14 +3,15 @@ import { posix, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { clip, count } from "../../base/text.ts";
 import { indexApart } from "../../code/chores.ts";
-import { mayIndexUnasked } from "../../code/queue.ts";
+import { mayIndexUnasked, queueIndex } from "../../code/queue.ts";
 import { surveyTree } from "../../code/survey.ts";
 import { filesAt, type IndexedFile, pathsEndingIn } from "../../code/symbols.ts";
 import { type Tree, treeAt } from "../../code/trees.ts";
+import { wakeWorker } from "../../ipc/client.ts";
 import type { Context } from "../operation.ts";
 import { requireCheckout } from "./index-tree.ts";
 
-/** Well within the minute that clients give a tool. The index goes on afterwards. */
+/** Well within the minute that clients give a tool. The worker does the rest. */
 const INDEX_WAIT_MS = 20_000;
 
 /** The caller's tree, with edits since the last index taken in. `current` is false if that could not be finished. */
@@ -18,12 +19,14 @@ export async function currentTree(context: Context): Promise<{ tree: Tree; curre
   const { store, settings } = context;
   const checkout = requireCheckout(context);
   const isIndexed = treeAt(store, checkout.root) !== undefined;
-  const mayIndex = store.writable && (isIndexed ? settings.mode === "trusted" : mayIndexUnasked(settings, checkout));
+  const mayIndex =
+    store.writable && (isIndexed ? settings.mode === "trusted" : mayIndexUnasked(store, settings, checkout));
   const survey = isIndexed ? await surveyTree(store, checkout) : undefined;
   let current = survey?.touched.length === 0 && survey.gone.length === 0;
   if (!current && mayIndex) {
     context.progress("Indexing");
     current = await indexApart(checkout.root, INDEX_WAIT_MS);
+    if (!current && queueIndex(store, settings, checkout.root, { automatic: false })) await wakeWorker(settings);
   }
   const tree = treeAt(store, checkout.root);
   if (tree) return { tree, current };
