@@ -57,7 +57,7 @@ async function* exportOf(bytes: number): AsyncGenerator<Uint8Array> {
 async function writeExport(path: string, bytes: number): Promise<void> {
   const [json, file] = [new Response(exportOf(bytes)).body as ReadableStream, Writable.toWeb(createWriteStream(path))];
   if (!values.zip) return json.pipeTo(file);
-  const zip = new ZipWriter(file, { useWebWorkers: false });
+  const zip = new ZipWriter(file, { useWebWorkers: false, level: 1 });
   await zip.add("conversations.json", json);
   await zip.close();
 }

@@ -94,10 +94,11 @@ test("claude.ai: a manifest stands for the parts beside it, and an old export ha
   ]);
   writeFiles(box.cwd, {
     "conversations-000.zip": await zip({ "conversations.json": JSON.stringify([old]) }),
+    "projects-000.zip": await zip({ "p.json": '{"uuid":"p","docs":[{"content":"three"}]}' }),
     "taxes.zip": "PK\x03\x04",
   });
   await box.json(["import", "manifest-1.json"]);
-  expect(texts(box)).toEqual(["one", "two"]);
+  expect(texts(box)).toEqual(["one", "two", "three"]);
 });
 
 test("ChatGPT: zipped, nested, split or unpacked, it is the same visible branch", async () => {
@@ -130,7 +131,7 @@ test("a broken conversation and a file that was cut short are reported, and the 
   const { code, stderr } = await box.run(["import", "x.json"]);
   expect([code, stderr]).toEqual([
     1,
-    "x.json, item 2: It is not valid JSON.\nx.json, item 4: The file ends in the middle. Download the export again.\n",
+    "x.json, item 2: It is not valid JSON.\nx.json, item 4: The file ends in the middle. Download or copy it again.\n",
   ]);
   expect(texts(box)).toEqual(["ask a", "answer", "ask b", "answer"]);
 });

@@ -119,3 +119,12 @@ test("the official server: observations become notes and relations facts; a glue
   const { code, stdout } = await box.run(["import", "memory.json", "--json"]);
   expect([code, JSON.parse(stdout)]).toMatchObject([1, { imported: 1, errors: [{ line: 3 }] }]);
 });
+
+test("MemPalace: a damaged graph does not cost the drawers", async () => {
+  const box = await sandbox();
+  change(join(box.cwd, "sqlite_exact.sqlite3"), fixture("mempalace-exact.sql"));
+  writeFiles(box.cwd, { "knowledge_graph.sqlite3": "not a database at all" });
+  const { code, stderr } = await box.run(["import", "."]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("knowledge_graph.sqlite3 cannot be read")]);
+  expect(texts(box)).toEqual([POSTGRES, RUNBOOK, DIARY]);
+});

@@ -163,3 +163,14 @@ test("--from claude and --from codex read the clients' transcripts", async () =>
     ["claude", "codex"].map((source) => ({ source, files: 2 })),
   );
 });
+
+test("entries in a JSON array, or indented, are read like JSON Lines", async () => {
+  const box = await sandbox();
+  const indented = (value: unknown) => JSON.stringify(value, null, 2);
+  writeFiles(box.cwd, {
+    "array.json": `\ufeff${indented([{ text: "one" }, { text: "two" }])}`,
+    "jq.jsonl": [{ text: "two" }, { text: "three" }].map(indented).join("\n"),
+  });
+  for (const file of ["array.json", "jq.jsonl"]) await box.json(["import", file]);
+  expect(texts(box)).toEqual(["one", "two", "three"]);
+});

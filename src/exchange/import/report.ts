@@ -1,4 +1,4 @@
-import { UserError } from "../../base/errors.ts";
+import { codeOf, UserError } from "../../base/errors.ts";
 import type { Origin } from "./journal.ts";
 import type { Place } from "./record.ts";
 
@@ -36,7 +36,8 @@ export function reporting<Result>(report: ImportReport, place: Place, step: () =
   try {
     return step();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    // A locked or full store would fail every record alike.
+    if (!(error instanceof UserError) || codeOf(error.cause).startsWith("SQLITE")) throw error;
     if (++report.failed <= MAX_LISTED_ERRORS) report.errors.push({ ...place, message: error.message });
     return undefined;
   }

@@ -12,6 +12,7 @@ import { isFile, isFolder } from "../reading/files.ts";
 import { SOURCES } from "../sources/index.ts";
 import { jsonLines, STDIN } from "../sources/json-lines.ts";
 import { importUnits } from "./pipeline.ts";
+import { badUnit, type Unit, type Units } from "./record.ts";
 import type { ImportReport } from "./report.ts";
 import type { Source, Surroundings } from "./source.ts";
 
@@ -65,10 +66,24 @@ export async function runImport(request: ImportRequest, context: ImportContext):
     thinking: request.thinking ?? false,
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
-  return importUnits(store, { source: source.name, path }, units, {
+  return importUnits(store, { source: source.name, path }, upToFault(units), {
     ...{ ...request, workspace },
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
   });
+}
+
+/** A source that breaks off keeps what it gave until then. */
+async function* upToFault(units: Units): AsyncGenerator<Unit> {
+  let hasGiven = false;
+  try {
+    for await (const unit of units) {
+      hasGiven = true;
+      yield unit;
+    }
+  } catch (error) {
+    if (!hasGiven || !(error instanceof UserError)) throw error;
+    yield badUnit({}, error.message);
+  }
 }
 
 function surroundingsOf(cwd: string, env: Environment): Surroundings {

@@ -65,12 +65,12 @@ export class ForeignDatabase {
   #explaining<Result>(step: () => Result): Result {
     try {
       return step();
-    } catch (cause) {
-      throw new UserError(this.#complaint(cause), { cause });
+    } catch (error) {
+      throw new UserError(this.#complaint(error));
     }
   }
 
-  // Otherwise the door would take an SQLite error for one of our own store's.
+  // An SQLite error that went on, even as a cause, would be taken for one of our own store's.
   #complaint(error: unknown): string {
     if (!codeOf(error).startsWith("SQLITE") && !(error instanceof Error && error.name === "SQLiteError")) throw error;
     return `${this.path} cannot be read (${messageOf(error)}). Close the program that uses it, or import a sound copy.`;

@@ -35,7 +35,9 @@ export function readText(path: string): string {
     throw new UserError(`It is over the limit of ${MAX_MESSAGE_BYTES >> 20} MB a file. Split it.`);
   }
   const bytes = explaining(() => readFileSync(path));
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError("It is not UTF-8 text. Save the file as UTF-8.");
+  if (bytes.includes(0))
+    throw new UserError("It holds NUL bytes, as binary and UTF-16 files do. Save it as UTF-8 text.");
+  if (!isUtf8(bytes)) throw new UserError("It is not UTF-8 text. Save the file as UTF-8.");
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 

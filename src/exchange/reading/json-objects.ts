@@ -1,7 +1,29 @@
+import { isUtf8 } from "node:buffer";
+import { badUnit, type ImportRecord, type Unit } from "../import/record.ts";
+
+const MAX_ITEM_MB = 64;
+const FAULTS = {
+  "too-large": `It is over the limit of ${MAX_ITEM_MB} MB an item.`,
+  "cut-short": "The file ends in the middle. Download or copy it again.",
+  "not-utf8": "It is not UTF-8 text. Save the file as UTF-8.",
+};
 const [QUOTE, BACKSLASH, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{}[]');
 
 /** An object's JSON text, or why there is none. */
-export type Piece = { json: string } | { fault: "too-large" | "cut-short" };
+type Piece = { json: string } | { fault: keyof typeof FAULTS };
+
+/** One unit an object. */
+export async function* objectUnits(
+  stream: AsyncIterable<Uint8Array>,
+  parse: (json: string) => ImportRecord[],
+  file?: string,
+): AsyncGenerator<Unit> {
+  let number = 0;
+  for await (const piece of jsonObjects(stream, MAX_ITEM_MB << 20)) {
+    const place = { file, record: `item ${++number}` };
+    yield "fault" in piece ? badUnit(place, FAULTS[piece.fault]) : { place, read: () => parse(piece.json) };
+  }
+}
 
 /**
  * The outermost objects of a JSON stream: the items of an array, or a lone object. They are only found here, and
@@ -24,12 +46,16 @@ export async function* jsonObjects(stream: AsyncIterable<Uint8Array>, maxBytes: 
       else if (scanner.depth > 0) hold(chunk.subarray(end - 1, end));
       at = end;
       if (!wasInside || scanner.depth > 0) continue;
-      const piece: Piece = size > maxBytes ? { fault: "too-large" } : { json: Buffer.concat(held).toString() };
+      const piece: Piece = size > maxBytes ? { fault: "too-large" } : decoded(Buffer.concat(held));
       [held, size] = [[], 0];
       yield piece;
     }
   }
   if (scanner.depth > 0 || scanner.openLists > 0) yield { fault: "cut-short" };
+}
+
+function decoded(bytes: Buffer): Piece {
+  return isUtf8(bytes) ? { json: bytes.toString() } : { fault: "not-utf8" };
 }
 
 class Scanner {

@@ -33,7 +33,7 @@ export class Allowance {
 }
 
 export interface ZipOptions {
-  /** Which files to read, by their path in the archive. A zip among them is opened in turn. */
+  /** Which files to read, by their path as if unpacked into a folder named for the archive. A zip among them is opened in turn. */
   wanted: RegExp;
   allowance: Allowance;
 }
@@ -51,8 +51,11 @@ async function* filesIn(
 ): AsyncGenerator<PackedFile> {
   const zip = new ZipReader(new FileReader(file, (await file.stat()).size), { checkSignature: true });
   const entries = (await zip.getEntries().catch((cause) => refuse(name, cause)))
-    .filter((entry): entry is FileEntry => !entry.directory && options.wanted.test(entry.filename))
-    .filter(({ filename }) => !/(^|\/)\./.test(filename) && (depth < MAX_NESTING || !filename.endsWith(".zip")))
+    .filter(
+      (entry): entry is FileEntry =>
+        !entry.directory && options.wanted.test(`/${name.replace(/\.zip$/, "")}/${entry.filename}`),
+    )
+    .filter(({ filename }) => !filename.includes("__MACOSX/") && (depth < MAX_NESTING || !filename.endsWith(".zip")))
     .sort((a, b) => (a.filename < b.filename ? -1 : 1));
   for (const entry of entries) options.allowance.spend(name, entry.uncompressedSize);
   for (const entry of entries) {

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { agentFolder } from "../../clients/locations.ts";
 import type { Owner } from "../import/record.ts";
 import type { Source } from "../import/source.ts";
-import { filesUnder, headOf, isFile, isFolder } from "../reading/files.ts";
+import { filesUnder, headOf, isFolder } from "../reading/files.ts";
 import { titled } from "../reading/mirror.ts";
 import { noteUnits } from "./markdown.ts";
 
@@ -37,7 +37,8 @@ export const claudeMemory: Source = {
 
 /** Takes Claude Code's own folder, or any below it down to one project's memory. */
 function memoryFolders(path: string): string[] {
-  if (isFile(join(path, INDEX))) return [path];
+  // `autoMemoryDirectory` can put it anywhere.
+  if (headOf(join(path, INDEX)).match(POINTER)) return [path];
   const projects = basename(path) === "projects" ? path : join(path, "projects");
   const below = childrenOf(projects).map((slug) => join(projects, slug, "memory"));
   return [path, join(path, "memory"), ...below].filter(

@@ -6,16 +6,23 @@ import type { ImportRecord, Unit } from "../import/record.ts";
 import type { Source } from "../import/source.ts";
 import { parseLine } from "../line.ts";
 import { isDatabase } from "../reading/database.ts";
-import { isFolder } from "../reading/files.ts";
+import { headOf, isFolder } from "../reading/files.ts";
+import { objectUnits } from "../reading/json-objects.ts";
 
 export const STDIN = "-";
+/** An array of entries, or entries that were indented, as `jq` writes them. */
+const NOT_BY_LINE = /^(\xef\xbb\xbf)?\s*(\[\s*\{|\{\r?\n)/;
 
 export const jsonLines: Source = {
   name: "jsonl",
   title: "JSON Lines",
   // Whatever else a file is, the report on its lines says best what is wrong with it.
   recognises: (path) => !isFolder(path) && !isDatabase(path),
-  read: (path) => lineUnits(path === STDIN ? Bun.stdin.stream() : Bun.file(path).stream()),
+  read(path) {
+    if (path === STDIN) return lineUnits(Bun.stdin.stream());
+    const stream = Bun.file(path).stream();
+    return NOT_BY_LINE.test(headOf(path)) ? objectUnits(stream, (json) => [parseLine(json)]) : lineUnits(stream);
+  },
 };
 
 /** One unit a line. `parse` is not given blank ones. */
