@@ -1,31 +1,34 @@
-import { isoTime } from "../base/time.ts";
-import { contentOf, type Entry } from "../memory/entry.ts";
-import { type Selection, selectedSeqs } from "../memory/filter.ts";
+import { type Scope, shelvesIn } from "../catalog/shelves.ts";
+import { allFacts } from "../graph/facts.ts";
+import { selectedSeqs } from "../memory/filter.ts";
 import { entryBySeq } from "../memory/lookup.ts";
-import { revisionsOf } from "../memory/revisions.ts";
 import { projectBySeq } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
+import { entryFields, factFields, linkFields, privateLinks } from "./wire.ts";
 
-/** One line of JSON an entry, in the order that they were stored, in the form that `import` reads. */
-export function* exportLines(store: Store, selection: Selection): Generator<string> {
-  for (const seq of selectedSeqs(store, selection).sort((a, b) => a - b)) {
+/** In the order that they were stored. Code and shared notes stay behind, since their repository holds them. */
+export function exportedSeqs(store: Store, scope: Scope): number[] {
+  const shelves = shelvesIn(store, { ...scope, groups: ["notes", "sessions"] }).map(({ seq }) => seq);
+  return selectedSeqs(store, { shelves, filter: { shared: false } }).sort((a, b) => a - b);
+}
+
+/** One line of JSON for each entry, then each link between them, then each fact, in the form that `import` reads. */
+export function* exportLines(store: Store, scope: Scope): Generator<string> {
+  const seqs = new Set(exportedSeqs(store, scope));
+  for (const seq of seqs) {
     const entry = entryBySeq(store, seq);
-    if (entry) yield JSON.stringify(lineOf(store, entry));
+    if (entry) yield JSON.stringify({ ...ownerFields(store, entry.project), ...entryFields(store, entry) });
+  }
+  for (const link of privateLinks(store)) {
+    if (seqs.has(link.source) && seqs.has(link.target)) yield JSON.stringify(linkFields(link));
+  }
+  for (const fact of [...allFacts(store, scope.projects)]) {
+    const support = fact.entry && seqs.has(fact.entry) ? entryBySeq(store, fact.entry) : undefined;
+    yield JSON.stringify({ ...ownerFields(store, fact.project), ...factFields(fact, support?.id) });
   }
 }
 
-function lineOf(store: Store, entry: Entry): object {
-  const { id, key, author, source, session, speaker, branch, git_commit: commit } = entry;
-  const project = projectBySeq(store, entry.project);
-  const revisions = revisionsOf(store, entry).map((each) => ({ ...each, created_at: isoTime(each.created_at) }));
-  const fields = {
-    id,
-    ...(project ? { project: project.name } : { global: true }),
-    ...contentOf(entry),
-    ...{ key, author, source, session, speaker, branch, commit },
-    created_at: isoTime(entry.created_at),
-    updated_at: isoTime(entry.updated_at),
-    revisions: revisions.length > 0 ? revisions : null,
-  };
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+function ownerFields(store: Store, seq: number): object {
+  const project = projectBySeq(store, seq);
+  return project ? { project: project.name } : { global: true };
 }

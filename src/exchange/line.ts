@@ -1,60 +1,94 @@
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { parseTime } from "../base/time.ts";
+import { LINK_TYPES } from "../graph/links.ts";
 import { KINDS, STATES } from "../memory/entry.ts";
-import type { ImportRecord } from "./import/record.ts";
+import { PORTABLE_ANCHOR } from "../verify/claims.ts";
+import { FULL_ID, IMPORTANCE, NAME, parseFields, TAGS, TIME, WORD } from "./fields.ts";
+import type { EntryRecord, ImportRecord } from "./import/record.ts";
 
-// One line of the JSON Lines format. Only `text` is needed; null stands for a missing field, and unknown ones are ignored.
+// One line of the JSON Lines format, which is also one file of a sync. An entry needs only `text`.
+// Null stands for a missing field, and unknown ones are ignored.
 
-const name = z.union([z.string(), z.number().transform(String)], "expected text");
-const id = z.string().regex(/^[0-9a-f]{24}$/);
-const word = z.string().trim().toLowerCase();
-const time = z.union([z.string(), z.number()], "expected a date").transform(parseTime);
-const tags = z.union([z.array(name), z.string().transform((list) => list.split(","))], "expected a list of tags");
+const OWNER = { project: NAME, global: z.boolean() };
+const AUTHORSHIP = { author: NAME, created_at: TIME, updated_at: TIME };
 
-const content = z.object({
-  kind: word.pipe(z.enum(KINDS).exclude(["chunk"])),
+const CONTENT = z.object({
+  kind: WORD.pipe(z.enum(KINDS).exclude(["chunk"])),
   text: z.string(),
-  tags,
-  topic: name.nullable(),
-  importance: z.coerce.number().pipe(z.int().min(1).max(5)),
+  tags: TAGS,
+  topic: NAME.nullable(),
+  importance: IMPORTANCE,
   pinned: z.boolean(),
-  state: word.pipe(z.enum(STATES)),
-  superseded_by: id.nullable(),
+  state: WORD.pipe(z.enum(STATES)),
+  superseded_by: FULL_ID.nullable(),
 });
 
-const revision = z.object({
-  id,
+const REVISION = z.object({
+  id: FULL_ID,
   number: z.int().min(1),
-  parents: z.array(id),
-  device: id,
+  parents: z.array(FULL_ID),
+  device: FULL_ID,
   action: z.string().regex(/^[a-z-]{1,32}$/),
-  author: name.nullable(),
-  created_at: time,
-  content,
+  author: NAME.nullable(),
+  created_at: TIME,
+  content: CONTENT.partial({ text: true }),
 });
 
-const origin = { key: name, author: name, source: name, session: name, speaker: name, branch: name, commit: name };
-
-const line = content
-  .extend({ ...origin, project: name, global: z.boolean(), created_at: time, updated_at: time })
+const ENTRY = CONTENT.extend({
+  ...{ ...OWNER, ...AUTHORSHIP, key: NAME, source: NAME, session: NAME, speaker: NAME, branch: NAME, commit: NAME },
   // Another tool's ids mean nothing here.
-  .extend({ id: id.optional().catch(undefined), revisions: z.array(revision) })
+  id: FULL_ID.optional().catch(undefined),
+  revisions: z.array(REVISION),
+  /** Of the present text, or of the wording that a revision had. */
+  anchors: z.array(PORTABLE_ANCHOR.and(z.object({ revision: FULL_ID.optional() }))),
+})
   .partial()
   .required({ text: true });
 
+const LINK = z
+  .object({ ...AUTHORSHIP, id: FULL_ID, weight: z.number(), removed: z.boolean(), reason: NAME })
+  .partial()
+  .extend({ from: FULL_ID, to: FULL_ID, relation: WORD.pipe(z.enum(LINK_TYPES)) });
+
+const FACT = z
+  .object({
+    ...{ ...OWNER, ...AUTHORSHIP, id: FULL_ID.optional().catch(undefined), entry: FULL_ID, confidence: z.number() },
+    ...{ subject_type: NAME, object_type: NAME, valid_from: TIME, valid_to: TIME },
+  })
+  .partial()
+  .extend({ subject: NAME, predicate: NAME, object: NAME });
+
 export function parseLine(text: string): ImportRecord {
-  const given = parseJson(text);
-  if (typeof given !== "object" || given === null || Array.isArray(given)) {
-    throw new UserError('It is not a JSON object. Write one entry a line, such as {"text": "…"}.');
+  const given = parseObject(text);
+  // Other tools also call a plain note a "fact" or a "link".
+  if (given.type === "link" && ("from" in given || !given.text)) {
+    const link = parseFields(LINK, given);
+    return { ...link, type: "link", reason: link.reason ?? null, weight: link.weight ?? 1 };
   }
-  const present = Object.entries(given).filter(([key, value]) => value !== null && (value !== "" || key === "text"));
-  const { data, error } = line.safeParse(Object.fromEntries(present), { reportInput: true });
-  if (data) return { ...data, type: "entry", git_commit: data.commit };
-  const problems = error.issues.map(({ path, input, message }) =>
-    input === undefined ? `"${path.join(".")}" is missing` : `"${path.join(".")}": ${message}`,
-  );
-  throw new UserError(`${problems.slice(0, 3).join("; ")}.`);
+  if (given.type === "fact" && ("predicate" in given || !given.text)) {
+    const fact = parseFields(FACT, given);
+    return { ...fact, type: "fact", valid_from: fact.valid_from ?? null };
+  }
+  return entryRecord(parseFields(ENTRY, given));
+}
+
+export function parseObject(text: string): Record<string, unknown> {
+  const given = parseJson(text);
+  if (typeof given === "object" && given !== null && !Array.isArray(given)) return { ...given };
+  throw new UserError('It is not a JSON object. Write one entry a line, such as {"text": "…"}.');
+}
+
+function entryRecord({ commit, anchors, ...entry }: z.output<typeof ENTRY>): EntryRecord {
+  const revisions = entry.revisions?.map((each) => ({
+    ...each,
+    content: { ...each.content, text: each.content.text ?? entry.text },
+  }));
+  const wordings = new Map(revisions?.map(({ id, content }) => [id, content.text]));
+  const worded = anchors?.flatMap(({ revision, ...anchor }) => {
+    const text = revision ? wordings.get(revision) : undefined;
+    return revision && text === undefined ? [] : { ...anchor, text };
+  });
+  return { ...entry, type: "entry", git_commit: commit, revisions, anchors: worded };
 }
 
 function parseJson(text: string): unknown {

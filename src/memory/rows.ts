@@ -4,7 +4,17 @@ import { shelfFor } from "../catalog/shelves.ts";
 import { dropUnusedVectors } from "../catalog/vectors.ts";
 import { enqueue, PRIORITY, type Priority } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { DEFAULT_IMPORTANCE, type Draft, type Entry, embeddedText, groupOf, isAuthored, keywordText } from "./entry.ts";
+import {
+  DEFAULT_IMPORTANCE,
+  type Draft,
+  type Entry,
+  type EntryRow,
+  embeddedText,
+  fromRow,
+  groupOf,
+  isAuthored,
+  keywordText,
+} from "./entry.ts";
 
 // The only code that writes to `entries`, so that the keyword index and the embedding queue cannot fall behind.
 // Each function takes a list and must run in a transaction: FTS5 is much faster when its rows come together.
@@ -64,6 +74,16 @@ export function deleteEntries(store: Store, entries: Entry[]): void {
     queueEmbedding(store, entry);
   }
   unindexDocuments(store, entries.map(documentOf));
+}
+
+/** Builds the keyword index anew, for rows that came without one. */
+export function reindexKeywords(store: Store): void {
+  store.db.run("INSERT INTO keywords (keywords) VALUES ('delete-all'); UPDATE shelves SET entries = 0, terms = 0");
+  for (let last: number | undefined = 0; last !== undefined; ) {
+    const rows: EntryRow[] = store.all("SELECT * FROM entries WHERE seq > ? ORDER BY seq LIMIT 500", last);
+    indexDocuments(store, rows.map(fromRow).map(documentOf));
+    last = rows.at(-1)?.seq;
+  }
 }
 
 /** For a change of model. */

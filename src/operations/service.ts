@@ -14,6 +14,11 @@ export const PROJECT_INPUT = {
   project: z.string().optional().describe("Act on this project, by name or path, instead of the current folder's."),
 };
 
+/** An operation that must also work on a store too damaged to open. `rescue` runs first, and gives `run` its input. */
+export interface Rescuer extends Operation {
+  rescue(input: Record<string, unknown>, settings: Settings, caller: Caller): Promise<Record<string, unknown>>;
+}
+
 export function isAllowed({ access }: Operation, mode: Settings["mode"]): boolean {
   return mode === "trusted" || access === "read" || (access === "reveal" && mode === "read-only");
 }
@@ -37,7 +42,7 @@ export function parseInput<Schema extends z.ZodObject>(
 export class Service {
   #store: Store | undefined;
 
-  async perform(operation: Operation, input: Record<string, unknown>, caller: Caller): Promise<unknown> {
+  async perform(operation: Operation | Rescuer, given: Record<string, unknown>, caller: Caller): Promise<unknown> {
     const settings = loadSettings();
     findModel(settings.model);
     if (!isAllowed(operation, settings.mode)) {
@@ -46,6 +51,7 @@ export class Service {
           "The user can change that with `mode` in config.toml, or MOORLINE_MODE.",
       );
     }
+    const input = "rescue" in operation ? await operation.rescue(given, settings, caller) : given;
     const store = this.#open(settings, operation);
     try {
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));

@@ -1,11 +1,10 @@
-import { Database } from "bun:sqlite";
-import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.ts";
+import { snapshot } from "./snapshot.ts";
 import type { Store } from "./store.ts";
 
 /** "Moor", in the file's header. */
-const APPLICATION_ID = 0x4d6f6f72;
+export const APPLICATION_ID = 0x4d6f6f72;
 
 export function backupFolder(home: string): string {
   return join(home, "backups");
@@ -17,7 +16,7 @@ export function migrate(store: Store, migrations: string[]): void {
   store.write(() => {
     const version = store.schemaVersion();
     if (version === migrations.length) return;
-    if (version > 0) backUp(store.path, version);
+    if (version > 0) snapshot(store.path, join(backupFolder(dirname(store.path)), `schema-${version}.sqlite3`));
     for (const migration of migrations.slice(version)) store.db.run(migration);
     store.db.run(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
   });
@@ -31,15 +30,4 @@ export function refuseForeign(store: Store): void {
   if (!isOurs) {
     throw new UserError(`${store.path} is another program's database. Move it away, or set MOORLINE_HOME elsewhere.`);
   }
-}
-
-// VACUUM cannot run inside a transaction, so a second connection copies while the first holds off writers.
-function backUp(path: string, version: number): void {
-  const copy = join(backupFolder(dirname(path)), `schema-${version}.sqlite3`);
-  const partial = `${copy}.partial`;
-  mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
-  rmSync(partial, { force: true });
-  using reader = new Database(path, { readonly: true });
-  reader.run("VACUUM INTO ?", [partial]);
-  renameSync(partial, copy);
 }

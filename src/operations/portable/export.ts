@@ -1,28 +1,32 @@
+import { resolve } from "node:path";
 import { z } from "zod";
-import { exportLines } from "../../exchange/export.ts";
+import { count } from "../../base/text.ts";
 import { GLOBAL } from "../../project/projects.ts";
-import { flag, selectionOf } from "../inputs.ts";
+import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 
 export const exportEntries = defineOperation({
   name: "export",
-  description: "Write this project's notes and conversations to stdout as JSON Lines, with their history.",
-  examples: ["export > api.jsonl", "export --all > everything.jsonl"],
+  description: "Write this project's memory to stdout as JSON Lines, or to an Obsidian vault.",
+  examples: ["export > api.jsonl", "export --all > everything.jsonl", "export --all --vault ~/vaults/memory"],
   access: "reveal",
   input: z.object({
     all: flag("Every project and the global entries, archived and superseded ones too."),
     global: flag("The global entries instead of this project's."),
     archived: flag("Also archived and superseded entries."),
+    vault: z.string().min(1).optional().describe("Write an Obsidian vault here: a new folder, or the last export's."),
   }),
-  run({ all, global, archived }, context) {
-    const project = global ? GLOBAL : context.workspace.project()?.seq;
-    const projects = project === undefined ? [] : [project];
-    const scope = {
-      projects: all ? undefined : projects,
-      groups: ["notes", "sessions"] as const,
-      retired: all || archived,
-    };
-    return exportLines(context.store, selectionOf({}, context, scope));
+  async run({ all, global, archived, vault }, { store, workspace, cwd, progress }) {
+    const project = global ? GLOBAL : workspace.project()?.seq;
+    const scope = { projects: all ? undefined : project === undefined ? [] : [project], retired: all || archived };
+    if (!vault) return (await import("../../exchange/export.ts")).exportLines(store, scope);
+
+    const { vaultPages } = await import("../../exchange/vault/pages.ts");
+    const { writeVault } = await import("../../exchange/vault/folder.ts");
+    const [folder, pages] = [resolve(cwd, vault), vaultPages(store, scope)];
+    writeVault(folder, pages, (done) => progress(`${done} of ${pages.length} pages written`));
+    return { vault: folder, pages: pages.length };
   },
-  render: (lines) => [...lines].join("\n"),
+  render: (result) =>
+    "vault" in result ? `Wrote ${count(result.pages, "page")} to ${result.vault}.` : [...result].join("\n"),
 });

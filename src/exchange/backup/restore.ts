@@ -1,0 +1,64 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { stopWorker } from "../../ipc/client.ts";
+import { purgeEntries } from "../../memory/purge.ts";
+import { reindexKeywords } from "../../memory/rows.ts";
+import { readMeta, writeMeta } from "../../store/meta.ts";
+import { snapshot } from "../../store/snapshot.ts";
+import { openStore, type Store, storePath } from "../../store/store.ts";
+import { backUp } from "./copies.ts";
+
+/**
+ * Makes the store hold what a checked copy holds, and gives the backup of what it held before. The rows are replaced
+ * in one transaction, not the file, so that open agents carry on and no write of theirs lands in a file that is gone.
+ */
+export async function restoreFrom(store: Store, path: string): Promise<string> {
+  const home = dirname(store.path);
+  const staging = mkdtempSync(join(home, "restoring-"));
+  try {
+    snapshot(path, storePath(staging));
+    prepareCopy(staging, store);
+    store.run("ATTACH ? AS copy", storePath(staging));
+    try {
+      return store.write(() => {
+        const kept = backUp(store, undefined, "replaced");
+        replaceRows(store);
+        return kept.path;
+      });
+    } finally {
+      store.run("DETACH copy");
+    }
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+    // It holds the old store's vectors in memory.
+    await stopWorker(home);
+  }
+}
+
+/** Opening it brings an older schema up to date. What was purged since stays purged, and this machine keeps its name. */
+function prepareCopy(staging: string, live: Store): void {
+  using copy = openStore(staging, "write");
+  copy.write(() => {
+    writeMeta(copy, "device", readMeta(live, "device") ?? "");
+    const stones = live.all<{ id: string; hash: number; purged_at: number }>("SELECT * FROM tombstones");
+    for (const { id, hash, purged_at } of stones) {
+      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", id, hash, purged_at);
+    }
+    copy.run("DELETE FROM facts WHERE id IN (SELECT id FROM tombstones)");
+  });
+  const purged = copy.column<number>("SELECT seq FROM entries WHERE id IN (SELECT id FROM tombstones)");
+  if (purged.length > 0) purgeEntries(copy, purged);
+}
+
+function replaceRows(store: Store): void {
+  const triggers = store.all<{ name: string; sql: string }>("SELECT * FROM main.sqlite_master WHERE type = 'trigger'");
+  const tables = store.column<string>(
+    "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%'",
+  );
+  for (const { name } of triggers) store.db.run(`DROP TRIGGER main."${name}"`);
+  for (const table of tables) {
+    store.db.run(`DELETE FROM main."${table}"; INSERT INTO main."${table}" SELECT * FROM copy."${table}"`);
+  }
+  for (const { sql } of triggers) store.db.run(sql);
+  reindexKeywords(store);
+}

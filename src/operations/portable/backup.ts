@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { count } from "../../base/text.ts";
+import { entriesOn, shelvesIn } from "../../catalog/shelves.ts";
+import { backUp, listBackups } from "../../exchange/backup/copies.ts";
+import { backupFolder } from "../../store/migrate.ts";
+import { defineOperation } from "../operation.ts";
+import type { Rescuer } from "../service.ts";
+
+const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+
+export const backup = defineOperation({
+  name: "backup",
+  description: "Copy the whole store to one file, while agents go on using it.",
+  examples: ["backup", "backup /mnt/usb/memory.sqlite3"],
+  access: "reveal",
+  positionals: ["to"],
+  input: z.object({
+    to: z.string().min(1).optional().describe("A new file, or a folder. The default is `backups` under the home."),
+  }),
+  run({ to }, { store, cwd, settings }) {
+    const made = backUp(store, to && resolve(cwd, to));
+    return { ...made, under_home: listBackups(settings.home).some(({ path }) => path === made.path) };
+  },
+  render: ({ path, bytes }) => `Backed up to ${path} (${megabytes(bytes)}).`,
+  notices: ({ under_home }) => (under_home ? [] : ["A later purge does not reach this copy."]),
+});
+
+export const backupList = defineOperation({
+  name: "backup list",
+  description: "List the backups under the home, newest first.",
+  examples: ["backup list"],
+  access: "read",
+  input: z.object({}),
+  run: (_input, { settings }) => ({ backups: listBackups(settings.home) }),
+  render: ({ backups }) =>
+    backups.map(({ path, bytes }) => `${megabytes(bytes).padStart(10)}  ${path}`).join("\n") ||
+    "There is no backup yet. Make one with `moorline backup`.",
+});
+
+export const backupRestore: Rescuer = {
+  ...defineOperation({
+    name: "backup restore",
+    description: "Check a backup, then replace the store with it. What it replaces is kept as a backup.",
+    examples: ["backup restore /mnt/usb/memory.sqlite3"],
+    access: "write",
+    positionals: ["file"],
+    input: z.object({ file: z.string().describe("The backup's path, or its name under the home.") }),
+    async run({ file, damaged }: { file: string; damaged?: string }, { store, progress }) {
+      const { restoreFrom } = await import("../../exchange/backup/restore.ts");
+      progress("Restoring");
+      const kept = await restoreFrom(store, file);
+      return { restored: file, entries: entriesOn(shelvesIn(store, {})), kept: damaged ?? kept, damaged: !!damaged };
+    },
+    render: ({ restored, entries, kept }) =>
+      `Restored ${count(entries, "entry", "entries")} from ${restored}.\nWhat it replaced is kept in ${kept}.`,
+    notices: ({ damaged }) =>
+      damaged ? ["That store was damaged, so no purge reaches it. Delete it once you are sure."] : [],
+  }),
+  async rescue(input, { home }, { cwd, progress }) {
+    const { requireSoundCopy, setAsideIfDamaged } = await import("../../exchange/backup/soundness.ts");
+    const [here, underHome] = [resolve(cwd, String(input.file)), join(backupFolder(home), String(input.file))];
+    const file = !existsSync(here) && existsSync(underHome) ? underHome : here;
+    progress("Checking the backup");
+    requireSoundCopy(file, home);
+    return { ...input, file, damaged: await setAsideIfDamaged(home) };
+  },
+};
