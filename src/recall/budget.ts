@@ -59,6 +59,11 @@ export function shareOf(text: string, budget: Budget): number {
   return Math.max(...budget.map(({ unit, amount }) => sizeOf(`${text}\n`, unit) / amount));
 }
 
+/** How much plain English it holds. */
+export function charsIn(budget: Budget): number {
+  return Math.min(...budget.map(({ unit, amount }) => (unit === "tokens" ? amount * BYTES_PER_TOKEN : amount)));
+}
+
 export interface Cost {
   cost: number;
   budget: number;

@@ -9,9 +9,9 @@ import type { Intent } from "./intent.ts";
 const PASSAGE = { chars: 300, terms: 50 };
 
 // Evidence and its bar are on the scale of `closeness`: 0 is unrelated text, 1 is plausibly on topic.
-export const WORDS = { count: 0.75, share: 0.5, coverage: 1.5 };
-export const BLEND = { meaning: 0.9, words: 0.4 };
-export const BAR = { alone: 0.7, perTenfold: 0.27, vague: 1.1 };
+const WORDS = { count: 0.75, share: 0.5, coverage: 1.5 };
+const BLEND = { meaning: 0.9, words: 0.4 };
+const BAR = { alone: 0.7, perTenfold: 0.27, vague: 1.1 };
 
 /**
  * From 0 to 1, how likely a hit is to bear on the prompt. A search's score says only which hit is best, and some hit

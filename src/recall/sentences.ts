@@ -25,6 +25,10 @@ const WEIGHT = { term: 3, detail: 0.5, novelty: 2, opening: 4, ending: 2, latene
 const SENTENCE_END = /(?<=[^\d\s][.!?]|\S\d[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) +|(?<=[。！？])/;
 /** A longer sentence is taken a stretch at a time. */
 const STRETCH = /.{1,400}(?:\s|$)|.{1,400}/gsu;
+/** A break in the middle of a sentence: a long line runs on into one that ends it. A log's lines end no sentences. */
+const WRAP =
+  /\n(?<=.{60}[\p{L}`,;)]\n) {0,4}(?=[\p{Ll}`(](?:.{0,200}\n {0,4}[\p{Ll}`(]){0,3}.{0,200}?[\p{L}`)][.!?](?:\s|$))/gu;
+const HAS_WORD = /[\p{L}\p{N}]/u;
 const HEADING = /^\s{0,8}(?:#{1,6} .{1,60}|[^.]{1,60}:\W{0,2})$/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)]) /;
 
@@ -38,7 +42,10 @@ export interface Sentence {
 /** A text's sentences in order, each with what it is worth to someone who takes the work up. */
 export function sentencesOf(text: string, terms: string[]): Sentence[] {
   const [termsIn, noveltyOf] = [termFinder(terms), noveltyWithin(text)];
-  const lines = text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line) && !/^\s*```/.test(line));
+  const lines = text
+    .replace(WRAP, " ")
+    .split("\n")
+    .filter((line) => HAS_WORD.test(line) && !/^\s*```/.test(line));
   // The items under "Decisions:" or "## Next steps" are what their heading says, whatever their own words.
   let inherited: Sign[] = [];
   const sentences = lines.flatMap((whole, line) => {
@@ -66,7 +73,7 @@ function splitLine(line: string): string[] {
     .split(SENTENCE_END)
     .flatMap((sentence) => sentence.match(STRETCH) ?? [])
     .map((sentence) => sentence.trim())
-    .filter(Boolean);
+    .filter((sentence) => HAS_WORD.test(sentence));
 }
 
 function signsOf(text: string): Sign[] {

@@ -9,7 +9,7 @@ const SENTENCE_SHARE = 0.5;
 
 export interface Shrunk {
   text: string;
-  /** How many sentences were left out, and how many of those had each sign. Repeats do not count. */
+  /** How many sentences were left out, and how many of those had each sign and were no repeats. */
   dropped: { sentences: number } & Record<Sign, number>;
 }
 
@@ -23,7 +23,8 @@ export interface ShrinkOptions {
 /** The sentences most worth keeping, word for word and in their order. */
 export function shrink(text: string, budget: Budget, { room = 1, terms = [] }: ShrinkOptions = {}): Shrunk {
   if (shareOf(text, budget) <= room) return { text, dropped: tally([]) };
-  const sentences = withoutRepeats(sentencesOf(text, terms));
+  const all = sentencesOf(text, terms);
+  const sentences = withoutRepeats(all);
   const kept = new Set<Sentence>();
   // Rounding must not carry the sum past the limit.
   let left = room - 1e-9;
@@ -42,7 +43,7 @@ export function shrink(text: string, budget: Budget, { room = 1, terms = [] }: S
   );
   return {
     text: [...lines.values()].map((line) => line.map((sentence) => sentence.text).join(" ")).join("\n"),
-    dropped: tally(sentences.filter((sentence) => !kept.has(sentence))),
+    dropped: { ...tally(sentences.filter((sentence) => !kept.has(sentence))), sentences: all.length - kept.size },
   };
 }
 

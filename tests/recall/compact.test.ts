@@ -52,3 +52,12 @@ test("read-only mode compacts, but refuses to save", async () => {
   expect(await box.run(["compact", "Some text.", "--save"])).toMatchObject({ code: 1, stdout: "" });
   expect(box.sql("SELECT count(*) FROM entries")).toEqual([[0]]);
 });
+
+test("a sentence that an editor wrapped is kept whole", async () => {
+  const sentence =
+    "After a long look at the figures of the last quarter we decided that the\nnightly export stays as it is.";
+  const text = [...chatter(0), sentence, ...chatter(100)].join("\n");
+  expect((await (await sandbox()).json(["compact", text, "--budget", "80"])).text).toContain(
+    sentence.replace("\n", " "),
+  );
+});

@@ -99,6 +99,13 @@ test("--area leads with the map and its state, or asks for a scout", async () =>
   expect(await pack()).toMatch(/STALE\s+Changed: billing\/invoice.py/);
 });
 
+test("facts about names in the task are included", async () => {
+  const box = await sandbox();
+  await box.json(["fact", "add", "billing-api", "runs_on", "Fargate"]);
+  const { text, mode } = await box.json(["context", "--task", "scale billing-api up"]);
+  expect([mode, text]).toEqual(["focused", expect.stringContaining("## Facts\n- billing-api runs on Fargate")]);
+});
+
 test("restricted mode refuses a pack, and read-only mode gives one", async () => {
   const box = await project();
   const inMode = (mode) => box.run(["context", "--task", "refunds"], { env: { MOORLINE_MODE: mode } });
