@@ -91,5 +91,7 @@ CREATE TRIGGER graph_goes_with_its_entry AFTER DELETE ON entries WHEN old.kind !
   DELETE FROM links WHERE source = old.seq OR target = old.seq;
   DELETE FROM auto_links WHERE source = old.seq OR target = old.seq;
   DELETE FROM suspected_conflicts WHERE first = old.seq OR second = old.seq;
-  DELETE FROM facts WHERE entry = old.seq;
+  -- A purge takes the facts with it. An entry that merely expired, or was a copy, leaves them without support.
+  DELETE FROM facts WHERE entry = old.seq AND EXISTS (SELECT 1 FROM tombstones WHERE id = old.id);
+  UPDATE facts SET entry = NULL WHERE entry = old.seq;
 END;

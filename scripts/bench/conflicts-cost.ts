@@ -1,58 +1,63 @@
-// What the graph adds to a save, a search and the worker, in a store of real paragraphs.
+// The CPU time that the graph adds to the worker, a save and a search, in a store of real paragraphs. Linux only.
 // Usage: bun scripts/bench/conflicts-cost.ts [NOTES] [FACTS]
-import { Database } from "bun:sqlite";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { conflictsOf, conflictsOnSave } from "../../src/graph/conflicts.ts";
 import { addFact } from "../../src/graph/facts.ts";
 import { factsAbout } from "../../src/graph/facts-in-query.ts";
 import { spreadOverLinks } from "../../src/graph/page-rank.ts";
-import { entriesBySeq } from "../../src/memory/lookup.ts";
 import { saveNote } from "../../src/memory/save.ts";
 import { openStore } from "../../src/store/store.ts";
 import { corpus, questions } from "./corpus.ts";
 import { benchHome, fill } from "./stores.ts";
-import { millisecondsOf, race } from "./timing.ts";
 
 const [size = 10_000, facts = 100_000] = Bun.argv.slice(2).map(Number);
 const ROUNDS = 300;
+const MS_PER_TICK = 10;
 
-const all = corpus(size + ROUNDS);
-const [notes, fresh] = [all.slice(0, size), all.slice(size)];
+const blocks = corpus(size + 2 * ROUNDS).map((block) => ({ ...block, global: true }));
+const [notes, toEmbed, toSave] = [blocks.slice(0, size), blocks.slice(size, -ROUNDS), blocks.slice(-ROUNDS)];
+const costs: Record<string, string> = {};
 await using box = await benchHome();
-await fill(
-  box,
-  notes.map((note) => ({ ...note, global: true })),
-);
-const relinking = await millisecondsOf(() => box.json(["graph", "rebuild", "--yes", "--wait"]));
-console.log(
-  `Linking took ${(relinking / size).toFixed(2)} ms a note and made ${box.sql("SELECT count(*) FROM auto_links")} links.`,
-);
+await fill(box, notes);
+console.table(box.sql("SELECT kind, count(*) FROM suspected_conflicts GROUP BY kind"));
 
-console.log(
-  `Suspected among them: ${box
-    .sql("SELECT count(*), kind FROM suspected_conflicts GROUP BY kind")
-    .map((row) => row.join(" "))
-    .join(", ")}.`,
-);
+async function inWorker(step: string, amount: number, action: () => Promise<unknown>): Promise<void> {
+  const { pid } = (await box.json(["status"])).worker;
+  const ticks = (): number =>
+    Math.sumPrecise(readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number));
+  const before = ticks();
+  await action();
+  costs[step] = (((ticks() - before) * MS_PER_TICK) / amount).toFixed(2);
+}
+
+function here<Input, Output>(step: string, inputs: Input[], action: (input: Input) => Output): Output[] {
+  const before = process.cpuUsage();
+  const outputs = inputs.map(action);
+  const { user, system } = process.cpuUsage(before);
+  costs[step] = ((user + system) / 1000 / inputs.length).toFixed(3);
+  return outputs;
+}
+
+await inWorker("linking a note", size, () => box.json(["graph", "rebuild", "--yes", "--wait"]));
+await inWorker("embedding and linking a note", ROUNDS, () => box.importLines(toEmbed, ["--wait"]));
 
 using store = openStore(box.home, "write");
-using bare = new Database(join(box.root, "bare.sqlite3"));
-bare.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE notes (text TEXT)");
-const asked = questions(notes, ROUNDS);
-const rounds = [...fresh.keys()];
-const hits = (round: number): number[] =>
-  Array.from({ length: 20 }, (_, rank) => 1 + ((round * 31 + rank * 97) % size));
-const saved: ReturnType<typeof saveNote>[] = [];
-const withoutFacts = await race(rounds, {
-  "bare durable insert": (round) => bare.run("INSERT INTO notes VALUES (?)", [fresh[round]?.text ?? ""]),
-  "saving a note": (round) => saved.push(saveNote(store, { project: 0, text: fresh[round]?.text ?? "" })),
-  "its conflicts": () => saved.splice(0).map(({ entry }) => conflictsOnSave(store, entry)),
-  "conflicts of 10 hits": (round) => conflictsOf(store, entriesBySeq(store, hits(round).slice(0, 10))),
-  "PageRank from 20 hits": (round) =>
-    spreadOverLinks(store, new Map(hits(round).map((seq, rank) => [seq, 1 / (1 + rank / 5)]))),
-  "facts in a query, none stored": (round) => factsAbout(store, [0], asked[round] ?? ""),
-});
+const saved = here("saving a note", toSave, ({ text }) => saveNote(store, { project: 0, text }).entry);
+here("looking for its conflicts", saved, (entry) => conflictsOnSave(store, entry));
 
+const hits = saved.map((_, round) => Array.from({ length: 10 }, (_, rank) => 1 + ((round * 31 + rank * 97) % size)));
+here("conflicts of 10 hits", hits, (seqs) =>
+  conflictsOf(
+    store,
+    seqs.map((seq) => ({ seq, kind: "note" })),
+  ),
+);
+here("PageRank from 10 hits", hits, (seqs) =>
+  spreadOverLinks(store, new Map(seqs.map((seq, rank) => [seq, 1 / (1 + rank)]))),
+);
+
+const asked = questions(notes, ROUNDS);
+here("facts in a query, none stored", asked, (text) => factsAbout(store, [0], text));
 // Names are drawn as words occur in the notes, so common words are hubs and most queries name several.
 const words = notes.flatMap(({ text }) => text.match(/\p{L}{4,30}/gu) ?? []);
 store.write(() => {
@@ -65,8 +70,5 @@ store.write(() => {
     });
   }
 });
-const withFacts = await race(asked, {
-  [`facts in a query, ${facts} stored`]: (text: string) => factsAbout(store, [0], text),
-});
-const timings = Object.entries({ ...withoutFacts, ...withFacts });
-console.table(timings.map(([step, { p50, p95 }]) => ({ step, "p50 ms": p50.toFixed(3), "p95 ms": p95.toFixed(3) })));
+here(`facts in a query, ${facts} stored`, asked, (text) => factsAbout(store, [0], text));
+console.table(Object.entries(costs).map(([step, cost]) => ({ step, "mean CPU ms": cost })));

@@ -1,8 +1,8 @@
 import type { Entry } from "../memory/entry.ts";
 import { entryBySeq } from "../memory/lookup.ts";
 import type { Store } from "../store/store.ts";
-import { alikeInWords, byAge, type Conflict, canConflict, suspicionsAmong } from "./find-conflicts.ts";
-import { statementOf } from "./statement.ts";
+import { alikeInWords } from "./alike-in-words.ts";
+import { byAge, type Conflict, canConflict, suspicionsAmong } from "./find-conflicts.ts";
 
 export type { Conflict };
 
@@ -36,8 +36,7 @@ const OF_PROJECT = `SELECT pair.* FROM (${GUESSED} UNION ALL ${DECLARED}) AS pai
 /** The standing notes that a note just saved or reworded seems to repeat or replace, which are recorded for later reads. */
 export function conflictsOnSave(store: Store, entry: Entry): Conflict[] {
   if (!canConflict(entry)) return [];
-  const statement = statementOf(entry.text);
-  const found = suspicionsAmong(entry, alikeInWords(store, entry, statement), statement);
+  const found = suspicionsAmong(entry, alikeInWords(store, entry));
   if (found.length === 0) return [];
   store.writeDerived(() => {
     for (const conflict of found) recordSuspicion(store, conflict);

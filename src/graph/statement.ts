@@ -49,7 +49,16 @@ export interface Statement {
   lead?: Statement;
 }
 
+const MAX_CACHED = 256;
+const cache = new Map<string, Statement>();
+
+/** Cached, as a note is compared with several others, and often with those saved just before it. */
 export function statementOf(text: string): Statement {
+  if (cache.size >= MAX_CACHED) cache.clear();
+  return cache.getOrInsertComputed(text, readWithLead);
+}
+
+function readWithLead(text: string): Statement {
   const end = text.search(END_OF_LEAD);
   const lead = end > 0 && !NOT_PROSE.test(text.slice(0, end)) ? read(text.slice(0, end)) : undefined;
   return { ...read(text), lead: lead?.isClaim && lead.words.length > 0 ? lead : undefined };

@@ -3,9 +3,9 @@ import { entriesBySeq } from "../memory/lookup.ts";
 import { EMBED_JOB } from "../memory/rows.ts";
 import { PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
+import { alikeInWords } from "./alike-in-words.ts";
 import { recordRelations, relationsOf } from "./auto-links.ts";
 import type { Edge } from "./edges.ts";
-import { alikeInWords } from "./find-conflicts.ts";
 
 // Each function takes the shelves of notes that it covers, retired ones included.
 

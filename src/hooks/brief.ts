@@ -2,6 +2,8 @@ import { shelvesIn } from "../catalog/shelves.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { entryLine } from "../recall/line.ts";
+import { isCaptureQueued } from "../sessions/capture-queue.ts";
+import { spooled } from "../sessions/spool.ts";
 import { verdictsFor } from "../verify/verdicts.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { Injection, type Occasion } from "./injection.ts";
@@ -9,6 +11,7 @@ import { Injection, type Occasion } from "./injection.ts";
 const BYTES_PER_TOKEN = 4;
 /** A session starts once, so checking its notes may take longer than a prompt's. */
 const CHECKING_MS = 250;
+const CAPTURE_WAIT_MS = 500;
 const NOTE_CHARS = 280;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
@@ -29,6 +32,7 @@ export async function recall(occasion: Occasion): Promise<Injection> {
   // A fork begins with its origin's context, and that has the brief.
   if (budget === 0 || occasion.event.source === "fork") return brief;
 
+  if (occasion.event.source === "compact") await untilCaptured(occasion);
   const pinned = notesUnder("Pinned:", occasion);
   const preferences = notesUnder("Preferences:", occasion);
   const decisions = notesUnder("Recent decisions:", occasion);
@@ -45,6 +49,12 @@ export async function recall(occasion: Occasion): Promise<Injection> {
   const chosen = ranked.filter((item) => addTo(trial, item));
   for (const item of items) if (chosen.includes(item)) addTo(brief, item);
   return brief;
+}
+
+/** The worker has had the whole compaction to read the transcript, so this seldom waits at all. */
+async function untilCaptured({ store, settings, event }: Occasion): Promise<void> {
+  const isPending = (): boolean => spooled(settings.home).length > 0 || isCaptureQueued(store, event.conversation);
+  while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
 }
 
 function notesUnder(heading: keyof typeof QUERIES, { store, project, marks }: Occasion): Item[] {

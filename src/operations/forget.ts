@@ -7,8 +7,8 @@ import { isNarrowing, selectedSeqs } from "../memory/filter.ts";
 import { entriesBySeq, requireEntry } from "../memory/lookup.ts";
 import { purgeEntries } from "../memory/purge.ts";
 import { GLOBAL } from "../project/projects.ts";
-import { familyOf, findConversation } from "../sessions/conversations.ts";
-import { entriesOfFamily } from "../sessions/history.ts";
+import { type ConversationRow, familyOf, findConversation } from "../sessions/conversations.ts";
+import { entriesOfFamily, messagesOf } from "../sessions/history.ts";
 import { disown, withdrawFromLedgers } from "../sessions/scrub.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "./inputs.ts";
 import { type Context, defineOperation } from "./operation.ts";
@@ -22,6 +22,8 @@ interface Forgotten {
   outcome: "archived" | "purged" | "preview";
   count: number;
   preview?: EntryView[];
+  /** The conversation under which the turns that a fork shares are stored. They stay. */
+  shared_with?: string | null;
 }
 
 export const forget = defineOperation({
@@ -50,7 +52,7 @@ export const forget = defineOperation({
     const { store } = context;
     const conversation = await wholeConversation(input, context);
     const seqs = conversation
-      ? entriesOfFamily(store, familyOf(store, conversation))
+      ? entriesOfFamily(store, familyOf(store, conversation.id))
       : matching({ ...input, archived: input.purge }, context);
     if (conversation && input.yes) return forgetConversation(conversation, input.purge === true, context);
     if (input.yes || (seqs.length === 0 && !conversation)) return remove(seqs, input.purge, context);
@@ -64,6 +66,10 @@ export const forget = defineOperation({
     if (outcome === "purged") return `Purged ${what}.`;
     return `Archived ${what}.${id && !style.forAgent ? ` \`moorline restore ${shortId(id)}\` brings it back.` : ""}`;
   },
+  notices: ({ shared_with }) =>
+    shared_with
+      ? [`Its first turns also belong to the conversation ${shared_with}, and stay until you forget that.`]
+      : [],
 });
 
 async function forgetOne(
@@ -79,19 +85,23 @@ async function forgetOne(
 }
 
 /** The recorded conversation that `--session` names, when no other filter picks out a part of it. */
-async function wholeConversation(input: FilterInput, { store, settings }: Context): Promise<string | undefined> {
+async function wholeConversation(
+  input: FilterInput,
+  { store, settings }: Context,
+): Promise<ConversationRow | undefined> {
   const { session, ...others } = filterOf(input);
   if (!session || isNarrowing(others) || input.in) return undefined;
   (await import("../sessions/absorb.ts")).absorbSpool(store, settings);
-  return findConversation(store, session)?.id;
+  return findConversation(store, session);
 }
 
-function forgetConversation(id: string, purge: boolean, context: Context): Forgotten {
+function forgetConversation({ id, origin }: ConversationRow, purge: boolean, context: Context): Forgotten {
   const { store } = context;
   const family = familyOf(store, id);
   // First, so that a capture which is under way can add nothing after the entries are listed.
   store.write(() => disown(store, id, { purge }));
-  return remove(entriesOfFamily(store, family), purge, context);
+  const shared_with = origin && messagesOf(store, origin).length > 0 ? origin : null;
+  return { ...remove(entriesOfFamily(store, family), purge, context), shared_with };
 }
 
 // Unlike a search, this leaves global entries alone unless they are asked for, and never takes code.

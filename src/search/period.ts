@@ -16,7 +16,7 @@ const NUMBERS = "a two three four five six seven eight nine ten".split(" ");
 const UNIT_DAYS: Record<string, number> = { day: 1, week: 7, month: 30, year: 365 };
 
 const MONTH = `(?<month>${MONTHS.map((name) => `${name}|${name.slice(0, 3)}`).join("|")}|sept)\\.?`;
-const DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th)?";
+const DAY = "(?<day>[0-2]?\\d|3[01])(?:st|nd|rd|th)?";
 const YEAR = "(?<year>(?:19|20)\\d\\d)";
 const UNIT = "(?<unit>day|week|month|year)s?";
 const AMOUNT = `(?<amount>\\d{1,3}|one|few|${NUMBERS.join("|")})`;
@@ -26,9 +26,9 @@ type Reading = (parts: Parts, today: Date) => Omit<Period, "rest">;
 
 /** The more exact forms come first. A month or a year alone needs a word before it, as "may" and "2048" are no dates. */
 const FORMS: [string, Reading][] = [
-  [`${YEAR}-(?<month>[01]\\d)(?:-${DAY})?`, onCalendar],
-  [`${DAY} (?:of )?${MONTH}(?:,? ${YEAR})?`, onCalendar],
-  [`${MONTH} ${DAY}(?:, ?${YEAR})`, onCalendar],
+  [`${YEAR}-(?<month>0[1-9]|1[0-2])(?:-${DAY})?`, onCalendar],
+  [`${DAY} (?!may [a-z])(?:of )?${MONTH}(?:,? ${YEAR})?`, onCalendar],
+  [`${MONTH} ${DAY}(?:, ?| )${YEAR}`, onCalendar],
   [`${MONTH},? (?:of )?${YEAR}`, onCalendar],
   [`${MONTH} ${DAY}`, onCalendar],
   [`(?:in|during|last|this|early|late|mid|of) ${MONTH}`, onCalendar],

@@ -2,15 +2,14 @@ import { existsSync } from "node:fs";
 import type { Settings } from "../base/settings.ts";
 import { transcriptKey } from "../clients/transcripts/find.ts";
 import { queueIndex } from "../code/queue.ts";
-import { enqueue, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { conversationById, ensureConversation } from "./conversations.ts";
+import { isCaptureQueued, queueCapture } from "./capture-queue.ts";
+import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
 import { excludePrompt, noteHooksOff, noteHooksOn } from "./exclusions.ts";
+import { traceFault } from "./faults.ts";
 import { ensurePlace, type Placed } from "./placing.ts";
 import { type HookRecord, readSpooled, spooled, unspool } from "./spool.ts";
-
-/** Reads what is new in the transcripts of the conversation that is its target, and of its subagents. */
-export const CAPTURE_JOB = "capture";
+import { isStoreFailure } from "./store-failure.ts";
 
 const OPENING = ["SessionStart", "UserPromptSubmit"];
 const TURN_ENDING = ["Stop", "SessionEnd"];
@@ -25,13 +24,19 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
   const active = new Set<number>();
   for (const path of spooled(settings.home)) {
     const record = readSpooled(path);
-    if (record?.off) {
-      store.write(() => existsSync(path) && absorbOff(store, record));
-    } else if (record) {
-      // Before the transaction, as it may run git.
-      const place = conversationById(store, record.parent ?? record.conversation) ?? ensurePlace(store, record.cwd);
-      store.writeDerived(() => existsSync(path) && absorb(store, settings, record, place));
-      if (OPENING.includes(record.event)) active.add(place.project);
+    try {
+      if (record?.off) {
+        store.write(() => existsSync(path) && absorbOff(store, record));
+      } else if (record) {
+        // Before the transaction, as it may run git.
+        const place = conversationById(store, record.parent ?? record.conversation) ?? ensurePlace(store, record.cwd);
+        store.writeDerived(() => existsSync(path) && absorb(store, settings, record, place));
+        if (OPENING.includes(record.event)) active.add(place.project);
+      }
+    } catch (error) {
+      if (isStoreFailure(error)) throw error;
+      // Left in place, it would hold up every record behind it.
+      traceFault(settings.home, "taking the spool", error);
     }
     unspool(path);
   }
@@ -54,7 +59,7 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
      SELECT ?, ?, ?, seq, given.key FROM json_each(?) AS given JOIN entries ON seq = value`,
     ...[id, at, event, JSON.stringify(given)],
   );
-  if (CAPTURING.includes(event)) enqueue(store, CAPTURE_JOB, top, PRIORITY.chore);
+  if (CAPTURING.includes(event)) queueCapture(store, top);
   if (event === "SessionStart") captureAbandoned(store, settings, project);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`))
     queueIndex(store, settings, record.cwd, { automatic: true });
@@ -65,8 +70,7 @@ function absorbOff(store: Store, record: HookRecord): void {
   const id = record.parent ?? record.conversation;
   const known = conversationById(store, id);
   // All that is not yet recorded is excluded, unless a hook that was on has already asked for it.
-  const isQueued = store.value("SELECT 1 FROM jobs WHERE kind = ? AND target = ?", CAPTURE_JOB, id);
-  const since = known ? 1 + Math.max(known.last_at, isQueued ? known.seen_at : 0) : 0;
+  const since = known ? 1 + Math.max(known.last_at, isCaptureQueued(store, id) ? known.seen_at : 0) : 0;
   noteHooksOff(store, id, since, TURN_ENDING.includes(event) ? at : null);
   // The payload of SessionEnd names the last prompt, which may have been before the pause.
   if (promptId && event === "UserPromptSubmit") excludePrompt(store, promptId);
@@ -83,8 +87,9 @@ function noteTranscript(store: Store, { client, transcript, conversation }: Hook
 
 /** A client that was killed in mid-turn fired no hook for that turn. */
 function captureAbandoned(store: Store, { running_minutes }: Settings, project: number): void {
-  const sql = "UPDATE conversations SET is_open = 0 WHERE project = ? AND is_open AND seen_at < ? RETURNING id";
-  for (const id of store.column<string>(sql, project, Date.now() - Math.max(running_minutes, 1) * 60_000)) {
-    enqueue(store, CAPTURE_JOB, id, PRIORITY.chore);
+  for (const open of store.all<ConversationRow>("SELECT * FROM conversations WHERE project = ? AND is_open", project)) {
+    if (isRunning(open, Math.max(running_minutes, 1))) continue;
+    store.run("UPDATE conversations SET is_open = 0 WHERE id = ?", open.id);
+    queueCapture(store, open.id);
   }
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { codeOf, messageOf, UserError } from "../base/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { count } from "../base/text.ts";
 import { findTranscripts, type TranscriptFile } from "../clients/transcripts/find.ts";
@@ -12,6 +12,7 @@ import { CLIENT_TITLES } from "./conversations.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { findPlace } from "./placing.ts";
 import { applyRetention, retentionCutoff } from "./retention.ts";
+import { isStoreFailure } from "./store-failure.ts";
 
 const TAIL_BYTES = 64 * 1024;
 
@@ -72,9 +73,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
       report.skipped_lines += read?.skippedLines ?? 0;
       if (read?.isUnknownFormat) report.unknown_format.push(file.path);
     } catch (error) {
-      // One bad file must not cost the rest, but a full or locked store would fail them all.
-      const code = codeOf(error instanceof UserError ? error.cause : error);
-      if (!code || code.startsWith("SQLITE")) throw error;
+      if (isStoreFailure(error)) throw error;
       report.failed.push({ path: file.path, error: messageOf(error) });
     }
   }

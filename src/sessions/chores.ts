@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { locateTranscript } from "../clients/transcripts/find.ts";
 import type { Chore, ChoreContext, Job } from "../store/jobs.ts";
-import { CAPTURE_JOB } from "./absorb.ts";
+import { CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { applyRetention, RETENTION_JOB } from "./retention.ts";

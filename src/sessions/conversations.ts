@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
@@ -74,8 +75,11 @@ export function lineageOf(store: Store, id: string): string[] {
 }
 
 /** A client that crashes never says that it ended, so silence ends a conversation too. */
-export function isRunning({ is_open, seen_at }: ConversationRow, runningMinutes: number): boolean {
-  return is_open === 1 && Date.now() - seen_at < runningMinutes * 60_000;
+export function isRunning({ is_open, seen_at, path }: ConversationRow, runningMinutes: number): boolean {
+  if (!is_open) return false;
+  // A long turn fires no hook, but its transcript grows.
+  const writtenAt = path && existsSync(path) ? statSync(path).mtimeMs : 0;
+  return Date.now() - Math.max(seen_at, writtenAt) < runningMinutes * 60_000;
 }
 
 export function moveConversations(store: Store, from: number, into: number): void {

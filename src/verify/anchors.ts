@@ -10,7 +10,7 @@ export interface Target {
   hash?: number;
   /** Recognises the file or folder after a move. */
   sketch?: number[];
-  /** The symbol's qualified name. */
+  /** The symbol's qualified name. With no `form`, the file only has that word, and could not be parsed. */
   symbol?: string;
   /** Of the symbol's syntax, which reformatting leaves alone, or of the file's text without its line ends. */
   form?: string;

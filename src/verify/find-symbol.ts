@@ -55,7 +55,7 @@ async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Pr
   const { checkout, commit } = tree;
   if (checkout.git) {
     // An owner may be written in any case, as a variable that holds an instance is.
-    const patterns = others.length > 0 ? ["-i", "--all-match"] : ["-w"];
+    const patterns = others.length > 0 ? ["-w", "-i", "--all-match"] : ["-w"];
     for (const word of [name, ...others]) patterns.push("-e", word);
     const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
     const paths = await gitList(checkout, ["grep", ...options, ...patterns, commit ?? "--untracked", "--"]);

@@ -16,7 +16,7 @@ export function pathsFromRoot(given: string[], cwd: string, { root }: Checkout):
     const spellings = [path, path.trim().replace(/:\d+(?:[:-]\d+)?$/, "")]
       .filter((each) => each && !each.includes("\0"))
       .flatMap((each) => [resolve(cwd, each), resolve(root, each)])
-      .map((each) => relative(root, withRealFolder(each)) || ".")
+      .map((each) => relative(root, realPathOf(each)) || ".")
       .filter(staysInside);
     const found = spellings.find((each) => existsSync(join(root, each))) ?? spellings[0];
     if (found) return found;
@@ -37,10 +37,9 @@ export async function filesOfMap(area: string, paths: string[], checkout: Checko
   throw new UsageError("A map needs at least one file that exists. Give its files, or a folder as its area.");
 }
 
-/** The project may be reached through a link, as /tmp is on macOS. */
-function withRealFolder(path: string): string {
-  const folder = dirname(path);
-  return join(existsSync(folder) ? realpathSync(folder) : withRealFolder(folder), basename(path));
+/** Also for what does not exist. The file may be a link, and so may the way to the project, as /tmp is on macOS. */
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
 function withinLimit(paths: string[]): string[] {

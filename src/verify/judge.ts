@@ -48,6 +48,7 @@ async function judgeTarget(claim: Claim, target: Target, tree: Tree, follow?: Fo
 async function judgeSymbol(target: Target, bytes: Buffer, tree: Tree, follow?: Follow): Promise<Finding> {
   const { path, symbol = "", form } = target;
   if (!bytes.includes(lastPart(symbol))) return missing(target, follow);
+  if (!form) return { status: "unchecked", reason: `${path} changed, and ${symbol} in it cannot be parsed` };
   if (!follow) {
     return {
       status: "unchecked",

@@ -14,9 +14,9 @@ const LIKENESS = { renamed: 0.6, sameName: 0.3 };
 /** What already stood in its place when the note was written is a namesake or a copy, not where something moved to. */
 export function follower(anchor: Anchor, tree: WorkingTree): Follow {
   return async (target) => {
-    if (target.symbol) return movedSymbol(target, anchor, tree);
-    const path = await movedPath(target, anchor, tree);
-    return path ? { path } : undefined;
+    if (target.symbol && target.form) return movedSymbol(target, anchor, tree);
+    const path = tree.has(target.path) ? undefined : await movedPath(target, anchor, tree);
+    return path ? { path, symbol: target.symbol } : undefined;
   };
 }
 

@@ -1,12 +1,15 @@
 import { languageOf } from "../code/parse/languages.ts";
-import { type CodeClaim, lastPart } from "./anchors.ts";
+import { type CodeClaim, lastPart, type Target } from "./anchors.ts";
 import type { SymbolCitation } from "./citations.ts";
 import { findSymbol, type Located } from "./find-symbol.ts";
+import { definitionsIn } from "./parsing.ts";
+import { placeAt } from "./sketch.ts";
 import { filesUnder, type Tree } from "./tree.ts";
 
 const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
 /** PostgreSQL, macOS. */
 const PRODUCT_SHAPE = /^(?:[A-Z]|[a-z]{1,3}[A-Z]{2})[A-Za-z\d]*$/;
+const OTHER_SOURCE = /\.(?:kts?|scala|swift|dart|lua|exs?|zig|vue|svelte|astro|sql|proto|graphql|prisma|tf|zsh|ps1)$/;
 const SIDE_FILE =
   /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures|__mocks__|examples?|vendor|third_party|dist)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 
@@ -42,6 +45,8 @@ export async function claimSymbol(tree: Tree, citation: SymbolCitation, hints: H
     if (fitting.some(({ kind }) => kind !== "prototype" || places === tied)) return claimOf(fitting);
   }
   if (citation.marking === "weak") return undefined;
+  const unparsed = await mentionsIn(tree, tied, name);
+  if (unparsed.length > 0) return { kind: "symbol", cited, targets: unparsed };
   const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
   const mayBeProse = citation.marking === "likely" && PRODUCT_SHAPE.test(cited);
   const { found, isComplete } = await findSymbol(tree, name, { owner, mayBeProse });
@@ -52,6 +57,16 @@ export async function claimSymbol(tree: Tree, citation: SymbolCitation, hints: H
 
 export function citedName({ name, owner }: SymbolCitation): string {
   return owner && !name.includes(".") ? `${owner}.${name}` : name;
+}
+
+/** Where the parser cannot show what a name means, the note still must not pass for fresh once that file changes. */
+async function mentionsIn(tree: Tree, paths: string[], name: string): Promise<Target[]> {
+  const targets: Target[] = [];
+  for (const path of paths.filter((each) => languageOf(each) || OTHER_SOURCE.test(each))) {
+    const { hasErrors } = await definitionsIn(tree, path, name);
+    if (hasErrors) targets.push({ ...(await placeAt(tree, path)), symbol: name });
+  }
+  return targets;
 }
 
 async function filesIn(tree: Tree, places: string[]): Promise<string[]> {

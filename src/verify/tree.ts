@@ -89,7 +89,8 @@ export class WorkingTree implements Tree {
     const known = knownHashes.get(key);
     if (known?.stamp === stamp) return known.hash;
     const bytes = await this.read(path);
-    if (!bytes) return undefined;
+    // A link or a very large file is not read, and is the same for as long as nothing touches it.
+    if (!bytes) return stamp && !this.isFolder(path) ? contentHash(stamp) : undefined;
     const hash = contentHash(bytes);
     if (knownHashes.size >= MOST_KNOWN_HASHES) knownHashes.clear();
     if (this.isSettled(path)) knownHashes.set(key, { stamp, hash });

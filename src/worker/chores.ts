@@ -3,10 +3,12 @@ import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
 import { GRAPH_CHORES } from "../graph/chores.ts";
 import { absorbSpool } from "../sessions/absorb.ts";
+import { CAPTURE_JOB, nextCapture } from "../sessions/capture-queue.ts";
 import { SESSION_CHORES } from "../sessions/chores.ts";
 import { traceFault } from "../sessions/faults.ts";
 import { queueRetentionIfDue } from "../sessions/retention.ts";
 import { spooled } from "../sessions/spool.ts";
+import type { Job } from "../store/jobs.ts";
 import {
   type Chore,
   type ChoreContext,
@@ -26,8 +28,20 @@ const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GR
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {
   const { store } = context;
-  const [job] = nextJobs(store, PRIORITY.chore, 1);
+  const job = nextCapture(store) ?? nextJobs(store, PRIORITY.chore, 1)[0];
   if (!job) return false;
+  // The next brief may be waiting for a transcript, so that is read even in the midst of indexing a large tree.
+  const giveWay = async (): Promise<void> => {
+    await context.giveWay();
+    const capture = job.kind === CAPTURE_JOB ? undefined : nextCapture(store);
+    if (capture) await runChore(capture, context);
+  };
+  await runChore(job, { ...context, giveWay });
+  return true;
+}
+
+async function runChore(job: Job, context: ChoreContext): Promise<void> {
+  const { store } = context;
   store.writeDerived(() => countAttempt(store, job));
   try {
     const chore = CHORES[job.kind];
@@ -37,7 +51,6 @@ export async function runNextChore(context: ChoreContext): Promise<boolean> {
   } catch (error) {
     store.writeDerived(() => failJob(store, job, messageOf(error)));
   }
-  return true;
 }
 
 /** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */

@@ -1,5 +1,7 @@
 // The whole loop with the real clients: no tool is called, and hooks alone carry what was said.
+
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { join } from "node:path";
 import { holders, said, settle } from "../hooks/agent.ts";
 import { testModels } from "../support/models.ts";
 import { askClaude, askCodex, noRealClients, REAL_CLIENT_TIMEOUT_MS } from "../support/real-clients.ts";
@@ -10,9 +12,10 @@ setDefaultTimeout(REAL_CLIENT_TIMEOUT_MS);
 
 const DECISION = "We decided to keep invoices in PostgreSQL, because billing needs transactions.";
 const QUESTION = "Which database did we pick for customer payment records?";
+const BYPASS_TRUST = "--dangerously-bypass-hook-trust";
 const ASK = {
   claude: askClaude,
-  codex: (place, prompt, turns = []) => askCodex(place, prompt, turns, ["--dangerously-bypass-hook-trust"]),
+  codex: (place, prompt, turns = []) => askCodex(place, prompt, turns, [BYPASS_TRUST]),
 };
 
 async function installed() {
@@ -57,6 +60,34 @@ describe.skipIf(noRealClients)("with real clients", () => {
     await ASK[client](user, "Said <private>quite </private>openly.", [{ say: "Heard." }]);
     await user.json(["import", "--from", client]);
     expect(said(user)).toEqual(["user: Said openly.", "assistant: Heard."]);
+  });
+
+  test.each(["claude", "codex"] as const)("%s is shown a gotcha on the file that it edits", async (client) => {
+    const user = await installed();
+    await user.json(["remember", "README.md is published to customers word for word.", "--kind", "gotcha"]);
+    const file_path = join(user.cwd, "README.md");
+    const patch = "*** Begin Patch\n*** Update File: README.md\n@@\n-# Billing\n+# Invoices\n*** End Patch";
+    const { requests } =
+      client === "claude"
+        ? await askClaude(
+            user,
+            "ok",
+            [
+              { tool: "Read", input: { file_path } },
+              { tool: "Write", input: { file_path, content: "# Invoices\n" } },
+            ],
+            ["--allowedTools", "Write"],
+          )
+        : await askCodex(
+            user,
+            "ok",
+            [{ tool: "exec", input: `text(await tools.apply_patch(${JSON.stringify(patch)}))` }],
+            [BYPASS_TRUST, "--sandbox", "workspace-write"],
+          );
+    expect(requests[0]).not.toContain("word for word");
+    expect(requests.at(-1)).toContain("word for word");
+    await settle(user);
+    expect((await user.json(["list", "--kind", "diary"])).entries[0].text).toContain("Files changed: README.md");
   });
 
   test("Claude Code gets its own ledger after compaction, and can pause its own conversation", async () => {

@@ -5,7 +5,7 @@ import { factsAbout } from "../../src/graph/facts-in-query.ts";
 import { addLink, linksOf } from "../../src/graph/links.ts";
 import { manualLinkCounts, spreadOverLinks } from "../../src/graph/page-rank.ts";
 import { ARCHIVE, editEntry } from "../../src/memory/edit.ts";
-import { insertEntries } from "../../src/memory/rows.ts";
+import { deleteEntries, insertEntries } from "../../src/memory/rows.ts";
 import { openStore } from "../../src/store/store.ts";
 import { tempFolder } from "../support/temp.ts";
 
@@ -54,6 +54,14 @@ test("a purged fact cannot be brought back by its record", () => {
   addFact(made.store, record);
   deleteFact(made.store, record.id);
   expect(addFact(made.store, record).outcome).toBe("purged");
+});
+
+test("a fact outlives a supporting entry that goes without a purge", () => {
+  using made = storeWith("Evidence");
+  const { store, notes } = made;
+  addFact(store, { id: "cc", project: 0, subject: "a", predicate: "is", object: "b", entry: notes[0].seq });
+  store.write(() => deleteEntries(store, notes));
+  expect(factById(store, "cc")).toMatchObject({ object: "b", entry: null });
 });
 
 test.each([

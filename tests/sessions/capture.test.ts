@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { fence } from "../../src/base/fence.ts";
@@ -151,6 +151,7 @@ test("what a hook queued outlives a crash, and drain runs it with no worker", as
     transcript: path,
   });
   writeFileSync(join(user.home, "spool/0-0.json"), "");
+  writeFileSync(join(user.home, "spool/0-1.json"), "{}");
   expect(await user.json(["drain"])).toMatchObject({ failed: [] });
   expect(await user.found("Fridays", ["--kind", "message"])).toEqual(["Ship on Fridays."]);
   expect((await user.json(["status"])).worker).toBeNull();
@@ -161,6 +162,7 @@ test("the last turn of a client that was killed is read when the next one starts
   const { id, transcript } = agent(user, "codex");
   const path = transcript.user("Never got its Stop.").save(user.userHome);
   const prompt = { event: "UserPromptSubmit", at: Date.now() - 3_600_000, conversation: id, transcript: path };
+  utimesSync(path, prompt.at / 1000, prompt.at / 1000);
   spool(user.home, { client: "codex", cwd: user.cwd, ...prompt });
   await agent(user, "claude").start();
   await user.json(["drain"]);

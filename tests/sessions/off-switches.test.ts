@@ -90,7 +90,7 @@ describe.each(CLIENTS)("forgetting in %s", (client) => {
     await fork.turn("Something else entirely.");
     const idOf = (word: string) =>
       String(user.sql(`SELECT id FROM entries WHERE kind = 'message' AND text LIKE '%${word}%'`));
-    return { user, talk, note, idOf };
+    return { user, talk, fork, note, idOf };
   }
 
   test("a purge reaches the archive and every ledger, and no reading brings the text back", async () => {
@@ -107,6 +107,11 @@ describe.each(CLIENTS)("forgetting in %s", (client) => {
     await backfillAfresh(user, client);
     for (const word of Object.keys(ids)) expect(await holders(user, word)).toEqual([]);
     expect(await holders(user, "narwhal")).toContain("the archive");
+  });
+
+  test("forgetting a fork says where its first turns stay", async () => {
+    const { user, talk, fork } = await recorded();
+    expect((await user.run(["forget", "--session", fork.id, "--yes"])).stderr).toContain(talk.id);
   });
 
   test("an archived message leaves the ledger", async () => {

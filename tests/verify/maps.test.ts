@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { project } from "./project.ts";
 
 const FILES = {
@@ -9,8 +11,9 @@ const FILES = {
 };
 
 test("a map loads as FRESH, as STALE with what changed, or as SCOUT REQUIRED", async () => {
-  const { json, run, save, write, remove, verdict } = await project(FILES);
+  const { json, run, save, write, remove, verdict, cwd } = await project(FILES);
   expect((await json(["map", "src/pay"])).status).toBe("SCOUT REQUIRED");
+  symlinkSync("/nowhere", join(cwd, "src/pay/link"));
   const id = await save("Charges come first, then refunds", "--area", "./src/pay/");
   write({ "src/main.ts": "other", "src/pay/debug.log": "ignored" });
   expect(await json(["map", "src/pay"])).toMatchObject({

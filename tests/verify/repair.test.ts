@@ -149,6 +149,21 @@ test("get shows the turns around a message", async () => {
   expect((await (await mcp()).call("get", { id, around: 1 })).text).toMatch(/three[^<]+four[^<]+five/);
 });
 
+test("get shows an entry's links, and withholds their reasons in restricted mode", async () => {
+  const { save, json, run } = await project();
+  const [api, db] = [await save("The API is stateless"), await save("Postgres holds the sessions")];
+  await json(["link", api, db, "--type", "depends_on", "--reason", "for logins"]);
+  expect((await json(["get", db, "--links"])).links).toMatchObject([
+    { type: "depends_on", outgoing: false, entry: { id: api } },
+  ]);
+  expect((await run(["get", api, "--links"])).stdout).toMatch(
+    /depends_on -> .*\n {2}Postgres holds the sessions\n {2}\(for logins\)/,
+  );
+  expect((await run(["get", api, "--links", "--json"], { env: { MOORLINE_MODE: "restricted" } })).stdout).not.toMatch(
+    /logins|Postgres/,
+  );
+});
+
 test("a note that seems to replace another says so when saved, read and checked", async () => {
   const { save, run, json } = await project();
   const old = await save("The request timeout is 30 seconds");

@@ -70,6 +70,16 @@ test("namesakes are told apart by file, owner and wording, and one that was alwa
   expect(await statuses()).toEqual(["fresh", "fresh", "stale", "contradicted"]);
 });
 
+test("a constructor and a file's short name are claims like any other", async () => {
+  const source = "class Pool { Pool() { size = 1; } int size; }";
+  const others = Object.fromEntries([..."abcdefghij"].map((folder) => [`${folder}/Pool.java`, ""]));
+  const { save, write, verdict } = await project({ ...others, "core/Pool.java": source });
+  const id = await save("Pool.java starts small: see `Pool.Pool` in core/Pool.java");
+  expect(await verdict(id)).toBe("fresh");
+  write({ "core/Pool.java": source.replace("1", "2") });
+  expect(await verdict(id)).toBe("stale: Pool.Pool in core/Pool.java changed");
+});
+
 test("a name that could mean several things says so, and is in doubt when only one changes", async () => {
   const { run, write, verdict } = await project({
     "a.py": "def load():\n    pass\n",
@@ -94,7 +104,8 @@ test("a dependency's version is compared with its manifest", async () => {
 });
 
 test("prose that only looks like code makes no claim", async () => {
-  const source = "export function main() {}\nexport function build() {}\nexport function parse() {}\nconst users = [];";
+  const source =
+    "export function main() {}\nexport function build() {}\nexport function parse() {}\nconst users = [];\ninterface Row { status: string }";
   const { json } = await project({ "src/app.ts": source });
   for (const text of [
     "Use Node.js and/or Bun, see https://example.com/src/app.ts, e.g. on 12/25/2026",
@@ -102,6 +113,7 @@ test("prose that only looks like code makes no claim", async () => {
     "Never push to `main`; run the `build` script, and keep the `users` table small",
     "JSON.parse throws on a BOM, and PostgreSQL does not care",
     "The main build should parse quickly",
+    "The parse hook and the build step in src/other.ts log a `status`",
   ]) {
     expect([text, (await json(["remember", text])).claims]).toEqual([text, []]);
   }
@@ -115,6 +127,30 @@ test("a file that does not parse is doubt only for what the fault could hide", a
   expect(await verdict(id)).toStartWith("stale");
   write({ "net.cc": `${macros}DEFINE(port, { return 80; )` });
   expect(await verdict(id)).toStartWith("unchecked: net.cc changed and does not parse");
+});
+
+test("a symbol in a language without a parser is never fresh once its file changes", async () => {
+  const source = "package app\n\nfun chargeCard(cents: Int) = cents\n";
+  const { save, write, git, verdict } = await project({ "app/Pay.kt": source });
+  const id = await save("`chargeCard` in app/Pay.kt takes cents");
+  expect(await verdict(id)).toBe("fresh");
+  write({ "app/Pay.kt": source.replace("= cents", "= cents * 100") });
+  expect(await verdict(id)).toBe("unchecked: app/Pay.kt changed, and chargeCard in it cannot be parsed");
+  write({ "app/Pay.kt": "package app" });
+  expect(await verdict(id)).toBe("contradicted: chargeCard is gone from app/Pay.kt");
+  write({ "app/Pay.kt": source });
+  git(["mv", "app/Pay.kt", "app/Card.kt"]);
+  expect(await verdict(id)).toStartWith("stale: chargeCard moved from app/Pay.kt to app/Card.kt");
+});
+
+test("a chunk of code shows its lines, and is stale once its file has other text", async () => {
+  const { json, run, write } = await project();
+  await json(["index", "--wait"]);
+  const hit = async () => (await json(["search", "backoff", "--in", "code"])).hits[0];
+  expect(await hit()).toMatchObject({ source: "src/retry.ts", start_line: 1, status: "fresh" });
+  expect((await run(["search", "backoff"])).stdout).toMatch(/chunk src\/retry\.ts:1-\d/);
+  write({ "src/retry.ts": RETRY.replace("5000", "9000") });
+  expect((await hit()).status).toBe("stale");
 });
 
 test("a contradicted note ranks lower, gives up its place, and is never shown without its warning", async () => {

@@ -84,7 +84,7 @@ const MAINTAIN = {
 
 export const graph = defineOperation({
   name: "graph",
-  description: "The graph commands in one, as agents call them.",
+  description: "The graph commands in one, as agents call them. Each has its own help, such as `graph prune --help`.",
   examples: ["graph subgraph 3fa9c2 --depth 2"],
   access: "write",
   positionals: ["action", "from", "to"],
