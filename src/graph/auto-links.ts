@@ -1,4 +1,4 @@
-import type { TagPattern } from "../base/settings-by-subject/graph.ts";
+import type { TagPattern } from "../base/setting-kinds.ts";
 import { newestWithAll, seqOfPosting } from "../catalog/keyword-index.ts";
 import { termsOf } from "../catalog/terms.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";

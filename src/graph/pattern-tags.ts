@@ -1,5 +1,5 @@
 import { MAX_TAGS } from "../base/limits.ts";
-import type { TagPattern } from "../base/settings-by-subject/graph.ts";
+import type { TagPattern } from "../base/setting-kinds.ts";
 
 /** A pattern that backtracks must not be given a whole page. */
 const MATCHED_CHARS = 4000;

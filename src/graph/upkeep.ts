@@ -1,4 +1,4 @@
-import type { TagPattern } from "../base/settings-by-subject/graph.ts";
+import type { TagPattern } from "../base/setting-kinds.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
 import { EMBED_JOB } from "../memory/rows.ts";
 import { PRIORITY } from "../store/jobs.ts";

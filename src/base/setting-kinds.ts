@@ -36,3 +36,26 @@ export function toggle(fallback: boolean, description: string): Setting<boolean>
     /^(true|1|on|yes)$/i.test(given) ? true : /^(false|0|off|no)$/i.test(given) ? false : undefined;
   return { fallback, description, expected: "true or false", parse };
 }
+
+export interface TagPattern {
+  tag: string;
+  pattern: RegExp;
+}
+
+export const tagPatterns: Setting<TagPattern[]> = {
+  fallback: [],
+  description: "Regular expressions that give a tag to the notes that they match.",
+  expected: 'a list such as ["auth = oauth|jwt", "db = postgres"], with a valid regular expression after each =',
+  parse(given) {
+    const rules = given ? given.split(/[,\n]\s*(?=[\p{L}\p{N}_/-]+\s*=)/u) : [];
+    try {
+      const parsed = rules.flatMap((rule) => {
+        const [, tag, source] = /^([\p{L}\p{N}_/-]+)\s*=\s*(.+)$/u.exec(rule.trim()) ?? [];
+        return tag && source ? [{ tag: tag.normalize("NFC").toLowerCase(), pattern: new RegExp(source, "i") }] : [];
+      });
+      return parsed.length === rules.length ? parsed : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+};
