@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
@@ -5,7 +6,7 @@ import { SETTINGS } from "../base/setting-table.ts";
 import { configPath, homeFolder, loadSettings, readConfig, type Settings } from "../base/settings.ts";
 import { diagnoseClients } from "../clients/diagnose.ts";
 import { verifyModel } from "../embed/install.ts";
-import { findModel, installedPath } from "../embed/models.ts";
+import { type Download, findModel, findReranker, installedPath } from "../embed/models.ts";
 import { workerStatus } from "../ipc/client.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
 import { checkHooks } from "./hook-checks.ts";
@@ -19,6 +20,7 @@ export async function diagnose(): Promise<Finding[]> {
   try {
     settings = loadSettings();
     findModel(settings.model);
+    findReranker(settings.reranker);
   } catch (error) {
     return [
       version,
@@ -27,13 +29,15 @@ export async function diagnose(): Promise<Finding[]> {
     ];
   }
   const worker = await workerStatus(settings.home);
-  const model = await checkModel(settings);
+  const model = await checkModel(settings, "model", findModel(settings.model));
+  const reranker = findReranker(settings.reranker);
   return [
     version,
     checkConfig(settings),
     checkMode(settings),
     ...checkStore(settings),
     model,
+    ...(reranker ? [await checkModel(settings, "reranker", reranker)] : []),
     await checkRuntime(settings, model.level === "OK", worker),
     checkWorker(worker),
     ...checkHooks(settings),
@@ -43,7 +47,7 @@ export async function diagnose(): Promise<Finding[]> {
 
 function checkConfig({ home }: Settings): Finding {
   const keys = Object.keys(readConfig(home));
-  const unknown = keys.filter((key) => !(key in SETTINGS));
+  const unknown = keys.filter((key) => !Object.hasOwn(SETTINGS, key) && key !== "projects");
   if (unknown.length === 0)
     return { name: "config", level: "OK", detail: keys.length > 0 ? configPath(home) : "defaults" };
   const detail = `${configPath(home)} has keys that mean nothing: ${unknown.join(", ")}`;
@@ -55,17 +59,16 @@ function checkMode({ mode }: Settings): Finding {
   return { name: "mode", level: "INFO", detail: `${mode}, so nothing is saved`, fix: "Set `mode` to trusted to save." };
 }
 
-async function checkModel(settings: Settings): Promise<Finding> {
-  const model = findModel(settings.model);
+async function checkModel(settings: Settings, name: "model" | "reranker", model: Download): Promise<Finding> {
   const faulty = await verifyModel(settings.models, model);
-  if (faulty.length === 0) return { name: "model", level: "OK", detail: `${model.name}, checksums match` };
+  if (faulty.length === 0) return { name, level: "OK", detail: `${model.name}, checksums match` };
   const fix = "Run `moorline setup` to fetch it.";
-  const present = await Promise.all(
-    model.files.map((file) => Bun.file(installedPath(settings.models, model, file)).exists()),
-  );
-  return present.includes(true)
-    ? { name: "model", level: "FAIL", detail: `${model.name} fails its checksum: ${faulty.join(", ")}`, fix }
-    : { name: "model", level: "WARN", detail: `${model.name} is not installed, so search uses keywords only`, fix };
+  if (model.files.some((file) => existsSync(installedPath(settings.models, model, file)))) {
+    return { name, level: "FAIL", detail: `${model.name} fails its checksum: ${faulty.join(", ")}`, fix };
+  }
+  return name === "model"
+    ? { name, level: "WARN", detail: `${model.name} is not installed, so search uses keywords only`, fix }
+    : { name, level: "INFO", detail: `${model.name} is not installed, and only --rerank needs it`, fix };
 }
 
 async function checkRuntime(settings: Settings, hasModel: boolean, worker: WorkerStatus | undefined): Promise<Finding> {

@@ -53,6 +53,7 @@ export async function runWorker(settings: Settings): Promise<void> {
   const calls: Record<string, (request: never) => unknown> = {
     ...verifyCalls(store),
     nearest: (request) => worker.nearest(request),
+    rerank: (request) => worker.rerank(request),
     status: () => worker.status(),
     wake() {
       worker.pace.noteActivity();

@@ -1,10 +1,14 @@
 import { UserError } from "../../base/errors.ts";
 import type { Settings } from "../../base/settings.ts";
 import { installModel } from "../../embed/install.ts";
-import type { Model } from "../../embed/models.ts";
+import type { Download } from "../../embed/models.ts";
 import { showProgress, tell } from "../terminal.ts";
 
 const BAR_WIDTH = 25;
+const WITHOUT = {
+  Model: "search runs on keywords only",
+  Reranker: "`--rerank` changes nothing",
+};
 
 export interface ModelOutcome {
   name: string;
@@ -13,7 +17,12 @@ export interface ModelOutcome {
 }
 
 /** A failure is reported rather than thrown: the clients are still worth registering. */
-export async function fetchModel(model: Model, settings: Settings, from: string | undefined): Promise<ModelOutcome> {
+export async function fetchModel(
+  role: keyof typeof WITHOUT,
+  model: Download,
+  settings: Settings,
+  from: string | undefined,
+): Promise<ModelOutcome> {
   const { name } = model;
   try {
     const state = await installModel({
@@ -21,19 +30,18 @@ export async function fetchModel(model: Model, settings: Settings, from: string 
       folder: settings.models,
       hub: settings.hub,
       from,
-      onProgress: (done, total) => showProgress(progressBar(done, total)),
+      onProgress: (done, total) => showProgress(`Fetching ${name} ${progressBar(done, total)}`),
     });
-    tell(`Model: ${name}, ${state === "present" ? "already in" : "verified and installed in"} ${settings.models}`);
+    tell(`${role}: ${name}, ${state === "present" ? "already in" : "verified and installed in"} ${settings.models}`);
     return { name, state };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    tell(`Model: ${error.message}\n  Until it is installed, search runs on keywords only.`);
+    tell(`${role}: ${error.message}\n  Until it is installed, ${WITHOUT[role]}.`);
     return { name, state: "failed", error: error.message };
   }
 }
 
 function progressBar(done: number, total: number): string {
   const bar = "█".repeat(Math.round((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-  const amount = `${Math.floor((done / total) * 100)}% of ${(total / 1e6).toFixed(1)} MB`;
-  return `Fetching the model ${process.stderr.isTTY ? `${bar} ` : ""}${amount}`;
+  return `${process.stderr.isTTY ? `${bar} ` : ""}${Math.floor((done / total) * 100)}% of ${(total / 1e6).toFixed(1)} MB`;
 }

@@ -6,7 +6,7 @@ import { CLIENT_NAMES, defaultClients, namedClients } from "../../clients/choose
 import { hasError, registerClients } from "../../clients/outcome.ts";
 import { HOOK_SCOPES } from "../../clients/receipt.ts";
 import type { Registration } from "../../clients/register.ts";
-import { findModel } from "../../embed/models.ts";
+import { findModel, findReranker } from "../../embed/models.ts";
 import { openStore, storePath } from "../../store/store.ts";
 import { defineCommand } from "../command.ts";
 import { print, tell } from "../terminal.ts";
@@ -45,7 +45,7 @@ export const command = defineCommand({
     if (!input.model && input.model_from) throw new UsageError("Give either --no-model or --model-from, not both.");
     const { env } = process;
     const clients = input.client?.length ? namedClients(input.client) : defaultClients(settings.home, env);
-    const model = findModel(settings.model);
+    const [model, reranker] = [findModel(settings.model), findReranker(settings.reranker)];
     const registration: Registration = {
       settings,
       env,
@@ -72,16 +72,20 @@ export const command = defineCommand({
 
     openStore(settings.home, "write").close();
     tell(`Store: ${storePath(settings.home)}`);
+    const from = input.model_from && resolve(input.model_from);
     const fetched: ModelOutcome = input.model
-      ? await fetchModel(model, settings, input.model_from && resolve(input.model_from))
+      ? await fetchModel("Model", model, settings, from)
       : { name: model.name, state: "skipped" };
+    // Only `--rerank` needs it, so its failure is not setup's.
+    const hasModel = fetched.state === "present" || fetched.state === "installed";
+    const fetchedReranker = hasModel && reranker ? await fetchModel("Reranker", reranker, settings, from) : null;
 
     // Planned afresh: a running client may have rewritten its files during the prompt or the download.
     const outcomes = registerClients(clients, registration, "apply");
     tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
     await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
-    if (json)
-      await print(JSON.stringify({ home: settings.home, model: fetched, clients: outcomesAsJson(outcomes, false) }));
+    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
+    if (json) await print(JSON.stringify({ ...installed, clients: outcomesAsJson(outcomes, false) }));
     return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;
   },
 });
