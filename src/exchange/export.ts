@@ -4,6 +4,8 @@ import { selectedSeqs } from "../memory/filter.ts";
 import { entryBySeq } from "../memory/lookup.ts";
 import { projectBySeq } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
+import { FORMAT_VERSION } from "./fields.ts";
+import { aliasesOf } from "./project-signs.ts";
 import { entryFields, factFields, linkFields, privateLinks } from "./wire.ts";
 
 /** In the order that they were stored. Code and shared notes stay behind, since their repository holds them. */
@@ -15,20 +17,29 @@ export function exportedSeqs(store: Store, scope: Scope): number[] {
 /** One line of JSON for each entry, then each link between them, then each fact, in the form that `import` reads. */
 export function* exportLines(store: Store, scope: Scope): Generator<string> {
   const seqs = new Set(exportedSeqs(store, scope));
+  const ownerFields = ownerNamer(store);
+  const line = (...parts: object[]): string => JSON.stringify(Object.assign({ moorline: FORMAT_VERSION }, ...parts));
   for (const seq of seqs) {
     const entry = entryBySeq(store, seq);
-    if (entry) yield JSON.stringify({ ...ownerFields(store, entry.project), ...entryFields(store, entry) });
+    if (entry) yield line(ownerFields(entry.project), entryFields(store, entry));
   }
   for (const link of privateLinks(store)) {
-    if (seqs.has(link.source) && seqs.has(link.target)) yield JSON.stringify(linkFields(link));
+    if (seqs.has(link.source) && seqs.has(link.target)) yield line(linkFields(link));
   }
   for (const fact of [...allFacts(store, scope.projects)]) {
     const support = fact.entry && seqs.has(fact.entry) ? entryBySeq(store, fact.entry) : undefined;
-    yield JSON.stringify({ ...ownerFields(store, fact.project), ...factFields(fact, support?.id) });
+    yield line(ownerFields(fact.project), factFields(fact, support?.id));
   }
 }
 
-function ownerFields(store: Store, seq: number): object {
-  const project = projectBySeq(store, seq);
-  return project ? { project: project.name } : { global: true };
+/** A project's first line also says how to know its repository, which may be in a folder of another name elsewhere. */
+function ownerNamer(store: Store): (project: number) => object {
+  const introduced = new Set<number>();
+  return (seq) => {
+    const project = projectBySeq(store, seq);
+    if (!project) return { global: true };
+    const aliases = introduced.has(seq) ? [] : aliasesOf(store, seq);
+    introduced.add(seq);
+    return { project: project.name, aliases: aliases.length > 0 ? aliases : undefined };
+  };
 }

@@ -11,6 +11,19 @@ export const TIME = z.union([z.string(), z.number()], "expected a date").transfo
 export const IMPORTANCE = z.coerce.number().pipe(z.int().min(1).max(5));
 export const TAGS = z.union([z.array(NAME), NAME.transform((list) => list.split(","))], "expected a list of tags");
 
+/** Of exports, shared notes and sync. It goes up when an older reader would get a record wrong, or drop a part of it. */
+export const FORMAT_VERSION = 1;
+
+/** A record without the field was written by hand or by another program, and is read as the first version. */
+export function refuseNewerFormat({ moorline: version }: Record<string, unknown>): void {
+  if (version === undefined || version === null || Number(version) === FORMAT_VERSION) return;
+  throw new UserError(
+    Number(version) > FORMAT_VERSION
+      ? `It is in format ${Number(version)}, from a newer Moorline; this one reads format ${FORMAT_VERSION}. Upgrade Moorline.`
+      : `"moorline" is the version of its format. Set it to ${FORMAT_VERSION}, or leave it out.`,
+  );
+}
+
 /** Null and the empty string stand for a missing field. */
 export function parseFields<Schema extends z.ZodType>(schema: Schema, given: object): z.output<Schema> {
   const present = Object.entries(given).filter(([key, value]) => value !== null && (value !== "" || key === "text"));

@@ -3,13 +3,14 @@ import { UserError } from "../base/errors.ts";
 import { LINK_TYPES } from "../graph/links.ts";
 import { KINDS, STATES } from "../memory/entry.ts";
 import { PORTABLE_ANCHOR } from "../verify/claims.ts";
-import { FULL_ID, IMPORTANCE, NAME, parseFields, TAGS, TIME, WORD } from "./fields.ts";
+import { FULL_ID, IMPORTANCE, NAME, parseFields, refuseNewerFormat, TAGS, TIME, WORD } from "./fields.ts";
 import type { EntryRecord, ImportRecord } from "./import/record.ts";
+import { ALIASES } from "./project-signs.ts";
 
 // One line of the JSON Lines format, which is also one file of a sync. An entry needs only `text`.
 // Null stands for a missing field, and unknown ones are ignored.
 
-const OWNER = { project: NAME, global: z.boolean() };
+const OWNER = { project: NAME, global: z.boolean(), aliases: ALIASES };
 const AUTHORSHIP = { author: NAME, created_at: TIME, updated_at: TIME };
 
 const CONTENT = z.object({
@@ -60,6 +61,7 @@ const FACT = z
 
 export function parseLine(text: string): ImportRecord {
   const given = parseObject(text);
+  refuseNewerFormat(given);
   // Other tools also call a plain note a "fact" or a "link".
   if (given.type === "link" && ("from" in given || !given.text)) {
     const link = parseFields(LINK, given);

@@ -4,6 +4,7 @@ import { GLOBAL } from "../project/projects.ts";
 import { entryLine } from "../recall/line.ts";
 import { isCaptureQueued } from "../sessions/capture-queue.ts";
 import { spooled } from "../sessions/spool.ts";
+import { visibleIn } from "../share/visibility.ts";
 import { verdictsFor } from "../verify/verdicts.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { Injection, type Occasion } from "./injection.ts";
@@ -20,7 +21,7 @@ const QUERIES = {
   "Pinned:": `INDEXED BY entries_pinned WHERE pinned AND shelf IN (SELECT value FROM json_each(?))
               ORDER BY importance DESC, updated_at DESC LIMIT 20`,
   "Preferences:": `WHERE kind = 'preference' AND NOT pinned AND shelf IN (SELECT value FROM json_each(?))
-                   ORDER BY importance DESC, updated_at DESC LIMIT 8`,
+                   ORDER BY shared IS NOT NULL, importance DESC, updated_at DESC LIMIT 8`,
   "Recent decisions:": `WHERE kind = 'decision' AND NOT pinned AND shelf IN (SELECT value FROM json_each(?))
                         ORDER BY updated_at DESC, seq DESC LIMIT 5`,
 };
@@ -57,17 +58,19 @@ async function untilCaptured({ store, settings, event }: Occasion): Promise<void
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
 }
 
-function notesUnder(heading: keyof typeof QUERIES, { store, project, marks }: Occasion): Item[] {
+function notesUnder(heading: keyof typeof QUERIES, { store, project, checkout, marks }: Occasion): Item[] {
   const projects = project ? [GLOBAL, project.seq] : [GLOBAL];
   const shelves = shelvesIn(store, { projects, groups: heading === "Pinned:" ? ["notes", "sessions"] : ["notes"] });
   const seqs = store
     .column<number>(`SELECT seq FROM entries ${QUERIES[heading]}`, JSON.stringify(shelves.map(({ seq }) => seq)))
     .filter((seq) => !marks.given.includes(seq));
-  return entriesBySeq(store, seqs).map((entry) => ({
-    heading,
-    entry,
-    line: (verdict) => entryLine(entry, verdict, NOTE_CHARS),
-  }));
+  return entriesBySeq(store, seqs)
+    .filter(visibleIn({ store, project, checkout }))
+    .map((entry) => ({
+      heading,
+      entry,
+      line: (verdict) => entryLine(entry, verdict, NOTE_CHARS),
+    }));
 }
 
 function alternating(left: Item[], right: Item[]): Item[] {

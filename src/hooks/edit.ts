@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { relative } from "node:path";
 import { entryLine } from "../recall/line.ts";
+import { visibleIn } from "../share/visibility.ts";
 import { notesOnFiles } from "../verify/on-file.ts";
+import { realPathOf } from "../verify/tree.ts";
 import { verdictsFor } from "../verify/verdicts.ts";
 import { Injection, type Occasion, promptDeadline } from "./injection.ts";
 
@@ -10,9 +11,10 @@ export async function recall(occasion: Occasion): Promise<Injection> {
   const { event, store, settings, checkout, project, marks } = occasion;
   const injection = new Injection();
   if (!checkout || !project) return injection;
-  const paths = event.editing.map((path) => relative(checkout.root, resolved(path)));
+  const paths = event.editing.map((path) => relative(checkout.root, realPathOf(path)));
   const notes = notesOnFiles(store, project, paths)
     .filter(({ seq }) => !marks.given.includes(seq))
+    .filter(visibleIn(occasion))
     .slice(0, settings.edit_notes);
   const verdicts = await verdictsFor(notes, { ...occasion, deadline: promptDeadline(settings) });
   for (const note of notes) {
@@ -20,9 +22,4 @@ export async function recall(occasion: Occasion): Promise<Injection> {
     injection.add("Notes on what is being edited:", line, note.seq);
   }
   return injection;
-}
-
-/** The checkout's root is a real path, and the file may be about to be created. */
-function resolved(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
 }

@@ -40,11 +40,11 @@ export function requireEntry(store: Store, given: string): Entry {
   );
 }
 
-/** The entries, in any state, that say the same thing in the same project and group. */
+/** The private entries, in any state, that say the same thing in the same project and group. */
 export function twinsOf(store: Store, draft: Draft): Entry[] {
   return store
     .all<EntryRow>(
-      "SELECT * FROM entries INDEXED BY entries_by_hash WHERE hash = ? AND project = ?",
+      "SELECT * FROM entries INDEXED BY entries_by_hash WHERE hash = ? AND project = ? AND shared IS NULL",
       hashOf(draft),
       draft.project,
     )
@@ -52,8 +52,9 @@ export function twinsOf(store: Store, draft: Draft): Entry[] {
     .filter((entry) => groupOf(entry.kind) === groupOf(draft.kind) && embeddedText(entry) === embeddedText(draft));
 }
 
-export function entryByKey(store: Store, project: number, key: string): Entry | undefined {
-  const sql = "SELECT * FROM entries WHERE project = ? AND key = ? AND state = 'active' ORDER BY seq DESC";
-  const row = store.get<EntryRow>(sql, project, key);
-  return row && fromRow(row);
+/** A key has several when two machines saved under it, or a repository has one too. Private ones come first, then later ones. */
+export function entriesByKey(store: Store, project: number, key: string): Entry[] {
+  const sql = `SELECT * FROM entries WHERE project = ? AND key = ? AND state = 'active'
+               ORDER BY shared IS NOT NULL, updated_at DESC, id`;
+  return store.all<EntryRow>(sql, project, key).map(fromRow);
 }

@@ -1,21 +1,52 @@
 import { Database } from "bun:sqlite";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UserError } from "../base/errors.ts";
+import { codeOf, UserError } from "../base/errors.ts";
 import { compactKeywords } from "../catalog/keyword-index.ts";
-import { purgeCopies } from "../sessions/scrub.ts";
+import { conversationById } from "../sessions/conversations.ts";
+import { disown, purgeCopies } from "../sessions/scrub.ts";
 import { backupFolder } from "../store/migrate.ts";
-import type { Store } from "../store/store.ts";
+import { Store } from "../store/store.ts";
+import { dropSyncCache } from "../sync/cache.ts";
 import { refuseChunk } from "./edit.ts";
 import type { Draft } from "./entry.ts";
 import { entriesBySeq } from "./lookup.ts";
-import { revisionsOf } from "./revisions.ts";
+import { refuseShared, revisionsOf } from "./revisions.ts";
 import { deleteEntries, hashOf } from "./rows.ts";
 
-/** Destroys entries with their history, and leaves their text nowhere in the store's files. */
+/** Destroys entries with their history, and leaves their text nowhere under the home. */
 export function purgeEntries(store: Store, seqs: number[]): void {
-  const ids = store.write(() => {
-    const entries = entriesBySeq(store, seqs).map(refuseChunk);
+  destroy(store, seqs);
+  dropSyncCache(dirname(store.path));
+  const unreadable = purgeBackups(store);
+  emptyWriteAheadLog(store);
+  if (unreadable.length === 0) return;
+  throw new UserError(
+    `The purge is done, but did not reach ${unreadable.join(", ")}, which cannot be read. Delete that.`,
+  );
+}
+
+/** Destroys in a copy of the store all that was purged from the store itself. */
+export function repeatPurges(store: Store, copy: Store): void {
+  copy.write(() => {
+    for (const stone of store.rows<[string, number, number]>("SELECT id, hash, purged_at FROM tombstones")) {
+      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", ...stone);
+    }
+    copy.run("DELETE FROM facts WHERE id IN (SELECT id FROM tombstones)");
+    const purged = "FROM entries WHERE id IN (SELECT id FROM tombstones) AND shared IS NULL";
+    const sessions = copy.column<string>(`SELECT DISTINCT session ${purged} AND session IS NOT NULL`);
+    const seqs = copy.column<number>(`SELECT seq ${purged}`);
+    if (seqs.length > 0) destroy(copy, seqs);
+    // A conversation that was purged whole takes its transcript's copy with it.
+    for (const id of sessions) {
+      if (conversationById(copy, id) && !conversationById(store, id)) disown(copy, id, { purge: true });
+    }
+  });
+}
+
+function destroy(store: Store, seqs: number[]): void {
+  store.write(() => {
+    const entries = entriesBySeq(store, seqs).map(refuseChunk).map(refuseShared);
     for (const entry of entries) {
       const wordings = [entry, ...revisionsOf(store, entry).map(({ content }) => ({ ...entry, ...content }))];
       for (const wording of wordings) {
@@ -25,10 +56,7 @@ export function purgeEntries(store: Store, seqs: number[]): void {
     deleteEntries(store, entries);
     purgeCopies(store, entries);
     compactKeywords(store);
-    return entries.map(({ id }) => id);
   });
-  removeBackupsHolding(dirname(store.path), ids);
-  emptyWriteAheadLog(store);
 }
 
 /** Whether an import would bring back what was purged. A message's words alone ("ok") do not identify it. */
@@ -45,12 +73,36 @@ function emptyWriteAheadLog(store: Store): void {
   );
 }
 
-function removeBackupsHolding(home: string, ids: string[]): void {
-  const folder = backupFolder(home);
-  const copies = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".sqlite3")) : [];
-  for (const path of copies.map((name) => join(folder, name))) {
-    using copy = new Database(path, { readonly: true });
-    const sql = "SELECT 1 FROM entries WHERE id IN (SELECT value FROM json_each(?))";
-    if (copy.query(sql).get(JSON.stringify(ids))) rmSync(path);
+/** Gives the backups that cannot be read. */
+function purgeBackups(store: Store): string[] {
+  const folder = backupFolder(dirname(store.path));
+  const paths = (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name));
+  for (const path of paths) if (path.endsWith(".partial")) rmSync(path, { force: true });
+  return paths
+    .filter((path) => path.endsWith(".sqlite3"))
+    .filter((path) => {
+      try {
+        purgeBackup(store, path);
+        return false;
+      } catch (error) {
+        if (error instanceof UserError || codeOf(error).startsWith("SQLITE")) return true;
+        throw error;
+      }
+    });
+}
+
+/** The rest of the backup stays, with its date. One of another schema cannot be edited, and is deleted. */
+function purgeBackup(store: Store, path: string): void {
+  const { atime, mtime } = statSync(path);
+  using copy = new Store(new Database(path, { strict: true }), path, true, store.knownSchema);
+  const sql = `SELECT 1 FROM json_each(?)
+               WHERE value IN (SELECT id FROM entries) OR value IN (SELECT id FROM facts) LIMIT 1`;
+  if (!copy.value(sql, store.value<string>("SELECT json_group_array(id) FROM tombstones") ?? "[]")) return;
+  if (copy.schemaVersion() !== store.knownSchema) {
+    rmSync(path);
+    return;
   }
+  copy.db.run("PRAGMA secure_delete = ON");
+  repeatPurges(store, copy);
+  utimesSync(path, atime, mtime);
 }

@@ -52,7 +52,7 @@ export function refuseShared(entry: Entry): Entry {
   const id = shortId(entry.id);
   throw new UserError(
     `${id} is a shared note, so its file under .moorline/ is the truth. Edit or delete that file. ` +
-      `\`moorline share ${id}\` confirms its claims, and \`moorline unshare ${id}\` makes it private.`,
+      `\`moorline confirm ${id}\` renews its claims, and \`moorline unshare ${id}\` makes it private.`,
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Store } from "../store/store.ts";
 import { editEntry, supersede } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
-import { entryByKey, twinsOf } from "./lookup.ts";
+import { entriesByKey, twinsOf } from "./lookup.ts";
 import { appendRevision } from "./revisions.ts";
 import { insertEntries } from "./rows.ts";
 
@@ -25,7 +25,7 @@ export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
 /** The entry that saving this note would revise or repeat. */
 export function knownAs(store: Store, note: Note): Entry | undefined {
   // A new key needs an entry of its own, or the next save under it would find nothing to revise.
-  if (note.key) return entryByKey(store, note.project, note.key);
+  if (note.key) return entriesByKey(store, note.project, note.key).find(({ shared }) => !shared);
   return twinsOf(store, draftOf(note)).find(({ state }) => state === "active");
 }
 

@@ -104,12 +104,13 @@ function forgetConversation({ id, origin }: ConversationRow, purge: boolean, con
   return { ...remove(entriesOfFamily(store, family), purge, context), shared_with };
 }
 
-// Unlike a search, this leaves global entries alone unless they are asked for, and never takes code.
+// Unlike a search, this leaves global entries alone unless they are asked for, and never takes code or shared notes.
 function matching(input: FilterInput, context: Context): number[] {
   const scope = scopeOf(input, context);
   const projects = input.global ? scope.projects : scope.projects?.filter((project) => project !== GLOBAL);
   const groups = (scope.groups ?? ["notes", "sessions"]).filter((group) => group !== "code");
-  return selectedSeqs(context.store, selectionOf(input, context, { ...scope, projects, groups })).sort((a, b) => a - b);
+  const { shelves, filter } = selectionOf(input, context, { ...scope, projects, groups });
+  return selectedSeqs(context.store, { shelves, filter: { ...filter, shared: false } }).sort((a, b) => a - b);
 }
 
 function remove(seqs: number[], purge: boolean | undefined, { store, author, progress }: Context): Forgotten {

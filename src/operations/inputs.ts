@@ -8,6 +8,7 @@ import { KINDS, NOTE_KINDS } from "../memory/entry.ts";
 import type { Filter, Selection } from "../memory/filter.ts";
 import { normaliseTag } from "../memory/intake.ts";
 import { GLOBAL } from "../project/projects.ts";
+import { hiddenSharedNotes } from "../share/visibility.ts";
 import type { Context } from "./operation.ts";
 
 // Inputs that several operations share, and what they mean.
@@ -77,10 +78,12 @@ export function filterOf({ kind, tags, topic, author, session, pinned, since, un
   };
 }
 
-/** The caller's filter, less the code that belongs to other worktrees. */
+/** The caller's filter, less the code and the shared notes that belong to other worktrees. */
 export function filterHere(input: FilterInput, { store, workspace }: Context, { groups }: Scope): Filter {
-  const root = (groups ?? GROUPS).includes("code") ? workspace.checkout()?.root : undefined;
-  return { ...filterOf(input), except: root ? hiddenChunks(store, root) : [] };
+  const checkout = workspace.checkout();
+  const chunks = checkout && (groups ?? GROUPS).includes("code") ? hiddenChunks(store, checkout.root) : [];
+  const notes = hiddenSharedNotes({ store, project: workspace.project(), checkout });
+  return { ...filterOf(input), except: [...chunks, ...notes] };
 }
 
 export function selectionOf(input: FilterInput, context: Context, scope: Scope = scopeOf(input, context)): Selection {

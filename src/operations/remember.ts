@@ -12,6 +12,7 @@ import { makesClaims, writeAnchor } from "../verify/anchors.ts";
 import { mapKey, tidyArea } from "../verify/map-text.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
+import { refuseUnshareable, sharedSentence, shareNote } from "./portable/share.ts";
 import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
 import { claimsSentence, redactionNotice } from "./view.ts";
 
@@ -33,6 +34,7 @@ export const remember = defineOperation({
     area: z.string().optional().describe("Makes it the map of this folder or named area, in place of the last one."),
     global: flag("For every project, not just this one."),
     pin: flag("Pin it, so that every conversation starts with it."),
+    share: flag("Write it into the repository for the team, as `share` does."),
     key: z.string().optional().describe("A name for it. Saving under the same key revises that entry."),
     supersedes: z.string().optional().describe("The id of the entry that this one replaces."),
     author: z.string().optional().describe("Who wrote it. The default is the client's name."),
@@ -58,6 +60,7 @@ export const remember = defineOperation({
     }
     const [kind, key] = area ? (["map", mapKey(area)] as const) : [input.kind, input.key];
     const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, pinned, author });
+    if (input.share) await refuseUnshareable(input, context);
     const replaces = input.supersedes ? requireEntry(store, input.supersedes) : undefined;
     const project = input.global ? undefined : workspace.ensureProject();
     const checkout = project && workspace.checkout();
@@ -73,30 +76,38 @@ export const remember = defineOperation({
       if (claimed) writeAnchor(store, saved.entry, claimed.anchor);
       return { ...saved, conflicts: saved.outcome === "duplicate" ? [] : conflictsOnSave(store, saved.entry) };
     });
+    const shared = input.share ? await shareNote(entry, context) : undefined;
     if (input.wait) await finishJobs(context);
     return {
-      id: entry.id,
+      id: shared?.id ?? entry.id,
+      shared,
       created: outcome === "created",
       outcome,
       project: project?.name ?? null,
       superseded: replaces && replaces.id !== entry.id ? replaces.id : null,
       redacted,
-      conflicts: conflictsSeenBy(entry, conflicts),
+      conflicts: conflictsSeenBy(entry, conflicts).filter(({ id }) => id !== shared?.id),
       ...(claimed?.report ?? { claims: [], warnings: [] }),
     };
   },
-  render({ id, outcome, project, superseded, claims }, { paint }) {
+  render({ id, outcome, project, superseded, claims, shared }, style) {
+    const { paint } = style;
     const what = `${paint("id", shortId(id))} ${project === null ? "for all projects" : `in ${oneLine(project)}`}`;
     const sentences = {
       created: `Saved ${what}.`,
       revised: `Revised ${what}.`,
       duplicate: `Already stored as ${what}; nothing was added.`,
     };
-    return sentences[outcome] + (superseded ? ` It supersedes ${shortId(superseded)}.` : "") + claimsSentence(claims);
+    return (
+      (shared ? sharedSentence(shared, style) : sentences[outcome]) +
+      (superseded ? ` It supersedes ${shortId(superseded)}.` : "") +
+      claimsSentence(claims)
+    );
   },
-  notices: ({ redacted, warnings, conflicts }) => [
+  notices: ({ redacted, warnings, conflicts, shared }) => [
     ...redactionNotice(redacted),
     ...warnings,
+    ...(shared?.warnings ?? []),
     ...conflictNotices(conflicts),
   ],
 });

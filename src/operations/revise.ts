@@ -6,9 +6,10 @@ import { type Edit, editEntry, RESTORE, supersede as replace } from "../memory/e
 import type { Entry } from "../memory/entry.ts";
 import { admit } from "../memory/intake.ts";
 import { requireEntry } from "../memory/lookup.ts";
+import { refuseShared } from "../memory/revisions.ts";
 import { makesClaims, writeAnchor } from "../verify/anchors.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, ID, WAIT } from "./inputs.ts";
-import { type Context, defineOperation, type Operation } from "./operation.ts";
+import { type Context, defineOperation, type Operation, type Signature } from "./operation.ts";
 import type { Claimed } from "./verify/claiming.ts";
 import { confirmEntry } from "./verify/confirm.ts";
 import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
@@ -39,7 +40,7 @@ export const revise = defineOperation({
       throw new UsageError("Nothing to change. Give a new text, or another field.");
     }
     const { store, author } = context;
-    const before = requireEntry(store, id);
+    const before = refuseShared(requireEntry(store, id));
     const isReworded = change.text !== undefined && change.text !== before.text;
     // A new text is anchored in any case, so confirming it would add nothing.
     const confirmed = confirm && !isReworded ? await confirmEntry(before, { files }, context) : undefined;
@@ -103,8 +104,10 @@ export const supersede = defineOperation({
     `${paint("id", shortId(id))} is superseded by ${paint("id", shortId(superseded_by))}.`,
 });
 
+type FixedEdit = Operation & Signature<{ id: string }, { id: string; changed: boolean }>;
+
 /** An operation that makes one fixed edit, after which the entry is `outcome`. */
-function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, description: string): Operation {
+function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, description: string): FixedEdit {
   return defineOperation({
     name: action,
     description,
@@ -129,7 +132,7 @@ export const pin = fixedEdit(
 
 export const unpin = fixedEdit({ change: { pinned: false }, action: "unpin" }, "unpinned", "Unpin an entry.");
 
-export const restore: Operation = {
+export const restore: FixedEdit = {
   ...fixedEdit(RESTORE, "active", "Bring back an archived or superseded entry."),
   tool: { set: "maintenance", description: "Bring back an archived or superseded entry.", fields: { id: "" } },
 };

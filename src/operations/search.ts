@@ -4,6 +4,7 @@ import { shelvesIn } from "../catalog/shelves.ts";
 import { listEntries } from "../memory/browse.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { search as find } from "../search/search.ts";
+import { problemNotices, type SharedProblem, sharedProblems } from "../share/problems.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import { endOf, FILTER_INPUT, filterHere, flag, scopeOf } from "./inputs.ts";
 import { type Context, defineOperation, type Style } from "./operation.ts";
@@ -12,7 +13,7 @@ import { rankByVerdict, type Scored, SPARE_HITS } from "./verify/ranking.ts";
 import { type EntryView, listing, viewsOf } from "./view.ts";
 
 /** Enough for a cold worker to load its model. After that, keywords answer. */
-const WORKER_WAIT_MS = 4000;
+export const WORKER_WAIT_MS = 4000;
 
 type HitView = EntryView & Omit<Scored, "entry">;
 
@@ -24,6 +25,8 @@ interface SearchResult {
   rerank_problem?: string;
   terms: string[];
   hits: HitView[];
+  /** The files under `.moorline/` that cannot be read. */
+  skipped?: SharedProblem[];
 }
 
 export const search = defineOperation({
@@ -69,10 +72,11 @@ export const search = defineOperation({
     const lens = input.as_of
       ? (await import("./verify/as-of.ts")).lensAsOf(store, present, endOf(input.as_of))
       : present;
+    const skipped = sharedProblems(context);
     if (!input.query.trim()) {
       const shelves = shelvesIn(store, lens.scope).map(({ seq }) => seq);
       const newest = listEntries(store, { shelves, filter: lens.filter }, limit).map((entry) => ({ entry, score: 0 }));
-      return { semantic: false, terms: [], hits: await viewsOfHits(lens.adjust(newest, []), context) };
+      return { semantic: false, terms: [], skipped, hits: await viewsOfHits(lens.adjust(newest, []), context) };
     }
     const { query, hits, keywordsOnly, rerankProblem } = await find(store, settings, {
       query: input.query,
@@ -89,6 +93,7 @@ export const search = defineOperation({
       reason: keywordsOnly,
       rerank_problem: rerankProblem,
       terms: query.terms,
+      skipped,
       hits: await viewsOfHits(ranked, context, verdicts, explain),
     };
   },
@@ -97,11 +102,20 @@ export const search = defineOperation({
       ? listing(hits, style, (text, maxChars, hit) => excerpt(text, terms, maxChars) + explanation(hit, style))
       : "Nothing found.";
   },
-  notices: ({ reason, rerank_problem }) =>
-    Object.entries({ "Searched by keyword only": reason, "Not reranked": rerank_problem }).flatMap(([what, why]) =>
-      why ? `${what}: ${why.replace(/\.$/, "")}.` : [],
-    ),
+  notices: (result) => searchNotices(result),
 });
+
+export function searchNotices({
+  reason,
+  rerank_problem,
+  skipped,
+}: Pick<SearchResult, "reason" | "rerank_problem" | "skipped">): string[] {
+  const lacks = Object.entries({ "Searched by keyword only": reason, "Not reranked": rerank_problem });
+  return [
+    ...problemNotices(skipped),
+    ...lacks.flatMap(([what, why]) => (why ? `${what}: ${why.replace(/\.$/, "")}.` : [])),
+  ];
+}
 
 async function viewsOfHits(
   hits: Scored[],

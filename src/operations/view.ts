@@ -6,6 +6,7 @@ import { linesOfChunks } from "../code/visibility.ts";
 import { conflictsOf } from "../graph/conflicts.ts";
 import type { Content, Entry, Origin } from "../memory/entry.ts";
 import { projectBySeq } from "../project/projects.ts";
+import { isEditedTwice } from "../sync/conflicts.ts";
 import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../verify/verdict.ts";
 import type { Context, Style } from "./operation.ts";
 import { type ConflictView, conflictsSeenBy, describeConflict } from "./verify/conflicts.ts";
@@ -27,6 +28,10 @@ export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   start_line?: number;
   end_line?: number;
   conflicts?: ConflictView[];
+  /** It is the copy of a note in the repository, whose file is its `source`. */
+  shared?: true;
+  /** Two machines edited it in ways that disagree, and nobody has settled that. */
+  edited_twice?: true;
   /** Restricted mode has blanked all that was written. */
   withheld?: true;
 }
@@ -76,6 +81,8 @@ export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verd
     ...{ unmerged_branch: verdict.unmergedBranch, project: projectBySeq(store, entry.project)?.name ?? null },
     ...{ tags, topic, importance, pinned, state, superseded_by, key, author, session, speaker, branch },
     ...{ commit: git_commit, created_at: isoTime(entry.created_at), updated_at: isoTime(entry.updated_at) },
+    ...(entry.shared !== null && { shared: true }),
+    ...(isEditedTwice(store, entry) && { edited_twice: true }),
   };
   return settings.mode === "restricted" ? { ...view, ...WITHHELD } : view;
 }
@@ -87,6 +94,7 @@ export function headline(view: EntryView, { paint }: Style, showProject = false)
     view.kind === "chunk" ? locationOf(view) : view.created_at.slice(0, 10),
     view.speaker,
     view.project === null ? "global" : showProject && `in ${view.project}`,
+    view.shared && `shared in ${view.source ?? "the repository"}`,
     view.pinned && "pinned",
     ...view.tags.slice(0, 5).map((tag) => `#${tag}`),
     view.status === "fresh" && view.kind !== "chunk" && "fresh",
@@ -96,6 +104,7 @@ export function headline(view: EntryView, { paint }: Style, showProject = false)
   const warnings = [
     view.state !== "active" && retirement,
     verdictWarning(view),
+    view.edited_twice && "edited on two machines; see its history",
     ...(view.conflicts ?? []).map(describeConflict),
   ].filter(Boolean);
   return [

@@ -1,6 +1,8 @@
 import { type Entry, groupOf } from "../memory/entry.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { parseQuery } from "../search/query.ts";
+import { quotes } from "../sessions/ledgers.ts";
+import { hiddenSharedNotes } from "../share/visibility.ts";
 import type { Store } from "../store/store.ts";
 import { intentOf } from "./intent.ts";
 import { entryLine } from "./line.ts";
@@ -24,6 +26,7 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
   );
   // A decision that was given is still searched for, so that it goes on holding back the messages that it overtook.
   const unwanted = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
+  unwanted.push(...hiddenSharedNotes(request));
   const { relevant } = await findRelevant(store, settings, {
     text: prompt,
     intent,
@@ -37,6 +40,8 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
   const wanted = distinct(relevant.map(({ entry, overtakenBy }) => overtakenBy ?? entry))
     .filter(isNew)
+    // One line of a ledger would only say the same again.
+    .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)))
     .sort((a, b) => Number(groupOf(b.kind) === "notes") - Number(groupOf(a.kind) === "notes"));
   // One to spare, which takes the place of an entry that the code contradicts.
   const checked = await checkAll(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });

@@ -31,7 +31,8 @@ export function entryLine(entry: Entry, verdict: Standing | undefined, maxChars:
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
 }
 
-function labelOf({ kind, speaker, created_at }: Entry): string {
+function labelOf({ kind, speaker, shared, created_at }: Entry): string {
+  if (shared) return `shared ${kind}`;
   const day = isoTime(created_at).slice(0, 10);
   if (kind === "message") return `${day} ${clip(oneLine(speaker ?? kind), SPEAKER_CHARS)}`;
   return kind === "diary" ? `${day} diary` : kind;

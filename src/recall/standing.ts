@@ -1,6 +1,7 @@
 import { conflictsOf } from "../graph/conflicts.ts";
 import type { Entry } from "../memory/entry.ts";
 import { GLOBAL } from "../project/projects.ts";
+import { visibleIn } from "../share/visibility.ts";
 import { type CheckContext, ranksLower, UNCHECKED } from "../verify/verdict.ts";
 import { verdictsFor } from "../verify/verdicts.ts";
 import type { Standing } from "./line.ts";
@@ -15,12 +16,14 @@ export interface Checked {
  * contradicts goes last.
  */
 export async function checkAll(entries: Entry[], context: CheckContext): Promise<Checked[]> {
+  const isVisible = visibleIn(context);
   const newerOf = new Map(
     conflictsOf(context.store, entries)
       .filter(({ newer }) => newer.project === GLOBAL || newer.project === context.project?.seq)
+      .filter(({ newer }) => isVisible(newer))
       .map(({ older, newer }) => [older.seq, newer]),
   );
-  const ordered = distinct(entries.flatMap((entry) => [newerOf.get(entry.seq) ?? entry, entry]));
+  const ordered = distinct(entries.filter(isVisible).flatMap((entry) => [newerOf.get(entry.seq) ?? entry, entry]));
   const verdicts = await verdictsFor(ordered, context);
   return ordered
     .map((entry) => ({

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Settings } from "../base/settings.ts";
 import { transcriptKey } from "../clients/transcripts/find.ts";
 import { queueIndex } from "../code/queue.ts";
+import { queueSharedNotes } from "../share/chores.ts";
 import type { Store } from "../store/store.ts";
 import { isCaptureQueued, queueCapture } from "./capture-queue.ts";
 import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
@@ -61,6 +62,7 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   );
   if (CAPTURING.includes(event)) queueCapture(store, top);
   if (event === "SessionStart") captureAbandoned(store, settings, project);
+  if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`))
     queueIndex(store, settings, record.cwd, { automatic: true });
 }

@@ -6,6 +6,8 @@ import { defaultHome } from "../base/settings.ts";
 import { type Store, storePath } from "../store/store.ts";
 
 export const SHARED_FOLDER = ".moorline";
+/** Where `share` writes. People may keep notes anywhere under the shared folder. */
+export const NOTES_FOLDER = `${SHARED_FOLDER}/notes`;
 export const MAX_SHARED_FILES = 10_000;
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;

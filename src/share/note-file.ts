@@ -3,7 +3,17 @@ import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { derivedId } from "../base/ids.ts";
 import { isoTime } from "../base/time.ts";
-import { FULL_ID, IMPORTANCE, NAME, parseFields, TAGS, TIME, WORD } from "../exchange/fields.ts";
+import {
+  FORMAT_VERSION,
+  FULL_ID,
+  IMPORTANCE,
+  NAME,
+  parseFields,
+  refuseNewerFormat,
+  TAGS,
+  TIME,
+  WORD,
+} from "../exchange/fields.ts";
 import { parseFrontMatter } from "../exchange/front-matter.ts";
 import { withFrontMatter } from "../exchange/markdown.ts";
 import { LINK_TYPES } from "../graph/links.ts";
@@ -56,6 +66,7 @@ export interface SharedNote extends Pick<Entry, "id" | "kind" | "text" | "tags" 
 export function renderNoteFile(note: SharedNote, earlier = ""): string {
   const { id, kind, key, topic, tags, importance, author, created_at, links, anchor, text } = note;
   const fields = {
+    moorline: FORMAT_VERSION,
     ...{ id, kind, area: key?.startsWith(MAP_KEY_PREFIX) ? key.slice(MAP_KEY_PREFIX.length) : null, topic, tags },
     importance: importance === DEFAULT_IMPORTANCE ? null : importance,
     ...{ author, created: created_at === undefined ? null : isoTime(created_at), links },
@@ -77,6 +88,7 @@ export function parseNoteFile(path: string, bytes: Buffer): SharedNote {
   if (hasConflictMarkers(markdown)) throw new UserError("It holds conflict markers. Resolve the merge in it.");
   const { data, body } = parseFrontMatter(markdown);
   const lowered = Object.fromEntries(Object.entries(data).map(([name, value]) => [name.toLowerCase(), value]));
+  refuseNewerFormat(lowered);
   const given = parseFields(FRONT_MATTER, lowered);
   const { id = derivedId(path), area, kind = area ? "map" : "note", tags = [], topic = null, author = null } = given;
   const key = area && kind === "map" ? mapKey(area) : null;

@@ -12,14 +12,14 @@ import { GLOBAL } from "../project/projects.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { Store } from "../store/store.ts";
 import { anchorOf, writeAnchor } from "../verify/anchors.ts";
-import { type Anchor, exportAnchor } from "../verify/claims.ts";
+import { type Anchor, exportAnchor, publishableAnchor } from "../verify/claims.ts";
 import { copyInTree, type Tree } from "./copies.ts";
-import { isPrivateHome, SHARED_FOLDER } from "./folder.ts";
+import { isPrivateHome, NOTES_FOLDER, SHARED_FOLDER } from "./folder.ts";
 import { sharedIdOf, sharedLinksOf } from "./links.ts";
 import { parseNoteFile, renderNoteFile, type SharedNote } from "./note-file.ts";
 import { refreshSharedNotes } from "./refresh.ts";
 
-const NOTES_FOLDER = `${SHARED_FOLDER}/notes`;
+type SharingTree = Tree & { checkout: Checkout };
 
 export interface Sharer {
   store: Store;
@@ -28,7 +28,7 @@ export interface Sharer {
 }
 
 /** The worktree that a note would be shared in. It throws if nothing may be written there. */
-export function sharingTree({ store, workspace }: Sharer): Tree & { checkout: Checkout } {
+export function sharingTree({ store, workspace }: Sharer): SharingTree {
   const checkout = workspace.checkout();
   if (!checkout) throw new UserError("This project has no folder on this machine. Run this in its repository.");
   const { root } = checkout;
@@ -47,6 +47,7 @@ export function sharingTree({ store, workspace }: Sharer): Tree & { checkout: Ch
 /** Writes a private note into the repository and gives its copy. The private one is retired, with its history. */
 export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
   const { store, author } = sharer;
+  if (entry.shared) return rewriteCopy(sharer, entry);
   const tree = sharingTree(sharer);
   const id = sharedIdOf(entry);
   refuseUnshareable(entry, tree.project, id);
@@ -54,25 +55,19 @@ export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
   if (known && entry.state === "active" && known.text !== entry.text) {
     throw new UserError(`${shortId(entry.id)} is shared already, in other words. Edit ${known.source} instead.`);
   }
-  const copy = known ?? twinInTree(tree, entry) ?? (await writeNote(tree, entry, id));
+  const copy = known ?? (await copyOf(tree, entry, id));
   const change = { state: "superseded", superseded_by: copy.shared } as const;
   editEntry(store, entry, { change, action: "share", author });
   return copy;
 }
 
-/** Writes a copy's file again, with new claims and with the links that were made to other shared notes since. */
-export async function reshareCopy(sharer: Sharer, copy: Entry, anchor: Anchor): Promise<void> {
-  const tree = sharingTree(sharer);
-  const path = join(tree.root, copy.source ?? "");
-  const earlier = readFileSync(path);
-  const note = parseNoteFile(copy.source ?? "", earlier);
-  tree.store.writeDerived(() => writeAnchor(tree.store, copy, anchor));
-  const links = new Map(
-    [...note.links, ...linksIn(tree, copy)].map((link) => [link.type + (link.to ?? link.from), link]),
-  );
-  const renewed = { ...note, id: sharedIdOf(copy), links: [...links.values()], anchor: exportAnchor(tree.store, copy) };
-  writeAtomically(path, renderNoteFile(renewed, earlier.toString()));
-  await refreshSharedNotes(tree.store, tree.checkout);
+/** Writes a copy's file again, with the links that were made to other shared notes since, and with new claims if given. */
+export function rewriteCopy(sharer: Sharer, given: Entry, anchor?: Anchor): Promise<Entry> {
+  const [tree, copy] = [sharingTree(sharer), copyHere(sharer, given)];
+  return overwrite(tree, copy, (note) => {
+    const renewed = anchor && publishableAnchor(anchor);
+    return { ...note, links: linksIn(tree, copy), anchor: renewed ?? note.anchor };
+  });
 }
 
 /** Keeps what the file says as a private note, which is the original if it was shared from here, and deletes the file. */
@@ -112,18 +107,37 @@ function refuseUnshareable({ id, kind, project, state, superseded_by }: Entry, h
   if (state !== "active" && superseded_by !== sharedId) throw refusal(`is ${state}. Restore it first.`);
 }
 
-async function writeNote(tree: Tree & { checkout: Checkout }, entry: Entry, id: string): Promise<Entry> {
-  const path = `${NOTES_FOLDER}/${fileNameFor(entry.text, id, "-").toLowerCase()}.md`;
+/** A map takes the place of the team's map of that area. Any other note gets a file, unless one says the same. */
+async function copyOf(tree: SharingTree, entry: Entry, id: string): Promise<Entry> {
   const note: SharedNote = { ...entry, id, links: linksIn(tree, entry), anchor: exportAnchor(tree.store, entry) };
-  const markdown = renderNoteFile(note);
-  // What could not be read back must not retire the private note.
-  parseNoteFile(path, Buffer.from(markdown));
+  const map = entry.key ? copyWhere(tree, "key = ?", entry.key) : undefined;
+  if (map) return overwrite(tree, map, () => note);
+  const twin = copyWhere(tree, "text = ?", entry.text);
+  if (twin) return twin;
+  const path = `${NOTES_FOLDER}/${fileNameFor(entry.text, id, "-").toLowerCase()}.md`;
   if (lstatSync(join(tree.root, path), { throwIfNoEntry: false })) {
     throw new UserError(`${path} is in the way, and is not this note. Mend it or delete it.`);
   }
+  return writeNote(tree, path, note);
+}
+
+/** The file keeps its id, its links, and the fields that people added. */
+function overwrite(tree: SharingTree, copy: Entry, change: (note: SharedNote) => SharedNote): Promise<Entry> {
+  const path = copy.source ?? "";
+  const earlier = readFileSync(join(tree.root, path));
+  const before = parseNoteFile(path, earlier);
+  const after = change(before);
+  const links = new Map([...before.links, ...after.links].map((link) => [link.type + (link.to ?? link.from), link]));
+  return writeNote(tree, path, { ...after, id: sharedIdOf(copy), links: [...links.values()] }, earlier.toString());
+}
+
+async function writeNote(tree: SharingTree, path: string, note: SharedNote, earlier?: string): Promise<Entry> {
+  const markdown = renderNoteFile(note, earlier);
+  // What could not be read back must not retire the private note.
+  parseNoteFile(path, Buffer.from(markdown));
   writeAtomically(join(tree.root, path), markdown, 0o666);
   await refreshSharedNotes(tree.store, tree.checkout);
-  const copy = copyInTree(tree, id);
+  const copy = copyInTree(tree, note.id);
   if (copy) return copy;
   throw new UserError(`${path} was written, but cannot be read back. \`moorline check\` says why.`);
 }
@@ -132,9 +146,8 @@ function linksIn(tree: Tree, entry: Entry): SharedNote["links"] {
   return sharedLinksOf(tree.store, entry, (id) => copyInTree(tree, id) !== undefined);
 }
 
-function twinInTree({ store, root }: Tree, { hash, text }: Entry): Entry | undefined {
-  const sql = `SELECT entries.* FROM entries INDEXED BY entries_by_hash CROSS JOIN shared_files ON entry = seq
-               WHERE hash = ? AND root = ? AND text = ?`;
-  const row = store.get<EntryRow>(sql, hash, root, text);
+function copyWhere({ store, root }: Tree, condition: string, value: string): Entry | undefined {
+  const sql = `SELECT entries.* FROM shared_files CROSS JOIN entries ON seq = entry WHERE root = ? AND ${condition}`;
+  const row = store.get<EntryRow>(sql, root, value);
   return row && fromRow(row);
 }

@@ -1,9 +1,10 @@
+import { FORMAT_VERSION } from "../exchange/fields.ts";
 import type { JoinedLink } from "../exchange/wire.ts";
 import type { Blob } from "./clone.ts";
 
 // The files on the remote. Each is one record in the form of a line of an export, so that git can store it as a delta.
 
-export const FORMAT = { path: "moorline-format", text: "1\n" };
+export const FORMAT = { path: "moorline-format", text: `${FORMAT_VERSION}\n` };
 export const EVERY_PROJECT = "global";
 
 const ID = "[0-9a-f]{24}";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FULL_ID, parseFields } from "../exchange/fields.ts";
 import { parseObject } from "../exchange/line.ts";
+import { ALIASES, aliasesOf, awaitRepository, projectByRemote } from "../exchange/project-signs.ts";
 import type { Alias } from "../project/aliases.ts";
 import { allProjects, createProject, GLOBAL, type Project, placesOf, projectByName } from "../project/projects.ts";
 import { readMeta } from "../store/meta.ts";
@@ -10,7 +11,7 @@ import { EVERY_PROJECT, fileText, type RemoteFile } from "./layout.ts";
 const PROJECT_FILE = z.object({
   name: z.string().trim().min(1).max(256),
   device: FULL_ID,
-  aliases: z.array(z.object({ kind: z.enum(["origin", "remote", "root-commit"]), value: z.string().max(4096) })),
+  aliases: ALIASES,
 });
 
 /** A project as the machine that first sent it knew it. */
@@ -38,19 +39,22 @@ export function matchProjects(
   const owned = Map.groupBy(files, ({ owner }) => owner);
   const wanted = [...remote].filter(([id]) => owned.has(id));
   for (const [id, project] of wanted) {
-    const seq = projectByName(store, id)?.seq ?? byKnownFile(store, owned.get(id) ?? []) ?? byRemote(store, project);
+    const seq =
+      projectByName(store, id)?.seq ??
+      byKnownFile(store, owned.get(id) ?? []) ??
+      projectByRemote(store, project.aliases);
     if (seq) matched.set(id, seq);
   }
   for (const [id, project] of wanted) {
     // What one machine keeps apart, such as two repositories made from one template, a weak sign must not join.
     const siblings = wanted.flatMap(([other, { device }]) => (device === project.device && matched.get(other)) || []);
     const seq =
-      matched.get(id) ?? byRemote(store, project) ?? byWeakSign(store, project, siblings) ?? adopt(store, id, project);
+      matched.get(id) ??
+      projectByRemote(store, project.aliases) ??
+      byWeakSign(store, project, siblings) ??
+      adopt(store, id, project);
     matched.set(id, seq);
-    if (placesOf(store, seq).length > 0) continue;
-    for (const { kind, value } of project.aliases) {
-      store.run("INSERT OR IGNORE INTO project_aliases VALUES (?, ?, ?)", value, kind, seq);
-    }
+    awaitRepository(store, seq, project.aliases);
   }
   return matched;
 }
@@ -63,12 +67,6 @@ function byKnownFile(store: Store, files: RemoteFile[]): number | undefined {
      WHERE project != ${GLOBAL} GROUP BY project ORDER BY count(*) DESC`,
     JSON.stringify(files.map(({ id }) => id)),
   );
-}
-
-/** As on one machine, one side must call it its origin. */
-function byRemote(store: Store, { aliases }: RemoteProject): number | undefined {
-  const sql = "SELECT project FROM project_aliases WHERE value = ? AND (kind = 'origin' OR ? = 'origin') ORDER BY kind";
-  return aliases.map(({ kind, value }) => store.value<number>(sql, value, kind)).find(Boolean);
 }
 
 /** The same first commit, unless each has its own place on a server; for a folder outside git, the same name. */
@@ -88,8 +86,4 @@ function adopt(store: Store, id: string, { name }: RemoteProject): number {
   const { seq } = createProject(store, name);
   store.run("UPDATE projects SET id = ? WHERE seq = ?", id, seq);
   return seq;
-}
-
-function aliasesOf(store: Store, project: number): Alias[] {
-  return store.all("SELECT kind, value FROM project_aliases WHERE project = ?", project);
 }

@@ -1,8 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
+import { FORMAT_VERSION } from "../exchange/fields.ts";
 import { parseLine } from "../exchange/line.ts";
 import type { Store } from "../store/store.ts";
-import { blobIdOf, type Changes, type Clone } from "./clone.ts";
+import { type Blob, blobIdOf, type Changes, type Clone } from "./clone.ts";
 import { receive } from "./incoming.ts";
 import { FORMAT, type RemoteFile, remoteFiles } from "./layout.ts";
 import { outgoingFiles, type RemoteState } from "./outgoing.ts";
@@ -37,11 +38,7 @@ export class Round {
   ) {
     const tree = clone.fetch();
     this.#blobs = new Map(tree.entries().map(([path, { id }]) => [path, id]));
-    if (tree.size > 0 && this.#blobs.get(FORMAT.path) !== blobIdOf(FORMAT.text)) {
-      throw new UserError(
-        "The remote's `moorline` branch is from a newer Moorline, or not from Moorline. Upgrade, or name another remote.",
-      );
-    }
+    if (tree.size > 0) refuseOtherFormat(clone, tree.get(FORMAT.path));
     const files = remoteFiles(tree);
     this.purgedElsewhere = files.flatMap(({ type, id }) => (type === "purged" ? id : []));
     const purged = new Set([...this.purgedElsewhere, ...store.column<string>("SELECT id FROM tombstones")]);
@@ -114,6 +111,16 @@ export class Round {
       this.progress(`${done} of ${files.length} records received`);
     }
   }
+}
+
+function refuseOtherFormat(clone: Clone, mark: Blob | undefined): void {
+  const version = mark && mark.bytes < 16 ? Number(clone.read([mark])[0]) : Number.NaN;
+  if (version === FORMAT_VERSION) return;
+  throw new UserError(
+    version > FORMAT_VERSION
+      ? `The remote is in format ${version}, from a newer Moorline; this one reads format ${FORMAT_VERSION}. Upgrade Moorline. Nothing was changed.`
+      : "The remote has a `moorline` branch that sync did not make, so it is left alone. Name another remote.",
+  );
 }
 
 function* batchesOf(files: RemoteFile[]): Generator<RemoteFile[]> {

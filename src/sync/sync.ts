@@ -65,7 +65,6 @@ function followPurges(store: Store, ids: string[]): number {
     return store.column(`DELETE FROM facts WHERE ${among} RETURNING id`, given).length;
   });
   if (seqs.length + facts === 0) return 0;
-  dropSyncCache(dirname(store.path));
   purgeEntries(store, seqs);
   return seqs.length + facts;
 }

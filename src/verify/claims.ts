@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { skipReasonByName } from "../code/file-rules.ts";
 import type { Entry } from "../memory/entry.ts";
 import type { Store } from "../store/store.ts";
-import { type Anchor, anchorOf, makesClaims, type Target, writeAnchor } from "./anchors.ts";
+import { type Anchor, anchorOf, type Target } from "./anchors.ts";
 import { staysInside } from "./tree.ts";
 
 export { type Anchor, writeAnchor } from "./anchors.ts";
@@ -48,7 +48,10 @@ export const PORTABLE_ANCHOR: z.ZodType<Anchor> = z.object({
 /** The anchor of the entry's present text, as plain JSON. Nothing if it has no claims. */
 export function exportAnchor(store: Store, entry: Entry): Anchor | undefined {
   const anchor = anchorOf(store, entry);
-  if (!anchor?.claims.length) return undefined;
+  return anchor?.claims.length ? publishableAnchor(anchor) : undefined;
+}
+
+export function publishableAnchor(anchor: Anchor): Anchor {
   return { ...anchor, claims: anchor.claims.map((claim) => ({ ...claim, targets: claim.targets.map(publishable) })) };
 }
 
@@ -63,18 +66,4 @@ export function parseAnchor(given: unknown): Anchor {
   if (success) return data;
   const [{ path = [], message = "" } = {}] = error.issues;
   throw new UserError(`Its ${["anchor", ...path].join(".")} is not valid: ${message}. Mend it, or remove the anchor.`);
-}
-
-/**
- * Checks an anchor from outside and ties it to the entry's present text, unless that has a later one, as after a
- * `confirm` here. Says whether it did.
- */
-export function importAnchor(store: Store, entry: Entry, given: unknown): boolean {
-  const anchor = parseAnchor(given);
-  return store.write(() => {
-    const own = anchorOf(store, entry);
-    if (!makesClaims(entry) || (own?.claims.length && own.anchored_at >= anchor.anchored_at)) return false;
-    writeAnchor(store, entry, anchor);
-    return true;
-  });
 }

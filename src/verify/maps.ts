@@ -1,13 +1,12 @@
 import type { Entry } from "../memory/entry.ts";
-import { entryByKey } from "../memory/lookup.ts";
+import { entriesByKey } from "../memory/lookup.ts";
+import { visibleIn } from "../share/visibility.ts";
 import { anchorOf, givenFiles } from "./anchors.ts";
 import { addedTo } from "./area.ts";
 import { judge } from "./judge.ts";
 import { MAP_KEY_PREFIX, mapKey, tidyArea } from "./map-text.ts";
 import { WorkingTree } from "./tree.ts";
 import type { CheckContext } from "./verdict.ts";
-
-export { renderMap } from "./map-text.ts";
 
 export interface LoadedMap {
   area: string;
@@ -28,7 +27,7 @@ export async function loadMap(given: string, { store, settings, checkout, projec
   const area = tidyArea(given);
   const nothing = { area, files: [], changed: [], added: [], deleted: [] };
   const scout = (reason: string): LoadedMap => ({ ...nothing, status: "SCOUT REQUIRED", reason });
-  const entry = project && entryByKey(store, project.seq, mapKey(area));
+  const entry = project && entriesByKey(store, project.seq, mapKey(area)).find(visibleIn({ store, project, checkout }));
   if (!entry) return scout("it has no map");
   const anchor = anchorOf(store, entry);
   const files = givenFiles(anchor);
@@ -58,6 +57,6 @@ export async function loadMap(given: string, { store, settings, checkout, projec
 export function mappedAreas({ store, settings, project }: CheckContext): string[] {
   if (!project || settings.mode === "restricted") return [];
   const sql =
-    "SELECT key FROM entries WHERE project = ?1 AND key > ?2 AND key < ?2 || char(1114111) AND state = 'active' LIMIT 50";
+    "SELECT DISTINCT key FROM entries WHERE project = ?1 AND key > ?2 AND key < ?2 || char(1114111) AND state = 'active' LIMIT 50";
   return store.column<string>(sql, project.seq, MAP_KEY_PREFIX).map((key) => key.slice(MAP_KEY_PREFIX.length));
 }

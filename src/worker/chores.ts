@@ -8,6 +8,7 @@ import { SESSION_CHORES } from "../sessions/chores.ts";
 import { traceFault } from "../sessions/faults.ts";
 import { queueRetentionIfDue } from "../sessions/retention.ts";
 import { spooled } from "../sessions/spool.ts";
+import { SHARE_CHORES } from "../share/chores.ts";
 import type { Job } from "../store/jobs.ts";
 import {
   type Chore,
@@ -23,7 +24,7 @@ import type { Store } from "../store/store.ts";
 import { takeWorkerLock } from "./lock.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES };
+const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES, ...SHARE_CHORES };
 
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {

@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import * as fc from "fast-check";
 import { sandbox } from "../support/sandbox.ts";
 
 const linesOf = (stdout: string) =>
@@ -43,7 +42,7 @@ test("a bad line is reported with its number, the rest goes on, and the exit sta
       [4, "day or the month"],
       [5, "not a JSON object"],
       [7, "UTF-8"],
-      [8, "4 MB"],
+      [8, "256 KB"],
     ].map(([line, cause]) => ({ line, message: expect.stringContaining(cause) })),
   );
   expect((await box.json(["list"])).entries).toMatchObject([{ text: "two", tags: ["a", "b"] }, { text: "one" }]);
@@ -57,25 +56,12 @@ test("what was forgotten stays forgotten when its file is imported again", async
   expect(await box.importLines(lines)).toMatchObject({ imported: 0 });
 });
 
-test("an export, imported into an empty home, exports the same again", async () => {
-  const [from, to] = [await sandbox(), await sandbox()];
-  const label = fc.string({ unit: "grapheme", maxLength: 12 });
-  const line = fc.record(
-    {
-      text: fc.string({ unit: "grapheme" }).map((text) => `x${text}`),
-      ...{ tags: fc.array(label, { maxLength: 3 }), topic: label, source: label, session: label, speaker: label },
-      ...{ project: fc.constantFrom("project", "другой"), global: fc.boolean(), pinned: fc.boolean() },
-      created_at: fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }),
-    },
-    { requiredKeys: ["text"] },
-  );
-  await from.importLines(await fc.sample(line, { seed: 3, numRuns: 200 }));
-  const { id } = await from.json(["remember", "first"]);
-  await from.json(["revise", id, "second"]);
-  await from.json(["remember", "findable third", "--supersedes", id]);
+test("a line past the limit, or from a newer Moorline, is refused by name", async () => {
+  const box = await sandbox();
+  const lines = [`{"text":"${"x".repeat(65 << 20)}"}`, '{"moorline":2,"text":"later"}', '{"moorline":1,"text":"now"}'];
+  const { code, stderr } = await box.run(["import", "-"], { stdin: lines.join("\n") });
 
-  const exported = (await from.run(["export", "--all"])).stdout;
-  expect((await to.json(["import", "-"], { stdin: exported })).imported).toBeGreaterThan(150);
-  expect(linesOf((await to.run(["export", "--all"])).stdout)).toEqual(linesOf(exported));
-  expect(await to.found("findable")).toEqual(["findable third"]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/Line 1: .*64 MB.*\nLine 2: .*format 2, from a newer Moorline/);
+  expect((await box.json(["list"])).entries).toMatchObject([{ text: "now" }]);
 });

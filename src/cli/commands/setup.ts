@@ -84,6 +84,7 @@ export const command = defineCommand({
     const outcomes = registerClients(clients, registration, "apply");
     tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
     await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
+    await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
     const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
     if (json) await print(JSON.stringify({ ...installed, clients: outcomesAsJson(outcomes, false) }));
     return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;

@@ -1,7 +1,8 @@
+import type { SQLQueryBindings } from "bun:sqlite";
 import { mkdtempSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stopWorker } from "../../ipc/client.ts";
-import { purgeEntries } from "../../memory/purge.ts";
+import { repeatPurges } from "../../memory/purge.ts";
 import { reindexKeywords } from "../../memory/rows.ts";
 import { readMeta, writeMeta } from "../../store/meta.ts";
 import { snapshot } from "../../store/snapshot.ts";
@@ -35,19 +36,24 @@ export async function restoreFrom(store: Store, path: string): Promise<string> {
   }
 }
 
-/** Opening it brings an older schema up to date. What was purged since stays purged, and this machine keeps its name. */
+/**
+ * Opening it brings an older schema up to date. What was purged or paused since stays out, and this machine keeps its
+ * name.
+ */
 function prepareCopy(staging: string, live: Store): void {
   using copy = openStore(staging, "write");
+  const exclusions = live.rows<SQLQueryBindings[]>(
+    `SELECT scope, iif(scope = 'project', (SELECT id FROM projects WHERE seq = target), target), reason, since, until
+     FROM exclusions`,
+  );
   copy.write(() => {
     writeMeta(copy, "device", readMeta(live, "device") ?? "");
-    const stones = live.all<{ id: string; hash: number; purged_at: number }>("SELECT * FROM tombstones");
-    for (const { id, hash, purged_at } of stones) {
-      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", id, hash, purged_at);
-    }
-    copy.run("DELETE FROM facts WHERE id IN (SELECT id FROM tombstones)");
+    repeatPurges(live, copy);
+    const sql = `INSERT OR REPLACE INTO exclusions SELECT ?1, target, ?3, ?4, ?5 FROM (
+                   SELECT iif(?1 = 'project', (SELECT seq FROM projects WHERE id = ?2), ?2) AS target
+                 ) WHERE target IS NOT NULL`;
+    for (const exclusion of exclusions) copy.run(sql, ...exclusion);
   });
-  const purged = copy.column<number>("SELECT seq FROM entries WHERE id IN (SELECT id FROM tombstones)");
-  if (purged.length > 0) purgeEntries(copy, purged);
 }
 
 function replaceRows(store: Store): void {

@@ -1,9 +1,10 @@
 import { basename, isAbsolute } from "node:path";
 import { locateCheckout } from "../../project/checkout.ts";
 import { ensureProject, findProject } from "../../project/identify.ts";
-import { ensureNamedProject, GLOBAL, type Project, projectByName } from "../../project/projects.ts";
+import { ensureNamedProject, GLOBAL, type Project, projectByName, projectBySeq } from "../../project/projects.ts";
 import type { Workspace } from "../../project/workspace.ts";
 import type { Store } from "../../store/store.ts";
+import { awaitRepository, projectByRemote } from "../project-signs.ts";
 import { isFolder } from "../reading/files.ts";
 import type { Owner } from "./record.ts";
 
@@ -30,14 +31,14 @@ export class Owners {
     private readonly options: OwnerOptions,
   ) {}
 
-  of({ global, folder, project }: Owner): Destination {
+  of({ global, folder, project, aliases }: Owner): Destination {
     const { isChosen } = this.options.workspace;
     if (this.options.global || (global && !isChosen)) return EVERYWHERE;
-    const owner = isChosen ? {} : { folder, project };
+    const owner = isChosen ? {} : { folder, project, aliases };
     return this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
   }
 
-  #find({ folder, project }: Owner): Destination {
+  #find({ folder, project, aliases = [] }: Owner): Destination {
     const { store, options } = this;
     if (folder && isAbsolute(folder) && isFolder(folder)) {
       const checkout = locateCheckout(folder);
@@ -45,9 +46,12 @@ export class Owners {
       return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
     }
     const name = project || (folder && basename(folder));
-    if (name)
-      return options.dryRun ? (projectByName(store, name) ?? this.#unmade(name)) : ensureNamedProject(store, name);
-    return options.dryRun ? this.#current() : options.workspace.ensureProject();
+    if (!name) return options.dryRun ? this.#current() : options.workspace.ensureProject();
+    const known = projectBySeq(store, projectByRemote(store, aliases) ?? GLOBAL) ?? projectByName(store, name);
+    if (options.dryRun) return known ?? this.#unmade(name);
+    const found = known ?? ensureNamedProject(store, name);
+    awaitRepository(store, found.seq, aliases);
+    return found;
   }
 
   #current(): Destination {

@@ -3,6 +3,7 @@ import type { FactDraft } from "../../graph/facts.ts";
 import type { Link, LinkType } from "../../graph/links.ts";
 import type { Content, Origin } from "../../memory/entry.ts";
 import type { Revision } from "../../memory/revisions.ts";
+import type { Alias } from "../../project/aliases.ts";
 import type { Anchor } from "../../verify/claims.ts";
 
 // What every source yields. Text is as the source had it: the pipeline checks and redacts it.
@@ -14,6 +15,8 @@ export interface Owner {
   folder?: string;
   /** A project's name or id. */
   project?: string;
+  /** The signs of that project's repository. They count on the first record that names the project. */
+  aliases?: Alias[];
 }
 
 export interface EntryRecord extends Partial<Content & Origin>, Owner {

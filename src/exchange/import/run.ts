@@ -23,9 +23,9 @@ export interface FoundStore {
 }
 
 /** Other programs' stores in their usual places, for the user and for the project at `cwd`. */
-export function findStores(cwd: string, env: Environment = process.env): FoundStore[] {
-  const surroundings = surroundingsOf(cwd, env);
-  return SOURCES.flatMap((source) => {
+export function findStores(cwd: string, only?: string): FoundStore[] {
+  const surroundings = surroundingsOf(cwd, process.env);
+  return (only ? [sourceNamed(only)] : SOURCES).flatMap((source) => {
     const places = (source.usualPlaces?.(surroundings) ?? []).flatMap((path) =>
       path && existsSync(path) ? realpathSync(path) : [],
     );
@@ -109,7 +109,7 @@ function sourceNamed(name: string): Source {
 
 function usualStore(source: Source | undefined, cwd: string): string {
   if (!source) throw new UsageError("Give the path of a file or folder. `moorline import --list` shows what is there.");
-  const [only, ...others] = findStores(cwd).filter((found) => found.source === source.name);
+  const [only, ...others] = findStores(cwd, source.name);
   if (!only) throw new UserError(`No store of ${source.title} is in its usual place. Give its path.`);
   if (others.length === 0) return only.path;
   throw new UserError(

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { UserError } from "../../base/errors.ts";
-import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { boundedLines, type Overlong } from "../../base/lines.ts";
 import type { ImportRecord, Unit } from "../import/record.ts";
 import type { Source } from "../import/source.ts";
@@ -10,6 +9,8 @@ import { headOf, isFolder } from "../reading/files.ts";
 import { objectUnits } from "../reading/json-objects.ts";
 
 export const STDIN = "-";
+/** A line holds an entry with all its revisions. */
+const MAX_LINE_MB = 64;
 /** An array of entries, or entries that were indented, as `jq` writes them. */
 const NOT_BY_LINE = /^(\xef\xbb\xbf)?\s*(\[\s*\{|\{\r?\n)/;
 
@@ -31,7 +32,7 @@ export async function* lineUnits(
   parse: (text: string) => ImportRecord[] = (text) => [parseLine(text)],
 ): AsyncGenerator<Unit> {
   let line = 0;
-  for await (const bytes of boundedLines(stream, MAX_MESSAGE_BYTES)) {
+  for await (const bytes of boundedLines(stream, MAX_LINE_MB << 20)) {
     const read = (): ImportRecord[] => {
       const text = textOf(bytes);
       return text ? parse(text) : [];
@@ -41,7 +42,7 @@ export async function* lineUnits(
 }
 
 function textOf(bytes: Buffer | Overlong): string {
-  if ("head" in bytes) throw new UserError(`It is over the limit of ${MAX_MESSAGE_BYTES >> 20} MB a line. Split it.`);
+  if ("head" in bytes) throw new UserError(`It is over the limit of ${MAX_LINE_MB} MB a line. Split it.`);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError("It is not UTF-8 text. Save the file as UTF-8.");
   return bytes.toString().trim();
 }

@@ -30,7 +30,7 @@ export function writeVault(folder: string, pages: Page[], onProgress: (done: num
   for (const path of earlier) rmSync(join(folder, path), { force: true });
   for (const [done, { path, render }] of pages.entries()) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), render());
+    writeFileSync(join(folder, path), render(), { flag: "wx" });
     onProgress(done);
   }
   const parents = new Set([...earlier].flatMap(foldersAbove).map((parent) => join(folder, parent)));

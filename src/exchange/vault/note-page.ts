@@ -15,7 +15,7 @@ export function notePage(store: Store, entry: Entry, linkTo: WikiLinks): string 
     // Obsidian's tags hold no spaces.
     ...{ id, kind, topic, tags: entry.tags.map((tag) => tag.replaceAll(" ", "-")), importance },
     ...{ pinned: entry.pinned || null, state: state === "active" ? null : state, author, source, branch },
-    ...{ commit: entry.git_commit, cites: anchorOf(store, entry)?.claims.map(({ cited }) => cited) },
+    ...{ commit: entry.git_commit, cites: [...new Set(anchorOf(store, entry)?.claims.map(({ cited }) => cited))] },
     ...{ created: isoTime(entry.created_at), updated: isoTime(entry.updated_at) },
   };
   const sections = [section("Links", linkLines(store, entry, linkTo)), section("History", historyLines(store, entry))];

@@ -19,14 +19,19 @@ export const exportEntries = defineOperation({
   async run({ all, global, archived, vault }, { store, workspace, cwd, progress }) {
     const project = global ? GLOBAL : workspace.project()?.seq;
     const scope = { projects: all ? undefined : project === undefined ? [] : [project], retired: all || archived };
-    if (!vault) return (await import("../../exchange/export.ts")).exportLines(store, scope);
+    const { exportLines } = await import("../../exchange/export.ts");
+    const isEmpty = exportLines(store, scope).next().done;
+    const advice = all ? "" : " `--all` takes every project and the global entries.";
+    const emptiness = isEmpty ? [`There is nothing to export.${advice}`] : [];
+    if (!vault) return Object.assign(exportLines(store, scope), { warnings: emptiness });
 
     const { vaultPages } = await import("../../exchange/vault/pages.ts");
     const { writeVault } = await import("../../exchange/vault/folder.ts");
     const [folder, pages] = [resolve(cwd, vault), vaultPages(store, scope)];
     writeVault(folder, pages, (done) => progress(`${done} of ${pages.length} pages written`));
-    return { vault: folder, pages: pages.length };
+    return { vault: folder, pages: pages.length, warnings: emptiness };
   },
   render: (result) =>
     "vault" in result ? `Wrote ${count(result.pages, "page")} to ${result.vault}.` : [...result].join("\n"),
+  notices: ({ warnings }) => warnings,
 });

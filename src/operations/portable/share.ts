@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Entry } from "../../memory/entry.ts";
@@ -6,7 +7,6 @@ import { requireEntry } from "../../memory/lookup.ts";
 import { git } from "../../project/git.ts";
 import { ID } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
-import { claimsSentence } from "../view.ts";
 
 export interface Shared {
   /** Of the shared note, which is the same for the whole team. */
@@ -22,35 +22,36 @@ export async function shareNote(entry: Entry, context: Context): Promise<Shared>
   const path = source ?? "";
   const root = context.workspace.checkout()?.root ?? context.cwd;
   const isIgnored = git(root, ["check-ignore", "--", path]) !== undefined;
-  return { id, path, warnings: isIgnored ? [`Git ignores ${path}, so nobody else will get it. See .gitignore.`] : [] };
+  const warnings = [
+    ...(isIgnored ? [`Git ignores ${path}, so nobody else will get it. See .gitignore.`] : []),
+    ...(entry.pinned ? ["A shared note cannot be pinned, so conversations no longer start with it."] : []),
+  ];
+  return { id, path, warnings };
 }
 
-export function sharedSentence({ id, path }: Pick<Shared, "id" | "path">, { paint }: Style): string {
+/** For `remember --share`, before anything is saved. */
+export async function refuseUnshareable(
+  { global, pin, kind }: { global?: boolean; pin?: boolean; kind?: string },
+  context: Context,
+): Promise<void> {
+  const obstacle = global ? "--global" : pin ? "--pin" : kind === "diary" && "--kind diary";
+  if (obstacle) throw new UsageError(`A shared note cannot have ${obstacle}. Leave out either that or --share.`);
+  (await import("../../share/share.ts")).sharingTree(context);
+}
+
+export function sharedSentence({ id, path }: Shared, { paint }: Style): string {
   return `Shared as ${paint("id", shortId(id))} in ${oneLine(path)}. Review and commit it like code.`;
 }
 
 export const share = defineOperation({
   name: "share",
-  description: "Write a note into the repository, for the team. For a shared note, confirm its claims.",
+  description: "Write a note into the repository, for the team. For a shared note, add its new links to its file.",
   examples: ["share 3fa9c2"],
   access: "write",
   positionals: ["id"],
   input: z.object({ id: ID }),
-  async run({ id }, context): Promise<Shared & { claims?: string[] }> {
-    const entry = requireEntry(context.store, id);
-    if (!entry.shared) return shareNote(entry, context);
-    const { copyHere, reshareCopy } = await import("../../share/share.ts");
-    const { claimsFor } = await import("../verify/claiming.ts");
-    const before = copyHere(context, entry);
-    const request = { text: before.text, before, isConfirmed: true };
-    const { anchor, report } = await claimsFor(request, context.workspace.checkout(), context);
-    await reshareCopy(context, before, anchor);
-    return { id: copyHere(context, entry).id, path: before.source ?? "", ...report };
-  },
-  render(result, style) {
-    if (!result.claims) return sharedSentence(result, style);
-    return `Confirmed ${style.paint("id", shortId(result.id))} in ${oneLine(result.path)}.${claimsSentence(result.claims)}`;
-  },
+  run: ({ id }, context) => shareNote(requireEntry(context.store, id), context),
+  render: sharedSentence,
   notices: ({ warnings }) => warnings,
 });
 

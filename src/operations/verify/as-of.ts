@@ -20,7 +20,7 @@ export function lensAsOf(store: Store, present: Pick<Lens, "scope" | "filter">, 
   const { earlier, reworded, retired } = pastOf(store, { shelves, filter }, time);
   return {
     scope,
-    filter: { ...filter, except: present.scope.retired ? [] : retired },
+    filter: { ...filter, except: [...(filter.except ?? []), ...(present.scope.retired ? [] : retired)] },
     adjust(hits, terms) {
       const found = new Map(
         hits.map((hit) => [hit.entry.seq, { ...hit, entry: earlier.get(hit.entry.seq) ?? hit.entry }]),

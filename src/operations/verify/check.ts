@@ -6,6 +6,8 @@ import { shelvesIn } from "../../catalog/shelves.ts";
 import { type Conflict, openConflicts } from "../../graph/conflicts.ts";
 import { selectedSeqs } from "../../memory/filter.ts";
 import { entriesBySeq } from "../../memory/lookup.ts";
+import { problemNotices, type SharedProblem, sharedProblems } from "../../share/problems.ts";
+import { hiddenSharedNotes } from "../../share/visibility.ts";
 import type { Status } from "../../verify/verdict.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation, type Style } from "../operation.ts";
@@ -25,6 +27,8 @@ interface Checked {
   stale: EntryView[];
   /** Pairs of notes that should not both stand. They do not make the check fail. */
   conflicts: { kind: Conflict["kind"]; older: string; newer: string }[];
+  /** The files under `.moorline/` that cannot be read. Any makes the check fail. */
+  skipped: SharedProblem[];
   brief?: string;
 }
 
@@ -47,7 +51,10 @@ export const check = defineOperation({
     const { verdictsFor } = await import("../../verify/verdicts.ts");
     const checking = { ...checkContext(context), thorough: true };
     const shelves = checking.project ? shelvesIn(store, { projects: [checking.project.seq], groups: ["notes"] }) : [];
-    const seqs = selectedSeqs(store, { shelves: shelves.map(({ seq }) => seq), filter: {} });
+    const seqs = selectedSeqs(store, {
+      shelves: shelves.map(({ seq }) => seq),
+      filter: { except: hiddenSharedNotes(checking) },
+    });
 
     const counts = { fresh: 0, stale: 0, contradicted: 0, unchecked: 0 };
     const failing: Pick<Checked, "contradicted" | "stale"> = { contradicted: [], stale: [] };
@@ -66,11 +73,12 @@ export const check = defineOperation({
       contradicted: input.max_contradicted ?? settings.check_max_contradicted,
       stale: input.max_stale ?? settings.check_max_stale,
     };
-    const ok = counts.contradicted <= limits.contradicted && counts.stale <= limits.stale;
+    const skipped = sharedProblems(context);
+    const ok = skipped.length === 0 && counts.contradicted <= limits.contradicted && counts.stale <= limits.stale;
     const brief = input.brief ? repairBrief([...failing.contradicted, ...failing.stale]) : undefined;
     const open = checking.project ? openConflicts(store, checking.project.seq) : [];
     const conflicts = open.map(({ kind, older, newer }) => ({ kind, older: older.id, newer: newer.id }));
-    return { ok, notes: seqs.length, counts, limits, ...failing, conflicts, brief };
+    return { ok, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, brief };
   },
   render({ notes, counts, contradicted, stale, conflicts, brief }, style) {
     if (brief) return brief;
@@ -87,10 +95,12 @@ export const check = defineOperation({
     ];
     return parts.filter(Boolean).join("\n\n");
   },
-  notices: ({ counts, limits }) =>
-    (["contradicted", "stale"] as const)
+  notices: ({ counts, limits, skipped }) => [
+    ...problemNotices(skipped),
+    ...(["contradicted", "stale"] as const)
       .filter((status) => counts[status] > limits[status])
       .map((status) => `Over the limit of ${count(limits[status], `${status} note`)}. Revise, confirm or forget them.`),
+  ],
   failed: ({ ok }) => !ok,
 });
 
@@ -109,6 +119,7 @@ function repairBrief(failing: EntryView[]): string {
     '- It still holds: `moorline confirm ID`, or the revise tool with "confirm".',
     '- It needs correcting: `moorline revise ID "new text"`, with the present paths and names.',
     "- It no longer applies: `moorline forget ID`.",
+    ...(shown.some(({ shared }) => shared) ? ["A shared note is corrected in its file, or deleted with it."] : []),
     "Do not change the code to fit a note, and do not confirm one without reading its code.",
     fence(items.join("\n")),
     `Run \`moorline check --brief\` again when done${left > 0 ? `, for the other ${left}` : ""}.`,

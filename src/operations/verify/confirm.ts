@@ -59,6 +59,7 @@ export async function confirmEntry(
     checkout,
     context,
   );
-  store.write(() => writeAnchor(store, markConfirmed(store, entry, author), anchor));
+  if (entry.shared) await (await import("../../share/share.ts")).rewriteCopy(context, entry, anchor);
+  else store.write(() => writeAnchor(store, markConfirmed(store, entry, author), anchor));
   return report;
 }

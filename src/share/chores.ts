@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { locateCheckout } from "../project/checkout.ts";
+import { type Chore, enqueue, PRIORITY } from "../store/jobs.ts";
+import type { Store } from "../store/store.ts";
+import { SHARED_FOLDER } from "./folder.ts";
+import { refreshSharedNotes } from "./refresh.ts";
+
+const SHARED_NOTES_JOB = "shared-notes";
+
+/** Hooks do not write, so the worker takes in what a pull has brought for them. */
+export function queueSharedNotes(store: Store, root: string): void {
+  if (existsSync(join(root, SHARED_FOLDER))) enqueue(store, SHARED_NOTES_JOB, root, PRIORITY.chore);
+}
+
+export const SHARE_CHORES: Record<string, Chore> = {
+  async [SHARED_NOTES_JOB]({ target: root }, { store }) {
+    if (existsSync(root)) await refreshSharedNotes(store, locateCheckout(root));
+  },
+};
