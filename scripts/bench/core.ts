@@ -8,6 +8,7 @@ import { EXECUTABLE } from "../../tests/support/sandbox.ts";
 import { corpus, questions } from "./corpus.ts";
 import { benchEmbedder, benchEmbedding } from "./embedding.ts";
 import { connect, megabytes } from "./mcp-client.ts";
+import { show } from "./report.ts";
 import { benchScan } from "./scan.ts";
 import { benchHome, fill, largeProject } from "./stores.ts";
 import { race } from "./timing.ts";
@@ -27,11 +28,6 @@ const { values } = parseArgs({
 const size = Number(values.entries);
 const blocks = corpus(size);
 const queries = questions(blocks, Number(values.queries));
-const show = (measure: string, figures: object): void =>
-  console.log(
-    measure,
-    JSON.stringify(figures, (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value)),
-  );
 
 await using box = await benchHome();
 await fill(box, largeProject(size));

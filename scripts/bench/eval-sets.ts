@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { readLongMemEval } from "./longmemeval.ts";
 
 export interface Turn {
   scope: string;
@@ -33,6 +34,21 @@ export async function readJsonLines<Row>(path: string): Promise<Row[]> {
 export async function readEvalSet(folder: string, name: string): Promise<EvalSet> {
   const turns = await readJsonLines<Turn>(join(folder, name, "corpus.jsonl"));
   return { name, turns, questions: await readJsonLines<Question>(join(folder, name, "queries.jsonl")) };
+}
+
+/** Each path is a set's folder, a folder of sets, or a file in LongMemEval's format. */
+export async function* readEvalSets(paths: string[]): AsyncGenerator<EvalSet> {
+  for (const path of paths) {
+    if (path.endsWith(".json")) {
+      yield await readLongMemEval(path);
+      continue;
+    }
+    const corpora = [...new Bun.Glob("**/corpus.jsonl*").scanSync(path)].sort();
+    if (corpora.length === 0) throw new Error(`${path} holds no corpus.jsonl.`);
+    for (const folder of corpora.map((corpus) => resolve(path, dirname(corpus)))) {
+      yield await readEvalSet(dirname(folder), basename(folder));
+    }
+  }
 }
 
 /** Each scope is a haystack of its own, so it becomes a project. */

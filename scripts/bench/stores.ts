@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { testModels } from "../../tests/support/models.ts";
 import { endSandboxes, type Sandbox, sandbox } from "../../tests/support/sandbox.ts";
 import { corpus } from "./corpus.ts";
 
@@ -8,8 +9,10 @@ import { corpus } from "./corpus.ts";
 const KEPT_VECTORS = join(import.meta.dir, "../../.cache/bench-vectors.sqlite3");
 
 /** A temporary home with the model, removed with its worker when it goes out of scope. */
-export async function benchHome(env: Record<string, string> = {}): Promise<Sandbox & AsyncDisposable> {
-  const box = await sandbox({ model: true, env: { MOORLINE_IDLE_SECONDS: "300", ...env } });
+export async function benchHome(env: Record<string, string> = {}, model?: string): Promise<Sandbox & AsyncDisposable> {
+  await testModels(model);
+  const chosen = model && { MOORLINE_MODEL: model };
+  const box = await sandbox({ model: true, env: { MOORLINE_IDLE_SECONDS: "300", ...chosen, ...env } });
   return {
     ...box,
     async [Symbol.asyncDispose]() {

@@ -1,0 +1,59 @@
+// Usage: bun scripts/bench/ablation.ts [--model NAME] [--only STAGE,...] [SET...]
+//
+// Scores the model-labelled project notes and each SET with one ranking stage switched at a time. The searches run in
+// this process against the executable's worker, since there are tens of thousands.
+import { parseArgs } from "node:util";
+import { loadSettings } from "../../src/base/settings.ts";
+import { requireProject } from "../../src/project/projects.ts";
+import { STAGES } from "../../src/search/pipeline.ts";
+import { search } from "../../src/search/search.ts";
+import { openStore } from "../../src/store/store.ts";
+import { loadProjectNotes } from "../../tests/support/project-notes.ts";
+import type { Sandbox } from "../../tests/support/sandbox.ts";
+import { importLinesOf, readEvalSets } from "./eval-sets.ts";
+import { judgeNotes, judgeSet, type Searcher } from "./relevance.ts";
+import { show } from "./report.ts";
+import { benchHome, fill } from "./stores.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { model: { type: "string" }, only: { type: "string" } },
+});
+
+async function ablate(box: Sandbox, name: string, judge: (searcher: Searcher) => Promise<object>): Promise<void> {
+  const defaults = loadSettings(box.env);
+  const off = new Set(defaults.ranking_off.split(","));
+  const variants = new Map([
+    ["default", off],
+    ["no stage", new Set(Object.keys(STAGES))],
+    ...(values.only?.split(",") ?? Object.keys(STAGES))
+      .filter(Boolean)
+      .map(
+        (stage) =>
+          [`${off.has(stage) ? "with" : "without"} ${stage}`, off.symmetricDifference(new Set([stage]))] as const,
+      ),
+  ]);
+  using store = openStore(box.home, "read");
+  for (const [variant, stages] of variants) {
+    const settings = { ...defaults, ranking_off: [...stages].join(",") };
+    const scores = await judge(async (project, query, limit) => {
+      const scope = { projects: [requireProject(store, project).seq] };
+      const found = await search(store, settings, { query, scope, limit, patience: { waitMs: 60_000, start: false } });
+      if (found.keywordsOnly) throw new Error(found.keywordsOnly);
+      return found.hits.map(({ entry }) => entry.source ?? "");
+    });
+    show(`${name}, ${variant}`, scores);
+  }
+}
+
+{
+  await using box = await benchHome({}, values.model);
+  const projects = await loadProjectNotes(box);
+  await ablate(box, "notes", (searcher) => judgeNotes(projects, searcher));
+}
+for await (const set of readEvalSets(positionals)) {
+  await using box = await benchHome({}, values.model);
+  await fill(box, importLinesOf(set));
+  await box.json(["search", "start the worker"]);
+  await ablate(box, set.name, (searcher) => judgeSet(set, searcher));
+}
