@@ -4,7 +4,7 @@ import type { Candidate } from "./candidates.ts";
 export type Scale = Model["similarity"];
 
 /** The keywords' share of a score, and how much of that is for having each word at all, against BM25. */
-export const FUSION = { keywords: 0.5, coverage: 0.5 };
+const FUSION = { keywords: 0.5, coverage: 0.5 };
 /** The best keyword score counts in full only from here, so that one stray word does not outrank a paraphrase. */
 const CONVINCING_KEYWORD_SCORE = 0.4;
 const CONVINCING_COVERAGE = 0.5;

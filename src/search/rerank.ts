@@ -13,7 +13,10 @@ export interface RerankRequest {
   tokens: number;
 }
 
-export const RERANK = { leaders: 40, tokens: 4000, chars: 500, questionChars: 120, weight: 0.5, logits: 16 };
+/** How much the model reads: these bound the time. */
+const READ = { leaders: 30, tokens: 3200, chars: 500, questionChars: 120 };
+/** A lead of this many logits is worth as much as the leader's whole score. The model's range is about 20. */
+const LOGITS_PER_LEAD = 32;
 const WAIT_MS = 20_000;
 
 /** Has a cross-encoder read the query with each leader. Gives the reason if it cannot, and then changes nothing. */
@@ -22,11 +25,11 @@ export async function rerank(ranking: Ranking, grounds: Grounds): Promise<string
   const model = findReranker(settings.reranker);
   if (!model) return "the setting reranker is none";
   if (!isInstalled(settings.models, model)) return `${model.name} is not installed; run \`moorline setup\``;
-  const leaders = ranking.hits(RERANK.leaders);
+  const leaders = ranking.hits(READ.leaders);
   if (leaders.length < 2) return undefined;
   const passages = leaders.map((hit) => passageOf(hit, grounds));
   try {
-    const request: RerankRequest = { query: query.text, passages, tokens: RERANK.tokens };
+    const request: RerankRequest = { query: query.text, passages, tokens: READ.tokens };
     blend(leaders, await askWorker<number[]>(settings, "rerank", request, WAIT_MS));
     ranking.credit("rerank");
     runStages(ranking, grounds, ["conflicts"]);
@@ -39,13 +42,13 @@ export async function rerank(ranking: Ranking, grounds: Grounds): Promise<string
 
 /** The part that matches, after the question that it answers if it is a reply. */
 function passageOf({ entry }: Hit, { store, query }: Grounds): string {
-  const own = embeddedText({ ...entry, text: excerpt(entry.text, query.terms, RERANK.chars) });
+  const own = embeddedText({ ...entry, text: excerpt(entry.text, query.terms, READ.chars) });
   const previous = entry.kind === "message" ? turnsAround(store, entry, 1).before[0] : undefined;
   const question = previous?.text
-    .slice(-RERANK.questionChars)
+    .slice(-READ.questionChars)
     .match(/[^.!?\n]+\?/g)
     ?.at(-1);
-  return question && RERANK.questionChars > 1 ? `${question.trim()} ${own}` : own;
+  return question ? `${question.trim()} ${own}` : own;
 }
 
 /** The earlier stages know of dates, speakers and links, which the model cannot see, so their score still counts. */
@@ -53,6 +56,6 @@ function blend(leaders: Hit[], logits: number[]): void {
   const [least, lead] = [Math.min(...logits), leaders[0]?.score ?? 0];
   for (const [index, logit] of logits.entries()) {
     const hit = leaders[index] as Hit;
-    hit.score += (RERANK.weight * lead * (logit - least)) / RERANK.logits;
+    hit.score += (lead * (logit - least)) / LOGITS_PER_LEAD;
   }
 }

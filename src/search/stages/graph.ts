@@ -7,7 +7,7 @@ import type { Candidate } from "../candidates.ts";
 import { termFinder } from "../excerpt.ts";
 import type { Ranking, Stage } from "../ranking.ts";
 
-export const GRAPH = { links: 0.8, facts: 0.4, seeds: 5 };
+const GRAPH = { links: 0.8, facts: 0.4, seeds: 5 };
 /** Less than this from links is not enough to make a candidate of an entry that matches in no other way. */
 const LEAST_TO_BRING_IN = 0.15;
 const CHECKED_FOR_CONFLICTS = 10;

@@ -2,7 +2,7 @@ import { manualLinkCounts } from "../../graph/page-rank.ts";
 import { DEFAULT_IMPORTANCE, groupOf, isAuthored } from "../../memory/entry.ts";
 import type { Stage } from "../ranking.ts";
 
-export const STANDING = { importance: 0.05, engagement: 0.01, note: 0.15, crowd: 0.95, repeat: 0.6 };
+const STANDING = { importance: 0.05, engagement: 0.01, note: 0.15, crowd: 0.95, repeat: 0.6 };
 const MOST_ENGAGEMENT = 4;
 const LEADERS = 20;
 

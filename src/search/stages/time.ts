@@ -7,7 +7,7 @@ import { keepingTheLead, type Stage } from "../ranking.ts";
 import { STOP_WORDS } from "../stop-words.ts";
 
 const YEAR_MS = 365.25 * DAY_MS;
-export const DATES = { lift: 1, daysBefore: 2, daysAfter: 5 };
+const DATES = { lift: 1, daysBefore: 2, daysAfter: 5 };
 /** How many of a period's newest entries are looked through, and how many of them become candidates. */
 const IN_PERIOD = { read: 2000, broughtIn: 20 };
 /** The words of "what did we work on last week?", which asks for the period itself. */

@@ -4,7 +4,7 @@ import { keepingTheLead, type Stage } from "../ranking.ts";
 
 const SEEDS = 20;
 /** The share of a matching turn's score that goes to the turns around it. An answer seldom repeats its question. */
-export const TURNS = { before: 0.2, after: 0.05, answer: 0.3, secondAfter: 0.12, conversation: 0.4, words: 0.4 };
+const TURNS = { before: 0.2, after: 0.05, answer: 0.3, secondAfter: 0.12, conversation: 0.4, words: 0.4 };
 
 export function isTurn({ kind, session }: Candidate): boolean {
   return kind === "message" && session !== null;

@@ -7,7 +7,7 @@ import { isTurn } from "./turns.ts";
 const LEADERS = 30;
 const READ_CHARS = 3000;
 
-export const LIFT = { phrases: 0.15, name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
+const LIFT = { phrases: 0.15, name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
 
 const AGENT = /^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|claude|codex|chatgpt)$/i;
 /** A sentence in which speakers tell of themselves or their work, rather than ask or react. */
