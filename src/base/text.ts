@@ -17,3 +17,7 @@ export function clip(text: string, maxChars: number): string {
 export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? singular : plural}`;
 }
+
+export function byteSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -52,9 +52,8 @@ export async function parseArguments(
   const { values, positionals } = splitArguments(parameters, args.slice(0, end));
   const slots = command.positionals ?? [];
   if (positionals.length > slots.length) {
-    throw new UsageError(
-      `${JSON.stringify(positionals[slots.length])} is one argument too many. Put text with spaces in quotes.`,
-    );
+    const advice = slots.length > 0 ? "Put text with spaces in quotes" : "This command takes only flags";
+    throw new UsageError(`${JSON.stringify(positionals[slots.length])} is one argument too many. ${advice}.`);
   }
 
   const given: Record<string, unknown> = {};

@@ -7,6 +7,7 @@ import type { Occasion } from "./injection.ts";
 
 const CONSIDERED = 30;
 const SPOOLED_READ = 30;
+const JUST_ENDED_MS = 60_000;
 
 export interface Past {
   conversation: ConversationRow;
@@ -43,5 +44,6 @@ export function pastConversations({ store, settings, event, project, checkout }:
 export function justCleared(past: Past[], { event, checkout }: Occasion): Past | undefined {
   return past
     .filter(({ conversation }) => conversation.client === event.client && conversation.root === checkout?.root)
+    .filter(({ conversation }) => conversation.is_open || Date.now() - conversation.seen_at < JUST_ENDED_MS)
     .sort((a, b) => b.conversation.seen_at - a.conversation.seen_at)[0];
 }

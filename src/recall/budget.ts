@@ -1,5 +1,4 @@
 import { UsageError } from "../base/errors.ts";
-import { count } from "../base/text.ts";
 
 const BYTES_PER_TOKEN = 4;
 /** Room for the closing line, which says what was cut. */
@@ -44,7 +43,7 @@ function roomInWindow({ window, reserve_prompt, reserve_output }: BudgetInput): 
   const [prompt, output] = [reserve_prompt ?? 0, reserve_output ?? RESERVED_OUTPUT_TOKENS];
   if (window - prompt - output >= LEAST.tokens) return window - prompt - output;
   throw new UsageError(
-    `A window of ${count(window, "token")}, less ${prompt} for the prompt and ${output} for the output, ` +
+    `A window of ${window} tokens, less ${prompt} for the prompt and ${output} for the output, ` +
       `leaves under ${LEAST.tokens}. Reserve less.`,
   );
 }

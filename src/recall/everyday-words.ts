@@ -1,23 +1,28 @@
 // What prompts say in any project on any day. These words tell what to do, and nothing about what is being built.
 import { termsOf } from "../catalog/terms.ts";
 
+/** Greetings, thanks and what is said in return. */
+const COURTESY = `
+  ok okay k kk fine good great nice cool perfect awesome excellent thanks thank thx ty cheers welcome glad happy
+  hi hello hey bye morning evening night today lgtm hmm wow well alright let know need help anything else
+  ок хорошо ладно спасибо привет`;
+
 /** Steering a conversation. */
 const SMALL_TALK = `
-  ok okay k kk yes yeah yep yup y no nope nah n sure fine right correct wrong good great nice cool perfect awesome
-  excellent thanks thank thx ty cheers sorry oops hi hello hey bye morning evening night lgtm hmm wow well alright
+  yes yeah yep yup y no nope nah n sure right correct wrong sorry oops
   continue proceed resume go ahead carry keep going next stop wait hold pause cancel never mind nevermind actually
   done finish try retry now still same one two three first second third last option step plan way sounds looks seems
-  works worked like want need let help pls plz quick quickly bit little really maybe instead rest thing stuff something
-  anything everything everywhere nothing else another before after until up down out off back over away time
-  да нет ок хорошо ладно спасибо привет давай дальше продолжай стоп`;
+  works worked like want pls plz quick quickly bit little really maybe instead rest thing stuff something
+  everything everywhere nothing another before after until up down out off back over away time
+  да нет давай дальше продолжай стоп`;
 
 /** Plain English that goes with any request. */
 const MANNER = `
-  think know guess suppose believe understand forget forgot notice expect wish hope prefer suggest ask answer went gone
+  think guess suppose believe understand forget forgot notice expect wish hope prefer suggest ask answer went gone
   got made said saw seen came come bring leave left stay stick avoid allow cover match follow exist belong matter touch
   pick choose focus figure double-check haven't hasn't shouldn't couldn't wouldn't weren't without within through
   above below around between under behind beside along across whether either neither though although unless since
-  whatever whenever anyway already yet even ever always often sometimes soon later earlier today almost enough quite
+  whatever whenever anyway already yet even ever always often sometimes soon later earlier almost enough quite
   rather pretty exactly properly carefully probably possible obvious reasonable sensible consistent necessary proper
   easy easier hard harder simpler shorter longer smaller larger bigger clearer cleaner nicer best worse worst bad big
   less least many few several couple lot bunch half every whole entire extra further final ready stuck
@@ -44,7 +49,7 @@ const CHORES = `
   readable different full local dev config signature reference nest path property ci`;
 
 /** A macro, so that no prompt pays for stemming the lists. Each term has a space on both sides. */
-export function everydayTerms(): { talk: string; chores: string } {
+export function everydayTerms(): Record<"courtesy" | "talk" | "chores", string> {
   const spaced = (words: string): string => ` ${[...new Set(termsOf(words))].join(" ")} `;
-  return { talk: spaced(SMALL_TALK + MANNER), chores: spaced(CHORES) };
+  return { courtesy: spaced(COURTESY), talk: spaced(COURTESY + SMALL_TALK + MANNER), chores: spaced(CHORES) };
 }

@@ -2,7 +2,7 @@ import { fence } from "../base/fence.ts";
 import { count } from "../base/text.ts";
 import { type Budget, costOf, describeCost, fullCost, shareOf } from "./budget.ts";
 
-export const TIERS = ["full", "digest", "index"] as const;
+const TIERS = ["full", "digest", "index"] as const;
 export type Tier = (typeof TIERS)[number];
 
 /** In the order of a pack, each with its heading and the name of one of its items. */

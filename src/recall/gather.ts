@@ -4,7 +4,7 @@ import { type Entry, NOTE_KINDS } from "../memory/entry.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { parseQuery } from "../search/query.ts";
-import { recentLedgers } from "../sessions/ledgers.ts";
+import { quotes, recentLedgers } from "../sessions/ledgers.ts";
 import { notesOnFiles } from "../verify/on-file.ts";
 import { filesUnder, WorkingTree } from "../verify/tree.ts";
 import type { CheckContext } from "../verify/verdict.ts";
@@ -63,7 +63,10 @@ export async function gatherFocused(focus: Focus, context: CheckContext): Promis
     ...matching.filter(({ seq }) => entries.some((entry) => entry.seq === seq)),
     ...entries,
   ];
-  const work = [...near.ledgers.map(plain), ...said];
+  const work = [...near.ledgers.map(plain), ...said].filter(
+    ({ entry, overtakenBy }, index, all) =>
+      overtakenBy || !all.slice(0, index).some((each) => quotes(each.entry, entry)),
+  );
   const beside = matchingFirst(near.beside);
   const found = [
     ...matchingFirst(near.on).map(plain),

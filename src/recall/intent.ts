@@ -1,5 +1,5 @@
 import { termsOfToken, tokensOf } from "../catalog/terms.ts";
-import type { Query } from "../search/query.ts";
+import { parseQuery, type Query } from "../search/query.ts";
 import { everydayTerms } from "./everyday-words.ts" with { type: "macro" };
 
 const EVERYDAY = everydayTerms();
@@ -13,6 +13,7 @@ const UNSPACED = /[\u0e00-\u0eff\u3040-\ud7ff]/;
 /** By the number of words that name something in particular. */
 const VAGUENESS = [1, 0.6, 0.2];
 const VAGUENESS_OF_POINTING = 0.3;
+const PLEASANTRY_CHARS = 80;
 
 /** What a prompt's wording says of its need for memory, before anything is looked up. */
 export interface Intent {
@@ -35,6 +36,11 @@ export function intentOf({ text, terms }: Query): Intent {
   const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
   const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, particular)] ?? 0) + pointing);
   return { isSmallTalk, isChore: particular.length === 0, subject, vagueness };
+}
+
+/** Whether a turn of either side is no more than good manners. */
+export function isPleasantry(text: string): boolean {
+  return text.length <= PLEASANTRY_CHARS && without(EVERYDAY.courtesy, parseQuery(text).terms).length === 0;
 }
 
 function without(listed: string, terms: string[]): string[] {

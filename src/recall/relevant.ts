@@ -6,7 +6,7 @@ import type { Patience } from "../search/meaning.ts";
 import { parseQuery } from "../search/query.ts";
 import { search } from "../search/search.ts";
 import type { Store } from "../store/store.ts";
-import type { Intent } from "./intent.ts";
+import { type Intent, isPleasantry } from "./intent.ts";
 import { relevance, sharedTerms } from "./relevance.ts";
 
 /** A short message is an echo if this share of its terms are the prompt's own. */
@@ -44,6 +44,7 @@ export async function findRelevant(
   const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, patience });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const passed = found.hits
+    .filter(({ entry }) => entry.kind !== "message" || !isPleasantry(entry.text))
     .filter((hit) => relevance(hit, found, intent, shelves.get(groupOf(hit.kind)) ?? []) >= threshold)
     .map(({ entry }) => entry);
   const decisions = found.hits.map(({ entry }) => entry).filter(({ kind }) => kind === "decision");

@@ -72,7 +72,7 @@ function splitLine(line: string): string[] {
   return line
     .split(SENTENCE_END)
     .flatMap((sentence) => sentence.match(STRETCH) ?? [])
-    .map((sentence) => sentence.trim())
+    .map((sentence) => sentence.trim().replace(/ {2,}/g, " "))
     .filter((sentence) => HAS_WORD.test(sentence));
 }
 

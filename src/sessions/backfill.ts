@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
-import { count } from "../base/text.ts";
+import { byteSize, count } from "../base/text.ts";
 import { findTranscripts, type TranscriptFile } from "../clients/transcripts/find.ts";
 import { readTranscript } from "../clients/transcripts/read.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
@@ -55,7 +55,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     ...{ unknown_format: [], failed: [] },
   };
   const files = findTranscripts(client);
-  const reasoning = request.reasoning || settings.keep_reasoning;
+  const source = { client, reasoning: request.reasoning || settings.keep_reasoning, metrics: settings.metrics };
   for (const [index, file] of files.entries()) {
     const onBatch = (): void =>
       onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
@@ -66,7 +66,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
         report.unchanged++;
         continue;
       }
-      const read = dryRun ? undefined : await ingest(store, { client, path: file.path, reasoning, onBatch });
+      const read = dryRun ? undefined : await ingest(store, { ...source, path: file.path, onBatch });
       report.transcripts++;
       report.bytes += file.bytes;
       report.messages += read?.messages ?? 0;
@@ -83,9 +83,12 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
 
 export function describeBackfill(report: BackfillReport): string {
   const { client, transcripts, unchanged, messages, unknown_format, skipped_lines, failed } = report;
-  const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${(report.bytes / 1e6).toFixed(1)} MB)`;
+  const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${byteSize(report.bytes)})`;
+  const outcome = report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`;
   return [
-    report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`,
+    transcripts > 0
+      ? outcome
+      : unchanged + failed.length === 0 && `Found no ${CLIENT_TITLES[client]} transcript to read.`,
     unchanged > 0 && `${count(unchanged, "transcript")} had nothing new.`,
     skipped_lines > 0 && `Skipped ${count(skipped_lines, "damaged line")}.`,
     ...unknown_format.map((path) => `${path} is in a format that this version cannot read. A copy was kept.`),

@@ -1,14 +1,14 @@
 // What a ledger says, gathered without a model. Noting the same thing twice changes nothing.
-
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { TranscriptEvent, Turn } from "../clients/transcripts/types.ts";
 import type { Entry } from "../memory/entry.ts";
+import { isPleasantry } from "../recall/intent.ts";
 import { CLIENT_TITLES, type ConversationRow } from "./conversations.ts";
 import { pathWithin, shortCommand } from "./trace.ts";
 
 const CHARS = { goal: 300, asked: 200, said: 600 };
-/** A greeting gives way to the first prompt that asks for something. */
+/** A curt opening gives way to the first prompt that says more. */
 const LEAST_GOAL_CHARS = 16;
 const KEPT_PER_LIST = 60;
 /** The latest of each list are shown. */
@@ -37,10 +37,17 @@ export function parseFacts(json: string | null): LedgerFacts {
 export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn, from: string): void {
   if (role === "reasoning" || delegated) return;
   const fact = (chars: number): Fact[] => [{ from, at, text: clip(oneLine(text.slice(0, 4 * chars)), chars) }];
+  // "Done." tells something only as the answer to a request, and "thanks" is no request.
+  const isAwaited = role === "assistant" && isUnanswered(facts);
+  if (!isAwaited && isPleasantry(text)) return;
   const latest = role === "user" ? "asked" : "said";
   if (at >= (facts[latest][0]?.at ?? 0)) facts[latest] = fact(CHARS[latest]);
   const goalChars = facts.goal[0]?.text.length ?? 0;
   if (role === "user" && goalChars < LEAST_GOAL_CHARS && text.length > goalChars) facts.goal = fact(CHARS.goal);
+}
+
+function isUnanswered({ asked: [asked], said: [said] }: LedgerFacts): boolean {
+  return asked !== undefined && asked.at > (said?.at ?? 0);
 }
 
 export function noteEvent(facts: LedgerFacts, event: TranscriptEvent, from: string, root: string): void {
@@ -84,12 +91,11 @@ export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFac
     const more = length > shown ? [`and ${length === KEPT_PER_LIST ? "many" : length - shown} more`] : [];
     return length > 0 && `${label}: ${[...items, ...more].join(separator)}`;
   });
-  const isUnanswered = asked && asked.at > (said?.at ?? 0);
   return [
     `${CLIENT_TITLES[client]} conversation${branch ? ` on ${branch}` : ""}`,
     goal && `Goal: ${goal.text}`,
     ...lists,
-    asked && asked.from !== goal?.from && `Last request${isUnanswered ? ", unanswered" : ""}: ${asked.text}`,
+    asked && asked.from !== goal?.from && `Last request${isUnanswered(facts) ? ", unanswered" : ""}: ${asked.text}`,
     said && `Last state: ${said.text}`,
   ]
     .filter(Boolean)

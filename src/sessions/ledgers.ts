@@ -1,5 +1,6 @@
 // Reading ledgers. Hooks import this file, so it stays light.
 import { derivedId } from "../base/ids.ts";
+import { oneLine } from "../base/text.ts";
 import { type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
 import type { Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
@@ -18,4 +19,10 @@ export function recentLedgers(store: Store, project: Project, limit: number): En
   const sql = `SELECT * FROM entries INDEXED BY entries_in_diary
                WHERE project = ? AND kind = 'diary' AND state = 'active' ORDER BY updated_at DESC LIMIT ?`;
   return store.all<EntryRow>(sql, project.seq, limit).map(fromRow);
+}
+
+/** Whether one entry is a ledger that holds the other, a message of its conversation, word for word. */
+export function quotes(ledger: Entry, message: Entry): boolean {
+  const arePaired = ledger.kind === "diary" && message.kind === "message" && ledger.session === message.session;
+  return arePaired && ledger.text.includes(oneLine(message.text));
 }

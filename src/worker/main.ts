@@ -8,6 +8,7 @@ import { type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { STATUS_LEAVING, socketPath, VERSION_HEADER } from "../ipc/protocol.ts";
 import { hasModel } from "../ipc/queue.ts";
 import { GLOBAL } from "../project/projects.ts";
+import { recallCalls } from "../recall/worker-calls.ts";
 import { openStore } from "../store/store.ts";
 import { verifyCalls } from "../verify/worker-calls.ts";
 import { spoolTaker } from "./chores.ts";
@@ -52,6 +53,7 @@ export async function runWorker(settings: Settings): Promise<void> {
   // Each call takes the JSON that its caller in this same executable sent.
   const calls: Record<string, (request: never) => unknown> = {
     ...verifyCalls(store),
+    ...recallCalls(store, settings),
     nearest: (request) => worker.nearest(request),
     rerank: (request) => worker.rerank(request),
     status: () => worker.status(),

@@ -125,3 +125,22 @@ test("an empty project gets no brief, and is indexed without a file appearing in
   expect(await user.found("roundToCents", ["--in", "code"])).toHaveLength(1);
   expect(user.git(["status", "--porcelain", "--ignored"])).toBe("");
 });
+
+test("pleasantries do not hide where work stopped, and make no ledger of their own", async () => {
+  const user = await newUser();
+  const [worked, greeted] = [agent(user, "codex"), agent(user, "claude")];
+  await worked.turn("Round invoices half up.", "Done.");
+  await worked.turn("great, thanks", "You're welcome! Let me know if you need anything else.");
+  await worked.end();
+  await greeted.turn("hi", "Hello!");
+  await greeted.end();
+  expect(await agent(user, "claude").start()).toContain("Goal: Round invoices half up.\nLast state: Done.\n<");
+});
+
+test("after /clear of a conversation with no ledger, an older one is not passed off as it", async () => {
+  const user = await newUser();
+  agent(user, "claude").transcript.user("Port the parser to Rust.").save(user.userHome);
+  await user.json(["import", "--from", "claude"]);
+  expect(await agent(user, "claude").start()).toContain("Port the parser");
+  expect(await agent(user, "claude").start("clear")).toBe("");
+});

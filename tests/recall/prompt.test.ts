@@ -8,6 +8,7 @@ import { locateCheckout } from "../../src/project/checkout.ts";
 import { findProject } from "../../src/project/identify.ts";
 import { recallForPrompt } from "../../src/recall/prompt.ts";
 import { openStore } from "../../src/store/store.ts";
+import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 async function recall(box, prompt, { env = {}, ...request } = {}) {
@@ -109,6 +110,15 @@ describe("by keyword", () => {
     expect(await lines(box, prompt, { liveSession, except: [given[0].seq] })).toEqual([]);
   });
 
+  test("a pleasantry is never brought, and a ledger does not repeat a message that it quotes", async () => {
+    const box = await sandbox({ env: PATIENT });
+    const earlier = agent(box, "codex");
+    await earlier.turn("Invoices must round half up.", "I changed the tax table.");
+    await earlier.turn("thanks", "You're welcome.");
+    expect(await lines(box, "how should invoices be rounded?")).toEqual([expect.stringContaining("user: Invoices")]);
+    expect(await lines(box, "redesign the welcome screen", { env: { MOORLINE_PROMPT_THRESHOLD: "0" } })).toEqual([]);
+  });
+
   test("a question that was asked before brings its answer, not itself", async () => {
     const question = "Which region hosts the billing cluster?";
     const box = await holding([said(question), said("Frankfurt.", "2025-03-01", "old", "assistant")]);
@@ -160,6 +170,11 @@ test("with a warm worker, a remark is found in other words, and an unrelated que
   );
   expect(await lines(box, "Which database holds the billing records?")).toEqual([`2025-03-01 user: ${remarks[0]}`]);
   expect(await lines(box, "What is the capital of Peru?")).toEqual([]);
+});
+
+test("a running worker does the choosing, so the hook reads nothing", async () => {
+  const box = await holding([{ text: "Terraform makes the logs bucket." }], { model: true });
+  expect(await lines(box, "which Terraform bucket?", { store: undefined })).toHaveLength(1);
 });
 
 test("a worker that never answers leaves time for keywords", async () => {

@@ -1,5 +1,5 @@
 import type { Settings } from "../../base/settings.ts";
-import { count } from "../../base/text.ts";
+import { byteSize, count } from "../../base/text.ts";
 import type { Client } from "../../clients/table.ts";
 import { findTranscripts } from "../../clients/transcripts/find.ts";
 import { wakeForEmbedding } from "../../ipc/queue.ts";
@@ -16,8 +16,8 @@ export async function offerBackfill(clients: Client[], settings: Settings, mayAs
     if (!agent) continue;
     const unread = findTranscripts(agent.name).filter(({ client, path }) => !isUpToDate(store, client, path));
     if (unread.length === 0) continue;
-    const megabytes = Math.ceil(unread.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6);
-    const history = `${title} has ${count(unread.length, "earlier transcript")} here (${megabytes} MB).`;
+    const size = byteSize(unread.reduce((sum, { bytes }) => sum + bytes, 0));
+    const history = `${title} has ${count(unread.length, "earlier transcript")} here (${size}).`;
     if (mayAsk && (await askToConfirm(`${history} Make that history searchable?`))) {
       tell(describeBackfill(await backfill({ store, settings, client: agent.name, onProgress: showProgress })));
       await wakeForEmbedding(settings);
