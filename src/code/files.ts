@@ -16,14 +16,7 @@ interface Rules {
 }
 
 /** What is in the working tree now and not ignored, tracked or not. A nested repository is a project of its own. */
-export function listFiles(checkout: Checkout): string[] {
-  const listing = gitListing(checkout);
-  const git = listing && Bun.spawnSync({ ...listing, stderr: "ignore" });
-  return filesOf(checkout.root, git?.success ? git.stdout.toString() : undefined);
-}
-
-/** As `listFiles`, leaving the caller free while git runs. */
-export async function listFilesAsync(checkout: Checkout): Promise<string[]> {
+export async function listFiles(checkout: Checkout): Promise<string[]> {
   const listing = gitListing(checkout);
   const git = listing && Bun.spawn({ ...listing, stderr: "ignore" });
   const [output, status] = await Promise.all([git?.stdout.text(), git?.exited]);

@@ -3,7 +3,7 @@ import { dirname, relative } from "node:path";
 import type { Checkout } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
 import { skipReasonByName } from "./file-rules.ts";
-import { listFilesAsync, unlessRefused } from "./files.ts";
+import { listFiles, unlessRefused } from "./files.ts";
 import { treeAt } from "./trees.ts";
 
 /** Raise it when the rules, the parser or the chunks change, and every file is read again. */
@@ -31,7 +31,7 @@ export async function surveyTree(store: Store, checkout: Checkout): Promise<Surv
   const { root } = checkout;
   const now = Date.now();
   // Git lists the tree while the files that are already known are looked at here.
-  const listing = listFilesAsync(checkout);
+  const listing = listFiles(checkout);
   const known = knownStamps(store, root);
   const unchanged = new Set<string>();
   for (const [path, stamp] of known) {

@@ -1,9 +1,7 @@
 import { type Mention, mentionsIn, nameFitter } from "../code/naming.ts";
 import { weightOfPath } from "../code/roles.ts";
 import { type ChunkFacts, chunksDefining, factsOfChunks, ownerFit, weightOfKind } from "../code/symbols.ts";
-import type { Store } from "../store/store.ts";
 import type { Candidate } from "./candidates.ts";
-import type { Query } from "./query.ts";
 import { keepingTheLead, type Stage } from "./ranking.ts";
 
 /** What each sign adds at its strongest, where the best chunk by keywords and meaning has 1. */
@@ -25,22 +23,19 @@ const OTHER_OWNER_WEIGHT = 0.3;
 /** These stand for their folder. */
 const FOLDER_FILE = /\/(?:index|mod|__init__)\.\w+$/;
 
-/** A name is used far more often than it is defined, so in a large tree its uses alone would fill the candidates. */
-export const definitions: Stage = (ranking, { store, query, shelves }) => {
-  for (const { name } of mentionsIn(query.text)) ranking.bringIn(chunksDefining(store, name, shelves));
-};
-
 /** Reorders the chunks among the candidates by what they define, what their files are called, and what those are for. */
-export function rankCode(store: Store, query: Query, candidates: Candidate[]): void {
-  const chunks = candidates.filter(({ kind }) => kind === "chunk");
-  if (chunks.length === 0) return;
+export const code: Stage = (ranking, { store, query, shelves }) => {
+  if (!ranking.all().some(isChunk)) return;
+  const mentions = mentionsIn(query.text);
+  // A name is used far more often than it is defined, so in a large tree its uses alone would fill the candidates.
+  for (const { name } of mentions) ranking.bringIn(chunksDefining(store, name, shelves));
+  const chunks = ranking.all().filter(isChunk);
   const facts = factsOfChunks(
     store,
     chunks.map(({ seq }) => seq),
   );
   const files = Map.groupBy(chunks.sort(bestFirst), ({ seq }) => facts.get(seq)?.path ?? "");
   const lead = chunks[0]?.score || 1;
-  const mentions = mentionsIn(query.text);
   const fit = nameFitter(query.terms, [...files.keys()]);
 
   keepingTheLead(chunks, () => {
@@ -62,9 +57,13 @@ export function rankCode(store: Store, query: Query, candidates: Candidate[]): v
       for (const [rank, chunk] of own.sort(bestFirst).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
     }
   });
-}
+};
 
 type Defined = ChunkFacts["defines"][number];
+
+function isChunk({ kind }: Candidate): boolean {
+  return kind === "chunk";
+}
 
 function bestFirst(a: Candidate, b: Candidate): number {
   return b.score - a.score;

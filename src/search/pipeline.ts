@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors.ts";
-import { rankCode } from "./code-stage.ts";
+import { code } from "./code-stage.ts";
 import type { Grounds, Ranking, Stage } from "./ranking.ts";
 import { conflicts, facts, links } from "./stages/graph.ts";
 import { balance, diversity, engagement, importance } from "./stages/standing.ts";
@@ -9,7 +9,7 @@ import { names, person, phrases, preferences, statements, when } from "./stages/
 
 /** In the order that they run, after keywords and meaning are fused. `--explain` and `ranking_off` use these names. */
 export const STAGES: Record<string, Stage> = {
-  code: (ranking, { store, query }) => rankCode(store, query, ranking.all()),
+  code,
   facts,
   links,
   turns: neighbouringTurns,

@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import { clip, count } from "../base/text.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { tidyArea } from "./map-text.ts";
-import { filesUnder, staysInside, WorkingTree } from "./tree.ts";
+import { filesUnder, realPathOf, staysInside, WorkingTree } from "./tree.ts";
 
 /** Each one is hashed at a save and looked at on every read. */
 const MOST_FILES = 500;
@@ -35,11 +35,6 @@ export async function filesOfMap(area: string, paths: string[], checkout: Checko
   );
   if (files.some((file) => tree.has(file))) return withinLimit([...new Set(files)]);
   throw new UsageError("A map needs at least one file that exists. Give its files, or a folder as its area.");
-}
-
-/** Also for what does not exist. The file may be a link, and so may the way to the project, as /tmp is on macOS. */
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
 function withinLimit(paths: string[]): string[] {

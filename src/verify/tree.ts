@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { codeOf } from "../base/errors.ts";
 import { contentHash } from "../base/ids.ts";
 import { type Checkout, type Head, readHead } from "../project/checkout.ts";
@@ -115,6 +115,11 @@ export function foldersAbove(path: string): string[] {
 /** Whether a path from outside can be joined to a root without leaving it. */
 export function staysInside(path: string): boolean {
   return path === "." || (!path.includes("\0") && path.split("/").every((part) => !/^(?:\.{0,2}|\.git)$/i.test(part)));
+}
+
+/** Also for what does not exist. The file may be a link, and so may the way to the project, as /tmp is on macOS. */
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
 async function listed(checkout: Checkout): Promise<string[]> {

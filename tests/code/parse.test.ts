@@ -1,7 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { languageOf } from "../../src/code/parse/languages.ts";
-import { hashFile, hashSymbols, parseSource } from "../../src/code/parse/parse-source.ts";
+import { hashSymbols, parseSource } from "../../src/code/parse/parse-source.ts";
 import { LANGUAGE_CASES } from "./language-cases.ts";
+
+const hashesOf = async (path, text) => (await hashSymbols(path, text)).symbols.map(({ bodyHash }) => bodyHash);
 
 function edited(source, [before, after]) {
   expect(source).toContain(before);
@@ -25,13 +27,12 @@ describe.each(LANGUAGE_CASES)("$path", ({ path, source, symbols, imports, subjec
   test("keeps its hashes through reformatting, CRLF and a BOM", async () => {
     const reformatted = `\uFEFF${layout.reduce(edited, source).replaceAll("\n", "\r\n")}\r\n`;
     expect(await hashOf(reformatted)).toBe(await hashOf(source));
-    expect(await hashFile(path, reformatted)).toEqual(await hashFile(path, source));
+    expect(await hashesOf(path, reformatted)).toEqual(await hashesOf(path, source));
   });
 
   test.each(edits)("changes its hashes when %j becomes %j", async (before, after) => {
     const changed = edited(source, [before, after]);
     expect(await hashOf(changed)).not.toBe(await hashOf(source));
-    expect((await hashFile(path, changed)).hash).not.toBe((await hashFile(path, source)).hash);
   });
 
   test("reports broken syntax as doubt", async () => {
@@ -55,25 +56,30 @@ test("editing a neighbour in the same statement leaves a hash alone", async () =
 });
 
 test("a chain of conditions may be regrouped, but each operand counts", async () => {
-  const chain = await hashFile("a.ts", "a && b && c && d; type T = A | B | C");
-  expect(await hashFile("a.ts", "a && (b && (c && d)); type T = | A | (B | C)")).toEqual(chain);
-  expect(await hashFile("a.ts", "z && b && c && d; type T = A | B | C")).not.toEqual(chain);
+  const chain = await hashesOf("a.ts", "const x = a && b && c && d; type T = A | B | C");
+  expect(await hashesOf("a.ts", "const x = a && (b && (c && d)); type T = | A | (B | C)")).toEqual(chain);
+  expect(await hashesOf("a.ts", "const x = z && b && c && d; type T = A | B | C")).not.toEqual(chain);
+});
+
+test("a Python string may be split anywhere, but each piece counts", async () => {
+  const hashOf = (value) => hashesOf("a.py", `def f():\n    return ${value}\n`);
+  expect(await hashOf(`("it's " 'too'\n " late")`)).toEqual(await hashOf(`"it's too late"`));
+  expect(await hashOf(`"at " f"{n} now"`)).toEqual(await hashOf(`f"at {n} now"`));
+  expect(await hashOf(`"at {n}" f" now"`)).not.toEqual(await hashOf(`f"at {n} now"`));
+  expect(await hashOf(`"too" "late"`)).not.toEqual(await hashOf(`"too late"`));
 });
 
 test("running out of time is doubt, and the next file parses", async () => {
   const text = "function f() {}\n".repeat(2_000);
   expect(await parseSource("a.js", text, 0)).toEqual({ symbols: [], imports: [], hasErrors: true });
-  expect(await hashFile("a.js", text, 0)).toEqual({ hash: undefined, hasErrors: true });
   expect((await parseSource("a.js", "function g() {}")).symbols).toHaveLength(1);
 });
 
 test("deep nesting does not overflow the stack", async () => {
-  expect((await hashFile("a.js", `x = ${"[".repeat(20_000)}${"]".repeat(20_000)}`, 60_000)).hash).toHaveLength(16);
+  expect(await hashesOf("a.js", `const x = ${"[".repeat(20_000)}${"]".repeat(20_000)}`)).toHaveLength(1);
 });
 
-test("a file without a grammar has no symbols, and a hash that ignores line ends", async () => {
+test("a file without a grammar has no symbols", async () => {
   expect(languageOf("constructor")).toBeUndefined();
   expect(await parseSource("a.yml", "a: 1")).toBeUndefined();
-  expect(await hashFile("a.yml", "a: 1 \r\n")).toEqual(await hashFile("a.yml", "a: 1"));
-  expect(await hashFile("a.yml", "a:\n b: 1")).not.toEqual(await hashFile("a.yml", "a:\nb: 1"));
 });

@@ -1,6 +1,4 @@
 import { expect, test } from "bun:test";
-import { chunksDefining } from "../../src/code/symbols.ts";
-import { openStore } from "../../src/store/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 async function indexed(files: Record<string, string>) {
@@ -48,12 +46,9 @@ test("a file that matches throughout leads, yet leaves room for others", async (
   expect(sources.slice(0, 4)).toContain("once.py");
 });
 
-test("the chunk that defines a name is offered as a candidate, from the searched shelves only", async () => {
-  const box = await sandbox();
-  box.commit({ "a.rs": "pub struct Reader {}", "b.rs": "fn open(from: Reader) -> Reader {}" });
-  await box.json(["index"]);
-  const [[seq, shelf]] = box.sql("SELECT seq, shelf FROM entries WHERE source = 'a.rs'");
-  using store = openStore(box.home, "peek");
-  expect(chunksDefining(store, "reader", [shelf])).toEqual([seq]);
-  expect(chunksDefining(store, "reader", [shelf + 1])).toEqual([]);
+test("a definition is found though its uses outnumber the candidates", async () => {
+  const uses = Array.from({ length: 150 }, (_, n) => [`use${n}.rs`, `fn f${n}(from: Reader) -> Reader {}`]);
+  const fields = Array.from({ length: 40 }, (_, n) => `  field${n}: u8,\n`).join("");
+  const search = await indexed({ ...Object.fromEntries(uses), "types.rs": `pub struct Reader {\n${fields}}` });
+  expect((await search("Reader"))[0]).toBe("types.rs");
 });

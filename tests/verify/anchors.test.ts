@@ -3,7 +3,7 @@ import { workerStatus } from "../../src/ipc/client.ts";
 import { requireEntry } from "../../src/memory/lookup.ts";
 import { Workspace } from "../../src/project/workspace.ts";
 import { openStore } from "../../src/store/store.ts";
-import { exportAnchor, importAnchor, parseAnchor } from "../../src/verify/claims.ts";
+import { exportAnchor, parseAnchor } from "../../src/verify/claims.ts";
 import { notesOnFiles } from "../../src/verify/on-file.ts";
 import { verdictsFor } from "../../src/verify/verdicts.ts";
 import { eventually } from "../support/sandbox.ts";
@@ -14,16 +14,11 @@ test("an anchor travels as JSON to a store whose code has moved on", async () =>
   const text = "`backoff` is capped";
   here.write({ ".env": "PIN=1234" });
   const from = await here.save(text, "--file", ".env");
-  await there.importLines([{ text }]);
-  const [{ id }] = (await there.json(["list"])).entries;
   using source = openStore(here.home, "read");
-  using target = openStore(there.home, "write");
-  const anchor = JSON.parse(JSON.stringify(exportAnchor(source, requireEntry(source, from))));
-  expect(anchor.claims.shift().targets).toEqual([{ path: ".env" }]);
-  expect(importAnchor(target, requireEntry(target, id), anchor)).toBe(true);
-  expect(await there.verdict(id)).toBe("stale: backoff in src/retry.ts changed");
-  await there.json(["confirm", id]);
-  expect(importAnchor(target, requireEntry(target, id), anchor)).toBe(false);
+  expect(exportAnchor(source, requireEntry(source, from)).claims[0].targets).toEqual([{ path: ".env" }]);
+  there.write({ ".env": "PIN=1234" });
+  await there.json(["import", "-", "--project", there.cwd], { stdin: (await here.run(["export"])).stdout });
+  expect(await there.verdict(from)).toBe("stale: backoff in src/retry.ts changed");
 });
 
 const anchorWith = (fields: object, path = "a.ts") => ({

@@ -17,7 +17,7 @@ const EXTENSIONS = {
 
 export type LanguageName = keyof typeof EXTENSIONS;
 
-export const LANGUAGE_NAMES = Object.keys(EXTENSIONS) as LanguageName[];
+const LANGUAGE_NAMES = Object.keys(EXTENSIONS) as LanguageName[];
 
 const BY_EXTENSION = new Map(LANGUAGE_NAMES.flatMap((name) => EXTENSIONS[name].map((ending) => [ending, name])));
 

@@ -1,6 +1,6 @@
-import { type Node, Parser } from "web-tree-sitter";
-import { hashNodes, hashPlainText } from "./canonical.ts";
-import { findDefinitions, nodesOf } from "./definitions.ts";
+import { Parser } from "web-tree-sitter";
+import { hashNodes } from "./canonical.ts";
+import { type Definition, findDefinitions, nodesOf } from "./definitions.ts";
 import { type Grammar, loadGrammar } from "./grammars.ts";
 import { findImports } from "./imports.ts";
 import { type LanguageName, languageOf } from "./languages.ts";
@@ -13,11 +13,7 @@ const CPP_ONLY = /^[ \t]*(?:namespace\b[\w: ]*\s?\{|template ?<|class \w[\w ]*\s
 
 /** The symbols and imports of a file, or undefined when no grammar reads it. */
 export function parseSource(path: string, text: string, limitMs = TIME_LIMIT_MS): Promise<ParsedSource | undefined> {
-  return withTree<ParsedSource>(path, text, limitMs, givenUp(), (root, source, grammar, isLate) => {
-    const matches = grammar.query.matches(root, { progressCallback: isLate });
-    const symbols = findDefinitions(matches, source, grammar, isLate).map(({ symbol }) => symbol);
-    return { symbols, imports: findImports(matches), hasErrors: root.hasError };
-  });
+  return parse(path, text, limitMs, ({ symbol }) => symbol);
 }
 
 /**
@@ -28,48 +24,12 @@ export function hashSymbols(
   path: string,
   text: string,
   wanted: (symbol: CodeSymbol) => boolean = () => true,
-  limitMs = TIME_LIMIT_MS,
 ): Promise<ParsedSource<HashedSymbol> | undefined> {
-  return withTree<ParsedSource<HashedSymbol>>(path, text, limitMs, givenUp(), (root, source, grammar, isLate) => {
-    const matches = grammar.query.matches(root, { progressCallback: isLate });
-    const symbols: HashedSymbol[] = [];
-    for (const definition of findDefinitions(matches, source, grammar, isLate)) {
-      if (isLate()) break;
-      if (!wanted(definition.symbol)) continue;
-      const bodyHash = hashNodes(nodesOf(definition), source, grammar.style);
-      symbols.push({ ...definition.symbol, bodyHash, hasErrors: definition.node.hasError });
-    }
-    return { symbols, imports: findImports(matches), hasErrors: root.hasError };
+  return parse(path, text, TIME_LIMIT_MS, (definition, source, { style }) => {
+    const { symbol, node } = definition;
+    if (!wanted(symbol)) return undefined;
+    return { ...symbol, bodyHash: hashNodes(nodesOf(definition), source, style), hasErrors: node.hasError };
   });
-}
-
-export interface FileHash {
-  /** Undefined when the parser ran out of time. */
-  hash: string | undefined;
-  hasErrors: boolean;
-}
-
-/** A whole file's hash that survives reformatting. Without a grammar, only line ends and trailing space are ignored. */
-export async function hashFile(path: string, text: string, limitMs = TIME_LIMIT_MS): Promise<FileHash> {
-  const parsed = await withTree<FileHash>(
-    path,
-    text,
-    limitMs,
-    { hash: undefined, hasErrors: true },
-    (root, source, { style }) => ({
-      hash: hashNodes([root], source, style),
-      hasErrors: root.hasError,
-    }),
-  );
-  return parsed ?? { hash: hashPlainText(normalise(text)), hasErrors: false };
-}
-
-function givenUp(): ParsedSource<never> {
-  return { symbols: [], imports: [], hasErrors: true };
-}
-
-function normalise(text: string): string {
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 
 // `.h` is shared by C and C++, and only the content tells which.
@@ -77,30 +37,29 @@ function dialectOf(path: string, text: string): LanguageName | undefined {
   return path.endsWith(".h") && CPP_ONLY.test(text) ? "cpp" : languageOf(path);
 }
 
-async function withTree<Result>(
+/** Running out of time gives no symbols, and counts as an error in the file. */
+async function parse<Kept extends CodeSymbol>(
   path: string,
   text: string,
   limitMs: number,
-  whenLate: Result,
-  read: (root: Node, source: string, grammar: Grammar, isLate: () => boolean) => Result,
-): Promise<Result | undefined> {
-  const source = normalise(text);
+  keep: (definition: Definition, source: string, grammar: Grammar) => Kept | undefined,
+): Promise<ParsedSource<Kept> | undefined> {
+  const source = text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const name = dialectOf(path, source);
   if (!name) return undefined;
   const grammar = await loadGrammar(name);
   const deadline = performance.now() + limitMs;
   const isLate = (): boolean => performance.now() >= deadline;
-  const parser = new Parser().setLanguage(grammar.language);
-  try {
-    const tree = parser.parse(grammar.mask?.(source) ?? source, null, { progressCallback: isLate });
-    if (!tree) return whenLate;
-    try {
-      const result = read(tree.rootNode, source, grammar, isLate);
-      return isLate() ? whenLate : result;
-    } finally {
-      tree.delete();
-    }
-  } finally {
-    parser.delete();
-  }
+  const givenUp = { symbols: [], imports: [], hasErrors: true };
+
+  using cleanup = new DisposableStack();
+  const parser = cleanup.adopt(new Parser().setLanguage(grammar.language), (each) => each.delete());
+  const tree = parser.parse(grammar.mask?.(source) ?? source, null, { progressCallback: isLate });
+  if (!tree) return givenUp;
+  cleanup.defer(() => tree.delete());
+  const matches = grammar.query.matches(tree.rootNode, { progressCallback: isLate });
+  const symbols = findDefinitions(matches, source, grammar, isLate).flatMap(
+    (definition) => (!isLate() && keep(definition, source, grammar)) || [],
+  );
+  return isLate() ? givenUp : { symbols, imports: findImports(matches), hasErrors: tree.rootNode.hasError };
 }

@@ -16,6 +16,18 @@ const string: Rule = ({ type, parts }) => {
   return [branch(type, [token("prefix", [...letters].sort().join("")), ...content])];
 };
 
+/** A long string may be split over lines at any point. */
+const concatenation: Rule = (form) => {
+  const prefixes = [...new Set(form.parts.map(({ parts }) => parts[0]?.text ?? ""))].sort();
+  if (prefixes.length > 1 && prefixes.join() !== ",f") return [form];
+  const joined = [token("prefix", prefixes.join(""))];
+  for (const part of form.parts.flatMap(({ parts }) => parts.slice(1))) {
+    const continues = part.type === "string_content" && joined.at(-1)?.type === part.type;
+    joined.push(continues ? token(part.type, joined.pop()?.text + part.text) : part);
+  }
+  return [branch("string", joined)];
+};
+
 const HEX_ESCAPE = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})/g;
 
 function lower(text: string): string {
@@ -61,6 +73,7 @@ export const PYTHON_STYLE: Style = {
     argument_list: (form) =>
       form.parts.length === 3 && form.parts[1]?.type === "generator_expression" ? form.parts.slice(1, 2) : [form],
     string,
+    concatenated_string: concatenation,
     expression_statement: statement,
     integer: plainNumber,
     float: plainNumber,

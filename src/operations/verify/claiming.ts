@@ -65,8 +65,15 @@ export async function claimsFor(
       .filter(({ kind, targets }) => kind !== "area" && kind !== "version" && targets.length !== 1)
       .map(({ cited }) => `${cited} could mean several things. Name its file, so that it can be checked.`),
   ];
-  const claims = anchor.claims.filter(({ kind, targets }) => kind !== "area" && targets.length > 0).map(describeClaim);
+  const held = anchor.claims.filter(({ kind, targets }) => kind !== "area" && targets.length > 0);
+  // "backoff in src/retry.ts" names its file already.
+  const claims = held.filter((claim) => !isPlaceOfAnother(claim, held)).map(describeClaim);
   return { anchor, report: { claims: [...new Set(claims)], warnings: warnings.map(oneLine) } };
+}
+
+function isPlaceOfAnother({ kind, targets }: Claim, claims: Claim[]): boolean {
+  const isOnlyIn = (other: Claim): boolean => other.targets.length === 1 && other.targets[0]?.path === targets[0]?.path;
+  return kind === "path" && claims.some((other) => other.kind !== "path" && isOnlyIn(other));
 }
 
 function coversWholeFolder(anchor: Anchor | undefined): boolean {
