@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
-import { GRAPH_CHORES } from "../graph/chores.ts";
+import { tendMetrics } from "../metrics/upkeep.ts";
 import { absorbSpool } from "../sessions/absorb.ts";
 import { CAPTURE_JOB, nextCapture } from "../sessions/capture-queue.ts";
 import { SESSION_CHORES } from "../sessions/chores.ts";
@@ -24,7 +24,7 @@ import type { Store } from "../store/store.ts";
 import { takeWorkerLock } from "./lock.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...GRAPH_CHORES, ...SHARE_CHORES };
+const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES };
 
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {
@@ -57,6 +57,8 @@ async function runChore(job: Job, context: ChoreContext): Promise<void> {
 /** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */
 export function spoolTaker(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
   let lastFailure: string | undefined;
+  // Where no hook ever fires, nothing else takes the servers' log.
+  tendMetrics(store, settings);
   return () => {
     try {
       if (spooled(settings.home).length > 0) onTaken(absorbSpool(store, settings));
