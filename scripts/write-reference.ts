@@ -1,0 +1,84 @@
+// Usage: bun run docs
+// Writes the two pages of the manual that follow from the definitions. A test fails when they are out of date.
+import { join } from "node:path";
+import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
+import { PER_PROJECT } from "../src/base/settings.ts";
+import { parametersOf } from "../src/cli/arguments.ts";
+import type { Command } from "../src/cli/command.ts";
+import { describeParameter, examplesOf, usageOf } from "../src/cli/help.ts";
+import { allCommands } from "../src/cli/run.ts";
+import { OPERATIONS } from "../src/operations/index.ts";
+
+const GENERATED = "<!-- Written by `bun run docs`. Edit the definitions, not this page. -->";
+
+const code = (text: unknown): string => `\`${text}\``;
+
+function table(heading: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+function commandSection(command: Command): string[] {
+  const parameters = parametersOf(command)
+    .map(describeParameter)
+    .filter(({ usage }) => !usage.startsWith("--project "))
+    .map(({ usage, text }) => [code(usage), text]);
+  return [
+    `### ${command.name}`,
+    `${code(usageOf(command))}: ${command.description}`,
+    ...(parameters.length > 0 ? [table(["Argument", "Meaning"], parameters)] : []),
+    ["```sh", ...examplesOf(command), "```"].join("\n"),
+  ];
+}
+
+async function reference(): Promise<string[]> {
+  const tools = Object.values(OPERATIONS)
+    .flat()
+    .flatMap(({ name, tool }) =>
+      tool
+        ? [[code(name), tool.set ?? "default", Object.keys(tool.fields).map(code).join(", "), tool.description]]
+        : [],
+    );
+  return [
+    "# Reference",
+    GENERATED,
+    "Commands act on the project of the current folder, or on `--project NAME` (a name or a path). With `--json` they " +
+      "print one JSON document. Messages go to stderr. The exit status is 0 for success, 1 for a failure and 2 for a " +
+      "wrong call; `hook` always exits 0.",
+    "## MCP tools",
+    "A tool does what the command of the same name does, and answers in compact text. Each also takes `project`, a " +
+      "path, for clients that were started elsewhere. `serve --tools SET` adds a set to the default tools.",
+    table(["Tool", "Set", "Inputs", "Purpose"], tools),
+    ...Object.entries(await allCommands()).flatMap(([heading, commands]) => [
+      `## ${heading}`,
+      ...commands.flatMap(commandSection),
+    ]),
+  ];
+}
+
+function settings(): string[] {
+  const rows = (Object.keys(SETTINGS) as SettingKey[]).map((key) => {
+    const { fallback, expected, description } = SETTINGS[key];
+    return [code(key), code(Array.isArray(fallback) ? "[]" : fallback), expected, description];
+  });
+  return [
+    "# Settings",
+    GENERATED,
+    "`MOORLINE_HOME` (by default `~/.moorline`) holds the store and `config.toml`. Each key below can stand in that " +
+      "file, or be set with `moorline config set KEY VALUE`. The variable `MOORLINE_` plus the key in capitals wins " +
+      "over the file; for `hub` it is `HF_ENDPOINT`. Codex filters the environment of servers and hooks, so put " +
+      "whatever must hold there in the file.",
+    table(["Key", "Default", "Values", "Meaning"], rows),
+    "## For one project",
+    `A table named after a project can set ${PER_PROJECT.map(code).join(", ")}:`,
+    "```toml\n[projects.billing]\nrecency_days = 30\n```",
+  ];
+}
+
+export async function generatedPages(): Promise<Record<string, string>> {
+  const page = (blocks: string[]): string => `${blocks.join("\n\n")}\n`;
+  const docs = join(import.meta.dir, "../docs");
+  return { [join(docs, "reference.md")]: page(await reference()), [join(docs, "settings.md")]: page(settings()) };
+}
+
+if (import.meta.main) for (const [path, text] of Object.entries(await generatedPages())) await Bun.write(path, text);
