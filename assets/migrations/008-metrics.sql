@@ -32,8 +32,6 @@ CREATE TABLE running_totals (
   tokens INTEGER NOT NULL
 );
 
-CREATE INDEX running_totals_by_chain ON running_totals (chain, tokens);
-
 -- A file that an agent read, or a compaction.
 CREATE TABLE context_events (
   id INTEGER PRIMARY KEY,

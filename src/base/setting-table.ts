@@ -46,6 +46,10 @@ export const SETTINGS = {
   check_max_contradicted: amount(0, [0, 1e9], "`check` fails when more notes than this are contradicted."),
   check_max_stale: amount(10, [0, 1e9], "`check` fails when more notes than this are stale."),
 
+  metrics: toggle(true, "Count tokens, calls and reads for `report`. They never leave this machine."),
+  metrics_rows: amount(200_000, [1, 1e8], "How many responses, calls and reads are kept, of each. The oldest go."),
+  task: text("", "The task that work counts towards, ahead of the `task` command and the branch."),
+
   import_unpacked_mb: amount(8192, [1, 1_048_576], "The most that one import may unpack from archives, in MB."),
   sync_remote: text("none", "The private git remote that `sync` uses. `sync REMOTE` sets it."),
 };

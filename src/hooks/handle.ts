@@ -3,6 +3,7 @@ import { UserError } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { startWorker, wakeWorker } from "../ipc/client.ts";
 import { socketPath } from "../ipc/protocol.ts";
+import { hookReading } from "../metrics/hook-reading.ts";
 import { type Checkout, locateCheckout } from "../project/checkout.ts";
 import { findProject } from "../project/identify.ts";
 import type { Project } from "../project/projects.ts";
@@ -45,11 +46,13 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   const occasion = settings.disable ? undefined : await attempt(() => look(event, settings));
   const off = settings.disable || occasion === "paused";
   const given: number[] = [];
+  let injected = "";
 
   if (occasion && occasion !== "paused") {
     const recalled = await attempt(() => recall(occasion));
     const notices = (await attempt(() => noticesFor(occasion))) ?? [];
-    inject([recalled?.text(), ...notices].filter(Boolean).join("\n"));
+    injected = [recalled?.text(), ...notices].filter(Boolean).join("\n");
+    inject(injected);
     given.push(...(recalled?.given ?? []));
   }
   if (given.length > 0) await attempt(() => addMarks(settings.home, event.conversation, { given }));
@@ -57,7 +60,8 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
 
   const { client, conversation, parent, cwd, transcript, promptId } = event;
   const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
-  if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, record));
+  const reading = await attempt(() => hookReading(event, settings, injected));
+  if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, { ...record, reading }));
   if (off ? spooled(settings.home).length > MAX_SPOOLED_WHILE_OFF : needsWorker(event, settings)) {
     await summonWorker(event, settings);
   }

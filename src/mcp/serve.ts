@@ -26,10 +26,13 @@ export function serve(toolSets: string[]): void {
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
       const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
+      // Codex names its root thread in each call. Claude Code names a conversation only once, in the environment.
+      const thread = params._meta?.sessionId;
       return (await tools()).call(
         params.name,
         params.arguments ?? {},
         client?.name.replace(/-mcp-client$/, "") ?? "mcp",
+        typeof thread === "string" ? thread : process.env.CLAUDE_CODE_SESSION_ID,
       );
     });
     return server;

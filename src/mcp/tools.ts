@@ -2,6 +2,7 @@ import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/s
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors.ts";
 import { loadSettings } from "../base/settings.ts";
+import { logCall, type ToolCall } from "../metrics/call-log.ts";
 import { OPERATIONS } from "../operations/index.ts";
 import type { Operation, Style, Tool } from "../operations/operation.ts";
 import { isAllowed, PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
@@ -33,7 +34,18 @@ export class Toolbox {
     return [...this.#offers.values()].filter(({ operation }) => isAllowed(operation, mode)).map(describe);
   }
 
-  async call(name: string, given: Record<string, unknown>, author: string): Promise<CallToolResult> {
+  async call(
+    name: string,
+    given: Record<string, unknown>,
+    author: string,
+    conversation?: string,
+  ): Promise<CallToolResult> {
+    const started = performance.now();
+    const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
+      const size = { ms: performance.now() - started, bytes: Buffer.byteLength(text) };
+      if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call });
+      return { ...(call.failed && { isError: true }), content: [{ type: "text", text }] };
+    };
     try {
       const offer = this.#offers.get(name);
       if (!offer)
@@ -43,10 +55,11 @@ export class Toolbox {
       const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {} };
       const result = await this.#service.perform(operation, input, caller);
       const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
-      return { content: [{ type: "text", text }] };
+      const project = PROJECT_INPUT.project.parse(input.project);
+      return answer(text, { failed: false, ids: [], ...operation.served?.(result), project });
     } catch (error) {
       if (!(error instanceof UserError)) console.error(error);
-      return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
+      return answer(messageOf(error), { failed: true, ids: [] });
     }
   }
 }

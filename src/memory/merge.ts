@@ -1,4 +1,5 @@
 import { shelvesIn } from "../catalog/shelves.ts";
+import { moveMetrics } from "../metrics/upkeep.ts";
 import { absorbProject, type Project } from "../project/projects.ts";
 import { moveConversations } from "../sessions/conversations.ts";
 import type { Store } from "../store/store.ts";
@@ -21,6 +22,7 @@ export function mergeProjects(store: Store, from: Project, into: Project): numbe
       );
     }
     moveConversations(store, from.seq, into.seq);
+    moveMetrics(store, from.seq, into.seq);
     absorbProject(store, from, into);
     return seqs.length;
   });

@@ -60,6 +60,7 @@ export const get = defineOperation({
       ...(turns && { before: await viewsOf(turns.before, context), after: await viewsOf(turns.after, context) }),
     };
   },
+  served: ({ id }) => ({ ids: [id] }),
   render(view, style) {
     const { topic, key, source, author, branch, commit, project, importance } = view;
     const details = Object.entries({

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Settings } from "../base/settings.ts";
+import type { Served } from "../metrics/call-log.ts";
 import type { Workspace } from "../project/workspace.ts";
 import type { Store } from "../store/store.ts";
 
@@ -53,11 +54,20 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   render(result: Result, style: Style): string;
   /** Remarks on the result that are no part of it. The CLI prints them on stderr. */
   notices?(result: Result): string[];
+  /** The entries and the code map that a tool's answer holds, for `report`. */
+  served?(result: Result): Served;
   /** Whether a result that is still worth printing should make the CLI exit 1. */
   failed?(result: Result): boolean;
 }
 
+/** An operation's types, for a caller at the far end of a wire. No value stands behind them. */
+export interface Signature<Input, Result> {
+  signature?: { input: Input; result: Result };
+}
+
 /** Checks a definition against its own input and result, which the doors need not know. */
-export function defineOperation<Input extends z.ZodObject, Result>(operation: Operation<Input, Result>): Operation {
+export function defineOperation<Input extends z.ZodObject, Result>(
+  operation: Operation<Input, Result>,
+): Operation & Signature<z.input<Input>, Result> {
   return operation as unknown as Operation;
 }

@@ -102,6 +102,7 @@ export const search = defineOperation({
       ? listing(hits, style, (text, maxChars, hit) => excerpt(text, terms, maxChars) + explanation(hit, style))
       : "Nothing found.";
   },
+  served: ({ hits }) => ({ ids: hits.map(({ id }) => id) }),
   notices: (result) => searchNotices(result),
 });
 

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import type { Settings } from "../base/settings.ts";
 import { transcriptKey } from "../clients/transcripts/find.ts";
 import { queueIndex } from "../code/queue.ts";
+import { meterHook } from "../metrics/calls.ts";
+import { tendMetrics } from "../metrics/upkeep.ts";
 import { queueSharedNotes } from "../share/chores.ts";
 import type { Store } from "../store/store.ts";
 import { isCaptureQueued, queueCapture } from "./capture-queue.ts";
 import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
-import { excludePrompt, noteHooksOff, noteHooksOn } from "./exclusions.ts";
+import { excludePrompt, isDisowned, noteHooksOff, noteHooksOn } from "./exclusions.ts";
 import { traceFault } from "./faults.ts";
 import { ensurePlace, type Placed } from "./placing.ts";
 import { type HookRecord, readSpooled, spooled, unspool } from "./spool.ts";
@@ -28,9 +30,9 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
     try {
       if (record?.off) {
         store.write(() => existsSync(path) && absorbOff(store, record));
+        if (record.reading) countPaused(store, settings, record);
       } else if (record) {
-        // Before the transaction, as it may run git.
-        const place = conversationById(store, record.parent ?? record.conversation) ?? ensurePlace(store, record.cwd);
+        const place = placeOf(store, record);
         store.writeDerived(() => existsSync(path) && absorb(store, settings, record, place));
         if (OPENING.includes(record.event)) active.add(place.project);
       }
@@ -41,15 +43,39 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
     }
     unspool(path);
   }
+  tendMetrics(store, settings);
   return active;
 }
 
-function absorb(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
-  const { client, event, at, conversation: id, parent = null, transcript = null, given = [] } = record;
-  const top = parent ?? id;
-  ensureConversation(store, { id: top, client, project, root, parent: null });
+/** Not for use in a transaction, as it may run git. */
+function placeOf(store: Store, { parent, conversation, cwd }: HookRecord): Placed {
+  return conversationById(store, parent ?? conversation) ?? ensurePlace(store, cwd);
+}
+
+/** A paused conversation's transcript is still read for its token counts. The exclusions keep its words out. */
+function countPaused(store: Store, settings: Settings, record: HookRecord): void {
+  const top = record.parent ?? record.conversation;
+  if (isDisowned(store, top)) return;
+  const place = placeOf(store, record);
+  store.writeDerived(() => {
+    noteConversation(store, record, place);
+    meterHook(store, settings, record, place);
+    if (CAPTURING.includes(record.event)) queueCapture(store, top);
+  });
+}
+
+function noteConversation(store: Store, record: HookRecord, { project, root }: Placed): void {
+  const { client, conversation: id, parent = null, transcript = null } = record;
+  ensureConversation(store, { id: parent ?? id, client, project, root, parent: null });
   if (parent) ensureConversation(store, { id, client, project, root, parent });
   store.run("UPDATE conversations SET path = coalesce(?, path) WHERE id = ?", transcript, id);
+}
+
+function absorb(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
+  const { event, at, conversation: id, parent, given = [] } = record;
+  const top = parent ?? id;
+  noteConversation(store, record, { project, root });
+  meterHook(store, settings, record, { project, root });
   const isOpen = event === "SessionEnd" ? 0 : OPENING.includes(event) ? 1 : null;
   store.run("UPDATE conversations SET seen_at = ?, is_open = coalesce(?, is_open) WHERE id = ?", at, isOpen, top);
   noteHooksOn(store, top, at);

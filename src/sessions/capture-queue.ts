@@ -14,6 +14,10 @@ export function isCaptureQueued(store: Store, conversation: string): boolean {
   return store.value(`SELECT 1 ${WAITING} AND target = ?`, conversation) !== undefined;
 }
 
+export function waitingCaptures(store: Store): Job[] {
+  return store.all(`SELECT seq, kind, target, payload ${WAITING}`);
+}
+
 export function nextCapture(store: Store): Job | undefined {
   return store.get(`SELECT seq, kind, target, payload ${WAITING} LIMIT 1`);
 }

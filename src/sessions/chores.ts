@@ -12,13 +12,13 @@ export const SESSION_CHORES: Record<string, Chore> = {
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };
 
-async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+export async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
   for (const id of familyOf(store, target)) {
     const { client, path: named } = conversationById(store, id) ?? {};
     // A conversation in which nothing was said has no file.
     const path = named && locateTranscript(named);
     if (!client || !path) continue;
-    const source = { client, reasoning: settings.keep_reasoning, onBatch: giveWay };
+    const source = { client, reasoning: settings.keep_reasoning, metrics: settings.metrics, onBatch: giveWay };
     const sources = [
       { ...source, path, conversation: id },
       ...subagentFiles(path).map((path) => ({ ...source, path })),

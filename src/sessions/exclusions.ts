@@ -63,6 +63,20 @@ export function excludePrompt(store: Store, promptId: string): void {
   store.run("INSERT OR IGNORE INTO excluded_prompts VALUES (?)", promptId);
 }
 
+/** Whether the user forgot the conversation, which pauses it from its beginning. */
+export function isDisowned(store: Store, conversation: string): boolean {
+  const sql = `SELECT 1 FROM exclusions
+               WHERE scope = 'conversation' AND target = ? AND reason = 'pause' AND since = 0 AND until IS NULL`;
+  return store.value(sql, conversation) !== undefined;
+}
+
+/** A test of whether a moment lay in a pause, and not in a stretch that was forgotten. */
+export function pauseTest(store: Store, subject: Subject): (at: number) => boolean {
+  const sql = `SELECT since, until FROM exclusions WHERE reason = 'pause' AND ${APPLIES} ORDER BY since`;
+  const spans = store.rows<[since: number, until: number | null]>(sql, ...valuesOf(subject));
+  return (at) => Boolean(spans.find(([since, until]) => at >= since && at <= (until ?? Infinity))?.[0]);
+}
+
 /** A test of whether something in the subject's transcript must stay out of the store. */
 export function exclusionTest(store: Store, subject: Subject): (what: Pick<Occurrence, "at" | "promptId">) => boolean {
   const spans = store.all<{ since: number; until: number | null }>(

@@ -21,6 +21,7 @@ export interface Source {
   /** Given when a hook has named it, which also makes this a live conversation. */
   conversation?: string;
   reasoning: boolean;
+  metrics: boolean;
   /** Awaited after each batch, with the uncompressed bytes read so far. */
   onBatch(offset: number): unknown;
 }
@@ -65,7 +66,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     const conversation = identify(store, client, batch, id ?? batch.conversation?.id ?? key);
     id = conversation;
     isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
-    const recording = { isLive: source.conversation !== undefined, isUnarchived };
+    const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
     const isOvertaken = store.writeDerived(() => {
       if ((progressOf(store, key)?.cursor ?? null) !== saved || !conversationById(store, conversation)) return true;
       result.messages += recordBatch(store, conversation, batch, recording);

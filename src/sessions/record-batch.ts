@@ -2,6 +2,7 @@ import { MAX_LABEL_CHARS } from "../base/limits.ts";
 import { clip, oneLine } from "../base/text.ts";
 import type { Batch, Occurrence } from "../clients/transcripts/types.ts";
 import { insertEntries, updateEntries } from "../memory/rows.ts";
+import { meterBatch } from "../metrics/responses.ts";
 import { PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 import { archiveRows, type KeptRow } from "./archive.ts";
@@ -15,12 +16,14 @@ const MAX_URGENT_MESSAGES = 32;
 
 export interface Recording {
   isLive: boolean;
+  isMetered: boolean;
   /** Whether the archive lacks a row. When a file is read again from its start, it has most of them. */
   isUnarchived(row: KeptRow): boolean;
 }
 
 /** Stores one batch within the caller's transaction, and gives the number of new messages. */
-export function recordBatch(store: Store, id: string, batch: Batch, { isLive, isUnarchived }: Recording): number {
+export function recordBatch(store: Store, id: string, batch: Batch, recording: Recording): number {
+  const { isLive, isMetered, isUnarchived } = recording;
   const lineage = lineageOf(store, id);
   const stored = conversationById(store, id) as ConversationRow;
   const stated = batch.conversation?.branch;
@@ -34,6 +37,7 @@ export function recordBatch(store: Store, id: string, batch: Batch, { isLive, is
 
   const sorter = new BatchSorter(store, conversation, facts);
   sorter.sort(batch, isExcluded);
+  if (isMetered) meterBatch(store, conversation, lineage, batch, sorter.traced);
   // A call that awaits its result would otherwise be saved with the cursor.
   if (isExcluded(batch.cursor.state)) batch.cursor.state.pending = [];
 

@@ -1,5 +1,6 @@
 // Forgetting reaches the copies that recording made: ledgers, the archive and cursors.
 import type { Entry } from "../memory/entry.ts";
+import { forgetMetrics } from "../metrics/upkeep.ts";
 import type { Store } from "../store/store.ts";
 import { dropArchive, dropArchived } from "./archive.ts";
 import { familyOf } from "./conversations.ts";
@@ -47,6 +48,7 @@ export function purgeCopies(store: Store, entries: Entry[]): void {
 /** Keeps a conversation out from now on, whether hooks or a backfill bring it. The caller removes its entries. */
 export function disown(store: Store, conversation: string, { purge }: { purge: boolean }): void {
   pause(store, { scope: "conversation", target: conversation }, 0);
+  forgetMetrics(store, familyOf(store, conversation));
   for (const id of purge ? familyOf(store, conversation) : []) {
     dropArchive(store, id);
     forgetCursor(store, id);

@@ -18,6 +18,8 @@ export class BatchSorter {
   /** Traces that were stored already, and have grown. */
   readonly grown = new Map<string, { before: Entry; after: Entry }>();
   readonly archive: KeptRow[] = [];
+  /** The events that may be kept, each with the id of its trace. */
+  readonly traced: [TranscriptEvent, string][] = [];
   /** The conversation that holds this one's first turns, if another does. */
   origin: string | null = null;
   readonly span = { first: Infinity, last: 0 };
@@ -65,6 +67,7 @@ export class BatchSorter {
     const standing = this.#standing(id);
     if (standing.is === "refused") return;
     this.#cover(event);
+    this.traced.push([event, id]);
     const saved = event.kind === "note" && this.#savedNote(event.text);
     if (saved) noteSaved(this.facts, saved, event.at);
     noteEvent(this.facts, event, id, root);

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import type { HookReading } from "../metrics/hook-reading.ts";
 
 /** What one hook leaves for the worker. It names things and never quotes them, so a purge has nothing to remove. */
 export interface HookRecord {
@@ -19,6 +20,8 @@ export interface HookRecord {
   off?: boolean;
   /** The entries that it injected, by `seq`. */
   given?: number[];
+  /** Missing when metrics were off, or the hook was disabled. */
+  reading?: HookReading;
 }
 
 function spoolFolder(home: string): string {

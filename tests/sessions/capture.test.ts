@@ -38,7 +38,7 @@ describe.each(TRANSCRIPT_BUILDERS)("%s", (_name, start) => {
       .compact("A summary that is not stored.")
       .user("Now the refunds.");
   const read = (store: Store, path: string) =>
-    ingest(store, { client: work().client, path, reasoning: false, onBatch() {} });
+    ingest(store, { client: work().client, path, reasoning: false, metrics: true, onBatch() {} });
 
   test("gives its words, a trace of each prompt's tools, and a ledger", async () => {
     using store = openStore(tempFolder(), "write");

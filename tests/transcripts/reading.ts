@@ -24,4 +24,4 @@ export function readBuilt(built: TranscriptBuilder, options?: ReadOptions) {
 export const said = (turns: Turn[]) => turns.map(({ role, text }) => `${role}: ${text}`);
 
 export const happened = (events: TranscriptEvent[]) =>
-  events.map(({ sourceId, at, cwd, promptId, ...happening }) => happening);
+  events.map(({ sourceId, at, cwd, promptId, branch, ...happening }) => happening);

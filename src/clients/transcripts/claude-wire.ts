@@ -20,6 +20,9 @@ export interface ClaudeRow {
   isMeta?: unknown;
   isCompactSummary?: unknown;
   isApiErrorMessage?: unknown;
+  totalCostUSD?: unknown;
+  modelUsage?: unknown;
+  startTime?: unknown;
   compactMetadata?: { postTokens?: unknown };
   message?: { id?: unknown; model?: unknown; content?: unknown; usage?: Record<string, unknown> };
   /** `answers` maps each question that the agent asked to what the person chose. */

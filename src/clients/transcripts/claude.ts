@@ -4,6 +4,7 @@ import { isRecord, numberOf, recordsOf, stringOf, textOf } from "./json.ts";
 import { type Dialect, keptInput, type Recorder } from "./recorder.ts";
 import { commandCall, fileCall, mcpCall, otherCall } from "./tool-calls.ts";
 import type { Conversation, Occupancy, ToolCall } from "./types.ts";
+import { readClaudeTotal, readClaudeUsage } from "./usage.ts";
 
 const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
@@ -15,6 +16,7 @@ export const claude: Dialect = {
 };
 
 function read(row: ClaudeRow, recorder: Recorder): boolean {
+  if (row.type === "cost-state") readClaudeTotal(row, recorder);
   const uuid = stringOf(row.uuid);
   const content = row.message?.content;
   const isMessage =
@@ -36,6 +38,7 @@ function read(row: ClaudeRow, recorder: Recorder): boolean {
   } else if (row.type === "user") {
     readUser(id, row, recorder);
   } else if (!row.isApiErrorMessage && row.message?.model !== "<synthetic>") {
+    readClaudeUsage(row, recorder);
     readAssistant(id, row, recorder);
   }
   return true;

@@ -9,7 +9,11 @@ export interface CodexRow {
 export interface CodexPayload extends SessionMeta, CodexItem {
   turn_id?: unknown;
   item?: CodexItem;
-  info?: { last_token_usage?: { total_tokens?: unknown }; model_context_window?: unknown };
+  info?: { total_token_usage?: unknown; last_token_usage?: { total_tokens?: unknown }; model_context_window?: unknown };
+  model?: unknown;
+  response_id?: unknown;
+  usage?: unknown;
+  thread_token_usage?: unknown;
   // The rest occur in older files only.
   message?: unknown;
   call_id?: unknown;

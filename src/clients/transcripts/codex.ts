@@ -4,13 +4,14 @@ import { type CodexPayload, type CodexRow, HISTORY_MODES, ROW_START, type Sessio
 import { digest, isRecord, numberOf, stringOf } from "./json.ts";
 import type { Dialect, Recorder } from "./recorder.ts";
 import type { Conversation, Occupancy, ReaderState } from "./types.ts";
+import { readCodexRecord, readCodexTotal } from "./usage.ts";
 
 export const codex: Dialect = { isBulk, read, occupancyOf, occupancyHint: /"token_count"/ };
 
 // Response items repeat the conversation as the model saw it, injected text included, so words come from events only.
 function isBulk(start: string, state: ReaderState): boolean {
   const [, type, payloadType] = ROW_START.exec(start) ?? [];
-  if (type === "compacted" || type === "world_state" || type === "token_usage_record") return true;
+  if (type === "compacted" || type === "world_state") return true;
   if (type !== "response_item") return false;
   return payloadType === "message" || (state.format === "known" && (!state.legacy || payloadType === "reasoning"));
 }
@@ -26,8 +27,13 @@ function read(row: CodexRow, recorder: Recorder): boolean {
   if (type === "turn_context") state.cwd = stringOf(payload.cwd) ?? state.cwd;
   if (type === "turn_context" || payload.type === "task_started") startTurn(stringOf(payload.turn_id), state);
   if (type === "turn_context") {
+    state.model = stringOf(payload.model) ?? state.model;
     const context = { turn_id: state.promptId, cwd: state.cwd };
     keep(`codex:${digest(JSON.stringify(context))}`, row, type, context, recorder);
+  } else if (type === "token_usage_record") {
+    readCodexRecord(payload, recorder);
+  } else if (payload.type === "token_count") {
+    readCodexTotal(payload, recorder);
   } else if (type === "event_msg") {
     const item = payload.type === "item_completed" ? payload.item : itemOfEvent(payload, recorder);
     if (item) record({ item }, row, recorder);

@@ -33,10 +33,11 @@ export async function* readTranscript(
       const recorder = new Recorder(path, state, reasoning);
       let skippedLines = 0;
       for (const line of lines) if (!readLine(line, DIALECTS[client], recorder)) skippedLines++;
-      const { turns, events, archive } = recorder;
+      const { turns, events, archive, responses, totals } = recorder;
+      const found = { turns, events, archive, responses, totals };
       const { format, conversation, occupancy } = state;
       const next = { offset, fingerprint, state };
-      yield { format, conversation, turns, events, archive, occupancy, skippedLines, restarted, cursor: next };
+      yield { format, conversation, ...found, occupancy, skippedLines, restarted, cursor: next };
     }
   } catch (cause) {
     if (!codeOf(cause)) throw cause;

@@ -4,9 +4,12 @@ import { happeningsOf, type ToolResult } from "./tool-calls.ts";
 import type {
   ArchiveRow,
   Happening,
+  ModelResponse,
   Occupancy,
   Occurrence,
   ReaderState,
+  RunningTotal,
+  Tokens,
   ToolCall,
   TranscriptEvent,
   Turn,
@@ -39,6 +42,8 @@ export class Recorder {
   readonly turns: Turn[] = [];
   readonly events: TranscriptEvent[] = [];
   readonly archive: ArchiveRow[] = [];
+  readonly responses: ModelResponse[] = [];
+  readonly totals: RunningTotal[] = [];
 
   constructor(
     readonly path: string,
@@ -62,6 +67,15 @@ export class Recorder {
 
   event(sourceId: string, happening: Happening): void {
     this.events.push({ ...this.occurrence(sourceId), ...happening });
+  }
+
+  /** A fork's copy can have its counts zeroed, and is then no response of its own. */
+  response(sourceId: string, model: string | undefined, tokens: Tokens): void {
+    if (Object.values(tokens).some(Boolean)) this.responses.push({ ...this.occurrence(sourceId), model, ...tokens });
+  }
+
+  total(sourceId: string, total: Omit<RunningTotal, keyof Occurrence>): void {
+    this.totals.push({ ...this.occurrence(sourceId), ...total });
   }
 
   begin(callId: string, call: ToolCall): void {
@@ -90,6 +104,7 @@ export class Recorder {
   }
 
   private occurrence(sourceId: string): Occurrence {
-    return { sourceId, at: this.state.at, cwd: this.state.cwd, promptId: this.state.promptId };
+    const { at, cwd, promptId, conversation } = this.state;
+    return { sourceId, at, cwd, promptId, branch: conversation?.branch };
   }
 }

@@ -21,6 +21,30 @@ export interface Occurrence {
   cwd?: string;
   /** What hooks call `prompt_id` or `turn_id`. */
   promptId?: string;
+  /** The latest that the file had stated. */
+  branch?: string;
+}
+
+/** The first four do not overlap. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `cacheWrite` that is kept for an hour. */
+  cacheWriteHour: number;
+}
+
+/** It may come several times under one `sourceId`, with counts that grow. */
+export interface ModelResponse extends Occurrence, Tokens {
+  model?: string;
+}
+
+/** The client's own count so far. A fork goes on from its origin's, in the same `chain`. */
+export interface RunningTotal extends Occurrence {
+  chain: string;
+  cost: number;
+  tokens: number;
 }
 
 export interface Turn extends Occurrence {
@@ -72,6 +96,10 @@ export interface ReaderState {
   pending: [id: string, call: ToolCall][];
   /** Present while reading an older Codex file, whose messages have no ids and are counted instead. */
   legacy?: { scope: string; count: number };
+  /** For Codex: the turn's model, whether the file lists each response, and else its last running total. */
+  model?: string;
+  hasUsageRecords?: true;
+  runningTotal?: number[];
 }
 
 /** Plain JSON. Save it in the same transaction as its batch. */
@@ -89,6 +117,8 @@ export interface Batch {
   turns: Turn[];
   events: TranscriptEvent[];
   archive: ArchiveRow[];
+  responses: ModelResponse[];
+  totals: RunningTotal[];
   /** The latest so far, which may come from an earlier batch. */
   occupancy?: Occupancy;
   /** Lines that were not JSON objects, or too large even with their long strings cut. */

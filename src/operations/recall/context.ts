@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
+import type { Served } from "../../metrics/call-log.ts";
 import { budgetOf, type Cost, costOf } from "../../recall/budget.ts";
 import type { Tier } from "../../recall/fit.ts";
 import type { Pack } from "../../recall/pack.ts";
@@ -18,6 +19,8 @@ interface Packed extends Cost {
   semantic: boolean;
   items: (Listed & { tier: Tier })[];
   cut: Listed[];
+  /** How the area's map stood, if an area was given. */
+  map?: Served["map"];
 }
 
 const INPUT = z.object({
@@ -58,6 +61,7 @@ export const context = defineOperation({
     if (input.save) throw new UsageError("Only compacted text is saved as a hand-off. Give the text too.");
     return pack(input, context);
   },
+  served: (result) => ("dropped" in result ? { ids: [] } : { ids: result.items.map(({ id }) => id), map: result.map }),
   // A pack is for a model whoever asks, so it is always fenced, and says nothing outside its budget.
   render: (result) => ("dropped" in result ? `${result.text}\n${closingLine(result)}` : result.text),
 });
@@ -71,10 +75,12 @@ async function pack(input: z.output<typeof INPUT>, context: Context): Promise<Pa
   const paths = checking.checkout ? pathsFromRoot(files, context.cwd, checking.checkout) : files;
   const built = await buildPack({ task: task.trim(), area: area.trim(), paths, budget }, checking);
   const listed = ({ id, kind, status, reason }: PackItem): Listed => ({ id, kind, status, reason });
+  const map = [...built.shown.keys(), ...built.cut].find(({ section }) => section === "map");
   return {
     ...{ text: built.text, mode: built.mode, semantic: built.mode !== "recap" && !built.keywordsOnly },
     ...costOf(built.text, budget),
     items: [...built.shown].map(([item, tier]) => ({ ...listed(item), tier })),
     cut: built.cut.map(listed),
+    map: area.trim() ? (map?.status === "fresh" || map?.status === "stale" ? map.status : "missing") : undefined,
   };
 }

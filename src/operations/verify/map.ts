@@ -25,6 +25,7 @@ export const map = defineOperation({
       loaded.status === "SCOUT REQUIRED" ? mappedAreas(checking).filter((each) => each !== loaded.area) : [];
     return { ...loaded, id: view?.id, text: view?.text, others };
   },
+  served: ({ id, status }) => ({ ids: [id], map: id ? (status === "FRESH" ? "fresh" : "stale") : "missing" }),
   render({ text, others, ...loaded }, style) {
     const lines = [renderMap({ ...loaded, entry: text === undefined ? undefined : { text } })];
     if (others.length > 0) lines.push(`Areas with a map: ${oneLine(others.join(", "))}`);

@@ -1,0 +1,25 @@
+// Hooks import this file, so it stays light.
+import { existsSync } from "node:fs";
+import type { Settings } from "../base/settings.ts";
+import type { HookEvent } from "../hooks/wire.ts";
+import { locateCheckout, readHead } from "../project/checkout.ts";
+
+/** What a hook adds to its spool record while metrics are on. */
+export interface HookReading {
+  /** Since the process started. */
+  ms: number;
+  /** Of what it injected. */
+  bytes: number;
+  tag?: string;
+  branch?: string | null;
+  window?: number;
+}
+
+export function hookReading(event: HookEvent, settings: Settings, injected: string): HookReading | undefined {
+  if (!settings.metrics || settings.mode !== "trusted" || settings.disable) return undefined;
+  const reading = { ms: performance.now(), bytes: Buffer.byteLength(injected), window: event.window };
+  // A rollout states its branch only once, at its start.
+  const wantsBranch = event.client === "codex" && event.name === "Stop" && existsSync(`${event.cwd}/`);
+  const branch = wantsBranch ? readHead(locateCheckout(event.cwd)).branch : undefined;
+  return { ...reading, tag: settings.task || undefined, branch };
+}

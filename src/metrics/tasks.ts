@@ -1,0 +1,65 @@
+// Which task a piece of work belongs to: the environment's tag, else the worktree's, else the branch.
+import { MAX_LABEL_CHARS } from "../base/limits.ts";
+import { clip, oneLine } from "../base/text.ts";
+import type { Store } from "../store/store.ts";
+import type { Outcome, Phase } from "./report-types.ts";
+
+export interface Work {
+  task: string | null;
+  phase: Phase | null;
+}
+
+export interface Clues {
+  root: string;
+  at: number;
+  /** MOORLINE_TASK. */
+  tag?: string | null;
+  branch?: string | null;
+}
+
+export function labelOf(given: string | null | undefined): string | null {
+  return clip(oneLine(given ?? "").normalize("NFC"), MAX_LABEL_CHARS) || null;
+}
+
+export function workAt(store: Store, { root, at, tag, branch }: Clues): Work {
+  const span = spanAt(store, root, at);
+  // Claude Code calls a detached head by this name.
+  const task = labelOf(tag) ?? span?.task ?? (branch === "HEAD" ? null : labelOf(branch));
+  return { task, phase: span?.task === task ? span.phase : null };
+}
+
+export function spanAt(store: Store, root: string, at: number): Work | undefined {
+  return store.get(
+    "SELECT task, phase FROM task_spans WHERE root = ? AND since <= ? ORDER BY since DESC LIMIT 1",
+    root,
+    at,
+  );
+}
+
+/** Work in the worktree belongs to this from now on. */
+export function startSpan(store: Store, project: number, root: string, { task, phase }: Work): void {
+  store.run("INSERT OR REPLACE INTO task_spans VALUES (?, ?, ?, ?, ?)", root, Date.now(), project, task, phase);
+}
+
+export function outcomeOf(store: Store, project: number, task: string): Outcome | null {
+  return store.value("SELECT outcome FROM tasks WHERE project = ? AND task = ?", project, task) ?? null;
+}
+
+/** Null opens the task again. An outcome ends its spans, in whichever worktrees are on it. */
+export function setOutcome(store: Store, project: number, task: string, outcome: Outcome | null): void {
+  store.run(
+    "INSERT INTO tasks (project, task, outcome) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET outcome = ?3",
+    ...[project, task, outcome],
+  );
+  if (!outcome) return;
+  const latest = "SELECT root, project, task, max(since) FROM task_spans GROUP BY root";
+  const roots = store.column<string>(`SELECT root FROM (${latest}) WHERE project = ? AND task = ?`, project, task);
+  for (const root of roots) startSpan(store, project, root, { task: null, phase: null });
+}
+
+export function isKnownTask(store: Store, project: number, task: string): boolean {
+  const tables = ["tasks", "responses", "calls"];
+  return tables.some((table) =>
+    store.value(`SELECT 1 FROM ${table} WHERE project = ? AND task = ? LIMIT 1`, project, task),
+  );
+}

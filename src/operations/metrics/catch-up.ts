@@ -1,0 +1,21 @@
+import { count } from "../../base/text.ts";
+import { absorbSpool } from "../../sessions/absorb.ts";
+import { waitingCaptures } from "../../sessions/capture-queue.ts";
+import { capture } from "../../sessions/chores.ts";
+import { finishJob } from "../../store/jobs.ts";
+import type { Context } from "../operation.ts";
+
+/** Paused hooks start no worker, so their turns may still be waiting. Reading beside a running worker does no harm. */
+export async function catchUp({ store, settings, progress }: Context): Promise<void> {
+  if (!store.writable || settings.mode !== "trusted") return;
+  absorbSpool(store, settings);
+  const jobs = waitingCaptures(store);
+  for (const [index, job] of jobs.entries()) {
+    const giveWay = async (): Promise<void> => progress(`${index + 1} of ${count(jobs.length, "conversation")}`);
+    await capture(job, { store, settings, giveWay }).then(
+      () => store.writeDerived(() => finishJob(store, job)),
+      // It stays queued, and the worker records why it fails.
+      () => {},
+    );
+  }
+}

@@ -1,0 +1,139 @@
+import { shortId } from "../../base/ids.ts";
+import { clip, count, oneLine } from "../../base/text.ts";
+import type { Headline, NoteUse, Report, Spend } from "../../metrics/report-types.ts";
+import type { Style } from "../operation.ts";
+import { bar, brief, costOf, money, table } from "./layout.ts";
+
+const SHOWN = { tasks: 15, days: 14, notes: 5, files: 5 };
+const BAR_WIDTH = 30;
+const TASK_CHARS = 30;
+
+type Section = (report: Report, style: Style) => string[];
+
+const SECTIONS: Record<string, Section> = {
+  "Measured by the clients": measured,
+  "Tokens to done, over merged tasks": headline,
+  Tasks: tasks,
+  "By day": days,
+  "Put into context by Moorline (estimated)": own,
+  Notes: notes,
+  "Files that agents keep reading": rereads,
+};
+
+export function renderReport(report: Report, style: Style): string {
+  const { project, all_projects, task, since } = report;
+  const place = all_projects ? "every project" : (project ?? "this folder");
+  const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${since.slice(0, 10)}` : ""}`);
+  if (report.measured.responses === 0 && report.estimated.calls.length === 0) {
+    return [
+      `Nothing has been counted for ${scope}.`,
+      "Hooks count each conversation, and `moorline import claude` or `moorline import codex` adds earlier ones.",
+      ...(all_projects ? [] : ["--all-projects shows the other projects."]),
+    ].join("\n");
+  }
+  const sections = Object.entries(SECTIONS).flatMap(([heading, section]) => {
+    const lines = section(report, style).map((line) => line && `  ${line}`);
+    return lines.length > 0 ? [style.paint("strong", heading), ...lines].join("\n") : [];
+  });
+  return [`Usage for ${scope}`, ...sections].join("\n\n");
+}
+
+function measured({ measured: total, models, prices, reported, occupancy }: Report, style: Style): string[] {
+  if (total.responses === 0) return ["No transcript has been read yet."];
+  const row = (name: string, spend: Spend): string[] => [
+    name,
+    ...[spend.input, spend.cache_read, spend.cache_write, spend.output, spend.tokens].map(brief),
+    costOf(spend),
+  ];
+  const rows = [...models.map((each) => row(each.model, each)), ...(models.length > 1 ? [row("all", total)] : [])];
+  const { median_peak_tokens, peak_tokens, peak_share, compactions } = occupancy;
+  const share = peak_share === null ? "" : `, up to ${Math.round(100 * peak_share)}% of a window`;
+  return [
+    ...table(["model", ">input", ">cache read", ">cache write", ">output", ">tokens", ">cost"], rows, style),
+    "",
+    `${count(total.responses, "response")} in ${count(total.conversations, "conversation")}, with ${count(compactions, "compaction")}.`,
+    `Context peaked at ${brief(median_peak_tokens)} (median) and ${brief(peak_tokens)} (most)${share}.`,
+    `Cost is at the list prices of ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
+    ...(reported ? [`Claude Code's own count is ${brief(reported.tokens)} tokens, for ${money(reported.cost)}.`] : []),
+  ];
+}
+
+function headline({ headline: all, task, measured: total }: Report, style: Style): string[] {
+  if (task !== null || total.responses === 0) return [];
+  if (all.tasks === 0) return ["None yet. End a task with `moorline task --outcome merged`."];
+  const row = (name: string, { tasks: amount, median_tokens, mean_tokens, median_cost, thin }: Headline): string[] => [
+    ...[name, String(amount), brief(median_tokens), brief(mean_tokens), money(median_cost)],
+    thin ? "too thin: under 10 tasks" : "",
+  ];
+  const headings = ["memory", ">tasks", ">median", ">mean", ">median cost", ""];
+  const rows = [row("any", all), row("on", all.memory_on), row("paused", all.memory_paused)];
+  const caveat = style.paint("quiet", "These are different tasks, so a gap between the rows is not a measured saving.");
+  return [...table(headings, rows, style), ...(all.memory_paused.tasks > 0 ? [caveat] : [])];
+}
+
+function tasks({ tasks: all, all_projects }: Report, style: Style): string[] {
+  if (all.length === 0) return [];
+  const rows = all.slice(0, SHOWN.tasks).flatMap((each) => {
+    const name = clip(
+      `${all_projects && each.project ? `${each.project}: ` : ""}${each.task ?? "(no task)"}`,
+      TASK_CHARS,
+    );
+    const outcome = `${each.outcome ?? (each.task === null ? "" : "open")}${each.partial ? " (partial)" : ""}`;
+    const phases = each.phases.some(({ phase }) => phase) ? each.phases : [];
+    return [
+      [name, outcome, each.memory, brief(each.tokens), costOf(each), brief(each.estimated_tokens)],
+      ...phases.map((part) => [`- ${part.phase ?? "no phase"}`, "", "", brief(part.tokens), costOf(part)]),
+    ];
+  });
+  const more = all.length > SHOWN.tasks ? [`and ${all.length - SHOWN.tasks} earlier, which --json lists`] : [];
+  return [...table(["task", "outcome", "memory", ">tokens", ">cost", ">ours (est.)"], rows, style), ...more];
+}
+
+function days({ daily }: Report, style: Style): string[] {
+  const shown = daily.slice(-SHOWN.days);
+  const most = Math.max(...shown.map(({ tokens }) => tokens));
+  if (!(most > 0)) return [];
+  const rows = shown.map((day) =>
+    day.tokens > 0 ? [day.day, brief(day.tokens), costOf(day), bar(day.tokens / most, BAR_WIDTH)] : [day.day],
+  );
+  return table(["day", ">tokens", ">cost", ""], rows, style);
+}
+
+function own({ estimated, maps }: Report, style: Style): string[] {
+  if (estimated.calls.length === 0) return [];
+  const rows = estimated.calls.map(({ door, name, calls, failed, estimated_tokens, median_ms, p95_ms }) => [
+    ...[`${name} ${door}`, calls, failed, brief(estimated_tokens), median_ms.toFixed(1), p95_ms.toFixed(1)],
+  ]);
+  const { fresh, stale, missing } = maps;
+  return [
+    ...table(["from", ">calls", ">failed", ">tokens", ">median ms", ">p95 ms"], rows, style),
+    "",
+    `About ${brief(estimated.tokens)} tokens in all, which the measured figures already include.`,
+    ...(fresh + stale + missing > 0
+      ? [`Code maps asked for: ${fresh} fresh, ${stale} stale, ${missing} missing.`]
+      : []),
+  ];
+}
+
+function notes({ notes: { total, used, most_used, never_used } }: Report, style: Style): string[] {
+  if (total === 0) return [];
+  const rows = (some: NoteUse[]): string[][] =>
+    some.slice(0, SHOWN.notes).map(({ id, uses, text }) => [String(uses || "never"), shortId(id), text]);
+  return [
+    ...table([">given", "id", "note"], [...rows(most_used), ...rows(never_used)], style),
+    "",
+    `Agents were given ${used} of ${count(total, "note")}.`,
+  ];
+}
+
+function rereads({ rereads: files, all_projects }: Report, style: Style): string[] {
+  if (files.length === 0) return [];
+  const rows = files
+    .slice(0, SHOWN.files)
+    .map(({ path, project, reads, conversations }) => [
+      reads,
+      conversations,
+      all_projects ? `${project}: ${path}` : path,
+    ]);
+  return table([">reads", ">conversations", "file"], rows, style);
+}
