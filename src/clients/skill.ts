@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { merge } from "node-diff3";
 import SKILL from "../../assets/plugin/skills/moorline/SKILL.md" with { type: "text" };
 import type { Environment } from "../base/settings.ts";
+import { lineEnding } from "./config/dialect.ts";
 import { readText } from "./files.ts";
 import { type AgentName, agentFolder } from "./locations.ts";
 import type { Plan } from "./plan.ts";
@@ -19,12 +20,12 @@ export function installSkill(plan: Plan, path: string): void {
     plan.replace(path, SKILL);
     return;
   }
-  const { conflict, result } = merge(local.split("\n"), base.split("\n"), SKILL.split("\n"));
+  const { conflict, result } = merge(local.split(/\r?\n/), base.split("\n"), SKILL.split("\n"));
   if (conflict) {
     plan.replace(`${path}.new`, SKILL);
     plan.notices.push(`Your edits to ${path} conflict with this release's text, which is beside it as SKILL.md.new.`);
   } else {
-    plan.replace(path, result.join("\n"));
+    plan.replace(path, result.join(lineEnding(local)));
   }
 }
 

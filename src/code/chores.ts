@@ -4,6 +4,8 @@ import { selfCommand } from "../base/self.ts";
 import type { Chore } from "../store/jobs.ts";
 import { INDEX_JOB } from "./queue.ts";
 
+const GIVE_WAY_MS = 50;
+
 /**
  * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
  * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
@@ -22,7 +24,10 @@ export async function indexApart(root: string, limitMs?: number): Promise<boolea
 }
 
 export const CODE_CHORES: Record<string, Chore> = {
-  async [INDEX_JOB]({ target: root }) {
-    if (existsSync(root)) await indexApart(root);
+  async [INDEX_JOB]({ target: root }, { giveWay }) {
+    if (!existsSync(root)) return;
+    const indexing = indexApart(root);
+    // Giving way is what lets a transcript be read meanwhile.
+    while (!(await Promise.race([indexing, Bun.sleep(GIVE_WAY_MS)]))) await giveWay();
   },
 };

@@ -25,6 +25,12 @@ test("an upgrade merges our changes into an edited copy, which uninstall then ke
   expect(user.read(PATH)).toContain("French");
 });
 
+test("a copy that an editor saved with CRLF is merged too, and keeps its line ends", () => {
+  const user = afterOlderRelease((text) => text.replaceAll("\n", "\r\n"));
+  user.setup("claude");
+  expect(user.read(PATH)).toBe(SKILL.replaceAll("\n", "\r\n"));
+});
+
 test("on a conflict the user's file stays, ours goes beside it, and the next run is quiet", () => {
   const edit = (text: string) => text.replace("## Looking things up", "## Finding");
   const user = afterOlderRelease(edit);
