@@ -44,7 +44,7 @@ test("messages and labels in any script come through the executable unchanged", 
     },
     { requiredKeys: ["text"] },
   );
-  await from.importLines(fc.sample(line, { seed: 3, numRuns: 200 }));
+  await from.importLines(await fc.sample(line, { seed: 3, numRuns: 200 }));
 
   const exported = (await from.run(["export", "--all"])).stdout;
   expect((await to.json(["import", "-"], { stdin: exported })).imported).toBeGreaterThan(150);

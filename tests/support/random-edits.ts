@@ -129,9 +129,10 @@ export function authored(store: Store) {
       content: JSON.parse(row.content),
     })),
     claims: rows(`SELECT *, ${id("entry")} AS of FROM anchors WHERE claims != '[]' ORDER BY of, hash`, ["entry"]),
-    links: rows(`SELECT *, ${id("source")} AS one, ${id("target")} AS other FROM links ORDER BY one, other, type`, [
-      ...["source", "target"],
-    ]),
+    links: rows(
+      `SELECT *, ${id("links.source")} AS one, ${id("target")} AS other FROM links ORDER BY one, other, type`,
+      [...["source", "target"]],
+    ),
     facts: rows(`SELECT *, ${name} AS owner, ${id("entry")} AS support FROM facts ORDER BY id`, [
       ...["seq", "project", "entry"],
     ]),
