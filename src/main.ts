@@ -1,12 +1,23 @@
 // Picks the door and imports only that one: a hook or an MCP handshake must not pay for the rest.
 const args = process.argv.slice(2);
 
-if (args[0] === "hook") {
+/** A client that is given just our path talks MCP on pipes, and a person gets the menu. */
+async function bareDoor(): Promise<string> {
+  const { isatty } = await import("node:tty");
+  return !isatty(0) ? "serve" : isatty(1) ? "menu" : "help";
+}
+
+const door = args[0] ?? (await bareDoor());
+
+if (door === "hook") {
   const { runHook } = await import("./hooks/main.ts");
   await runHook(args.slice(1));
-} else if (args[0] === "serve" && args.length === 1) {
+} else if (door === "serve" && args.length <= 1) {
   const { serve } = await import("./mcp/serve.ts");
   serve([]);
+} else if (door === "menu" && args.length === 0) {
+  const { runMenu } = await import("./cli/menu.ts");
+  process.exitCode = await runMenu();
 } else {
   const { runCli } = await import("./cli/run.ts");
   process.exitCode = await runCli(args);

@@ -15,6 +15,8 @@ export interface Parameter {
   isList: boolean;
   type: string;
   choices?: unknown[];
+  /** Values for a shell to offer, where they are too many for the help. */
+  examples?: unknown[];
   fallback?: unknown;
   description: string;
   readsStdin: boolean;
@@ -33,6 +35,7 @@ export function parametersOf({ input, positionals = [] }: Command): Parameter[] 
       isList: schema.type === "array",
       type: String(item.type),
       choices: item.enum,
+      examples: schema.examples,
       fallback: schema.default,
       description: schema.description ?? "",
       readsStdin: schema.stdin === true,

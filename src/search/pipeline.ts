@@ -29,14 +29,20 @@ export const STAGES: Record<string, Stage> = {
   conflicts,
 };
 
-export function runStages(ranking: Ranking, grounds: Grounds, wanted: string[] = Object.keys(STAGES)): void {
-  const off = grounds.settings.ranking_off.split(/[\s,]+/).filter((name) => name && name !== "none");
+/** The names in a value of `ranking_off`. */
+export function stagesOff(setting: string): string[] {
+  const off = setting.split(/[\s,]+/).filter((name) => name && name !== "none");
   const unknown = off.find((name) => !Object.hasOwn(STAGES, name));
   if (unknown) {
     throw new UserError(
       `ranking_off names "${unknown}", which is no stage. Choose from: ${Object.keys(STAGES).join(", ")}.`,
     );
   }
+  return off;
+}
+
+export function runStages(ranking: Ranking, grounds: Grounds, wanted: string[] = Object.keys(STAGES)): void {
+  const off = stagesOff(grounds.settings.ranking_off);
   for (const [name, stage] of Object.entries(STAGES)) {
     if (off.includes(name) || !wanted.includes(name)) continue;
     stage(ranking, grounds);

@@ -1,4 +1,6 @@
 import type { Command } from "../command.ts";
+import { command as completions } from "./completions.ts";
+import { CONFIG_COMMANDS } from "./config.ts";
 import { command as doctor } from "./doctor.ts";
 import { claude, codex } from "./launch.ts";
 import { command as parser } from "./parser.ts";
@@ -12,5 +14,6 @@ import { command as writeRules } from "./write-rules.ts";
 /** The commands that are no operation on the store, by heading. */
 export const COMMANDS: Record<string, Command[]> = {
   Installation: [setup, doctor, selfTest, writeRules, claude, codex, uninstall],
+  Settings: [...CONFIG_COMMANDS, completions],
   "Started for you": [serve, worker, parser],
 };

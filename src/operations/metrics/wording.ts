@@ -27,7 +27,7 @@ export function renderReport(report: Report, style: Style): string {
   if (report.measured.responses === 0 && report.estimated.calls.length === 0) {
     return [
       `Nothing has been counted for ${scope}.`,
-      "Hooks count each conversation, and `moorline import claude` or `moorline import codex` adds earlier ones.",
+      "Hooks count each conversation, and `moorline import --from claude` (or codex) adds earlier ones.",
       ...(all_projects ? [] : ["--all-projects shows the other projects."]),
     ].join("\n");
   }
