@@ -96,6 +96,7 @@ CREATE TABLE task_spans (
   project INTEGER NOT NULL,
   task TEXT,
   phase TEXT,
+  named INTEGER NOT NULL, -- 0 if only a phase was set, which must not outlast a change of branch
   PRIMARY KEY (root, since)
 ) WITHOUT ROWID;
 

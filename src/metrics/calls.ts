@@ -23,8 +23,8 @@ type Call = Omit<ToolCall, "project" | "ids"> & { at: number; project: number; t
 /** Within the transaction that takes the record. Taking one twice does no harm. */
 export function meterHook(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
   const { event: name, at, conversation, parent, reading, given = [] } = record;
-  if (!isMetering(settings) && !reading) return;
   bestEffort(store, () => {
+    if (!reading && !isMetering(settings) && !isMetered(store, parent ?? conversation)) return;
     if (isDisowned(store, parent ?? conversation)) return;
     if (BOUNDING.includes(name) && !parent) {
       store.run(
@@ -39,6 +39,12 @@ export function meterHook(store: Store, settings: Settings, record: HookRecord, 
     const { ms, bytes } = reading;
     insertCall(store, { at, project, conversation, task, door: "hook", name, ms, bytes, failed: false }, "seq", given);
   });
+}
+
+/** Whether its latest hook had metrics on. The worker's own environment is that of whoever started it. */
+export function isMetered(store: Store, conversation: string): boolean {
+  const sql = "SELECT metered FROM circumstances WHERE conversation = ? ORDER BY at DESC LIMIT 1";
+  return store.value(sql, conversation) === 1;
 }
 
 /** The file is claimed by renaming it, so that two takers never share one, and a server starts a new one. */

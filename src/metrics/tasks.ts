@@ -9,6 +9,10 @@ export interface Work {
   phase: Phase | null;
 }
 
+interface Span extends Work {
+  named: 0 | 1;
+}
+
 export interface Clues {
   root: string;
   at: number;
@@ -17,6 +21,8 @@ export interface Clues {
   branch?: string | null;
 }
 
+export const NO_TASK: Span = { task: null, phase: null, named: 0 };
+
 export function labelOf(given: string | null | undefined): string | null {
   return clip(oneLine(given ?? "").normalize("NFC"), MAX_LABEL_CHARS) || null;
 }
@@ -24,21 +30,25 @@ export function labelOf(given: string | null | undefined): string | null {
 export function workAt(store: Store, { root, at, tag, branch }: Clues): Work {
   const span = spanAt(store, root, at);
   // Claude Code calls a detached head by this name.
-  const task = labelOf(tag) ?? span?.task ?? (branch === "HEAD" ? null : labelOf(branch));
+  const task = labelOf(tag) ?? (span?.named ? span.task : null) ?? (branch === "HEAD" ? null : labelOf(branch));
   return { task, phase: span?.task === task ? span.phase : null };
 }
 
-export function spanAt(store: Store, root: string, at: number): Work | undefined {
-  return store.get(
-    "SELECT task, phase FROM task_spans WHERE root = ? AND since <= ? ORDER BY since DESC LIMIT 1",
-    root,
-    at,
-  );
+export function spanAt(store: Store, root: string, at: number): Span | undefined {
+  return store.get("SELECT * FROM task_spans WHERE root = ? AND since <= ? ORDER BY since DESC LIMIT 1", root, at);
 }
 
 /** Work in the worktree belongs to this from now on. */
-export function startSpan(store: Store, project: number, root: string, { task, phase }: Work): void {
-  store.run("INSERT OR REPLACE INTO task_spans VALUES (?, ?, ?, ?, ?)", root, Date.now(), project, task, phase);
+export function startSpan(store: Store, project: number, root: string, { task, phase, named }: Span): void {
+  store.run(
+    "INSERT OR REPLACE INTO task_spans VALUES (?, ?, ?, ?, ?, ?)",
+    root,
+    Date.now(),
+    project,
+    task,
+    phase,
+    named,
+  );
 }
 
 export function outcomeOf(store: Store, project: number, task: string): Outcome | null {
@@ -54,7 +64,7 @@ export function setOutcome(store: Store, project: number, task: string, outcome:
   if (!outcome) return;
   const latest = "SELECT root, project, task, max(since) FROM task_spans GROUP BY root";
   const roots = store.column<string>(`SELECT root FROM (${latest}) WHERE project = ? AND task = ?`, project, task);
-  for (const root of roots) startSpan(store, project, root, { task: null, phase: null });
+  for (const root of roots) startSpan(store, project, root, NO_TASK);
 }
 
 export function isKnownTask(store: Store, project: number, task: string): boolean {

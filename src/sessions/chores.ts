@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { locateTranscript } from "../clients/transcripts/find.ts";
+import { isMetered } from "../metrics/calls.ts";
 import type { Chore, ChoreContext, Job } from "../store/jobs.ts";
 import { CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
@@ -13,12 +14,13 @@ export const SESSION_CHORES: Record<string, Chore> = {
 };
 
 export async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+  const metrics = settings.metrics || isMetered(store, target);
   for (const id of familyOf(store, target)) {
     const { client, path: named } = conversationById(store, id) ?? {};
     // A conversation in which nothing was said has no file.
     const path = named && locateTranscript(named);
     if (!client || !path) continue;
-    const source = { client, reasoning: settings.keep_reasoning, metrics: settings.metrics, onBatch: giveWay };
+    const source = { client, reasoning: settings.keep_reasoning, metrics, onBatch: giveWay };
     const sources = [
       { ...source, path, conversation: id },
       ...subagentFiles(path).map((path) => ({ ...source, path })),

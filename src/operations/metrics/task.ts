@@ -2,7 +2,17 @@ import { z } from "zod";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { MAX_LABEL_CHARS } from "../../base/limits.ts";
 import { OUTCOMES, type Outcome, PHASES } from "../../metrics/report-types.ts";
-import { isKnownTask, labelOf, outcomeOf, setOutcome, startSpan, type Work, workAt } from "../../metrics/tasks.ts";
+import {
+  isKnownTask,
+  labelOf,
+  NO_TASK,
+  outcomeOf,
+  setOutcome,
+  spanAt,
+  startSpan,
+  type Work,
+  workAt,
+} from "../../metrics/tasks.ts";
 import { readHead } from "../../project/checkout.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
@@ -55,7 +65,7 @@ export const task = defineOperation({
       outcome: work.task ? outcomeOf(store, project, work.task) : null,
     });
 
-    if (clear) store.write(() => startSpan(store, project, root(), { task: null, phase: null }));
+    if (clear) store.write(() => startSpan(store, project, root(), NO_TASK));
     if (!named && !phase && !outcome) return described(current());
     const chosen = named ?? current().task;
     if (!chosen) throw new UsageError("There is neither a task nor a branch here. Give the task's name.");
@@ -69,7 +79,10 @@ export const task = defineOperation({
     }
     store.write(() => {
       setOutcome(store, project, chosen, outcome ?? null);
-      if (!outcome) startSpan(store, project, root(), { task: chosen, phase: phase ?? null });
+      if (outcome) return;
+      const span = spanAt(store, root(), Date.now());
+      const isNamed = named !== null || (span?.task === chosen && span.named === 1);
+      startSpan(store, project, root(), { task: chosen, phase: phase ?? null, named: isNamed ? 1 : 0 });
     });
     const tag = labelOf(settings.task);
     return {
