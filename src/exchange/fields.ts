@@ -8,7 +8,8 @@ export const NAME = z.union([z.string(), z.number().transform(String)], "expecte
 export const FULL_ID = z.string().regex(/^[0-9a-f]{24}$/, "expected 24 hex digits");
 export const WORD = z.string().trim().toLowerCase();
 export const TIME = z.union([z.string(), z.number()], "expected a date").transform(parseTime);
-export const IMPORTANCE = z.coerce.number().pipe(z.int().min(1).max(5));
+const ONE_TO_FIVE = "expected a whole number from 1 to 5";
+export const IMPORTANCE = z.coerce.number(ONE_TO_FIVE).refine((value) => [1, 2, 3, 4, 5].includes(value), ONE_TO_FIVE);
 export const TAGS = z.union([z.array(NAME), NAME.transform((list) => list.split(","))], "expected a list of tags");
 
 /** Of exports, shared notes and sync. It goes up when an older reader would get a record wrong, or drop a part of it. */

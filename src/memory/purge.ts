@@ -46,8 +46,10 @@ export function repeatPurges(store: Store, copy: Store): void {
 
 function destroy(store: Store, seqs: number[]): void {
   store.write(() => {
-    const entries = entriesBySeq(store, seqs).map(refuseChunk).map(refuseShared);
+    const entries = entriesBySeq(store, seqs).map(refuseChunk);
     for (const entry of entries) {
+      // A copy whose file is gone is archived, and nothing would bring it back.
+      if (entry.state === "active") refuseShared(entry);
       const wordings = [entry, ...revisionsOf(store, entry).map(({ content }) => ({ ...entry, ...content }))];
       for (const wording of wordings) {
         store.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", entry.id, hashOf(wording), Date.now());

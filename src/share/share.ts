@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../base/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { writeAtomically } from "../clients/files.ts";
 import { fileNameFor } from "../exchange/markdown.ts";
@@ -133,8 +133,13 @@ function overwrite(tree: SharingTree, copy: Entry, change: (note: SharedNote) =>
 
 async function writeNote(tree: SharingTree, path: string, note: SharedNote, earlier?: string): Promise<Entry> {
   const markdown = renderNoteFile(note, earlier);
-  // What could not be read back must not retire the private note.
-  parseNoteFile(path, Buffer.from(markdown));
+  try {
+    parseNoteFile(path, Buffer.from(markdown));
+  } catch (cause) {
+    throw new UserError(`The note is kept but not shared, as its file could not be read back. ${messageOf(cause)}`, {
+      cause,
+    });
+  }
   writeAtomically(join(tree.root, path), markdown, 0o666);
   await refreshSharedNotes(tree.store, tree.checkout);
   const copy = copyInTree(tree, note.id);

@@ -54,7 +54,8 @@ test("a purge takes only its own text out of the backups under the home, and no 
   const note = await box.json(["remember", "note on zebrafinch"]);
   const fact = await box.json(["fact", "add", "door", "opens to", "quetzal"]);
   const inside = await box.json(["backup"]);
-  const outside = await box.json(["backup", box.root]);
+  const outside = await box.json(["backup", "../usb/"]);
+  expect(outside.path).toStartWith(join(box.root, "usb/backup-"));
   await box.json(["fact", "purge", fact.id, "--yes"]);
   expect(await box.filesHolding("quetzal")).toEqual([]);
   await box.json(["forget", note.id, "--purge", "--yes"]);

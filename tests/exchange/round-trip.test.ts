@@ -29,7 +29,7 @@ test("any store, exported and imported into an empty home, gives an equal store"
     expect(authored(to)).toEqual(authored(from));
     expect(await bringIn()).toMatchObject({ id: null, imported: 0, links: 0, facts: 0 });
   });
-  await fc.assert(property, { seed: 6, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true });
+  await fc.assert(property, { seed: 6, numRuns: 20, endOnFailure: true });
 });
 
 test("messages and labels in any script come through the executable unchanged", async () => {

@@ -133,9 +133,6 @@ test("check works on a fresh clone with no store and no model, and confirm renew
 
 test("a file that cannot be read is named and skipped, and fails the check", async () => {
   const box = await author();
-  const laughs = [..."abcdefgh"].map(
-    (name, at) => `${name}: &${name} [${Array(9).fill(at ? `*${"abcdefgh"[at - 1]}` : 1)}]`,
-  );
   const causes = {
     "conflict.md": ["<<<<<<< HEAD\nnote one\n=======\nnote two\n>>>>>>> main\n", "conflict markers"],
     "open.md": ["---\nkind: note\nnote three", "never closed"],
@@ -143,7 +140,7 @@ test("a file that cannot be read is named and skipped, and fails the check", asy
     "newer.md": ["---\nmoorline: 2\nkind: hunch\n---\nnote five", "format 2, from a newer Moorline"],
     "date.md": ["---\ncreated: 03/04/2026\n---\nnote six", "day or the month"],
     "wide.md": [Buffer.from("\ufeffnote seven", "utf16le"), "UTF-8"],
-    "aliases.md": [`---\n${laughs.join("\n")}\n---\nnote eight`, "aliases"],
+    "aliases.md": ["---\nloop: &loop [*loop]\n---\nnote eight", "aliases"],
   };
   const folder = join(box.cwd, ".moorline");
   for (const [name, [content]] of Object.entries(causes)) writeFiles(folder, { [name]: content });
@@ -190,6 +187,19 @@ test("the store never overrules a file, and a file never swallows a save", async
   expect(await box.json(["remember", "Deploys go out on Tuesday"])).toMatchObject({ created: true });
   rmSync(join(box.cwd, shared.path));
   expect(await box.found("deploys")).toEqual(["Deploys go out on Tuesday"]);
+});
+
+test("the user's own link to a shared note outlasts a checkout without its file", async () => {
+  const box = await author();
+  box.git(["switch", "-qc", "feature"]);
+  const { id } = await box.json(["remember", "Deploys go out on Tuesday", "--share"]);
+  const own = await box.json(["remember", "Book Mondays for review"]);
+  await box.json(["link", own.id, id]);
+  box.commit({});
+  box.git(["switch", "-q", "main"]);
+  expect(await box.found("deploys")).toEqual([]);
+  box.git(["switch", "-q", "feature"]);
+  expect((await box.json(["get", own.id, "--links"])).links).toMatchObject([{ entry: { id, state: "active" } }]);
 });
 
 test("a new map stands in for the team's, and sharing it rewrites their file", async () => {

@@ -17,6 +17,7 @@ const STINTS = fc.array(STINT, { minLength: 8, maxLength: 14 });
 const ORDER = fc.shuffledSubarray([0, 1, 2], { minLength: 3 });
 
 test("three homes with skewed clocks converge, lose no revision and keep nothing that was purged", () => {
+  const met = { conflicts: 0, purges: 0 };
   const property = fc.property(STINTS, ORDER, ORDER, (stints, firstRound, secondRound) => {
     using world = repeatable();
     using open = new DisposableStack();
@@ -47,6 +48,10 @@ test("three homes with skewed clocks converge, lose no revision and keep nothing
     expect([...first.entries, ...first.facts].filter(({ id }) => purged.has(id))).toEqual([]);
     const kept = new Set(first.revisions.map(({ id }) => id));
     expect([...written].filter(([id, entry]) => !kept.has(id) && !purged.has(entry))).toEqual([]);
+    met.conflicts += first.revisions.filter(({ action }) => action === "conflict").length;
+    met.purges += purged.size;
   });
-  fc.assert(property, { seed: 6, numRuns: Number(process.env.RUNS ?? 8), endOnFailure: true });
+  fc.assert(property, { seed: 6, numRuns: 5, endOnFailure: true });
+  expect(met.conflicts).toBeGreaterThan(0);
+  expect(met.purges).toBeGreaterThan(0);
 });

@@ -20,7 +20,8 @@ export function datedName(label: string): string {
 /** `destination` is a new file, or a folder to put one in. */
 export function backUp(store: Store, destination?: string, label = "backup"): Backup {
   if (!existsSync(store.path)) throw new UserError(`There is no store at ${store.path} yet, so nothing to back up.`);
-  const isFile = destination && !statSync(destination, { throwIfNoEntry: false })?.isDirectory();
+  const isFile =
+    destination && !destination.endsWith("/") && !statSync(destination, { throwIfNoEntry: false })?.isDirectory();
   const folder = destination ?? backupFolder(dirname(store.path));
   const path = isFile ? destination : join(folder, `${datedName(label)}.sqlite3`);
   if (existsSync(path)) throw new UserError(`${path} exists already, and is left as it is. Name a new file.`);

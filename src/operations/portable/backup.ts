@@ -20,7 +20,7 @@ export const backup = defineOperation({
     to: z.string().min(1).optional().describe("A new file, or a folder. The default is `backups` under the home."),
   }),
   run({ to }, { store, cwd, settings }) {
-    const made = backUp(store, to && resolve(cwd, to));
+    const made = backUp(store, to && resolve(cwd, to) + (to.endsWith("/") ? "/" : ""));
     return { ...made, under_home: listBackups(settings.home).some(({ path }) => path === made.path) };
   },
   render: ({ path, bytes }) => `Backed up to ${path} (${megabytes(bytes)}).`,

@@ -51,7 +51,7 @@ export const share = defineOperation({
   positionals: ["id"],
   input: z.object({ id: ID }),
   run: ({ id }, context) => shareNote(requireEntry(context.store, id), context),
-  render: sharedSentence,
+  render: (shared, style) => sharedSentence(shared, style),
   notices: ({ warnings }) => warnings,
 });
 
