@@ -2,6 +2,7 @@ import { z } from "zod";
 import { count, oneLine } from "../base/text.ts";
 import { shelvesIn } from "../catalog/shelves.ts";
 import { countEntries, listEntries, type Tally, tally } from "../memory/browse.ts";
+import { STATES } from "../memory/entry.ts";
 import { projectBySeq } from "../project/projects.ts";
 import { FILTER_INPUT, filterOf, scopeOf, selectionOf } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
@@ -19,6 +20,7 @@ export const list = defineOperation({
     limit: z.int().min(1).max(MAX_PAGE).default(20).describe(`How many entries, up to ${MAX_PAGE}.`),
     offset: z.int().min(0).default(0).describe("How many to skip."),
     ...FILTER_INPUT,
+    state: z.enum(STATES).optional().describe("Only entries in this state."),
   }),
   tool: {
     set: "maintenance",
@@ -27,7 +29,9 @@ export const list = defineOperation({
   },
   async run(input, context) {
     const groups = input.in ?? (input.kind ? undefined : (["notes", "sessions"] as const));
-    const selection = selectionOf(input, context, { ...scopeOf(input, context), groups });
+    const retired = input.archived || input.state !== undefined;
+    const { shelves, filter } = selectionOf(input, context, { ...scopeOf(input, context), groups, retired });
+    const selection = { shelves, filter: { ...filter, state: input.state } };
     const entries = listEntries(context.store, selection, input.limit, input.offset);
     const total = countEntries(context.store, selection);
     const end = input.offset + entries.length;

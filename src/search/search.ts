@@ -32,6 +32,8 @@ export interface SearchRequest {
 export interface Found {
   query: Query;
   hits: Hit[];
+  /** What the two signals put forward, before noise was dropped and the stages ran. */
+  offered: Candidate[];
   /** How many entries were searched. */
   entries: number;
   /** What the hits' similarities mean, for `closeness`. */
@@ -81,7 +83,8 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   runStages(ranking, grounds);
   const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, grounds) : undefined;
   const keywordsOnly = "unavailable" in meaning ? meaning.unavailable : undefined;
-  return { query, hits: ranking.hits(request.limit), entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
+  const hits = ranking.hits(request.limit);
+  return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
 }
 
 function tuned(store: Store, settings: Settings, { scope, recency }: SearchRequest): Settings {

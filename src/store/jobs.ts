@@ -67,6 +67,10 @@ export function pendingJobs(store: Store): { total: number; chores: number } {
   );
 }
 
+export function pendingByKind(store: Store): { kind: string; jobs: number }[] {
+  return store.all("SELECT kind, count(*) AS jobs FROM jobs WHERE attempts < ? GROUP BY kind", MAX_ATTEMPTS);
+}
+
 export function failedJobs(store: Store): { kind: string; target: string; error: string }[] {
   return store.all("SELECT kind, target, error FROM jobs WHERE attempts >= ?", MAX_ATTEMPTS);
 }

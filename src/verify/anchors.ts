@@ -63,6 +63,16 @@ export function anchorOf(store: Store, { seq, hash }: Entry): Anchor | undefined
   return row && { ...row, claims: JSON.parse(row.claims) };
 }
 
+/** The notes that cite something or were never read for it, the most important first. */
+export function notesThatMayCite(store: Store, shelves: number[]): number[] {
+  return store.column(
+    `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?))
+       AND NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]')
+     ORDER BY importance DESC, seq DESC`,
+    JSON.stringify(shelves),
+  );
+}
+
 /** Must run in a transaction. */
 export function writeAnchor(store: Store, { seq, hash }: Entry, { branch, commit, anchored_at, claims }: Anchor): void {
   const values = [seq, hash, branch, commit, anchored_at, JSON.stringify(claims)];

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
-import { clip, oneLine } from "../../base/text.ts";
+import { clip, oneLine, printable } from "../../base/text.ts";
 import { requireEntry } from "../../memory/lookup.ts";
-import { ID } from "../inputs.ts";
+import { flag, ID } from "../inputs.ts";
 import { defineOperation, type Style } from "../operation.ts";
 import { headline, recalled, viewOf } from "../view.ts";
 import type { Grounds } from "./grounds.ts";
@@ -13,15 +13,15 @@ const SHOWN_CLAIMS = 20;
 export const why = defineOperation({
   name: "why",
   description: "Show who wrote an entry, when and on which commit, its revisions, and what changed in the code since.",
-  examples: ["why 3fa9c2"],
+  examples: ["why 3fa9c2", "why 3fa9c2 --diff"],
   access: "reveal",
   positionals: ["id"],
-  input: z.object({ id: ID }),
+  input: z.object({ id: ID, diff: flag("Also how the code behind each failed claim has changed.") }),
   tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
-  async run({ id }, context) {
+  async run({ id, diff }, context) {
     const entry = requireEntry(context.store, id);
     const { groundsOf } = await import("./grounds.ts");
-    const { verdict, ...grounds } = await groundsOf(entry, context);
+    const { verdict, ...grounds } = await groundsOf(entry, context, diff);
     return { ...viewOf(entry, context, verdict), ...grounds, revisions: historyOf(entry, context) };
   },
   render(result, style) {
@@ -43,6 +43,10 @@ export const why = defineOperation({
         ),
         style,
       ),
+      ...(result.changes ?? []).map(({ path, symbol, lines, left_out }) => {
+        const more = left_out > 0 ? [`and ${left_out} more`] : [];
+        return section(oneLine(symbol ? `${symbol} in ${path}` : path), [...lines.map(printable), ...more], style);
+      }),
       revisions.length > 0 && `${style.paint("strong", "Revisions")}\n${renderRevisions(revisions, style)}`,
     ];
     return recalled(sections.filter(Boolean).join("\n\n"), style);

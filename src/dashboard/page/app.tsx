@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { isConnected } from "./core/pulse.ts";
+import { project, route } from "./core/route.ts";
+import { StatusContext } from "./core/status.ts";
+import { useQuery } from "./core/use-query.ts";
+import { PANELS } from "./panels/index.ts";
+import { Loaded } from "./ui/loaded.tsx";
+import { Sidebar } from "./ui/sidebar.tsx";
+import { Toasts } from "./ui/toasts.tsx";
+
+export function App(): VNode {
+  const status = useQuery("status", {});
+  const panel = PANELS.find(({ name }) => name === route.value.panel) ?? PANELS[0];
+  useEffect(() => {
+    document.title = `${panel.title} · Moorline`;
+  }, [panel]);
+  return (
+    <StatusContext.Provider value={status.data}>
+      <Sidebar current={panel.name} />
+      <main aria-label={panel.title}>
+        {!isConnected.value && (
+          <p class="banner bad" role="alert">
+            The dashboard has stopped. Run <code>moorline view</code> again, and open the address that it prints.
+          </p>
+        )}
+        <Loaded query={status}>{() => <panel.View key={project.value} />}</Loaded>
+      </main>
+      <Toasts />
+    </StatusContext.Provider>
+  );
+}

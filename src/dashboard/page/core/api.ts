@@ -1,0 +1,26 @@
+import type { OFFERED } from "../../operations.ts";
+import type { Answer, Refusal } from "../../wire.ts";
+import { project } from "./route.ts";
+
+export type Name = keyof typeof OFFERED;
+type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
+export type InputOf<N extends Name> = SignatureOf<N>["input"];
+export type ResultOf<N extends Name> = SignatureOf<N>["result"];
+
+/** The server was not reached, as opposed to having refused. */
+export class Unreachable extends Error {}
+
+export async function request<Body>(path: string, init?: RequestInit): Promise<Body> {
+  const response = await fetch(path, init).catch((cause: unknown) => {
+    throw new Unreachable("The dashboard's server does not answer. Is `moorline view` still running?", { cause });
+  });
+  if (response.ok) return response.json();
+  const refusal: Partial<Refusal> = await response.json().catch(() => ({}));
+  throw new Error(refusal.error ?? `The server answered ${response.status} ${response.statusText}.`);
+}
+
+/** Runs an operation on the chosen project. The list of projects marks the folder's own, whichever is chosen. */
+export function call<N extends Name>(name: N, input: InputOf<N>): Promise<Answer<ResultOf<N>>> {
+  const body = JSON.stringify({ project: name === "projectList" ? undefined : project.peek(), ...input });
+  return request(`api/${name}`, { method: "POST", headers: { "content-type": "application/json" }, body });
+}

@@ -1,0 +1,36 @@
+import { computed, signal } from "@preact/signals";
+
+// All that a panel shows follows from the address, so that reloading and the back button work.
+
+export type Params = Record<string, string | undefined>;
+
+function read(): { panel: string; params: Params } {
+  const [, panel = "memory", query = ""] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
+  return { panel, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export const route = signal(read());
+
+/** By name. None means that of the folder in which `view` was started. */
+export const project = computed(() => route.value.params.project);
+
+addEventListener("hashchange", () => {
+  route.value = read();
+});
+
+export function hrefOf(panel: string, params: Params = {}): string {
+  const given = Object.entries({ project: project.value, ...params }).filter(([, value]) => value);
+  return `#/${panel}${given.length > 0 ? `?${new URLSearchParams(given as string[][])}` : ""}`;
+}
+
+/** Changes some of this panel's parameters, without a step in the history. */
+export function setParams(change: Params): void {
+  const { panel, params } = route.peek();
+  history.replaceState(null, "", hrefOf(panel, { ...params, ...change }));
+  route.value = read();
+}
+
+/** A parameter's value, if it is one of the choices. Anyone can type an address. */
+export function oneOf<Choice extends string>(choices: Record<Choice, unknown>, given?: string): Choice | undefined {
+  return given !== undefined && Object.hasOwn(choices, given) ? (given as Choice) : undefined;
+}

@@ -1,0 +1,65 @@
+import type { VNode } from "preact";
+import type { ResultOf } from "../../core/api.ts";
+import { clockOf, momentOf, shortDayOf } from "../../core/format.ts";
+import { setParams } from "../../core/route.ts";
+
+export type Conversation = ResultOf<"sessions">["sessions"][number];
+
+export const CLIENT_LABELS: Record<string, string> = { claude: "Claude Code", codex: "Codex" };
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const HOUR_MS = 3_600_000;
+
+export function ClientMark({ client }: { client: string }): VNode {
+  return (
+    <span class="kind" style={{ "--colour": `var(--client-${client})` }}>
+      {CLIENT_LABELS[client] ?? client}
+    </span>
+  );
+}
+
+/** A lane for each client, with a bar for each conversation. The list below it serves the keyboard. */
+export function Timeline({ conversations, current }: { conversations: Conversation[]; current?: string }): VNode {
+  const startOf = ({ started_at, last_active_at }: Conversation): number => Date.parse(started_at ?? last_active_at);
+  const end = Math.max(...conversations.map(({ last_active_at }) => Date.parse(last_active_at)));
+  const span = Math.max(end - Math.min(...conversations.map(startOf)), HOUR_MS);
+  const share = (milliseconds: number): string => `${(100 * milliseconds) / span}%`;
+  return (
+    <section class="timeline" aria-label="Timeline">
+      {Object.keys(CLIENT_LABELS).map((client) => (
+        <div key={client}>
+          <ClientMark client={client} />
+          <div class="lane" style={{ "--colour": `var(--client-${client})` }}>
+            {conversations
+              .filter((conversation) => conversation.client === client)
+              .map((conversation) => {
+                const { id, goal, last_active_at } = conversation;
+                const [start, last] = [startOf(conversation), Date.parse(last_active_at)];
+                return (
+                  <button
+                    key={id}
+                    type="button"
+                    tabIndex={-1}
+                    title={`${momentOf(start)}: ${goal ?? id}`}
+                    aria-pressed={id === current}
+                    style={{ right: share(end - last), width: share(last - start) }}
+                    onClick={() => setParams({ id })}
+                  />
+                );
+              })}
+          </div>
+        </div>
+      ))}
+      <div>
+        <span />
+        <div class="ticks muted">
+          {TICKS.map((tick) => (
+            <span key={tick}>
+              {(span > 96 * HOUR_MS ? shortDayOf : span > 24 * HOUR_MS ? momentOf : clockOf)(end - (1 - tick) * span)}
+            </span>
+          ))}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,19 @@
+import { BookOpen, ChartColumn, ListChecks, ListOrdered, MessagesSquare, NotebookText, Waypoints } from "lucide-preact";
+import { Conversations } from "./conversations/conversations.tsx";
+import { Graph } from "./graph/graph.tsx";
+import { Help } from "./help/help.tsx";
+import { Memory } from "./memory/memory.tsx";
+import { QueryPanel } from "./query/query.tsx";
+import { Review } from "./review/review.tsx";
+import { Usage } from "./usage/usage.tsx";
+
+/** In the order of the sidebar, which also gives each its number key. */
+export const PANELS = [
+  { name: "memory", title: "Memory", icon: NotebookText, View: Memory },
+  { name: "review", title: "Review", icon: ListChecks, View: Review },
+  { name: "conversations", title: "Conversations", icon: MessagesSquare, View: Conversations },
+  { name: "query", title: "Query", icon: ListOrdered, View: QueryPanel },
+  { name: "graph", title: "Graph", icon: Waypoints, View: Graph },
+  { name: "usage", title: "Usage", icon: ChartColumn, View: Usage },
+  { name: "help", title: "Help", icon: BookOpen, View: Help },
+] as const;

@@ -1,0 +1,81 @@
+import { Code, MessagesSquare, NotebookText, Plus, SearchX } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { hrefOf, route, setParams } from "../../core/route.ts";
+import { useMayWrite } from "../../core/status.ts";
+import { EntryDetail } from "../../entry/detail.tsx";
+import { Editor } from "../../entry/editor.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Empty } from "../../ui/empty.tsx";
+import { SearchBox } from "../../ui/fields.tsx";
+import { Toolbar } from "../../ui/layout.tsx";
+import { Loaded, Notices } from "../../ui/loaded.tsx";
+import { EntryList } from "./entry-list.tsx";
+import { Filters, narrow } from "./filters.tsx";
+import { useEntries } from "./use-entries.ts";
+
+export function Memory(): VNode {
+  const { params } = route.value;
+  const found = useEntries(params);
+  const [isWriting, setWriting] = useState(false);
+  const first = found.isLoading ? undefined : found.data?.entries[0]?.id;
+  // Written into the address, so that a note which an agent saves meanwhile does not take its place.
+  useLayoutEffect(() => {
+    if (!params.id && first) setParams({ id: first });
+  }, [params.id, first]);
+  const closeEditor = (id?: string): void => {
+    setWriting(false);
+    if (id) location.assign(hrefOf("memory", { id }));
+  };
+  return (
+    <>
+      <Toolbar title="Memory">
+        <SearchBox label="Search by meaning or keyword" value={params.q ?? ""} onChange={(q) => narrow({ q })} />
+        {useMayWrite() && <Button icon={Plus} label="New note" shortcut="n" onClick={() => setWriting(true)} />}
+      </Toolbar>
+      <Filters />
+      <Notices notices={found.notices} />
+      <div class="split">
+        <div class="list">
+          <Loaded query={found}>
+            {(data) => (data.entries.length > 0 ? <EntryList {...data} current={params.id} /> : <Nothing />)}
+          </Loaded>
+        </div>
+        {params.id && (
+          <div class="scroll" key={params.id}>
+            <EntryDetail id={params.id} />
+          </div>
+        )}
+      </div>
+      {isWriting && <Editor onClose={closeEditor} />}
+    </>
+  );
+}
+
+function Nothing(): VNode {
+  const { in: group, project: _project, id: _id, ...filters } = route.value.params;
+  if (Object.keys(filters).length > 0) {
+    return (
+      <Empty icon={SearchX} title="Nothing fits">
+        Try other words or another group, or <a href={hrefOf("memory", { in: group })}>clear the filters</a>.
+      </Empty>
+    );
+  }
+  if (group === "code") {
+    return (
+      <Empty icon={Code} title="No code is indexed">
+        Start indexing under <a href={hrefOf("usage")}>Usage</a>, or run <code>moorline index</code>.
+      </Empty>
+    );
+  }
+  return group === "sessions" ? (
+    <Empty icon={MessagesSquare} title="No messages yet">
+      Run <code>moorline setup</code>, and conversations are recorded from then on.
+    </Empty>
+  ) : (
+    <Empty icon={NotebookText} title="No notes yet">
+      Tell your agent to remember a decision, or run <code>moorline remember "We use pnpm"</code>. It shows up here at
+      once.
+    </Empty>
+  );
+}

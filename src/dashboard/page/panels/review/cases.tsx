@@ -1,0 +1,112 @@
+import { Archive, Check, CheckCheck, Pencil } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { ConflictPair } from "../../../../operations/verify/review.ts";
+import type { EntryView } from "../../../../operations/view.ts";
+import { act } from "../../core/act.ts";
+import { momentOf } from "../../core/format.ts";
+import { hrefOf } from "../../core/route.ts";
+import { useMayWrite } from "../../core/status.ts";
+import { EntryText, useWhy } from "../../entry/detail.tsx";
+import { Editor } from "../../entry/editor.tsx";
+import { confirm, forget, supersede } from "../../entry/edits.ts";
+import { Grounds } from "../../entry/grounds.tsx";
+import { Headline } from "../../entry/summary.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Section } from "../../ui/layout.tsx";
+
+const QUESTIONS: Record<ConflictPair["kind"], string> = {
+  duplicate: "These two notes say nearly the same. Which should stay?",
+  replacement: "The newer note seems to replace the older. Which holds?",
+  contradiction: "These two notes contradict each other. Which holds?",
+};
+
+/** A note whose code has moved on. */
+export function FailedNote({ note }: { note: EntryView }): VNode {
+  const why = useWhy(note.id);
+  const [isEditing, setEditing] = useState(false);
+  const isStale = note.status === "stale";
+  return (
+    <article class="detail" aria-label="Case">
+      <h2>
+        {isStale
+          ? "The code behind this note has changed. Does it still hold?"
+          : "The code no longer has what this note cites."}
+      </h2>
+      <Card entry={note} />
+      {useMayWrite() && (
+        <div class="cluster">
+          {isStale && (
+            <Button
+              look="primary"
+              icon={Check}
+              label="Still holds"
+              shortcut="c"
+              onClick={() => confirm(note.id, false)}
+            />
+          )}
+          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => setEditing(true)} />}
+          {!note.shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([note.id])} />}
+          {!isStale && (
+            <Button
+              icon={Check}
+              label="Keep, and stop checking that"
+              shortcut="C"
+              onClick={() => confirm(note.id, true)}
+            />
+          )}
+          {note.shared && <span class="muted">To correct it, edit {note.source}.</span>}
+        </div>
+      )}
+      {why && <Grounds why={why} />}
+      {isEditing && <Editor entry={note} onClose={() => setEditing(false)} />}
+    </article>
+  );
+}
+
+export function Conflict({ pair: { kind, older, newer } }: { pair: ConflictPair }): VNode {
+  const keepBoth = (): Promise<unknown> =>
+    act("conflictsDismiss", { one: older.id, other: newer.id }, () => ({ message: "Both notes stand." }));
+  return (
+    <article class="detail" aria-label="Case">
+      <h2>{QUESTIONS[kind]}</h2>
+      <div class="pair">
+        <Section title="Older">
+          <Card entry={older} />
+        </Section>
+        <Section title="Newer">
+          <Card entry={newer} />
+        </Section>
+      </div>
+      {useMayWrite() && (
+        <div class="cluster">
+          <Button
+            look="primary"
+            icon={Check}
+            label="Keep the newer"
+            shortcut="n"
+            onClick={() => supersede(older.id, newer.id)}
+          />
+          <Button label="Keep the older" shortcut="o" onClick={() => supersede(newer.id, older.id)} />
+          <Button icon={CheckCheck} label="Both hold" shortcut="b" onClick={keepBoth} />
+        </div>
+      )}
+      <p class="muted">
+        A note that is not kept is marked as superseded. It is no longer recalled, and can be restored.
+      </p>
+    </article>
+  );
+}
+
+function Card({ entry }: { entry: EntryView }): VNode {
+  return (
+    <div class="card">
+      <Headline entry={entry} />
+      <EntryText entry={entry} />
+      <p class="cluster muted">
+        <span class="fill">{[momentOf(entry.created_at), entry.author].filter(Boolean).join(" by ")}</span>
+        <a href={hrefOf("memory", { id: entry.id })}>Open in Memory</a>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { CircleCheck } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { whole } from "../../core/format.ts";
+import { oneOf, route, setParams } from "../../core/route.ts";
+import { useQuery } from "../../core/use-query.ts";
+import { Age, Badge, Excerpt, KindMark, Summary } from "../../entry/summary.tsx";
+import { CONFLICT_LABELS } from "../../entry/vocabulary.ts";
+import { Empty } from "../../ui/empty.tsx";
+import { Segments } from "../../ui/fields.tsx";
+import { Row, Toolbar } from "../../ui/layout.tsx";
+import { Loaded } from "../../ui/loaded.tsx";
+import { Conflict, FailedNote } from "./cases.tsx";
+import { type Item, queueOf, SORT_LABELS, type Sort } from "./queue.ts";
+
+/** Of each sort. More move up as these are settled. */
+const SHOWN = 50;
+
+export function Review(): VNode {
+  const queue = useQuery("review", { limit: SHOWN });
+  const only = oneOf(SORT_LABELS, route.value.params.show);
+  const counts = queue.data?.counts;
+  const sorts = Object.entries(SORT_LABELS).map(([sort, label]) => [
+    sort,
+    counts ? `${label} ${whole(counts[sort as Sort])}` : label,
+  ]);
+  return (
+    <>
+      <Toolbar title="Review">
+        <Segments
+          label="Show"
+          options={{ "": "All", ...Object.fromEntries(sorts) }}
+          value={only}
+          onChange={(show) => setParams({ show, item: undefined })}
+        />
+      </Toolbar>
+      <Loaded query={queue}>{(data) => <Queue key={only} items={queueOf(data, only)} />}</Loaded>
+    </>
+  );
+}
+
+function Queue({ items }: { items: Item[] }): VNode {
+  // Once an item is settled, the one that takes its place in the list is next.
+  const place = useRef(0);
+  const named = items.findIndex(({ key }) => key === route.value.params.item);
+  place.current = named >= 0 ? named : Math.max(Math.min(place.current, items.length - 1), 0);
+  const current = items[place.current];
+  useLayoutEffect(() => setParams({ item: current?.key }), [current?.key]);
+  if (!current) {
+    return (
+      <Empty icon={CircleCheck} title="Nothing to review">
+        A note comes here when the code that it cites changes, or when another note seems to repeat or replace it. Name
+        files and symbols in your notes, and they are checked for you.
+      </Empty>
+    );
+  }
+  return (
+    <div class="split">
+      <ul class="list scroll" aria-label="Queue">
+        {items.map(({ key, note, pair }) => (
+          <li key={key}>
+            <Row isCurrent={key === current.key} onClick={() => setParams({ item: key })}>
+              {note ? (
+                <>
+                  <Summary entry={note} />
+                  <span class="muted one-line">{note.reason}</span>
+                </>
+              ) : (
+                <>
+                  <span class="headline">
+                    <KindMark kind={pair.older.kind} />
+                    <Badge tone="conflict" label={CONFLICT_LABELS[pair.kind]} />
+                    <span class="fill" />
+                    <Age time={pair.older.created_at} />
+                  </span>
+                  <Excerpt text={pair.older.text} />
+                  <span class="muted one-line">Newer: {pair.newer.text.slice(0, 200)}</span>
+                </>
+              )}
+            </Row>
+          </li>
+        ))}
+      </ul>
+      <div class="scroll" key={current.key}>
+        {current.note ? <FailedNote note={current.note} /> : <Conflict pair={current.pair} />}
+      </div>
+    </div>
+  );
+}

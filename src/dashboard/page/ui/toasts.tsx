@@ -1,0 +1,38 @@
+import { X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { toast } from "../core/act.ts";
+import { Button } from "./button.tsx";
+import { Prose } from "./prose.tsx";
+
+const SHOWN_MS = 10_000;
+
+function dismiss(): void {
+  toast.value = undefined;
+}
+
+export function Toasts(): VNode {
+  const shown = toast.value;
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Shown anew each time, which puts it above a dialog that was opened meanwhile.
+    element.current?.hidePopover();
+    if (!shown) return;
+    element.current?.showPopover();
+    const timer = shown.isError ? undefined : setTimeout(dismiss, SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return (
+    <div ref={element} popover="manual" class={`toast ${shown?.isError ? "bad" : ""}`} role="status">
+      <div>
+        {[shown?.message ?? "", ...(shown?.notices ?? [])].map((line) => (
+          <p key={line}>
+            <Prose text={line} />
+          </p>
+        ))}
+      </div>
+      {shown?.undo && <Button label="Undo" shortcut="u" onClick={shown.undo} />}
+      <Button look="icon" icon={X} label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+// What the server and the page say to each other.
+
+/** The answer to an operation: its `--json` result, and the remarks that the CLI would print on stderr. */
+export interface Answer<Result = unknown> {
+  result: Result;
+  notices: string[];
+}
+
+export interface Refusal {
+  error: string;
+}
+
+/** Asked for once a second while the page is in view. */
+export interface Pulse {
+  /** Differs after any process has written to the store. */
+  version: string;
+  /** The latest word from each operation that is still running, by its name. */
+  progress: Record<string, string>;
+}
+
+export interface ManualPage {
+  /** Its file's name, without `.md`. */
+  name: string;
+  title: string;
+  html: string;
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { count } from "../../base/text.ts";
+import { shelvesIn } from "../../catalog/shelves.ts";
+import { type Conflict, openConflicts } from "../../graph/conflicts.ts";
+import { entriesBySeq } from "../../memory/lookup.ts";
+import { notesThatMayCite } from "../../verify/anchors.ts";
+import { hasFailed, UNCHECKED } from "../../verify/verdict.ts";
+import { scopeOf } from "../inputs.ts";
+import { defineOperation } from "../operation.ts";
+import { type EntryView, entryLines, verdictsOn, viewOf } from "../view.ts";
+import { describeConflict } from "./conflicts.ts";
+
+export interface ConflictPair {
+  kind: Conflict["kind"];
+  older: EntryView;
+  newer: EntryView;
+}
+
+export const review = defineOperation({
+  name: "review",
+  description: "List the notes that need a decision: contradicted, stale, or in conflict with another.",
+  examples: ["review", "review --limit 100 --json"],
+  access: "read",
+  input: z.object({ limit: z.int().min(0).default(20).describe("How many of each sort to list.") }),
+  // Unlike `check`, this trusts the verdicts that were kept, as every other read does.
+  async run({ limit }, context) {
+    const { store } = context;
+    const scope = scopeOf({}, context);
+    const shelves = shelvesIn(store, { ...scope, groups: ["notes"] }).map(({ seq }) => seq);
+    const notes = entriesBySeq(store, notesThatMayCite(store, shelves));
+    const verdicts = await verdictsOn(notes, context);
+    const failing = notes.filter(({ seq }) => hasFailed(verdicts.get(seq) ?? UNCHECKED));
+    const { contradicted = [], stale = [] } = Object.groupBy(failing, ({ seq }) => verdicts.get(seq)?.status ?? "");
+    const found = (scope.projects ?? []).flatMap((project) => openConflicts(store, project));
+    const conflicts = [...new Map(found.map((pair) => [pair.older.id + pair.newer.id, pair])).values()];
+    const view = (entry: (typeof notes)[number]): EntryView => viewOf(entry, context, verdicts.get(entry.seq));
+    return {
+      counts: { contradicted: contradicted.length, stale: stale.length, conflicts: conflicts.length },
+      contradicted: contradicted.slice(0, limit).map(view),
+      stale: stale.slice(0, limit).map(view),
+      conflicts: conflicts
+        .slice(0, limit)
+        .map(({ kind, older, newer }): ConflictPair => ({ kind, older: view(older), newer: view(newer) })),
+    };
+  },
+  render({ counts, contradicted, stale, conflicts }, style) {
+    if (Object.values(counts).every((amount) => amount === 0)) return "No note needs a decision.";
+    const pairs = conflicts.map(({ kind, older, newer }) => {
+      const relation = style.paint("warning", describeConflict({ id: newer.id, kind, newer: true }));
+      return [entryLines([older], style), relation, entryLines([newer], style)].join("\n");
+    });
+    const summary =
+      `${counts.contradicted} contradicted, ${counts.stale} stale, ${count(counts.conflicts, "conflict")}. ` +
+      "Settle them with confirm, revise, forget, supersede or conflicts dismiss, or in `moorline view`.";
+    return [entryLines([...contradicted, ...stale], style), ...pairs, summary].filter(Boolean).join("\n\n");
+  },
+});
