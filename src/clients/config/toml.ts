@@ -29,7 +29,8 @@ function patched(text: string, path: KeyPath, change: (parent: object, key: stri
  * Gives undefined where TOML forbids the section: when the table exists, or its parent is written inline.
  */
 function withNewSection(text: string, path: KeyPath, table: Record<string, unknown>): string | undefined {
-  const section = `[${path.join(".")}]\n${stringify(table, { inlineTableStart: 0, bracketSpacing: false }).trim()}\n`;
+  const header = path.map((key) => (/^[\w-]+$/.test(String(key)) ? key : JSON.stringify(key))).join(".");
+  const section = `[${header}]\n${stringify(table, { inlineTableStart: 0, bracketSpacing: false }).trim()}\n`;
   const gap = text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n";
   const extended = text + (gap + section).replaceAll("\n", lineEnding(text));
   try {
