@@ -16,7 +16,7 @@ export function mapKey(area: string): string {
 /** Holds stored text, so the caller fences it for an agent. */
 export function renderMap(map: Omit<LoadedMap, "entry"> & { entry?: { text: string } }): string {
   const { area, status, reason, entry, files, changed, added, deleted } = map;
-  const heading = `Map of ${area}: ${status}`;
+  const heading = `${map.shared ? "Shared map" : "Map"} of ${area}: ${status}`;
   if (status === "SCOUT REQUIRED") {
     return `${heading}, as ${reason}. Read the area, then save a map with remember (area, files).`;
   }

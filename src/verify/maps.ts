@@ -15,6 +15,8 @@ export interface LoadedMap {
   reason?: string;
   /** Missing when a scout is required, and in restricted mode, which also leaves the lists empty. */
   entry?: Entry;
+  /** It comes from a file of the repository. */
+  shared?: true;
   /** What the map covers. */
   files: string[];
   changed: string[];
@@ -36,6 +38,7 @@ export async function loadMap(given: string, { store, settings, checkout, projec
 
   const tree = new WorkingTree(checkout);
   const map: LoadedMap = { area, status: "FRESH", entry, files, changed: [], added: [], deleted: [] };
+  if (entry.shared) map.shared = true;
   try {
     for (const claim of anchor.claims) {
       if (claim.kind === "area") map.added.push(...(await addedTo(tree, claim)));

@@ -211,6 +211,7 @@ test("a new map stands in for the team's, and sharing it rewrites their file", a
 
   expect(await box.json(["share", id])).toEqual(shared);
   expect(read(box, shared.path)).toMatch(/owner: billing.*Second survey/s);
+  expect((await box.run(["map", "src"])).stdout).toContain("Shared map of src");
   expect(await box.found("survey")).toEqual(["Second survey"]);
 });
 
