@@ -16,18 +16,6 @@ type KnownPlace = Place & { project: number };
 
 /** The project that a checkout belongs to, if there is one yet. A writable store also learns what it has seen. */
 export function findProject(store: Store, checkout: Checkout): Project | undefined {
-  return identify(store, checkout, () => undefined);
-}
-
-export function ensureProject(store: Store, checkout: Checkout): Project {
-  return identify(store, checkout, () => createProject(store, folderName(checkout)));
-}
-
-function identify<Otherwise extends Project | undefined>(
-  store: Store,
-  checkout: Checkout,
-  otherwise: () => Otherwise,
-): Project | Otherwise {
   const place = placeOf(checkout);
   const known = knownPlace(store, place.path);
   const isSettled = known?.inode === place.inode && (known.stamp === place.stamp || !store.writable);
@@ -35,11 +23,21 @@ function identify<Otherwise extends Project | undefined>(
   if (settled) return settled;
 
   const aliases = readAliases(checkout);
-  const match = (): Project | undefined => recognise(store, checkout, place, aliases);
-  if (!store.writable) return match() ?? otherwise();
+  const project = recognise(store, checkout, place, aliases);
+  // With nothing to learn, a read must not queue for the write lock.
+  return project && store.writable ? settle(store, checkout, aliases) : project;
+}
+
+export function ensureProject(store: Store, checkout: Checkout): Project {
+  return findProject(store, checkout) ?? settle(store, checkout, readAliases(checkout));
+}
+
+/** Looks again under the write lock, since another process may have made or merged the project meanwhile. */
+function settle(store: Store, checkout: Checkout, aliases: Alias[]): Project {
+  const place = placeOf(checkout);
   return store.write(() => {
-    const project = match() ?? otherwise();
-    if (project) record(store, project, place, aliases);
+    const project = recognise(store, checkout, place, aliases) ?? createProject(store, folderName(checkout));
+    record(store, project, place, aliases);
     return project;
   });
 }

@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -92,4 +93,12 @@ test.each([
   "https://user:pass@Example.invalid/team/app.git/",
 ])("%s is one remote, without its credentials", (url) => {
   expect(normaliseRemote(url, "/")).toBe("example.invalid/team/app");
+});
+
+test("a read in a folder with no project does not wait for a writer", async () => {
+  const { home, at, found } = await setUp();
+  mkdirSync(at("elsewhere"));
+  using writer = new Database(join(home, "memory.sqlite3"));
+  writer.run("PRAGMA busy_timeout = 30000; BEGIN IMMEDIATE");
+  expect(await found("marker", ["--all-projects"], { cwd: at("elsewhere") })).toEqual(["the marker note"]);
 });
