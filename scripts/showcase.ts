@@ -69,7 +69,7 @@ const WORK = [
 ] as const;
 const PAST_CONVERSATIONS = 42;
 
-/** Fills the sandbox, whose folder must be called ledgerline. Gives the id of a note that has gone stale. */
+/** Fills the sandbox. Gives the id of a note that has gone stale. */
 export async function fillShowcase(box: Sandbox): Promise<string> {
   box.commit({ "src/webhooks/retry.ts": RETRY, "src/tax/vat.ts": VAT, "src/export/datev.ts": LEGACY });
   const save = async (text: string, ...flags: string[]): Promise<string> =>
@@ -80,6 +80,7 @@ export async function fillShowcase(box: Sandbox): Promise<string> {
     "--kind",
     "gotcha",
   );
+  await box.json(["project", "rename", "project", "ledgerline"]);
   await loadProjectNotes(box);
   const wait = (hours: number): string =>
     `\`nextAttempt\` in src/webhooks/retry.ts doubles the wait after each failed delivery, up to ${hours} hours. ` +
@@ -92,7 +93,15 @@ export async function fillShowcase(box: Sandbox): Promise<string> {
   box.git(["rm", "-q", "src/export/datev.ts"]);
   box.git(["commit", "-q", "-m", "Drop the DATEV export"]);
   await Bun.write(`${box.cwd}/src/webhooks/retry.ts`, JITTERED);
-  box.git(["commit", "-q", "-a", "-m", "Spread webhook retries out", "--author", "dev <dev@example.invalid>"]);
+  box.git([
+    "commit",
+    "-q",
+    "-a",
+    "-m",
+    "Spread webhook retries out",
+    "--author",
+    "Claude Code <agent@example.invalid>",
+  ]);
   await box.json(["index", "--wait"]);
   return stale;
 }

@@ -49,7 +49,11 @@ function manual(): ManualPage[] {
   const pages = names.map((name) => {
     const markdown = readFileSync(join(DOCS, `${name}.md`), "utf8").replace(/^<!--.*?-->$/gms, "");
     const html = Bun.markdown.html(markdown, { noHtmlBlocks: true, noHtmlSpans: true, headings: { ids: true } });
-    return { name, title: /^# (.+)/m.exec(markdown)?.[1] ?? name, html: relinked(html, name, names) };
+    return {
+      name,
+      title: /^# (.+)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name,
+      html: relinked(html, name, names),
+    };
   });
   return pages.sort((a, b) => a.title.localeCompare(b.title, "en"));
 }

@@ -1,4 +1,4 @@
-import { type Browser, chromium } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import type { Sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";
 
@@ -45,4 +45,14 @@ export async function newPage(browser: Browser, url: string, options = {}) {
   });
   page.on("request", (request) => request.url().startsWith(url) || faults.push(`Asked for ${request.url()}`));
   return { page, faults };
+}
+
+/** Returns once something is drawn on the canvas that the selector names. */
+export function drawn(page: Page, selector = "canvas") {
+  return page.waitForFunction((selector) => {
+    const canvas = document.querySelector(selector);
+    return (
+      canvas?.width > 0 && canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)
+    );
+  }, selector);
 }

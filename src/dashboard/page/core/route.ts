@@ -25,7 +25,7 @@ export function hrefOf(panel: string, params: Params = {}): string {
 
 /** Changes some of this panel's parameters, without a step in the history. */
 export function setParams(change: Params): void {
-  const { panel, params } = route.peek();
+  const { panel, params } = read();
   history.replaceState(null, "", hrefOf(panel, { ...params, ...change }));
   route.value = read();
 }

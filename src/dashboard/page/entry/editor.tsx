@@ -49,7 +49,7 @@ export function Editor({ entry, onClose }: Props): VNode {
 
   const canSave = draft.text.trim() !== "" && JSON.stringify(draft) !== JSON.stringify(first);
   return (
-    <Dialog title={entry ? `Edit ${shortId(entry.id)}` : "New note"} onClose={() => onClose()}>
+    <Dialog title={entry ? `Edit ${shortId(entry.id)}` : "New note"} isDirty={canSave} onClose={() => onClose()}>
       <div class="editor">
         <textarea
           aria-label="Text"

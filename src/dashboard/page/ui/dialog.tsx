@@ -5,19 +5,21 @@ import { Button } from "./button.tsx";
 
 interface Props {
   title: string;
+  /** It holds unsaved work, which a stray Escape must not throw away. */
+  isDirty?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: Props): VNode {
+export function Dialog({ title, isDirty, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("input, textarea")?.focus();
   }, []);
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onCancel={(event) => isDirty && event.preventDefault()} onClose={onClose}>
       <header>
         <h2>{title}</h2>
         <Button look="icon" icon={X} label="Close" onClick={() => dialog.current?.close()} />

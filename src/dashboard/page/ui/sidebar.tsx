@@ -6,6 +6,7 @@ import { hrefOf, project } from "../core/route.ts";
 import { useStatus } from "../core/status.ts";
 import { theme, toggleTheme } from "../core/theme.ts";
 import { useQuery } from "../core/use-query.ts";
+import icon from "../icon.svg";
 import { PANELS } from "../panels/index.ts";
 import { Button } from "./button.tsx";
 import { Select } from "./fields.tsx";
@@ -17,7 +18,10 @@ export function Sidebar({ current }: { current: string }): VNode {
   const isDark = theme.value === "dark";
   return (
     <aside class="sidebar">
-      <p class="brand">Moorline</p>
+      <p class="brand">
+        <img src={icon} alt="" width={22} height={22} />
+        <span>Moorline</span>
+      </p>
       <ProjectChoice panel={current} />
       <nav aria-label="Panels">
         {PANELS.map(({ name, title, icon: Icon }, index) => (
@@ -30,8 +34,8 @@ export function Sidebar({ current }: { current: string }): VNode {
           >
             <Icon size={16} />
             <span>{title}</span>
-            {name === "review" && toReview > 0 && <b class="tally">{whole(toReview)}</b>}
             <kbd>{index + 1}</kbd>
+            {name === "review" && toReview > 0 && <b class="badge stale">{whole(toReview)}</b>}
           </a>
         ))}
       </nav>

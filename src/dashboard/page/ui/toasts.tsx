@@ -5,7 +5,7 @@ import { toast } from "../core/act.ts";
 import { Button } from "./button.tsx";
 import { Prose } from "./prose.tsx";
 
-const SHOWN_MS = 10_000;
+const SHOWN_MS = { plain: 8000, withUndo: 60_000 };
 
 function dismiss(): void {
   toast.value = undefined;
@@ -19,7 +19,7 @@ export function Toasts(): VNode {
     element.current?.hidePopover();
     if (!shown) return;
     element.current?.showPopover();
-    const timer = shown.isError ? undefined : setTimeout(dismiss, SHOWN_MS);
+    const timer = shown.isError ? undefined : setTimeout(dismiss, SHOWN_MS[shown.undo ? "withUndo" : "plain"]);
     return () => clearTimeout(timer);
   }, [shown]);
   return (

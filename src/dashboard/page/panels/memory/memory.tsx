@@ -41,9 +41,9 @@ export function Memory(): VNode {
             {(data) => (data.entries.length > 0 ? <EntryList {...data} current={params.id} /> : <Nothing />)}
           </Loaded>
         </div>
-        {params.id && (
+        {(params.id || first || found.isLoading) && (
           <div class="scroll" key={params.id}>
-            <EntryDetail id={params.id} />
+            {params.id && <EntryDetail id={params.id} />}
           </div>
         )}
       </div>
@@ -74,8 +74,8 @@ function Nothing(): VNode {
     </Empty>
   ) : (
     <Empty icon={NotebookText} title="No notes yet">
-      Tell your agent to remember a decision, or run <code>moorline remember "We use pnpm"</code>. It shows up here at
-      once.
+      Tell your agent to remember a decision, or run <code>moorline remember "We use pnpm"</code>. Other projects are in
+      the menu at the top left.
     </Empty>
   );
 }

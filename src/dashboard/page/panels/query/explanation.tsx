@@ -1,33 +1,7 @@
 import type { VNode } from "preact";
 import type { RankedView } from "../../../../operations/rank.ts";
 import { hrefOf } from "../../core/route.ts";
-
-/** By the names in `search/pipeline.ts`. A stage that is missing here is shown by its name alone. */
-export const STAGE_MEANINGS: Record<string, string> = {
-  keywords: "Has the query's words, above all the rare ones",
-  meaning: "Is close to the query in meaning",
-  definitions: "Defines a name in the query",
-  code: "What it defines, and what its file is called and for",
-  facts: "Supports a fact about something that the query names",
-  links: "Is linked to one of the best notes",
-  turns: "A turn just before or after it matches",
-  conversation: "Its conversation has a good match",
-  dates: "Was written in the time that the query names",
-  names: "Was said by someone whom the query names",
-  person: "Was said by a person, not an agent",
-  phrases: "Has the query's words in the query's order",
-  when: "Tells of a time, which the query asks for",
-  statements: "States a fact or a decision",
-  preferences: "States a preference",
-  importance: "Its importance, and whether it is pinned",
-  engagement: "Has been edited or linked",
-  recency: "Newer entries win near-ties",
-  diversity: "Repeats a better hit word for word",
-  balance: "Notes go ahead of a crowd of messages or code",
-  conflicts: "Of two notes that conflict, the newer goes first",
-  rerank: "The second model's judgement",
-  verdict: "What it cites is gone from the code",
-};
+import { STAGE_MEANINGS } from "./stages.ts";
 
 /** How a final score came about, stage by stage. Each bar starts where the one before it ended. */
 export function Explanation({ hit: { id, score, parts = {} } }: { hit: RankedView }): VNode {

@@ -60,7 +60,8 @@ function Rankings({ keyword, vector, final, terms, searched, semantic }: ResultO
     const place = hits.findIndex((hit) => hit.id === id) + 1;
     return place > 0 ? [`${name} #${place}`] : [];
   };
-  const finalPlace = ({ id }: RankedView): string => placeIn(final, id, "final")[0] ?? "left out";
+  const finalPlace = ({ id }: RankedView): string =>
+    placeIn(final, id, "final")[0] ?? (final.length < HITS ? "left out" : `below the first ${HITS}`);
   return (
     <div class="rankings">
       <Column

@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 import type { Day } from "../../../../metrics/report-types.ts";
-import { compact, dollars, shortDayOf, whole } from "../../core/format.ts";
+import { compact, dollars, shortDayOf } from "../../core/format.ts";
 import { token } from "../../core/theme.ts";
 
 export interface Layer {
@@ -52,7 +52,7 @@ export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): ()
       },
     ],
     series: [
-      { label: "Day", value: (_plot, index) => dateAt(index) || "–" },
+      { label: "Day", value: (_plot, index) => dateAt(index) || "all" },
       ...stacks.map(
         ({ field, label, colour }): uPlot.Series => ({
           ...{
@@ -63,9 +63,10 @@ export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): ()
             paths: uPlot.paths.bars?.({ size: [0.7, 40] }),
           },
           value(_plot, _height, _series, index) {
-            const day = days[index ?? -1];
-            if (!day) return "–";
-            return isMoney && day.tokens > 0 ? dollars(day.cost) : whole(day[field] ?? 0);
+            const meant = index === null ? days : days.slice(index, index + 1);
+            const sum = meant.reduce((sum, day) => sum + (day[field] ?? 0), 0);
+            if (!isMoney) return compact(sum);
+            return dollars(sum === 0 && meant.some(({ unpriced_tokens }) => unpriced_tokens > 0) ? null : sum);
           },
         }),
       ),

@@ -51,9 +51,7 @@ export function Table<Item>({ items, columns, bar, none }: Props<Item>): VNode {
           ))}
         </tbody>
       </table>
-      {items.length > limit && (
-        <Button look="quiet" label={`Show more of the ${items.length}`} onClick={() => setLimit(4 * limit)} />
-      )}
+      {items.length > limit && <Button look="quiet" label="Show more" onClick={() => setLimit(4 * limit)} />}
     </>
   );
 }

@@ -3,3 +3,8 @@ interface ReadableStream {
   text(): Promise<string>;
   bytes(): Promise<Uint8Array<ArrayBuffer>>;
 }
+
+declare module "*.svg" {
+  const url: string;
+  export default url;
+}
