@@ -1,5 +1,5 @@
 // What the prompt hook injects, and when it stays silent.
-// Usage: bun scripts/bench/injection.ts EVAL_FOLDER [--every N] [--sample N]
+// Usage: bun scripts/bench/injection.ts EVAL_FOLDER [--every N] [--sample N] [--threshold X]
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -19,13 +19,20 @@ interface Case {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { every: { type: "string", default: "1" }, sample: { type: "string", default: "0" } },
+  options: {
+    every: { type: "string", default: "1" },
+    sample: { type: "string", default: "0" },
+    threshold: { type: "string" },
+  },
 });
 const [folder] = positionals;
 if (!folder) throw new Error("Give the folder that holds locomo/ and beam-coding/.");
 
 // This measures what is chosen, so a busy machine must not be able to cut a hook short.
-await using box = await benchHome({ MOORLINE_PROMPT_BUDGET_MS: "10000" });
+await using box = await benchHome({
+  MOORLINE_PROMPT_BUDGET_MS: "10000",
+  ...(values.threshold && { MOORLINE_PROMPT_THRESHOLD: values.threshold }),
+});
 const [locomo, coding] = [await readEvalSet(folder, "locomo"), await readEvalSet(folder, "beam-coding")];
 const remarks = await remarksSet();
 const folderOf = (scope: string): string => join(box.root, "scopes", scope);
@@ -50,6 +57,7 @@ const suites: Record<string, Case[]> = {
   "Routine prompts, held out: anything injected": await routine("routine-held-out.txt"),
   "Wordy routine prompts: anything injected": await routine("routine-wordy.txt"),
   "Wordy routine prompts, held out: anything injected": await routine("routine-wordy-held-out.txt"),
+  "Routine prompts that name tools: anything injected": await routine("routine-with-tools.txt"),
   "Unrelated questions: anything injected": locomo.questions
     .filter((_, index) => index % 10 === 0)
     .map(({ query }, index) => ({

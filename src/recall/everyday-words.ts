@@ -48,8 +48,20 @@ const CHORES = `
   new old current latest recent previous remaining missing unused duplicate long short small large simple clear better
   readable different full local dev config signature reference nest path property ci`;
 
+/** The tools of that routine. What was once said about one may matter, but naming it does not make a prompt specific. */
+const TOOLS = `
+  npm npx yarn pnpm bun deno node tsc eslint prettier biome jest vitest mocha playwright cypress webpack vite
+  python pip uv poetry conda venv virtualenv requirements pytest tox mypy pyright ruff flake8 pylint isort
+  cargo clippy rustfmt gofmt vet gradle maven mvn junit dotnet bundler rake rspec rubocop composer phpunit cmake makefile
+  docker dockerfile compose container kubectl gh github curl bash shell terminal lockfile server port localhost`;
+
 /** A macro, so that no prompt pays for stemming the lists. Each term has a space on both sides. */
-export function everydayTerms(): Record<"courtesy" | "talk" | "chores", string> {
+export function everydayTerms(): Record<"courtesy" | "talk" | "chores" | "tools", string> {
   const spaced = (words: string): string => ` ${[...new Set(termsOf(words))].join(" ")} `;
-  return { courtesy: spaced(COURTESY), talk: spaced(COURTESY + SMALL_TALK + MANNER), chores: spaced(CHORES) };
+  return {
+    courtesy: spaced(COURTESY),
+    talk: spaced(COURTESY + SMALL_TALK + MANNER),
+    chores: spaced(CHORES),
+    tools: spaced(TOOLS),
+  };
 }

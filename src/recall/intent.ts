@@ -34,7 +34,7 @@ export function intentOf({ text, terms }: Query): Intent {
   const isSmallTalk = telling.length === 0;
   if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isChore: false, subject, vagueness: 0 };
   const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
-  const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, particular)] ?? 0) + pointing);
+  const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, without(EVERYDAY.tools, particular))] ?? 0) + pointing);
   return { isSmallTalk, isChore: particular.length === 0, subject, vagueness };
 }
 

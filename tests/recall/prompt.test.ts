@@ -6,7 +6,9 @@ import { stopWorker } from "../../src/ipc/client.ts";
 import { socketPath } from "../../src/ipc/protocol.ts";
 import { locateCheckout } from "../../src/project/checkout.ts";
 import { findProject } from "../../src/project/identify.ts";
+import { intentOf } from "../../src/recall/intent.ts";
 import { recallForPrompt } from "../../src/recall/prompt.ts";
+import { parseQuery } from "../../src/search/query.ts";
 import { openStore } from "../../src/store/store.ts";
 import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -170,6 +172,13 @@ test("with a warm worker, a remark is found in other words, and an unrelated que
   );
   expect(await lines(box, "Which database holds the billing records?")).toEqual([`2025-03-01 user: ${remarks[0]}`]);
   expect(await lines(box, "What is the capital of Peru?")).toEqual([]);
+});
+
+test("naming a tool does not make a prompt specific, yet what was said against that tool is still brought", async () => {
+  const vagueness = (prompt) => intentOf(parseQuery(prompt)).vagueness;
+  expect(vagueness("restart the docker container")).toBeGreaterThan(vagueness("restart the billing container"));
+  const box = await holding([said("Never run npm install here, as it breaks the workspace links.")], { model: true });
+  expect(await lines(box, "npm install")).toHaveLength(1);
 });
 
 test("a running worker does the choosing, so the hook reads nothing", async () => {
