@@ -8,6 +8,7 @@ import type { Command } from "../src/cli/command.ts";
 import { describeParameter, examplesOf, usageOf } from "../src/cli/help.ts";
 import { allCommands } from "../src/cli/run.ts";
 import { OPERATIONS } from "../src/operations/index.ts";
+import { toolName } from "../src/operations/operation.ts";
 
 const GENERATED = "<!-- Written by `bun run docs`. Edit the definitions, not this page. -->";
 
@@ -36,7 +37,14 @@ async function reference(): Promise<string[]> {
     .flat()
     .flatMap(({ name, tool }) =>
       tool
-        ? [[code(name), tool.set ?? "default", Object.keys(tool.fields).map(code).join(", "), tool.description]]
+        ? [
+            [
+              code(toolName(name)),
+              tool.set ?? "default",
+              Object.keys(tool.fields).map(code).join(", "),
+              tool.description,
+            ],
+          ]
         : [],
     );
   return [

@@ -33,6 +33,7 @@ export function serve(toolSets: string[]): void {
         params.arguments ?? {},
         client?.name.replace(/-mcp-client$/, "") ?? "mcp",
         typeof thread === "string" ? thread : process.env.CLAUDE_CODE_SESSION_ID,
+        mcpReq.signal,
       );
     });
     return server;

@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { loadSettings } from "../base/settings.ts";
 import { logCall, type ToolCall } from "../metrics/call-log.ts";
 import { OPERATIONS } from "../operations/index.ts";
-import type { Operation, Style, Tool } from "../operations/operation.ts";
+import { type Operation, type Style, type Tool, toolName } from "../operations/operation.ts";
 import { isAllowed, PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
 
 const FOR_AGENT: Style = { forAgent: true, paint: (_role, text) => text };
@@ -25,7 +25,7 @@ export class Toolbox {
       const { tool, input, name } = operation;
       if (!tool || (tool.set && !sets.includes(tool.set))) continue;
       const shape = Object.fromEntries(Object.keys(tool.fields).map((field) => [field, input.shape[field]]));
-      this.#offers.set(name, { operation, tool, schema: z.strictObject({ ...shape, ...PROJECT_INPUT }) });
+      this.#offers.set(toolName(name), { operation, tool, schema: z.strictObject({ ...shape, ...PROJECT_INPUT }) });
     }
   }
 
@@ -39,6 +39,7 @@ export class Toolbox {
     given: Record<string, unknown>,
     author: string,
     conversation?: string,
+    signal?: AbortSignal,
   ): Promise<CallToolResult> {
     const started = performance.now();
     const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
@@ -52,7 +53,7 @@ export class Toolbox {
         throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
       const { operation, schema } = offer;
       const input = parseInput(schema, asModelsMeanIt(given, schema));
-      const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {} };
+      const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {}, signal };
       const result = await this.#service.perform(operation, input, caller);
       const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
       const project = PROJECT_INPUT.project.parse(input.project);
@@ -86,7 +87,7 @@ function describe({ operation, tool, schema }: Offer): ListedTool {
   );
   const isRead = operation.access !== "write";
   return {
-    name: operation.name,
+    name: toolName(operation.name),
     description: tool.description,
     inputSchema: JSON.parse(JSON.stringify({ type: "object", properties: Object.fromEntries(brief), required })),
     // No tool destroys anything, and repeating one changes nothing more. Codex runs such tools without asking.

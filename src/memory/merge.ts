@@ -1,4 +1,5 @@
 import { shelvesIn } from "../catalog/shelves.ts";
+import { moveCollaborations } from "../collab/upkeep.ts";
 import { moveMetrics } from "../metrics/upkeep.ts";
 import { absorbProject, type Project } from "../project/projects.ts";
 import { moveConversations } from "../sessions/conversations.ts";
@@ -23,6 +24,7 @@ export function mergeProjects(store: Store, from: Project, into: Project): numbe
     }
     moveConversations(store, from.seq, into.seq);
     moveMetrics(store, from.seq, into.seq);
+    moveCollaborations(store, from.seq, into.seq);
     absorbProject(store, from, into);
     return seqs.length;
   });

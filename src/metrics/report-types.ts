@@ -34,6 +34,19 @@ export interface TaskSpend extends Spend {
   estimated_tokens: number;
 }
 
+/** The rounds of one collaboration. Its tokens are those of the task of that name. */
+export interface CollaborationTally {
+  task: string;
+  mode: string;
+  phase: string;
+  plan_reviews: number;
+  code_reviews: number;
+  /** The commits that the reviews of the code added. */
+  fix_commits: number;
+  failures: number;
+  handoffs: number;
+}
+
 /** Tokens to done, over merged tasks. */
 export interface Headline {
   tasks: number;
@@ -87,6 +100,7 @@ export interface Report {
   headline: Headline & { memory_on: Headline; memory_paused: Headline };
   /** Those worked on in the period, the latest first, each with its whole spend. */
   tasks: TaskSpend[];
+  collaborations: CollaborationTally[];
   /** Every day from the first with activity to the last, for up to a year. */
   daily: Day[];
   /** What Moorline itself put into context. */

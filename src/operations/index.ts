@@ -1,5 +1,6 @@
 import { list, taxonomy } from "./browse.ts";
 import { CODE_OPERATIONS } from "./code/index.ts";
+import { COLLAB_OPERATIONS } from "./collab/index.ts";
 import { forget } from "./forget.ts";
 import { get, history } from "./get.ts";
 import { GRAPH_OPERATIONS } from "./graph/index.ts";
@@ -26,6 +27,7 @@ export const OPERATIONS: Record<string, Operation[]> = {
   "Code and claims": [...CODE_OPERATIONS, ...VERIFY_OPERATIONS],
   "Links and facts": GRAPH_OPERATIONS,
   "In, out and shared": [...IMPORT_OPERATIONS, ...PORTABLE_OPERATIONS],
+  Collaboration: COLLAB_OPERATIONS,
   Usage: METRICS_OPERATIONS,
   Projects: [projectList, projectRename, projectMerge],
 };

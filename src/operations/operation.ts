@@ -12,6 +12,8 @@ export interface Caller {
   /** Whether the user agrees to something destructive. Only a terminal can ask. */
   confirm(question: string): Promise<boolean>;
   progress(message: string): void;
+  /** Aborted once the caller no longer wants the answer. */
+  signal?: AbortSignal;
 }
 
 export interface Context extends Caller {
@@ -32,7 +34,12 @@ export interface Tool<Field extends string = string> {
   /** The inputs that an agent may give, each with a hint or an empty string. No other is accepted. */
   fields: Partial<Record<Field, string>>;
   /** Listed only under `serve --tools SET`. */
-  set?: "maintenance";
+  set?: "maintenance" | "collab";
+}
+
+/** `collab start` is the tool `collab_start`. */
+export function toolName(operationName: string): string {
+  return operationName.replace(" ", "_");
 }
 
 /** One definition yields the CLI command, the MCP tool and the page in the reference. */

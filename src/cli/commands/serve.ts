@@ -7,7 +7,7 @@ export const command = defineCommand({
   examples: ["serve", "serve --tools maintenance"],
   input: z.object({
     tools: z
-      .array(z.enum(["maintenance"]))
+      .array(z.enum(["collab", "maintenance"]))
       .optional()
       .describe("Also offer this set of tools."),
   }),

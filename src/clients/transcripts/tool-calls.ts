@@ -21,7 +21,7 @@ const OUR_SERVER = /^(?:plugin[_:].*[_:])?moorline$/;
 const LAUNCHER =
   /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|sudo|env|time|timeout|nice|nohup|exec|command|xargs|npx|bunx|(?:\S*\/)?(?:ba|z)?sh|if|then|else|do|while)?$/;
 /** Whatever follows a command that saves text. The store has that, and a copy would outlive its purge. */
-const OUR_ARGUMENTS = /(moorline["']? +(?:remember|revise|compact))\s[\s\S]+/;
+const OUR_ARGUMENTS = /(moorline["']? +(?:remember|revise|compact|collab))\s[\s\S]+/;
 const GIT_COMMIT = /\bgit(?: -[Cc] \S{1,300}| --[\w=-]{1,40}){0,6} commit(?![\w-])/;
 const COMMIT_MESSAGE =
   / (?:-[a-z]{0,4}m|--message)[ =]?(?:"\$\(cat <<-?\s?\S{1,20}\n(.+)|"([^"\n]+)|'([^'\n]+)|([\w-]+))/;

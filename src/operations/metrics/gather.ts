@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { clip, oneLine } from "../../base/text.ts";
 import { isoTime, parseTime } from "../../base/time.ts";
+import { talliesIn } from "../../collab/tally.ts";
 import { entryBySeq } from "../../memory/lookup.ts";
 import { totalOf } from "../../metrics/arithmetic.ts";
 import { isMetering } from "../../metrics/call-log.ts";
@@ -47,6 +48,7 @@ export async function gatherReport(input: z.output<typeof REPORT_INPUT>, context
     reported: reportedSpend(store, selection),
     headline: headlineOf(tasks),
     tasks: isWithheld ? tasks.map((each, index) => ({ ...each, task: each.task && `task ${index + 1}` })) : tasks,
+    collaborations: talliesIn(store, selection),
     daily: byDay(recent, calls.filter(isInPeriod)),
     estimated: ownCalls(store, selection),
     maps: mapLoads(store, selection),

@@ -14,6 +14,7 @@ const SECTIONS: Record<string, Section> = {
   "Measured by the clients": measured,
   "Tokens to done, over merged tasks": headline,
   Tasks: tasks,
+  Collaborations: collaborations,
   "By day": days,
   "Put into context by Moorline (estimated)": own,
   Notes: notes,
@@ -24,7 +25,7 @@ export function renderReport(report: Report, style: Style): string {
   const { project, all_projects, task, since } = report;
   const place = all_projects ? "every project" : (project ?? "this folder");
   const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${since.slice(0, 10)}` : ""}`);
-  if (report.measured.responses === 0 && report.estimated.calls.length === 0) {
+  if (report.measured.responses === 0 && report.estimated.calls.length + report.collaborations.length === 0) {
     return [
       `Nothing has been counted for ${scope}.`,
       "Hooks count each conversation, and `moorline import --from claude` (or codex) adds earlier ones.",
@@ -87,6 +88,18 @@ function tasks({ tasks: all, all_projects }: Report, style: Style): string[] {
   });
   const more = all.length > SHOWN.tasks ? [`and ${all.length - SHOWN.tasks} earlier, which --json lists`] : [];
   return [...table(["task", "outcome", "memory", ">tokens", ">cost", ">ours (est.)"], rows, style), ...more];
+}
+
+function collaborations({ collaborations: all, tasks: spent }: Report, style: Style): string[] {
+  if (all.length === 0) return [];
+  const rows = all
+    .slice(0, SHOWN.tasks)
+    .map((each) => [
+      ...[each.task, each.mode, each.phase, each.plan_reviews, each.code_reviews, each.fix_commits, each.handoffs],
+      brief(spent.find(({ task }) => task === each.task)?.tokens ?? null),
+    ]);
+  const counts = [">plan reviews", ">code reviews", ">fix commits", ">hand-offs", ">tokens"];
+  return table(["task", "mode", "phase", ...counts], rows, style);
 }
 
 function days({ daily }: Report, style: Style): string[] {
