@@ -7,6 +7,18 @@ import imports from "../../assets/migrations/006-imports.sql" with { type: "text
 import sync from "../../assets/migrations/007-sync.sql" with { type: "text" };
 import metrics from "../../assets/migrations/008-metrics.sql" with { type: "text" };
 import collab from "../../assets/migrations/009-collab.sql" with { type: "text" };
+import languageModels from "../../assets/migrations/010-language-models.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
-export const MIGRATIONS: string[] = [core, sessions, code, claims, graph, imports, sync, metrics, collab];
+export const MIGRATIONS: string[] = [
+  core,
+  sessions,
+  code,
+  claims,
+  graph,
+  imports,
+  sync,
+  metrics,
+  collab,
+  languageModels,
+];
