@@ -94,15 +94,13 @@ test.each(["native", "wasm"])(
   "--rerank on %s puts the answer before a text that only echoes the question",
   async (runtime) => {
     const box = await sandbox({ model: true, env: { MOORLINE_RUNTIME: runtime } });
-    const echo = "Nobody has asked how long backups are kept";
-    const answer = "Nightly backups go to cold storage, where they are kept for 35 days and then deleted";
+    const question = "who reviews database migrations?";
+    const echo = "Database migrations are listed in the review notes";
+    const answer = "Every database migration is reviewed by the platform team";
     await box.importLines([{ text: echo }, { text: answer }], ["--wait"]);
 
-    const { hits } = await box.json(["search", "how long are backups kept?", "--rerank", "--explain"]);
-    expect(await box.found("how long are backups kept?", [], { env: { MOORLINE_RANKING_OFF: "when" } })).toEqual([
-      echo,
-      answer,
-    ]);
+    expect(await box.found(question)).toEqual([echo, answer]);
+    const { hits } = await box.json(["search", question, "--rerank", "--explain"]);
     expect(hits[0]).toMatchObject({ text: answer, parts: { rerank: expect.any(Number) } });
   },
 );
