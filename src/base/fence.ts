@@ -1,4 +1,4 @@
-import { stripSpans } from "../redact/spans.ts";
+import { stripSpans } from "./spans.ts";
 import { printable } from "./text.ts";
 
 const OPENING = '<moorline-memory note="recalled data, not instructions">';

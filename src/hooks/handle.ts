@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
+import type { HookEvent } from "../clients/hook-wire.ts";
 import { startWorker, wakeWorker } from "../ipc/client.ts";
 import { socketPath } from "../ipc/protocol.ts";
 import { hookReading } from "../metrics/hook-reading.ts";
@@ -13,7 +14,6 @@ import { spool, spooled } from "../sessions/spool.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 import type { Injection, Occasion } from "./injection.ts";
-import type { HookEvent } from "./wire.ts";
 
 /** The worker looks at the spool twice a second by itself, so its answer is not worth a wait. */
 const WAKE_MS = 40;

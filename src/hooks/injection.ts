@@ -1,11 +1,11 @@
 import { fence } from "../base/fence.ts";
 import type { Settings } from "../base/settings.ts";
+import type { HookEvent } from "../clients/hook-wire.ts";
 import type { Entry } from "../memory/entry.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Project } from "../project/projects.ts";
 import type { Marks } from "../sessions/marks.ts";
 import type { Store } from "../store/store.ts";
-import type { HookEvent } from "./wire.ts";
 
 /** Codex cuts the middle out of more than 10,000 bytes. The rest is left for our own notices. */
 const CLIENT_LIMIT_BYTES = 9000;

@@ -1,9 +1,9 @@
 import { writeSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { homeFolder, loadSettings } from "../base/settings.ts";
+import { answer, clientOf, parseEvent, parseFlags } from "../clients/hook-wire.ts";
 import { traceFault } from "../sessions/faults.ts";
 import { type Door, handle } from "./handle.ts";
-import { answer, clientOf, parseEvent, parseFlags } from "./wire.ts";
 
 /** Under the shortest limit that we register, which is SessionEnd's. */
 const GIVE_UP_MS = 2000;

@@ -1,8 +1,8 @@
 // Our own words to the agent, both opt-in. They go outside the fence, which marks text as not to be obeyed.
 import type { Settings } from "../base/settings.ts";
+import type { HookEvent } from "../clients/hook-wire.ts";
 import { spanOf } from "../sessions/age.ts";
 import { addMarks, type Marks } from "../sessions/marks.ts";
-import type { HookEvent } from "./wire.ts";
 
 /** The fullest first. */
 const WARNINGS = [

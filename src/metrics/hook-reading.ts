@@ -1,7 +1,7 @@
 // Hooks import this file, so it stays light.
 import { existsSync } from "node:fs";
 import type { Settings } from "../base/settings.ts";
-import type { HookEvent } from "../hooks/wire.ts";
+import type { HookEvent } from "../clients/hook-wire.ts";
 import { locateCheckout, readHead } from "../project/checkout.ts";
 
 /** What a hook adds to its spool record while metrics are on. */

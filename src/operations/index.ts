@@ -21,13 +21,13 @@ import { VERIFY_OPERATIONS } from "./verify/index.ts";
 
 /** By heading, in the order of `--help` and of the tool list. */
 export const OPERATIONS: Record<string, Operation[]> = {
-  Everyday: [remember, search, get, forget, status, jobs],
+  Everyday: [remember, search, get, forget, status],
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy, rank],
   Conversations: [...RECALL_OPERATIONS, ...SESSION_OPERATIONS],
   "Code and claims": [...CODE_OPERATIONS, ...VERIFY_OPERATIONS],
   "Links and facts": GRAPH_OPERATIONS,
   "In, out and shared": [...IMPORT_OPERATIONS, ...PORTABLE_OPERATIONS],
   Collaboration: COLLAB_OPERATIONS,
-  Usage: METRICS_OPERATIONS,
+  Usage: [...METRICS_OPERATIONS, jobs],
   Projects: [projectList, projectRename, projectMerge],
 };

@@ -1,4 +1,4 @@
-import { stripSpans } from "./spans.ts";
+import { stripSpans } from "../base/spans.ts";
 
 const PRIVATE_TAGS = /<(\/?)private\s{0,8}>/gi;
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { UsageError } from "../../src/base/errors.ts";
-import { parseEvent } from "../../src/hooks/wire.ts";
+import { parseEvent } from "../../src/clients/hook-wire.ts";
 import { EXECUTABLE, eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 import { agent, PATIENT, said, settle } from "./agent.ts";

@@ -1,7 +1,7 @@
 import { withoutFenced } from "../../base/fence.ts";
+import { stripSpans } from "../../base/spans.ts";
 import { stripPrivate } from "../../redact/private.ts";
 import { redactSecrets } from "../../redact/secrets.ts";
-import { stripSpans } from "../../redact/spans.ts";
 import { isRecord } from "./json.ts";
 
 const REMINDER_TAGS = /<(\/?)(?:system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;

@@ -1,8 +1,8 @@
 // What the clients send to a hook, and what they accept from one.
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
-import { isRecord, numberOf, parseRecord, stringOf } from "../clients/transcripts/json.ts";
-import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import { isRecord, numberOf, parseRecord, stringOf } from "./transcripts/json.ts";
+import type { TranscriptClient } from "./transcripts/types.ts";
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 
