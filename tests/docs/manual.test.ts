@@ -1,0 +1,56 @@
+import { expect, test } from "bun:test";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { generatedPages } from "../../scripts/write-reference.ts";
+import { allCommands } from "../../src/cli/run.ts";
+
+const ROOT = join(import.meta.dir, "../..");
+const PAGES = [...new Bun.Glob("*.md").scanSync(ROOT), ...new Bun.Glob("docs/*.md").scanSync(ROOT)].sort();
+const read = (page: string) => readFileSync(join(ROOT, page), "utf8");
+const prose = (page: string) => read(page).replace(/^```[\s\S]*?^```/gm, "");
+
+function anchorsOf(page: string) {
+  return [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test("the generated pages are what `bun run docs` writes", async () => {
+  for (const [path, text] of Object.entries(await generatedPages())) expect(readFileSync(path, "utf8")).toBe(text);
+});
+
+test("every link leads to a file and a heading that exist", () => {
+  const broken = PAGES.flatMap((page) =>
+    [
+      ...prose(page)
+        .replace(/`[^`\n]*`/g, "")
+        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      const leads = existsSync(join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return leads ? [] : [`${page}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("the README leads to every page of the manual", () => {
+  const unlisted = PAGES.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page})`));
+  expect(unlisted).toEqual([]);
+});
+
+test("every command that the manual shows exists", async () => {
+  const known = new Set([
+    "hook",
+    ...Object.values(await allCommands()).flatMap((group) => group.map(({ name }) => name)),
+  ]);
+  const shown = PAGES.flatMap((page) => [
+    ...read(page).matchAll(/(?:^(?:\$ )?|`)moorline ([a-z][a-z-]*)(?: ([a-z]+))?/gm),
+  ]);
+  const unknown = shown.filter(([, first, second]) => !known.has(first) && !known.has(`${first} ${second}`));
+  expect(shown.length).toBeGreaterThan(100);
+  expect(unknown.map(([text]) => text)).toEqual([]);
+});
