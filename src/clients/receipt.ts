@@ -25,11 +25,12 @@ const receipt = z.object({
   hookScope: z.enum(HOOK_SCOPES).default("user"),
   hookProjects: z.array(z.string()).default(() => []),
   wantsSkill: z.boolean().default(true),
+  wantsCollab: z.boolean().default(false),
   keepsBuiltinMemory: z.boolean().default(true),
   /** The user had allowed our tools before `setup` did. */
   foundAllowRule: z.boolean().optional(),
-  /** The skill as we last shipped it: the base of the next three-way merge. */
-  skill: z.string().optional(),
+  /** Each skill and agent as we last shipped it: the base of the next three-way merge. */
+  shipped: z.record(z.string(), z.string()).default(() => ({})),
   files: z.record(z.string(), fileRecord).default(() => ({})),
   folders: z.array(z.string()).default(() => []),
 });

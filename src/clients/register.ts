@@ -2,15 +2,16 @@ import { existsSync } from "node:fs";
 import type { Environment, Settings } from "../base/settings.ts";
 import { locateCheckout } from "../project/checkout.ts";
 import { HOW_TO_TRUST, untrustedEvents } from "./codex-trust.ts";
+import { collabKit, withCollabTools } from "./collab-kit.ts";
 import { ConfigFile } from "./config/config-file.ts";
 import { readText, requireInside } from "./files.ts";
 import { mainCheckout } from "./hook-presence.ts";
 import { hookCommand, installHooks, removeHooks } from "./hooks.ts";
-import { projectHooksFile, userHooksFile } from "./locations.ts";
+import { agentFolder, projectHooksFile, userHooksFile } from "./locations.ts";
 import { Plan } from "./plan.ts";
 import type { Receipt } from "./receipt.ts";
 import { entryPath, foldersFor, homeOf, readEntry, type ServerEntry, writeEntry } from "./server-entry.ts";
-import { installSkill, removeSkill, skillPath } from "./skill.ts";
+import { installTexts, MEMORY_SKILL, removeTexts } from "./skill.ts";
 import { type Agent, type Client, SERVER_NAME, settingsFileOf } from "./table.ts";
 
 export const ALLOW_RULE = `mcp__${SERVER_NAME}`;
@@ -25,15 +26,18 @@ export interface Registration {
   cwd: string;
   hooks?: Receipt["hookScope"];
   skill?: boolean;
+  collab?: boolean;
   builtinMemory?: boolean;
 }
 
 export function planRegistration(client: Client, registration: Registration): Plan {
-  const { settings, env, program } = registration;
+  const { settings, env, program, collab } = registration;
   const registered = registeredEntry(client, env);
   const folders = foldersFor(settings, env, registered?.folders);
   const plan = new Plan(client, homeOf(folders, env), registered && homeOf(registered.folders, env));
-  writeEntry(client, plan.config(client.serverFile(env)), { program, options: registered?.options ?? [], folders });
+  const given = registered?.options ?? [];
+  const options = collab === undefined ? given : withCollabTools(given, collab);
+  writeEntry(client, plan.config(client.serverFile(env)), { program, options, folders });
   if (plan.home !== settings.home) {
     plan.notices.push(`It keeps its own store, in ${plan.home}. Set MOORLINE_HOME for setup to change that.`);
   }
@@ -43,7 +47,9 @@ export function planRegistration(client: Client, registration: Registration): Pl
   rememberChoices(plan.receipt, registration);
   planSettings(plan, agent, env, registered !== undefined);
   planHooks(plan, agent, env, hookCommand(agent.name, { program, folders }));
-  (plan.receipt.wantsSkill ? installSkill : removeSkill)(plan, skillPath(agent.name, env));
+  const folder = agentFolder(agent.name, env);
+  (plan.receipt.wantsSkill ? installTexts : removeTexts)(plan, folder, MEMORY_SKILL);
+  (plan.receipt.wantsCollab ? installTexts : removeTexts)(plan, folder, collabKit(agent.name));
   return plan;
 }
 
@@ -64,7 +70,7 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
       if (index >= 0) config.remove([...agent.allowList, index]);
     }
   }
-  if (agent) removeSkill(plan, skillPath(agent.name, env));
+  if (agent) removeTexts(plan, agentFolder(agent.name, env), { ...MEMORY_SKILL, ...collabKit(agent.name) });
   return plan;
 }
 
@@ -84,9 +90,10 @@ function mentionsUs(path: string): boolean {
   return readText(path)?.includes(SERVER_NAME) ?? false;
 }
 
-function rememberChoices(receipt: Receipt, { hooks, cwd, skill, builtinMemory }: Registration): void {
+function rememberChoices(receipt: Receipt, { hooks, cwd, skill, collab, builtinMemory }: Registration): void {
   receipt.hookScope = hooks ?? receipt.hookScope;
   receipt.wantsSkill = skill ?? receipt.wantsSkill;
+  receipt.wantsCollab = collab ?? receipt.wantsCollab;
   receipt.keepsBuiltinMemory = builtinMemory ?? receipt.keepsBuiltinMemory;
   const projects = new Set(
     hooks === "project" ? [...receipt.hookProjects, mainCheckout(locateCheckout(cwd))] : receipt.hookProjects,

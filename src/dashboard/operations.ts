@@ -1,5 +1,6 @@
 import { list, taxonomy } from "../operations/browse.ts";
 import { index } from "../operations/code/index-tree.ts";
+import { collabStatus } from "../operations/collab/status.ts";
 import { forget } from "../operations/forget.ts";
 import { get } from "../operations/get.ts";
 import { conflictsDismiss } from "../operations/graph/conflicts.ts";
@@ -27,6 +28,6 @@ export const OFFERED = {
   ...{ list, search, rank, taxonomy, get, why },
   ...{ remember, revise, rollback, supersede, forget, restore, share, unshare },
   ...{ review, confirm, conflictsDismiss },
-  ...{ sessions, sessionsShow },
+  ...{ sessions, sessionsShow, collabStatus },
   ...{ graphShow, graphProjection, graphPath, graphHealth },
 };

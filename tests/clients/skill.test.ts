@@ -12,7 +12,7 @@ function afterOlderRelease(edit: (text: string) => string) {
   const user = machine();
   user.setup("claude");
   const home = join(user.home, ".moorline");
-  writeReceipt(home, "claude", { ...readReceipt(home, "claude"), skill: OLDER });
+  writeReceipt(home, "claude", { ...readReceipt(home, "claude"), shipped: { "skills/moorline/SKILL.md": OLDER } });
   user.write({ [PATH]: edit(OLDER) });
   return user;
 }

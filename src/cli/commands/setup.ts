@@ -33,6 +33,10 @@ export const command = defineCommand({
     check: z.boolean().default(false).describe("Change nothing, and exit 1 if a client's files need an edit."),
     hooks: z.enum(HOOK_SCOPES).optional().describe("Where hooks go: user at first, then as you last chose."),
     skill: z.boolean().optional().describe("Install the skill on when to save and recall. --no-skill leaves it out."),
+    collab: z
+      .boolean()
+      .optional()
+      .describe("Add the tools, command, skills and reviewer for two agents on one task. --no-collab takes them out."),
     builtin_memory: z
       .boolean()
       .optional()
@@ -53,6 +57,7 @@ export const command = defineCommand({
       cwd: process.cwd(),
       hooks: input.hooks,
       skill: input.skill,
+      collab: input.collab,
       builtinMemory: input.builtin_memory,
     };
     if (clients.length === 0 && !input.client?.length) {

@@ -6,6 +6,7 @@ import { table } from "../metrics/layout.ts";
 import type { Style } from "../operation.ts";
 import { recalled } from "../view.ts";
 import type { HandedOff, Moved, Status, Waited } from "./engine.ts";
+import { factsOf } from "./message-facts.ts";
 
 const PREVIEW_CHARS = 200;
 
@@ -46,12 +47,8 @@ function phaseLine(view: CollaborationView, { paint }: Style): string {
 }
 
 function messageLines(message: MessageView, isWhole: boolean, { paint }: Style): string {
-  const { number, from, topic, text, plan, verdict, cause, head, commits, url, file, direct, implementer } = message;
-  const facts = [
-    ...[message.sealed && "sealed until both are in", plan && `plan ${shortId(plan)}`, verdict, cause],
-    ...[head && `head ${shortId(head)}`, commits !== undefined && count(commits, "new commit"), url],
-    ...[file && `file ${file}`, direct && "direct, without subagents", implementer && `to ${implementer}`],
-  ].filter(Boolean);
+  const { number, from, topic, text } = message;
+  const facts = factsOf(message);
   const heading = paint(
     "quiet",
     oneLine(`#${number} ${topic} from ${from}${facts.length > 0 ? ": " : ""}${facts.join(", ")}`),

@@ -1,4 +1,5 @@
-import { BookOpen, ChartColumn, ListChecks, ListOrdered, MessagesSquare, NotebookText, Waypoints } from "lucide-preact";
+import { BookOpen, ChartColumn, Handshake, ListChecks, ListOrdered, MessagesSquare, NotebookText, Waypoints } from "lucide-preact";
+import { Collab } from "./collab/collab.tsx";
 import { Conversations } from "./conversations/conversations.tsx";
 import { Graph } from "./graph/graph.tsx";
 import { Help } from "./help/help.tsx";
@@ -15,5 +16,6 @@ export const PANELS = [
   { name: "query", title: "Query", icon: ListOrdered, View: QueryPanel },
   { name: "graph", title: "Graph", icon: Waypoints, View: Graph },
   { name: "usage", title: "Usage", icon: ChartColumn, View: Usage },
+  { name: "collab", title: "Collaborations", icon: Handshake, View: Collab },
   { name: "help", title: "Help", icon: BookOpen, View: Help },
 ] as const;
