@@ -59,3 +59,23 @@ export const tagPatterns: Setting<TagPattern[]> = {
     }
   },
 };
+
+/** `PROVIDER[:MODEL] [EFFORT]`. A model's name may hold more colons. */
+export const ROUTE = /^([a-z][\w-]*)(?::([!-~]+))?(?: +([a-z]+))?$/;
+
+export function route(fallback: string, description: string): Setting<string> {
+  const expected = 'none, or PROVIDER[:MODEL] [EFFORT], such as "claude:haiku low"';
+  return { fallback, description, expected, parse: (given) => (ROUTE.test(given) ? given : undefined) };
+}
+
+export function someOf<const Option extends string>(options: Option[], description: string): Setting<Option[]> {
+  return {
+    fallback: [],
+    description,
+    expected: `none, or some of ${options.join(", ")}, separated by commas`,
+    parse(given) {
+      const names = given.split(/[\s,]+/).filter((name) => name && name !== "none") as Option[];
+      return names.every((name) => options.includes(name)) ? names : undefined;
+    },
+  };
+}

@@ -1,4 +1,4 @@
-import { amount, choice, tagPatterns, text, toggle } from "./setting-kinds.ts";
+import { amount, choice, route, someOf, tagPatterns, text, toggle } from "./setting-kinds.ts";
 
 /** Each key is read from `config.toml` and overridden by `MOORLINE_<KEY>`. */
 export const SETTINGS = {
@@ -45,10 +45,28 @@ export const SETTINGS = {
   auto_index_max_files: amount(20_000, [0, 1e9], "A repository with more files is indexed only after a first `index`."),
   check_max_contradicted: amount(0, [0, 1e9], "`check` fails when more notes than this are contradicted."),
   check_max_stale: amount(10, [0, 1e9], "`check` fails when more notes than this are stale."),
+  check_runs_commands: toggle(false, "`check` first runs the notes' approved commands, as `verify` does."),
+  command_seconds: amount(120, [0.1, 7200], "The time limit of a note's command, and of a contract's test command."),
+  proof_browser: text("auto", "The Chrome or Chromium that `proof` drives. `auto` looks for an installed one."),
 
   metrics: toggle(true, "Count tokens, calls and reads for `report`. They never leave this machine."),
   metrics_rows: amount(200_000, [1, 1e8], "How many responses, calls and reads are kept, of each. The oldest go."),
   task: text("", "The task that work counts towards, ahead of the `task` command and the branch."),
+
+  llm: route("none", "The language model for every role that names no other. `llm use` sets it."),
+  llm_answer: route("", "The language model for `ask` and `check --llm`."),
+  llm_pages: route("", "The language model that writes pages."),
+  llm_gate: route("", "The language model for the write gate, and for verdicts on conflicts."),
+  llm_rerank: route("", "The language model for `--rerank`, if `llm_uses` has `rerank`."),
+  llm_summary: route("", "The language model for narratives, proposals, recaps and `consolidate`."),
+  llm_uses: someOf(
+    ["narrative", "distil", "preferences", "gate", "verdicts", "rerank", "recap"],
+    "The smaller uses of a language model that are on.",
+  ),
+  llm_daily_tokens: amount(1_000_000, [0, 1e12], "No call is made that would pass this many tokens in a day."),
+  llm_reply_tokens: amount(8192, [16, 200_000], "The longest reply from an API, reasoning included."),
+  llm_timeout_seconds: amount(180, [1, 3600], "The time that one call may take, with its retries."),
+  llm_retries: amount(2, [0, 10], "How often a call is repeated after a 429, a 5xx or a lost connection."),
 
   import_unpacked_mb: amount(8192, [1, 1_048_576], "The most that one import may unpack from archives, in MB."),
   sync_remote: text("none", "The private git remote that `sync` uses. `sync REMOTE` sets it."),

@@ -12,6 +12,9 @@ export type Settings = SettingValues & {
   byProject: Map<string, Partial<SettingValues>>;
 };
 
+/** The keys of `config.toml` that hold tables rather than settings. */
+export const TABLES = ["projects", "providers"];
+
 /** What a `[projects.NAME]` table in `config.toml` can set. */
 export const PER_PROJECT: SettingKey[] = ["recency_days", "recency_weight", "ranking_off"];
 

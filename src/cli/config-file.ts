@@ -2,7 +2,15 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { SETTINGS, type SettingKey } from "../base/setting-table.ts";
-import { configPath, type Environment, homeFolder, PER_PROJECT, readConfig, variableFor } from "../base/settings.ts";
+import {
+  configPath,
+  type Environment,
+  homeFolder,
+  PER_PROJECT,
+  readConfig,
+  TABLES,
+  variableFor,
+} from "../base/settings.ts";
 import { clip } from "../base/text.ts";
 import { ConfigFile } from "../clients/config/config-file.ts";
 import { valueAt } from "../clients/config/dialect.ts";
@@ -70,7 +78,7 @@ export function listSettings(project?: string): { path: string; settings: ShownS
   return {
     path: configPath(home),
     settings: (Object.keys(SETTINGS) as SettingKey[]).map((key) => showSetting(key, project)),
-    unknown: Object.keys(readConfig(home)).filter((key) => !Object.hasOwn(SETTINGS, key) && key !== "projects"),
+    unknown: Object.keys(readConfig(home)).filter((key) => !Object.hasOwn(SETTINGS, key) && !TABLES.includes(key)),
   };
 }
 

@@ -10,7 +10,7 @@ export type { Passage };
 /** Every vector has unit length. */
 export interface Embedder {
   model: Model;
-  runtime: "native" | "wasm";
+  runtime: "native" | "wasm" | "provider";
   /** Why `auto` did not get the native runtime. */
   fallbackReason?: string;
   /** Reads as much of the text as fits in one window. */

@@ -32,6 +32,8 @@ export interface Download {
 }
 
 export interface Model extends Download {
+  /** `PROVIDER:MODEL`, if a provider makes the vectors. */
+  route?: string;
   pooling: "mean" | "cls";
   queryPrefix: string;
   passagePrefix: string;
@@ -45,11 +47,19 @@ export interface Model extends Download {
 
 export const MODELS = table as readonly Model[];
 
+/** Its scale of similarity is measured on first use. */
+const FROM_PROVIDER: Omit<Model, "name" | "dimensions"> = {
+  ...{ repo: "", revision: "", files: [], pooling: "mean", queryPrefix: "", passagePrefix: "", maxTokens: 0 },
+  ...{ multilingual: true, similarity: { unrelated: 0, related: 1 } },
+};
+
 /** Raise this when a change to passages or to their packing makes stored vectors unusable. */
 const VECTOR_FORMAT = 1;
 
-/** By its name in the table, or by the full path of a folder. */
+/** By its name in the table, by the full path of a folder, or as `PROVIDER:MODEL DIMENSIONS`. */
 export function findModel(name: string): Model {
+  const [, route, dimensions] = /^([a-z][\w-]*:[!-~]+) ([1-9]\d{0,3})$/.exec(name) ?? [];
+  if (route) return { ...FROM_PROVIDER, name, route, dimensions: Number(dimensions) };
   return isAbsolute(name) ? describeOwnModel(name) : rowNamed(MODELS, name, "or the full path of an ONNX folder");
 }
 

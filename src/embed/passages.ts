@@ -3,6 +3,8 @@ import type { Tokenizer } from "@huggingface/tokenizers";
 /** One input for the model: a window of a text as token ids, with the prefix and the special tokens. */
 export interface Passage {
   ids: number[];
+  /** In their place, for a provider, which does its own tokenising. */
+  text?: string;
 }
 
 /** Enough for most sentences to lie whole in one window or the next. */

@@ -3,18 +3,19 @@ import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
 import { SETTINGS } from "../base/setting-table.ts";
-import { configPath, homeFolder, loadSettings, readConfig, type Settings } from "../base/settings.ts";
+import { configPath, homeFolder, loadSettings, readConfig, type Settings, TABLES } from "../base/settings.ts";
 import { diagnoseClients } from "../clients/diagnose.ts";
 import { verifyModel } from "../embed/install.ts";
 import { type Download, findModel, findReranker, installedPath } from "../embed/models.ts";
 import { workerStatus } from "../ipc/client.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
+import { checkRoutes } from "../llm/diagnose.ts";
 import { checkHooks } from "./hook-checks.ts";
 import { probeRuntime } from "./runtime-probe.ts";
 import { checkStore } from "./store-checks.ts";
 
 /** Looks at everything and changes nothing. */
-export async function diagnose(): Promise<Finding[]> {
+export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
   const version: Finding = { name: "version", level: "OK", detail: `${VERSION} at ${selfCommand().at(-1)}` };
   let settings: Settings;
   try {
@@ -29,17 +30,19 @@ export async function diagnose(): Promise<Finding[]> {
     ];
   }
   const worker = await workerStatus(settings.home);
-  const model = await checkModel(settings, "model", findModel(settings.model));
+  const embedding = findModel(settings.model);
+  const model = embedding.route ? undefined : await checkModel(settings, "model", embedding);
   const reranker = findReranker(settings.reranker);
   return [
     version,
     checkConfig(settings),
     checkMode(settings),
     ...checkStore(settings),
-    model,
+    ...(model ? [model] : []),
     ...(reranker ? [await checkModel(settings, "reranker", reranker)] : []),
-    await checkRuntime(settings, model.level === "OK", worker),
+    await checkRuntime(settings, model?.level === "OK", worker),
     checkWorker(worker),
+    ...(await checkRoutes(settings, probe)),
     ...checkHooks(settings),
     ...(await diagnoseClients(settings)),
   ];
@@ -47,7 +50,7 @@ export async function diagnose(): Promise<Finding[]> {
 
 function checkConfig({ home }: Settings): Finding {
   const keys = Object.keys(readConfig(home));
-  const unknown = keys.filter((key) => !Object.hasOwn(SETTINGS, key) && key !== "projects");
+  const unknown = keys.filter((key) => !Object.hasOwn(SETTINGS, key) && !TABLES.includes(key));
   if (unknown.length === 0)
     return { name: "config", level: "OK", detail: keys.length > 0 ? configPath(home) : "defaults" };
   const detail = `${configPath(home)} has keys that mean nothing: ${unknown.join(", ")}`;

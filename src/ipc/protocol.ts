@@ -12,7 +12,7 @@ export interface WorkerStatus {
   pid: number;
   version: string;
   /** Null until the model is loaded. */
-  runtime: "native" | "wasm" | null;
+  runtime: "native" | "wasm" | "provider" | null;
   /** Why native inference is not in use, although it was wanted. */
   fallback: string | null;
   /** What keeps the model from loading or the queue from moving. */

@@ -106,8 +106,14 @@ export class Worker {
   }
 
   async #load(): Promise<SemanticIndex> {
-    const { model, models, runtime, threads, home } = this.settings;
-    const embedder = await loadEmbedder({ model: findModel(model), folder: models, runtime, threads, home });
+    const { models, runtime, threads, home } = this.settings;
+    const model = findModel(this.settings.model);
+    const embedder = model.route
+      ? await (await import("../llm/embedder.ts")).providerEmbedder(model, {
+          store: this.store,
+          settings: this.settings,
+        })
+      : await loadEmbedder({ model, folder: models, runtime, threads, home });
     const index = new SemanticIndex(this.store, embedder);
     // The query that started this worker should find the notes saved just before it.
     await index.embedBatch(nextJobs(this.store, PRIORITY.authored, JOBS_PER_BATCH), async () => {});

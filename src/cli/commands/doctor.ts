@@ -10,10 +10,10 @@ const ROLES = { OK: "id", INFO: "quiet", WARN: "warning", FAIL: "warning" } as c
 export const command = defineCommand({
   name: "doctor",
   description: "Check the installation and say how to mend it. It changes nothing, and exits 1 only on a FAIL.",
-  examples: ["doctor", "doctor --json"],
-  input: z.object({}),
-  async run(_input, { json }) {
-    const checks = await diagnose();
+  examples: ["doctor", "doctor --probe", "doctor --json"],
+  input: z.object({ probe: z.boolean().optional().describe("Also send each language model one short prompt.") }),
+  async run({ probe }, { json }) {
+    const checks = await diagnose({ probe });
     const ok = checks.every(({ level }) => level !== "FAIL");
     await print(json ? JSON.stringify({ ok, checks }) : render(checks));
     return ok ? 0 : 1;

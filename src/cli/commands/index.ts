@@ -3,6 +3,7 @@ import { command as completions } from "./completions.ts";
 import { CONFIG_COMMANDS } from "./config.ts";
 import { command as doctor } from "./doctor.ts";
 import { claude, codex } from "./launch.ts";
+import { LLM_COMMANDS } from "./llm.ts";
 import { command as parser } from "./parser.ts";
 import { command as selfTest } from "./self-test.ts";
 import { command as serve } from "./serve.ts";
@@ -16,6 +17,6 @@ import { command as writeRules } from "./write-rules.ts";
 export const COMMANDS: Record<string, Command[]> = {
   Dashboard: [view],
   Installation: [setup, doctor, selfTest, writeRules, claude, codex, uninstall],
-  Settings: [...CONFIG_COMMANDS, completions],
+  Settings: [...CONFIG_COMMANDS, ...LLM_COMMANDS, completions],
   "Started for you": [serve, worker, parser],
 };

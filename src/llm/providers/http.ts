@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
+import { ModelFailure, parseReply, TransientFailure } from "../provider.ts";
+
+const ERROR = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]) });
+
+interface Exchange {
+  url: string;
+  headers: Record<string, string>;
+  /** Makes it a POST. */
+  body?: object;
+  signal: AbortSignal;
+}
+
+export function bearer(key: string | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
+}
+
+export async function exchange<Schema extends z.ZodType>(schema: Schema, request: Exchange): Promise<z.output<Schema>> {
+  const [{ ok, status, headers }, text] = await send(request);
+  if (ok) return parseReply(schema, text);
+  const message = `HTTP ${status}${reasonIn(text)}`;
+  const isTransient = status === 408 || status === 429 || status >= 500;
+  throw isTransient ? new TransientFailure(message, delayIn(headers.get("retry-after"))) : new ModelFailure(message);
+}
+
+async function send({ url, headers, body, signal }: Exchange): Promise<[Response, string]> {
+  try {
+    const response = await fetch(url, {
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      headers: { "content-type": "application/json", ...headers },
+      // A redirect would take the key and the notes to an address that the user never named.
+      redirect: "manual",
+      timeout: false,
+      signal,
+    });
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > MAX_MESSAGE_BYTES) throw new ModelFailure("its reply is over the limit of 4 MB");
+      chunks.push(chunk);
+    }
+    return [response, Buffer.concat(chunks).toString()];
+  } catch (error) {
+    if (error instanceof ModelFailure) throw error;
+    throw new TransientFailure(`the connection to ${new URL(url).host} failed (${codeOf(error) || messageOf(error)})`);
+  }
+}
+
+function reasonIn(body: string): string {
+  try {
+    return `: ${parseReply(ERROR, body).error}`;
+  } catch {
+    return "";
+  }
+}
+
+/** `Retry-After` holds seconds or a date. */
+function delayIn(header: string | null): number | undefined {
+  if (!header) return undefined;
+  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
+  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
+}
