@@ -1,5 +1,6 @@
 // What should happen next, in words. Every answer and every refusal ends with this.
 import { shortId } from "../base/ids.ts";
+import { count } from "../base/text.ts";
 import { advance, awaitedTopic, type Topic, turnOf, VERDICTS } from "./machine.ts";
 import { type Collaboration, latest } from "./records.ts";
 
@@ -17,6 +18,7 @@ export function expectedNext(of: Collaboration): string {
 function contentOf(of: Collaboration, topic: Topic): string {
   const planId = (kind: Topic): string => shortId(latest(of, kind)?.plan ?? "");
   const range = `${shortId(of.base ?? "")}..${shortId(of.head ?? "")}`;
+  const fixes = count(latest(of, "review_fix")?.commits ?? 0, "new commit");
   const contents: Partial<Record<Topic, string>> = {
     draft: "text: a plan written without seeing the other's",
     canonical: "text: one plan from the drafts and any review (or plan: the id of one to take as it is)",
@@ -25,7 +27,7 @@ function contentOf(of: Collaboration, topic: Topic): string {
     tasks: `plan ${planId("final")} and text: "1. Title" lines, each followed by "- acceptance criterion" lines`,
     implemented: "head: the branch's last commit, once every task is done",
     review_fix: `head: the branch's last commit, after reviewing ${range} and committing any fixes`,
-    review_local: `head: the branch's last commit, after checking the fixes within ${range} and running the tests`,
+    review_local: `head: the branch's last commit, after checking the ${fixes} from the review and running the tests`,
     review_final: "head: the branch's last commit, and the pull request's url if there is one",
   };
   return contents[topic] ?? "";

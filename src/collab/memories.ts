@@ -53,6 +53,7 @@ function accountOf(of: Collaboration): string {
   const outcome = outcomeOf(state);
   const { plan_reviews, fix_commits, url } = tallyOf(of);
   const [failure, reason] = [latest(of, "failure"), latest(of, "abandon")?.text];
+  const roles = `${seats.lead.name} leading and ${seats.reviewer.name} reviewing`;
   const details = [
     latest(of, "final") && `The plan is note ${shortId(of.plan_note)}, after ${count(plan_reviews, "review")}.`,
     base && head && base !== head && `Commits ${shortId(base)}..${shortId(head)}, ${fix_commits} of them from review.`,
@@ -61,8 +62,7 @@ function accountOf(of: Collaboration): string {
     reason && `Reason: ${reason}`,
   ];
   return [
-    `${of.mode === "review" ? "Review" : "Collaboration"} ${outcome ?? "under way"} on ${branch}: ${of.task}`,
-    `${seats.lead.name} leading, ${seats.reviewer.name} reviewing.`,
+    `${of.mode === "review" ? "Review" : "Collaboration"} ${outcome ?? "under way"} on ${branch}, ${roles}: ${of.task}`,
     ...(outcome ? details.filter(Boolean) : []),
   ].join("\n");
 }

@@ -91,7 +91,9 @@ function isRepeat(of: Collaboration, move: Move, fields: Fields, next: State | u
   const { sender, topic, implementer } = move;
   if (isClosed(of.state.phase) && topic === "end") return true;
   if (topic === "assign") return next !== undefined && implementer !== undefined && Bun.deepEquals(next, of.state);
-  const last = next ? of.messages.at(-1) : of.messages.findLast((message) => message.sender === sender);
+  // A resume carries nothing that would tell a new one from the last.
+  const last =
+    next || topic === "resume" ? of.messages.at(-1) : of.messages.findLast((message) => message.sender === sender);
   return last?.sender === sender && last.topic === topic && saysTheSame(last, fields);
 }
 

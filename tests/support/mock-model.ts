@@ -2,19 +2,25 @@
 
 export const MOCK_PORT = 8787;
 
-/** One reply: words, or a tool call. Codex's `exec` tool takes its input as a string of JavaScript. */
+/**
+ * One reply: words, or a tool call. Codex's `exec` tool takes its input as a string of JavaScript.
+ * In an input, `«PATTERN»` stands for the group of that pattern's last match in what the model was sent.
+ */
 export type Turn = { say: string } | { tool: string; input: object | string };
+
+/** Instead of this reply, the client is killed. */
+export const CRASH = { say: "(crash)" };
 
 const DEFAULT_TURN = { say: "Done." };
 
 /** Plays the turns in order, one for each request. `requests` fills with the raw bodies that the model was sent. */
-export function startMockModel(turns: Turn[]) {
+export function startMockModel(turns: Turn[], crash = () => {}) {
   const requests: string[] = [];
   const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) => {
     const position = requests.push(await request.text()) - 1;
-    const stream = events(turns[position] ?? DEFAULT_TURN).map(
-      (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
-    );
+    const turn = quoting(turns[position] ?? DEFAULT_TURN, requests[position]);
+    if (Bun.deepEquals(turn, CRASH)) crash();
+    const stream = events(turn).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
   };
   const server = Bun.serve({
@@ -24,6 +30,11 @@ export function startMockModel(turns: Turn[]) {
     fetch: () => new Response(null, { status: 404 }),
   });
   return { server, requests };
+}
+
+function quoting(turn: Turn, request: string): Turn {
+  const lastMatch = (_: string, pattern: string) => [...request.matchAll(new RegExp(pattern, "g"))].at(-1)?.[1] ?? "";
+  return JSON.parse(JSON.stringify(turn).replace(/«(.+?)»/g, lastMatch));
 }
 
 function anthropicEvents(turn: Turn) {
