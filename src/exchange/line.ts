@@ -22,6 +22,7 @@ const CONTENT = z.object({
   pinned: z.boolean(),
   state: WORD.pipe(z.enum(STATES)),
   superseded_by: FULL_ID.nullable(),
+  verify: z.string().nullable(),
 });
 
 const REVISION = z.object({
@@ -32,7 +33,7 @@ const REVISION = z.object({
   action: z.string().regex(/^[a-z-]{1,32}$/),
   author: NAME.nullable(),
   created_at: TIME,
-  content: CONTENT.partial({ text: true }),
+  content: CONTENT.partial({ text: true, verify: true }),
 });
 
 const ENTRY = CONTENT.extend({
@@ -83,7 +84,7 @@ export function parseObject(text: string): Record<string, unknown> {
 function entryRecord({ commit, anchors, ...entry }: z.output<typeof ENTRY>): EntryRecord {
   const revisions = entry.revisions?.map((each) => ({
     ...each,
-    content: { ...each.content, text: each.content.text ?? entry.text },
+    content: { ...each.content, text: each.content.text ?? entry.text, verify: each.content.verify ?? null },
   }));
   const wordings = new Map(revisions?.map(({ id, content }) => [id, content.text]));
   const worded = anchors?.flatMap(({ revision, ...anchor }) => {

@@ -53,7 +53,8 @@ export function privateLinks(store: Store): JoinedLink[] {
 /** The entry's present text is not repeated. */
 function revisionFields(revision: Revision, entry: Entry): object {
   const { id, number, parents, device, action, author, created_at, content: given } = revision;
-  const content = { ...contentOf(given), text: given.text === entry.text ? undefined : given.text };
+  const text = given.text === entry.text ? undefined : given.text;
+  const content = { ...contentOf(given), text, verify: given.verify ?? undefined };
   return { id, number, parents, device, action, author, created_at: isoTime(created_at), content };
 }
 

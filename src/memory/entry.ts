@@ -20,6 +20,8 @@ export interface Content {
   pinned: boolean;
   state: State;
   superseded_by: string | null;
+  /** The shell command that proves it. See src/evidence. */
+  verify: string | null;
 }
 
 /** Where an entry came from. */
@@ -54,8 +56,9 @@ export function fromRow(row: EntryRow): Entry {
   return { ...row, tags: JSON.parse(row.tags), pinned: row.pinned === 1 };
 }
 
-export function contentOf({ kind, text, tags, topic, importance, pinned, state, superseded_by }: Content): Content {
-  return { kind, text, tags, topic, importance, pinned, state, superseded_by };
+export function contentOf(content: Content): Content {
+  const { kind, text, tags, topic, importance, pinned, state, superseded_by, verify } = content;
+  return { kind, text, tags, topic, importance, pinned, state, superseded_by, verify };
 }
 
 export function groupOf(kind: Kind): Group {

@@ -2,12 +2,13 @@ import { UserError } from "../base/errors.ts";
 import { withoutFenced } from "../base/fence.ts";
 import { MAX_ENTRY_BYTES, MAX_LABEL_CHARS, MAX_SOURCE_CHARS, MAX_TAGS } from "../base/limits.ts";
 import { count, oneLine } from "../base/text.ts";
+import { readableCommand } from "../evidence/command-text.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import type { Entry } from "./entry.ts";
 
 const LABELS = ["topic", "key", "author", "session", "speaker"] as const;
 
-type Fields = Partial<Pick<Entry, "text" | "tags" | "source" | (typeof LABELS)[number]>>;
+type Fields = Partial<Pick<Entry, "text" | "tags" | "source" | "verify" | (typeof LABELS)[number]>>;
 
 export interface Admitted<Given> {
   fields: Given;
@@ -28,6 +29,7 @@ export function admit<Given extends Fields>(given: Given): Admitted<Given> {
   const fields = { ...given };
   if (given.text !== undefined) fields.text = redact(tidyText(given.text));
   if (given.source) fields.source = redact(withinLimit("source", given.source, MAX_SOURCE_CHARS));
+  if (typeof given.verify === "string") fields.verify = redact(readableCommand(given.verify)) || null;
   if (given.tags) fields.tags = tidyTags(given.tags.map((tag) => normaliseTag(label("tag", tag))));
   for (const name of LABELS) {
     const value = given[name];

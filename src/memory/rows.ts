@@ -25,6 +25,7 @@ export const EMBED_JOB = "embed";
 const COLUMNS = [
   ...["id", "project", "shelf", "hash", "kind", "state", "superseded_by", "pinned", "importance", "topic", "key"],
   ...["author", "source", "session", "speaker", "branch", "git_commit", "shared", "created_at", "updated_at", "text"],
+  "verify",
 ] as const;
 const PLACEHOLDERS = `(${COLUMNS.map(() => "?").join(", ")}, ?)`;
 const INSERT = `INSERT INTO entries (${COLUMNS.join(", ")}, tags) VALUES ${PLACEHOLDERS}`;
@@ -116,6 +117,7 @@ function completed(draft: Draft): Entry {
     pinned: draft.pinned ?? false,
     state: draft.state ?? "active",
     superseded_by: draft.superseded_by ?? null,
+    verify: draft.verify ?? null,
     key: draft.key ?? null,
     author: draft.author ?? null,
     source: draft.source ?? null,

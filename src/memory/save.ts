@@ -35,9 +35,9 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
     appendRevision(store, entry, "create", entry.author);
     return { entry, outcome: "created" };
   }
-  if (!note.key) return { entry: known, outcome: "duplicate" };
-  const { kind, text, tags, topic, importance, pinned, author = null } = note;
-  const change = { kind, text, tags, topic, importance, pinned };
+  if (!note.key && !note.verify) return { entry: known, outcome: "duplicate" };
+  const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
+  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify };
   const { entry, changed } = editEntry(store, known, { change, action: "revise", author });
   return { entry, outcome: changed ? "revised" : "duplicate" };
 }

@@ -72,6 +72,7 @@ export const get = defineOperation({
       author,
       branch,
       commit: commit?.slice(0, 10),
+      verify: view.verify,
     })
       .filter(([, value]) => value)
       .map(([name, value]) => `${name}: ${oneLine(String(value))}`);

@@ -10,7 +10,9 @@ import { readHead } from "../project/checkout.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { makesClaims, writeAnchor } from "../verify/anchors.ts";
 import { mapKey, tidyArea } from "../verify/map-text.ts";
+import { RUNS_LATER } from "./evidence/verify.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT } from "./inputs.ts";
+import { gateNotices, passGate } from "./llm/gate.ts";
 import { defineOperation } from "./operation.ts";
 import { refuseUnshareable, sharedSentence, shareNote } from "./portable/share.ts";
 import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
@@ -31,6 +33,7 @@ export const remember = defineOperation({
     text: z.string().meta({ stdin: true, description: "What to remember. `-` reads it from stdin." }),
     ...CONTENT_INPUT,
     files: FILES,
+    verify: z.string().optional().describe("A shell command that exits 0 while it holds. See `verify`."),
     area: z.string().optional().describe("Makes it the map of this folder or named area, in place of the last one."),
     global: flag("For every project, not just this one."),
     pin: flag("Pin it, so that every conversation starts with it."),
@@ -39,6 +42,7 @@ export const remember = defineOperation({
     supersedes: z.string().optional().describe("The id of the entry that this one replaces."),
     author: z.string().optional().describe("Who wrote it. The default is the client's name."),
     source: z.string().optional().describe("Where it came from, such as a ticket or a document."),
+    gate: flag("Pass the write gate, if that is on; --no-gate saves the text as it is."),
     wait: WAIT,
   }),
   tool: {
@@ -51,7 +55,7 @@ export const remember = defineOperation({
   },
   async run(input, context) {
     const { store, workspace } = context;
-    const { text, tags, topic, importance, source, files, pin: pinned, author = context.author } = input;
+    const { text, tags, topic, importance, source, files, verify, pin: pinned, author = context.author } = input;
     const area = tidyArea(input.area ?? "") || undefined;
     if (area && (input.key || (input.kind ?? "map") !== "map")) {
       throw new UsageError(
@@ -59,10 +63,12 @@ export const remember = defineOperation({
       );
     }
     const [kind, key] = area ? (["map", mapKey(area)] as const) : [input.kind, input.key];
-    const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, pinned, author });
+    const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, verify, pinned, author });
     if (input.share) await refuseUnshareable(input, context);
     const replaces = input.supersedes ? requireEntry(store, input.supersedes) : undefined;
     const project = input.global ? undefined : workspace.ensureProject();
+    const gated = area || input.gate === false ? undefined : await passGate(fields.text, context);
+    if (gated) fields.text = gated.text;
     const checkout = project && workspace.checkout();
     const head = checkout && readHead(checkout);
     const note = { ...fields, project: project?.seq ?? GLOBAL, branch: head?.branch, git_commit: head?.commit };
@@ -85,12 +91,14 @@ export const remember = defineOperation({
       outcome,
       project: project?.name ?? null,
       superseded: replaces && replaces.id !== entry.id ? replaces.id : null,
+      verify: entry.verify,
       redacted,
+      gate: gated,
       conflicts: conflictsSeenBy(entry, conflicts).filter(({ id }) => id !== shared?.id),
       ...(claimed?.report ?? { claims: [], warnings: [] }),
     };
   },
-  render({ id, outcome, project, superseded, claims, shared }, style) {
+  render({ id, outcome, project, superseded, claims, shared, verify }, style) {
     const { paint } = style;
     const what = `${paint("id", shortId(id))} ${project === null ? "for all projects" : `in ${oneLine(project)}`}`;
     const sentences = {
@@ -101,10 +109,12 @@ export const remember = defineOperation({
     return (
       (shared ? sharedSentence(shared, style) : sentences[outcome]) +
       (superseded ? ` It supersedes ${shortId(superseded)}.` : "") +
-      claimsSentence(claims)
+      claimsSentence(claims) +
+      (verify ? ` It has a command: ${RUNS_LATER}` : "")
     );
   },
-  notices: ({ redacted, warnings, conflicts, shared }) => [
+  notices: ({ redacted, warnings, conflicts, shared, gate }) => [
+    ...gateNotices(gate),
     ...redactionNotice(redacted),
     ...warnings,
     ...(shared?.warnings ?? []),

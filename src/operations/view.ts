@@ -37,7 +37,7 @@ export interface EntryView extends Content, Omit<Origin, "git_commit"> {
 }
 
 const WITHHELD = {
-  ...{ text: "", tags: [], topic: null, key: null, author: null, source: null },
+  ...{ text: "", tags: [], topic: null, key: null, author: null, source: null, verify: null },
   ...{ session: null, speaker: null, branch: null, reason: null, unmerged_branch: undefined, withheld: true as const },
 };
 
@@ -75,11 +75,11 @@ export async function viewsOf(entries: Entry[], context: Context, known?: Map<nu
  */
 export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verdict = UNCHECKED): EntryView {
   const { id, kind, text, source, tags, topic, importance, pinned, state, superseded_by } = entry;
-  const { key, author, session, speaker, branch, git_commit } = entry;
+  const { key, author, session, speaker, branch, git_commit, verify } = entry;
   const view: EntryView = {
     ...{ id, kind, text, source, status: verdict.status, reason: verdict.reason ?? null },
     ...{ unmerged_branch: verdict.unmergedBranch, project: projectBySeq(store, entry.project)?.name ?? null },
-    ...{ tags, topic, importance, pinned, state, superseded_by, key, author, session, speaker, branch },
+    ...{ tags, topic, importance, pinned, state, superseded_by, verify, key, author, session, speaker, branch },
     ...{ commit: git_commit, created_at: isoTime(entry.created_at), updated_at: isoTime(entry.updated_at) },
     ...(entry.shared !== null && { shared: true }),
     ...(isEditedTwice(store, entry) && { edited_twice: true }),

@@ -45,6 +45,7 @@ const FRONT_MATTER = z
     id: SHARED_ID,
     kind: WORD.pipe(z.enum(NOTE_KINDS)),
     ...{ area: NAME, topic: NAME, tags: TAGS, importance: IMPORTANCE, author: NAME, created: TIME },
+    verify: z.string("expected a command in quotes"),
     links: z.array(LINK).max(MAX_LINKS),
     checked: z.looseObject({ at: TIME, wording: NAME }).partial(),
     claims: z.unknown(),
@@ -57,6 +58,7 @@ export type SharedLink = z.output<typeof LINK>;
 export interface SharedNote extends Pick<Entry, "id" | "kind" | "text" | "tags" | "topic" | "importance"> {
   key: string | null;
   author: string | null;
+  verify: string | null;
   created_at?: number;
   links: SharedLink[];
   anchor?: Anchor;
@@ -70,6 +72,7 @@ export function renderNoteFile(note: SharedNote, earlier = ""): string {
     ...{ id, kind, area: key?.startsWith(MAP_KEY_PREFIX) ? key.slice(MAP_KEY_PREFIX.length) : null, topic, tags },
     importance: importance === DEFAULT_IMPORTANCE ? null : importance,
     ...{ author, created: created_at === undefined ? null : isoTime(created_at), links },
+    verify: note.verify,
     checked: anchor && {
       at: isoTime(anchor.anchored_at),
       commit: anchor.commit ?? undefined,
@@ -92,7 +95,7 @@ export function parseNoteFile(path: string, bytes: Buffer): SharedNote {
   const given = parseFields(FRONT_MATTER, lowered);
   const { id = derivedId(path), area, kind = area ? "map" : "note", tags = [], topic = null, author = null } = given;
   const key = area && kind === "map" ? mapKey(area) : null;
-  const { fields } = admit({ text: body, tags, topic, author, key });
+  const { fields } = admit({ text: body, tags, topic, author, key, verify: given.verify ?? null });
   return {
     ...{ id, kind, ...fields, importance: given.importance ?? DEFAULT_IMPORTANCE },
     ...{ created_at: given.created, links: given.links ?? [], anchor: anchorFrom(given, fields.text) },

@@ -8,6 +8,7 @@ import sync from "../../assets/migrations/007-sync.sql" with { type: "text" };
 import metrics from "../../assets/migrations/008-metrics.sql" with { type: "text" };
 import collab from "../../assets/migrations/009-collab.sql" with { type: "text" };
 import languageModels from "../../assets/migrations/010-language-models.sql" with { type: "text" };
+import evidence from "../../assets/migrations/011-evidence.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -21,4 +22,5 @@ export const MIGRATIONS: string[] = [
   metrics,
   collab,
   languageModels,
+  evidence,
 ];

@@ -10,7 +10,15 @@ import type { Revision } from "../memory/revisions.ts";
 export const CONFLICT = "conflict";
 
 /** What changes as one. */
-const FIELDS = [["text"], ["kind"], ["topic"], ["importance"], ["pinned"], ["state", "superseded_by"]] as const;
+const FIELDS = [
+  ["text"],
+  ["kind"],
+  ["topic"],
+  ["importance"],
+  ["pinned"],
+  ["verify"],
+  ["state", "superseded_by"],
+] as const;
 
 /** One history out of any number, numbered anew. Its last revision descends from all the others. */
 export function mergeHistories(revisions: Revision[]): Revision[] {

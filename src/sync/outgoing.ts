@@ -59,9 +59,10 @@ export function* outgoingFiles(store: Store, remote: RemoteState): Generator<[pa
 export function recordUnrevised(store: Store): void {
   const seqs = store.column<number>(
     `SELECT seq FROM entries WHERE ${AUTHORED}
-     AND json_array(text, kind, json(tags), topic, importance, state, superseded_by, json(iif(pinned, 'true', 'false')))
+     AND json_array(text, kind, json(tags), topic, importance, state, superseded_by, verify,
+                    json(iif(pinned, 'true', 'false')))
        IS NOT (SELECT json_extract(content, '$.text', '$.kind', '$.tags', '$.topic', '$.importance', '$.state',
-                                   '$.superseded_by', '$.pinned')
+                                   '$.superseded_by', '$.verify', '$.pinned')
                FROM revisions WHERE entry = seq ORDER BY number DESC LIMIT 1)`,
   );
   if (seqs.length === 0) return;

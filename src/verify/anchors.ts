@@ -1,3 +1,4 @@
+import { PROOF_KEY_PREFIX } from "../evidence/marks.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";
 import type { Head } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
@@ -21,6 +22,8 @@ interface Cited {
   cited: string;
   /** Several when the note could mean any of them, and none when what it means cannot be checked. */
   targets: Target[];
+  /** A language model cited it in a page, and the code had no such thing. */
+  invented?: boolean;
 }
 
 /** A `path` is named as a place, and only has to exist. A `file` was given with `--file`, and has to stay the same. */
@@ -63,11 +66,12 @@ export function anchorOf(store: Store, { seq, hash }: Entry): Anchor | undefined
   return row && { ...row, claims: JSON.parse(row.claims) };
 }
 
-/** The notes that cite something or were never read for it, the most important first. */
+/** The notes that cite something, were never read for it or rest on evidence, the most important first. */
 export function notesThatMayCite(store: Store, shelves: number[]): number[] {
   return store.column(
     `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?))
-       AND NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]')
+       AND (verify IS NOT NULL OR key GLOB '${PROOF_KEY_PREFIX}*'
+         OR NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]'))
      ORDER BY importance DESC, seq DESC`,
     JSON.stringify(shelves),
   );

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { restsOnEvidence } from "../evidence/marks.ts";
 import { askRunningWorker } from "../ipc/client.ts";
 import type { Entry } from "../memory/entry.ts";
 import { type Checkout, locateCheckout } from "../project/checkout.ts";
@@ -20,10 +21,11 @@ const OUT_OF_TIME: Verdict = { status: "unchecked", reason: "there was no time t
 export async function verdictsFor(entries: Entry[], context: CheckContext): Promise<Map<number, Verdict>> {
   const { store, deadline = Infinity, thorough } = context;
   const verdicts = new Map(entries.map(({ seq }) => [seq, UNCHECKED]));
+  const trees = new Map<number, WorkingTree>();
   for (const [project, own] of Map.groupBy(entries, (entry) => entry.project)) {
     const checkout = checkoutOf(project, context);
     if (!checkout) continue;
-    const tree = new WorkingTree(checkout);
+    const tree = trees.getOrInsert(project, new WorkingTree(checkout));
     const open: Entry[] = [];
     for (const entry of own) {
       const { verdict, isProvisional }: Glance =
@@ -35,6 +37,11 @@ export async function verdictsFor(entries: Entry[], context: CheckContext): Prom
     }
     if (open.length === 0) continue;
     for (const [seq, verdict] of await settle(open, tree, context)) verdicts.set(seq, verdict);
+  }
+  for (const entry of entries.filter(restsOnEvidence)) {
+    const { withEvidence } = await import("../evidence/verdicts.ts");
+    const cited = verdicts.get(entry.seq) ?? UNCHECKED;
+    verdicts.set(entry.seq, await withEvidence(cited, entry, trees.get(entry.project), context).catch(doubt));
   }
   return verdicts;
 }

@@ -67,7 +67,7 @@ function page(db: ForeignDatabase, row: Fields, id: string, folder: string): Ent
         topic: row.text("subject_id") ?? null,
         // The file is the repository's, which does not get to pin itself into every conversation.
         ...{ pinned: false, importance: row.number("pinned") ? 5 : DEFAULT_IMPORTANCE },
-        ...{ state: "active", superseded_by: null },
+        ...{ state: "active", superseded_by: null, verify: null },
       },
     }),
   );

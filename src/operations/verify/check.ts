@@ -4,13 +4,18 @@ import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { shelvesIn } from "../../catalog/shelves.ts";
 import { type Conflict, openConflicts } from "../../graph/conflicts.ts";
+import type { Audit } from "../../llm/audit.ts";
 import { selectedSeqs } from "../../memory/filter.ts";
 import { entriesBySeq } from "../../memory/lookup.ts";
+import { GLOBAL } from "../../project/projects.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../../share/problems.ts";
 import { hiddenSharedNotes } from "../../share/visibility.ts";
 import type { Status } from "../../verify/verdict.ts";
+import type { FactRun } from "../evidence/run-facts.ts";
+import { factsHere, unapprovedNotices } from "../evidence/verify.ts";
 import { flag } from "../inputs.ts";
-import { defineOperation, type Style } from "../operation.ts";
+import { type FindingView, findingLines, findingViews, runAudit } from "../llm/opinions.ts";
+import { type Context, defineOperation, type Style } from "../operation.ts";
 import { checkContext, type EntryView, headline, listing, viewOf, WITHHELD_TEXT } from "../view.ts";
 import { describeConflict } from "./conflicts.ts";
 
@@ -29,6 +34,11 @@ interface Checked {
   conflicts: { kind: Conflict["kind"]; older: string; newer: string }[];
   /** The files under `.moorline/` that cannot be read. Any makes the check fail. */
   skipped: SharedProblem[];
+  /** The commands that were run first, under `check_runs_commands`. */
+  commands?: FactRun[];
+  /** What audits found, and nobody has closed. They are opinions, and do not make the check fail. */
+  findings: FindingView[];
+  audit?: Audit;
   brief?: string;
 }
 
@@ -38,17 +48,19 @@ const limit = (what: string): z.ZodOptional<z.ZodInt> =>
 export const check = defineOperation({
   name: "check",
   description: "Check every note of the project against the code. Exits 1 past the limits.",
-  examples: ["check", "check --max-stale 0", "check --brief | claude -p"],
+  examples: ["check", "check --max-stale 0", "check --llm", "check --brief | claude -p"],
   access: "read",
   input: z.object({
     max_contradicted: limit("contradicted"),
     max_stale: limit("stale"),
     brief: flag("Print instructions with which an agent can repair the notes."),
+    llm: flag("Also have a language model compare each note with the code that it cites."),
   }),
   tool: { set: "maintenance", description: "List the notes that the code has outdated.", fields: { brief: "" } },
   async run(input, context): Promise<Checked> {
     const { store, settings, progress } = context;
     const { verdictsFor } = await import("../../verify/verdicts.ts");
+    const commands = await runCommands(context);
     const checking = { ...checkContext(context), thorough: true };
     const shelves = checking.project ? shelvesIn(store, { projects: [checking.project.seq], groups: ["notes"] }) : [];
     const seqs = selectedSeqs(store, {
@@ -78,9 +90,11 @@ export const check = defineOperation({
     const brief = input.brief ? repairBrief([...failing.contradicted, ...failing.stale]) : undefined;
     const open = checking.project ? openConflicts(store, checking.project.seq) : [];
     const conflicts = open.map(({ kind, older, newer }) => ({ kind, older: older.id, newer: newer.id }));
-    return { ok, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, brief };
+    const audit = input.llm ? await runAudit(seqs, context) : undefined;
+    const opinions = { findings: findingViews(context), audit };
+    return { ok, ...opinions, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, commands, brief };
   },
-  render({ notes, counts, contradicted, stale, conflicts, brief }, style) {
+  render({ notes, counts, contradicted, stale, conflicts, findings, audit, brief }, style) {
     if (brief) return brief;
     const failing = [...contradicted, ...stale];
     const tallies = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
@@ -91,11 +105,14 @@ export const check = defineOperation({
     const parts = [
       failing.length > 0 && listing(failing, style),
       pairs.length > 0 && [`${count(conflicts.length, "open conflict")} between notes:`, ...pairs].join("\n"),
-      summary,
+      findingLines(findings, style),
+      summary + (audit ? ` A model read ${audit.audited}.` : ""),
     ];
     return parts.filter(Boolean).join("\n\n");
   },
-  notices: ({ counts, limits, skipped }) => [
+  notices: ({ counts, limits, skipped, commands = [], audit }) => [
+    ...(audit?.problems ?? []).map((problem) => `The audit is not complete. ${problem}`),
+    ...unapprovedNotices(commands),
     ...problemNotices(skipped),
     ...(["contradicted", "stale"] as const)
       .filter((status) => counts[status] > limits[status])
@@ -103,6 +120,15 @@ export const check = defineOperation({
   ],
   failed: ({ ok }) => !ok,
 });
+
+/** A check asks for no approval: it runs in scripts and in git's hooks. */
+async function runCommands(context: Context): Promise<FactRun[] | undefined> {
+  const { settings, store } = context;
+  if (!settings.check_runs_commands || settings.mode !== "trusted" || !store.writable) return undefined;
+  const { runFacts } = await import("../evidence/run-facts.ts");
+  const notes = (await factsHere(context)).filter(({ project }) => project !== GLOBAL);
+  return runFacts(notes, { ...context, confirm: async () => false });
+}
 
 const PLAIN: Style = { forAgent: true, paint: (_role, text) => text };
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
+import { isProofNote } from "../../evidence/marks.ts";
 import { markConfirmed, refuseChunk } from "../../memory/edit.ts";
 import type { Entry } from "../../memory/entry.ts";
 import { requireEntry } from "../../memory/lookup.ts";
@@ -37,6 +38,7 @@ export async function confirmEntry(
   const id = shortId(refuseChunk(entry).id);
   if (!makesClaims(entry))
     throw new UserError(`${id} is a ${entry.kind}, a record of the past. Only notes are confirmed.`);
+  if (isProofNote(entry)) throw new UserError(`${id} is evidence, which only a new run of \`moorline proof\` renews.`);
   const [{ checkoutOf, verdictsFor }, { claimsFor }] = await Promise.all([
     import("../../verify/verdicts.ts"),
     import("./claiming.ts"),
@@ -47,6 +49,12 @@ export async function confirmEntry(
       `${id} is global, or its project's files are not here, so there is no code to check it against.`,
     );
 
+  const { lastRun } = await import("../../evidence/runs.ts");
+  if (lastRun(store, entry, checkout.root)?.failure) {
+    throw new UserError(
+      `The command of ${id} failed. Run \`moorline verify ${id}\` again, or change it with \`moorline verify with\`.`,
+    );
+  }
   const verdict = (await verdictsFor([entry], { ...checkContext(context), thorough: true })).get(entry.seq);
   if (!force && (verdict?.status === "contradicted" || verdict?.unmergedBranch)) {
     throw new UserError(

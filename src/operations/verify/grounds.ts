@@ -1,4 +1,6 @@
 import { isoTime } from "../../base/time.ts";
+import { lastRun } from "../../evidence/runs.ts";
+import { evidenceOn } from "../../evidence/verdicts.ts";
 import type { Entry } from "../../memory/entry.ts";
 import { anchorFor } from "../../verify/anchoring.ts";
 import { makesClaims } from "../../verify/anchors.ts";
@@ -20,6 +22,8 @@ export interface Grounds {
   claims: ({ cited: string } & Verdict)[];
   commits_since: Commit[];
   changes?: CodeChange[];
+  /** What its command printed when it was last run here. */
+  output?: string;
 }
 
 export async function groundsOf(entry: Entry, context: Context, withChanges = false): Promise<Grounds> {
@@ -27,15 +31,19 @@ export async function groundsOf(entry: Entry, context: Context, withChanges = fa
   const verdict = (await verdictsFor([entry], checking)).get(entry.seq);
   const session = conversationOf(context.store, entry);
   const checkout = checkoutOf(entry.project, checking);
-  if (!checkout || !makesClaims(entry)) return { verdict, session, anchor: null, claims: [], commits_since: [] };
+  const tree = checkout && new WorkingTree(checkout);
+  const evidence = await evidenceOn(entry, tree, checking);
+  const ran = evidence ? [{ cited: entry.verify ?? "its run", ...evidence }] : [];
+  const output = lastRun(context.store, entry, checkout?.root)?.output;
+  if (!tree || !makesClaims(entry)) return { verdict, session, anchor: null, claims: ran, commits_since: [], output };
   const anchor = await anchorFor(context.store, entry, checkout);
-  const tree = new WorkingTree(checkout);
   const findings = await findingsOn(anchor, tree);
   return {
     verdict,
     session,
     anchor: { at: isoTime(anchor.anchored_at), branch: anchor.branch, commit: anchor.commit },
-    claims: findings.map(({ claim, status, reason }) => ({ cited: describeClaim(claim), status, reason })),
+    claims: [...ran, ...findings.map(({ claim, status, reason }) => ({ cited: describeClaim(claim), status, reason }))],
+    output,
     commits_since: await commitsSince(anchor, checkout),
     changes: withChanges ? await changesUnder(anchor, findings, tree) : undefined,
   };

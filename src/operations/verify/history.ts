@@ -28,8 +28,8 @@ export const history = defineOperation({
 
 export function historyOf(entry: Entry, context: Context): RevisionView[] {
   return revisionsOf(context.store, entry).map(({ content, ...revision }) => {
-    const { text, tags, topic, author } = viewOf({ ...entry, ...content, author: revision.author }, context);
-    return { ...revision, ...content, text, tags, topic, author, created_at: isoTime(revision.created_at) };
+    const { text, tags, topic, author, verify } = viewOf({ ...entry, ...content, author: revision.author }, context);
+    return { ...revision, ...content, text, tags, topic, author, verify, created_at: isoTime(revision.created_at) };
   });
 }
 

@@ -29,8 +29,8 @@ export const rollback = defineOperation({
       throw new UserError(`${short} has no revision ${revision}. \`moorline history ${short}\` lists those it has.`);
     }
     // Each wording keeps its own anchor, so the old text comes back with the claims that it made then.
-    const { kind, text, tags, topic, importance } = wanted.content;
-    const change = { kind, text, tags, topic, importance };
+    const { kind, text, tags, topic, importance, verify } = wanted.content;
+    const change = { kind, text, tags, topic, importance, verify };
     const { entry, changed } = editEntry(store, before, { change, action: "rollback", author });
     if (wait) await finishJobs(context);
     const [view] = await viewsOf([entry], context);

@@ -36,6 +36,7 @@ export const why = defineOperation({
       `${headline(result, style)}\n  ${clip(oneLine(result.text), 400)}`,
       origin.flatMap((line) => (line ? oneLine(line) : [])).join("\n"),
       section("Claims", claimLines(claims, style), style),
+      section("Its command", result.verify ? [`$ ${result.verify}`, ...(result.output?.split("\n") ?? [])] : [], style),
       section(
         "Commits since, on what it cites",
         commits_since.map(({ commit, date, author, subject }) =>
@@ -59,7 +60,7 @@ function claimLines(claims: Grounds["claims"], { paint }: Style): string[] {
     .slice(0, SHOWN_CLAIMS)
     .map(
       ({ cited, status, reason }) =>
-        `${paint(reason ? "warning" : "quiet", status.padEnd(12))} ${oneLine(reason ?? cited)}`,
+        `${paint(status === "fresh" ? "quiet" : "warning", status.padEnd(12))} ${oneLine(reason ?? cited)}`,
     );
   return claims.length > lines.length ? [...lines, `and ${claims.length - lines.length} more`] : lines;
 }

@@ -9,7 +9,8 @@ import { Badge } from "./summary.tsx";
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 /** What a note cites, what became of each, and the code and commits behind that. */
-export function Grounds({ why: { claims, changes = [], commits_since, anchor } }: { why: ResultOf<"why"> }): VNode {
+export function Grounds({ why }: { why: ResultOf<"why"> }): VNode {
+  const { claims, changes = [], commits_since, anchor, verify, output = "" } = why;
   return (
     <>
       {claims.length > 0 && (
@@ -22,6 +23,11 @@ export function Grounds({ why: { claims, changes = [], commits_since, anchor } }
               </li>
             ))}
           </ul>
+        </Section>
+      )}
+      {verify && (
+        <Section title="Its command">
+          <pre class="source">{`$ ${verify}\n${output}`}</pre>
         </Section>
       )}
       {changes.length > 0 && (

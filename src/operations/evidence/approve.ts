@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { UsageError, UserError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import type { Approvals, Site } from "../../evidence/approvals.ts";
+import { readableCommand } from "../../evidence/command-text.ts";
+import { flag } from "../inputs.ts";
+import { type Context, defineOperation } from "../operation.ts";
+
+// Neither is a tool, nor offered to the dashboard.
+
+const GLOBAL_FLAG = flag("For global notes, whose commands run in the home folder.");
+
+export const approve = defineOperation({
+  name: "approve",
+  description: "Let one exact command run in this repository, on this machine.",
+  examples: ['approve "npm test"', 'approve "node --version" --global --yes'],
+  access: "write",
+  positionals: ["command"],
+  input: z.object({
+    command: z.string().trim().min(1).describe("The command, as a note or a contract has it."),
+    global: GLOBAL_FLAG,
+    yes: flag("Do not ask."),
+  }),
+  async run({ global, yes, ...input }, context) {
+    const command = readableCommand(input.command);
+    const { approvalQuestion, folderOf } = await import("../../evidence/shell.ts");
+    const { approvals, site } = await approvalsFor(global, context);
+    if (!yes && !approvals.has(command) && !(await context.confirm(approvalQuestion(command, site)))) {
+      throw new UsageError("Nothing was approved. The user approves a command at a terminal, or with --yes.");
+    }
+    approvals.grant(command);
+    return { command, folder: folderOf(site) };
+  },
+  render: ({ command }) => `Approved: ${command}`,
+});
+
+export const revoke = defineOperation({
+  name: "revoke",
+  description: "Take back the approval of a command in this repository.",
+  examples: ['revoke "npm test"', "revoke --all"],
+  access: "write",
+  positionals: ["command"],
+  input: z.object({
+    command: z.string().trim().optional().describe("The command, as it was approved."),
+    all: flag("Every command."),
+    global: GLOBAL_FLAG,
+  }),
+  async run({ command, all, global }, context) {
+    if (Boolean(command) === Boolean(all)) throw new UsageError("Give either a command or --all.");
+    const revoked = (await approvalsFor(global, context)).approvals.revoke(command || undefined);
+    if (revoked > 0 || all) return { revoked };
+    throw new UserError("That command is not approved here. Check its spelling, or revoke them all with --all.");
+  },
+  render: ({ revoked }) => `Revoked ${count(revoked, "approval")}.`,
+});
+
+async function approvalsFor(
+  isGlobal: boolean | undefined,
+  context: Context,
+): Promise<{ approvals: Approvals; site?: Site }> {
+  const { Approvals } = await import("../../evidence/approvals.ts");
+  const site = isGlobal ? undefined : ensureSite(context);
+  return { approvals: new Approvals(context.settings.home, site), site };
+}
+
+export function ensureSite({ workspace }: Context): Site {
+  const checkout = workspace.checkout();
+  if (checkout) return { checkout, project: workspace.ensureProject() };
+  throw new UserError("That project has no folder on this machine. Run this from the project's folder.");
+}
