@@ -19,8 +19,12 @@ export async function endSandboxes() {
 type Options = { cwd?: string; env?: Record<string, string | undefined>; stdin?: string | Uint8Array };
 
 /** A user of their own: a temporary HOME, a scrubbed environment and a project folder. No model unless asked. */
-export async function sandbox({ model = false, env: extra = {} as Record<string, string> } = {}) {
-  if (!existsSync(EXECUTABLE)) throw new Error(`${EXECUTABLE} is missing. Run \`bun run build\` first.`);
+export async function sandbox({
+  model = false,
+  env: extra = {} as Record<string, string>,
+  executable = EXECUTABLE,
+} = {}) {
+  if (!existsSync(executable)) throw new Error(`${executable} is missing. Run \`bun run build\` first.`);
   const root = tempFolder();
   const [userHome, cwd] = [join(root, "home"), join(root, "project")];
   for (const folder of [userHome, cwd]) mkdirSync(folder);
@@ -35,7 +39,7 @@ export async function sandbox({ model = false, env: extra = {} as Record<string,
   endings.push(() => stopWorker(home));
 
   const spawn = (args: string[], options: Options = {}, wrapper: string[] = []) =>
-    Bun.spawn([...wrapper, EXECUTABLE, ...args], {
+    Bun.spawn([...wrapper, executable, ...args], {
       cwd: options.cwd ?? cwd,
       env: { ...env, ...options.env },
       stdin: options.stdin === undefined ? "ignore" : new Blob([options.stdin]),
@@ -64,7 +68,7 @@ export async function sandbox({ model = false, env: extra = {} as Record<string,
 
   async function mcp(args: string[] = [], options: Options = {}) {
     const transport = new StdioClientTransport({
-      command: EXECUTABLE,
+      command: executable,
       args: ["serve", ...args],
       cwd: options.cwd ?? cwd,
       env: { ...env, ...options.env },

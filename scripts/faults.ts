@@ -1,0 +1,73 @@
+// The long run of the cases in tests/faults/, on dist/moorline or MOORLINE_EXECUTABLE.
+// Usage: bun run faults [--kills 1000] [--only serve] [--clients 32] [--minutes 10] [--seed 1]
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { runCrowd } from "../tests/faults/crowd.ts";
+import { killRepeatedly } from "../tests/faults/kills.ts";
+import { VICTIMS } from "../tests/faults/victims.ts";
+import { endSandboxes } from "../tests/support/sandbox.ts";
+
+/** The whole store is checked after each kill, so it is not left to grow for long. */
+const KILLS_PER_HOME = 12;
+
+const { values } = parseArgs({
+  options: {
+    kills: { type: "string", default: "1000" },
+    only: { type: "string", multiple: true },
+    clients: { type: "string", default: "32" },
+    minutes: { type: "string", default: "10" },
+    seed: { type: "string", default: "1" },
+  },
+});
+const [kills, clients, minutes, seed] = [values.kills, values.clients, values.minutes, values.seed].map(Number);
+const names = Object.keys(VICTIMS).filter((name) => values.only?.includes(name) ?? true);
+if ([kills, clients, minutes, seed].some(Number.isNaN) || names.length < (values.only?.length ?? 0)) {
+  console.error(`--only takes one of ${Object.keys(VICTIMS).join(", ")}, and the other flags a number.`);
+  process.exit(2);
+}
+
+/** The homes of a case that fails are kept. */
+async function runCase<Result>(title: string, run: () => Promise<Result>): Promise<Result | undefined> {
+  const root = mkdtempSync(join(tmpdir(), "moorline-faults-"));
+  process.env.MOORLINE_TEST_ROOT = root;
+  try {
+    const result = await run().finally(endSandboxes);
+    rmSync(root, { recursive: true, force: true });
+    return result;
+  } catch (error) {
+    console.error(`FAILED: ${title}. Its files are in ${root}.`, error);
+    process.exitCode = 1;
+  }
+}
+
+for (const [position, name] of names.entries()) {
+  const share = Math.floor((kills + position) / names.length);
+  const total = { survived: 0, acknowledged: 0 };
+  for (let done = 0; done < share; done += KILLS_PER_HOME) {
+    const [count, caseSeed] = [Math.min(KILLS_PER_HOME, share - done), seed + done];
+    const title = `--only ${name} --kills ${count} --seed ${caseSeed}`;
+    const result = await runCase(title, () => killRepeatedly(name, count, caseSeed));
+    total.survived += result ? count : 0;
+    total.acknowledged += result?.acknowledged ?? 0;
+    console.error(`${name}: ${done + count} of ${share} kills`);
+  }
+  if (share > 0)
+    console.log(
+      `${name}: ${total.survived} of ${share} kills survived, ${total.acknowledged} acknowledged writes checked`,
+    );
+}
+
+if (minutes > 0 && !values.only) {
+  const describe = ({ processes, megabytes, logMegabytes }): string =>
+    `at most ${processes} processes, ${megabytes} MB of memory, ${logMegabytes} MB of write-ahead log`;
+  const title = `${clients} clients for ${minutes} minutes`;
+  const result = await runCase(title, () =>
+    runCrowd(clients, minutes * 60, seed, (peak) => console.error(`crowd: ${describe(peak)}`)),
+  );
+  if (result)
+    console.log(
+      `${title}: ${result.steps} steps, ${result.acknowledged} acknowledged writes; ${describe(result.peak)}`,
+    );
+}
