@@ -1,6 +1,7 @@
 import { list, taxonomy } from "../operations/browse.ts";
 import { index } from "../operations/code/index-tree.ts";
 import { collabStatus } from "../operations/collab/status.ts";
+import { proof, proofList, proofReport } from "../operations/evidence/proof.ts";
 import { forget } from "../operations/forget.ts";
 import { get } from "../operations/get.ts";
 import { conflictsDismiss } from "../operations/graph/conflicts.ts";
@@ -8,6 +9,9 @@ import { graphProjection, graphShow } from "../operations/graph/pictures.ts";
 import { graphHealth } from "../operations/graph/upkeep.ts";
 import { graphPath } from "../operations/graph/walks.ts";
 import { jobs } from "../operations/jobs.ts";
+import { ask } from "../operations/llm/ask.ts";
+import { pages, pagesUpdate } from "../operations/llm/pages.ts";
+import { findingClose, proposalAccept, proposalReject } from "../operations/llm/proposals.ts";
 import { report } from "../operations/metrics/report.ts";
 import { share, unshare } from "../operations/portable/share.ts";
 import { projectList } from "../operations/projects.ts";
@@ -28,6 +32,8 @@ export const OFFERED = {
   ...{ list, search, rank, taxonomy, get, why },
   ...{ remember, revise, rollback, supersede, forget, restore, share, unshare },
   ...{ review, confirm, conflictsDismiss },
+  ...{ ask, pages, pagesUpdate, findingClose, proposalAccept, proposalReject },
   ...{ sessions, sessionsShow, collabStatus },
+  ...{ proof, proofList, proofReport },
   ...{ graphShow, graphProjection, graphPath, graphHealth },
 };

@@ -1,5 +1,6 @@
 import { shelvesIn } from "../catalog/shelves.ts";
 import { moveCollaborations } from "../collab/upkeep.ts";
+import { moveRuns } from "../consolidate/runs.ts";
 import { moveMetrics } from "../metrics/upkeep.ts";
 import { absorbProject, type Project } from "../project/projects.ts";
 import { moveConversations } from "../sessions/conversations.ts";
@@ -25,6 +26,7 @@ export function mergeProjects(store: Store, from: Project, into: Project): numbe
     moveConversations(store, from.seq, into.seq);
     moveMetrics(store, from.seq, into.seq);
     moveCollaborations(store, from.seq, into.seq);
+    moveRuns(store, from.seq, into.seq);
     absorbProject(store, from, into);
     return seqs.length;
   });

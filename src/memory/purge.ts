@@ -5,6 +5,7 @@ import { codeOf, UserError } from "../base/errors.ts";
 import { compactKeywords } from "../catalog/keyword-index.ts";
 import { withCollaborationNotes } from "../collab/upkeep.ts";
 import { conversationById } from "../sessions/conversations.ts";
+import { withNarratives } from "../sessions/narratives.ts";
 import { disown, purgeCopies } from "../sessions/scrub.ts";
 import { backupFolder } from "../store/migrate.ts";
 import { Store } from "../store/store.ts";
@@ -47,7 +48,7 @@ export function repeatPurges(store: Store, copy: Store): void {
 
 function destroy(store: Store, seqs: number[]): void {
   store.write(() => {
-    const entries = entriesBySeq(store, withCollaborationNotes(store, seqs)).map(refuseChunk);
+    const entries = entriesBySeq(store, withNarratives(store, withCollaborationNotes(store, seqs))).map(refuseChunk);
     for (const entry of entries) {
       // A copy whose file is gone is archived, and nothing would bring it back.
       if (entry.state === "active") refuseShared(entry);

@@ -89,6 +89,7 @@ export function gatherRecap(context: CheckContext): Relevant[] {
 export function keyNotes(context: CheckContext): Entry[] {
   const shelves = shelvesIn(context.store, { projects: projectsOf(context), groups: ["notes"] });
   const sql = `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?)) AND (pinned OR kind != 'map')
+                 AND (pinned OR ifnull(key, '') NOT LIKE 'page:%')
                ORDER BY pinned DESC, importance DESC, kind IN ('decision', 'preference', 'gotcha') DESC,
                         updated_at DESC, seq DESC LIMIT ${MOST.notes}`;
   return entriesBySeq(context.store, context.store.column(sql, JSON.stringify(shelves.map(({ seq }) => seq))));

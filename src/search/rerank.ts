@@ -2,6 +2,7 @@ import { findReranker, isInstalled } from "../embed/models.ts";
 import { askWorker, WorkerUnavailable } from "../ipc/client.ts";
 import { turnsAround } from "../memory/browse.ts";
 import { embeddedText } from "../memory/entry.ts";
+import { GLOBAL, projectBySeq } from "../project/projects.ts";
 import { excerpt } from "./excerpt.ts";
 import { runStages } from "./pipeline.ts";
 import type { Grounds, Hit, Ranking } from "./ranking.ts";
@@ -18,10 +19,13 @@ const READ = { leaders: 30, tokens: 3200, chars: 500, questionChars: 120 };
 /** A lead of this many logits is worth as much as the leader's whole score. The model's range is about 20. */
 const LOGITS_PER_LEAD = 32;
 const WAIT_MS = 20_000;
+const LANGUAGE_MODEL_LEADERS = 20;
+const TIE_BREAK = 1e-6;
 
 /** Has a cross-encoder read the query with each leader. Gives the reason if it cannot, and then changes nothing. */
 export async function rerank(ranking: Ranking, grounds: Grounds): Promise<string | undefined> {
   const { settings, query } = grounds;
+  if (settings.llm_uses.includes("rerank")) return rerankByLanguageModel(ranking, grounds);
   const model = findReranker(settings.reranker);
   if (!model) return "the setting reranker is none";
   if (!isInstalled(settings.models, model)) return `${model.name} is not installed; run \`moorline setup\``;
@@ -38,6 +42,26 @@ export async function rerank(ranking: Ranking, grounds: Grounds): Promise<string
     if (error instanceof WorkerUnavailable) return error.message;
     throw error;
   }
+}
+
+/** The leaders trade scores, so none of them falls behind a hit that the model never saw. */
+async function rerankByLanguageModel(ranking: Ranking, grounds: Grounds): Promise<string | undefined> {
+  const [{ orderPassages }, { orProblem }] = await Promise.all([
+    import("../llm/rerank.ts"),
+    import("../llm/complete.ts"),
+  ]);
+  const { store, settings, query, projects } = grounds;
+  const leaders = ranking.hits(LANGUAGE_MODEL_LEADERS);
+  if (leaders.length < 2) return undefined;
+  const passages = leaders.map((hit) => passageOf(hit, grounds));
+  const payer = { store, settings, project: projectBySeq(store, projects?.at(-1) ?? GLOBAL) };
+  const { value: order, problem } = await orProblem(orderPassages(query.text, passages, payer));
+  if (!order) return problem;
+  const scores = leaders.map(({ score }, place) => score + (leaders.length - place) * TIE_BREAK);
+  for (const [place, index] of order.entries()) (leaders[index] as Hit).score = scores[place] ?? 0;
+  ranking.credit("rerank");
+  runStages(ranking, grounds, ["conflicts"]);
+  return undefined;
 }
 
 /** The part that matches, after the question that it answers if it is a reply. */

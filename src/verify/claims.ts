@@ -24,7 +24,7 @@ const TARGET = z.object({
     .regex(/^[0-9a-f]{1,64}$/)
     .optional(),
 });
-const CITED = { cited: TEXT, targets: z.array(TARGET).max(MOST.targets) };
+const CITED = { cited: TEXT, targets: z.array(TARGET).max(MOST.targets), invented: z.boolean().optional() };
 const KNOWN = TEXT.refine((path) => staysInside(path.replace(/\/$/, "")), "must be a path inside the project");
 
 export const PORTABLE_ANCHOR: z.ZodType<Anchor> = z.object({

@@ -16,6 +16,7 @@ const NAMED_FILES = 3;
 
 /** A claim with several targets is settled only if they agree, since the note may mean any one of them. */
 export async function judge(claim: Claim, tree: Tree, follow?: Follow): Promise<Finding> {
+  if (claim.invented) return { status: "contradicted", reason: `${claim.cited} was made up by the model` };
   if (claim.kind === "area") return judgeArea(claim, tree, follow);
   const findings: Finding[] = [];
   for (const target of claim.targets) findings.push(await judgeTarget(claim, target, tree, follow));

@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
+import { LLM_CHORES, queueDistilling } from "../llm/chores.ts";
 import { tendMetrics } from "../metrics/upkeep.ts";
 import { absorbSpool } from "../sessions/absorb.ts";
 import { CAPTURE_JOB, nextCapture } from "../sessions/capture-queue.ts";
@@ -24,7 +25,7 @@ import type { Store } from "../store/store.ts";
 import { takeWorkerLock } from "./lock.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES };
+const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES, ...LLM_CHORES };
 
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {
@@ -48,6 +49,7 @@ async function runChore(job: Job, context: ChoreContext): Promise<void> {
     const chore = CHORES[job.kind];
     if (!chore) throw new Error(`this version does not know jobs of kind ${job.kind}`);
     await chore(job, context);
+    if (job.kind === CAPTURE_JOB) queueDistilling(job.target, context);
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
     store.writeDerived(() => failJob(store, job, messageOf(error)));

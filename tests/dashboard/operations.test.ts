@@ -14,12 +14,19 @@ test("review lists what check finds, counts past its limit, and list tells state
   const newer = await box.save("The public API allows 600 requests a minute per key.");
   box.write({ "src/retry.ts": RETRY.replace("5000", "9000") });
   box.remove("src/old.ts");
-  const counts = { contradicted: 1, stale: 1, conflicts: 1 };
+  const counts = { contradicted: 1, stale: 1, conflicts: 1, findings: 0, proposed: 0 };
   expect(await box.json(["review"])).toMatchObject({
     ...{ counts, stale: [{ id: stale }], contradicted: [{ id: gone }] },
     conflicts: [{ older: { id: older }, newer: { id: newer } }],
   });
-  expect(await box.json(["review", "--limit", "0"])).toEqual({ counts, stale: [], contradicted: [], conflicts: [] });
+  expect(await box.json(["review", "--limit", "0"])).toEqual({
+    counts,
+    stale: [],
+    contradicted: [],
+    conflicts: [],
+    findings: [],
+    proposed: [],
+  });
 
   await box.json(["forget", gone]);
   await box.json(["supersede", older, newer]);

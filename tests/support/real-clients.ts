@@ -18,7 +18,7 @@ const VARIABLES = {
   MOCK_API_KEY: "unused",
 };
 // Given as flags, so that config.toml holds only what setup and the test put there.
-const CODEX_FLAGS = [
+export const CODEX_FLAGS = [
   'model_provider="mock"',
   `model_providers.mock={name="mock",base_url="${MOCK_URL}/v1",env_key="MOCK_API_KEY",wire_api="responses"}`,
   "check_for_update_on_startup=false",
@@ -59,13 +59,18 @@ export function codexCalls(tool: string, input: object): Turn {
 }
 
 /** Any command of a pinned client, cut off from the network. Throws unless it exits 0. */
-export async function runClient(client: "claude" | "codex", place: Place, args: string[], turns: Turn[] = []) {
+export function runClient(client: "claude" | "codex", place: Place, args: string[], turns: Turn[] = []) {
+  return runBesideMock([executableOf(client), ...args], place, turns);
+}
+
+/** Any command, cut off from all but the mock model. Throws unless it exits 0. */
+export async function runBesideMock(command: string[], place: Place, turns: Turn[] = []) {
   const child = Bun.spawn([...OFFLINE, process.execPath, join(import.meta.dir, "mock-model-run.ts")], {
     ...spawnOptions(place),
-    stdin: new Blob([JSON.stringify({ command: [executableOf(client), ...args], turns })]),
+    stdin: new Blob([JSON.stringify({ command, turns })]),
   });
   const { status, stdout, stderr, requests } = await child.stdout.json();
-  if (status !== 0) throw new Error(`${client} ${args.join(" ")} exited with ${status}:\n${stdout}\n${stderr}`);
+  if (status !== 0) throw new Error(`${command.join(" ")} exited with ${status}:\n${stdout}\n${stderr}`);
   return { stdout, requests } as ClientRun;
 }
 
@@ -97,7 +102,7 @@ export async function listCodexHooks(place: Place) {
   }
 }
 
-function executableOf(client: "claude" | "codex") {
+export function executableOf(client: "claude" | "codex") {
   executables ??= installClients();
   return executables[client];
 }

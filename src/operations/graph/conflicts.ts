@@ -3,6 +3,7 @@ import { shortId } from "../../base/ids.ts";
 import { dismissConflict } from "../../graph/unlink.ts";
 import { requireEntry } from "../../memory/lookup.ts";
 import { flag, ID, scopeOf } from "../inputs.ts";
+import { opinionRemark, opinionView, seekVerdicts } from "../llm/opinions.ts";
 import { defineOperation } from "../operation.ts";
 import { recalled, viewOf } from "../view.ts";
 import { entryLines } from "./link-view.ts";
@@ -22,24 +23,31 @@ export const conflicts = defineOperation({
     const found = projects.flatMap((project) => openConflicts(context.store, project));
     const distinct = new Map(found.map((conflict) => [conflict.older.id + conflict.newer.id, conflict]));
     return {
+      problem: await seekVerdicts([...distinct.values()], context),
       conflicts: [...distinct.values()].map(({ kind, older, newer }) => ({
         kind,
         older: viewOf(older, context),
         newer: viewOf(newer, context),
+        opinion: opinionView({ kind, older, newer }, context),
       })),
     };
   },
   render({ conflicts: all }, style) {
     if (all.length === 0) return "No notes seem to conflict.";
     const shown = style.forAgent ? all.slice(0, SHOWN_TO_AGENTS) : all;
-    const blocks = shown.map(({ kind, older, newer }) =>
-      [entryLines(newer, style), style.paint("warning", VERBS[kind]), entryLines(older, style)].join("\n"),
+    const blocks = shown.map(({ kind, older, newer, opinion }) =>
+      [
+        entryLines(newer, style),
+        style.paint("warning", VERBS[kind] + opinionRemark(opinion)),
+        entryLines(older, style),
+      ].join("\n"),
     );
     const next = style.forAgent
       ? `${shown.length} of ${all.length} shown. Supersede the older, or dismiss the pair with relate.`
       : "Settle each with `moorline supersede OLD NEW`, or `moorline conflicts dismiss OLD NEW` if both hold.";
     return `${recalled(blocks.join("\n\n"), style)}\n\n${next}`;
   },
+  notices: ({ problem }) => (problem ? [`There are no new verdicts. ${problem}`] : []),
 });
 
 export const conflictsDismiss = defineOperation({

@@ -9,6 +9,7 @@ import { type ConversationRow, familyOf, isRunning, requireConversation } from "
 import { pausesOn } from "../../sessions/exclusions.ts";
 import { injectionsInto, listConversations, messagesOf } from "../../sessions/history.ts";
 import { ledgerOf } from "../../sessions/ledgers.ts";
+import { narrativeOf } from "../../sessions/narratives.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { entryLines, viewOf, viewsOf } from "../view.ts";
@@ -64,11 +65,12 @@ export const sessionsShow = defineOperation({
   async run({ id, limit }, context) {
     const { store } = context;
     const conversation = requireConversation(store, id);
-    const ledger = ledgerOf(store, conversation.id);
+    const [ledger, narrative] = [ledgerOf(store, conversation.id), narrativeOf(store, conversation.id)];
     return {
       ...describe(conversation, context),
       subagents: familyOf(store, conversation.id).slice(1),
       ledger: ledger ? viewOf(ledger, context) : null,
+      narrative: narrative?.state === "active" ? viewOf(narrative, context) : null,
       injected: injectionsInto(store, conversation.id).map(({ at, event, entries }) => ({
         at: isoTime(at),
         event,
@@ -83,6 +85,7 @@ export const sessionsShow = defineOperation({
     return [
       titleOf(shown, style, true),
       section("Ledger", printable(ledger?.text ?? "")),
+      section("Narrative", printable(shown.narrative?.text ?? "")),
       section("Subagents", oneLine(subagents.join(", "))),
       ...injected.map(({ at, event, entries }) => section(`Injected at ${event}, ${at}`, entryLines(entries, style))),
       section(turns.length < messages ? `The last ${turns.length} messages` : "Messages", entryLines(turns, style)),

@@ -62,7 +62,9 @@ export async function claimsFor(
       (path) => `${path} does not exist, so the note is not checked against it.`,
     ),
     ...anchor.claims
-      .filter(({ kind, targets }) => kind !== "area" && kind !== "version" && targets.length !== 1)
+      .filter(
+        ({ kind, targets, invented }) => !invented && kind !== "area" && kind !== "version" && targets.length !== 1,
+      )
       .map(({ cited }) => `${cited} could mean several things. Name its file, so that it can be checked.`),
   ];
   const held = anchor.claims.filter(({ kind, targets }) => kind !== "area" && targets.length > 0);

@@ -2,10 +2,19 @@ import { z } from "zod";
 import { count } from "../../base/text.ts";
 import { shelvesIn } from "../../catalog/shelves.ts";
 import { type Conflict, openConflicts } from "../../graph/conflicts.ts";
+import type { Opinion } from "../../llm/findings.ts";
 import { entriesBySeq } from "../../memory/lookup.ts";
 import { notesThatMayCite } from "../../verify/anchors.ts";
 import { hasFailed, UNCHECKED } from "../../verify/verdict.ts";
 import { scopeOf } from "../inputs.ts";
+import {
+  findingLines,
+  findingViews,
+  opinionRemark,
+  opinionView,
+  proposalLines,
+  proposalViews,
+} from "../llm/opinions.ts";
 import { defineOperation } from "../operation.ts";
 import { type EntryView, entryLines, verdictsOn, viewOf } from "../view.ts";
 import { describeConflict } from "./conflicts.ts";
@@ -14,11 +23,12 @@ export interface ConflictPair {
   kind: Conflict["kind"];
   older: EntryView;
   newer: EntryView;
+  opinion?: Opinion;
 }
 
 export const review = defineOperation({
   name: "review",
-  description: "List the notes that need a decision: contradicted, stale, or in conflict with another.",
+  description: "List the notes that need a decision: contradicted, stale, in conflict, or put up by a language model.",
   examples: ["review", "review --limit 100 --json"],
   access: "read",
   input: z.object({ limit: z.int().min(0).default(20).describe("How many of each sort to list.") }),
@@ -34,24 +44,44 @@ export const review = defineOperation({
     const found = (scope.projects ?? []).flatMap((project) => openConflicts(store, project));
     const conflicts = [...new Map(found.map((pair) => [pair.older.id + pair.newer.id, pair])).values()];
     const view = (entry: (typeof notes)[number]): EntryView => viewOf(entry, context, verdicts.get(entry.seq));
+    const [findings, proposed] = [findingViews(context), proposalViews(context)];
     return {
-      counts: { contradicted: contradicted.length, stale: stale.length, conflicts: conflicts.length },
+      counts: {
+        ...{ contradicted: contradicted.length, stale: stale.length, conflicts: conflicts.length },
+        ...{ findings: findings.length, proposed: proposed.length },
+      },
+      findings: findings.slice(0, limit),
+      proposed: proposed.slice(0, limit),
       contradicted: contradicted.slice(0, limit).map(view),
       stale: stale.slice(0, limit).map(view),
       conflicts: conflicts
         .slice(0, limit)
-        .map(({ kind, older, newer }): ConflictPair => ({ kind, older: view(older), newer: view(newer) })),
+        .map(
+          (pair): ConflictPair => ({
+            kind: pair.kind,
+            older: view(pair.older),
+            newer: view(pair.newer),
+            opinion: opinionView(pair, context),
+          }),
+        ),
     };
   },
-  render({ counts, contradicted, stale, conflicts }, style) {
+  render({ counts, contradicted, stale, conflicts, findings, proposed }, style) {
     if (Object.values(counts).every((amount) => amount === 0)) return "No note needs a decision.";
-    const pairs = conflicts.map(({ kind, older, newer }) => {
-      const relation = style.paint("warning", describeConflict({ id: newer.id, kind, newer: true }));
+    const pairs = conflicts.map(({ kind, older, newer, opinion }) => {
+      const relation = style.paint(
+        "warning",
+        describeConflict({ id: newer.id, kind, newer: true }) + opinionRemark(opinion),
+      );
       return [entryLines([older], style), relation, entryLines([newer], style)].join("\n");
     });
     const summary =
       `${counts.contradicted} contradicted, ${counts.stale} stale, ${count(counts.conflicts, "conflict")}. ` +
       "Settle them with confirm, revise, forget, supersede or conflicts dismiss, or in `moorline view`.";
-    return [entryLines([...contradicted, ...stale], style), ...pairs, summary].filter(Boolean).join("\n\n");
+    const own =
+      counts.contradicted + counts.stale + counts.conflicts > 0
+        ? [entryLines([...contradicted, ...stale], style), ...pairs, summary]
+        : [];
+    return [...own, findingLines(findings, style), proposalLines(proposed, style)].filter(Boolean).join("\n\n");
   },
 });

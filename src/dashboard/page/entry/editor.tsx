@@ -41,9 +41,13 @@ export function Editor({ entry, onClose }: Props): VNode {
       ? await act("revise", { id: entry.id, text: changed("text"), ...fields }, ({ id }) => ({
           message: `Revised ${shortId(id)}.`,
         }))
-      : await act("remember", { text: draft.text, global: draft.reach !== "", ...fields }, ({ id, created }) => ({
-          message: `${created ? "Saved" : "Already stored as"} ${shortId(id)}.`,
-        }));
+      : await act(
+          "remember",
+          { text: draft.text, global: draft.reach !== "", gate: false, ...fields },
+          ({ id, created }) => ({
+            message: `${created ? "Saved" : "Already stored as"} ${shortId(id)}.`,
+          }),
+        );
     if (saved) onClose(saved.id);
   }
 

@@ -1,9 +1,24 @@
-import { BookOpen, ChartColumn, Handshake, ListChecks, ListOrdered, MessagesSquare, NotebookText, Waypoints } from "lucide-preact";
+import {
+  BookOpen,
+  ChartColumn,
+  FileText,
+  Handshake,
+  ListChecks,
+  ListOrdered,
+  MessageCircleQuestionMark,
+  MessagesSquare,
+  NotebookText,
+  ShieldCheck,
+  Waypoints,
+} from "lucide-preact";
+import { Ask } from "./ask/ask.tsx";
 import { Collab } from "./collab/collab.tsx";
 import { Conversations } from "./conversations/conversations.tsx";
 import { Graph } from "./graph/graph.tsx";
 import { Help } from "./help/help.tsx";
 import { Memory } from "./memory/memory.tsx";
+import { Pages } from "./pages/pages.tsx";
+import { Proof } from "./proof/proof.tsx";
 import { QueryPanel } from "./query/query.tsx";
 import { Review } from "./review/review.tsx";
 import { Usage } from "./usage/usage.tsx";
@@ -17,5 +32,8 @@ export const PANELS = [
   { name: "graph", title: "Graph", icon: Waypoints, View: Graph },
   { name: "usage", title: "Usage", icon: ChartColumn, View: Usage },
   { name: "collab", title: "Collaborations", icon: Handshake, View: Collab },
+  { name: "ask", title: "Ask", icon: MessageCircleQuestionMark, View: Ask },
+  { name: "pages", title: "Pages", icon: FileText, View: Pages },
+  { name: "proof", title: "Proof", icon: ShieldCheck, View: Proof },
   { name: "help", title: "Help", icon: BookOpen, View: Help },
 ] as const;

@@ -30,11 +30,11 @@ export function Sidebar({ current }: { current: string }): VNode {
             href={hrefOf(name)}
             aria-label={title}
             aria-current={name === current ? "page" : undefined}
-            aria-keyshortcuts={String(index + 1)}
+            aria-keyshortcuts={String((index + 1) % 10)}
           >
             <Icon size={16} />
             <span>{title}</span>
-            <kbd>{index + 1}</kbd>
+            <kbd>{(index + 1) % 10}</kbd>
             {name === "review" && toReview > 0 && <b class="badge stale">{whole(toReview)}</b>}
           </a>
         ))}

@@ -51,6 +51,13 @@ export function ConversationDetail({ id }: { id: string }): VNode {
                 <Facts facts={ledgerFacts(ledger.text)} />
               </Section>
             )}
+            {shown.narrative && (
+              <Section title="Narrative">
+                <p class="text">
+                  <Prose text={shown.narrative.text} />
+                </p>
+              </Section>
+            )}
             <Section
               title="Messages"
               aside={turns.length < messages ? `the last ${turns.length} of ${messages}` : messages}

@@ -64,7 +64,7 @@ export function FailedNote({ note }: { note: EntryView }): VNode {
   );
 }
 
-export function Conflict({ pair: { kind, older, newer } }: { pair: ConflictPair }): VNode {
+export function Conflict({ pair: { kind, older, newer, opinion } }: { pair: ConflictPair }): VNode {
   const keepBoth = (): Promise<unknown> =>
     act("conflictsDismiss", { one: older.id, other: newer.id }, () => ({ message: "Both notes stand." }));
   return (
@@ -78,6 +78,11 @@ export function Conflict({ pair: { kind, older, newer } }: { pair: ConflictPair 
           <Card entry={newer} />
         </Section>
       </div>
+      {opinion && (
+        <p class="muted">
+          A language model's verdict is "{opinion.verdict}": {opinion.reason}
+        </p>
+      )}
       {useMayWrite() && (
         <div class="cluster">
           <Button
@@ -98,7 +103,7 @@ export function Conflict({ pair: { kind, older, newer } }: { pair: ConflictPair 
   );
 }
 
-function Card({ entry }: { entry: EntryView }): VNode {
+export function Card({ entry }: { entry: EntryView }): VNode {
   return (
     <div class="card">
       <Headline entry={entry} />

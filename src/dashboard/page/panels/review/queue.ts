@@ -1,19 +1,38 @@
+import type { FindingView, ProposalView } from "../../../../operations/llm/opinions.ts";
 import type { ConflictPair } from "../../../../operations/verify/review.ts";
 import type { EntryView } from "../../../../operations/view.ts";
 import type { ResultOf } from "../../core/api.ts";
 
-export type Item = { key: string } & ({ note: EntryView; pair?: undefined } | { pair: ConflictPair; note?: undefined });
+/** It has one of the four. */
+export interface Item {
+  key: string;
+  note?: EntryView;
+  pair?: ConflictPair;
+  finding?: FindingView;
+  proposal?: ProposalView;
+}
 
-export const SORT_LABELS = { contradicted: "Contradicted", stale: "Stale", conflicts: "Conflicts" };
+export const SORT_LABELS = {
+  contradicted: "Contradicted",
+  stale: "Stale",
+  conflicts: "Conflicts",
+  findings: "Doubted",
+  proposed: "Proposed",
+};
 export type Sort = keyof typeof SORT_LABELS;
 
 /** The worst first. */
-export function queueOf({ contradicted, stale, conflicts }: ResultOf<"review">, only?: Sort): Item[] {
+export function queueOf(
+  { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
+  only?: Sort,
+): Item[] {
   const ofNote = (note: EntryView): Item => ({ key: note.id, note });
   const sorts: Record<Sort, Item[]> = {
     contradicted: contradicted.map(ofNote),
     stale: stale.map(ofNote),
     conflicts: conflicts.map((pair) => ({ key: `${pair.older.id}-${pair.newer.id}`, pair })),
+    findings: findings.map((finding) => ({ key: finding.id, finding })),
+    proposed: proposed.map((proposal) => ({ key: proposal.id, proposal })),
   };
   return only ? sorts[only] : Object.values(sorts).flat();
 }

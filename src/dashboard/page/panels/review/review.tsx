@@ -11,19 +11,21 @@ import { Segments } from "../../ui/fields.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { Conflict, FailedNote } from "./cases.tsx";
+import { Finding, Proposal } from "./opinions.tsx";
 import { type Item, queueOf, SORT_LABELS, type Sort } from "./queue.ts";
 
 /** Of each sort. More move up as these are settled. */
 const SHOWN = 50;
+/** Offered only when there are some, since most people use no language model. */
+const FROM_A_MODEL = ["findings", "proposed"];
 
 export function Review(): VNode {
   const queue = useQuery("review", { limit: SHOWN });
   const only = oneOf(SORT_LABELS, route.value.params.show);
   const counts = queue.data?.counts;
-  const sorts = Object.entries(SORT_LABELS).map(([sort, label]) => [
-    sort,
-    counts ? `${label} ${whole(counts[sort as Sort])}` : label,
-  ]);
+  const sorts = Object.entries(SORT_LABELS)
+    .filter(([sort]) => !FROM_A_MODEL.includes(sort) || sort === only || counts?.[sort as Sort])
+    .map(([sort, label]) => [sort, counts ? `${label} ${whole(counts[sort as Sort])}` : label]);
   return (
     <>
       <Toolbar title="Review">
@@ -57,15 +59,31 @@ function Queue({ items }: { items: Item[] }): VNode {
   return (
     <div class="split">
       <ul class="list scroll" aria-label="Queue">
-        {items.map(({ key, note, pair }) => (
+        {items.map(({ key, note, pair, finding, proposal }) => (
           <li key={key}>
             <Row isCurrent={key === current.key} onClick={() => setParams({ item: key })}>
-              {note ? (
+              {note && (
                 <>
                   <Summary entry={note} />
                   <span class="muted one-line">{note.reason}</span>
                 </>
-              ) : (
+              )}
+              {finding && (
+                <>
+                  <Summary entry={finding.note} />
+                  <span class="muted one-line">Doubted: {finding.problem}</span>
+                </>
+              )}
+              {proposal && (
+                <>
+                  <span class="headline">
+                    <KindMark kind={proposal.kind} />
+                    <Badge tone="unchecked" label="proposed" />
+                  </span>
+                  <Excerpt text={proposal.text} />
+                </>
+              )}
+              {pair && (
                 <>
                   <span class="headline">
                     <KindMark kind={pair.older.kind} />
@@ -82,7 +100,10 @@ function Queue({ items }: { items: Item[] }): VNode {
         ))}
       </ul>
       <div class="scroll" key={current.key}>
-        {current.note ? <FailedNote note={current.note} /> : <Conflict pair={current.pair} />}
+        {current.note && <FailedNote note={current.note} />}
+        {current.pair && <Conflict pair={current.pair} />}
+        {current.finding && <Finding finding={current.finding} />}
+        {current.proposal && <Proposal proposal={current.proposal} />}
       </div>
     </div>
   );

@@ -1,0 +1,29 @@
+import { derivedId } from "../base/ids.ts";
+import type { Entry } from "../memory/entry.ts";
+import type { Store } from "../store/store.ts";
+import { soleId } from "./findings.ts";
+
+export interface Proposal extends Pick<Entry, "id" | "kind" | "text" | "project"> {
+  conversation: string;
+}
+
+const OPEN = `SELECT proposals.id, kind, text, conversation, project
+              FROM proposals CROSS JOIN conversations ON conversations.id = conversation WHERE text IS NOT NULL`;
+
+/** Says whether it is new. */
+export function propose(store: Store, { project, conversation, kind, text }: Omit<Proposal, "id">): boolean {
+  const values = [derivedId(project, text.toLowerCase()), conversation, kind, text, Date.now()];
+  return store.run("INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?)", ...values).changes > 0;
+}
+
+export function openProposals(store: Store, project: number): Proposal[] {
+  return store.all(`${OPEN} AND project = ? ORDER BY created_at, kind, text`, project);
+}
+
+export function requireProposal(store: Store, given: string): Proposal {
+  return store.get(`${OPEN} AND proposals.id = ?`, soleId(store, `(${OPEN}) WHERE 1`, given, "proposal")) as Proposal;
+}
+
+export function settleProposal(store: Store, id: string): void {
+  store.write(() => store.run("UPDATE proposals SET text = NULL WHERE id = ?", id));
+}

@@ -1,0 +1,78 @@
+// A note that cites what the code lacks may be about another project, or a plan. A page has no such excuse.
+import { type Claim, lastPart } from "../verify/anchors.ts";
+import type { Citation } from "../verify/citations.ts";
+import { dependenciesNamed, isManifest, readManifest } from "../verify/manifests.ts";
+import { citationsOf, nameOf } from "../verify/read-claims.ts";
+import { pathsMeant } from "../verify/resolve-paths.ts";
+import type { Tree } from "../verify/tree.ts";
+
+/** What prose about code says of its language, whether or not the code spells it out. */
+const LANGUAGE_WORDS = new Set(
+  `true false null nil void None True False Some Ok Err Result Option string number boolean bool int float str bytes list
+   dict tuple async await throw throws return panic unwrap error stdin stdout stderr Exception ValueError KeyError IndexError
+   AttributeError RuntimeError OSError IOError ImportError FileNotFoundError PermissionError ZeroDivisionError AssertionError
+   StopIteration NullPointerException NullReferenceException IllegalArgumentException IllegalStateException IOException
+   NoMethodError ArgumentError ENOENT EACCES EEXIST`.split(/\s+/),
+);
+
+export interface Ground {
+  tree: Tree;
+  /** The folder that the page's paths may start from. */
+  folder: string;
+  /** The source that the page is about. Whatever that says, the model did not make up. */
+  source: string;
+  /** Every word of the project's source. */
+  words: Set<string>;
+}
+
+export function wordsIn(texts: Iterable<string>): Set<string> {
+  const words = new Set<string>();
+  for (const text of texts) for (const [word] of text.matchAll(/[\p{L}\p{N}_]+/gu)) words.add(word);
+  return words;
+}
+
+/** A claim for each path, symbol or version in the text that is neither among `claims` nor anywhere in the code. */
+export async function inventionsIn(text: string, claims: Claim[], ground: Ground): Promise<Claim[]> {
+  const known = new Set(claims.map(({ cited }) => cited));
+  const invented: Claim[] = [];
+  for (const citation of citationsOf({ text })) {
+    const cited = nameOf(citation);
+    if (known.has(cited) || !(await isInvented(citation, ground))) continue;
+    known.add(cited);
+    const common = { cited, targets: [], invented: true };
+    invented.push(
+      citation.kind === "version"
+        ? { ...common, kind: "version", name: citation.name, version: citation.version }
+        : { ...common, kind: citation.kind },
+    );
+  }
+  return invented;
+}
+
+async function isInvented(citation: Citation, { tree, folder, source, words }: Ground): Promise<boolean> {
+  if (citation.kind === "version") {
+    const isQuoted =
+      source.includes(citation.name) && new RegExp(`\\b${RegExp.escape(citation.version)}\\b`).test(source);
+    // "Retry 3" has the shape of a version, so a weak one counts only for a known dependency.
+    return !isQuoted && (citation.marking === "explicit" || (await isDependency(citation.name, tree)));
+  }
+  if (citation.marking === "weak") return false;
+  if (citation.kind === "path") {
+    // Imports often leave out the extension, and a model puts it back.
+    const stem = citation.path.replace(/\.\w+$/, "");
+    const isQuoted = source.includes(citation.path) || new RegExp(`${RegExp.escape(stem)}["']`).test(source);
+    return !isQuoted && (await pathsMeant(tree, citation, folder)).length === 0;
+  }
+  // Outside backticks, a capital may as well start the name of a product.
+  if (citation.marking === "likely" && !/^[a-z]+[A-Z][a-z]|_/.test(citation.name)) return false;
+  const isOfLanguage = LANGUAGE_WORDS.has(citation.name) || (citation.name.split(".")[0] ?? "") in globalThis;
+  return !isOfLanguage && [...wordsIn([lastPart(citation.name)])].some((word) => !words.has(word));
+}
+
+async function isDependency(name: string, tree: Tree): Promise<boolean> {
+  for (const path of (await tree.files()).filter(isManifest)) {
+    const declared = readManifest(path, (await tree.read(path))?.toString() ?? "") ?? [];
+    if (dependenciesNamed(name, declared).length > 0) return true;
+  }
+  return false;
+}

@@ -1,0 +1,124 @@
+import { posix } from "node:path";
+import { clip } from "../base/text.ts";
+import { complete } from "../llm/complete.ts";
+import type { Payer } from "../llm/meter.ts";
+import { ModelFailure, UnusableReply } from "../llm/provider.ts";
+import { lastReading, noteReading } from "../llm/readings.ts";
+import { requireRoute, routeName } from "../llm/routes.ts";
+import { editEntry, RESTORE } from "../memory/edit.ts";
+import type { Entry } from "../memory/entry.ts";
+import { admit } from "../memory/intake.ts";
+import { entryBySeq } from "../memory/lookup.ts";
+import { updateEntries } from "../memory/rows.ts";
+import { saveNote } from "../memory/save.ts";
+import type { Checkout } from "../project/checkout.ts";
+import type { Project } from "../project/projects.ts";
+import { type Anchor, writeAnchor } from "../verify/anchors.ts";
+import { claimFile, readClaims } from "../verify/read-claims.ts";
+import { WorkingTree } from "../verify/tree.ts";
+import { inventionsIn, wordsIn } from "./inventions.ts";
+import { isLeftAlone, type Page, pageKey, retirePage } from "./page.ts";
+import { childPages, childrenText, type Plan, type Task } from "./plan.ts";
+import { filePrompt, folderPrompt } from "./prompts.ts";
+import { digestOf, isInside, readSource } from "./subjects.ts";
+
+const MOST_PAGE_CHARS = 16_000;
+/** A model that botches this many pages in a row is unlikely to do better on the rest. */
+const MOST_FAILURES_IN_A_ROW = 3;
+/** Below that of notes, which someone chose to write. */
+const IMPORTANCE = 2;
+
+export interface Writer extends Payer {
+  project: Project;
+  checkout: Checkout;
+  onPage(done: number, path: string): void;
+}
+
+export interface Outcome {
+  written: { id: string; path: string; invented: string[] }[];
+  failed: { path: string; problem: string }[];
+  /** How many are still queued. */
+  left: number;
+  /** Why the run ended early. */
+  stopped?: string;
+}
+
+/** Each page is on disk before the next is begun. */
+export async function writePages(plan: Plan, writer: Writer): Promise<Outcome> {
+  for (const page of plan.gone) retirePage(writer.store, page);
+  const words = wordsIn(plan.sources.values());
+  const outcome: Outcome = { written: [], failed: [], left: plan.tasks.length };
+  const waiting = new Set(plan.tasks.map(({ path }) => path));
+  let failuresInARow = 0;
+  for (const [done, task] of plan.tasks.entries()) {
+    if (task.children?.some((child) => waiting.has(child))) continue;
+    writer.onPage(done, task.path);
+    try {
+      outcome.written.push(...(await writePage(task, plan, words, writer)));
+      waiting.delete(task.path);
+      failuresInARow = 0;
+    } catch (error) {
+      if (!(error instanceof ModelFailure)) throw error;
+      if (error instanceof UnusableReply) outcome.failed.push({ path: task.path, problem: error.message });
+      else outcome.stopped = error.message;
+      if (++failuresInARow === MOST_FAILURES_IN_A_ROW) outcome.stopped ??= `${failuresInARow} pages in a row failed.`;
+      if (outcome.stopped) break;
+    }
+  }
+  return { ...outcome, left: waiting.size };
+}
+
+async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Writer): Promise<Outcome["written"]> {
+  const { path, children, before, why } = task;
+  const { store, checkout } = writer;
+  // Taken before the source is read and the model asked, so that an edit meanwhile leaves the page stale.
+  const own = children ? [] : [await claimFile(new WorkingTree(checkout), path)];
+  const material = children ? childrenText(task, plan.pages) : readSource(new WorkingTree(checkout), path);
+  if (!material) return [];
+  const digest = digestOf(path, material);
+  // Its children may have come back word for word, or another run may have got here first.
+  if (why === "changed" && before?.state === "active" && lastReading(store, before, "page") === digest) return [];
+
+  const prompt = children
+    ? folderPrompt(path, childPages(task, plan.pages), before)
+    : await filePrompt(path, material, before);
+  const reply = await complete("pages", prompt, writer);
+  const body = reply.replace(/^```(?:markdown|md)?\n(.*)\n```$/s, "$1").replace(/^# .*\n+/, "");
+  const title = path === "." ? "The whole project" : `\`${path}${children ? "/" : ""}\``;
+  const { text } = admit({ text: `# ${title}\n\n${clip(body, MOST_PAGE_CHARS)}` }).fields;
+
+  const tree = new WorkingTree(checkout);
+  const folder = children ? path : posix.dirname(path);
+  const cited = await readClaims({ text, folder, files: children ? [] : [path] }, tree);
+  const source = children ? sourcesUnder(path, plan) : material;
+  const inventions = await inventionsIn(text, cited, { tree, folder, source, words });
+  const claims = [...own, ...cited.filter(({ kind }) => kind !== "file"), ...inventions];
+  const page = savePage(task, text, { ...tree.head(), anchored_at: Date.now(), claims }, digest, writer);
+  if (!page) return [];
+  plan.pages.set(path, { ...page, source: path });
+  return [{ id: page.id, path, invented: inventions.map((claim) => claim.cited) }];
+}
+
+function sourcesUnder(folder: string, { sources }: Plan): string {
+  return [...sources].flatMap(([path, text]) => (isInside(path, folder) ? text : [])).join("\n");
+}
+
+/** Nothing if someone pinned, forgot or purged the page while the model was writing. */
+function savePage(task: Task, text: string, anchor: Anchor, digest: number, writer: Writer): Entry | undefined {
+  const { store, settings, project } = writer;
+  const place = { key: pageKey(task.path), source: task.path };
+  const author = routeName(requireRoute("pages", settings));
+  return store.write(() => {
+    const before = task.before && (entryBySeq(store, task.before.seq) as Page | undefined);
+    if (task.before && (!before || isLeftAlone(store, before))) return undefined;
+    if (before && before.key !== place.key) updateEntries(store, [{ before, after: { ...before, ...place } }]);
+    if (before && before.state !== "active") editEntry(store, before, { ...RESTORE, author });
+    const { entry } = saveNote(store, {
+      ...{ project: project.seq, kind: "page", text, author, ...place },
+      ...{ importance: before ? undefined : IMPORTANCE, branch: anchor.branch, git_commit: anchor.commit },
+    });
+    writeAnchor(store, entry, anchor);
+    noteReading(store, entry, "page", digest);
+    return entry;
+  });
+}
