@@ -4,13 +4,13 @@ import type { Settings } from "../base/settings.ts";
 import { printable } from "../base/text.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import { Approvals, type Site } from "./approvals.ts";
+import { onInterrupt } from "./interrupt.ts";
 
 const KEPT_CHARS = 4000;
 /** More is read than kept, so that the cut falls after redaction and cannot leave half of a secret. */
 const READ_CHARS = 64_000;
 /** A daemon that the command left behind may hold the pipe open for good. */
 const DRAIN_MS = 1000;
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Ran {
   /** How it went wrong, such as "exited with 1". Null if it passed. */
@@ -55,18 +55,12 @@ async function run(command: string, cwd: string, seconds: number): Promise<Ran> 
     isLate = true;
     endGroup(child.pid);
   }, seconds * 1000);
-  const passOn = (signal: NodeJS.Signals): void => {
-    endGroup(child.pid);
-    process.off(signal, passOn);
-    process.kill(process.pid, signal);
-  };
-  for (const signal of ENDING_SIGNALS) process.on(signal, passOn);
+  using _interrupt = onInterrupt(() => endGroup(child.pid));
 
   const reader = child.stdout.getReader();
   const reading = tailOf(reader);
   const code = await child.exited;
   clearTimeout(timer);
-  for (const signal of ENDING_SIGNALS) process.off(signal, passOn);
   endGroup(child.pid);
   const giveUp = setTimeout(() => void reader.cancel(), DRAIN_MS);
   const output = await reading;

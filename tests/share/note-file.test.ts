@@ -20,6 +20,7 @@ test("any note is read back from its file as it was written", () => {
   const given = fc.record({
     text: fc.array(label).map((lines) => [...lines, "end"].join("\n")),
     ...{ tags: fc.array(label, { maxLength: 3 }), topic: label, author: label },
+    verify: fc.oneof(awkward, fc.string()),
   });
   const id = fc.constantFrom("1".repeat(24), "12e345678901234567890123", "e".repeat(24));
   const property = fc.property(given, id, fc.integer({ min: 1, max: 5 }), (fields, id, importance) => {

@@ -11,9 +11,8 @@ import { requireEntry } from "../../memory/lookup.ts";
 import { GLOBAL } from "../../project/projects.ts";
 import { filterHere, ID, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
+import { lastLines } from "./proof-view.ts";
 import type { FactRun } from "./run-facts.ts";
-
-const SHOWN_OUTPUT_LINES = 12;
 
 export const verify = defineOperation({
   name: "verify",
@@ -90,11 +89,9 @@ function namedFact(id: string, { store, workspace }: Context): Entry {
 }
 
 function describeRun({ id, text, command, outcome, failure, output }: FactRun, { paint }: Style): string {
-  const ending = failure ? output.split("\n").filter(Boolean).slice(-SHOWN_OUTPUT_LINES) : [];
   return [
     `${paint("id", shortId(id))} ${paint(outcome === "passed" ? "strong" : "warning", outcome)} ${clip(oneLine(text), 100)}`,
     paint("quiet", `$ ${command}`),
-    ...ending,
-    ...(failure ? [paint("warning", `It ${failure}, so the note is marked contradicted.`)] : []),
+    ...(failure ? [...lastLines(output), paint("warning", `It ${failure}, so the note is marked contradicted.`)] : []),
   ].join("\n  ");
 }
