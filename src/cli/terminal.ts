@@ -43,6 +43,7 @@ export async function print(text: string): Promise<void> {
 
 export async function askToConfirm(question: string): Promise<boolean> {
   if (!isatty(0) || !isatty(2)) return false;
+  clearProgress();
   const { confirm } = await import("@clack/prompts");
   return (await confirm({ message: question, initialValue: false, output: process.stderr })) === true;
 }

@@ -74,5 +74,7 @@ async function covered(tree: WorkingTree, covers: string[]): Promise<string[]> {
 }
 
 async function isReport(tree: WorkingTree, path: string): Promise<boolean> {
-  return path.endsWith(".html") && (await tree.read(path))?.indexOf(REPORT_START) === 0;
+  const bytes = path.endsWith(".html") ? await tree.read(path) : undefined;
+  // The file that a shell has just opened for a report is still empty.
+  return bytes?.length === 0 || bytes?.indexOf(REPORT_START) === 0;
 }

@@ -17,7 +17,7 @@ test("evidence is a note that goes stale with the files, and not with a commit, 
   const box = await projectWith(ONE_CALL);
   writeFiles(box.cwd, { "src/app.js": "serve(2);\n" });
   const { id, note } = await prove(box, app.origin, ["--html", "out.html"]);
-  box.commit({ "src/app.js": "serve(2);\n", ".moorline/notes/a.md": "A shared note\n" });
+  box.commit({ "src/app.js": "serve(2);\n", ".moorline/notes/a.md": "A shared note\n", "next.html": "" });
   expect((await box.json(["search", "app proof"])).hits[0]).toMatchObject({ id: note, status: "fresh" });
 
   box.commit({ "src/app.js": "serve(3);\n", "src/new.js": "" });

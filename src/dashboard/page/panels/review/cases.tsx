@@ -1,6 +1,7 @@
 import { Archive, Check, CheckCheck, Pencil } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { isProofNote } from "../../../../evidence/marks.ts";
 import type { ConflictPair } from "../../../../operations/verify/review.ts";
 import type { EntryView } from "../../../../operations/view.ts";
 import { act } from "../../core/act.ts";
@@ -26,17 +27,23 @@ export function FailedNote({ note }: { note: EntryView }): VNode {
   const why = useWhy(note.id);
   const [isEditing, setEditing] = useState(false);
   const isStale = note.status === "stale";
+  // Only a new run renews evidence, or clears a command that failed.
+  const isProof = isProofNote(note);
+  const hasFailedCommand = note.verify !== null && why?.claims[0]?.status === "contradicted";
   return (
     <article class="detail" aria-label="Case">
       <h2>
         {isStale
           ? "The code behind this note has changed. Does it still hold?"
-          : "The code no longer has what this note cites."}
+          : hasFailedCommand
+            ? "The command that proves this note has failed."
+            : "The code no longer has what this note cites."}
       </h2>
       <Card entry={note} />
       {useMayWrite() && (
         <div class="cluster">
-          {isStale && (
+          {isProof && <a href={hrefOf("proof")}>Run it again in Proof</a>}
+          {isStale && !isProof && (
             <Button
               look="primary"
               icon={Check}
@@ -47,7 +54,7 @@ export function FailedNote({ note }: { note: EntryView }): VNode {
           )}
           {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => setEditing(true)} />}
           {!note.shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([note.id])} />}
-          {!isStale && (
+          {!isStale && !hasFailedCommand && (
             <Button
               icon={Check}
               label="Keep, and stop checking that"
