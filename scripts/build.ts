@@ -1,4 +1,4 @@
-// Usage: bun run build [--target darwin-arm64] [--outfile PATH] [--entry FILE]
+// Usage: bun run build [--target darwin-arm64] [--outfile PATH] [--entry FILE] [--url RELEASE_ADDRESS]
 import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -20,6 +20,8 @@ const FLAGS = [
   "--format=esm",
   "--splitting",
   "--minify-syntax",
+  // Drops Bun's own command-line tools, which are a quarter of the file.
+  "--trim",
   // With either of these on, a file in any repository could run code in our hooks.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
@@ -42,12 +44,14 @@ const { values } = parseArgs({
   options: {
     target: { type: "string", default: HOST },
     outfile: { type: "string" },
+    url: { type: "string", default: "" },
     entry: { type: "string", default: join(ROOT, "src/main.ts") },
   },
 });
 const isHost = values.target === HOST;
 const outfile = resolve(values.outfile ?? join(ROOT, "dist", isHost ? "moorline" : `moorline-${values.target}`));
-const flags = isHost ? FLAGS : [...FLAGS, ...(await crossCompileFlags(values.target))];
+const stamp = `--define=STAMPED_URL=${JSON.stringify(values.url)}`;
+const flags = [...FLAGS, stamp, ...(isHost ? [] : await crossCompileFlags(values.target))];
 
 // Building beside the destination and renaming leaves a running copy undisturbed.
 mkdirSync(dirname(outfile), { recursive: true });

@@ -13,6 +13,7 @@ export const SETTINGS = {
   reranker: text("ms-marco-MiniLM-L6-v2", "The model behind `--rerank`. With `none`, `setup` does not fetch one."),
   models: text("models", "The folder that holds models, relative to the home."),
   hub: text("https://huggingface.co", "Where `setup` downloads models from."),
+  release_url: text("", "Where `upgrade` looks for a release. By default, where this one came from."),
   runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
   threads: amount(1, [1, 64], "Threads for native inference."),
   ranking_off: text("engagement", "The ranking stages to leave out, separated by commas, or `none`."),
@@ -68,6 +69,8 @@ export const SETTINGS = {
   llm_timeout_seconds: amount(180, [1, 3600], "The time that one call may take, with its retries."),
   llm_retries: amount(2, [0, 10], "How often a call is repeated after a 429, a 5xx or a lost connection."),
 
+  backup_hours: amount(24, [1, 8760], "The time between two automatic backups, while Moorline is in use."),
+  backups_kept: amount(3, [0, 1000], "How many automatic backups are kept. 0 makes none."),
   import_unpacked_mb: amount(8192, [1, 1_048_576], "The most that one import may unpack from archives, in MB."),
   sync_remote: text("none", "The private git remote that `sync` uses. `sync REMOTE` sets it."),
 };

@@ -9,6 +9,7 @@ import { command as selfTest } from "./self-test.ts";
 import { command as serve } from "./serve.ts";
 import { command as setup } from "./setup.ts";
 import { command as uninstall } from "./uninstall.ts";
+import { command as upgrade } from "./upgrade.ts";
 import { command as view } from "./view.ts";
 import { command as worker } from "./worker.ts";
 import { command as writeRules } from "./write-rules.ts";
@@ -16,7 +17,7 @@ import { command as writeRules } from "./write-rules.ts";
 /** The commands that are no operation on the store, by heading. */
 export const COMMANDS: Record<string, Command[]> = {
   Dashboard: [view],
-  Installation: [setup, doctor, selfTest, writeRules, claude, codex, uninstall],
+  Installation: [setup, doctor, selfTest, writeRules, claude, codex, upgrade, uninstall],
   Settings: [...CONFIG_COMMANDS, ...LLM_COMMANDS, completions],
   "Started for you": [serve, worker, parser],
 };
