@@ -1,29 +1,32 @@
 // The long run of the cases in tests/faults/, on dist/moorline or MOORLINE_EXECUTABLE.
-// Usage: bun run faults [--kills 1000] [--only serve] [--clients 32] [--minutes 10] [--seed 1]
+// Usage: bun run faults [--kills 1000] [--only serve] [--damages 60] [--clients 32] [--minutes 10] [--seed 1]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { runCrowd } from "../tests/faults/crowd.ts";
+import { damageRepeatedly } from "../tests/faults/damage.ts";
 import { killRepeatedly } from "../tests/faults/kills.ts";
 import { VICTIMS } from "../tests/faults/victims.ts";
 import { endSandboxes } from "../tests/support/sandbox.ts";
 
-/** The whole store is checked after each kill, so it is not left to grow for long. */
+/** The whole store is checked after each kill, so it is not left to grow for long. Two homes run at once. */
 const KILLS_PER_HOME = 12;
 
 const { values } = parseArgs({
   options: {
     kills: { type: "string", default: "1000" },
     only: { type: "string", multiple: true },
+    damages: { type: "string", default: "60" },
     clients: { type: "string", default: "32" },
     minutes: { type: "string", default: "10" },
     seed: { type: "string", default: "1" },
   },
 });
-const [kills, clients, minutes, seed] = [values.kills, values.clients, values.minutes, values.seed].map(Number);
+const numbers = [values.kills, values.damages, values.clients, values.minutes, values.seed].map(Number);
+const [kills, damages, clients, minutes, seed] = numbers;
 const names = Object.keys(VICTIMS).filter((name) => values.only?.includes(name) ?? true);
-if ([kills, clients, minutes, seed].some(Number.isNaN) || names.length < (values.only?.length ?? 0)) {
+if (numbers.some(Number.isNaN) || names.length < (values.only?.length ?? 0)) {
   console.error(`--only takes one of ${Object.keys(VICTIMS).join(", ")}, and the other flags a number.`);
   process.exit(2);
 }
@@ -45,18 +48,29 @@ async function runCase<Result>(title: string, run: () => Promise<Result>): Promi
 for (const [position, name] of names.entries()) {
   const share = Math.floor((kills + position) / names.length);
   const total = { survived: 0, acknowledged: 0 };
-  for (let done = 0; done < share; done += KILLS_PER_HOME) {
-    const [count, caseSeed] = [Math.min(KILLS_PER_HOME, share - done), seed + done];
-    const title = `--only ${name} --kills ${count} --seed ${caseSeed}`;
-    const result = await runCase(title, () => killRepeatedly(name, count, caseSeed));
-    total.survived += result ? count : 0;
-    total.acknowledged += result?.acknowledged ?? 0;
+  for (let done = 0; done < share; done += 2 * KILLS_PER_HOME) {
+    const count = Math.min(2 * KILLS_PER_HOME, share - done);
+    const homes = await runCase(`--only ${name} --kills ${count} --seed ${seed + done}`, () =>
+      Promise.all([0, 1].map((side) => killRepeatedly(name, (count + side) >> 1, seed + done + side))),
+    );
+    total.survived += homes ? count : 0;
+    for (const { acknowledged } of homes ?? []) total.acknowledged += acknowledged;
     console.error(`${name}: ${done + count} of ${share} kills`);
   }
   if (share > 0)
     console.log(
       `${name}: ${total.survived} of ${share} kills survived, ${total.acknowledged} acknowledged writes checked`,
     );
+}
+
+if (damages > 0 && !values.only) {
+  const result = await runCase(`${damages} damaged stores`, () => damageRepeatedly(damages, seed));
+  if (result) {
+    const { repaired, lateNotes, lateNotesKept } = result;
+    console.log(
+      `${damages} damaged stores: ${repaired} needed repair; ${lateNotesKept} of ${lateNotes} notes newer than the backup were kept`,
+    );
+  }
 }
 
 if (minutes > 0 && !values.only) {

@@ -2,37 +2,42 @@ import { existsSync, statSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import type { Settings } from "../base/settings.ts";
-import { clip, count, oneLine } from "../base/text.ts";
+import { count } from "../base/text.ts";
+import { HOUR_MS } from "../base/time.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
+import { automaticBackups } from "../exchange/backup/schedule.ts";
 import { hasModel } from "../ipc/queue.ts";
+import { needOfRepair } from "../repair/damage.ts";
 import { explainStoreError } from "../store/errors.ts";
+import { damagedStores } from "../store/files.ts";
 import { failedJobs, pendingJobs } from "../store/jobs.ts";
 import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from "../store/store.ts";
 import { checkRecording } from "./hook-checks.ts";
 
-const DAMAGE_FIX =
-  "Copy the home folder somewhere safe, save what can be read with `moorline export --all`, and import that into a new home.";
+const REPAIR = "Run `moorline repair`, which keeps the original.";
 
 export function checkStore(settings: Settings): Finding[] {
   const path = storePath(settings.home);
   if (!existsSync(path))
     return [{ name: "store", level: "INFO", detail: `${path} does not exist yet`, fix: "Run `moorline setup`." }];
   try {
+    const need = needOfRepair(settings.home);
+    if (need) return [{ name: "integrity", level: "FAIL", detail: `${path} ${need}`, fix: REPAIR }];
     using store = openStore(settings.home, "peek");
     store.db.run("PRAGMA busy_timeout = 5000");
     const schema: Finding = { name: "schema", level: "OK", detail: `version ${store.schemaVersion()}` };
     return [
       checkFile(store, settings),
       schema,
-      checkIntegrity(store),
+      { name: "integrity", level: "OK", detail: "no fault in its pages, its schema or its texts" },
+      checkBackups(settings),
       checkQueue(store, settings),
       ...checkRecording(store),
     ];
   } catch (error) {
     const detail = messageOf(explainStoreError(error, path));
     if (error instanceof OutdatedStoreError) return [{ name: "schema", level: "WARN", detail }];
-    if (!detail.includes("is damaged")) return [{ name: "store", level: "FAIL", detail }];
-    return [{ name: "integrity", level: "FAIL", detail: detail.replace(/\. Keep .*/, ""), fix: DAMAGE_FIX }];
+    return [{ name: "store", level: "FAIL", detail }];
   }
 }
 
@@ -55,10 +60,21 @@ function checkFile(store: Store, { home }: Settings): Finding {
   return { name: "store", level: "OK", detail };
 }
 
-function checkIntegrity(store: Store): Finding {
-  const problems = store.column<string>("PRAGMA integrity_check(3)").filter((line) => line !== "ok");
-  if (problems.length === 0) return { name: "integrity", level: "OK", detail: "SQLite finds no fault" };
-  return { name: "integrity", level: "FAIL", detail: clip(oneLine(problems.join("; ")), 300), fix: DAMAGE_FIX };
+function checkBackups({ home, backup_hours, backups_kept }: Settings): Finding {
+  const name = "backups";
+  const [damaged] = damagedStores(home);
+  if (damaged) {
+    const detail = `${damaged} holds a store that was set aside, which no purge reaches`;
+    return { name, level: "WARN", detail, fix: "Delete it once you are sure that nothing is missing." };
+  }
+  if (backups_kept === 0) return { name, level: "INFO", detail: "automatic backups are off" };
+  const [newest] = automaticBackups(home);
+  if (!newest)
+    return { name, level: "INFO", detail: "no automatic one yet", fix: "`moorline backup --rotate` makes one." };
+  const detail = `the last automatic one is of ${newest.created_at}`;
+  const usedAt = statSync(storePath(home)).mtimeMs;
+  if (usedAt - Date.parse(newest.created_at) < 2 * backup_hours * HOUR_MS) return { name, level: "OK", detail };
+  return { name, level: "WARN", detail, fix: "Run `moorline backup --rotate`, which says why if it cannot." };
 }
 
 function checkQueue(store: Store, settings: Settings): Finding {

@@ -7,7 +7,9 @@ import { withCollaborationNotes } from "../collab/upkeep.ts";
 import { conversationById } from "../sessions/conversations.ts";
 import { withNarratives } from "../sessions/narratives.ts";
 import { disown, purgeCopies } from "../sessions/scrub.ts";
+import { damagedStores } from "../store/files.ts";
 import { backupFolder } from "../store/migrate.ts";
+import { removeScratch } from "../store/scratch.ts";
 import { Store } from "../store/store.ts";
 import { dropSyncCache } from "../sync/cache.ts";
 import { refuseChunk } from "./edit.ts";
@@ -80,9 +82,10 @@ function emptyWriteAheadLog(store: Store): void {
 /** Gives the backups that cannot be read. */
 function purgeBackups(store: Store): string[] {
   const folder = backupFolder(dirname(store.path));
+  // First, so that a copy which is being made cannot be finished behind the listing.
+  removeScratch(folder);
   const paths = (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name));
-  for (const path of paths) if (path.endsWith(".partial")) rmSync(path, { force: true });
-  return paths
+  const unreadable = paths
     .filter((path) => path.endsWith(".sqlite3"))
     .filter((path) => {
       try {
@@ -93,6 +96,7 @@ function purgeBackups(store: Store): string[] {
         throw error;
       }
     });
+  return [...unreadable, ...damagedStores(dirname(store.path))];
 }
 
 /** The rest of the backup stays, with its date. One of another schema cannot be edited, and is deleted. */

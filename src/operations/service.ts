@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UsageError, UserError } from "../base/errors.ts";
 import { loadSettings, type Settings } from "../base/settings.ts";
 import { findModel } from "../embed/models.ts";
+import { backUpIfDue } from "../exchange/backup/schedule.ts";
 import { wakeForEmbedding } from "../ipc/queue.ts";
 import { Workspace } from "../project/workspace.ts";
 import { refreshSharedNotes } from "../share/refresh.ts";
@@ -60,6 +61,7 @@ export class Service {
       // After the reply: an acknowledged write never waits for the worker.
       if (operation.access === "write" || (hasNewCopies && store.writable))
         setImmediate(() => void wakeForEmbedding(settings));
+      if (store.writable) backUpIfDue(settings);
       return result;
     } catch (error) {
       throw explainStoreError(error, store.path);

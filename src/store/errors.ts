@@ -7,6 +7,16 @@ export function readOnlyError(path: string): UserError {
   );
 }
 
+export function damagedError(path: string, why: string, cause?: unknown): UserError {
+  return new UserError(`${path} is damaged (${why}). Keep the file, and run \`moorline repair\`.`, { cause });
+}
+
+/** Whether the disk, the permissions or a lock are at fault, which may pass, and not the file or the work in hand. */
+export function isPassing(error: unknown): boolean {
+  const code = codeOf(error instanceof UserError ? error.cause : error);
+  return /^SQLITE_(FULL|IOERR|CANTOPEN|BUSY|READONLY|NOMEM|PERM)|^(ENOSPC|EDQUOT)/.test(code);
+}
+
 /** Turns SQLite's and the system's errors into ones that name the next step. Others come back unchanged. */
 export function explainStoreError(error: unknown, path: string): unknown {
   const code = codeOf(error);
@@ -19,7 +29,7 @@ export function explainStoreError(error: unknown, path: string): unknown {
     return explained(`Another process is keeping ${path} locked, so nothing was changed. Retry once it ends.`);
   }
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
-    return explained(`${path} is damaged (${messageOf(error)}). Keep the file, and run \`moorline doctor\`.`);
+    return damagedError(path, messageOf(error), error);
   }
   if (/^SQLITE_(CANTOPEN|IOERR)/.test(code)) {
     return explained(`${path} cannot be used (${messageOf(error)}). Check the disk's space and the permissions.`);

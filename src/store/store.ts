@@ -2,7 +2,8 @@ import { constants, Database, type SQLQueryBindings, type Statement } from "bun:
 import { accessSync, chmodSync, existsSync, constants as fileModes, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../base/errors.ts";
-import { explainStoreError, readOnlyError } from "./errors.ts";
+import { damagedError, explainStoreError, readOnlyError } from "./errors.ts";
+import { wasEmptied } from "./files.ts";
 import { migrate, refuseForeign } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
@@ -66,6 +67,7 @@ export class Store {
     if (!this.writable) throw readOnlyError(this.path);
     try {
       this.#begin();
+      if (this.isDetached()) throw new UserError(`${this.path} was just replaced, so nothing was changed. Retry.`);
       this.refuseNewerSchema();
       const result = change();
       this.run("COMMIT");
@@ -132,6 +134,7 @@ export class Store {
 export function openStore(home: string, access: StoreAccess, migrations: string[] = MIGRATIONS): Store {
   const path = storePath(home);
   try {
+    if (wasEmptied(path)) throw damagedError(path, "it is empty");
     if (access === "peek") return openReadOnly(path, migrations, 0);
     if (isWritable(home) && isWritable(path)) return openWritable(path, migrations);
     if (access === "write") throw readOnlyError(path);
@@ -176,8 +179,14 @@ function openWritable(path: string, migrations: string[]): Store {
   });
 }
 
+/** Without WAL, a writer that was killed leaves a journal, and nothing can be read until that is rolled back. */
+export function connectToRead(path: string): Database {
+  const mayRollBack = Boolean(statSync(`${path}-journal`, { throwIfNoEntry: false })?.size) && isWritable(path);
+  return new Database(path, { readonly: !mayRollBack, readwrite: mayRollBack, strict: true });
+}
+
 function openReadOnly(path: string, migrations: string[], waitMs: number): Store {
-  const store = new Store(new Database(path, { readonly: true, strict: true }), path, false, migrations.length);
+  const store = new Store(connectToRead(path), path, false, migrations.length);
   return closingOnError(store, () => {
     store.db.run(`PRAGMA busy_timeout = ${waitMs}`);
     refuseForeign(store);

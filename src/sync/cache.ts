@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** A bare, shallow clone of the remote. It holds nothing that the store or the remote lacks. */
@@ -8,5 +8,21 @@ export function syncCache(home: string): string {
 
 /** Git cannot forget one file, so a purge drops the whole clone. The next sync fetches only the newest commit. */
 export function dropSyncCache(home: string): void {
+  rmSync(atRestMark(home), { force: true });
   rmSync(syncCache(home), { recursive: true, force: true });
+}
+
+/** For the length of a sync. A git that was killed leaves locks and half-made files, so that clone is not used again. */
+export function useSyncCache(home: string): Disposable {
+  if (existsSync(atRestMark(home))) rmSync(atRestMark(home));
+  else dropSyncCache(home);
+  return {
+    [Symbol.dispose]() {
+      if (existsSync(join(syncCache(home), "objects"))) writeFileSync(atRestMark(home), "");
+    },
+  };
+}
+
+function atRestMark(home: string): string {
+  return join(syncCache(home), "at-rest");
 }

@@ -5,7 +5,7 @@ import { shortId } from "../base/ids.ts";
 import { purgeEntries } from "../memory/purge.ts";
 import { readMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
-import { dropSyncCache } from "./cache.ts";
+import { dropSyncCache, useSyncCache } from "./cache.ts";
 import { Clone } from "./clone.ts";
 import { recordUnrevised } from "./outgoing.ts";
 import { Round } from "./round.ts";
@@ -26,6 +26,7 @@ export interface Synced {
 export function syncWith(store: Store, remote: string, progress: (message: string) => void): Synced {
   const home = dirname(store.path);
   using _lock = takeSyncLock(home);
+  using _cache = useSyncCache(home);
   recordUnrevised(store);
   const received = new Set<string>();
   let purged = 0;

@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
+import { backUpIfDue } from "../exchange/backup/schedule.ts";
 import { LLM_CHORES, queueDistilling } from "../llm/chores.ts";
 import { tendMetrics } from "../metrics/upkeep.ts";
 import { absorbSpool } from "../sessions/absorb.ts";
@@ -65,6 +66,7 @@ export function spoolTaker(store: Store, settings: Settings, onTaken: (projects:
     try {
       if (spooled(settings.home).length > 0) onTaken(absorbSpool(store, settings));
       queueRetentionIfDue(store, settings);
+      backUpIfDue(settings);
     } catch (error) {
       if (messageOf(error) !== lastFailure) traceFault(settings.home, "taking the spool", error);
       lastFailure = messageOf(error);

@@ -1,12 +1,14 @@
 import type { SQLQueryBindings } from "bun:sqlite";
-import { mkdtempSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { stopWorker } from "../../ipc/client.ts";
 import { repeatPurges } from "../../memory/purge.ts";
 import { reindexKeywords } from "../../memory/rows.ts";
 import { readMeta, writeMeta } from "../../store/meta.ts";
+import { backupFolder } from "../../store/migrate.ts";
+import { scratchFolder } from "../../store/scratch.ts";
 import { snapshot } from "../../store/snapshot.ts";
 import { openStore, type Store, storePath } from "../../store/store.ts";
+import { withoutTriggers } from "../../store/triggers.ts";
 import { backUp } from "./copies.ts";
 
 /**
@@ -15,7 +17,8 @@ import { backUp } from "./copies.ts";
  */
 export async function restoreFrom(store: Store, path: string): Promise<string> {
   const home = dirname(store.path);
-  const staging = mkdtempSync(join(home, "restoring-"));
+  using scratch = scratchFolder(backupFolder(home));
+  const staging = scratch.path;
   try {
     snapshot(path, storePath(staging));
     prepareCopy(staging, store);
@@ -30,7 +33,6 @@ export async function restoreFrom(store: Store, path: string): Promise<string> {
       store.run("DETACH copy");
     }
   } finally {
-    rmSync(staging, { recursive: true, force: true });
     // It holds the old store's vectors in memory.
     await stopWorker(home);
   }
@@ -57,14 +59,13 @@ function prepareCopy(staging: string, live: Store): void {
 }
 
 function replaceRows(store: Store): void {
-  const triggers = store.all<{ name: string; sql: string }>("SELECT * FROM main.sqlite_master WHERE type = 'trigger'");
   const tables = store.column<string>(
     "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%'",
   );
-  for (const { name } of triggers) store.db.run(`DROP TRIGGER main."${name}"`);
-  for (const table of tables) {
-    store.db.run(`DELETE FROM main."${table}"; INSERT INTO main."${table}" SELECT * FROM copy."${table}"`);
-  }
-  for (const { sql } of triggers) store.db.run(sql);
+  withoutTriggers(store, () => {
+    for (const table of tables) {
+      store.db.run(`DELETE FROM main."${table}"; INSERT INTO main."${table}" SELECT * FROM copy."${table}"`);
+    }
+  });
   reindexKeywords(store);
 }

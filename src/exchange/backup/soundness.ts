@@ -1,9 +1,10 @@
 import { Database } from "bun:sqlite";
-import { existsSync, mkdirSync, realpathSync, renameSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { codeOf, messageOf, UserError } from "../../base/errors.ts";
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { UserError } from "../../base/errors.ts";
 import { stopWorker } from "../../ipc/client.ts";
-import { APPLICATION_ID, backupFolder } from "../../store/migrate.ts";
+import { damageTo } from "../../repair/damage.ts";
+import { setAside } from "../../store/files.ts";
+import { APPLICATION_ID } from "../../store/migrate.ts";
 import { MIGRATIONS } from "../../store/migrations.ts";
 import { storePath } from "../../store/store.ts";
 import { datedName } from "./copies.ts";
@@ -28,22 +29,7 @@ export async function setAsideIfDamaged(home: string): Promise<string | undefine
   const path = storePath(home);
   if (!existsSync(path) || !damageTo(path)) return undefined;
   await stopWorker(home);
-  const folder = join(backupFolder(home), datedName("damaged"));
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const file of ["-wal", "-shm", "-journal", ""].map((ending) => path + ending).filter(existsSync)) {
-    renameSync(file, join(folder, basename(file)));
-  }
+  const folder = setAside(path, datedName("damaged"));
+  rmSync(path);
   return folder;
-}
-
-function damageTo(path: string): string | undefined {
-  try {
-    using db = new Database(path, { readonly: true });
-    db.run("PRAGMA busy_timeout = 30000");
-    const verdict = String(db.query("PRAGMA integrity_check(1)").values()[0]?.[0]);
-    return verdict === "ok" ? undefined : verdict.split("\n").at(-1);
-  } catch (error) {
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) return messageOf(error);
-    throw error;
-  }
 }

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { entriesOn, shelvesIn } from "../../catalog/shelves.ts";
 import { backUp, listBackups } from "../../exchange/backup/copies.ts";
 import { backupFolder } from "../../store/migrate.ts";
+import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import type { Rescuer } from "../service.ts";
 
@@ -18,9 +20,14 @@ export const backup = defineOperation({
   positionals: ["to"],
   input: z.object({
     to: z.string().min(1).optional().describe("A new file, or a folder. The default is `backups` under the home."),
+    rotate: flag("Make an automatic backup now, and delete the oldest of those."),
   }),
-  run({ to }, { store, cwd, settings }) {
-    const made = backUp(store, to && resolve(cwd, to) + (to.endsWith("/") ? "/" : ""));
+  async run({ to, rotate }, { store, cwd, settings }) {
+    if (rotate && to)
+      throw new UsageError("Automatic backups are kept under the home. Leave out --rotate or the path.");
+    const made = rotate
+      ? (await import("../../exchange/backup/rotate.ts")).rotateBackups(store, settings.backups_kept)
+      : backUp(store, to && resolve(cwd, to) + (to.endsWith("/") ? "/" : ""));
     return { ...made, under_home: listBackups(settings.home).some(({ path }) => path === made.path) };
   },
   render: ({ path, bytes }) => `Backed up to ${path} (${megabytes(bytes)}).`,

@@ -1,4 +1,5 @@
 import type { Operation } from "../operation.ts";
+import { repair } from "../repair.ts";
 import { backup, backupList, backupRestore } from "./backup.ts";
 import { exportEntries } from "./export.ts";
 import { share, unshare } from "./share.ts";
@@ -9,6 +10,7 @@ export const PORTABLE_OPERATIONS: Operation[] = [
   backup,
   backupList,
   backupRestore,
+  repair,
   share,
   unshare,
   sync,

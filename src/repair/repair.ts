@@ -1,0 +1,167 @@
+import { Database } from "bun:sqlite";
+import { renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { randomId } from "../base/ids.ts";
+import { oneLine } from "../base/text.ts";
+import { type Backup, datedName, listBackups } from "../exchange/backup/copies.ts";
+import { requireSoundCopy } from "../exchange/backup/soundness.ts";
+import { stopWorker } from "../ipc/client.ts";
+import { repeatPurges } from "../memory/purge.ts";
+import { setAside, sideFiles } from "../store/files.ts";
+import { readMeta, writeMeta } from "../store/meta.ts";
+import { backupFolder } from "../store/migrate.ts";
+import { scratchFolder } from "../store/scratch.ts";
+import { flush, snapshot } from "../store/snapshot.ts";
+import { openStore, type Store, storePath } from "../store/store.ts";
+import { withoutTriggers } from "../store/triggers.ts";
+import { isDamage } from "./damage.ts";
+import { recoverFromHistory, tracesOfEntries } from "./history.ts";
+import { mendReferences, queueTheRest, rebuildCatalog } from "./rebuild.ts";
+import { copyFromBackup, copyFromWreck, keptTables } from "./salvage.ts";
+import { Wreck } from "./wreck.ts";
+
+/** The counts are of entries, without chunks of code. */
+export interface Repaired {
+  /** The folder with the original's files. */
+  kept: string;
+  from_store: number;
+  from_backup: number;
+  from_history: number;
+  /** The ids of those whose wording could not be checked. */
+  doubtful: string[];
+  /** Null if too little could be read to tell. */
+  lost: number | null;
+  /** The tables that could not be read whole. */
+  damaged_tables: string[];
+  backup: Backup | null;
+}
+
+type Progress = (message: string) => void;
+
+/** Builds a new store beside the old one, and changes nothing until that is whole. */
+export async function repairStore(home: string, progress: Progress): Promise<Repaired> {
+  const path = storePath(home);
+  await stopWorker(home);
+  using _lock = holdOffWriters(path);
+  using scratch = scratchFolder(backupFolder(home));
+  const [mended, model] = [join(scratch.path, "mended"), join(scratch.path, "model")];
+  progress("Copying the store");
+  copyFiles([path, ...sideFiles(path)], scratch.path);
+  openStore(model, "write").close();
+
+  let outcome: Omit<Repaired, "kept">;
+  {
+    using wreck = new Wreck(storePath(scratch.path), storePath(model));
+    using store = openStore(mended, "write");
+    outcome = salvage(store, wreck, home, scratch.path, progress);
+    // One file, which is whole without a log.
+    store.db.run("PRAGMA journal_mode = DELETE");
+  }
+  flush(storePath(mended));
+  const kept = setAside(path, datedName("damaged"));
+  renameSync(storePath(mended), path);
+  flush(home);
+  return { kept, ...outcome };
+}
+
+function salvage(
+  store: Store,
+  wreck: Wreck,
+  home: string,
+  scratch: string,
+  progress: Progress,
+): Omit<Repaired, "kept"> {
+  const entries = (): number => store.value<number>("SELECT count(*) FROM main.entries") ?? 0;
+  const isOurs = wreck.all("SELECT 1 FROM sqlite_master WHERE name IN ('shelves', 'revisions')").length === 2;
+  const damaged = store.write(() => {
+    store.run("DELETE FROM meta");
+    return isOurs ? withoutTriggers(store, () => copyFromWreck(store, wreck, progress)) : keptTables(store);
+  });
+  const from_store = entries();
+  store.db.run("CREATE TEMP TABLE intact AS SELECT seq FROM entries");
+
+  progress("Looking for a backup");
+  const backup = damaged.length > 0 ? attachBackup(store, home, join(scratch, "backup")) : null;
+  if (backup) {
+    store.write(() => withoutTriggers(store, () => copyFromBackup(store, damaged)));
+    store.db.run("DETACH backup");
+  }
+  const from_backup = entries() - from_store;
+
+  progress("Rebuilding the indexes");
+  return store.write(() => {
+    writeMeta(store, "device", readMeta(store, "device") ?? randomId());
+    // Numbers are not used again: a spooled record or a client may still hold one.
+    const [{ seq: highest } = {}] = wreck.all("SELECT seq FROM sqlite_sequence WHERE name = 'entries'");
+    reserveNumbers(store, Number(highest) || 0);
+    rebuildCatalog(store);
+    const traces = tracesOfEntries(wreck);
+    const doubtful = withoutTriggers(store, () => recoverFromHistory(store, traces, "temp.intact"));
+    const from_history = entries() - from_store - from_backup;
+    const known = [...traces].filter(([, { isCode }]) => !isCode);
+    const missing = known.filter(([seq]) => !store.value("SELECT 1 FROM entries WHERE seq = ?", seq)).length;
+    const lost = !damaged.includes("entries") ? 0 : known.length > 0 ? missing : null;
+    rebuildCatalog(store);
+    mendReferences(store);
+    repeatPurges(store, store);
+    const purged = from_store + from_backup + from_history - entries();
+    queueTheRest(store, { rereadTranscripts: damaged.includes("entries") });
+    return {
+      from_store,
+      from_backup: Math.max(0, from_backup - purged),
+      from_history,
+      doubtful,
+      lost,
+      damaged_tables: damaged,
+      backup,
+    };
+  });
+}
+
+function reserveNumbers(store: Store, highest: number): void {
+  const used = "SELECT seq FROM entries UNION ALL SELECT entry FROM revisions UNION ALL SELECT ?";
+  store.run("DELETE FROM sqlite_sequence WHERE name = 'entries'");
+  store.run(`INSERT INTO sqlite_sequence SELECT 'entries', max(seq) FROM (${used}) WHERE seq < 1 << 40`, highest);
+}
+
+/** The newest backup that is sound and of this same store, brought up to date and attached as `backup`. */
+function attachBackup(store: Store, home: string, staging: string): Backup | null {
+  for (const backup of listBackups(home)) {
+    try {
+      requireSoundCopy(backup.path, home);
+    } catch (error) {
+      if (error instanceof UserError) continue;
+      throw error;
+    }
+    const folder = `${staging}-${randomId()}`;
+    snapshot(backup.path, storePath(folder));
+    openStore(folder, "write").close();
+    store.run("ATTACH ? AS backup", storePath(folder));
+    // Rows name each other by number, so under the same number the two must mostly hold the same entry.
+    const sql = "SELECT avg(ours.id = theirs.id) FROM main.entries AS ours JOIN backup.entries AS theirs USING (seq)";
+    if ((store.value<number>(sql) ?? 1) > 0.5) return backup;
+    store.db.run("DETACH backup");
+  }
+  return null;
+}
+
+/** A save that came after the copy would be acknowledged and then lost. Nobody can save to a file that cannot be locked. */
+function holdOffWriters(path: string): Database | undefined {
+  if (statSync(path).size === 0) return undefined;
+  const db = new Database(path, { readwrite: true });
+  try {
+    db.run("PRAGMA busy_timeout = 30000; PRAGMA writable_schema = ON; BEGIN IMMEDIATE");
+    return db;
+  } catch (error) {
+    db.close();
+    if (!isDamage(error)) throw error;
+    return undefined;
+  }
+}
+
+/** In another process, since opening the store's files in this one would drop its lock. */
+function copyFiles(files: string[], folder: string): void {
+  const { success, stderr } = Bun.spawnSync(["cp", ...files, folder]);
+  if (!success) throw new UserError(`The store could not be copied (${oneLine(String(stderr))}). Nothing was changed.`);
+}

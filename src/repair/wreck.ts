@@ -1,0 +1,96 @@
+import { Database } from "bun:sqlite";
+import { closeSync, openSync, readSync, writeSync } from "node:fs";
+import { isDamage } from "./damage.ts";
+import type { Row } from "./rows.ts";
+
+const HEADER = { bytes: 100, pageCountAt: 28, freeListEndsAt: 40 };
+/** After a bad page, this many keys are tried one by one, and then in strides that grow by a tenth. */
+const SINGLE_STEPS = 1000;
+
+/** Reads what can be read of a database that may be damaged. It writes to the file, so it is given a copy. */
+export class Wreck {
+  readonly #db: Database;
+
+  /** `model` is a sound store, whose header stands in for the file's own. */
+  constructor(path: string, model: string) {
+    graftHeader(model, path);
+    this.#db = new Database(path, { readwrite: true });
+    // Makes SQLite go on past a short file or a bad definition.
+    this.#attempt(() => this.#db.run("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON"));
+  }
+
+  /** Nothing if the query meets damage. */
+  all(sql: string, ...values: (string | number)[]): Row[] {
+    return this.#attempt(() => this.#db.query(sql).all(...values) as Row[]) ?? [];
+  }
+
+  /** Whether SQLite vouches for the table and its indexes, so that a row which it lacks was deleted and not lost. */
+  isWhole(table: string): boolean {
+    return this.all(`PRAGMA integrity_check("${table}")`)[0]?.integrity_check === "ok";
+  }
+
+  /** Every row that can be reached. One may come twice. */
+  *rows(table: string): Generator<Row> {
+    const [{ wr } = {}] = this.all("SELECT wr FROM pragma_table_list(?)", table);
+    if (wr === 0) yield* this.#rowsByRowid(table);
+    else if (!(yield* this.#scan(`SELECT * FROM "${table}" NOT INDEXED`))) yield* this.#rowsByKey(table);
+  }
+
+  [Symbol.dispose](): void {
+    this.#db.close();
+  }
+
+  /** A scan stops at the first bad page, so it is taken up again further on. */
+  *#rowsByRowid(table: string): Generator<Row> {
+    const sql = `SELECT rowid AS _rowid, * FROM "${table}" NOT INDEXED WHERE rowid >= ?`;
+    for (let from = 0, misses = 0; from < Number.MAX_SAFE_INTEGER; ) {
+      const scan = this.#scan(sql, from);
+      let step = scan.next();
+      for (; !step.done; step = scan.next()) {
+        // A changed bit can put a key far out of order, and following that would skip all the rest.
+        if (Math.abs(Number(step.value._rowid) - from) < SINGLE_STEPS * SINGLE_STEPS) {
+          [from, misses] = [Math.max(from, Number(step.value._rowid)), 0];
+        }
+        yield step.value;
+      }
+      if (step.value) return;
+      from += Math.ceil(1.1 ** Math.max(0, misses++ - SINGLE_STEPS));
+    }
+  }
+
+  /** With no number to count on from, what lies behind the damage is read from the other end. */
+  *#rowsByKey(table: string): Generator<Row> {
+    const keys = this.all("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table);
+    yield* this.#scan(`SELECT * FROM "${table}" NOT INDEXED ORDER BY ${keys.map(({ name }) => `"${name}" DESC`)}`);
+  }
+
+  /** Returns whether it reached the end. */
+  *#scan(sql: string, ...values: number[]): Generator<Row, boolean> {
+    try {
+      using statement = this.#db.prepare<Row, number[]>(sql);
+      yield* statement.iterate(...values);
+      return true;
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      return false;
+    }
+  }
+
+  #attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      return undefined;
+    }
+  }
+}
+
+/** With no count of pages SQLite goes by the file's size, and a reader has no use for the list of free ones. */
+function graftHeader(model: string, path: string): void {
+  const header = Buffer.alloc(HEADER.bytes);
+  const [from, to] = [openSync(model, "r"), openSync(path, "r+")];
+  readSync(from, header);
+  writeSync(to, header.fill(0, HEADER.pageCountAt, HEADER.freeListEndsAt), 0, HEADER.bytes, 0);
+  for (const file of [from, to]) closeSync(file);
+}
