@@ -2,7 +2,10 @@ import { version } from "../../package.json";
 
 export const VERSION: string = version;
 
+// Read at the start: on Linux, a first read after an upgrade gives the path with " (deleted)" added.
+const { execPath } = process;
+
 /** The argument list that starts this program again, from the executable or from source. */
 export function selfCommand(): string[] {
-  return Bun.isStandaloneExecutable ? [process.execPath] : [process.execPath, `${import.meta.dir}/../main.ts`];
+  return Bun.isStandaloneExecutable ? [execPath] : [execPath, `${import.meta.dir}/../main.ts`];
 }
