@@ -92,7 +92,8 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   const cited = await readClaims({ text, folder, files: children ? [] : [path] }, tree);
   const source = children ? sourcesUnder(path, plan) : material;
   const inventions = await inventionsIn(text, cited, { tree, folder, source, words });
-  const claims = [...own, ...cited.filter(({ kind }) => kind !== "file"), ...inventions];
+  const others = cited.filter((claim) => own.length === 0 || claim.cited !== path);
+  const claims = [...own, ...others, ...inventions];
   const page = savePage(task, text, { ...tree.head(), anchored_at: Date.now(), claims }, digest, writer);
   if (!page) return [];
   plan.pages.set(path, { ...page, source: path });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { chmodSync, statSync } from "node:fs";
 import { agent } from "../hooks/agent.ts";
-import { EXECUTABLE, sandbox } from "../support/sandbox.ts";
+import { EXECUTABLE, eventually, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 import { fakeProvider, KEY, remember, userOf } from "./servers.ts";
 
@@ -55,16 +55,29 @@ test("a default install asks no model, whatever the environment and the reposito
   const spy = `#!/bin/sh\ntouch ${user.root}/started\n`;
   writeFiles(user.root, { "bin/claude": spy, "bin/codex": spy });
   for (const name of ["claude", "codex"]) chmodSync(`${user.root}/bin/${name}`, 0o755);
-  Object.assign(user.env, { PATH: `${user.root}/bin:${user.env.PATH}`, OPENAI_BASE_URL: fake.url, OPENAI_API_KEY: KEY });
+  Object.assign(user.env, {
+    PATH: `${user.root}/bin:${user.env.PATH}`,
+    OPENAI_BASE_URL: fake.url,
+    OPENAI_API_KEY: KEY,
+  });
   await remember(user, `${NOTE} See src/a.ts.`);
   const claude = agent(user, "claude");
   await claude.start();
   await claude.turn("Always use tabs.");
   await claude.end();
-  const commands = ["search redis --rerank", "recap", "pages update --yes", "check --llm", "conflicts", "consolidate --yes"];
+  const commands = [
+    "search redis --rerank",
+    "recap",
+    "pages update --yes",
+    "check --llm",
+    "conflicts",
+    "consolidate --yes",
+  ];
   for (const command of commands) await user.run(command.split(" "));
   expect((await user.json(QUESTION)).problem).toContain("No language model is set");
-  expect((await user.json(QUESTION, { env: { MOORLINE_LLM: "claude" } })).problem).toContain("no provider called claude");
+  expect((await user.json(QUESTION, { env: { MOORLINE_LLM: "claude" } })).problem).toContain(
+    "no provider called claude",
+  );
   expect(fake.heard).toEqual([]);
   expect(await Bun.file(`${user.root}/started`).exists()).toBe(false);
   expect(user.sql("SELECT * FROM llm_days")).toEqual([]);
@@ -89,6 +102,21 @@ test("a key comes from a private file or a named variable, and is never printed"
   expect((await user.json(QUESTION, { env })).problem).toContain("HTTP 401");
 });
 
+test("on a terminal, a model is chosen from the provider's list", async () => {
+  using fake = fakeProvider();
+  const user = await userOf(fake);
+  let screen = "";
+  const terminal = { cols: 120, rows: 40, data: (_terminal, data) => (screen += Buffer.from(data).toString()) };
+  const child = Bun.spawn([EXECUTABLE, "llm", "use", "--role", "pages"], { cwd: user.cwd, env: user.env, terminal });
+  await eventually(() => screen.includes("openai-chat"));
+  child.terminal.write("\r");
+  await eventually(() => screen.includes("large"));
+  child.terminal.write("\x1b[B\r");
+  expect(await child.exited).toBe(0);
+  child.terminal.close();
+  expect((await user.json(["config", "get", "llm_pages"])).value).toBe("fake:large");
+});
+
 test("any command can be the provider, and it cannot call back into a model", async () => {
   const user = await sandbox();
   await remember(user, NOTE);
@@ -98,7 +126,9 @@ test("any command can be the provider, and it cannot call back into a model", as
     return user.json(QUESTION);
   };
   expect((await use('echo "$LLM_MODEL $(grep -c "lost jobs") $(ls | wc -l)"')).answer).toBe("tiny 1 0");
-  expect((await use("echo Out of memory >&2; exit 3")).problem).toBe("mine:tiny failed: it exited with 3: Out of memory.");
+  expect((await use("echo Out of memory >&2; exit 3")).problem).toBe(
+    "mine:tiny failed: it exited with 3: Out of memory.",
+  );
   expect((await use(`cd ${user.cwd}; ${EXECUTABLE} ask redis 2>&1`)).answer).toContain("cannot ask a model");
   user.env.MOORLINE_LLM_TIMEOUT_SECONDS = "1";
   expect((await use("exec sleep 100")).problem).toContain("no reply within 1 s");
@@ -113,5 +143,8 @@ test.each(["openai", "ollama"] as const)("embeddings can come from %s", async (t
   expect(await user.found("car")).toEqual(["The automobile is blue."]);
   expect((await user.json(["report", "--all-projects"])).measured.tokens).toBe(5 * fake.embedded.length);
   fake[Symbol.dispose]();
-  expect(await user.json(["search", "puppy"])).toMatchObject({ semantic: false, hits: [{ text: "The puppy is asleep." }] });
+  expect(await user.json(["search", "puppy"])).toMatchObject({
+    semantic: false,
+    hits: [{ text: "The puppy is asleep." }],
+  });
 });

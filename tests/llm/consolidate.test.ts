@@ -23,14 +23,24 @@ test("with no model it offers duplicates and graph repairs, and leaves the rest 
   expect(standing(user)).toHaveLength(4);
   expect(await user.json(["consolidate", "apply"])).toEqual({ steps: 1, links: 1, skipped: [] });
   expect(standing(user)).toEqual([...ports, twins[0]]);
-  expect(await user.json(["consolidate", "status"])).toMatchObject({ last_run: expect.any(String), applied: 1, open: [{}] });
+  expect(await user.json(["consolidate", "status"])).toMatchObject({
+    last_run: expect.any(String),
+    applied: 1,
+    open: [{}],
+  });
 });
 
 test("merges, splits and supersessions are revisions, and undo takes them back", async () => {
   using fake = fakeProvider();
   const user = await userOf(fake);
   user.commit({ "src/db.ts": "export const pool = 1;\n" });
-  const texts = ["The pool is in src/db.ts.", "It holds 10 connections.", "Use pnpm. Lunch is at noon.", "CI is Travis.", "Builds run on Buildkite."];
+  const texts = [
+    "The pool is in src/db.ts.",
+    "It holds 10 connections.",
+    "Use pnpm. Lunch is at noon.",
+    "CI is Travis.",
+    "Builds run on Buildkite.",
+  ];
   const [a, b, c, d, e] = await rememberAll(user, texts);
   const merged = "The pool in src/db.ts holds 10 connections.";
   const steps = [
@@ -51,7 +61,18 @@ test("it leaves linked, ambiguous and stale notes alone, and refuses a lossy mer
   using fake = fakeProvider();
   const user = await userOf(fake);
   user.commit({ "src/db.ts": "export const pool = 1;\n" });
-  const texts = ["Apples.", "Bread.", "Cheese.", "Dates.", "Eggs.", "Figs cost 3.", "Grapes.", "Ham is in src/db.ts.", "Ice.", "Jam."];
+  const texts = [
+    "Apples.",
+    "Bread.",
+    "Cheese.",
+    "Dates.",
+    "Eggs.",
+    "Figs cost 3.",
+    "Grapes.",
+    "Ham is in src/db.ts.",
+    "Ice.",
+    "Jam.",
+  ];
   const [a, b, c, d, e, f, g, h, i, j] = await rememberAll(user, texts);
   await user.json(["link", a, b]);
   user.git(["rm", "-q", "src/db.ts"]);

@@ -41,7 +41,10 @@ browserTest("findings and proposals are settled in the review queue", async () =
   const user = await userOf(fake, "distil");
   user.commit({ "src/retry.ts": "export const TRIES = 5;\n" });
   await remember(user, "src/retry.ts tries three times.");
-  fake.script = [{ findings: [{ quote: "three", problem: "Five." }] }, { notes: [{ kind: "note", text: "Use Postgres." }] }];
+  fake.script = [
+    { findings: [{ quote: "three", problem: "Five." }] },
+    { notes: [{ kind: "note", text: "Use Postgres." }] },
+  ];
   await user.json(["check", "--llm"]);
   const claude = agent(user, "claude");
   await claude.start();

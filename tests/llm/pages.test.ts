@@ -38,7 +38,9 @@ test("shows the cost first, writes files before folders, and pays for each chang
   using fake = fakeProvider();
   const { user, update, pages } = await project(fake);
   writeFiles(user.home, { "prices.toml": "[models]\nsmall = { input = 100, output = 100 }" });
-  expect((await user.run(["pages", "update"])).stdout).toMatch(/5 pages to write. About [\d,]+ tokens of fake:small, \$0.\d\d.*--yes/s);
+  expect((await user.run(["pages", "update"])).stdout).toMatch(
+    /5 pages to write. About [\d,]+ tokens of fake:small, \$0.\d\d.*--yes/s,
+  );
   expect(fake.heard).toEqual([]);
 
   expect(await update()).toEqual(ALL);
@@ -55,14 +57,17 @@ test("shows the cost first, writes files before folders, and pays for each chang
   expect(await update()).toEqual([]);
   const { id, status } = (await pages())["src/net/retry.ts"];
   expect(status).toBe("fresh");
-  expect(user.sql(`SELECT count(*) FROM revisions JOIN entries ON seq = entry WHERE entries.id = '${id}'`)).toEqual([[2]]);
+  expect(user.sql(`SELECT count(*) FROM revisions JOIN entries ON seq = entry WHERE entries.id = '${id}'`)).toEqual([
+    [2],
+  ]);
   expect(await update("src/main.ts", "--force")).toEqual(["src/main.ts"]);
 });
 
 test("an invented path, symbol or version is a contradiction, and what is real is not", async () => {
   using fake = fakeProvider();
   const { user, update, pages } = await project(fake);
-  const real = "`withRetry` calls `wait` in `clock.ts` up to `tries` times, with zod 4. It may throw a `TypeError` in TypeScript.";
+  const real =
+    "`withRetry` calls `wait` in `clock.ts` up to `tries` times, with zod 4. It may throw a `TypeError` in TypeScript.";
   const cases = [
     [real, undefined],
     [`${real} Its limits are in src/net/limits.ts.`, "src/net/limits.ts"],
@@ -96,7 +101,10 @@ test("a rename keeps the page, a deletion archives it, and pinned or forgotten p
   user.commit({ "src/main.ts": "export const other = 2;\n" });
   expect(await update()).toEqual(["src/web/again.ts", "src/web/clock.ts", "src/web"]);
   const after = await pages();
-  expect([after["src/web/again.ts"].id, after["src/web"].id]).toEqual([before["src/net/retry.ts"].id, before["src/net"].id]);
+  expect([after["src/web/again.ts"].id, after["src/web"].id]).toEqual([
+    before["src/net/retry.ts"].id,
+    before["src/net"].id,
+  ]);
 
   user.git(["rm", "-q", "src/web/again.ts"]);
   await update();

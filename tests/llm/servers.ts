@@ -20,7 +20,10 @@ export const DIALECTS = {
     error: (message: string) => ({ type: "error", error: { type: "api_error", message } }),
     reply: (text: string, isCut: boolean) => ({
       ...{ id: "msg_1", type: "message", role: "assistant", model: "small" },
-      content: [{ type: "thinking", thinking: "Hm.", signature: "x" }, { type: "text", text }],
+      content: [
+        { type: "thinking", thinking: "Hm.", signature: "x" },
+        { type: "text", text },
+      ],
       stop_reason: isCut ? "max_tokens" : "end_turn",
       usage: { input_tokens: 70, output_tokens: 20, cache_read_input_tokens: 30, cache_creation_input_tokens: null },
     }),
@@ -64,7 +67,14 @@ export type Heard = { system: string; prompt: string; model: string; effort?: st
 type Play = string | object | Response;
 
 /** Words that mean the same share a dimension. */
-const TOPICS = [/car|automobile/, /dog|puppy/, /upload|attachment/, /change|pull request/, /slow|seconds/, /card|payment/];
+const TOPICS = [
+  /car|automobile/,
+  /dog|puppy/,
+  /upload|attachment/,
+  /change|pull request/,
+  /slow|seconds/,
+  /card|payment/,
+];
 
 export function fakeProvider(type: keyof typeof DIALECTS = "openai-chat") {
   const dialect = DIALECTS[type];
@@ -74,7 +84,8 @@ export function fakeProvider(type: keyof typeof DIALECTS = "openai-chat") {
     /** Played first, one for each request. */
     script: [] as Play[],
     otherwise: ((): Play => "OK") as (heard: Heard) => Play | Promise<Play>,
-    failure: (status: number, message: string, headers = {}) => Response.json(dialect.error(message), { status, headers }),
+    failure: (status: number, message: string, headers = {}) =>
+      Response.json(dialect.error(message), { status, headers }),
     cutOff: (text: string) => Response.json(dialect.reply(text, true)),
   };
   const server = Bun.serve({
@@ -89,10 +100,13 @@ export function fakeProvider(type: keyof typeof DIALECTS = "openai-chat") {
         fake.embedded.push(body.input);
         const embedding = [...TOPICS.map((topic) => Number(topic.test(body.input))), 0.1];
         return Response.json(
-          type === "ollama" ? { embeddings: [embedding], prompt_eval_count: 5 } : { data: [{ embedding }], usage: { prompt_tokens: 5 } },
+          type === "ollama"
+            ? { embeddings: [embedding], prompt_eval_count: 5 }
+            : { data: [{ embedding }], usage: { prompt_tokens: 5 } },
         );
       }
-      if (pathname !== dialect.path || body.stream || (type === "ollama" && body.stream !== false)) return fake.failure(404, "No.");
+      if (pathname !== dialect.path || body.stream || (type === "ollama" && body.stream !== false))
+        return fake.failure(404, "No.");
       const [system, prompt, effort, maxTokens] = dialect.read(body);
       const heard = { system, prompt, effort, maxTokens, model: body.model, at: Date.now() };
       fake.heard.push(heard);
@@ -101,7 +115,11 @@ export function fakeProvider(type: keyof typeof DIALECTS = "openai-chat") {
       return Response.json(dialect.reply(typeof play === "string" ? play : JSON.stringify(play), false));
     },
   });
-  return Object.assign(fake, { type, url: `${server.url.origin}${dialect.base}`, [Symbol.dispose]: () => void server.stop(true) });
+  return Object.assign(fake, {
+    type,
+    url: `${server.url.origin}${dialect.base}`,
+    [Symbol.dispose]: () => void server.stop(true),
+  });
 }
 
 export type Fake = ReturnType<typeof fakeProvider>;

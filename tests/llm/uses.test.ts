@@ -17,7 +17,10 @@ test("choosing a model turns none of the smaller uses on", async () => {
   await remember(user, "The API listens on port 9090.");
   await converse(user);
   for (const command of ["search port --rerank", "conflicts", "check"]) await user.json(command.split(" "));
-  expect(await user.json(["recap"])).toMatchObject({ outcome: "evidence", problem: expect.stringContaining("llm_uses") });
+  expect(await user.json(["recap"])).toMatchObject({
+    outcome: "evidence",
+    problem: expect.stringContaining("llm_uses"),
+  });
   expect(fake.heard).toEqual([]);
 });
 
@@ -30,7 +33,9 @@ test("the gate allows, trims or rejects, and can neither move a note nor lose it
   };
   const moving = { verdict: "allow", global: true, text: "Something else." };
   expect(await save(moving, "We use pnpm.")).toMatchObject({ text: "We use pnpm.", project: "project" });
-  expect((await save({ verdict: "trim", keep: [2, 9] }, "Hello there! Deploy from tags. Bye.")).text).toBe("Deploy from tags.");
+  expect((await save({ verdict: "trim", keep: [2, 9] }, "Hello there! Deploy from tags. Bye.")).text).toBe(
+    "Deploy from tags.",
+  );
   expect((await save({ verdict: "trim", keep: [] }, "One. Two.")).text).toBe("One. Two.");
   expect((await save(fake.failure(401, "Down."), "Kept in an outage.")).text).toBe("Kept in an outage.");
   expect((await save("Sure, why not", "Kept after nonsense.")).text).toBe("Kept after nonsense.");
@@ -45,8 +50,14 @@ test("an ended conversation gets a narrative beside its ledger, and proposals th
   const user = await userOf(fake, "narrative, distil, preferences");
   fake.otherwise = () => ({
     narrative: "The queue moved to the okapi table.",
-    notes: [{ kind: "decision", text: "The queue lives in Postgres." }, { kind: "gotcha", text: "The okapi table is slow." }],
-    preferences: [{ text: "Indent with tabs.", quote: "Always use tabs" }, { text: "Likes Perl.", quote: "I love Perl" }],
+    notes: [
+      { kind: "decision", text: "The queue lives in Postgres." },
+      { kind: "gotcha", text: "The okapi table is slow." },
+    ],
+    preferences: [
+      { text: "Indent with tabs.", quote: "Always use tabs" },
+      { text: "Likes Perl.", quote: "I love Perl" },
+    ],
   });
   const id = await converse(user);
   expect(fake.heard).toHaveLength(1);
@@ -85,7 +96,9 @@ test("a verdict on a conflict is asked for once, and settles nothing", async () 
 test("reranking reorders the top 20, and only under --rerank", async () => {
   using fake = fakeProvider();
   const user = await userOf(fake, "rerank");
-  await user.importLines(Array.from({ length: 25 }, (_, n) => ({ text: `Deploy ${`step${n} `.repeat(n + 1)}`, created_at: "2020-01-01" })));
+  await user.importLines(
+    Array.from({ length: 25 }, (_, n) => ({ text: `Deploy ${`step${n} `.repeat(n + 1)}`, created_at: "2020-01-01" })),
+  );
   const plain = await user.found("deploy", ["--limit", "25"]);
   expect(fake.heard).toEqual([]);
   fake.script = [{ order: [20, 3, 3, 21, -1] }, "No idea."];
@@ -101,7 +114,9 @@ test("a recap covers the project, or one note with its links", async () => {
   await user.json(["link", one, other, "--type", "depends_on"]);
   fake.otherwise = () => `Tooling [${other}].`;
   for (const args of [[], [one]]) expect((await user.json(["recap", ...args])).outcome).toBe("answered");
-  expect(fake.heard[1].prompt).toMatch(new RegExp(`We use pnpm.*Node must be recent. \\(${one} depends_on ${other}`, "s"));
+  expect(fake.heard[1].prompt).toMatch(
+    new RegExp(`We use pnpm.*Node must be recent. \\(${one} depends_on ${other}`, "s"),
+  );
 });
 
 test("an audit's finding stays open until someone closes it", async () => {
@@ -110,7 +125,12 @@ test("an audit's finding stays open until someone closes it", async () => {
   user.commit({ "src/retry.ts": "export const TRIES = 5;\n", ".env": "PLAIN_SETTING=1\n" });
   const id = await remember(user, "src/retry.ts tries three times.", "--file", ".env");
   await remember(user, "We like short names.");
-  const found = { findings: [{ quote: "three times", problem: "It tries five times." }, { quote: "never said", problem: "Made up." }] };
+  const found = {
+    findings: [
+      { quote: "three times", problem: "It tries five times." },
+      { quote: "never said", problem: "Made up." },
+    ],
+  };
   fake.script = [found, { findings: [] }, found];
   const audit = async () => (await user.json(["check", "--llm"])).findings;
   const [finding, ...others] = await audit();

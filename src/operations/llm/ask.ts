@@ -81,7 +81,11 @@ async function packFor(task: string, budget: number | undefined, context: Contex
   const request = { task, area: "", paths: [], budget: budgetOf({ budget }, DEFAULT_TOKENS) };
   const { mode, shown, text } = await buildPack(request, checkContext(context));
   if (mode === "fallback" || shown.size === 0) return undefined;
-  return { text, ids: [...shown.keys()].flatMap(({ id, kind }) => (id && kind !== "fact" ? id : [])) };
+  // A small model repeats the closing line, which only counts what was cut.
+  return {
+    text: text.slice(0, text.lastIndexOf(">") + 1),
+    ids: [...shown.keys()].flatMap(({ id, kind }) => (id && kind !== "fact" ? id : [])),
+  };
 }
 
 async function noteWithLinks(id: string, context: Context): Promise<Evidence> {

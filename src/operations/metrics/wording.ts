@@ -46,7 +46,9 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
     ...[spend.input, spend.cache_read, spend.cache_write, spend.output, spend.tokens].map(brief),
     costOf(spend),
   ];
-  const rows = [...models.map((each) => row(each.model, each)), ...(models.length > 1 ? [row("all", total)] : [])];
+  const nameOf = ({ model, client }: Report["models"][number]): string =>
+    client.startsWith("moorline ") ? `${model} (${client})` : model;
+  const rows = [...models.map((each) => row(nameOf(each), each)), ...(models.length > 1 ? [row("all", total)] : [])];
   const { median_peak_tokens, peak_tokens, peak_share, compactions } = occupancy;
   const share = peak_share === null ? "" : `, up to ${Math.round(100 * peak_share)}% of a window`;
   return [

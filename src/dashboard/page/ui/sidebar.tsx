@@ -12,6 +12,8 @@ import { Button } from "./button.tsx";
 import { Select } from "./fields.tsx";
 import { Shortcuts } from "./shortcuts.tsx";
 
+const PANEL_KEYS = "1234567890";
+
 export function Sidebar({ current }: { current: string }): VNode {
   const counts = useQuery("review", { limit: 0 }).data?.counts;
   const toReview = Object.values(counts ?? {}).reduce((sum, amount) => sum + amount, 0);
@@ -30,11 +32,11 @@ export function Sidebar({ current }: { current: string }): VNode {
             href={hrefOf(name)}
             aria-label={title}
             aria-current={name === current ? "page" : undefined}
-            aria-keyshortcuts={String((index + 1) % 10)}
+            aria-keyshortcuts={PANEL_KEYS[index]}
           >
             <Icon size={16} />
             <span>{title}</span>
-            <kbd>{(index + 1) % 10}</kbd>
+            {PANEL_KEYS[index] && <kbd>{PANEL_KEYS[index]}</kbd>}
             {name === "review" && toReview > 0 && <b class="badge stale">{whole(toReview)}</b>}
           </a>
         ))}
