@@ -70,7 +70,7 @@ for (const [shell, start] of Object.entries(SHELLS)) {
     const [command, load] = start(script) as [string[], string];
     using terminal = onTerminal(box, command);
     await terminal.press(`${load}; echo load''ed\n`, "loaded");
-    const lines = ["rep\t--all-p\t", "config se\tbrief_t\t", "task x --outc\tmer\t", "import zeb\t", "sessions sho\t"];
+    const lines = ["repo\t--all-p\t", "config se\tbrief_t\t", "task x --outc\tmer\t", "import zeb\t", "sessions sho\t"];
     for (const line of lines) await terminal.press(`moorline ${line}\n`, "ran\r\n");
     expect((await Bun.file(out).text()).trim().split("\n")).toEqual([
       ...["report --all-projects", "config set brief_tokens", "task x --outcome merged"],
