@@ -20,7 +20,7 @@ const FLAGS = [
   "--format=esm",
   "--splitting",
   "--minify-syntax",
-  // Drops Bun's own command-line tools, which are a quarter of the file.
+  // Drops the parts of Bun that we never call, which are a quarter of the file.
   "--trim",
   // With either of these on, a file in any repository could run code in our hooks.
   "--no-compile-autoload-dotenv",
