@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { onInterrupt } from "../../evidence/interrupt.ts";
 import { socketOf } from "../app.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };
 const LAUNCH_MS = 60_000;
+const CLOSE_MS = 20_000;
 
 /** Rejects if `work` takes too long. A page that spins for ever answers no command. */
 export function within<Result>(ms: number, message: string, work: Promise<Result>): Promise<Result> {
@@ -69,7 +70,10 @@ export class Browser {
     this.#interrupt[Symbol.dispose]();
     Bun.WebView.closeAll();
     this.#wall.stop(true);
-    // Its helper processes may still be writing as they end.
+    // Its helper processes outlive it for a moment, and would write the profile anew.
+    const isInUse = (): unknown =>
+      Bun.which("pgrep") && Bun.spawnSync(["pgrep", "-f", basename(this.#profile)]).success;
+    for (const end = performance.now() + CLOSE_MS; isInUse() && performance.now() < end; ) Bun.sleepSync(20);
     rmSync(this.#profile, { recursive: true, force: true, maxRetries: 20 });
   }
 
