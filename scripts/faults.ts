@@ -1,12 +1,14 @@
 // The long run of the cases in tests/faults/, on dist/moorline or MOORLINE_EXECUTABLE.
-// Usage: bun run faults [--kills 1000] [--only serve] [--damages 60] [--clients 32] [--minutes 10] [--seed 1]
+// Usage: bun run faults [--kills 1000] [--only serve] [--fuzz 5000] [--scale 10] [--damages 60] [--clients 32] [--minutes 10] [--seed 1]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { runCrowd } from "../tests/faults/crowd.ts";
 import { damageRepeatedly } from "../tests/faults/damage.ts";
+import { fuzz, PARSERS } from "../tests/faults/fuzz.ts";
 import { killRepeatedly } from "../tests/faults/kills.ts";
+import { workAtScale } from "../tests/faults/scale.ts";
 import { VICTIMS } from "../tests/faults/victims.ts";
 import { endSandboxes } from "../tests/support/sandbox.ts";
 
@@ -17,14 +19,24 @@ const { values } = parseArgs({
   options: {
     kills: { type: "string", default: "1000" },
     only: { type: "string", multiple: true },
+    fuzz: { type: "string", default: "5000" },
+    scale: { type: "string", default: "10" },
     damages: { type: "string", default: "60" },
     clients: { type: "string", default: "32" },
     minutes: { type: "string", default: "10" },
     seed: { type: "string", default: "1" },
   },
 });
-const numbers = [values.kills, values.damages, values.clients, values.minutes, values.seed].map(Number);
-const [kills, damages, clients, minutes, seed] = numbers;
+const numbers = [
+  values.kills,
+  values.fuzz,
+  values.scale,
+  values.damages,
+  values.clients,
+  values.minutes,
+  values.seed,
+].map(Number);
+const [kills, runs, scale, damages, clients, minutes, seed] = numbers;
 const names = Object.keys(VICTIMS).filter((name) => values.only?.includes(name) ?? true);
 if (numbers.some(Number.isNaN) || names.length < (values.only?.length ?? 0)) {
   console.error(`--only takes one of ${Object.keys(VICTIMS).join(", ")}, and the other flags a number.`);
@@ -61,6 +73,20 @@ for (const [position, name] of names.entries()) {
     console.log(
       `${name}: ${total.survived} of ${share} kills survived, ${total.acknowledged} acknowledged writes checked`,
     );
+}
+
+if (runs > 0 && !values.only) {
+  const parsers = Object.keys(PARSERS);
+  let passed = 0;
+  for (const name of parsers)
+    if (await runCase(`fuzzing ${name}`, async () => fuzz(name, runs, seed) ?? true)) passed++;
+  console.log(`fuzzing: ${passed} of ${parsers.length} parsers passed ${runs} texts each`);
+}
+
+if (scale > 0 && !values.only) {
+  const steps = await runCase(`${scale} times the usual size`, () => workAtScale(scale, seed));
+  for (const { name, seconds, megabytes } of steps ?? [])
+    console.log(`at ${scale} times the usual size, ${name}: ${seconds} s, ${megabytes} MB`);
 }
 
 if (damages > 0 && !values.only) {

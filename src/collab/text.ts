@@ -37,8 +37,8 @@ export function parseTasks(text: string): Task[] {
     } else if (!task) {
       if (!line.startsWith("#")) throw new UserError(`${JSON.stringify(clip(line, 60))} is not a numbered task.`);
     } else if (bullet) task.criteria.push(oneLine(bullet[1] ?? ""));
-    else if (task.criteria.length > 0) task.criteria.push(oneLine(`${task.criteria.pop()} ${line}`));
-    else task.title = oneLine(`${task.title} ${line}`);
+    else if (task.criteria.length > 0) task.criteria.push(continued(task.criteria.pop() ?? "", line));
+    else task.title = continued(task.title, line);
   }
   if (tasks.length === 0 || tasks.length > MAX_TASKS) {
     throw new UserError(`The list has ${count(tasks.length, "task")}, and takes 1 to ${MAX_TASKS}.`);
@@ -48,6 +48,11 @@ export function parseTasks(text: string): Task[] {
     if (!criteria.some(Boolean)) throw new UserError(`Task ${id} has no acceptance criterion.`);
   }
   return tasks.map((task) => ({ ...task, criteria: task.criteria.filter(Boolean) }));
+}
+
+function continued(start: string, line: string): string {
+  const rest = oneLine(line);
+  return start && rest ? `${start} ${rest}` : start || rest;
 }
 
 export function formatTasks(tasks: Task[]): string {

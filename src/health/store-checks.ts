@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, statfsSync, statSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import type { Settings } from "../base/settings.ts";
-import { count } from "../base/text.ts";
+import { byteSize, count } from "../base/text.ts";
 import { HOUR_MS } from "../base/time.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
 import { automaticBackups } from "../exchange/backup/schedule.ts";
@@ -14,6 +14,7 @@ import { failedJobs, pendingJobs } from "../store/jobs.ts";
 import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from "../store/store.ts";
 import { checkRecording } from "./hook-checks.ts";
 
+const LITTLE_ROOM_BYTES = 20e6;
 const REPAIR = "Run `moorline repair`, which keeps the original.";
 
 export function checkStore(settings: Settings): Finding[] {
@@ -44,10 +45,15 @@ export function checkStore(settings: Settings): Finding[] {
 function checkFile(store: Store, { home }: Settings): Finding {
   const megabytes = (statSync(store.path).size / 2 ** 20).toFixed(1);
   const entries = count(entriesOn(shelvesIn(store, {})), "entry", "entries");
-  const engine = `SQLite ${store.value("SELECT sqlite_version()")}, ${store.value("PRAGMA journal_mode")} journal`;
+  const engine = `SQLite ${store.value("SELECT sqlite_version()")}, ${store.value("PRAGMA journal_mode") === "wal" ? "wal" : "rollback"} journal`;
   const detail = `${store.path}: ${entries}, ${megabytes} MB, ${engine}`;
   if (!isWritable(store.path)) {
     return { name: "store", level: "WARN", detail: `${detail}; read-only from here`, fix: "Check its permissions." };
+  }
+  const { bavail, bsize } = statfsSync(home);
+  if (bavail * bsize < LITTLE_ROOM_BYTES) {
+    const room = `the disk is nearly full, with ${byteSize(bavail * bsize)} free`;
+    return { name: "store", level: "WARN", detail: `${detail}; ${room}`, fix: "Free some space, or saves will fail." };
   }
   if (statSync(home).mode & 0o077) {
     return {

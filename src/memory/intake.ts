@@ -6,7 +6,7 @@ import { readableCommand } from "../evidence/command-text.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import type { Entry } from "./entry.ts";
 
-const LABELS = ["topic", "key", "author", "session", "speaker"] as const;
+const LABELS = ["topic", "key", "author", "session", "speaker", "branch"] as const;
 
 type Fields = Partial<Pick<Entry, "text" | "tags" | "source" | "verify" | (typeof LABELS)[number]>>;
 

@@ -4,6 +4,7 @@ import { count, oneLine } from "../base/text.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
 import { mergeProjects } from "../memory/merge.ts";
 import { allProjects, foldersOf, renameProject, requireProject } from "../project/projects.ts";
+import { redactSecrets } from "../redact/secrets.ts";
 import { defineOperation } from "./operation.ts";
 
 export const projectList = defineOperation({
@@ -42,7 +43,8 @@ export const projectRename = defineOperation({
   positionals: ["old", "new"],
   input: z.object({ old: z.string().describe("Its name now."), new: z.string().describe("Its new name.") }),
   run(input, { store }) {
-    const { id, name } = store.write(() => renameProject(store, requireProject(store, input.old), input.new));
+    const wanted = redactSecrets(input.new).text;
+    const { id, name } = store.write(() => renameProject(store, requireProject(store, input.old), wanted));
     return { id, name };
   },
   render: ({ name }) => `The project is now called ${name}.`,

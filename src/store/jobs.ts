@@ -49,8 +49,8 @@ export function countAttempt(store: Store, job: Job): void {
   store.run("UPDATE jobs SET attempts = attempts + 1, error = 'the worker stopped during it' WHERE seq = ?", job.seq);
 }
 
-export function failJob(store: Store, job: Job, error: string): void {
-  store.run("UPDATE jobs SET error = ? WHERE seq = ?", error, job.seq);
+export function failJob(store: Store, job: Job, error: string, { counts } = { counts: true }): void {
+  store.run("UPDATE jobs SET error = ?, attempts = attempts - ? WHERE seq = ?", error, Number(!counts), job.seq);
 }
 
 export function finishJob(store: Store, job: Job): void {

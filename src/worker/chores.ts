@@ -11,6 +11,7 @@ import { traceFault } from "../sessions/faults.ts";
 import { queueRetentionIfDue } from "../sessions/retention.ts";
 import { spooled } from "../sessions/spool.ts";
 import { SHARE_CHORES } from "../share/chores.ts";
+import { isPassing } from "../store/errors.ts";
 import type { Job } from "../store/jobs.ts";
 import {
   type Chore,
@@ -53,7 +54,9 @@ async function runChore(job: Job, context: ChoreContext): Promise<void> {
     if (job.kind === CAPTURE_JOB) queueDistilling(job.target, context);
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
-    store.writeDerived(() => failJob(store, job, messageOf(error)));
+    // A full disk is no fault of the job's, which must still be there once it has passed.
+    store.writeDerived(() => failJob(store, job, messageOf(error), { counts: !isPassing(error) }));
+    if (isPassing(error)) throw error;
   }
 }
 

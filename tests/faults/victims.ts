@@ -103,11 +103,12 @@ async function worker(random: Chance): Promise<Victim> {
   const transcripts = [new ClaudeTranscript({ cwd: box.cwd }), new CodexTranscript({ cwd: box.cwd })];
   async function start() {
     await box.importLines(lines(notes.write(8)), [], noModel);
-    for (const transcript of transcripts) {
+    for (const [order, transcript] of transcripts.entries()) {
       for (const _ of Array(4)) transcript.user(said.write(1)[0]).command("make").assistant(said.write(1)[0]);
       const { client, id: conversation, cwd } = transcript;
       const path = transcript.save(box.userHome);
-      spool(box.home, { client, event: "Stop", at: Date.now(), conversation, cwd, transcript: path });
+      // A record is named by its time and its process, and here two come from one.
+      spool(box.home, { client, event: "Stop", at: Date.now() + order, conversation, cwd, transcript: path });
     }
     return launch(box, ["worker"], { MOORLINE_IDLE_SECONDS: "0", ORT_DISABLE_TELEMETRY: "1" });
   }

@@ -3,6 +3,7 @@ import { locateCheckout } from "../../project/checkout.ts";
 import { ensureProject, findProject } from "../../project/identify.ts";
 import { ensureNamedProject, GLOBAL, type Project, projectByName, projectBySeq } from "../../project/projects.ts";
 import type { Workspace } from "../../project/workspace.ts";
+import { redactSecrets } from "../../redact/secrets.ts";
 import type { Store } from "../../store/store.ts";
 import { awaitRepository, projectByRemote } from "../project-signs.ts";
 import { isFolder } from "../reading/files.ts";
@@ -45,7 +46,7 @@ export class Owners {
       if (!options.dryRun) return ensureProject(store, checkout);
       return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
     }
-    const name = project || (folder && basename(folder));
+    const name = project ? redactSecrets(project).text : folder && basename(folder);
     if (!name) return options.dryRun ? this.#current() : options.workspace.ensureProject();
     const known = projectBySeq(store, projectByRemote(store, aliases) ?? GLOBAL) ?? projectByName(store, name);
     if (options.dryRun) return known ?? this.#unmade(name);

@@ -14,6 +14,7 @@ import {
   workAt,
 } from "../../metrics/tasks.ts";
 import { readHead } from "../../project/checkout.ts";
+import { redactSecrets } from "../../redact/secrets.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 
@@ -48,7 +49,7 @@ export const task = defineOperation({
   },
   async run({ name, phase, outcome, clear }, context): Promise<Tagged> {
     const { store, settings, workspace } = context;
-    const named = labelOf(name);
+    const named = labelOf(name && redactSecrets(name).text);
     if (name !== undefined && !named) throw new UsageError("A task's name cannot be blank. Give one, or leave it out.");
     if (clear && (named || phase || outcome)) throw new UsageError("--clear takes nothing else.");
     if (phase && outcome) throw new UsageError("Give either a phase or an outcome, not both.");

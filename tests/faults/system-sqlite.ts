@@ -1,0 +1,176 @@
+// As much of `bun:sqlite` as the product uses, over an SQLite library of our choosing. On Linux, Bun has its own
+// SQLite built in and cannot be given another. See variants.ts.
+import { CString, dlopen, toArrayBuffer } from "bun:ffi";
+
+declare const SQLITE_LIBRARY: string;
+
+const signature = (returns: string, ...args: string[]) => ({ returns, args });
+const { symbols: c } = dlopen(SQLITE_LIBRARY, {
+  sqlite3_open_v2: signature("int", "ptr", "ptr", "int", "ptr"),
+  sqlite3_close_v2: signature("int", "ptr"),
+  sqlite3_errmsg: signature("ptr", "ptr"),
+  sqlite3_extended_errcode: signature("int", "ptr"),
+  sqlite3_exec: signature("int", "ptr", "ptr", "ptr", "ptr", "ptr"),
+  sqlite3_file_control: signature("int", "ptr", "ptr", "int", "ptr"),
+  sqlite3_get_autocommit: signature("int", "ptr"),
+  sqlite3_total_changes: signature("int", "ptr"),
+  sqlite3_last_insert_rowid: signature("i64", "ptr"),
+  sqlite3_prepare_v2: signature("int", "ptr", "ptr", "int", "ptr", "ptr"),
+  sqlite3_finalize: signature("int", "ptr"),
+  sqlite3_reset: signature("int", "ptr"),
+  sqlite3_step: signature("int", "ptr"),
+  sqlite3_bind_null: signature("int", "ptr", "int"),
+  sqlite3_bind_int64: signature("int", "ptr", "int", "i64"),
+  sqlite3_bind_double: signature("int", "ptr", "int", "f64"),
+  sqlite3_bind_text: signature("int", "ptr", "int", "ptr", "int", "i64"),
+  sqlite3_bind_blob: signature("int", "ptr", "int", "ptr", "int", "i64"),
+  sqlite3_column_count: signature("int", "ptr"),
+  sqlite3_column_name: signature("ptr", "ptr", "int"),
+  sqlite3_column_type: signature("int", "ptr", "int"),
+  sqlite3_column_double: signature("f64", "ptr", "int"),
+  sqlite3_column_blob: signature("ptr", "ptr", "int"),
+  sqlite3_column_bytes: signature("int", "ptr", "int"),
+});
+
+export const constants = { SQLITE_OPEN_READONLY: 1, SQLITE_OPEN_URI: 0x40, SQLITE_FCNTL_PERSIST_WAL: 10 };
+const [READWRITE, CREATE] = [2, 4];
+const [ROW, DONE, TRANSIENT] = [100, 101, -1];
+const [FLOAT, TEXT, NULL] = [2, 3, 5];
+const CODES = `OK ERROR INTERNAL PERM ABORT BUSY LOCKED NOMEM READONLY INTERRUPT IOERR CORRUPT NOTFOUND FULL CANTOPEN
+  PROTOCOL EMPTY SCHEMA TOOBIG CONSTRAINT MISMATCH MISUSE NOLFS AUTH FORMAT RANGE NOTADB`.split(/\s+/);
+
+/** Ends in NUL, so that even an empty value has an address. */
+const terminated = (value: string | Uint8Array) => Buffer.concat([Buffer.from(value), Buffer.alloc(1)]);
+
+function failure(handle) {
+  const code = `SQLITE_${CODES[c.sqlite3_extended_errcode(handle) & 0xff]}`;
+  return Object.assign(new Error(String(new CString(c.sqlite3_errmsg(handle)))), { name: "SQLiteError", code });
+}
+
+export class Database {
+  handle;
+  readonly statements = new Set<Statement>();
+
+  constructor(
+    readonly filename: string,
+    options: number | Record<string, boolean> = {},
+  ) {
+    const { readonly, readwrite } = options as Record<string, boolean>;
+    const flags = typeof options === "number" ? options : readonly ? 1 : readwrite ? READWRITE : READWRITE | CREATE;
+    const out = new BigUint64Array(1);
+    const status = c.sqlite3_open_v2(terminated(filename), out, flags, null);
+    this.handle = Number(out[0]);
+    if (status) throw failure(this.handle);
+  }
+
+  get inTransaction() {
+    return !c.sqlite3_get_autocommit(this.handle);
+  }
+
+  run(sql: string, values?: unknown[]) {
+    if (values) {
+      using statement = this.prepare(sql);
+      statement.run(...values);
+    } else if (c.sqlite3_exec(this.handle, terminated(sql), null, null, null)) throw failure(this.handle);
+  }
+
+  prepare = (sql: string) => new Statement(this, sql);
+  query = this.prepare;
+
+  transaction(change: () => unknown) {
+    const within = (begin: string, end: string) => () => {
+      this.run(begin);
+      try {
+        return change();
+      } finally {
+        if (this.inTransaction) this.run(end);
+      }
+    };
+    const nestable = within("SAVEPOINT nested", "RELEASE nested");
+    return Object.assign(nestable, { immediate: this.inTransaction ? nestable : within("BEGIN IMMEDIATE", "COMMIT") });
+  }
+
+  fileControl(operation: number, value: number) {
+    c.sqlite3_file_control(this.handle, null, operation, Int32Array.of(value));
+  }
+
+  close() {
+    for (const statement of this.statements) statement.finalize();
+    c.sqlite3_close_v2(this.handle);
+    this.handle = null;
+  }
+
+  [Symbol.dispose] = this.close;
+}
+
+class Statement {
+  #handle;
+
+  constructor(
+    private readonly db: Database,
+    sql: string,
+  ) {
+    const out = new BigUint64Array(1);
+    if (c.sqlite3_prepare_v2(db.handle, terminated(sql), -1, out, null)) throw failure(db.handle);
+    this.#handle = Number(out[0]);
+    db.statements.add(this);
+  }
+
+  values = (...values) => [...this.#rows(values)];
+  all = (...values) => [...this.iterate(...values)];
+
+  get(...values) {
+    for (const row of this.iterate(...values)) return row;
+    return null;
+  }
+
+  *iterate(...values) {
+    const name = (column: number) => String(new CString(c.sqlite3_column_name(this.#handle, column)));
+    for (const row of this.#rows(values)) yield Object.fromEntries(row.map((value, column) => [name(column), value]));
+  }
+
+  run(...values) {
+    const before = c.sqlite3_total_changes(this.db.handle);
+    this.values(...values);
+    const changes = c.sqlite3_total_changes(this.db.handle) - before;
+    return { changes, lastInsertRowid: c.sqlite3_last_insert_rowid(this.db.handle) };
+  }
+
+  finalize() {
+    if (this.db.statements.delete(this)) c.sqlite3_finalize(this.#handle);
+  }
+
+  [Symbol.dispose] = this.finalize;
+
+  *#rows(values: unknown[]) {
+    try {
+      for (const [index, value] of values.entries()) if (this.#bind(index + 1, value)) throw failure(this.db.handle);
+      for (let status = c.sqlite3_step(this.#handle); status !== DONE; status = c.sqlite3_step(this.#handle)) {
+        if (status !== ROW) throw failure(this.db.handle);
+        yield Array.from({ length: c.sqlite3_column_count(this.#handle) }, (_, column) => this.#read(column));
+      }
+    } finally {
+      c.sqlite3_reset(this.#handle);
+    }
+  }
+
+  #bind(place: number, value) {
+    if (value === null || value === undefined) return c.sqlite3_bind_null(this.#handle, place);
+    if (typeof value === "string" || value instanceof Uint8Array) {
+      const [bytes, bind] = [terminated(value), typeof value === "string" ? c.sqlite3_bind_text : c.sqlite3_bind_blob];
+      return bind(this.#handle, place, bytes, bytes.length - 1, TRANSIENT);
+    }
+    if (Number.isSafeInteger(Number(value))) return c.sqlite3_bind_int64(this.#handle, place, BigInt(value));
+    return c.sqlite3_bind_double(this.#handle, place, value);
+  }
+
+  #read(column: number) {
+    const type = c.sqlite3_column_type(this.#handle, column);
+    if (type === NULL) return null;
+    if (type <= FLOAT) return c.sqlite3_column_double(this.#handle, column);
+    const address = c.sqlite3_column_blob(this.#handle, column);
+    const size = c.sqlite3_column_bytes(this.#handle, column);
+    const bytes = size > 0 ? new Uint8Array(toArrayBuffer(address, 0, size)).slice() : new Uint8Array();
+    return type === TEXT ? Buffer.from(bytes.buffer).toString() : bytes;
+  }
+}
