@@ -10,10 +10,12 @@ import { MIGRATIONS } from "./migrations.ts";
 const LOCK_WAIT_MS = 30_000;
 /** SQLite's own waiting backs off to 100 ms a try, and would miss the short gaps between a bulk writer's batches. */
 const LOCK_TRY_MS = 2;
+/** Under WAL a reader has nothing to wait for. Without it, each commit shuts readers out for a moment. */
+const PEEK_WAIT_MS = 100;
 
 /**
  * `write` creates and migrates. `read` does too where it can, and otherwise reads what is there.
- * `peek` never creates, migrates or waits: it is for hooks and `doctor`.
+ * `peek` never creates, migrates or waits for a writer's turn to end: it is for hooks and `doctor`.
  */
 export type StoreAccess = "write" | "read" | "peek";
 
@@ -135,7 +137,7 @@ export function openStore(home: string, access: StoreAccess, migrations: string[
   const path = storePath(home);
   try {
     if (wasEmptied(path)) throw damagedError(path, "it is empty");
-    if (access === "peek") return openReadOnly(path, migrations, 0);
+    if (access === "peek") return openReadOnly(path, migrations, PEEK_WAIT_MS);
     if (isWritable(home) && isWritable(path)) return openWritable(path, migrations);
     if (access === "write") throw readOnlyError(path);
     return existsSync(path) ? openReadOnly(path, migrations, LOCK_WAIT_MS) : emptyStandIn(path, migrations);
