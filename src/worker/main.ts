@@ -101,8 +101,9 @@ export async function runWorker(settings: Settings): Promise<void> {
   await left;
   clearInterval(ticker);
   await Promise.race([server.stop(), Bun.sleep(TICK_MS)]);
-  rmSync(unix, { force: true });
+  // In this order, as whoever stops us takes the socket's going to mean that the store is let go.
   store.close();
+  rmSync(unix, { force: true });
   // A job may be under way. It is still queued, so there is nothing to finish.
   process.exit(0);
 }
