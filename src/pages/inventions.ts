@@ -25,6 +25,11 @@ export interface Ground {
   words: Set<string>;
 }
 
+interface Manifest {
+  text: string;
+  declared: NonNullable<ReturnType<typeof readManifest>>;
+}
+
 export function wordsIn(texts: Iterable<string>): Set<string> {
   const words = new Set<string>();
   for (const text of texts) for (const [word] of text.matchAll(/[\p{L}\p{N}_]+/gu)) words.add(word);
@@ -51,10 +56,14 @@ export async function inventionsIn(text: string, claims: Claim[], ground: Ground
 
 async function isInvented(citation: Citation, { tree, folder, source, words }: Ground): Promise<boolean> {
   if (citation.kind === "version") {
-    const isQuoted =
-      source.includes(citation.name) && new RegExp(`\\b${RegExp.escape(citation.version)}\\b`).test(source);
-    // "Retry 3" has the shape of a version, so a weak one counts only for a known dependency.
-    return !isQuoted && (citation.marking === "explicit" || (await isDependency(citation.name, tree)));
+    const number = new RegExp(`(?<!\\d)${RegExp.escape(citation.version)}\\b`);
+    if (source.includes(citation.name) && number.test(source)) return false;
+    if (citation.marking === "explicit") return true;
+    const manifests = await manifestsOf(tree);
+    if (manifests.some(({ declared }) => dependenciesNamed(citation.name, declared).length > 0)) return true;
+    // "Retry 3" and "HTTP 1.1" have the shape of a version too, but hardly anything else has three parts.
+    const isWritten = [source, ...manifests.map(({ text }) => text)].some((text) => number.test(text));
+    return /^\d+\.\d+\.\d+(?:-|$)/.test(citation.version) && !isWritten;
   }
   if (citation.marking === "weak") return false;
   if (citation.kind === "path") {
@@ -65,14 +74,26 @@ async function isInvented(citation: Citation, { tree, folder, source, words }: G
   }
   // Outside backticks, a capital may as well start the name of a product.
   if (citation.marking === "likely" && !/^[a-z]+[A-Z][a-z]|_/.test(citation.name)) return false;
-  const isOfLanguage = LANGUAGE_WORDS.has(citation.name) || (citation.name.split(".")[0] ?? "") in globalThis;
-  return !isOfLanguage && [...wordsIn([lastPart(citation.name)])].some((word) => !words.has(word));
+  if (LANGUAGE_WORDS.has(citation.name) || isBuiltIn(citation.name)) return false;
+  // An owner in small letters may be the model's own word for an instance or a module.
+  const owners = citation.name
+    .split(".")
+    .filter((part) => /^\p{Lu}/u.test(part) && !isBuiltIn(part) && !LANGUAGE_WORDS.has(part));
+  return [...wordsIn([...owners, lastPart(citation.name)])].some((word) => !words.has(word));
 }
 
-async function isDependency(name: string, tree: Tree): Promise<boolean> {
-  for (const path of (await tree.files()).filter(isManifest)) {
-    const declared = readManifest(path, (await tree.read(path))?.toString() ?? "") ?? [];
-    if (dependenciesNamed(name, declared).length > 0) return true;
-  }
-  return false;
+/** A global of JavaScript, or a member that it really has. */
+function isBuiltIn(name: string): boolean {
+  const [owner = "", member] = name.split(".");
+  if (!(owner in globalThis)) return false;
+  const global = Object(Reflect.get(globalThis, owner));
+  return member === undefined || member in global || member in Object(global.prototype);
+}
+
+async function manifestsOf(tree: Tree): Promise<Manifest[]> {
+  const read = async (path: string): Promise<Manifest> => {
+    const text = (await tree.read(path))?.toString() ?? "";
+    return { text, declared: readManifest(path, text) ?? [] };
+  };
+  return Promise.all((await tree.files()).filter(isManifest).map(read));
 }

@@ -108,7 +108,7 @@ async function movesOf(
   for (const page of orphans) {
     const anchor = anchorOf(store, page);
     const [target] = anchor?.claims.find(({ kind }) => kind === "file")?.targets ?? [];
-    const moved = anchor && target && (await follower(anchor, tree)(target));
+    const moved = anchor && target?.path === page.source && (await follower(anchor, tree)(target));
     if (!moved) continue;
     let [from, to] = [page.source, moved.path];
     for (; from !== to && from !== "." && to !== "."; [from, to] = [posix.dirname(from), posix.dirname(to)]) {

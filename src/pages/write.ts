@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clip } from "../base/text.ts";
+import { clip, count } from "../base/text.ts";
 import { complete } from "../llm/complete.ts";
 import type { Payer } from "../llm/meter.ts";
 import { ModelFailure, UnusableReply } from "../llm/provider.ts";
@@ -13,7 +13,8 @@ import { updateEntries } from "../memory/rows.ts";
 import { saveNote } from "../memory/save.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Project } from "../project/projects.ts";
-import { type Anchor, writeAnchor } from "../verify/anchors.ts";
+import type { Store } from "../store/store.ts";
+import { type Anchor, anchorOf, type Claim, writeAnchor } from "../verify/anchors.ts";
 import { claimFile, readClaims } from "../verify/read-claims.ts";
 import { WorkingTree } from "../verify/tree.ts";
 import { inventionsIn, wordsIn } from "./inventions.ts";
@@ -25,6 +26,8 @@ import { digestOf, isInside, readSource } from "./subjects.ts";
 const MOST_PAGE_CHARS = 16_000;
 /** A model that botches this many pages in a row is unlikely to do better on the rest. */
 const MOST_FAILURES_IN_A_ROW = 3;
+/** Every recall of a folder's page looks at each file that it answers for. */
+const MOST_WATCHED_FILES = 100;
 /** Below that of notes, which someone chose to write. */
 const IMPORTANCE = 2;
 
@@ -46,7 +49,7 @@ export interface Outcome {
 /** Each page is on disk before the next is begun. */
 export async function writePages(plan: Plan, writer: Writer): Promise<Outcome> {
   for (const page of plan.gone) retirePage(writer.store, page);
-  const words = wordsIn(plan.sources.values());
+  const words = wordsIn([...plan.sources].flat());
   const outcome: Outcome = { written: [], failed: [], left: plan.tasks.length };
   const waiting = new Set(plan.tasks.map(({ path }) => path));
   let failuresInARow = 0;
@@ -72,12 +75,15 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   const { path, children, before, why } = task;
   const { store, checkout } = writer;
   // Taken before the source is read and the model asked, so that an edit meanwhile leaves the page stale.
-  const own = children ? [] : [await claimFile(new WorkingTree(checkout), path)];
+  const own = children ? claimsUnder(task, plan, store) : [await claimFile(new WorkingTree(checkout), path)];
   const material = children ? childrenText(task, plan.pages) : readSource(new WorkingTree(checkout), path);
   if (!material) return [];
   const digest = digestOf(path, material);
   // Its children may have come back word for word, or another run may have got here first.
-  if (why === "changed" && before?.state === "active" && lastReading(store, before, "page") === digest) return [];
+  if (why === "changed" && before?.state === "active" && lastReading(store, before, "page") === digest) {
+    if (children) renewFileClaims(store, before, own);
+    return [];
+  }
 
   const prompt = children
     ? folderPrompt(path, childPages(task, plan.pages), before)
@@ -92,12 +98,29 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   const cited = await readClaims({ text, folder, files: children ? [] : [path] }, tree);
   const source = children ? sourcesUnder(path, plan) : material;
   const inventions = await inventionsIn(text, cited, { tree, folder, source, words });
-  const others = cited.filter((claim) => own.length === 0 || claim.cited !== path);
+  const others = cited.filter((claim) => children || claim.cited !== path);
   const claims = [...own, ...others, ...inventions];
   const page = savePage(task, text, { ...tree.head(), anchored_at: Date.now(), claims }, digest, writer);
   if (!page) return [];
   plan.pages.set(path, { ...page, source: path });
   return [{ id: page.id, path, invented: inventions.map((claim) => claim.cited) }];
+}
+
+/** A folder's page answers for its files as they were when their own pages were written. A pinned page may lag for good. */
+function claimsUnder(folder: Task, { pages, sources }: Plan, store: Store): Claim[] {
+  const files = [...sources.keys()].filter((path) => isInside(path, folder.path)).length;
+  if (files > MOST_WATCHED_FILES) return [{ kind: "file", cited: `its ${count(files, "file")}`, targets: [] }];
+  return childPages(folder, pages)
+    .flatMap((page) => (page.pinned ? [] : (anchorOf(store, page)?.claims ?? [])))
+    .filter(({ kind }) => kind === "file");
+}
+
+function renewFileClaims(store: Store, page: Page, files: Claim[]): void {
+  store.write(() => {
+    const anchor = anchorOf(store, page);
+    const others = anchor?.claims.filter(({ kind }) => kind !== "file") ?? [];
+    if (anchor) writeAnchor(store, page, { ...anchor, claims: [...files, ...others] });
+  });
 }
 
 function sourcesUnder(folder: string, { sources }: Plan): string {

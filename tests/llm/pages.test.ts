@@ -63,6 +63,26 @@ test("shows the cost first, writes files before folders, and pays for each chang
   expect(await update("src/main.ts", "--force")).toEqual(["src/main.ts"]);
 });
 
+test("a folder's page is stale with its files, and costs no call if their pages stay the same", async () => {
+  using fake = fakeProvider();
+  const { user, update, pages } = await project(fake);
+  fake.otherwise = () => "A page that names nothing.";
+  await update();
+  writeFiles(user.cwd, { "src/net/retry.ts": RETRY.replace("left > 0", "left > 1") });
+  const stale = { status: "stale", reason: "src/net/retry.ts changed" };
+  expect(await pages()).toMatchObject({ src: stale, "src/net": stale, "src/main.ts": { status: "fresh" } });
+  expect(await update()).toEqual(["src/net/retry.ts"]);
+  expect(await pages()).toMatchObject({ src: { status: "fresh" }, "src/net": { status: "fresh" } });
+  expect(await update()).toEqual([]);
+
+  user.commit(
+    Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`src/more${n}.ts`, `export const n = ${n};\n`])),
+  );
+  await update();
+  expect((await pages()).src).toMatchObject({ status: "unchecked", reason: expect.stringContaining("103 files") });
+  expect(await update()).toEqual([]);
+});
+
 test("an invented path, symbol or version is a contradiction, and what is real is not", async () => {
   using fake = fakeProvider();
   const { user, update, pages } = await project(fake);
@@ -73,6 +93,10 @@ test("an invented path, symbol or version is a contradiction, and what is real i
     [`${real} Its limits are in src/net/limits.ts.`, "src/net/limits.ts"],
     [`${real} It uses \`computeBackoff()\`.`, "computeBackoff"],
     ["It is built on zod 3.2.", "zod 3.2"],
+    ["It speaks HTTP 1.1, and needs neither `Math.round` nor `Array.map`.", undefined],
+    ["It is built on react v18.2.0.", "react 18.2.0"],
+    ["It calls `Math.backOff`.", "Math.backOff"],
+    ["It calls `Scheduler.work`.", "Scheduler.work"],
   ];
   for (const [text, invented] of cases) {
     fake.script = [text];

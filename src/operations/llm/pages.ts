@@ -99,7 +99,9 @@ export const pagesUpdate = defineOperation({
     ...written
       .filter(({ invented }) => invented.length > 0)
       .map(({ id, path, invented }) =>
-        oneLine(`The page on ${path} (${shortId(id)}) is contradicted: the model made up ${invented.join(", ")}.`),
+        oneLine(
+          `The page on ${path} (${shortId(id)}) is contradicted: the model made up ${invented.join(", ")}. Revise it, or write it again with --force.`,
+        ),
       ),
     ...failed.map(({ path, problem }) => `${oneLine(path)}: ${problem}`),
     ...(stopped ? [stopped] : []),
