@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
 import { SETTINGS, type SettingKey, type SettingValues } from "./setting-table.ts";
+import { parseToml } from "./toml.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -38,9 +39,9 @@ export function readConfig(home: string): Record<string, unknown> {
   const path = configPath(home);
   if (!existsSync(path)) return {};
   try {
-    return { ...Bun.TOML.parse(new TextDecoder().decode(readFileSync(path))) };
+    return parseToml(readFileSync(path));
   } catch (cause) {
-    throw new UserError(`${path} cannot be read: ${messageOf(cause)}. Correct it or move it away.`, { cause });
+    throw new UserError(`${path} cannot be read. ${messageOf(cause)}. Correct the file or move it away.`, { cause });
   }
 }
 

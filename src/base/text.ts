@@ -1,3 +1,6 @@
+/** The estimate that budgets and caps use, as no one tokenizer fits every model. */
+export const BYTES_PER_TOKEN = 4;
+
 // Control characters other than tab and newline, and the invisible marks that reorder or hide text.
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
@@ -12,6 +15,11 @@ export function oneLine(text: string): string {
 
 export function clip(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** What someone gave, as an error's message repeats it. */
+export function quoted(given: string, maxChars: number = 80): string {
+  return JSON.stringify(clip(given, maxChars));
 }
 
 export function count(amount: number, singular: string, plural: string = `${singular}s`): string {

@@ -2,7 +2,7 @@ import { stemmer as stemRussian } from "@orama/stemmers/russian";
 import { stem as stemEnglish } from "porter2";
 
 /** Scripts written without spaces, and Korean, whose particles cling to the word. */
-const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}`;
+export const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}`;
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
 const HAN = /\p{sc=Han}/u;
 const NON_ASCII = /[\u0080-\uffff]/;

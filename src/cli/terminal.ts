@@ -25,7 +25,7 @@ export function showProgress(message: string): void {
   process.stderr.write(isProgressShown ? CLEAR_LINE + printable(message) : `${printable(message)}\n`);
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (isProgressShown) process.stderr.write(CLEAR_LINE);
   isProgressShown = false;
 }

@@ -16,7 +16,7 @@ export type Topic = (typeof TOPICS)[number];
 export const VERDICTS = ["approve", "approve_with_minor_edits", "request_changes"] as const;
 
 /** The other agent may have the access that this one lacks. */
-export const TOOLING_CAUSES = ["commit", "push", "sandbox", "disk", "network", "dispatch", "checkpoint_drift"] as const;
+const TOOLING_CAUSES = ["commit", "push", "sandbox", "disk", "network", "dispatch", "checkpoint_drift"] as const;
 export const CAUSES = ["coding", "branch_drift", ...TOOLING_CAUSES] as const;
 type Cause = (typeof CAUSES)[number];
 /** What an agent can know to have gone wrong while it waits. */
@@ -132,7 +132,7 @@ export function initialState(mode: Mode, implementer: Role): State {
   };
 }
 
-export function otherRole(role: Role): Role {
+function otherRole(role: Role): Role {
   return role === "lead" ? "reviewer" : "lead";
 }
 

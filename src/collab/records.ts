@@ -1,10 +1,9 @@
 import { UserError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
+import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 import { isClosed, type Mode, type Move, type Role, type Sender, type State, type Topic } from "./machine.ts";
-
-const MIN_PREFIX_CHARS = 4;
 
 export interface Seat {
   role: Role;
@@ -89,16 +88,9 @@ export function load(store: Store, id: string): Collaboration {
 
 /** By id or unambiguous prefix, in any project. */
 export function requireCollaboration(store: Store, given: string): Collaboration {
-  const prefix = given.trim().toLowerCase();
-  const sql = "SELECT id FROM collaborations WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2";
-  const [id, rival] = prefix.length < MIN_PREFIX_CHARS ? [] : store.column<string>(sql, prefix);
-  if (id && !rival) return load(store, id);
-  const quoted = JSON.stringify(clip(given, 64));
-  throw new UserError(
-    rival
-      ? `${quoted} starts the ids of several collaborations. Give more of it.`
-      : `No collaboration has the id ${quoted}. The status, without an id, lists them.`,
-  );
+  const row = rowByPrefix(store, "SELECT id FROM collaborations", given);
+  if (row) return load(store, row.id);
+  throw new UserError(`No collaboration has the id ${quoted(given)}. The status, without an id, lists them.`);
 }
 
 /** The open ones first, and then the latest. Null stands for every project. */

@@ -2,15 +2,13 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
 import { git, gitLines } from "../project/git.ts";
 import { foldersOf } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 import type { Collaboration } from "./records.ts";
 
 const COMMIT_ID = /^[0-9a-f]{7,64}$/i;
-
-const quoted = (given: string): string => JSON.stringify(clip(given, 80));
 
 export class Repository {
   constructor(private readonly folder: string) {

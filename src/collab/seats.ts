@@ -1,7 +1,7 @@
 // Who is speaking, and how a seat passes to a successor. Names keep honest agents apart; they are no authentication.
 import { UserError } from "../base/errors.ts";
 import { randomId, shortId } from "../base/ids.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
 import type { Store } from "../store/store.ts";
 import { isClosed, ROLES, type Role, type Sender } from "./machine.ts";
 import { type Collaboration, load, updateSeat } from "./records.ts";
@@ -22,8 +22,7 @@ export function agentName(given: string): string {
   const name = normalised(given);
   if (NAME.test(name) && name !== USER) return name;
   throw new UserError(
-    `${JSON.stringify(clip(given, 80))} cannot name an agent. ` +
-      `Use up to 64 letters, digits, dots and dashes, other than "${USER}".`,
+    `${quoted(given)} cannot name an agent. ` + `Use up to 64 letters, digits, dots and dashes, other than "${USER}".`,
   );
 }
 
@@ -41,7 +40,7 @@ export function requireSeat(of: Collaboration, handle: string): Role {
   if (role) return role;
   const { lead, reviewer } = of.seats;
   throw new UserError(
-    `${JSON.stringify(clip(handle, 80))} is not an agent of ${shortId(of.id)}. ` +
+    `${quoted(handle)} is not an agent of ${shortId(of.id)}. ` +
       `Name ${lead.name}, who leads, or ${reviewer.name}, who reviews.`,
   );
 }

@@ -7,7 +7,7 @@ export interface Pin {
 }
 
 /** The content on offer is not the pinned one. The message says how it differs. */
-export class PinMismatch extends Error {}
+class PinMismatch extends Error {}
 
 const PARTIAL_SUFFIX = ".partial";
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;

@@ -1,10 +1,9 @@
 import { homedir } from "node:os";
-import { codeOf } from "../base/errors.ts";
+import { endGroup, onInterrupt } from "../base/processes.ts";
 import type { Settings } from "../base/settings.ts";
 import { printable } from "../base/text.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import { Approvals, type Site } from "./approvals.ts";
-import { onInterrupt } from "./interrupt.ts";
 
 const KEPT_CHARS = 4000;
 /** More is read than kept, so that the cut falls after redaction and cannot leave half of a secret. */
@@ -79,13 +78,4 @@ async function tailOf(reader: { read(): Promise<{ done: boolean; value?: Uint8Ar
   }
   const { text } = redactSecrets(printable(tail).trimEnd());
   return text.length > KEPT_CHARS ? `…${text.slice(1 - KEPT_CHARS).toWellFormed()}` : text;
-}
-
-function endGroup(pid: number): void {
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch (error) {
-    // macOS says EPERM for a group of zombies.
-    if (!["ESRCH", "EPERM"].includes(codeOf(error))) throw error;
-  }
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
+import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 import { FACT_COLUMNS, type Fact, MAX_FACTS } from "./fact.ts";
 import { distinctFacts } from "./facts-in-query.ts";
@@ -49,13 +50,8 @@ export function queryFacts(store: Store, query: FactQuery): { facts: Fact[]; tot
 
 /** The fact with this id or unambiguous prefix. */
 export function requireFact(store: Store, given: string): Fact {
-  const prefix = given.trim().toLowerCase();
-  const quoted = JSON.stringify(clip(given, 64));
-  if (prefix.length < 4) throw new UserError(`${quoted} is too short for an id. Give at least 4 characters of it.`);
-  const sql = `SELECT ${FACT_COLUMNS} FROM facts WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`;
-  const [fact, rival] = store.all<Fact>(sql, prefix);
-  if (rival) throw new UserError(`${quoted} starts the ids of several facts. Give more of it.`);
-  if (!fact) throw new UserError(`No fact has the id ${quoted}. List the facts about its subject to find it.`);
+  const fact = rowByPrefix<Fact>(store, `SELECT ${FACT_COLUMNS} FROM facts`, given);
+  if (!fact) throw new UserError(`No fact has the id ${quoted(given)}. List the facts about its subject to find it.`);
   return fact;
 }
 

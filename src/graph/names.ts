@@ -1,7 +1,6 @@
-import { termsOfToken } from "../catalog/terms.ts";
+import { termsOfToken, UNSPACED } from "../catalog/terms.ts";
 
-/** In these scripts a name may start at any character. */
-const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}`;
+// In the unspaced scripts a name may start at any character.
 const LETTER = String.raw`[[\p{L}\p{M}\p{N}]--[${UNSPACED}]]`;
 const WORD = new RegExp(
   String.raw`[[${UNSPACED}]&&[\p{L}\p{M}]]|${LETTER}+(?:(?<=\d)\.\d+)*(?:\+\+|#)?|\p{Emoji_Presentation}`,

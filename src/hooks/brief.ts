@@ -1,3 +1,4 @@
+import { BYTES_PER_TOKEN } from "../base/text.ts";
 import { shelvesIn } from "../catalog/shelves.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
 import { GLOBAL } from "../project/projects.ts";
@@ -9,7 +10,6 @@ import { verdictsFor } from "../verify/verdicts.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { Injection, type Occasion } from "./injection.ts";
 
-const BYTES_PER_TOKEN = 4;
 /** A session starts once, so checking its notes may take longer than a prompt's. */
 const CHECKING_MS = 250;
 const CAPTURE_WAIT_MS = 500;

@@ -15,7 +15,8 @@ what was decided and why, where the work stands, and what to watch out for. Use 
 ${CITING}`;
 
 const ID = "[0-9a-f]{8,24}";
-const CITATION = new RegExp(String.raw`(?<!\w)\[(${ID}(?:[,; ]+${ID})*)\]`, "gi");
+// Models often set an id as code.
+const CITATION = new RegExp(String.raw`(?<!\w)\[(\x60?${ID}(?:[,; \x60]+${ID})*\x60?)\]`, "gi");
 
 export interface Cited {
   text: string;
@@ -45,11 +46,7 @@ export function checkCitations(reply: string, given: string[]): Cited {
     return `[${id ? written : "no such source"}]`;
   };
   const text = reply.replace(CITATION, (_, list: string) =>
-    list
-      .toLowerCase()
-      .split(/[,; ]+/)
-      .map(checked)
-      .join(""),
+    (list.toLowerCase().match(/\w+/g) ?? []).map(checked).join(""),
   );
   return { text, cited: [...cited], invented: [...invented] };
 }

@@ -1,8 +1,10 @@
 // Providers are read from the user's config.toml alone. A repository can set a client's environment, so no variable
 // can declare one or change its address.
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { SETTINGS } from "../base/setting-table.ts";
 import { configPath, readConfig } from "../base/settings.ts";
 import { type Connection, ModelFailure, type Provider } from "./provider.ts";
 import { anthropic } from "./providers/anthropic.ts";
@@ -21,13 +23,13 @@ export const PROVIDER_TYPES = Object.keys(PROVIDERS) as ProviderType[];
 
 export const DECLARATION = z
   .strictObject({
-    type: z.enum(PROVIDER_TYPES),
+    type: z.enum(PROVIDER_TYPES, `must be one of ${PROVIDER_TYPES.join(", ")}`),
     url: z
       .string()
       .regex(/^https?:\/\/[^\s@?#]+$/, "must be an http or https address, with no password and no query")
       .refine(URL.canParse, "must be a valid address")
       .optional(),
-    command: z.array(z.string()).min(1).optional(),
+    command: z.array(z.string(), 'must be a list of words, such as ["my-model", "--quiet"]').min(1).optional(),
     key_env: z
       .string()
       .regex(/^[A-Z_][A-Z\d_]*$/, "must be the name of a variable, in capitals")
@@ -53,7 +55,10 @@ export function connect(home: string, name: string): { provider: Provider; conne
   }
   const { data, error } = DECLARATION.safeParse({ type: name, ...Object(declared[name]) });
   if (!data) {
-    const [{ path = [], message = "" } = {}] = error.issues;
+    const [{ path = [], message: fault = "" } = {}] = error.issues;
+    // TOML gives a line that is added at the end of the file to the last table.
+    const setting = Object.keys(Object(declared[name])).find((key) => Object.hasOwn(SETTINGS, key));
+    const message = setting ? `${setting} is a setting. Move it above the first [table]` : fault;
     throw new ModelFailure(`${["providers", name, ...path].join(".")} in ${configPath(home)} is wrong: ${message}`);
   }
   const provider = PROVIDERS[data.type];
@@ -68,12 +73,14 @@ function readKey(path: string, variable: string | undefined): string | undefined
   const key = ((variable && process.env[variable]) || readPrivate(path))?.trim();
   if (!key && variable)
     throw new ModelFailure(`there is no key. Set ${variable}, or save one with \`moorline llm key\``);
-  if (key && !isKey(key)) throw new ModelFailure("the key holds spaces or other characters that no key has");
+  if (key && !isKey(key)) throw new ModelFailure(KEY_ALONE);
   return key;
 }
 
+export const KEY_ALONE = "give the key alone, with no spaces, no quotes and no NAME= before it";
+
 export function isKey(text: string): boolean {
-  return /^[!-~]+$/.test(text);
+  return /^(?!["']|[A-Z][A-Z\d_]*=[^=])[!-~]+$/.test(text);
 }
 
 function readPrivate(path: string): string | undefined {

@@ -1,9 +1,11 @@
 // What models have said of notes. No edit and no later audit closes a finding: someone has to.
+
 import { UserError } from "../base/errors.ts";
 import { derivedId } from "../base/ids.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
 import type { Conflict } from "../graph/conflicts.ts";
 import type { Entry } from "../memory/entry.ts";
+import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 
 export interface AuditFinding {
@@ -32,7 +34,8 @@ export function raiseFinding(
 }
 
 export function closeFinding(store: Store, given: string, author: string): string {
-  const id = soleId(store, "findings WHERE closed_by IS NULL", given, "open finding");
+  const id = rowByPrefix(store, "SELECT id FROM findings WHERE closed_by IS NULL", given)?.id;
+  if (!id) throw new UserError(`No open finding has the id ${quoted(given)}. See \`moorline review\`.`);
   store.write(() => store.run("UPDATE findings SET closed_by = ? WHERE id = ?", author, id));
   return id;
 }
@@ -44,13 +47,4 @@ export interface Opinion {
 
 export function opinionOn(store: Store, { older, newer }: Conflict): Opinion | undefined {
   return store.get("SELECT verdict, reason FROM conflict_opinions WHERE older = ? AND newer = ?", older.seq, newer.seq);
-}
-
-/** The one id among `rows` that starts as given. */
-export function soleId(store: Store, rows: string, given: string, noun: string): string {
-  const prefix = given.trim().toLowerCase();
-  const [id, rival] = store.column<string>(`SELECT id FROM ${rows} AND id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
-  if (id && !rival && prefix) return id;
-  const quoted = JSON.stringify(clip(given, 64));
-  throw new UserError(`${rival ? "More than one" : "No"} ${noun} starts with ${quoted}. See \`moorline review\`.`);
 }

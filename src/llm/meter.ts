@@ -1,16 +1,15 @@
 // The daily cap, and the rows that `report` reads.
+
 import { contentHash, randomId } from "../base/ids.ts";
 import type { Settings } from "../base/settings.ts";
-import { count } from "../base/text.ts";
+import { BYTES_PER_TOKEN, count } from "../base/text.ts";
+import { HOUR_MS } from "../base/time.ts";
 import { bestEffort } from "../metrics/best-effort.ts";
 import { labelOf, workAt } from "../metrics/tasks.ts";
 import { type Checkout, readHead } from "../project/checkout.ts";
 import { GLOBAL, type Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 import { ModelFailure, type Usage } from "./provider.ts";
-
-const BYTES_PER_TOKEN = 4;
-const HOUR_MS = 3_600_000;
 
 /** On whose account a model is asked. */
 export interface Payer {

@@ -1,7 +1,9 @@
+import { UserError } from "../base/errors.ts";
 import { derivedId } from "../base/ids.ts";
+import { quoted } from "../base/text.ts";
 import type { Entry } from "../memory/entry.ts";
+import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
-import { soleId } from "./findings.ts";
 
 export interface Proposal extends Pick<Entry, "id" | "kind" | "text" | "project"> {
   conversation: string;
@@ -21,7 +23,9 @@ export function openProposals(store: Store, project: number): Proposal[] {
 }
 
 export function requireProposal(store: Store, given: string): Proposal {
-  return store.get(`${OPEN} AND proposals.id = ?`, soleId(store, `(${OPEN}) WHERE 1`, given, "proposal")) as Proposal;
+  const proposal = rowByPrefix<Proposal>(store, OPEN, given);
+  if (proposal) return proposal;
+  throw new UserError(`No proposal has the id ${quoted(given)}. See \`moorline review\`.`);
 }
 
 export function settleProposal(store: Store, id: string): void {

@@ -5,7 +5,7 @@ import type { Toolbox } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
 /** Codex shows the model about 250 characters of this, and no tool names until it looks for them. */
-export const INSTRUCTIONS =
+const INSTRUCTIONS =
   "Memory shared across conversations and agents. Call search before starting a task, or when the user refers to " +
   "earlier work or decisions. Call remember when a decision, gotcha or preference should outlast this conversation.";
 

@@ -1,10 +1,9 @@
 import { UserError } from "../base/errors.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
+import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 import { type Draft, type Entry, type EntryRow, embeddedText, fromRow, groupOf } from "./entry.ts";
 import { hashOf } from "./rows.ts";
-
-const MIN_PREFIX_CHARS = 4;
 
 export function entryBySeq(store: Store, seq: number): Entry | undefined {
   const row = store.get<EntryRow>("SELECT * FROM entries WHERE seq = ?", seq);
@@ -22,22 +21,11 @@ export function hasEntry(store: Store, id: string): boolean {
 
 /** The entry with this id or unambiguous prefix, in any project. */
 export function requireEntry(store: Store, given: string): Entry {
-  const prefix = given
-    .trim()
-    .toLowerCase()
-    .replace(/^\[|\]$/g, "");
-  const quoted = JSON.stringify(clip(given, 64));
-  if (prefix.length < MIN_PREFIX_CHARS) {
-    throw new UserError(`${quoted} is too short for an id. Give at least ${MIN_PREFIX_CHARS} characters of it.`);
-  }
-  const [row, rival] = store.all<EntryRow>("SELECT * FROM entries WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", prefix);
-  if (row && rival)
-    throw new UserError(`${quoted} starts several ids, such as ${row.id} and ${rival.id}. Give more of it.`);
+  const row = rowByPrefix<EntryRow>(store, "SELECT * FROM entries", given);
   if (row) return fromRow(row);
-  const wasPurged = store.value("SELECT 1 FROM tombstones WHERE id >= ?1 AND id < ?1 || '~'", prefix);
-  throw new UserError(
-    wasPurged ? `The entry ${quoted} was purged.` : `No entry has the id ${quoted}. Find it with search.`,
-  );
+  if (rowByPrefix(store, "SELECT DISTINCT id FROM tombstones", given))
+    throw new UserError(`The entry ${quoted(given)} was purged.`);
+  throw new UserError(`No entry has the id ${quoted(given)}. Find it with search.`);
 }
 
 /** The private entries, in any state, that say the same thing in the same project and group. */

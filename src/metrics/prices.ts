@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import listed from "../../assets/prices.toml";
 import { messageOf, UserError } from "../base/errors.ts";
+import { parseToml } from "../base/toml.ts";
 
 const RATE = z.number().min(0).optional();
 const PRICE = z.strictObject({
@@ -24,7 +25,7 @@ export interface Prices {
   of(model: string): Price;
 }
 
-export function pricesPath(home: string): string {
+function pricesPath(home: string): string {
   return join(home, "prices.toml");
 }
 
@@ -45,7 +46,7 @@ export function loadPrices(home: string): Prices {
 function readOwn(path: string): Record<string, Price> {
   if (!existsSync(path)) return {};
   try {
-    return OWN_TABLE.parse(Bun.TOML.parse(new TextDecoder().decode(readFileSync(path)))).models;
+    return OWN_TABLE.parse(parseToml(readFileSync(path))).models;
   } catch (cause) {
     const [issue] = cause instanceof z.ZodError ? cause.issues : [];
     const problem = issue ? [...issue.path, issue.message].join(": ") : messageOf(cause);

@@ -9,7 +9,7 @@ import type { Day, Headline, Outcome, Phase, Report, Spend, TaskSpend } from "./
 import { IN_SCOPE, QUARTER_MS, type Selection, valuesOf } from "./selection.ts";
 
 /** Tasks differ so much in size that fewer say nothing. */
-export const ENOUGH_TASKS = 10;
+const ENOUGH_TASKS = 10;
 const MOST_DAYS = 366;
 
 type Counts = Record<keyof Price | "responses", number>;

@@ -34,7 +34,8 @@ export function parseInput<Schema extends z.ZodObject>(
   const problems = error.issues.slice(0, 3).map(({ path, input, message }) => {
     if (path.length === 0) return message;
     const name = nameOf(String(path[0]));
-    return input === undefined ? `${name} is missing` : `${name}: ${message}`;
+    if (input === undefined) return `${name} is missing`;
+    return input === "" && message.startsWith("Too small") ? `${name} is empty` : `${name}: ${message}`;
   });
   throw new UsageError(`${problems.join("; ")}.`);
 }

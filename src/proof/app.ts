@@ -1,3 +1,4 @@
+import { readBody } from "../base/body.ts";
 import { codeOf, messageOf, UsageError } from "../base/errors.ts";
 import type { Contract } from "./contract.ts";
 
@@ -112,15 +113,8 @@ export class App {
   }
 }
 
-async function startOf({ body, headers }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+async function startOf(response: Response): Promise<string> {
   // A stream of events never ends.
-  const isEndless = headers.get("content-type")?.startsWith("text/event-stream");
-  for await (const chunk of body ?? []) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (isEndless || size >= MOST_READ_BYTES) break;
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const isEndless = response.headers.get("content-type")?.startsWith("text/event-stream");
+  return new TextDecoder().decode(await readBody(response, isEndless ? 0 : MOST_READ_BYTES));
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors.ts";
+import { parseToml } from "../base/toml.ts";
 import { readableCommand } from "../evidence/command-text.ts";
 
 // A contract comes from a repository, so it is untrusted: it names no host, and each amount in it has a ceiling.
@@ -91,8 +92,14 @@ const CONTRACT = z.strictObject({
   ignore: IGNORE,
   wait_seconds: z.number().min(0.1).max(60).default(10),
   crawl: CRAWL.optional(),
-  api: z.array(EXPECTATION).max(200).default([]),
-  browser: z.array(FLOW).max(30).default([]),
+  api: z
+    .array(EXPECTATION, "write each call under [[api]], in double brackets")
+    .max(200, "expected at most 200 calls")
+    .default([]),
+  browser: z
+    .array(FLOW, "write each flow under [[browser]], in double brackets")
+    .max(30, "expected at most 30 flows")
+    .default([]),
   test: z.strictObject({ command: z.string().trim().min(1) }).optional(),
   load: LOAD.optional(),
 });
@@ -127,7 +134,6 @@ export function readContract(path: string): Contract {
 }
 
 export function parseContract(bytes: Uint8Array, env: Record<string, string | undefined>): Contract {
-  if (bytes.includes(0)) throw new UserError("It is not UTF-8 text. Save it as UTF-8");
   const secrets = new Map<string, string>();
   const filledIn = (text: string): string =>
     text.replace(VARIABLE, (_match, name: string) => {
@@ -135,7 +141,7 @@ export function parseContract(bytes: Uint8Array, env: Record<string, string | un
       return secrets.getOrInsert(name, env[name]);
     });
   // The test command is run as it was approved. Its shell has the variables.
-  const { test, ...rest } = Bun.TOML.parse(new TextDecoder().decode(bytes)) as Record<string, unknown>;
+  const { test, ...rest } = parseToml(bytes);
   const given = JSON.parse(
     JSON.stringify(rest, (_key, value) => (typeof value === "string" ? filledIn(value) : value)),
   );

@@ -1,6 +1,6 @@
 import { UsageError } from "../base/errors.ts";
+import { BYTES_PER_TOKEN } from "../base/text.ts";
 
-const BYTES_PER_TOKEN = 4;
 /** Room for the closing line, which says what was cut. */
 export const LEAST = { tokens: 50, characters: 200 };
 export const RESERVED_OUTPUT_TOKENS = 4000;

@@ -1,5 +1,6 @@
 import { accessSync, constants, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readBody } from "../base/body.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { archiveOf, folderOf, isSafeAddress, SUMS_FILE, TARGETS, VERSION_FILE } from "./layout.ts";
 
@@ -58,15 +59,9 @@ async function download(address: string, name: string, maxBytes: number, progres
     const response = await fetch(`${address.replace(/\/+$/, "")}/${name}`);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     if (response.redirected && !isSafeAddress(response.url)) throw new Error("it was redirected away from https");
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw new Error("it is too large");
-      chunks.push(chunk);
-      progress?.(bytes);
-    }
-    return Buffer.concat(chunks);
+    const bytes = await readBody(response, maxBytes, progress);
+    if (bytes.length > maxBytes) throw new Error("it is too large");
+    return bytes;
   } catch (cause) {
     const advice = "Nothing was changed. Check the network and the release's address, and try again.";
     throw new UserError(`Could not download ${name} (${messageOf(cause)}). ${advice}`, { cause });

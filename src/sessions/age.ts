@@ -1,8 +1,7 @@
 import { count } from "../base/text.ts";
-import { DAY_MS } from "../base/time.ts";
+import { DAY_MS, HOUR_MS } from "../base/time.ts";
 
 const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 
 /** A length of time as a person would round it. */
 export function spanOf(milliseconds: number): string {

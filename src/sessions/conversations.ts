@@ -1,10 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { clip } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import { MIN_PREFIX_CHARS } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
-
-const MIN_PREFIX_CHARS = 4;
 
 export const CLIENT_TITLES: Record<TranscriptClient, string> = { claude: "Claude Code", codex: "Codex" };
 
@@ -48,14 +47,15 @@ export function findConversation(store: Store, given: string): ConversationRow |
   if (first?.id === prefix) return first;
   if (prefix.length < MIN_PREFIX_CHARS) return undefined;
   if (!first || !rival) return first;
-  const quoted = JSON.stringify(clip(prefix, 64));
-  throw new UserError(`${quoted} starts several conversations, such as ${first.id} and ${rival.id}. Give more of it.`);
+  throw new UserError(
+    `${quoted(prefix)} starts several conversations, such as ${first.id} and ${rival.id}. Give more of it.`,
+  );
 }
 
 export function requireConversation(store: Store, given: string): ConversationRow {
   const conversation = findConversation(store, given);
   if (conversation) return conversation;
-  throw new UserError(`No conversation has the id ${JSON.stringify(clip(given, 64))}. See \`moorline sessions\`.`);
+  throw new UserError(`No conversation has the id ${quoted(given)}. See \`moorline sessions\`.`);
 }
 
 /** A conversation and its subagents, however deeply nested. */

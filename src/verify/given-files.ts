@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
-import { clip, count } from "../base/text.ts";
+import { count, quoted } from "../base/text.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { tidyArea } from "./map-text.ts";
 import { filesUnder, realPathOf, staysInside, WorkingTree } from "./tree.ts";
@@ -20,7 +20,7 @@ export function pathsFromRoot(given: string[], cwd: string, { root }: Checkout):
       .filter(staysInside);
     const found = spellings.find((each) => existsSync(join(root, each))) ?? spellings[0];
     if (found) return found;
-    throw new UsageError(`${JSON.stringify(clip(path, 200))} is not a file of the project. Give one inside ${root}.`);
+    throw new UsageError(`${quoted(path, 200)} is not a file of the project. Give one inside ${root}.`);
   });
   return [...new Set(paths)];
 }

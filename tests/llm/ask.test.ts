@@ -21,6 +21,8 @@ test("citations are checked, and a contradicted source is flagged", async () => 
   expect(stderr).toContain("cited deadbeef, which");
   expect(stderr).toContain(`The source ${id} is contradicted: src/queue.ts is gone`);
   expect((await user.run(QUESTION)).stderr).toContain("nothing backs");
+  fake.script = [`As code [\`${id}\`, \`deadbeef\`].`];
+  expect((await user.run(QUESTION)).stdout).toStartWith(`As code [${id}][no such source].`);
 });
 
 test("with no evidence it says so, and makes no call if search finds none", async () => {

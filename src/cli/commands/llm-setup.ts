@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { SETTINGS, type SettingKey } from "../../base/setting-table.ts";
 import { configPath, type Settings } from "../../base/settings.ts";
-import { oneLine } from "../../base/text.ts";
+import { oneLine, quoted } from "../../base/text.ts";
 import { ConfigFile } from "../../clients/config/config-file.ts";
 import { writeAtomically } from "../../clients/files.ts";
 import { listModels } from "../../llm/call.ts";
@@ -13,6 +13,7 @@ import {
   type Declaration,
   declaredProviders,
   isKey,
+  KEY_ALONE,
   keyPath,
   PROVIDERS,
   type ProviderType,
@@ -48,7 +49,17 @@ export function addProvider(home: string, name: string, given: object): Declarat
   return declaration;
 }
 
-function ensureDeclared(home: string, name: string): void {
+/** A provider runs with no shell and in an empty folder, where a relative path would lead nowhere. */
+export function commandFrom([program, ...rest]: string[]): string[] | undefined {
+  if (!program) return undefined;
+  if (/\s/.test(program) && !Bun.which(program)) {
+    throw new UsageError(`${quoted(program)} is no program. Give its arguments as separate words, without the quotes.`);
+  }
+  const located = (word: string): string => (/^\.\.?\//.test(word) && existsSync(word) ? resolve(word) : word);
+  return [program.includes("/") ? resolve(program) : program, ...rest.map(located)];
+}
+
+export function ensureDeclared(home: string, name: string): void {
   if (Object.hasOwn(declaredProviders(home), name)) return;
   if (Object.hasOwn(READY_MADE, name)) return void addProvider(home, name, { type: name });
   const names = providerNames(home).join(", ");
@@ -78,7 +89,7 @@ export async function chooseRoute(
 }
 
 export function saveKey(home: string, provider: string, given: string): string {
-  if (!isKey(given.trim())) throw new UsageError("That holds spaces or other characters that no key has.");
+  if (!isKey(given.trim())) throw new UsageError(`Nothing was saved: ${KEY_ALONE}.`);
   ensureDeclared(home, provider);
   const path = keyPath(home, provider);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -9,7 +9,7 @@ import { ROLES, routeName } from "../../llm/routes.ts";
 import { openStore } from "../../store/store.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { FOR_PERSON, print, tell } from "../terminal.ts";
-import { addProvider, askForKey, askForRoute, chooseRoute, saveKey } from "./llm-setup.ts";
+import { addProvider, askForKey, askForRoute, chooseRoute, commandFrom, ensureDeclared, saveKey } from "./llm-setup.ts";
 
 const { paint } = FOR_PERSON;
 const PROVIDER = z
@@ -82,7 +82,7 @@ const add = defineCommand({
     key_env: z.string().optional().describe("The variable that holds its key."),
   }),
   async run({ provider, type, url, key_env }, { json, settings, rest }) {
-    const command = rest.length > 0 ? rest : undefined;
+    const command = commandFrom(rest);
     const added = addProvider(settings.home, provider, { type: type ?? provider, url, key_env, command });
     await print(
       json ? JSON.stringify({ provider, ...added }) : `Added ${provider}. Choose it with \`moorline llm use\`.`,
@@ -97,6 +97,7 @@ const models = defineCommand({
   positionals: ["provider"],
   input: z.object({ provider: PROVIDER }),
   async run({ provider }, { json, settings }) {
+    ensureDeclared(settings.home, provider);
     const models = await listModels(provider, { settings });
     await print(json ? JSON.stringify({ models }) : models.map(oneLine).join("\n") || `${provider} lists no models.`);
   },

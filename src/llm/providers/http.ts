@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readBody } from "../../base/body.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { ModelFailure, parseReply, TransientFailure } from "../provider.ts";
@@ -35,14 +36,9 @@ async function send({ url, headers, body, signal }: Exchange): Promise<[Response
       timeout: false,
       signal,
     });
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > MAX_MESSAGE_BYTES) throw new ModelFailure("its reply is over the limit of 4 MB");
-      chunks.push(chunk);
-    }
-    return [response, Buffer.concat(chunks).toString()];
+    const bytes = await readBody(response, MAX_MESSAGE_BYTES);
+    if (bytes.length > MAX_MESSAGE_BYTES) throw new ModelFailure("its reply is over the limit of 4 MB");
+    return [response, bytes.toString()];
   } catch (error) {
     if (error instanceof ModelFailure) throw error;
     throw new TransientFailure(`the connection to ${new URL(url).host} failed (${codeOf(error) || messageOf(error)})`);

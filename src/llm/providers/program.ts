@@ -1,8 +1,10 @@
+import { addAbortListener } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
+import { endGroup, onInterrupt } from "../../base/processes.ts";
 import { ModelFailure, type Provider } from "../provider.ts";
 
 /** Set for every program that we start. A Moorline that finds it asks no model. */
@@ -25,22 +27,32 @@ export interface Finished {
 /** Runs in an empty folder of its own, where no repository's instructions or settings apply. */
 export async function runProgram(cmd: string[], { signal, stdin = "", env, files = {} }: Launch): Promise<Finished> {
   const cwd = mkdtempSync(join(tmpdir(), "moorline-model-"));
+  const removeFolder = (): void => rmSync(cwd, { recursive: true, force: true });
   try {
+    signal.throwIfAborted();
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    // In a process group of its own, so that a wrapper script's children end with it and stop spending.
     const child = Bun.spawn({
-      ...{ cmd, cwd, signal, stdin: new Blob([stdin]), stderr: "pipe", maxBuffer: MAX_MESSAGE_BYTES },
+      ...{ cmd, cwd, detached: true, stdin: new Blob([stdin]), stderr: "pipe", maxBuffer: MAX_MESSAGE_BYTES },
       env: { ...process.env, ...env, PWD: cwd, MOORLINE_DISABLE: "1", [NESTED_VARIABLE]: "1" },
     });
-    // A child of the program could keep the pipes open after the program itself was ended.
-    const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    using _interrupt = onInterrupt(() => {
+      endGroup(child.pid);
+      removeFolder();
+    });
+    const aborted = Promise.withResolvers<never>();
+    using _abort = addAbortListener(signal, () => {
+      endGroup(child.pid);
+      aborted.reject(signal.reason);
+    });
     const finished = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
-    const [status, stdout, stderr] = await Promise.race([finished, aborted]);
+    const [status, stdout, stderr] = await Promise.race([finished, aborted.promise]);
     return { status, stdout, stderr };
   } catch (error) {
     if (!/^(ENOENT|EACCES|ENOEXEC)$/.test(codeOf(error))) throw error;
     throw new ModelFailure(`${cmd[0]} cannot be started. Install it, or give its full path as the provider's command`);
   } finally {
-    rmSync(cwd, { recursive: true, force: true });
+    removeFolder();
   }
 }
 

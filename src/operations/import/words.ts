@@ -35,7 +35,7 @@ export function describe(result: ImportResult, style: Style): string {
   return `${joined([`Removed ${entries(removed)}`, ...rest], "; ")}.`;
 }
 
-export function describeImport(report: ImportReport): string {
+function describeImport(report: ImportReport): string {
   const { dry_run, revised, skipped, older, failed, projects, source, id } = report;
   const added = `${dry_run ? "Would import" : "Imported"} ${amounts(report.imported, report)}`;
   const rest = [

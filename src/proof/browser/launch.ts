@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
-import { onInterrupt } from "../../evidence/interrupt.ts";
+import { onInterrupt } from "../../base/processes.ts";
 import { socketOf } from "../app.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };

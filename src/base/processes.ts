@@ -1,3 +1,5 @@
+import { codeOf } from "./errors.ts";
+
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Until this is disposed of, a signal that ends the process first runs `cleanUp`. */
@@ -8,8 +10,19 @@ export function onInterrupt(cleanUp: () => void): Disposable {
   const passOn = (signal: NodeJS.Signals): void => {
     stop();
     cleanUp();
-    process.kill(process.pid, signal);
+    // Any other listener has heard it already, and ends the process in its own way.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
   for (const signal of ENDING_SIGNALS) process.on(signal, passOn);
   return { [Symbol.dispose]: stop };
+}
+
+/** Kills a child that was spawned `detached`, with all that it started. */
+export function endGroup(pid: number): void {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch (error) {
+    // macOS says EPERM for a group of zombies.
+    if (!["ESRCH", "EPERM"].includes(codeOf(error))) throw error;
+  }
 }
