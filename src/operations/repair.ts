@@ -68,7 +68,7 @@ function account({ from_store, from_backup, from_history, doubtful, lost, damage
     doubtful.length > 0 &&
       `The wording of ${entries(doubtful.length)} could not be checked: ${clip(doubtful.map(shortId).join(" "), 200)}`,
     lost === 0 && "No entry was lost.",
-    lost && `${entries(lost)} could not be recovered. Messages come back if their transcripts are still there.`,
+    lost && `Up to ${entries(lost)} could not be recovered. Messages come back if their transcripts are still there.`,
     lost !== null && others.length > 0 && `Damage to ${others.join(", ")} may have cost what was changed ${since}.`,
     "The worker now indexes the code and links the notes again. `moorline status --wait` sees that through.",
   ]
