@@ -7,12 +7,12 @@ import { configPath, type Settings } from "../base/settings.ts";
 import { type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { STATUS_LEAVING, socketPath, VERSION_HEADER } from "../ipc/protocol.ts";
 import { hasModel } from "../ipc/queue.ts";
+import { takeWorkerLock } from "../ipc/worker-lock.ts";
+import { spoolTaker } from "../operations/chores.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { recallCalls } from "../recall/worker-calls.ts";
 import { openStore } from "../store/store.ts";
 import { verifyCalls } from "../verify/worker-calls.ts";
-import { spoolTaker } from "./chores.ts";
-import { takeWorkerLock } from "./lock.ts";
 import { Worker } from "./worker.ts";
 
 const TICK_MS = 500;

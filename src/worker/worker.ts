@@ -6,11 +6,11 @@ import { findModel, findReranker } from "../embed/models.ts";
 import { loadReranker, type Reranker } from "../embed/reranker.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
 import { hasModel, isModelChanging } from "../ipc/queue.ts";
+import { runNextChore } from "../operations/chores.ts";
 import type { NearestReply, NearestRequest } from "../search/meaning.ts";
 import type { RerankRequest } from "../search/rerank.ts";
 import { nextJobs, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { runNextChore } from "./chores.ts";
 import { Pace } from "./pace.ts";
 import { SemanticIndex } from "./semantic-index.ts";
 

@@ -54,16 +54,14 @@ export const review = defineOperation({
       proposed: proposed.slice(0, limit),
       contradicted: contradicted.slice(0, limit).map(view),
       stale: stale.slice(0, limit).map(view),
-      conflicts: conflicts
-        .slice(0, limit)
-        .map(
-          (pair): ConflictPair => ({
-            kind: pair.kind,
-            older: view(pair.older),
-            newer: view(pair.newer),
-            opinion: opinionView(pair, context),
-          }),
-        ),
+      conflicts: conflicts.slice(0, limit).map(
+        (pair): ConflictPair => ({
+          kind: pair.kind,
+          older: view(pair.older),
+          newer: view(pair.newer),
+          opinion: opinionView(pair, context),
+        }),
+      ),
     };
   },
   render({ counts, contradicted, stale, conflicts, findings, proposed }, style) {

@@ -2,6 +2,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { CODE_CHORES } from "../code/chores.ts";
 import { backUpIfDue } from "../exchange/backup/schedule.ts";
+import { takeWorkerLock } from "../ipc/worker-lock.ts";
 import { LLM_CHORES, queueDistilling } from "../llm/chores.ts";
 import { tendMetrics } from "../metrics/upkeep.ts";
 import { absorbSpool } from "../sessions/absorb.ts";
@@ -24,7 +25,6 @@ import {
   pendingJobs,
 } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { takeWorkerLock } from "./lock.ts";
 
 /** The jobs that need no model, by kind. */
 const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES, ...LLM_CHORES };

@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { codeOf } from "../base/errors.ts";
-import { workerStatus } from "../ipc/client.ts";
+import { workerStatus } from "./client.ts";
 
 const TRY_MS = 50;
 const TRIES = 100;
