@@ -1,18 +1,20 @@
 // The text in a message: its limits, and the two kinds that have a form.
 import { UserError } from "../base/errors.ts";
 import { withoutFenced } from "../base/fence.ts";
-import { clip, count, oneLine } from "../base/text.ts";
+import { count, oneLine, quoted } from "../base/text.ts";
 import { admit } from "../memory/intake.ts";
 import type { Task } from "./records.ts";
 
 export const MAX_TEXT_CHARS = 32_000;
 /** A failure, a checkpoint, a reason, an address. */
 export const MAX_REMARK_CHARS = 2048;
-export const MAX_TASKS = 15;
+const MAX_TASKS = 15;
 const MAX_CAPABILITY_CHARS = 512;
 
-const NUMBERED = /^ ?(?:#{1,6} +)?(\d{1,6})[.)](?:\s+|$)(.*)/;
-const BULLET = /^\s*[-*+](?:\s+|$)(?:\[[ x]\](?:\s+|$))?(.*)/i;
+/** `1. Title`, which models also set in bold, as a heading, or as `Task 1: Title`. */
+const NUMBERED = /^(\s*)(?:#{1,6} +)?(\*\*)?(?:(\d{1,6})[.)]|Task (\d{1,6})[.:]?)(?:\*\*)?(?:\s+|$)(.*)/i;
+const DIVIDER = /^(?:#{1,6}(?: |$)|[-*_]{3,}\s*$)/;
+const BULLET = /^\s*[-*+•](?:\s+|$)(?:\[[ x]\](?:\s+|$))?(.*)/i;
 
 /** Tidied and redacted, as a note is. The kinds of secret that were taken out are added to `redacted`. */
 export function admitText(name: string, given: string, maxChars: number, redacted: string[]): string {
@@ -25,18 +27,23 @@ export function admitText(name: string, given: string, maxChars: number, redacte
   return admitted.fields.text;
 }
 
-/** Numbered titles, each with its acceptance criteria as bullets. Any other line goes on from the one above. */
+/** Numbered titles, each with its acceptance criteria as a list. Any other line goes on from the one above. */
 export function parseTasks(text: string): Task[] {
   const tasks: Task[] = [];
+  let lastInnerNumber = 0;
   for (const line of text.split("\n").filter((each) => each.trim())) {
-    const [numbered, bullet, task] = [NUMBERED.exec(line), BULLET.exec(line), tasks.at(-1)];
-    if (numbered) {
-      const id = Number(numbered[1]);
+    const [item, bullet, task] = [numberedItem(line), BULLET.exec(line), tasks.at(-1)];
+    if (task && item?.isIndented && item.id === lastInnerNumber + 1) {
+      lastInnerNumber = item.id;
+      task.criteria.push(item.title);
+    } else if (item) {
+      const { id, title } = item;
       if (task && id <= task.id) throw new UserError(`Task ${id} follows task ${task.id}. The numbers must rise.`);
-      tasks.push({ id, title: oneLine(numbered[2] ?? ""), criteria: [] });
-    } else if (!task) {
-      if (!line.startsWith("#")) throw new UserError(`${JSON.stringify(clip(line, 60))} is not a numbered task.`);
-    } else if (bullet) task.criteria.push(oneLine(bullet[1] ?? ""));
+      lastInnerNumber = 0;
+      tasks.push({ id, title, criteria: [] });
+    } else if (DIVIDER.test(line)) continue;
+    else if (!task) throw new UserError(`${quoted(line, 60)} is not a numbered task.`);
+    else if (bullet) task.criteria.push(oneLine(bullet[1] ?? ""));
     else if (task.criteria.length > 0) task.criteria.push(continued(task.criteria.pop() ?? "", line));
     else task.title = continued(task.title, line);
   }
@@ -48,6 +55,13 @@ export function parseTasks(text: string): Task[] {
     if (!criteria.some(Boolean)) throw new UserError(`Task ${id} has no acceptance criterion.`);
   }
   return tasks.map((task) => ({ ...task, criteria: task.criteria.filter(Boolean) }));
+}
+
+function numberedItem(line: string): { id: number; title: string; isIndented: boolean } | undefined {
+  const [matched, indent = "", bold, number, taskNumber, rest = ""] = NUMBERED.exec(line) ?? [];
+  if (matched === undefined) return undefined;
+  const title = oneLine(bold ? rest.replaceAll("**", "") : rest);
+  return { id: Number(number ?? taskNumber), title, isIndented: /\t| {2}/.test(indent) };
 }
 
 function continued(start: string, line: string): string {
