@@ -15,8 +15,9 @@ what was decided and why, where the work stands, and what to watch out for. Use 
 ${CITING}`;
 
 const ID = "[0-9a-f]{8,24}";
-// Models often set an id as code.
-const CITATION = new RegExp(String.raw`(?<!\w)\[(\x60?${ID}(?:[,; \x60]+${ID})*\x60?)\]`, "gi");
+// Models often set an id as code, label it, or choose other brackets.
+const IDS = String.raw`(?:(?:ids?|entry|entries|sources?):? +)?(\x60?${ID}(?:[,; \x60]+${ID})*\x60?)`;
+const CITATION = new RegExp(String.raw`(?:(?<!\w)[[(]|【)${IDS}[\])】]`, "gi");
 
 export interface Cited {
   text: string;
@@ -40,13 +41,16 @@ export function recapOf(evidence: string, focus: string | undefined, payer: Paye
 /** An id that the model was not given is struck from the text, so that it cannot pass for a source. */
 export function checkCitations(reply: string, given: string[]): Cited {
   const [cited, invented] = [new Set<string>(), new Set<string>()];
+  const fullId = (written: string): string | undefined => given.find((each) => each.startsWith(written));
   const checked = (written: string): string => {
-    const id = given.find((each) => each.startsWith(written));
+    const id = fullId(written);
     (id ? cited : invented).add(id ?? written);
     return `[${id ? written : "no such source"}]`;
   };
-  const text = reply.replace(CITATION, (_, list: string) =>
-    (list.toLowerCase().match(/\w+/g) ?? []).map(checked).join(""),
-  );
+  const text = reply.replace(CITATION, (whole, list: string) => {
+    const ids = list.toLowerCase().match(/\w+/g) ?? [];
+    // Round brackets also hold commit ids and numbers.
+    return whole.startsWith("(") && !ids.every(fullId) ? whole : ids.map(checked).join("");
+  });
   return { text, cited: [...cited], invented: [...invented] };
 }

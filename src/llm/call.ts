@@ -15,7 +15,7 @@ const MESSAGE_CHARS = 400;
 type Send<Result> = (provider: Provider, connection: Connection, signal: AbortSignal) => Promise<Result>;
 
 /** The time limit covers every try and the waits between them. */
-export async function reach<Result>(
+async function reach<Result>(
   route: Route,
   { settings, signal: unwanted }: Pick<Payer, "settings" | "signal">,
   send: Send<Result>,

@@ -25,6 +25,19 @@ test("citations are checked, and a contradicted source is flagged", async () => 
   expect((await user.run(QUESTION)).stdout).toStartWith(`As code [${id}][no such source].`);
 });
 
+test("a citation counts in any brackets, and thinking is dropped also if only its end is marked", async () => {
+  using fake = fakeProvider();
+  const user = await userOf(fake);
+  const id = await remember(user, NOTE);
+  for (const cited of [`(${id})`, `[id: ${id}]`, `【${id}】`]) {
+    fake.script = [`Let me see.\n</think>\n\nSince a commit (deadbeef), it lost jobs ${cited}.`];
+    const answer = `Since a commit (deadbeef), it lost jobs [${id}].`;
+    expect(await user.json(QUESTION)).toMatchObject({ outcome: "answered", answer });
+  }
+  fake.script = [`It strips \`</think>\` [${id}].`];
+  expect((await user.json(QUESTION)).answer).toStartWith("It strips");
+});
+
 test("with no evidence it says so, and makes no call if search finds none", async () => {
   using fake = fakeProvider();
   const user = await userOf(fake);

@@ -4,7 +4,13 @@ import { codeOf, messageOf } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { ModelFailure, parseReply, TransientFailure } from "../provider.ts";
 
-const ERROR = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]) });
+/** The vendors nest their reason under `error`. Compatible servers also use `message` or `detail`. */
+const REASON = z.union([
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+  z.object({ error: z.string() }).transform(({ error }) => error),
+  z.object({ message: z.string() }).transform(({ message }) => message),
+  z.object({ detail: z.string() }).transform(({ detail }) => detail),
+]);
 
 interface Exchange {
   url: string;
@@ -22,6 +28,10 @@ export async function exchange<Schema extends z.ZodType>(schema: Schema, request
   const [{ ok, status, headers }, text] = await send(request);
   if (ok) return parseReply(schema, text);
   const message = `HTTP ${status}${reasonIn(text)}`;
+  if (status === 404 || status === 405) {
+    const advice = "Check the model's name, and that the provider's url ends in /v1, or for Ollama has no path";
+    throw new ModelFailure(`${message.replace(/\.$/, "")}, at ${request.url}. ${advice}`);
+  }
   const isTransient = status === 408 || status === 429 || status >= 500;
   throw isTransient ? new TransientFailure(message, delayIn(headers.get("retry-after"))) : new ModelFailure(message);
 }
@@ -47,7 +57,7 @@ async function send({ url, headers, body, signal }: Exchange): Promise<[Response
 
 function reasonIn(body: string): string {
   try {
-    return `: ${parseReply(ERROR, body).error}`;
+    return `: ${parseReply(REASON, body)}`;
   } catch {
     return "";
   }
