@@ -26,8 +26,10 @@ export const DECLARATION = z
     type: z.enum(PROVIDER_TYPES, `must be one of ${PROVIDER_TYPES.join(", ")}`),
     url: z
       .string()
-      .regex(/^https?:\/\/[^\s@?#]+$/, "must be an http or https address, with no password and no query")
-      .refine(URL.canParse, "must be a valid address")
+      .refine(
+        (url) => /^https?:\/\/[^\s@?#]+$/.test(url) && URL.canParse(url),
+        "must be an address that starts with http:// or https://, with no password and no query",
+      )
       .optional(),
     command: z.array(z.string(), 'must be a list of words, such as ["my-model", "--quiet"]').min(1).optional(),
     key_env: z

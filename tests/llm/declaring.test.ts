@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, chmodSync, existsSync, readFileSync } from "node:fs";
 import { eventually, isRunning, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
+import { fakeProvider } from "./servers.ts";
 
 async function userWith(script: string) {
   const user = await sandbox();
@@ -25,6 +26,17 @@ test("a command given by a relative path is found, and the usual slips are named
   expect(readFileSync(`${user.home}/keys/mine`, "utf8")).toBe("QUJD==\n");
   appendFileSync(`${user.home}/config.toml`, "llm_retries = 0\n");
   expect(await refusal(["ask", "redis"])).toContain("llm_retries is a setting. Move it above");
+});
+
+test("a server is declared with its type and address, and chosen with a model", async () => {
+  using fake = fakeProvider();
+  const user = await sandbox();
+  const add = (name: string, ...flags: string[]) => user.run(["llm", "add", name, "--url", fake.url, ...flags]);
+  expect((await add("local")).stderr).toContain("with --type");
+  expect((await add("none", "--type", fake.type)).stderr).toContain("another name");
+  expect((await add("local", "--type", fake.type)).stdout).toContain(`at ${fake.url}.`);
+  expect((await user.run(["llm", "use", "local"])).stderr).toContain("as in local:MODEL");
+  expect((await user.json(["llm"])).routes).toEqual([]);
 });
 
 test("a ready-made provider lists its models before it is chosen", async () => {

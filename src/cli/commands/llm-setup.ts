@@ -1,13 +1,11 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { UsageError, UserError } from "../../base/errors.ts";
+import { UsageError } from "../../base/errors.ts";
 import { SETTINGS, type SettingKey } from "../../base/setting-table.ts";
 import { configPath, type Settings } from "../../base/settings.ts";
-import { oneLine, quoted } from "../../base/text.ts";
+import { quoted } from "../../base/text.ts";
 import { ConfigFile } from "../../clients/config/config-file.ts";
 import { writeAtomically } from "../../clients/files.ts";
-import { listModels } from "../../llm/call.ts";
-import { orProblem } from "../../llm/complete.ts";
 import {
   DECLARATION,
   type Declaration,
@@ -23,10 +21,9 @@ import { parseRoute, type Role } from "../../llm/routes.ts";
 import { parseInput } from "../../operations/service.ts";
 import { openStore } from "../../store/store.ts";
 import { changeSetting } from "../config-file.ts";
-import { tell } from "../terminal.ts";
 
 /** The types that work with no address or command of their own. */
-const READY_MADE: Partial<Record<ProviderType, string>> = {
+export const READY_MADE: Partial<Record<ProviderType, string>> = {
   claude: "Claude Code, on your subscription",
   codex: "Codex, on your subscription",
   ollama: "on this machine",
@@ -34,9 +31,9 @@ const READY_MADE: Partial<Record<ProviderType, string>> = {
   openai: "the Responses API, with a key",
   "openai-chat": "the Chat Completions API, with a key",
 };
-const ON_STDERR = { output: process.stderr };
 
 export function addProvider(home: string, name: string, given: object): Declaration {
+  if (name === "none") throw new UsageError("As a route, none turns the model off. Give the provider another name.");
   const declaration = parseInput(DECLARATION, given);
   const config = new ConfigFile(configPath(home));
   for (const field of ["type", "url", "command", "key_env"] as const) {
@@ -66,7 +63,7 @@ export function ensureDeclared(home: string, name: string): void {
   throw new UsageError(`There is no provider called ${name}. Choose one of ${names}, or see \`moorline llm add\`.`);
 }
 
-function providerNames(home: string): string[] {
+export function providerNames(home: string): string[] {
   return [...new Set([...Object.keys(declaredProviders(home)), ...Object.keys(READY_MADE)])];
 }
 
@@ -77,7 +74,10 @@ export async function chooseRoute(
 ): Promise<{ key: SettingKey; value: string }> {
   if (!SETTINGS.llm.parse(written)) throw new UsageError(`A route is ${SETTINGS.llm.expected}.`);
   const route = parseRoute(written);
-  if (route) ensureDeclared(settings.home, route.provider);
+  if (route) {
+    if (!route.model) requireDefaultModel(settings.home, route.provider);
+    ensureDeclared(settings.home, route.provider);
+  }
   const key = role === "embeddings" ? "model" : role ? (`llm_${role}` as const) : "llm";
   let value = key === "model" ? SETTINGS.model.fallback : written;
   if (key === "model" && route) {
@@ -86,6 +86,13 @@ export async function chooseRoute(
   }
   changeSetting(key, value);
   return { key, value };
+}
+
+/** A client or a command has a default model, and a server has none. */
+function requireDefaultModel(home: string, name: string): void {
+  const { type = name } = Object(declaredProviders(home)[name]);
+  if (!Object.hasOwn(PROVIDERS, type) || !PROVIDERS[type as ProviderType].defaults.url) return;
+  throw new UsageError(`Name a model, as in ${name}:MODEL. \`moorline llm models ${name}\` lists them.`);
 }
 
 export function saveKey(home: string, provider: string, given: string): string {
@@ -97,37 +104,4 @@ export function saveKey(home: string, provider: string, given: string): string {
   rmSync(path, { force: true });
   writeAtomically(path, `${given.trim()}\n`);
   return path;
-}
-
-export async function askForKey(): Promise<string> {
-  const { password } = await import("@clack/prompts");
-  return answered(await password({ message: "Its key", ...ON_STDERR }));
-}
-
-export async function askForRoute(settings: Settings): Promise<string> {
-  const { home } = settings;
-  if (!process.stdin.isTTY)
-    throw new UsageError(`Name a route: PROVIDER:MODEL, with one of ${providerNames(home).join(", ")}.`);
-  const { select, text } = await import("@clack/prompts");
-  const options = providerNames(home).map((value) => ({ value, hint: READY_MADE[value as ProviderType] }));
-  const provider = answered(await select({ message: "Which provider?", options, ...ON_STDERR }));
-  const isNew = !Object.hasOwn(declaredProviders(home), provider);
-  const variable = isNew && PROVIDERS[provider as ProviderType].defaults.keyVariable;
-  if (variable && !process.env[variable] && !existsSync(keyPath(home, provider)))
-    saveKey(home, provider, await askForKey());
-  ensureDeclared(home, provider);
-  const { value: models = [], problem } = await orProblem(listModels(provider, { settings }));
-  if (problem) tell(problem);
-  const choices = models.map((model) => ({ value: oneLine(model) }));
-  const model = answered(
-    choices.length > 0
-      ? await select({ message: "Which model?", options: choices, maxItems: 12, ...ON_STDERR })
-      : await text({ message: "Which model? Leave it empty for the provider's default.", ...ON_STDERR }),
-  );
-  return model ? `${provider}:${model}` : provider;
-}
-
-function answered(answer: string | symbol): string {
-  if (typeof answer === "symbol") throw new UserError("Cancelled.");
-  return answer;
 }

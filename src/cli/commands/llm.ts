@@ -2,14 +2,15 @@ import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { count, oneLine } from "../../base/text.ts";
 import { listModels } from "../../llm/call.ts";
-import { PROVIDER_TYPES } from "../../llm/connections.ts";
+import { PROVIDER_TYPES, PROVIDERS } from "../../llm/connections.ts";
 import { routesInUse } from "../../llm/diagnose.ts";
 import { spentToday } from "../../llm/meter.ts";
 import { ROLES, routeName } from "../../llm/routes.ts";
 import { openStore } from "../../store/store.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { FOR_PERSON, print, tell } from "../terminal.ts";
-import { addProvider, askForKey, askForRoute, chooseRoute, commandFrom, ensureDeclared, saveKey } from "./llm-setup.ts";
+import { askForKey, askForRoute } from "./llm-questions.ts";
+import { addProvider, chooseRoute, commandFrom, ensureDeclared, saveKey } from "./llm-setup.ts";
 
 const { paint } = FOR_PERSON;
 const PROVIDER = z
@@ -82,11 +83,15 @@ const add = defineCommand({
     key_env: z.string().optional().describe("The variable that holds its key."),
   }),
   async run({ provider, type, url, key_env }, { json, settings, rest }) {
+    if (!type && !Object.hasOwn(PROVIDERS, provider)) {
+      throw new UsageError(`Say what ${provider} speaks with --type: one of ${PROVIDER_TYPES.join(", ")}.`);
+    }
     const command = commandFrom(rest);
     const added = addProvider(settings.home, provider, { type: type ?? provider, url, key_env, command });
-    await print(
-      json ? JSON.stringify({ provider, ...added }) : `Added ${provider}. Choose it with \`moorline llm use\`.`,
-    );
+    if (json) return print(JSON.stringify({ provider, ...added }));
+    // With no url it is the vendor's, which someone who meant a local server must see.
+    const address = added.url ?? PROVIDERS[added.type].defaults.url;
+    return print(`Added ${provider}${address ? `, at ${address}` : ""}. Choose it with \`moorline llm use\`.`);
   },
 });
 
