@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { derivedId } from "../base/ids.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
@@ -67,8 +68,14 @@ async function changedFiles({ covers, files }: TreeState, tree: WorkingTree): Pr
   return changed;
 }
 
+/** A path from the project's root, or a glob. A folder stands for all that is in it. */
+export function globOf(pattern: string): Bun.Glob {
+  const path = posix.join(".", pattern).replace(/\/$/, "");
+  return new Bun.Glob(path === "." ? "**" : `${path}{,/**}`);
+}
+
 async function covered(tree: WorkingTree, covers: string[]): Promise<string[]> {
-  const globs = covers.map((pattern) => new Bun.Glob(`${pattern.replace(/^\.\/|\/$/g, "")}{,/**}`));
+  const globs = covers.map(globOf);
   const isCovered = (path: string): boolean => globs.length === 0 || globs.some((glob) => glob.match(path));
   return (await tree.files()).filter((path) => !SHARED_NOTE.test(path) && isCovered(path));
 }

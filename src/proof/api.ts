@@ -1,6 +1,6 @@
 import { oneLine } from "../base/text.ts";
 import type { Answer, App } from "./app.ts";
-import type { Expectation } from "./contract.ts";
+import { type Expectation, unquoted } from "./contract.ts";
 import { type Check, judged } from "./result.ts";
 
 /** In the contract's order and with one set of cookies, so that a login carries over. */
@@ -13,11 +13,11 @@ export async function checkApi(
   for (const expectation of expected) {
     const { method, path, body, status = 200, name = `${method} ${path}` } = expectation;
     progress(`Asking ${method} ${path}`);
-    const isJson = body !== undefined && typeof body !== "string";
+    const isJson = body !== undefined && typeof unquoted(body) !== "string";
     const answer = await app.ask(path, {
       ...{ method, cookies, staysPut: status >= 300 && status < 400 },
       headers: { ...(isJson && { "content-type": "application/json" }), ...expectation.headers },
-      body: isJson ? JSON.stringify(body) : body,
+      body: typeof body === "string" ? body : JSON.stringify(body),
     });
     if (typeof answer === "string") checks.push(judged("api", name, [answer], ""));
     else checks.push(judged("api", name, faultsOf(answer, expectation), `it answered ${answer.status}`));

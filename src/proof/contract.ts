@@ -69,7 +69,8 @@ const EXPECTATION = z
     body: z.unknown().optional(),
     status: z.int().min(200).max(599).optional(),
     contains: TEXT.optional(),
-    json: z.unknown().optional(),
+    /** TOML has no null, so an object or a list may also be written out as JSON. */
+    json: z.unknown().transform(unquoted).optional(),
   })
   .refine(({ method, body }) => body === undefined || !/GET|HEAD/.test(method), "a body needs a method such as POST");
 
@@ -114,6 +115,15 @@ export type Contract = z.output<typeof CONTRACT> & {
   secrets: Map<string, string>;
 };
 
+/** The object or list that `value` spells in JSON, or else `value` itself. */
+export function unquoted(value: unknown): unknown {
+  try {
+    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
 /** For an app that has none: its links lead somewhere, and its first page loads without errors. */
 export function standInContract(): Contract {
   const browser = [{ name: "The first page loads", steps: [{ visit: "/" }] }];
@@ -145,7 +155,7 @@ export function parseContract(bytes: Uint8Array, env: Record<string, string | un
   const given = JSON.parse(
     JSON.stringify(rest, (_key, value) => (typeof value === "string" ? filledIn(value) : value)),
   );
-  const { success, data, error } = CONTRACT.safeParse({ ...given, test });
+  const { success, data, error } = CONTRACT.safeParse({ ...given, test }, { reportInput: true });
   if (!success) throw new UserError(error.issues.slice(0, 3).map(describeIssue).join("; "));
   if (!data.crawl && !data.test && !data.load && data.api.length + data.browser.length === 0) {
     throw new UserError("It checks nothing. Add [crawl], [[api]], [[browser]], [test] or [load]");
@@ -153,7 +163,17 @@ export function parseContract(bytes: Uint8Array, env: Record<string, string | un
   return { ...data, test: data.test && { command: readableCommand(data.test.command) }, secrets };
 }
 
-function describeIssue({ path, message }: z.core.$ZodIssue): string {
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const { path } = issue;
+  const message = problemOf(issue);
   const place = path.map((part) => (typeof part === "number" ? `#${part + 1}` : String(part))).join(" ");
   return place ? `In ${place}: ${message}` : message;
+}
+
+function problemOf(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_type" && issue.input === undefined) return "it is missing";
+  const keys = issue.code === "unrecognized_keys" ? issue.keys : [];
+  // TOML gives a line to the table above it.
+  const stray = keys.find((key) => Object.hasOwn(CONTRACT.shape, key));
+  return stray ? `${stray} is for the whole contract. Move it above the first [table]` : issue.message;
 }

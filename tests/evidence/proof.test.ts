@@ -42,6 +42,21 @@ test("`covers` narrows what makes evidence stale", async () => {
   box.commit({ ".moorline/proof.toml": `covers = ["lib"]\n${ONE_CALL}` });
   expect((await box.json(["proof", "show"])).status).toBe("stale");
   expect((await box.run(["proof", app.origin])).stderr).toContain("matches no file");
+  box.commit({ ".moorline/proof.toml": `covers = [".", "/src", "./src/", "srcc"]\n${ONE_CALL}` });
+  expect((await box.run(["proof", app.origin])).stderr).toContain('"srcc" under `covers`');
+});
+
+test("a body and an expectation may be written out as JSON", async () => {
+  await using app = Bun.serve({
+    ...{ hostname: "127.0.0.1", port: 0 },
+    fetch: async (request) => Response.json({ type: request.headers.get("content-type"), got: await request.json() }),
+  });
+  const call = (name: string, json: string) =>
+    `[[api]]\nname = "${name}"\nmethod = "POST"\npath = "/"\nbody = '{"due": null}'\njson = '${json}'\n`;
+  const box = await projectWith(
+    call("right", '{"type": "application/json", "got": {"due": null}}') + call("wrong", '{"got": {"due": 1}}'),
+  );
+  expect((await prove(box, app.url.origin)).failed).toEqual({ wrong: ["$.got.due is null, not 1"] });
 });
 
 test("no browser and an unapproved test command are untested, never passed", async () => {
@@ -135,6 +150,8 @@ test.each([
   ['headers.A = "$\u007bPROOF_OTHER}"\n[crawl]', "needs the variable PROOF_OTHER"],
   ['browser = [{ steps = [{ click = "a" }] }]', "as the first step"],
   ['browser = [{ steps = [{ visit = "/" }, { clik = "a" }] }]', "In browser #1 steps #2"],
+  ["[crawl]\nwait_seconds = 3", "wait_seconds is for the whole contract. Move it above"],
+  ['api = [{ name = "Home" }]', "In api #1 path: it is missing"],
   ["load.requests = 1000000", "5000"],
   ['test.command = "true\\nfalse"', "one plain line"],
   [Buffer.from("\ufeff[crawl]", "utf16le"), "Save it as UTF-8"],

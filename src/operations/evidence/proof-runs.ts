@@ -1,8 +1,9 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
-import { readTreeState, withNewFiles } from "../../evidence/tree-state.ts";
+import { globOf, readTreeState, withNewFiles } from "../../evidence/tree-state.ts";
 import { onProofRun } from "../../evidence/verdicts.ts";
 import { readHead } from "../../project/checkout.ts";
 import { loopbackOrigin } from "../../proof/app.ts";
@@ -33,8 +34,13 @@ export async function runProof(url: string, chosen: string | undefined, context:
   context.progress("Reading the working tree");
   const covers = contract.covers.length > 0 && name ? [...contract.covers, name] : [];
   const [head, before, began] = [readHead(checkout), await readTreeState(checkout, covers), performance.now()];
-  if (covers.length > 0 && Object.keys(before.files).every((file) => file === name)) {
-    throw new UserError(`\`covers\` in ${name} matches no file, so the evidence could never go stale. Correct it.`);
+  const files = Object.keys(before.files);
+  for (const pattern of contract.covers) {
+    const glob = globOf(pattern);
+    if (files.some((file) => glob.match(file))) continue;
+    throw new UserError(
+      `${quoted(pattern)} under \`covers\` in ${name} matches no file, so an edit could go unnoticed. Correct or remove it.`,
+    );
   }
   const checks = await prove(origin, contract, site, context);
   const seconds = Math.round((performance.now() - began) / 100) / 10;
