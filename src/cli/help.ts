@@ -5,7 +5,9 @@ import { FOR_PERSON } from "./terminal.ts";
 
 const { paint } = FOR_PERSON;
 
-export function overview(sections: Record<string, Command[]>): string {
+const FIRST_STEPS = ['moorline remember "Deploys go through staging first"', 'moorline search "how do we release?"'];
+
+export function overview(sections: Record<string, Command[]>, examples: string[] = FIRST_STEPS): string {
   const width = Math.max(...Object.values(sections).flatMap((commands) => commands.map(({ name }) => name.length)));
   return [
     `Moorline ${VERSION}: one shared, private, lasting memory for coding agents.`,
@@ -15,10 +17,7 @@ export function overview(sections: Record<string, Command[]>): string {
         commands.map(({ name, description }) => row(name, width, description.split(/(?<=\.) /)[0] ?? "")),
       ),
     ),
-    section("Examples", [
-      '  moorline remember "Deploys go through staging first"',
-      '  moorline search "how do we release?"',
-    ]),
+    exampleSection(examples),
     "`moorline COMMAND --help` shows a command's flags and examples.",
   ].join("\n\n");
 }
@@ -33,10 +32,7 @@ export function helpFor(command: Command): string {
       "Arguments",
       rows.map(({ usage, text }) => row(usage, width, text)),
     ),
-    section(
-      "Examples",
-      examplesOf(command).map((example) => `  ${example}`),
-    ),
+    exampleSection(examplesOf(command)),
   ].join("\n\n");
 }
 
@@ -60,6 +56,13 @@ export function describeParameter(parameter: Parameter): { usage: string; text: 
     fallback && String(fallback) && `The default is ${fallback}.`,
   ];
   return { usage: isPositional ? label : `${label} ${value}`, text: [description, ...notes].filter(Boolean).join(" ") };
+}
+
+function exampleSection(examples: string[]): string {
+  return section(
+    "Examples",
+    examples.map((example) => `  ${example}`),
+  );
 }
 
 function section(heading: string, lines: string[]): string {

@@ -5,7 +5,7 @@ import { OPERATIONS } from "../operations/index.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { commandFor } from "./from-operation.ts";
-import { helpFor, overview } from "./help.ts";
+import { examplesOf, helpFor, overview } from "./help.ts";
 import { print, tell } from "./terminal.ts";
 
 /** Runs a command line and gives its exit status: 0 for success, 1 for a failure, 2 for a wrong call. */
@@ -60,7 +60,8 @@ async function withoutCommand([first]: string[], wantsHelp: boolean): Promise<nu
   const family = Object.values(sections)
     .flat()
     .filter(({ name }) => name.startsWith(`${first} `));
-  if (wantsHelp && family.length > 0) return show(overview({ Commands: family }));
+  const examples = family.flatMap((command) => examplesOf(command).slice(0, 1));
+  if (wantsHelp && family.length > 0) return show(overview({ Commands: family }, examples));
   if (first === undefined || /^(--help|-h)$/.test(first)) return show(overview(sections));
   const next =
     family.length > 0 ? `Use one of: ${family.map(({ name }) => name).join(", ")}.` : "See `moorline --help`.";

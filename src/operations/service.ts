@@ -31,10 +31,12 @@ export function parseInput<Schema extends z.ZodObject>(
 ): z.output<Schema> {
   const { success, data, error } = schema.safeParse(given, { reportInput: true });
   if (success) return data;
-  const problems = error.issues.slice(0, 3).map(({ path, input, message }) => {
+  const problems = error.issues.slice(0, 3).map((issue) => {
+    const { path, input, message } = issue;
     if (path.length === 0) return message;
     const name = nameOf(String(path[0]));
     if (input === undefined) return `${name} is missing`;
+    if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}`;
     return input === "" && message.startsWith("Too small") ? `${name} is empty` : `${name}: ${message}`;
   });
   throw new UsageError(`${problems.join("; ")}.`);

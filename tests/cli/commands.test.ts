@@ -73,3 +73,11 @@ test("doctor creates nothing, changes nothing, and fails only on a FAIL", async 
   await Bun.write(path, before.fill(0xff, 5 * 4096, 9 * 4096));
   expect(await box.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(/FAIL +integrity/) });
 });
+
+test("a family of commands shows examples of its own, and a wrong choice lists the right ones", async () => {
+  const box = await sandbox();
+  const { stdout } = await box.run(["collab", "--help"]);
+  expect(stdout).toContain("Examples\n  moorline collab start ");
+  const { stderr } = await box.run(["collab", "start", "Refunds", "--mode", "ful"]);
+  expect(stderr).toContain("--mode must be one of review, full.");
+});
