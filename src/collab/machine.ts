@@ -22,7 +22,7 @@ type Cause = (typeof CAUSES)[number];
 /** What an agent can know to have gone wrong while it waits. */
 export const OUT_OF_TURN_CAUSES: Cause[] = ["branch_drift", "dispatch"];
 
-export const LIMITS = { planReviews: 2, failures: 3, lifetimeFailures: 5 };
+const LIMITS = { planReviews: 2, failures: 3, lifetimeFailures: 5 };
 
 /** Who has the turn in each phase. */
 export const OWNERS = {

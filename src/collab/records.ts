@@ -108,7 +108,7 @@ export function openIn(store: Store, project: number): Collaboration[] {
 }
 
 /** Rises with every message and every change of holder, so that one small read tells whether to look again. */
-export function progressOf(store: Store, id: string): number | undefined {
+function progressOf(store: Store, id: string): number | undefined {
   return store.value(
     `SELECT sum(generation) + (SELECT count(*) FROM collab_messages WHERE collaboration = ?1)
      FROM collab_seats WHERE collaboration = ?1`,

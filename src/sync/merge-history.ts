@@ -7,7 +7,7 @@ import type { Revision } from "../memory/revisions.ts";
 // Pure, and a function of the set of revisions alone: two machines that hold the same ones reach the same result.
 
 /** The action of a revision that joins two edits which disagree. Those that agree are joined by a `merge`. */
-export const CONFLICT = "conflict";
+const CONFLICT = "conflict";
 
 /** What changes as one. */
 const FIELDS = [

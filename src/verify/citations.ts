@@ -5,7 +5,7 @@ import type { Citation, PathCitation, SymbolCitation, Word } from "./citations-t
 import { versionAt } from "./citations-versions.ts";
 import { sentencesOf } from "./citations-words.ts";
 
-export type { Citation, Marking, PathCitation, SymbolCitation, Tense, VersionCitation } from "./citations-types.ts";
+export type { Citation, PathCitation, SymbolCitation, VersionCitation } from "./citations-types.ts";
 
 /** How many words may lie between a symbol and the path that it is tied to. */
 const REACH = 16;

@@ -10,7 +10,7 @@ import { WorkingTree } from "./tree.ts";
 import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
 import type { ExamineCall } from "./worker-calls.ts";
 
-export { type CheckContext, ranksLower, type Status, type Verdict } from "./verdict.ts";
+export type { CheckContext, Verdict } from "./verdict.ts";
 
 /** How long an ordinary read spends on parsing and git. */
 const PATIENCE_MS = 3000;

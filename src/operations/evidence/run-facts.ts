@@ -16,7 +16,7 @@ export interface FactRun extends Ran {
   outcome: "passed" | "failed" | "unapproved";
 }
 
-export function siteOf({ workspace }: Context): Site | undefined {
+function siteOf({ workspace }: Context): Site | undefined {
   const [project, checkout] = [workspace.project(), workspace.checkout()];
   return project && checkout && { project, checkout };
 }
