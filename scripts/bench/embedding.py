@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 request = json.load(sys.stdin)
 with open(request["tokenizer"], encoding="utf-8") as file:
-    tokenizer = Tokenizer.from_str(json.dumps({**json.load(file), "padding": None, "truncation": None}))
+    tokenizer = Tokenizer.from_str(json.dumps({**json.load(file), "padding": None, "truncation": None})).compile()
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = request["threads"]
 options.inter_op_num_threads = 1
