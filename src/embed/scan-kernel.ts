@@ -44,7 +44,7 @@ export function packSigns(
 export class ScanKernel {
   private static readonly shared = new Map<number, ScanKernel>();
 
-  /** The dimensions, padded with zeros until a row's signs fill whole SIMD blocks. */
+  /** The dimensions, padded with zeros until a row's signs fill whole blocks. */
   readonly width: number;
   private readonly wasm = new WebAssembly.Instance(program).exports as unknown as Exports;
   private readonly query: Int16Array;
