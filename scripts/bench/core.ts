@@ -16,6 +16,8 @@ import { race } from "./timing.ts";
 const STARTS = 40;
 const SAVES = 300;
 const BACKLOG = 20_000;
+/** Long enough for an idle process to collect its garbage. */
+const REST_MS = 15_000;
 
 const { values } = parseArgs({
   allowNegative: true,
@@ -59,9 +61,14 @@ async function searches(measure: string): Promise<void> {
 for (const query of questions(blocks, 101)) await ours.call("search", { query });
 await searches("search");
 const { worker } = await box.json(["status"]);
-for (const [name, pid] of Object.entries({ serve: ours.pid, worker: worker.pid })) {
-  show(`memory of ${name}`, { resident: megabytes([pid], "Rss"), private: megabytes([pid], "Anonymous") });
+function showMemory(moment: string): void {
+  for (const [name, pid] of Object.entries({ serve: ours.pid, worker: worker.pid })) {
+    show(`memory of ${name}, ${moment}`, { resident: megabytes([pid], "Rss"), private: megabytes([pid], "Anonymous") });
+  }
 }
+showMemory("after the searches");
+await Bun.sleep(REST_MS);
+showMemory("at rest");
 
 await using bare = await start(baseline, join(box.root, "bare.sqlite3"));
 const saves = await race(
