@@ -26,6 +26,7 @@ const [size, times] = [Number(values.entries), Number(values.times)];
 async function grow(box: Sandbox): Promise<void> {
   await box.run(["worker", "--stop"]);
   using db = new Database(join(box.home, "memory.sqlite3"));
+  db.run("PRAGMA busy_timeout = 60000");
   const real = db
     .query<{ text: string; model: string; data: Uint8Array }, []>(
       "SELECT text, model, data FROM entries JOIN vectors USING (hash) ORDER BY seq",
@@ -43,7 +44,6 @@ async function grow(box: Sandbox): Promise<void> {
       source: String(index),
     }));
     await box.importLines(lines, [], { env: { MOORLINE_MODELS: join(box.root, "no-models") } });
-    db.run("PRAGMA busy_timeout = 60000");
     db.transaction(() => {
       const queued = db.query("SELECT hash, source FROM jobs JOIN entries ON entries.seq = target").values();
       for (const [hash, index] of queued as [number, string][]) {
