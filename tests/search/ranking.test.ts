@@ -82,6 +82,18 @@ test("a fitting note is not drowned by chatter, and a score is the sum of its pa
   for (const { score, parts } of hits) expect(Math.sumPrecise(Object.values(parts))).toBeCloseTo(score, 2);
 });
 
+test("word order counts only once its stage is turned on", async () => {
+  const box = await sandbox();
+  const [inOrder, apart] = ["The lock file blocks installs", "The file lock blocks installs"];
+  await box.importLines([
+    { text: inOrder, created_at: daysAgo(30) },
+    { text: apart, created_at: daysAgo(1) },
+  ]);
+
+  expect(await box.found("lock file")).toEqual([apart, inOrder]);
+  expect(await box.found("lock file", [], { env: { MOORLINE_RANKING_OFF: "none" } })).toEqual([inOrder, apart]);
+});
+
 test("a stage that does not exist is named", async () => {
   const box = await sandbox({ env: { MOORLINE_RANKING_OFF: "recency, recenzy" } });
   expect(await box.run(["search", "x"])).toMatchObject({
@@ -93,7 +105,8 @@ test("a stage that does not exist is named", async () => {
 test.each(["native", "wasm"])(
   "--rerank on %s puts the answer before a text that only echoes the question",
   async (runtime) => {
-    const box = await sandbox({ model: true, env: { MOORLINE_RUNTIME: runtime } });
+    // With `phrases` on, the echo leads until it is reranked.
+    const box = await sandbox({ model: true, env: { MOORLINE_RUNTIME: runtime, MOORLINE_RANKING_OFF: "none" } });
     const question = "who reviews database migrations?";
     const echo = "Database migrations are listed in the review notes";
     const answer = "Every database migration is reviewed by the platform team";
