@@ -9,6 +9,9 @@ import metrics from "../../assets/migrations/008-metrics.sql" with { type: "text
 import collab from "../../assets/migrations/009-collab.sql" with { type: "text" };
 import languageModels from "../../assets/migrations/010-language-models.sql" with { type: "text" };
 import evidence from "../../assets/migrations/011-evidence.sql" with { type: "text" };
+import checkouts from "../../assets/migrations/012-checkouts.sql" with { type: "text" };
+import hiddenText from "../../assets/migrations/013-hidden-text.sql" with { type: "text" };
+import injections from "../../assets/migrations/014-injections.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -23,4 +26,7 @@ export const MIGRATIONS: string[] = [
   collab,
   languageModels,
   evidence,
+  checkouts,
+  hiddenText,
+  injections,
 ];
