@@ -92,17 +92,17 @@ test("every token shape has a sample", () => {
 test.each(tokenSamples)("a %s is found alone and inside other text", (kind, sample) => {
   for (const frame of ["§", "use § now", 'TOKEN="§"', "a\\n§\\n", "認証§。", "?q=a%3D§&b"]) {
     const text = frame.replace("§", `[redacted ${kind}]`);
-    expect(redactSecrets(frame.replace("§", sample))).toEqual({ text, found: [kind] });
+    expect(redactSecrets(frame.replace("§", sample))).toEqual({ text, found: [kind], values: [sample] });
   }
 });
 
 test.each(IN_CONTEXT)("a %s is found in %j", (kind, frame, secret) => {
   const text = frame.replace("§", `[redacted ${kind}]`);
-  expect(redactSecrets(frame.replace("§", () => secret))).toEqual({ text, found: [kind] });
+  expect(redactSecrets(frame.replace("§", () => secret))).toEqual({ text, found: [kind], values: [secret] });
 });
 
 test.each(HARMLESS)("%j is left alone", (text) => {
-  expect(redactSecrets(text)).toEqual({ text, found: [] });
+  expect(redactSecrets(text)).toEqual({ text, found: [], values: [] });
 });
 
 describe.each(["PRIVATE KEY", "RSA PRIVATE KEY", "OPENSSH PRIVATE KEY", "PGP PRIVATE KEY BLOCK"])("a %s", (label) => {
@@ -130,7 +130,7 @@ test("redacting twice finds nothing more", () => {
   ];
   const property = fc.property(fc.array(fc.constantFrom(...pieces)), (parts) => {
     const { text } = redactSecrets(parts.join(""));
-    expect(redactSecrets(text)).toEqual({ text, found: [] });
+    expect(redactSecrets(text)).toEqual({ text, found: [], values: [] });
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
