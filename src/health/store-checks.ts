@@ -9,7 +9,7 @@ import { automaticBackups } from "../exchange/backup/schedule.ts";
 import { hasModel } from "../ipc/queue.ts";
 import { needOfRepair } from "../repair/damage.ts";
 import { explainStoreError } from "../store/errors.ts";
-import { damagedStores } from "../store/files.ts";
+import { damagedStores, deletedError, wasDeleted } from "../store/files.ts";
 import { failedJobs, pendingJobs } from "../store/jobs.ts";
 import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from "../store/store.ts";
 import { checkRecording } from "./hook-checks.ts";
@@ -19,6 +19,7 @@ const REPAIR = "Run `moorline repair`, which keeps the original.";
 
 export function checkStore(settings: Settings): Finding[] {
   const path = storePath(settings.home);
+  if (wasDeleted(path)) return [{ name: "store", level: "FAIL", detail: deletedError(path).message }];
   if (!existsSync(path))
     return [{ name: "store", level: "INFO", detail: `${path} does not exist yet`, fix: "Run `moorline setup`." }];
   try {

@@ -46,6 +46,11 @@ export class Injection {
     return true;
   }
 
+  /** The hash of each given entry's text, in the order of `given`. It tells later which wording was injected. */
+  hashes(store: Store): (number | null)[] {
+    return this.given.map((seq) => store.value<number>("SELECT hash FROM entries WHERE seq = ?", seq) ?? null);
+  }
+
   text(): string {
     return this.#lines.length > 0 ? fence(this.#lines.join("\n")) : "";
   }

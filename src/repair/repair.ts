@@ -1,5 +1,5 @@
 import { Database } from "bun:sqlite";
-import { renameSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { randomId } from "../base/ids.ts";
@@ -9,10 +9,11 @@ import { requireSoundCopy } from "../exchange/backup/soundness.ts";
 import { stopWorker } from "../ipc/client.ts";
 import { repeatPurges } from "../memory/purge.ts";
 import { setAside, sideFiles } from "../store/files.ts";
+import { putInPlace } from "../store/flush.ts";
 import { readMeta, writeMeta } from "../store/meta.ts";
 import { backupFolder } from "../store/migrate.ts";
 import { scratchFolder } from "../store/scratch.ts";
-import { flush, snapshot } from "../store/snapshot.ts";
+import { snapshot } from "../store/snapshot.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 import { withoutTriggers } from "../store/triggers.ts";
 import { isDamage } from "./damage.ts";
@@ -58,10 +59,8 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
     // One file, which is whole without a log.
     store.db.run("PRAGMA journal_mode = DELETE");
   }
-  flush(storePath(mended));
   const kept = setAside(path, datedName("damaged"));
-  renameSync(storePath(mended), path);
-  flush(home);
+  putInPlace(storePath(mended), path);
   return { kept, ...outcome };
 }
 

@@ -18,6 +18,8 @@ export interface Marks {
   window?: number;
   /** The highest share of the window that was announced since the last compaction. */
   warnedAt?: number;
+  /** The agent was told that the store is missing. */
+  knowsOfDeletion?: boolean;
 }
 
 function marksFolder(home: string): string {

@@ -20,6 +20,8 @@ export interface HookRecord {
   off?: boolean;
   /** The entries that it injected, by `seq`. */
   given?: number[];
+  /** The hash of each of their texts at the time. */
+  hashes?: (number | null)[];
   /** Missing when metrics were off, or the hook was disabled. */
   reading?: HookReading;
 }

@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
-import { closeSync, fsyncSync, openSync, renameSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { putInPlace } from "./flush.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /**
@@ -14,14 +15,5 @@ export function snapshot(path: string, copy: string): void {
   using reader = new Database(path, { readonly: true });
   reader.run("PRAGMA busy_timeout = 30000");
   reader.run("VACUUM INTO ?", [partial]);
-  flush(partial);
-  renameSync(partial, copy);
-  flush(dirname(copy));
-}
-
-/** Waits until a file, or the names in a folder, are on disk. */
-export function flush(path: string): void {
-  const descriptor = openSync(path, "r");
-  fsyncSync(descriptor);
-  closeSync(descriptor);
+  putInPlace(partial, copy);
 }

@@ -3,7 +3,8 @@ import { accessSync, chmodSync, existsSync, constants as fileModes, mkdirSync, s
 import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../base/errors.ts";
 import { damagedError, explainStoreError, readOnlyError } from "./errors.ts";
-import { wasEmptied } from "./files.ts";
+import { deletedError, removeOrphanedLog, wasDeleted, wasEmptied } from "./files.ts";
+import { FLUSH_FULLY } from "./flush.ts";
 import { migrate, refuseForeign } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
@@ -15,6 +16,7 @@ const PEEK_WAIT_MS = 100;
 
 /**
  * `write` creates and migrates. `read` does too where it can, and otherwise reads what is there.
+ * Neither creates a store where backups show that there was one.
  * `peek` never creates, migrates or waits for a writer's turn to end: it is for hooks and `doctor`.
  */
 export type StoreAccess = "write" | "read" | "peek";
@@ -136,6 +138,7 @@ export class Store {
 export function openStore(home: string, access: StoreAccess, migrations: string[] = MIGRATIONS): Store {
   const path = storePath(home);
   try {
+    if (wasDeleted(path)) throw deletedError(path);
     if (wasEmptied(path)) throw damagedError(path, "it is empty");
     if (access === "peek") return openReadOnly(path, migrations, PEEK_WAIT_MS);
     if (isWritable(home) && isWritable(path)) return openWritable(path, migrations);
@@ -164,11 +167,12 @@ export function journalModeFor(sqliteVersion: string): "wal" | "truncate" {
 function openWritable(path: string, migrations: string[]): Store {
   const isNew = !existsSync(path);
   if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (isNew) removeOrphanedLog(path);
   const store = new Store(new Database(path, { create: true, strict: true }), path, true, migrations.length);
   return closingOnError(store, () => {
     if (isNew) chmodSync(dirname(path), 0o700);
     if (isNew) chmodSync(path, 0o600);
-    store.db.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    store.db.run(`${FLUSH_FULLY}; PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
     // A reader that may not create files, as in Codex's sandbox, needs the WAL's files to be there already.
     store.db.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
     retryWhileBusy(() => refuseForeign(store));
@@ -184,7 +188,9 @@ function openWritable(path: string, migrations: string[]): Store {
 /** Without WAL, a writer that was killed leaves a journal, and nothing can be read until that is rolled back. */
 export function connectToRead(path: string): Database {
   const mayRollBack = Boolean(statSync(`${path}-journal`, { throwIfNoEntry: false })?.size) && isWritable(path);
-  return new Database(path, { readonly: !mayRollBack, readwrite: mayRollBack, strict: true });
+  const db = new Database(path, { readonly: !mayRollBack, readwrite: mayRollBack, strict: true });
+  if (mayRollBack) db.run(FLUSH_FULLY);
+  return db;
 }
 
 function openReadOnly(path: string, migrations: string[], waitMs: number): Store {

@@ -148,7 +148,7 @@ describe("automatic backups", () => {
     await eventually(() => backups(box).length === 1);
   });
 
-  test("only the oldest automatic ones go, and never for a store that is damaged or began anew", async () => {
+  test("only the oldest automatic ones go, and never for a store that is damaged or was deleted", async () => {
     const box = await sandbox({ env: { MOORLINE_BACKUPS_KEPT: "2" } });
     const made = async (...flags: string[]) => (await box.json(["backup", ...flags])).path.split("/").at(-1);
     await box.json(["remember", "kept"]);
@@ -166,6 +166,11 @@ describe("automatic backups", () => {
       stderr: expect.stringContaining("damaged"),
     });
     rmSync(await putAtRest(box));
+    expect(await box.run(["backup", "--rotate"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("missing"),
+    });
+    await box.json(["backup", "restore", byHand]);
     const anew = [await made("--rotate"), await made("--rotate")];
     expect(backups(box).sort()).toEqual([...latest, byHand, ...anew].sort());
   });

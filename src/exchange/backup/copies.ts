@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { isoTime } from "../../base/time.ts";
+import { backupFiles } from "../../store/files.ts";
 import { backupFolder } from "../../store/migrate.ts";
 import { snapshot } from "../../store/snapshot.ts";
 import type { Store } from "../../store/store.ts";
@@ -31,11 +32,7 @@ export function backUp(store: Store, destination?: string, label = "backup"): Ba
 
 /** Those under the home, newest first. */
 export function listBackups(home: string): Backup[] {
-  const folder = backupFolder(home);
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((name) => name.endsWith(".sqlite3"))
-    .map((name) => backupAt(join(folder, name)))
-    .sort((a, b) => b.created_at.localeCompare(a.created_at));
+  return backupFiles(home).map(backupAt);
 }
 
 function backupAt(path: string): Backup {

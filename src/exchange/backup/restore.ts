@@ -1,8 +1,11 @@
 import type { SQLQueryBindings } from "bun:sqlite";
 import { dirname } from "node:path";
+import { randomId } from "../../base/ids.ts";
 import { stopWorker } from "../../ipc/client.ts";
 import { repeatPurges } from "../../memory/purge.ts";
 import { reindexKeywords } from "../../memory/rows.ts";
+import { removeOrphanedLog } from "../../store/files.ts";
+import { putInPlace } from "../../store/flush.ts";
 import { readMeta, writeMeta } from "../../store/meta.ts";
 import { backupFolder } from "../../store/migrate.ts";
 import { scratchFolder } from "../../store/scratch.ts";
@@ -36,6 +39,21 @@ export async function restoreFrom(store: Store, path: string): Promise<string> {
     // It holds the old store's vectors in memory.
     await stopWorker(home);
   }
+}
+
+/** Makes a checked copy the store of a home that has none. No empty store stands there meanwhile, or after a failure. */
+export async function installCopy(home: string, path: string): Promise<void> {
+  await stopWorker(home);
+  using scratch = scratchFolder(backupFolder(home));
+  snapshot(path, storePath(scratch.path));
+  {
+    using copy = openStore(scratch.path, "write");
+    // The copy may be of another machine's store, and sync tells machines apart by this name.
+    copy.write(() => writeMeta(copy, "device", randomId()));
+    copy.db.run("PRAGMA journal_mode = DELETE");
+  }
+  removeOrphanedLog(storePath(home));
+  putInPlace(storePath(scratch.path), storePath(home));
 }
 
 /**

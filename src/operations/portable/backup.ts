@@ -5,7 +5,9 @@ import { UsageError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { entriesOn, shelvesIn } from "../../catalog/shelves.ts";
 import { backUp, listBackups } from "../../exchange/backup/copies.ts";
+import { explainStoreError } from "../../store/errors.ts";
 import { backupFolder } from "../../store/migrate.ts";
+import { storePath } from "../../store/store.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import type { Rescuer } from "../service.ts";
@@ -46,6 +48,14 @@ export const backupList = defineOperation({
     "There is no backup yet. Make one with `moorline backup`.",
 });
 
+interface Restoration {
+  file: string;
+  /** The folder to which a damaged store was moved. */
+  damaged?: string;
+  /** There was no store, so the backup has been put in its place already. */
+  isInstalled?: boolean;
+}
+
 export const backupRestore: Rescuer = {
   ...defineOperation({
     name: "backup restore",
@@ -54,14 +64,14 @@ export const backupRestore: Rescuer = {
     access: "write",
     positionals: ["file"],
     input: z.object({ file: z.string().describe("The backup's path, or its name under the home.") }),
-    async run({ file, damaged }: { file: string; damaged?: string }, { store, progress }) {
+    async run({ file, damaged, isInstalled }: Restoration, { store, progress }) {
       const { restoreFrom } = await import("../../exchange/backup/restore.ts");
       progress("Restoring");
-      const kept = await restoreFrom(store, file);
-      return { restored: file, entries: entriesOn(shelvesIn(store, {})), kept: damaged ?? kept, damaged: !!damaged };
+      const kept = isInstalled ? (damaged ?? null) : await restoreFrom(store, file);
+      return { restored: file, entries: entriesOn(shelvesIn(store, {})), kept, damaged: !!damaged };
     },
     render: ({ restored, entries, kept }) =>
-      `Restored ${count(entries, "entry", "entries")} from ${restored}.\nWhat it replaced is kept in ${kept}.`,
+      `Restored ${count(entries, "entry", "entries")} from ${restored}.${kept ? `\nWhat it replaced is kept in ${kept}.` : ""}`,
     notices: ({ damaged }) =>
       damaged ? ["That store was damaged, so no purge reaches it. Delete it once you are sure."] : [],
   }),
@@ -71,6 +81,13 @@ export const backupRestore: Rescuer = {
     const file = !existsSync(here) && existsSync(underHome) ? underHome : here;
     progress("Checking the backup");
     requireSoundCopy(file, home);
-    return { ...input, file, damaged: await setAsideIfDamaged(home) };
+    const damaged = await setAsideIfDamaged(home);
+    if (existsSync(storePath(home))) return { ...input, file };
+    const { installCopy } = await import("../../exchange/backup/restore.ts");
+    progress("Restoring");
+    await installCopy(home, file).catch((error: unknown) => {
+      throw explainStoreError(error, storePath(home));
+    });
+    return { ...input, file, damaged, isInstalled: true };
   },
 };
