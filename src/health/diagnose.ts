@@ -37,7 +37,7 @@ export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
     version,
     checkConfig(settings),
     checkMode(settings),
-    ...checkStore(settings),
+    ...checkStore(settings, worker !== undefined),
     ...(model ? [model] : []),
     ...(reranker ? [await checkModel(settings, "reranker", reranker)] : []),
     await checkRuntime(settings, model?.level === "OK", worker),

@@ -8,6 +8,7 @@ import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
 import { automaticBackups } from "../exchange/backup/schedule.ts";
 import { hasModel } from "../ipc/queue.ts";
 import { needOfRepair } from "../repair/damage.ts";
+import { hasMetFullDisk, hasUnreadTurns } from "../sessions/unread.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { damagedStores, deletedError, wasDeleted } from "../store/files.ts";
 import { failedJobs, pendingJobs } from "../store/jobs.ts";
@@ -15,9 +16,10 @@ import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from
 import { checkRecording } from "./hook-checks.ts";
 
 const LITTLE_ROOM_BYTES = 20e6;
+const NO_ROOM_BYTES = 1e6;
 const REPAIR = "Run `moorline repair`, which keeps the original.";
 
-export function checkStore(settings: Settings): Finding[] {
+export function checkStore(settings: Settings, hasWorker: boolean): Finding[] {
   const path = storePath(settings.home);
   if (wasDeleted(path)) return [{ name: "store", level: "FAIL", detail: deletedError(path).message }];
   if (!existsSync(path))
@@ -34,6 +36,7 @@ export function checkStore(settings: Settings): Finding[] {
       { name: "integrity", level: "OK", detail: "no fault in its pages, its schema or its texts" },
       checkBackups(settings),
       checkQueue(store, settings),
+      ...checkUnread(store, settings, hasWorker),
       ...checkRecording(store),
     ];
   } catch (error) {
@@ -51,9 +54,9 @@ function checkFile(store: Store, { home }: Settings): Finding {
   if (!isWritable(store.path)) {
     return { name: "store", level: "WARN", detail: `${detail}; read-only from here`, fix: "Check its permissions." };
   }
-  const { bavail, bsize } = statfsSync(home);
-  if (bavail * bsize < LITTLE_ROOM_BYTES) {
-    const room = `the disk is nearly full, with ${byteSize(bavail * bsize)} free`;
+  const free = freeBytes(home);
+  if (free < LITTLE_ROOM_BYTES) {
+    const room = `the disk is nearly full, with ${byteSize(free)} free`;
     return { name: "store", level: "WARN", detail: `${detail}; ${room}`, fix: "Free some space, or saves will fail." };
   }
   if (statSync(home).mode & 0o077) {
@@ -82,6 +85,25 @@ function checkBackups({ home, backup_hours, backups_kept }: Settings): Finding {
   const usedAt = statSync(storePath(home)).mtimeMs;
   if (usedAt - Date.parse(newest.created_at) < 2 * backup_hours * HOUR_MS) return { name, level: "OK", detail };
   return { name, level: "WARN", detail, fix: "Run `moorline backup --rotate`, which says why if it cannot." };
+}
+
+function checkUnread(store: Store, { home }: Settings, hasWorker: boolean): Finding[] {
+  const name = "recording";
+  if (!hasUnreadTurns(store, home)) return [];
+  const hasMet = hasMetFullDisk(store, home);
+  if (freeBytes(home) < (hasMet ? LITTLE_ROOM_BYTES : NO_ROOM_BYTES)) {
+    const detail = "the disk is full, so the latest turns of conversations are not stored yet";
+    return [{ name, level: "FAIL", detail, fix: "Free some space, and they are read by themselves." }];
+  }
+  if (hasWorker && !hasMet) return [];
+  const detail = `the latest turns of conversations are not stored yet, as ${hasMet ? "the disk was full" : "no worker is running"}`;
+  return [{ name, level: "WARN", detail, fix: "The next hook or command has them read." }];
+}
+
+/** None if the file system has run out of inodes. Some have no such limit, and give 0 for both counts. */
+function freeBytes(folder: string): number {
+  const { bavail, bsize, files, ffree } = statfsSync(folder);
+  return files > 0 && ffree === 0 ? 0 : bavail * bsize;
 }
 
 function checkQueue(store: Store, settings: Settings): Finding {

@@ -29,9 +29,13 @@ import type { Store } from "../store/store.ts";
 /** The jobs that need no model, by kind. */
 const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES, ...LLM_CHORES };
 
+/** By store: gives back the attempt of a job that met a full disk. That is a write too, so it may have to wait. */
+const refunds = new WeakMap<Store, (() => void)[]>();
+
 /** Runs the next chore, and says whether there was one. */
 export async function runNextChore(context: ChoreContext): Promise<boolean> {
   const { store } = context;
+  payRefunds(store);
   const job = nextCapture(store) ?? nextJobs(store, PRIORITY.chore, 1)[0];
   if (!job) return false;
   // The next brief may be waiting for a transcript, so that is read even in the midst of indexing a large tree.
@@ -54,10 +58,21 @@ async function runChore(job: Job, context: ChoreContext): Promise<void> {
     if (job.kind === CAPTURE_JOB) queueDistilling(job.target, context);
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
+    if (!isPassing(error)) return store.writeDerived(() => failJob(store, job, messageOf(error)));
     // A full disk is no fault of the job's, which must still be there once it has passed.
-    store.writeDerived(() => failJob(store, job, messageOf(error), { counts: !isPassing(error) }));
-    if (isPassing(error)) throw error;
+    refunds.getOrInsert(store, []).push(() => failJob(store, job, messageOf(error), { counts: false }));
+    payRefunds(store);
+    throw error;
   }
+}
+
+function payRefunds(store: Store): void {
+  const owed = refunds.get(store);
+  if (!owed) return;
+  store.writeDerived(() => {
+    for (const refund of owed) refund();
+  });
+  refunds.delete(store);
 }
 
 /** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */

@@ -5,13 +5,14 @@ import { queueIndex } from "../code/queue.ts";
 import { meterHook } from "../metrics/calls.ts";
 import { tendMetrics } from "../metrics/upkeep.ts";
 import { queueSharedNotes } from "../share/chores.ts";
+import { enqueue, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
-import { isCaptureQueued, queueCapture } from "./capture-queue.ts";
+import { BACKFILL_JOB, isCaptureQueued, queueCapture } from "./capture-queue.ts";
 import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
 import { excludePrompt, isDisowned, noteHooksOff, noteHooksOn } from "./exclusions.ts";
 import { traceFault } from "./faults.ts";
 import { ensurePlace, type Placed } from "./placing.ts";
-import { type HookRecord, readSpooled, spooled, unspool } from "./spool.ts";
+import { type HookRecord, readSpooled, readSpooledBackfill, spooled, unspool } from "./spool.ts";
 import { isStoreFailure } from "./store-failure.ts";
 
 const OPENING = ["SessionStart", "UserPromptSubmit"];
@@ -27,8 +28,11 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
   const active = new Set<number>();
   for (const path of spooled(settings.home)) {
     const record = readSpooled(path);
+    const backfill = readSpooledBackfill(path);
     try {
-      if (record?.off) {
+      if (backfill) {
+        store.write(() => enqueue(store, BACKFILL_JOB, JSON.stringify(backfill), PRIORITY.chore));
+      } else if (record?.off) {
         store.write(() => existsSync(path) && absorbOff(store, record));
         if (record.reading) countPaused(store, settings, record);
       } else if (record) {

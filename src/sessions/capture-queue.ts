@@ -4,6 +4,9 @@ import type { Store } from "../store/store.ts";
 /** Reads what is new in the transcripts of the conversation that is its target, and of its subagents. */
 export const CAPTURE_JOB = "capture";
 
+/** Finishes a backfill. Its target is the request, as JSON. */
+export const BACKFILL_JOB = "backfill";
+
 const WAITING = `FROM jobs WHERE kind = '${CAPTURE_JOB}' AND attempts < ${MAX_ATTEMPTS}`;
 
 export function queueCapture(store: Store, conversation: string): void {
@@ -16,6 +19,12 @@ export function isCaptureQueued(store: Store, conversation: string): boolean {
 
 export function waitingCaptures(store: Store): Job[] {
   return store.all(`SELECT seq, kind, target, payload ${WAITING}`);
+}
+
+/** The captures and backfills that are yet to run, each with the error of its last start. */
+export function waitingReads(store: Store): { error: string | null }[] {
+  const sql = "SELECT error FROM jobs WHERE kind IN (?, ?) AND attempts < ?";
+  return store.all(sql, CAPTURE_JOB, BACKFILL_JOB, MAX_ATTEMPTS);
 }
 
 export function nextCapture(store: Store): Job | undefined {

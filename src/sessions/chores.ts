@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { locateTranscript } from "../clients/transcripts/find.ts";
 import { isMetered } from "../metrics/calls.ts";
 import type { Chore, ChoreContext, Job } from "../store/jobs.ts";
-import { CAPTURE_JOB } from "./capture-queue.ts";
+import { BACKFILL_JOB, CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { applyRetention, RETENTION_JOB } from "./retention.ts";
 
 export const SESSION_CHORES: Record<string, Chore> = {
   [CAPTURE_JOB]: capture,
+  [BACKFILL_JOB]: async (job, context) => (await import("./backfill-later.ts")).finishBackfill(job, context),
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };
 

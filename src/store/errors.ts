@@ -17,6 +17,12 @@ export function isPassing(error: unknown): boolean {
   return /^SQLITE_(FULL|IOERR|CANTOPEN|BUSY|READONLY|NOMEM|PERM)|^(ENOSPC|EDQUOT)/.test(code);
 }
 
+/** Some file systems, and any quota, make a full disk look to SQLite like a failure to write. */
+export function isDiskFull(error: unknown): boolean {
+  const code = codeOf(error instanceof UserError ? error.cause : error);
+  return /^SQLITE_(FULL|IOERR_(WRITE|FSYNC|SHMSIZE))|^(ENOSPC|EDQUOT)/.test(code);
+}
+
 /** Turns SQLite's and the system's errors into ones that name the next step. Others come back unchanged. */
 export function explainStoreError(error: unknown, path: string): unknown {
   const code = codeOf(error);

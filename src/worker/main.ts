@@ -11,6 +11,7 @@ import { takeWorkerLock } from "../ipc/worker-lock.ts";
 import { spoolTaker } from "../operations/chores.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { recallCalls } from "../recall/worker-calls.ts";
+import { hasUnreadTurns } from "../sessions/unread.ts";
 import { openStore } from "../store/store.ts";
 import { verifyCalls } from "../verify/worker-calls.ts";
 import { Worker } from "./worker.ts";
@@ -91,7 +92,8 @@ export async function runWorker(settings: Settings): Promise<void> {
     if (!isOutdated()) takeSpool();
     const isIdle =
       !worker.isBusy() && server.pendingRequests === 0 && worker.pace.idleMs() > settings.idle_seconds * 1000;
-    if (isIdle || isOutdated()) leave();
+    // What a full disk holds up is waited for, since no hook may come to start another worker.
+    if (isOutdated() || (isIdle && !hasUnreadTurns(store, settings.home))) leave();
     else worker.drain();
   }, TICK_MS);
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, leave);

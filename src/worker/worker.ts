@@ -9,6 +9,7 @@ import { hasModel, isModelChanging } from "../ipc/queue.ts";
 import { runNextChore } from "../operations/chores.ts";
 import type { NearestReply, NearestRequest } from "../search/meaning.ts";
 import type { RerankRequest } from "../search/rerank.ts";
+import { isDiskFull } from "../store/errors.ts";
 import { nextJobs, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 import { Pace } from "./pace.ts";
@@ -17,6 +18,8 @@ import { SemanticIndex } from "./semantic-index.ts";
 const JOBS_PER_BATCH = 64;
 /** A model that failed to load is tried again after this long, in case `setup` has mended it. */
 const RELOAD_AFTER_MS = 3000;
+/** How long work rests after it met a full disk. Each try may parse a batch that it then cannot store. */
+const FULL_DISK_REST_MS = 2000;
 
 /** Answers queries and drains the queue. Embedding and chores take turns, so that neither starves the other. */
 export class Worker {
@@ -78,6 +81,7 @@ export class Worker {
       // The jobs stay queued for the next tick. A lasting fault is logged once.
       if (messageOf(error) !== this.#problem) console.error(new Date(), error);
       this.#problem = messageOf(error);
+      if (isDiskFull(error)) await Bun.sleep(FULL_DISK_REST_MS);
     } finally {
       this.#running.delete(lane);
     }

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
+import type { Settings } from "../../base/settings.ts";
 import { count } from "../../base/text.ts";
 import { entriesOn, shelvesIn } from "../../catalog/shelves.ts";
-import { backUp, listBackups } from "../../exchange/backup/copies.ts";
+import { type Backup, backUp, listBackups } from "../../exchange/backup/copies.ts";
 import { explainStoreError } from "../../store/errors.ts";
 import { backupFolder } from "../../store/migrate.ts";
 import { storePath } from "../../store/store.ts";
@@ -36,17 +37,22 @@ export const backup = defineOperation({
   notices: ({ under_home }) => (under_home ? [] : ["A later purge does not reach this copy."]),
 });
 
-export const backupList = defineOperation({
-  name: "backup list",
-  description: "List the backups under the home, newest first.",
-  examples: ["backup list"],
-  access: "read",
-  input: z.object({}),
-  run: (_input, { settings }) => ({ backups: listBackups(settings.home) }),
-  render: ({ backups }) =>
-    backups.map(({ path, bytes }) => `${megabytes(bytes).padStart(10)}  ${path}`).join("\n") ||
-    "There is no backup yet. Make one with `moorline backup`.",
-});
+const listing = ({ home }: Settings): { backups: Backup[] } => ({ backups: listBackups(home) });
+
+export const backupList = {
+  runWithoutStore: listing,
+  ...defineOperation({
+    name: "backup list",
+    description: "List the backups under the home, newest first.",
+    examples: ["backup list"],
+    access: "read",
+    input: z.object({}),
+    run: (_input, { settings }) => listing(settings),
+    render: ({ backups }) =>
+      backups.map(({ path, bytes }) => `${megabytes(bytes).padStart(10)}  ${path}`).join("\n") ||
+      "There is no backup yet. Make one with `moorline backup`.",
+  }),
+};
 
 interface Restoration {
   file: string;
