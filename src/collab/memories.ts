@@ -25,7 +25,7 @@ export function recordInMemory(store: Store, of: Collaboration, author: string):
     create(store, { ...origin, id: plan_note, kind: "decision", text });
   }
   if (!hasEntry(store, id)) create(store, { ...origin, id, kind: "note", text: accountOf(of) });
-  else if (outcome || state.previous === "failed") {
+  else if ((outcome || state.previous === "failed") && requireEntry(store, id).state === "active") {
     const change = { text: accountOf(of) };
     citeNothing(store, editEntry(store, requireEntry(store, id), { change, action: "revise", author }).entry);
   }

@@ -1,9 +1,10 @@
 import { UserError } from "../base/errors.ts";
 import { pruneLinks } from "../graph/upkeep.ts";
-import { ARCHIVE, editEntry, supersede } from "../memory/edit.ts";
+import { ARCHIVE, editEntry } from "../memory/edit.ts";
 import { type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
-import { revisionsOf } from "../memory/revisions.ts";
+import { revisionOf, revisionsOf } from "../memory/revisions.ts";
 import { saveNote } from "../memory/save.ts";
+import { supersede } from "../memory/supersede.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Store } from "../store/store.ts";
 import { anchorNow } from "../verify/anchoring.ts";
@@ -13,7 +14,7 @@ import { type CheckContext, checkoutOf, verdictsFor } from "../verify/verdicts.t
 import { noteShelves } from "./propose.ts";
 import { lastRun, type Run, updateRun } from "./runs.ts";
 import type { Open, Step, Touched } from "./step.ts";
-import { protectionOf, revisionOf, wasDismissed } from "./vet.ts";
+import { protectionOf, wasDismissed } from "./vet.ts";
 
 export interface Applied {
   steps: number;

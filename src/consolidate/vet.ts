@@ -2,7 +2,7 @@ import { clip, oneLine } from "../base/text.ts";
 import { linksOf } from "../graph/links.ts";
 import type { Entry } from "../memory/entry.ts";
 import { admit } from "../memory/intake.ts";
-import { latestRevision } from "../memory/revisions.ts";
+import { revisionOf } from "../memory/revisions.ts";
 import type { Store } from "../store/store.ts";
 import { isEditedTwice } from "../sync/conflicts.ts";
 import { citationsOf, nameOf } from "../verify/read-claims.ts";
@@ -67,9 +67,4 @@ export function stepOf(store: Store, { kind, notes, texts, reason }: Suggestion)
     ...{ kind: kind as Step["kind"], notes: seen as Step["notes"], reason: clip(oneLine(reason), 200) },
     texts: kind === "supersede" ? [] : texts.map((text) => admit({ text }).fields.text),
   };
-}
-
-/** An imported note gets its first revision along with its first edit. */
-export function revisionOf(store: Store, note: Entry): number {
-  return latestRevision(store, note)?.number ?? 1;
 }

@@ -1,8 +1,12 @@
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors.ts";
+import { fence } from "../base/fence.ts";
 import { loadSettings } from "../base/settings.ts";
+import { clip } from "../base/text.ts";
+import { EditConflict } from "../memory/rebase.ts";
 import { logCall, type ToolCall } from "../metrics/call-log.ts";
+import { AGENT_PAGE_CHARS } from "../operations/get.ts";
 import { OPERATIONS } from "../operations/index.ts";
 import { type Operation, type Style, type Tool, toolName } from "../operations/operation.ts";
 import { isAllowed, PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
@@ -60,9 +64,14 @@ export class Toolbox {
       return answer(text, { failed: false, ids: [], ...operation.served?.(result), project });
     } catch (error) {
       if (!(error instanceof UserError)) console.error(error);
-      return answer(messageOf(error), { failed: true, ids: [] });
+      return answer(wordingOf(error), { failed: true, ids: [] });
     }
   }
+}
+
+function wordingOf(error: unknown): string {
+  if (!(error instanceof EditConflict)) return messageOf(error);
+  return `${error.advice}\n${fence(clip(error.presentText, AGENT_PAGE_CHARS))}`;
 }
 
 /** Models send null for what they leave out, and a single value for a list of one. */

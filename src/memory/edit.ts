@@ -5,6 +5,7 @@ import { type Content, contentOf, type Entry } from "./entry.ts";
 import { entriesBySeq, entryBySeq } from "./lookup.ts";
 import { appendRevision, latestRevision } from "./revisions.ts";
 import { updateEntries } from "./rows.ts";
+import { refuseRetired } from "./successors.ts";
 
 export interface Edit {
   /** Fields left out stay as they are. */
@@ -16,12 +17,16 @@ export interface Edit {
 export const ARCHIVE = { change: { state: "archived" }, action: "archive" } as const;
 export const RESTORE = { change: { state: "active", superseded_by: null }, action: "restore" } as const;
 
-/** Applies an edit as a new revision of each entry, and gives back those that it changed. */
+/**
+ * Applies an edit as a new revision of each entry, and gives back those that it changed.
+ * A superseded or archived entry takes only an edit that sets its state.
+ */
 export function editEntries(store: Store, seqs: number[], { change, action, author }: Edit): Entry[] {
   const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
   return store.write(() => {
     // Read again under the lock: another process may have edited them since the caller looked.
     const changes = entriesBySeq(store, seqs)
+      .map((entry) => (change.state ? entry : refuseRetired(store, entry)))
       .map((before) => ({ before: refuseChunk(before), after: { ...before, ...given, updated_at: Date.now() } }))
       .filter(({ before, after }) => !Bun.deepEquals(contentOf(before), contentOf(after)));
     for (const { before, after } of changes) {
@@ -44,21 +49,10 @@ export function markConfirmed(store: Store, entry: Entry, author: string | null)
     if (before?.hash !== entry.hash) {
       throw new UserError(`${shortId(entry.id)} was changed meanwhile. Read it again before confirming it.`);
     }
-    const after = { ...before, updated_at: Date.now() };
+    const after = { ...refuseRetired(store, before), updated_at: Date.now() };
     appendRevision(store, after, "confirm", author);
     return updateEntries(store, [{ before, after }])[0] ?? after;
   });
-}
-
-export function supersede(store: Store, older: Entry, newer: Entry, author: string | null): Entry {
-  if (older.seq === newer.seq) throw new UserError("An entry cannot supersede itself. Name the one that it replaces.");
-  if (newer.state !== "active") {
-    throw new UserError(
-      `${shortId(newer.id)} is ${newer.state}, so it cannot replace another entry. Restore it first.`,
-    );
-  }
-  const change = { state: "superseded", superseded_by: newer.id } as const;
-  return editEntry(store, older, { change, action: "supersede", author }).entry;
 }
 
 export function refuseChunk(entry: Entry): Entry {

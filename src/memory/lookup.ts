@@ -28,6 +28,13 @@ export function requireEntry(store: Store, given: string): Entry {
   throw new UserError(`No entry has the id ${quoted(given)}. Find it with search.`);
 }
 
+/** Reads an entry and its revision's number in one statement, so that no edit can come between the two. */
+export function withRevision(store: Store, entry: Entry): Entry & { revision: number } {
+  const sql = "SELECT *, (SELECT max(number) FROM revisions WHERE entry = seq) AS revision FROM entries WHERE seq = ?";
+  const row = store.get<EntryRow & { revision: number | null }>(sql, entry.seq);
+  return { ...(row ? fromRow(row) : entry), revision: row?.revision ?? 1 };
+}
+
 /** The private entries, in any state, that say the same thing in the same project and group. */
 export function twinsOf(store: Store, draft: Draft): Entry[] {
   return store

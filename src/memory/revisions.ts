@@ -31,6 +31,11 @@ export function latestRevision(store: Store, entry: Entry): { id: string; number
   return store.get("SELECT id, number FROM revisions WHERE entry = ? ORDER BY number DESC LIMIT 1", entry.seq);
 }
 
+/** The number of the entry's present revision. One that has none gets revision 1 along with its first edit. */
+export function revisionOf(store: Store, entry: Entry): number {
+  return latestRevision(store, entry)?.number ?? 1;
+}
+
 /** Records the entry as it now stands. */
 export function appendRevision(store: Store, entry: Entry, action: string, author: string | null): void {
   const parent = latestRevision(store, refuseShared(entry));

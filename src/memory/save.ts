@@ -1,9 +1,10 @@
 import type { Store } from "../store/store.ts";
-import { editEntry, supersede } from "./edit.ts";
+import { editEntry } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
-import { entriesByKey, twinsOf } from "./lookup.ts";
+import { entriesByKey, requireEntry, twinsOf } from "./lookup.ts";
 import { appendRevision } from "./revisions.ts";
 import { insertEntries } from "./rows.ts";
+import { supersede } from "./supersede.ts";
 
 export interface Saved {
   entry: Entry;
@@ -17,8 +18,12 @@ export type Note = Omit<Draft, "kind"> & Partial<Pick<Draft, "kind">>;
 export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
   return store.write(() => {
     const saved = saveOver(store, note, knownAs(store, note));
-    if (replaces && replaces.seq !== saved.entry.seq) supersede(store, replaces, saved.entry, note.author ?? null);
-    return saved;
+    if (!replaces || replaces.seq === saved.entry.seq) return saved;
+    const author = note.author ?? null;
+    supersede(store, replaces, saved.entry, author);
+    // An explicit --no-pin wins over the inherited pin.
+    if (note.pinned === false) editEntry(store, saved.entry, { change: { pinned: false }, action: "unpin", author });
+    return { ...saved, entry: requireEntry(store, saved.entry.id) };
   });
 }
 

@@ -1,18 +1,20 @@
 import { z } from "zod";
+import { shortId } from "../base/ids.ts";
 import { clip, count, oneLine, printable } from "../base/text.ts";
 import { type Link, linksOf } from "../graph/links.ts";
 import { turnsAround } from "../memory/browse.ts";
 import type { Entry } from "../memory/entry.ts";
-import { entryBySeq, requireEntry } from "../memory/lookup.ts";
+import { entryBySeq, requireEntry, withRevision } from "../memory/lookup.ts";
+import { lastSuccessor } from "../memory/successors.ts";
 import { flag, ID } from "./inputs.ts";
 import { type Context, defineOperation, type Style } from "./operation.ts";
 import { historyOf, type RevisionView, renderRevisions } from "./verify/history.ts";
-import { type EntryView, entryLines, headline, recalled, viewsOf, WITHHELD_TEXT } from "./view.ts";
+import { type EditableView, type EntryView, entryLines, headline, recalled, viewsOf, WITHHELD_TEXT } from "./view.ts";
 
 export { history } from "./verify/history.ts";
 
 /** Well inside what either client passes on whole. */
-const AGENT_PAGE_CHARS = 24_000;
+export const AGENT_PAGE_CHARS = 24_000;
 const MOST_TURNS = 20;
 const AGENT_LINKS = 20;
 
@@ -22,7 +24,9 @@ interface LinkView extends Pick<Link, "type" | "weight" | "reason"> {
   entry: EntryView;
 }
 
-interface Got extends EntryView {
+interface Got extends EditableView {
+  /** The active entry that stands in its place, however many successors lie between. */
+  successor?: string;
   offset?: number;
   revisions?: RevisionView[];
   links?: LinkView[];
@@ -48,12 +52,15 @@ export const get = defineOperation({
     fields: { id: "", history: "", links: "", around: "nearby turns", offset: "" },
   },
   async run({ id, history, links, around, offset }, context): Promise<Got> {
-    const entry = requireEntry(context.store, id);
+    const entry = withRevision(context.store, requireEntry(context.store, id));
+    const last = lastSuccessor(context.store, entry);
     const [view] = (await viewsOf([entry], context)) as [EntryView];
     const turns = around ? turnsAround(context.store, entry, around) : undefined;
     return {
       ...view,
       text: view.text.slice(offset),
+      revision: entry.revision,
+      successor: last.state === "active" && last.seq !== entry.seq ? last.id : undefined,
       offset,
       revisions: history ? historyOf(entry, context) : undefined,
       links: links ? await linkedTo(entry, context) : undefined,
@@ -64,6 +71,8 @@ export const get = defineOperation({
   render(view, style) {
     const { topic, key, source, author, branch, commit, project, importance } = view;
     const details = Object.entries({
+      revision: view.revision,
+      successor: view.successor && shortId(view.successor),
       project,
       topic,
       key,

@@ -16,6 +16,11 @@ import type { Context } from "./operation.ts";
 export const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
 
 export const ID = z.string().describe("An entry's id, or the start of it.");
+export const REVISION = z
+  .int()
+  .min(1)
+  .optional()
+  .describe("The revision that you read, as `get` shows it. What was changed since is then never overwritten.");
 export const WAIT = flag("Return only once no job is pending, embedding included.");
 
 export const CONTENT_INPUT = {

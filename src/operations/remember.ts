@@ -6,6 +6,7 @@ import { conflictsOnSave } from "../graph/conflicts.ts";
 import { admit } from "../memory/intake.ts";
 import { requireEntry } from "../memory/lookup.ts";
 import { knownAs, saveNote } from "../memory/save.ts";
+import { refuseLosingPin } from "../memory/supersede.ts";
 import { readHead } from "../project/checkout.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { makesClaims, writeAnchor } from "../verify/anchors.ts";
@@ -66,6 +67,7 @@ export const remember = defineOperation({
     const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, verify, pinned, author });
     if (input.share) await refuseUnshareable(input, context);
     const replaces = input.supersedes ? requireEntry(store, input.supersedes) : undefined;
+    if (replaces?.state === "active" && input.share) refuseLosingPin(replaces);
     const project = input.global ? undefined : workspace.ensureProject();
     const gated = area || input.gate === false ? undefined : await passGate(fields.text, context);
     if (gated) fields.text = gated.text;
@@ -91,6 +93,7 @@ export const remember = defineOperation({
       outcome,
       project: project?.name ?? null,
       superseded: replaces && replaces.id !== entry.id ? replaces.id : null,
+      pinned: entry.pinned,
       verify: entry.verify,
       redacted,
       gate: gated,
@@ -98,7 +101,7 @@ export const remember = defineOperation({
       ...(claimed?.report ?? { claims: [], warnings: [] }),
     };
   },
-  render({ id, outcome, project, superseded, claims, shared, verify }, style) {
+  render({ id, outcome, project, superseded, pinned, claims, shared, verify }, style) {
     const { paint } = style;
     const what = `${paint("id", shortId(id))} ${project === null ? "for all projects" : `in ${oneLine(project)}`}`;
     const sentences = {
@@ -108,7 +111,7 @@ export const remember = defineOperation({
     };
     return (
       (shared ? sharedSentence(shared, style) : sentences[outcome]) +
-      (superseded ? ` It supersedes ${shortId(superseded)}.` : "") +
+      (superseded ? ` It supersedes ${shortId(superseded)}${pinned ? ", and is pinned" : ""}.` : "") +
       claimsSentence(claims) +
       (verify ? ` It has a command: ${RUNS_LATER}` : "")
     );

@@ -2,28 +2,32 @@ import { z } from "zod";
 import { UsageError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { conflictsOnSave } from "../graph/conflicts.ts";
-import { type Edit, editEntry, RESTORE, supersede as replace } from "../memory/edit.ts";
-import type { Entry } from "../memory/entry.ts";
+import { type Edit, editEntry, RESTORE } from "../memory/edit.ts";
+import { type Content, contentOf, type Entry } from "../memory/entry.ts";
 import { admit } from "../memory/intake.ts";
 import { requireEntry } from "../memory/lookup.ts";
-import { refuseShared } from "../memory/revisions.ts";
+import { rebase, refuseReworded } from "../memory/rebase.ts";
+import { refuseShared, revisionOf } from "../memory/revisions.ts";
+import { refuseRetired } from "../memory/successors.ts";
+import { supersede as replace } from "../memory/supersede.ts";
 import { makesClaims, writeAnchor } from "../verify/anchors.ts";
-import { CONTENT_INPUT, FILES, finishJobs, flag, ID, WAIT } from "./inputs.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT } from "./inputs.ts";
 import { type Context, defineOperation, type Operation, type Signature } from "./operation.ts";
-import type { Claimed } from "./verify/claiming.ts";
+import type { Claimed, ClaimReport } from "./verify/claiming.ts";
 import { confirmEntry } from "./verify/confirm.ts";
-import { conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
+import { type ConflictView, conflictNotices, conflictsSeenBy } from "./verify/conflicts.ts";
 import { checkContext, claimsSentence, redactionNotice } from "./view.ts";
 
 export const revise = defineOperation({
   name: "revise",
   description: "Change an entry. What it said before stays in its history.",
-  examples: ['revise 3fa9c2 "We use pnpm 10"', "revise 3fa9c2 --tag tooling --importance 5"],
+  examples: ['revise 3fa9c2 "We use pnpm 10" --revision 2', "revise 3fa9c2 --tag tooling --importance 5"],
   access: "write",
   positionals: ["id", "text"],
   input: z.object({
     id: ID,
     text: z.string().optional().meta({ stdin: true, description: "The new text. `-` reads it from stdin." }),
+    revision: REVISION,
     ...CONTENT_INPUT,
     files: FILES,
     confirm: flag("Say that it still holds, as `confirm` does."),
@@ -32,43 +36,31 @@ export const revise = defineOperation({
   }),
   tool: {
     description: "Correct, confirm or pin an entry; its history is kept.",
-    fields: { id: "", text: "", tags: "", pin: "", files: "", confirm: "a stale note still holds" },
+    fields: {
+      id: "",
+      text: "",
+      revision: "from get",
+      tags: "",
+      pin: "",
+      files: "",
+      confirm: "a stale note still holds",
+    },
   },
-  async run({ id, text, kind, tags, topic, importance, pin: pinned, files, confirm, wait }, context) {
+  async run({ id, text, kind, tags, topic, importance, pin: pinned, revision, files, confirm, wait }, context) {
     const { fields: change, redacted } = admit({ text, kind, tags, topic, importance, pinned });
     if (Object.values(change).every((value) => value === undefined) && !files?.length && !confirm) {
       throw new UsageError("Nothing to change. Give a new text, or another field.");
     }
-    const { store, author } = context;
-    const before = refuseShared(requireEntry(store, id));
-    const isReworded = change.text !== undefined && change.text !== before.text;
-    // A new text is anchored in any case, so confirming it would add nothing.
-    const confirmed = confirm && !isReworded ? await confirmEntry(before, { files }, context) : undefined;
-    const needsAnchor = !confirmed && (isReworded || files?.length) && makesClaims({ kind: kind ?? before.kind });
-    const claimed = needsAnchor ? await reanchor(before, change.text ?? before.text, files, context) : undefined;
-    const { entry, changed, conflicts } = store.write(() => {
-      const edited = editEntry(store, before, { change, action: "revise", author });
-      if (claimed) writeAnchor(store, edited.entry, claimed.anchor);
-      return {
-        ...edited,
-        conflicts: isReworded ? conflictsSeenBy(edited.entry, conflictsOnSave(store, edited.entry)) : [],
-      };
-    });
+    let revised: Revised | undefined;
+    while (!revised) revised = await tryRevising({ id, change, revision, files, confirm }, context);
     if (wait) await finishJobs(context);
-    const report = confirmed ?? claimed?.report ?? { claims: [], warnings: [] };
-    return {
-      id: entry.id,
-      changed: changed || Boolean(claimed),
-      confirmed: Boolean(confirmed),
-      redacted,
-      conflicts,
-      ...report,
-    };
+    return { ...revised, redacted };
   },
-  render({ id, changed, confirmed, claims }, { paint }) {
+  render({ id, changed, confirmed, merged, claims }, { paint }) {
     const name = paint("id", shortId(id));
-    if (!changed && !confirmed) return `${name} already says that.`;
-    return `${confirmed ? "Confirmed" : "Revised"} ${name}.${claimsSentence(claims)}`;
+    const others = merged ? " Its text had been changed meanwhile, and that change is kept. Read it again." : "";
+    if (!changed && !confirmed) return merged ? `Nothing was added to ${name}.${others}` : `${name} already says that.`;
+    return `${confirmed ? "Confirmed" : "Revised"} ${name}.${others}${claimsSentence(claims)}`;
   },
   notices: ({ redacted, warnings, conflicts }) => [
     ...redactionNotice(redacted),
@@ -76,6 +68,54 @@ export const revise = defineOperation({
     ...conflictNotices(conflicts),
   ],
 });
+
+interface Request {
+  id: string;
+  change: Partial<Content>;
+  revision?: number;
+  files?: string[];
+  confirm?: boolean;
+}
+
+interface Revised extends ClaimReport {
+  id: string;
+  revision: number;
+  changed: boolean;
+  confirmed: boolean;
+  /** The text holds a change that someone else made after the given revision. */
+  merged: boolean;
+  conflicts: ConflictView[];
+}
+
+/** Gives nothing if another edit landed while the claims were being read, so that the merge has to be redone. */
+async function tryRevising(request: Request, context: Context): Promise<Revised | undefined> {
+  const { id, revision, files, confirm } = request;
+  const { store, author } = context;
+  const before = refuseShared(refuseRetired(store, requireEntry(store, id)));
+  const rebased = revision ? rebase(store, before, revision, request.change) : undefined;
+  if (revision && confirm) refuseReworded(store, before, revision);
+  // Two edits that are each within the limits can exceed them together.
+  const change = rebased ? admit(rebased.change).fields : request.change;
+  const isReworded = change.text !== undefined && change.text !== before.text;
+  // A new text is anchored in any case, so confirming it would add nothing.
+  const confirmed = confirm && !isReworded ? await confirmEntry(before, { files }, context) : undefined;
+  const needsAnchor = !confirmed && (isReworded || files?.length) && makesClaims({ kind: change.kind ?? before.kind });
+  const claimed = needsAnchor ? await reanchor(before, change.text ?? before.text, files, context) : undefined;
+  return store.write(() => {
+    if (!Bun.deepEquals(contentOf(requireEntry(store, before.id)), contentOf(before))) return undefined;
+    const { entry, changed } = editEntry(store, before, { change, action: "revise", author });
+    if (claimed) writeAnchor(store, entry, claimed.anchor);
+    return {
+      id: entry.id,
+      revision: revisionOf(store, entry),
+      changed: changed || Boolean(claimed),
+      confirmed: Boolean(confirmed),
+      merged: rebased?.wasReworded ?? false,
+      conflicts: isReworded ? conflictsSeenBy(entry, conflictsOnSave(store, entry)) : [],
+      ...(confirmed ?? claimed?.report ?? { claims: [], warnings: [] }),
+    };
+  });
+}
 
 async function reanchor(before: Entry, text: string, files: string[] | undefined, context: Context): Promise<Claimed> {
   const { checkoutOf } = await import("../verify/verdicts.ts");
@@ -96,12 +136,14 @@ export const supersede = defineOperation({
   tool: { set: "maintenance", description: "Mark one entry as replaced by another.", fields: { old: "", new: "" } },
   run(input, { store, author }) {
     return store.write(() => {
+      const older = requireEntry(store, input.old);
       const newer = requireEntry(store, input.new);
-      return { id: replace(store, requireEntry(store, input.old), newer, author).id, superseded_by: newer.id };
+      replace(store, older, newer, author);
+      return { id: older.id, superseded_by: newer.id, pinned: requireEntry(store, newer.id).pinned };
     });
   },
-  render: ({ id, superseded_by }, { paint }) =>
-    `${paint("id", shortId(id))} is superseded by ${paint("id", shortId(superseded_by))}.`,
+  render: ({ id, superseded_by, pinned }, { paint }) =>
+    `${paint("id", shortId(id))} is superseded by ${paint("id", shortId(superseded_by))}${pinned ? ", which is pinned" : ""}.`,
 });
 
 type FixedEdit = Operation & Signature<{ id: string }, { id: string; changed: boolean }>;

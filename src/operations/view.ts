@@ -5,6 +5,7 @@ import { isoTime } from "../base/time.ts";
 import { linesOfChunks } from "../code/visibility.ts";
 import { conflictsOf } from "../graph/conflicts.ts";
 import type { Content, Entry, Origin } from "../memory/entry.ts";
+import { withRevision } from "../memory/lookup.ts";
 import { projectBySeq } from "../project/projects.ts";
 import { isEditedTwice } from "../sync/conflicts.ts";
 import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../verify/verdict.ts";
@@ -34,6 +35,11 @@ export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   edited_twice?: true;
   /** Restricted mode has blanked all that was written. */
   withheld?: true;
+}
+
+/** An entry with the number of its revision, on which an edit can be based. */
+export interface EditableView extends EntryView {
+  revision: number;
 }
 
 const WITHHELD = {
@@ -85,6 +91,11 @@ export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verd
     ...(isEditedTwice(store, entry) && { edited_twice: true }),
   };
   return settings.mode === "restricted" ? { ...view, ...WITHHELD } : view;
+}
+
+export function editableViewOf(entry: Entry, context: Context, verdict?: Verdict): EditableView {
+  const present = withRevision(context.store, entry);
+  return { ...viewOf(present, context, verdict), revision: present.revision };
 }
 
 /** The id and what is worth knowing at a glance. */

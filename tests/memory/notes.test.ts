@@ -61,7 +61,7 @@ test("superseded and archived entries appear only on request, and can be restore
 
   expect(await box.found("package manager")).toEqual(["We install packages with pnpm"]);
   expect(await box.json(["get", old.id])).toMatchObject({ state: "superseded", superseded_by: fresh.id });
-  expect((await box.run(["supersede", fresh.id, old.id])).stderr).toContain("cannot replace");
+  expect((await box.run(["supersede", fresh.id, old.id])).stderr).toContain("Use that id instead");
 
   await box.json(["forget", fresh.id]);
   expect(await box.found("package manager")).toEqual([]);

@@ -8,6 +8,7 @@ import { editEntry } from "../../memory/edit.ts";
 import type { Entry } from "../../memory/entry.ts";
 import { admit } from "../../memory/intake.ts";
 import { requireEntry } from "../../memory/lookup.ts";
+import { refuseRetired } from "../../memory/successors.ts";
 import { GLOBAL } from "../../project/projects.ts";
 import { filterHere, ID, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
@@ -81,7 +82,7 @@ export function unapprovedNotices(runs: FactRun[]): string[] {
 }
 
 function namedFact(id: string, { store, workspace }: Context): Entry {
-  const entry = requireEntry(store, id);
+  const entry = refuseRetired(store, requireEntry(store, id));
   const name = shortId(entry.id);
   if (!entry.verify) throw new UsageError(`${name} has no command. Add one with \`moorline verify with\`.`);
   if (entry.project === GLOBAL || (entry.project === workspace.project()?.seq && workspace.checkout())) return entry;

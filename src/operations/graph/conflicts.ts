@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { dismissConflict } from "../../graph/unlink.ts";
 import { requireEntry } from "../../memory/lookup.ts";
+import { refuseRetired } from "../../memory/successors.ts";
 import { flag, ID, scopeOf } from "../inputs.ts";
 import { opinionRemark, opinionView, seekVerdicts } from "../llm/opinions.ts";
 import { defineOperation } from "../operation.ts";
@@ -58,8 +59,11 @@ export const conflictsDismiss = defineOperation({
   positionals: ["one", "other"],
   input: z.object({ one: ID, other: ID }),
   run(input, { store, author }) {
-    const [one, other] = [requireEntry(store, input.one), requireEntry(store, input.other)];
-    return { ids: [one.id, other.id], changed: dismissConflict(store, [one, other], author) };
+    return store.write(() => {
+      const one = refuseRetired(store, requireEntry(store, input.one));
+      const other = refuseRetired(store, requireEntry(store, input.other));
+      return { ids: [one.id, other.id], changed: dismissConflict(store, [one, other], author) };
+    });
   },
   render: ({ ids }, { paint }) => `${ids.map((id) => paint("id", shortId(id))).join(" and ")} both stand.`,
 });

@@ -7,6 +7,7 @@ import { requireFact } from "../../graph/fact-queries.ts";
 import { refuseChunk } from "../../memory/edit.ts";
 import { requireEntry } from "../../memory/lookup.ts";
 import { purgeEntries } from "../../memory/purge.ts";
+import { refuseRetired } from "../../memory/successors.ts";
 import { GLOBAL } from "../../project/projects.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
@@ -42,9 +43,9 @@ export const factAdd = defineOperation({
     const { addFact, factsLike, invalidateFact } = await import("../../graph/facts.ts");
     const { store, workspace, author } = context;
     const window = { valid_from: from ? parseTime(from) : undefined, valid_to: to ? parseTime(to) : undefined };
-    const entry = support ? refuseChunk(requireEntry(store, support)).seq : undefined;
     const project = global ? GLOBAL : workspace.ensureProject().seq;
     return store.write(() => {
+      const entry = support ? refuseChunk(refuseRetired(store, requireEntry(store, support))).seq : undefined;
       const { outcome, redacted, ...added } = addFact(store, { ...words, ...window, project, entry, author });
       // Only a fact that brings its own id can have been purged.
       const fact = added.fact as Fact;

@@ -4,8 +4,9 @@ import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
 import { addLink, LINK_TYPES } from "../../graph/links.ts";
 import { unlinkEntries } from "../../graph/unlink.ts";
-import { supersede } from "../../memory/edit.ts";
 import { requireEntry } from "../../memory/lookup.ts";
+import { refuseRetired } from "../../memory/successors.ts";
+import { supersede } from "../../memory/supersede.ts";
 import { ID } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { verbOf } from "./link-view.ts";
@@ -40,6 +41,7 @@ export const link = defineOperation({
       const [source, target] = [requireEntry(store, from), requireEntry(store, to)];
       const ends = { from: source.id, to: target.id, type };
       if (type !== "supersedes") {
+        for (const end of [source, target]) refuseRetired(store, end);
         const { link: made, changed } = addLink(store, { source, target, type, weight, reason, author });
         return { id: made.id, ...ends, weight: made.weight, changed };
       }

@@ -7,10 +7,10 @@ import { type AuditFinding, type Opinion, openFindings, opinionOn } from "../../
 import { openProposals, type Proposal } from "../../llm/proposals.ts";
 import { entriesBySeq } from "../../memory/lookup.ts";
 import type { Context, Style } from "../operation.ts";
-import { type EntryView, recalled, viewOf } from "../view.ts";
+import { type EditableView, editableViewOf, recalled } from "../view.ts";
 import { payerOf } from "./payer.ts";
 
-export type FindingView = Omit<AuditFinding, "entry"> & { note: EntryView };
+export type FindingView = Omit<AuditFinding, "entry"> & { note: EditableView };
 export type ProposalView = Omit<Proposal, "project">;
 
 /** A model's words repeat stored text, so restricted mode shows none of them. */
@@ -21,7 +21,7 @@ function visibleProject({ settings, workspace }: Context): number | undefined {
 export function findingViews(context: Context): FindingView[] {
   const project = visibleProject(context);
   return (project ? openFindings(context.store, project) : []).flatMap(({ entry, ...finding }) =>
-    entriesBySeq(context.store, [entry]).map((note) => ({ ...finding, note: viewOf(note, context) })),
+    entriesBySeq(context.store, [entry]).map((note) => ({ ...finding, note: editableViewOf(note, context) })),
   );
 }
 

@@ -5,8 +5,10 @@ import { isProofNote } from "../../evidence/marks.ts";
 import { markConfirmed, refuseChunk } from "../../memory/edit.ts";
 import type { Entry } from "../../memory/entry.ts";
 import { requireEntry } from "../../memory/lookup.ts";
+import { refuseReworded } from "../../memory/rebase.ts";
+import { refuseRetired } from "../../memory/successors.ts";
 import { makesClaims, writeAnchor } from "../../verify/anchors.ts";
-import { flag, ID } from "../inputs.ts";
+import { flag, ID, REVISION } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { checkContext, claimsSentence } from "../view.ts";
 import type { ClaimReport } from "./claiming.ts";
@@ -20,9 +22,12 @@ export const confirm = defineOperation({
   input: z.object({
     id: ID,
     force: flag("Confirm it although something that it cites is gone, and stop checking that."),
+    revision: REVISION.describe("The revision that you read. A note that was reworded since is not confirmed."),
   }),
-  async run({ id, force }, context) {
-    const entry = requireEntry(context.store, id);
+  async run({ id, force, revision }, context) {
+    const { store } = context;
+    const entry = refuseRetired(store, requireEntry(store, id));
+    if (revision) refuseReworded(store, entry, revision);
     return { id: entry.id, ...(await confirmEntry(entry, { force }, context)) };
   },
   render: ({ id, claims }, { paint }) => `Confirmed ${paint("id", shortId(id))}.${claimsSentence(claims)}`,

@@ -16,7 +16,7 @@ import {
   proposalViews,
 } from "../llm/opinions.ts";
 import { defineOperation } from "../operation.ts";
-import { type EntryView, entryLines, verdictsOn, viewOf } from "../view.ts";
+import { type EditableView, type EntryView, editableViewOf, entryLines, verdictsOn } from "../view.ts";
 import { describeConflict } from "./conflicts.ts";
 
 export interface ConflictPair {
@@ -43,7 +43,8 @@ export const review = defineOperation({
     const { contradicted = [], stale = [] } = Object.groupBy(failing, ({ seq }) => verdicts.get(seq)?.status ?? "");
     const found = (scope.projects ?? []).flatMap((project) => openConflicts(store, project));
     const conflicts = [...new Map(found.map((pair) => [pair.older.id + pair.newer.id, pair])).values()];
-    const view = (entry: (typeof notes)[number]): EntryView => viewOf(entry, context, verdicts.get(entry.seq));
+    const view = (entry: (typeof notes)[number]): EditableView =>
+      editableViewOf(entry, context, verdicts.get(entry.seq));
     const [findings, proposed] = [findingViews(context), proposalViews(context)];
     return {
       counts: {

@@ -4,6 +4,7 @@ import { shortId } from "../../base/ids.ts";
 import { editEntry, refuseChunk } from "../../memory/edit.ts";
 import { requireEntry } from "../../memory/lookup.ts";
 import { revisionsOf } from "../../memory/revisions.ts";
+import { refuseRetired } from "../../memory/successors.ts";
 import { finishJobs, ID, WAIT } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { viewsOf } from "../view.ts";
@@ -21,7 +22,7 @@ export const rollback = defineOperation({
   }),
   async run({ id, revision, wait }, context) {
     const { store, author } = context;
-    const before = refuseChunk(requireEntry(store, id));
+    const before = refuseChunk(refuseRetired(store, requireEntry(store, id)));
     const revisions = revisionsOf(store, before);
     const wanted = revisions.find(({ number }) => number === revision);
     if (!wanted) {
@@ -38,8 +39,6 @@ export const rollback = defineOperation({
   },
   render: ({ id, revision, changed }, { paint }) =>
     `${paint("id", shortId(id))} ${changed ? "now says" : "already says"} what revision ${revision} said.`,
-  notices: ({ id, state, status, reason }) => [
-    ...(status === "stale" || status === "contradicted" ? [`That wording is ${status}: ${reason}.`] : []),
-    ...(state === "active" ? [] : [`It is still ${state}; \`moorline restore ${shortId(id)}\` brings it back.`]),
-  ],
+  notices: ({ status, reason }) =>
+    status === "stale" || status === "contradicted" ? [`That wording is ${status}: ${reason}.`] : [],
 });
