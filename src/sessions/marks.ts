@@ -18,6 +18,8 @@ export interface Marks {
   window?: number;
   /** The highest share of the window that was announced since the last compaction. */
   warnedAt?: number;
+  /** The folder that the conversation began in. Kept only while the config treats some folders apart. */
+  beganIn?: string;
   /** The agent was told that the store is missing. */
   knowsOfDeletion?: boolean;
 }
