@@ -12,6 +12,7 @@ import { pausesOn } from "../sessions/exclusions.ts";
 import { addMarks, readMarks } from "../sessions/marks.ts";
 import { spool, spooled } from "../sessions/spool.ts";
 import { explainStoreError } from "../store/errors.ts";
+import { wasDeleted } from "../store/files.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 import type { Injection, Occasion } from "./injection.ts";
 
@@ -46,14 +47,18 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   const occasion = settings.disable ? undefined : await attempt(() => look(event, settings));
   const off = settings.disable || occasion === "paused";
   const given: number[] = [];
+  let hashes: (number | null)[] | undefined;
   let injected = "";
 
   if (occasion && occasion !== "paused") {
     const recalled = await attempt(() => recall(occasion));
+    hashes = await attempt(() => recalled?.hashes(occasion.store));
     const notices = (await attempt(() => noticesFor(occasion))) ?? [];
     injected = [recalled?.text(), ...notices].filter(Boolean).join("\n");
     inject(injected);
     given.push(...(recalled?.given ?? []));
+  } else if (!off && wasDeleted(storePath(settings.home))) {
+    await attempt(async () => inject((await import("./deleted-store.ts")).noticeOfDeletion(event, settings)));
   }
   if (given.length > 0) await attempt(() => addMarks(settings.home, event.conversation, { given }));
   else if (event.name === "PreToolUse") return;
@@ -61,7 +66,7 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   const { client, conversation, parent, cwd, transcript, promptId } = event;
   const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
   const reading = await attempt(() => hookReading(event, settings, injected));
-  if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, { ...record, reading }));
+  if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, { ...record, hashes, reading }));
   if (off ? spooled(settings.home).length > MAX_SPOOLED_WHILE_OFF : needsWorker(event, settings)) {
     await summonWorker(event, settings);
   }

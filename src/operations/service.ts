@@ -5,6 +5,7 @@ import { findModel } from "../embed/models.ts";
 import { backUpIfDue } from "../exchange/backup/schedule.ts";
 import { wakeForEmbedding } from "../ipc/queue.ts";
 import { Workspace } from "../project/workspace.ts";
+import { catchUp } from "../sessions/unread.ts";
 import { refreshSharedNotes } from "../share/refresh.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { openStore, type Store } from "../store/store.ts";
@@ -18,6 +19,11 @@ export const PROJECT_INPUT = {
 /** An operation that must also work on a store too damaged to open. `rescue` runs first, and gives `run` its input. */
 export interface Rescuer extends Operation {
   rescue(input: Record<string, unknown>, settings: Settings, caller: Caller): Promise<Record<string, unknown>>;
+}
+
+/** An operation that needs no store, so that it also works when that is missing or damaged. */
+export interface Storeless extends Operation {
+  runWithoutStore(settings: Settings): unknown;
 }
 
 export function isAllowed({ access }: Operation, mode: Settings["mode"]): boolean {
@@ -46,7 +52,11 @@ export function parseInput<Schema extends z.ZodObject>(
 export class Service {
   #store: Store | undefined;
 
-  async perform(operation: Operation | Rescuer, given: Record<string, unknown>, caller: Caller): Promise<unknown> {
+  async perform(
+    operation: Operation | Rescuer | Storeless,
+    given: Record<string, unknown>,
+    caller: Caller,
+  ): Promise<unknown> {
     const settings = loadSettings();
     findModel(settings.model);
     if (!isAllowed(operation, settings.mode)) {
@@ -55,6 +65,7 @@ export class Service {
           "The user can change that with `mode` in config.toml, or MOORLINE_MODE.",
       );
     }
+    if ("runWithoutStore" in operation) return operation.runWithoutStore(settings);
     const input = "rescue" in operation ? await operation.rescue(given, settings, caller) : given;
     const store = this.#open(settings, operation);
     try {
@@ -65,6 +76,7 @@ export class Service {
       if (operation.access === "write" || (hasNewCopies && store.writable))
         setImmediate(() => void wakeForEmbedding(settings));
       if (store.writable) backUpIfDue(settings);
+      if (store.writable) void catchUp(store, settings);
       return result;
     } catch (error) {
       throw explainStoreError(error, store.path);

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import type { Settings } from "../base/settings.ts";
+import type { Environment, Settings } from "../base/settings.ts";
 import { byteSize, count } from "../base/text.ts";
 import { findTranscripts, type TranscriptFile } from "../clients/transcripts/find.ts";
 import { readTranscript } from "../clients/transcripts/read.ts";
@@ -27,7 +27,10 @@ export interface BackfillRequest {
   /** Only counts the files that would be read. */
   dryRun?: boolean;
   reasoning?: boolean;
-  onProgress(message: string): void;
+  /** Says where the transcripts are. By default, this process's own. */
+  env?: Environment;
+  /** It is awaited, so that the worker can answer queries meanwhile. */
+  onProgress(message: string): unknown;
 }
 
 export interface BackfillReport {
@@ -54,12 +57,12 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     ...{ client, dry_run: dryRun, transcripts: 0, bytes: 0, unchanged: 0, messages: 0, skipped_lines: 0 },
     ...{ unknown_format: [], failed: [] },
   };
-  const files = findTranscripts(client);
+  const files = findTranscripts(client, request.env);
   const source = { client, reasoning: request.reasoning || settings.keep_reasoning, metrics: settings.metrics };
   for (const [index, file] of files.entries()) {
-    const onBatch = (): void =>
+    const onBatch = (): unknown =>
       onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
-    onBatch();
+    await onBatch();
     try {
       if (!(await isWanted(file, request))) continue;
       if (isUpToDate(store, client, file.path)) {

@@ -3,7 +3,8 @@ import { byteSize, count } from "../../base/text.ts";
 import type { Client } from "../../clients/table.ts";
 import { findTranscripts } from "../../clients/transcripts/find.ts";
 import { wakeForEmbedding } from "../../ipc/queue.ts";
-import { backfill, describeBackfill } from "../../sessions/backfill.ts";
+import { describeBackfill } from "../../sessions/backfill.ts";
+import { backfillNowOrLater } from "../../sessions/backfill-later.ts";
 import { isUpToDate } from "../../sessions/ingest.ts";
 import { openStore } from "../../store/store.ts";
 import { askToConfirm, showProgress, tell } from "../terminal.ts";
@@ -19,7 +20,9 @@ export async function offerBackfill(clients: Client[], settings: Settings, mayAs
     const size = byteSize(unread.reduce((sum, { bytes }) => sum + bytes, 0));
     const history = `${title} has ${count(unread.length, "earlier transcript")} here (${size}).`;
     if (mayAsk && (await askToConfirm(`${history} Make that history searchable?`))) {
-      tell(describeBackfill(await backfill({ store, settings, client: agent.name, onProgress: showProgress })));
+      tell(
+        describeBackfill(await backfillNowOrLater({ store, settings, client: agent.name, onProgress: showProgress })),
+      );
       await wakeForEmbedding(settings);
     } else {
       tell(`${history} \`moorline import --from ${agent.name}\` makes that history searchable.`);

@@ -80,11 +80,21 @@ async function bringIn(given: Input, context: Context): Promise<ImportResult> {
       `--from ${client} finds the transcripts and their projects itself. Leave out ${path ? "the path" : "--global"}.`,
     );
   }
-  const { backfill, describeBackfill } = await import("../../sessions/backfill.ts");
+  const { describeBackfill } = await import("../../sessions/backfill.ts");
+  const { backfillNowOrLater } = await import("../../sessions/backfill-later.ts");
   const { store, settings, workspace, progress: onProgress } = context;
   // A folder in which nothing was stored yet needs its project first, for the transcripts to be matched with.
   const project = workspace.isChosen ? (workspace.project() ?? workspace.ensureProject()) : undefined;
-  const report = await backfill({ store, settings, client, since, project, dryRun, reasoning: thinking, onProgress });
+  const report = await backfillNowOrLater({
+    store,
+    settings,
+    client,
+    since,
+    project,
+    dryRun,
+    reasoning: thinking,
+    onProgress,
+  });
   const summary = describeBackfill(report);
   return { ...report, summary, imported: report.messages, failed: report.failed.length, errors: report.failed };
 }
