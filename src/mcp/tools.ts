@@ -9,7 +9,8 @@ import { logCall, type ToolCall } from "../metrics/call-log.ts";
 import { AGENT_PAGE_CHARS } from "../operations/get.ts";
 import { OPERATIONS } from "../operations/index.ts";
 import { type Operation, type Style, type Tool, toolName } from "../operations/operation.ts";
-import { isAllowed, PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
+import { isAllowed, PROJECT_INPUT, Service } from "../operations/service.ts";
+import { readArguments } from "./arguments.ts";
 
 const FOR_AGENT: Style = { forAgent: true, paint: (_role, text) => text };
 
@@ -56,7 +57,9 @@ export class Toolbox {
       if (!offer)
         throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
       const { operation, schema } = offer;
-      const input = parseInput(schema, asModelsMeanIt(given, schema));
+      // `context` is a read that can also save its text.
+      const stores = operation.access === "write" || given.save !== undefined;
+      const input = readArguments(given, { name, schema, stores });
       const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {}, signal };
       const result = await this.#service.perform(operation, input, caller);
       const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
@@ -72,16 +75,6 @@ export class Toolbox {
 function wordingOf(error: unknown): string {
   if (!(error instanceof EditConflict)) return messageOf(error);
   return `${error.advice}\n${fence(clip(error.presentText, AGENT_PAGE_CHARS))}`;
-}
-
-/** Models send null for what they leave out, and a single value for a list of one. */
-function asModelsMeanIt(given: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
-  const isList = (field: string): boolean => schema.shape[field]?.def.innerType instanceof z.ZodArray;
-  return Object.fromEntries(
-    Object.entries(given)
-      .filter(([, value]) => value !== null)
-      .map(([field, value]) => [field, typeof value === "string" && isList(field) ? [value] : value]),
-  );
 }
 
 // Every conversation pays for this list, so it keeps only types, choices and short hints. Bounds show up in errors.

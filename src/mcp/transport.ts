@@ -1,6 +1,7 @@
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
 import { MAX_MESSAGE_BYTES } from "../base/limits.ts";
 import { boundedLines, type Overlong } from "../base/lines.ts";
+import { isObject } from "./values.ts";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -50,7 +51,7 @@ export class StdioTransport implements Transport {
     if (!text) return;
     let message: JSONRPCMessage;
     try {
-      message = parseJSONRPCMessage(JSON.parse(text));
+      message = parseJSONRPCMessage(withArgumentsAsObject(JSON.parse(text)));
     } catch (error) {
       const code = error instanceof SyntaxError ? PARSE_ERROR : INVALID_REQUEST;
       this.#refuse(idOf({ head: text, tail: text }), code, "That is not a JSON-RPC message. Send one a line.");
@@ -71,6 +72,13 @@ export class StdioTransport implements Transport {
     this.#output.write(`${JSON.stringify(message)}\n`);
     await this.#output.flush();
   }
+}
+
+/** Some clients pass a call's arguments on as the model wrote them. The SDK would refuse those before a tool could. */
+function withArgumentsAsObject(message: { method?: string; params?: { arguments?: unknown } } | null): unknown {
+  const given = message?.params?.arguments;
+  if (message?.method !== "tools/call" || given === undefined || isObject(given)) return message;
+  return { ...message, params: { ...message.params, arguments: given ? { arguments: given } : {} } };
 }
 
 // Clients put the id either before the parameters or after them.

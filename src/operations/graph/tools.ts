@@ -17,6 +17,8 @@ type Route = [operation: Operation, fields: Record<string, string>];
 interface Routed<Action> {
   action: Action;
   result: unknown;
+  /** The fields that were given, and that this action has no use for. */
+  ignored?: string[];
 }
 
 function routing<Action extends string>(routes: Record<Action, Route>) {
@@ -25,10 +27,19 @@ function routing<Action extends string>(routes: Record<Action, Route>) {
       const [operation, fields] = routes[input.action];
       const given = Object.entries(fields).map(([key, field]) => [key, input[field] === "" ? undefined : input[field]]);
       const parsed = parseInput(operation.input, Object.fromEntries(given), (key) => fields[key] ?? key);
-      return { action: input.action, result: await operation.run(parsed, context) };
+      const used = ["action", "project", ...Object.values(fields)];
+      const ignored = Object.keys(input).filter((field) => input[field] && !used.includes(field));
+      return {
+        action: input.action,
+        result: await operation.run(parsed, context),
+        ...(ignored.length > 0 && { ignored }),
+      };
     },
     render: ({ action, result }: Routed<Action>, style: Style): string => routes[action][0].render(result, style),
-    notices: ({ action, result }: Routed<Action>): string[] => routes[action][0].notices?.(result) ?? [],
+    notices: ({ action, result, ignored }: Routed<Action>): string[] => [
+      ...(ignored ? [`${action} takes no ${ignored.join(" or ")}, so that was ignored.`] : []),
+      ...(routes[action][0].notices?.(result) ?? []),
+    ],
   };
 }
 
