@@ -32,7 +32,12 @@ export function mendReferences(store: Store): void {
       store.value("SELECT 1 FROM pragma_table_info(?) WHERE name = ?", table, column),
     );
   const references = {
-    ...Object.fromEntries(holders("entry").map((table) => [table, ["entry"]])),
+    // An injection outlives its entry.
+    ...Object.fromEntries(
+      holders("entry")
+        .filter((table) => table !== "injections")
+        .map((table) => [table, ["entry"]]),
+    ),
     ...OTHER_REFERENCES,
   };
   for (const [table, columns] of Object.entries(references)) {

@@ -76,7 +76,7 @@ function noteConversation(store: Store, record: HookRecord, { project, root }: P
 }
 
 function absorb(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
-  const { event, at, conversation: id, parent, given = [] } = record;
+  const { event, at, conversation: id, parent } = record;
   const top = parent ?? id;
   noteConversation(store, record, { project, root });
   meterHook(store, settings, record, { project, root });
@@ -84,17 +84,21 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   store.run("UPDATE conversations SET seen_at = ?, is_open = coalesce(?, is_open) WHERE id = ?", at, isOpen, top);
   noteHooksOn(store, top, at);
   noteTranscript(store, record);
-  // An entry can be purged between the hook and now.
-  store.run(
-    `INSERT OR IGNORE INTO injections
-     SELECT ?, ?, ?, seq, given.key FROM json_each(?) AS given JOIN entries ON seq = value`,
-    ...[id, at, event, JSON.stringify(given)],
-  );
+  noteInjections(store, record);
   if (CAPTURING.includes(event)) queueCapture(store, top);
   if (event === "SessionStart") captureAbandoned(store, settings, project);
   if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`))
     queueIndex(store, settings, record.cwd, { automatic: true });
+}
+
+function noteInjections(store: Store, { conversation, at, event, given = [], hashes = [] }: HookRecord): void {
+  // An entry can be purged between the hook and now.
+  const sql = `INSERT OR IGNORE INTO injections (conversation, at, event, entry, position, hash)
+               SELECT ?, ?, ?, seq, ?, ? FROM entries WHERE seq = ?`;
+  for (const [position, seq] of given.entries()) {
+    store.run(sql, conversation, at, event, position, hashes[position] ?? null, seq);
+  }
 }
 
 function absorbOff(store: Store, record: HookRecord): void {

@@ -5,7 +5,8 @@ import type { ConversationRow } from "./conversations.ts";
 export interface Injected {
   at: number;
   event: string;
-  entries: number[];
+  /** By `seq`, each with the hash of its text at the time, if that was recorded. */
+  given: { seq: number; hash: number | null }[];
 }
 
 /** The latest first, without subagents and without those of which nothing is kept. */
@@ -30,11 +31,11 @@ export function entriesOfFamily(store: Store, family: string[]): number[] {
 }
 
 export function injectionsInto(store: Store, conversation: string): Injected[] {
-  const sql = "SELECT at, event, entry FROM injections WHERE conversation = ? ORDER BY at, event, position";
-  const rows = store.all<{ at: number; event: string; entry: number }>(sql, conversation);
+  const sql = "SELECT at, event, entry, hash FROM injections WHERE conversation = ? ORDER BY at, event, position";
+  const rows = store.all<{ at: number; event: string; entry: number; hash: number | null }>(sql, conversation);
   const byHook = new Map<string, Injected>();
-  for (const { at, event, entry } of rows) {
-    byHook.getOrInsert(`${at} ${event}`, { at, event, entries: [] }).entries.push(entry);
+  for (const { at, event, entry, hash } of rows) {
+    byHook.getOrInsert(`${at} ${event}`, { at, event, given: [] }).given.push({ seq: entry, hash });
   }
   return [...byHook.values()];
 }

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { storePath } from "../../src/store/store.ts";
-import { PATIENT } from "../hooks/agent.ts";
+import { agent, CLIENTS, PATIENT, said, settle } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { assertSound } from "./soundness.ts";
 
@@ -29,6 +29,7 @@ test("no command, server or worker makes an empty store beside backups, and each
   expect(await call("search", { query: "invoices" })).toEqual({ isError: true, text: advice });
   expect(await call("remember", { text: "no" })).toEqual({ isError: true, text: advice });
   expect(await box.run(["doctor"])).toMatchObject({ code: 1, stdout: advice });
+  expect((await box.json(["backup", "list"])).backups).toHaveLength(1);
   expect(existsSync(storePath(box.home))).toBe(false);
 
   expect(await box.json(["backup", "restore", backup])).toMatchObject({ entries: 1, kept: null });
@@ -36,6 +37,22 @@ test("no command, server or worker makes an empty store beside backups, and each
   assertSound(box, [NOTE, "later"]);
   expect(readdirSync(join(box.home, "backups"))).toEqual(backups);
 });
+
+test.each(CLIENTS)(
+  "a hook of %s has the agent tell the user, once, and its turn is read after a restore",
+  async (client) => {
+    const { box, backup, advice } = await afterDeletion();
+    const talk = agent(box, client);
+    expect(await talk.start()).toEqual(advice);
+    expect(await talk.prompt("Ship on Fridays.")).toBe("");
+    await talk.fire("Stop");
+    expect(existsSync(storePath(box.home))).toBe(false);
+
+    await box.json(["backup", "restore", backup]);
+    await settle(box);
+    expect(said(box)).toEqual(["user: Ship on Fridays."]);
+  },
+);
 
 test("moving the backups away starts afresh", async () => {
   const { box, call } = await afterDeletion();

@@ -1,10 +1,11 @@
 // These mount file systems, so disk.test.ts runs them in a namespace of their own.
-import { expect, onTestFinished, test } from "bun:test";
+import { describe, expect, onTestFinished, test } from "bun:test";
 import { mkdirSync, readdirSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
+import { stopWorker } from "../../src/ipc/client.ts";
 import { agent, PATIENT, said, settle } from "../hooks/agent.ts";
-import { eventually, sandbox } from "../support/sandbox.ts";
+import { eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 import { chance, times } from "./chance.ts";
 import { assertSound } from "./soundness.ts";
@@ -20,17 +21,28 @@ async function mount(path: string, ...options: string[]) {
   return unmount;
 }
 
-test("on a full disk nothing is falsely saved and reads go on; with room again, everything catches up", async () => {
-  const box = await sandbox({ env: PATIENT });
-  const random = chance("disk");
+/** A user with one note, whose home is a file system of its own. */
+async function onSmallDisk(env = {}) {
+  const box = await sandbox({ env: { ...PATIENT, ...env } });
+  const ballast = join(box.home, "ballast");
   mkdirSync(box.home);
-  await mount(box.home, "-t", "tmpfs", "-o", "size=24m,mode=700", "tmpfs");
-  const ballast = (leaving: number) => {
+  await $`mount -t tmpfs -o size=24m,mode=700 tmpfs ${box.home}`;
+  onTestFinished(async () => {
+    await stopWorker(box.home);
+    await $`umount --lazy ${box.home}`;
+  });
+  await box.json(["remember", NOTE]);
+  const fill = (leaving: number) => {
     const { bavail, bsize } = statfsSync(box.home);
-    writeFileSync(join(box.home, "ballast"), Buffer.alloc(Math.max(bavail * bsize - leaving, 0)), { flag: "a" });
+    writeFileSync(ballast, Buffer.alloc(Math.max(bavail * bsize - leaving, 0)), { flag: "a" });
   };
+  return { box, fill, free: () => rmSync(ballast) };
+}
+
+test("on a full disk nothing is falsely saved and reads go on; with room again, everything catches up", async () => {
+  const { box, fill: ballast, free } = await onSmallDisk();
+  const random = chance("disk");
   const { call } = await box.mcp();
-  await call("remember", { text: NOTE });
   const claude = agent(box, "claude");
   await claude.turn("Ship on Fridays.");
 
@@ -56,8 +68,8 @@ test("on a full disk nothing is falsely saved and reads go on; with room again, 
     const run = await box.run(args, { stdin: long });
     expect({ args, ...run }).toMatchObject({ code: 1, stderr: expect.stringMatching(/full|space/) });
   }
-  expect(await box.found("invoices")).toEqual([NOTE]);
-  expect((await call("search", { query: "invoices" })).text).toContain(NOTE);
+  expect(await box.found("PostgreSQL")).toEqual([NOTE]);
+  expect((await call("search", { query: "PostgreSQL" })).text).toContain(NOTE);
   const stdin = JSON.stringify({
     session_id: "s",
     cwd: box.cwd,
@@ -71,7 +83,7 @@ test("on a full disk nothing is falsely saved and reads go on; with room again, 
   expect((await box.run(["doctor"])).stdout).toMatch(/WARN +store .*disk is nearly full/);
   expect(await box.run(["config", "set", "threads", "2"])).toMatchObject({ code: 1 });
 
-  rmSync(join(box.home, "ballast"));
+  free();
   expect((await call("remember", { text: refused[0] })).text).toStartWith("Saved");
   await settle(box);
   assertSound(box, [...saved, refused[0]]);
@@ -79,6 +91,70 @@ test("on a full disk nothing is falsely saved and reads go on; with room again, 
   expect(box.sql("SELECT text FROM entries").flat()).not.toContain(refused[1]);
   expect(readdirSync(join(box.home, "backups"))).toEqual([]);
   await box.json(["worker", "--stop"]);
+});
+
+describe("a turn that met a full disk is reported, and read unasked once there is room", () => {
+  const recording = async (box: Sandbox) =>
+    JSON.parse((await box.run(["doctor", "--json"])).stdout).checks.find(({ name }) => name === "recording");
+  /** On a full disk a hook also complains on stderr. */
+  const fire = (box: Sandbox, { transcript }: ReturnType<typeof agent>, event: string, env = {}) => {
+    const file = transcript.save(box.userHome);
+    const payload = { session_id: transcript.id, transcript_path: file, cwd: box.cwd, hook_event_name: event };
+    return box.run(["hook", "--client", transcript.client], { stdin: JSON.stringify(payload), env });
+  };
+
+  test("in the hook, also by a worker that would be idle, and never one that was switched off", async () => {
+    const { box, fill, free } = await onSmallDisk({ MOORLINE_IDLE_SECONDS: "1" });
+    const [claude, codex, off] = [agent(box, "claude"), agent(box, "codex"), agent(box, "claude")];
+    fill(0);
+    for (const talk of [claude, codex, off]) {
+      talk.now().user(talk === off ? "Off the record." : `Asked of ${talk.transcript.client}.`);
+      await fire(box, talk, "Stop", talk === off ? { MOORLINE_DISABLE: "1" } : {});
+    }
+    await Bun.sleep(3000);
+    expect(await recording(box)).toMatchObject({ level: "FAIL", detail: expect.stringContaining("disk is full") });
+
+    free();
+    await eventually(() => said(box).length === 2);
+    await box.json(["import", "--from", "claude", "--wait"]);
+    expect(said(box).sort()).toEqual(["user: Asked of claude.", "user: Asked of codex."]);
+    expect([await recording(box), readdirSync(join(box.home, "spool"))]).toEqual([undefined, []]);
+  });
+
+  test.each([30_000, 80_000, 200_000])("in the job, with %d bytes left, also after a restart", async (leaving) => {
+    const { box, fill, free } = await onSmallDisk();
+    const claude = agent(box, "claude");
+    claude.now().user("Print the log.").assistant(chance("job").words(40_000));
+    await box.json(["worker", "--stop"]);
+    fill(leaving);
+    await fire(box, claude, "Stop");
+    await eventually(async () => (await box.json(["status"])).worker);
+    // Long enough for a job to use up its attempts.
+    await Bun.sleep(leaving === 80_000 ? 7000 : 500);
+    expect(await recording(box)).toMatchObject({ level: "FAIL" });
+
+    await box.json(["worker", "--stop"]);
+    free();
+    expect(await recording(box)).toMatchObject({ level: "WARN" });
+    await box.json(["list"]);
+    await eventually(() => said(box).length === 2);
+  });
+
+  test.each([0, 300_000])("in a backfill, with %d bytes left", async (leaving) => {
+    const { box, fill, free } = await onSmallDisk();
+    for (const n of times(4, String)) {
+      agent(box, "codex").transcript.user(`Step ${n}`).assistant(chance(n).words(20_000)).save(box.userHome);
+    }
+    fill(leaving);
+    expect(await box.run(["import", "--from", "codex"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("read by itself"),
+    });
+    expect(await recording(box)).toMatchObject({ level: "FAIL" });
+
+    free();
+    await eventually(() => said(box).length === 8);
+  });
 });
 
 test("with a read-only home, agents recall and are refused saves, until it can be written again", async () => {

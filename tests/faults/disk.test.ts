@@ -8,5 +8,5 @@ test.skipIf(!canMount)("a full disk and a read-only home, in a mount namespace",
   const child = Bun.spawn(["unshare", "-rm", process.execPath, "test", "--timeout=170000", cases], { stderr: "pipe" });
   const [report, code] = await Promise.all([child.stderr.text(), child.exited]);
   expect(code, report).toBe(0);
-  expect(report).toContain("2 pass");
+  expect(report).toContain("8 pass");
 });

@@ -7,12 +7,13 @@ import { ago } from "../../sessions/age.ts";
 import { archivedRows } from "../../sessions/archive.ts";
 import { type ConversationRow, familyOf, isRunning, requireConversation } from "../../sessions/conversations.ts";
 import { pausesOn } from "../../sessions/exclusions.ts";
-import { injectionsInto, listConversations, messagesOf } from "../../sessions/history.ts";
+import { listConversations, messagesOf } from "../../sessions/history.ts";
 import { ledgerOf } from "../../sessions/ledgers.ts";
 import { narrativeOf } from "../../sessions/narratives.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { entryLines, viewOf, viewsOf } from "../view.ts";
+import { injectedLines, injectedViews } from "./injected.ts";
 
 /** Codex's ids begin with the time, so fewer characters would not tell two of one minute apart. */
 const SHOWN_ID_CHARS = 13;
@@ -71,11 +72,7 @@ export const sessionsShow = defineOperation({
       subagents: familyOf(store, conversation.id).slice(1),
       ledger: ledger ? viewOf(ledger, context) : null,
       narrative: narrative?.state === "active" ? viewOf(narrative, context) : null,
-      injected: injectionsInto(store, conversation.id).map(({ at, event, entries }) => ({
-        at: isoTime(at),
-        event,
-        entries: entriesBySeq(store, entries).map((entry) => viewOf(entry, context)),
-      })),
+      injected: injectedViews(conversation, context),
       turns: await viewsOf(entriesBySeq(store, messagesOf(store, conversation.id).slice(-limit)), context),
     };
   },
@@ -87,7 +84,7 @@ export const sessionsShow = defineOperation({
       section("Ledger", printable(ledger?.text ?? "")),
       section("Narrative", printable(shown.narrative?.text ?? "")),
       section("Subagents", oneLine(subagents.join(", "))),
-      ...injected.map(({ at, event, entries }) => section(`Injected at ${event}, ${at}`, entryLines(entries, style))),
+      ...injected.map((each) => section(`Injected at ${each.event}, ${each.at}`, injectedLines(each, style))),
       section(turns.length < messages ? `The last ${turns.length} messages` : "Messages", entryLines(turns, style)),
     ]
       .filter(Boolean)

@@ -1,7 +1,9 @@
 import { Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortId } from "../../../../base/ids.ts";
 import { count } from "../../../../base/text.ts";
+import { WORDING_NOTES } from "../../../../operations/sessions/wording-notes.ts";
 import type { EntryView } from "../../../../operations/view.ts";
 import type { ResultOf } from "../../core/api.ts";
 import { clockOf, momentOf } from "../../core/format.ts";
@@ -104,7 +106,7 @@ function Turn({ turn: { id, speaker, text, created_at } }: { turn: EntryView }):
   );
 }
 
-function Injection({ at, event, entries }: Shown["injected"][number]): VNode {
+function Injection({ at, event, entries, gone }: Shown["injected"][number]): VNode {
   return (
     <li>
       <span class="speaker">
@@ -112,13 +114,25 @@ function Injection({ at, event, entries }: Shown["injected"][number]): VNode {
       </span>
       <div class="injection">
         <p>
-          <Sparkles size={12} /> Injected {count(entries.length, "entry", "entries")}{" "}
+          <Sparkles size={12} /> Injected {count(entries.length + gone, "entry", "entries")}{" "}
           {OCCASIONS[event] ?? `at ${event}`}
         </p>
         {entries.map((entry) => (
-          <EntryLink key={entry.id} entry={entry} />
+          <InjectedEntry key={entry.id} entry={entry} />
         ))}
+        {gone > 0 && <small class="muted">No longer stored: {count(gone, "entry", "entries")}.</small>}
       </div>
     </li>
+  );
+}
+
+/** The link leads to the entry as it is today. */
+function InjectedEntry({ entry }: { entry: Shown["injected"][number]["entries"][number] }): VNode {
+  const note = WORDING_NOTES[entry.wording];
+  return (
+    <>
+      <EntryLink entry={{ ...entry, text: entry.text || shortId(entry.id) }} />
+      {note && <small class="muted">{note}</small>}
+    </>
   );
 }
