@@ -1,3 +1,4 @@
+import { GLOBAL } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 
 export const GROUPS = ["notes", "sessions", "code"] as const;
@@ -24,6 +25,8 @@ export interface Scope {
   groups?: readonly Group[];
   /** Also what is superseded or archived. */
   retired?: boolean;
+  /** False leaves out the conversations that belong to no project. */
+  globalSessions?: boolean;
 }
 
 export function shelfFor(store: Store, project: number, group: Group, retired: boolean): number {
@@ -34,13 +37,15 @@ export function shelfFor(store: Store, project: number, group: Group, retired: b
   );
 }
 
-export function shelvesIn(store: Store, { projects, groups = GROUPS, retired = false }: Scope): Shelf[] {
+export function shelvesIn(store: Store, scope: Scope): Shelf[] {
+  const { projects, groups = GROUPS, retired = false, globalSessions = true } = scope;
   return store
     .all<Shelf>(
       "SELECT * FROM shelves WHERE entries > 0 AND (?1 IS NULL OR project IN (SELECT value FROM json_each(?1)))",
       projects ? JSON.stringify(projects) : null,
     )
-    .filter((shelf) => groups.includes(shelf.grouping) && (retired || !shelf.retired));
+    .filter((shelf) => groups.includes(shelf.grouping) && (retired || !shelf.retired))
+    .filter((shelf) => globalSessions || shelf.project !== GLOBAL || shelf.grouping !== "sessions");
 }
 
 export function entriesOn(shelves: Shelf[]): number {

@@ -1,4 +1,5 @@
 import type { Entry } from "../memory/entry.ts";
+import { isForeign } from "../memory/foreign.ts";
 import { entryBySeq } from "../memory/lookup.ts";
 import type { Store } from "../store/store.ts";
 import { alikeInWords } from "./alike-in-words.ts";
@@ -68,5 +69,8 @@ export function recordSuspicion(store: Store, { kind, older, newer }: Conflict):
 
 function conflictOf(store: Store, { first, second, kind }: Pair): Conflict[] {
   const [one, other] = [entryBySeq(store, first), entryBySeq(store, second)];
-  return one && other ? [{ kind, ...byAge(one, other) }] : [];
+  if (!one || !other) return [];
+  const { older, newer } = byAge(one, other);
+  const isOverruled = isForeign(store, newer) && !isForeign(store, older);
+  return [isOverruled ? { kind, older: newer, newer: older } : { kind, older, newer }];
 }

@@ -1,4 +1,5 @@
 import { type Entry, groupOf } from "../memory/entry.ts";
+import { isInFuture } from "../memory/foreign.ts";
 import { judgePair, type Suspicion } from "./judge-pair.ts";
 import { statementOf } from "./statement.ts";
 
@@ -10,6 +11,7 @@ const MAX_SUSPICIONS = 3;
 export interface Conflict {
   kind: Suspicion | "contradiction";
   older: Entry;
+  /** The one that prevails. Against a foreign note, whose date proves nothing, that is the user's own. */
   newer: Entry;
 }
 
@@ -37,8 +39,9 @@ export function canConflict({ kind, state, text }: Entry): boolean {
   return isPoint && state === "active";
 }
 
-/** By when they were first written: pinning or tagging an old note does not make it the newer. */
+/** By when they were first written: neither pinning an old note nor dating it in the future makes it the newer. */
 export function byAge(one: Entry, other: Entry): { older: Entry; newer: Entry } {
-  const isOlder = (one.created_at - other.created_at || one.seq - other.seq) < 0;
+  const writtenAt = ({ created_at }: Entry): number => (isInFuture(created_at) ? 0 : created_at);
+  const isOlder = (writtenAt(one) - writtenAt(other) || one.seq - other.seq) < 0;
   return isOlder ? { older: one, newer: other } : { older: other, newer: one };
 }

@@ -1,11 +1,13 @@
 // The part of a brief that says where work stopped.
+
 import { shortId } from "../base/ids.ts";
 import { clip } from "../base/text.ts";
 import type { Entry } from "../memory/entry.ts";
 import { entryHead } from "../recall/line.ts";
+import { isGlobalChat } from "../recall/scope.ts";
 import { ago } from "../sessions/age.ts";
 import { CLIENT_TITLES } from "../sessions/conversations.ts";
-import { ledgerOf, recentLedgers } from "../sessions/ledgers.ts";
+import { latestHandOff, ledgerOf } from "../sessions/ledgers.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import type { Occasion } from "./injection.ts";
 import { justCleared, type Past, pastConversations } from "./last-conversation.ts";
@@ -27,7 +29,7 @@ export function whereWorkStopped(occasion: Occasion, budget: number): Item[] {
   // A subagent's past is the conversation that started it.
   const own = event.source === "compact" ? event.conversation : event.parent;
   const ownLedger = own && ledgerOf(store, own);
-  if (ownLedger) {
+  if (ownLedger && !isGlobalChat(ownLedger)) {
     const heading = event.parent ? "The conversation that started you:" : "This conversation so far:";
     return [diaryItem(heading, ownLedger, budget * SHARE.ledger), ...handOff(occasion, ownLedger, budget)];
   }
@@ -43,8 +45,8 @@ export function whereWorkStopped(occasion: Occasion, budget: number): Item[] {
 
 /** The latest diary entry that an agent wrote, unless it is older than the conversation of the ledger. */
 function handOff({ store, project }: Occasion, ledger: Entry | undefined, budget: number): Item[] {
-  const written = (project ? recentLedgers(store, project, 5) : []).find(({ session }) => session === null);
-  if (!written || written.pinned || written.updated_at < (ledger?.created_at ?? 0)) return [];
+  const written = project && latestHandOff(store, project, ledger?.created_at ?? 0);
+  if (!written || written.pinned) return [];
   return [diaryItem("Hand-off:", written, budget * SHARE.handOff)];
 }
 

@@ -1,8 +1,9 @@
 import { BYTES_PER_TOKEN } from "../base/text.ts";
 import { shelvesIn } from "../catalog/shelves.ts";
+import { IN_FUTURE, IS_FOREIGN, isForeign } from "../memory/foreign.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
-import { GLOBAL } from "../project/projects.ts";
 import { entryLine } from "../recall/line.ts";
+import { globalChatNotes, recallScope } from "../recall/scope.ts";
 import { isCaptureQueued } from "../sessions/capture-queue.ts";
 import { spooled } from "../sessions/spool.ts";
 import { visibleIn } from "../share/visibility.ts";
@@ -17,13 +18,17 @@ const NOTE_CHARS = 280;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
 
-const QUERIES = {
-  "Pinned:": `INDEXED BY entries_pinned WHERE pinned AND shelf IN (SELECT value FROM json_each(?))
-              ORDER BY importance DESC, updated_at DESC LIMIT 20`,
-  "Preferences:": `WHERE kind = 'preference' AND NOT pinned AND shelf IN (SELECT value FROM json_each(?))
-                   ORDER BY shared IS NOT NULL, importance DESC, updated_at DESC LIMIT 8`,
-  "Recent decisions:": `WHERE kind = 'decision' AND NOT pinned AND shelf IN (SELECT value FROM json_each(?))
-                        ORDER BY updated_at DESC, seq DESC LIMIT 5`,
+/** A section that the user's own notes fill still shows this many foreign ones, if the budget has room. */
+const LEAST_FOREIGN = 2;
+
+const SECTIONS = {
+  "Pinned:": { where: "INDEXED BY entries_pinned WHERE pinned", order: "importance DESC, updated_at DESC", most: 20 },
+  "Preferences:": {
+    where: "WHERE kind = 'preference' AND NOT pinned",
+    order: "importance DESC, updated_at DESC",
+    most: 8,
+  },
+  "Recent decisions:": { where: "WHERE kind = 'decision' AND NOT pinned", order: "updated_at DESC, seq DESC", most: 5 },
 };
 
 /** What a conversation or a subagent starts with. */
@@ -44,9 +49,14 @@ export async function recall(occasion: Occasion): Promise<Injection> {
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
     injection.add(heading, line(entry && verdicts.get(entry.seq)), entry?.seq);
 
-  // Room is given out by rank, and what got some is then written by section.
+  // Room is given out by rank, to the user's own entries first, and what got some is then written by section.
   const trial = new Injection(budget);
-  const ranked = [...pinned.toSpliced(FIRST_PINNED, 0, ...past), ...alternating(preferences, decisions)];
+  const foreign = new Set(items.filter(({ entry }) => entry && isForeign(occasion.store, entry)));
+  const byRank = (keep: (item: Item) => boolean): Item[] => [
+    ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...past.filter(keep)),
+    ...alternating(preferences.filter(keep), decisions.filter(keep)),
+  ];
+  const ranked = [...byRank((item) => !foreign.has(item)), ...byRank((item) => foreign.has(item))];
   const chosen = ranked.filter((item) => addTo(trial, item));
   for (const item of items) if (chosen.includes(item)) addTo(brief, item);
   return brief;
@@ -58,12 +68,17 @@ async function untilCaptured({ store, settings, event }: Occasion): Promise<void
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
 }
 
-function notesUnder(heading: keyof typeof QUERIES, { store, project, checkout, marks }: Occasion): Item[] {
-  const projects = project ? [GLOBAL, project.seq] : [GLOBAL];
-  const shelves = shelvesIn(store, { projects, groups: heading === "Pinned:" ? ["notes", "sessions"] : ["notes"] });
-  const seqs = store
-    .column<number>(`SELECT seq FROM entries ${QUERIES[heading]}`, JSON.stringify(shelves.map(({ seq }) => seq)))
-    .filter((seq) => !marks.given.includes(seq));
+function notesUnder(heading: keyof typeof SECTIONS, { store, project, checkout, marks }: Occasion): Item[] {
+  const { where, order, most } = SECTIONS[heading];
+  const scope = recallScope(project, heading === "Pinned:" ? ["notes", "sessions"] : ["notes"]);
+  const shelves = JSON.stringify(shelvesIn(store, scope).map(({ seq }) => seq));
+  const chatNotes = JSON.stringify(globalChatNotes(store));
+  const sql = `SELECT seq FROM entries ${where} AND shelf IN (SELECT value FROM json_each(?))
+                 AND seq NOT IN (SELECT value FROM json_each(?)) AND ${IS_FOREIGN} = ?
+               ORDER BY ${IN_FUTURE}, ${order} LIMIT ?`;
+  const own = store.column<number>(sql, shelves, chatNotes, 0, most);
+  const foreign = store.column<number>(sql, shelves, chatNotes, 1, Math.max(most - own.length, LEAST_FOREIGN));
+  const seqs = [...own, ...foreign].filter((seq) => !marks.given.includes(seq));
   return entriesBySeq(store, seqs)
     .filter(visibleIn({ store, project, checkout }))
     .map((entry) => ({

@@ -1,5 +1,4 @@
 import { type Entry, groupOf } from "../memory/entry.ts";
-import { GLOBAL } from "../project/projects.ts";
 import { parseQuery } from "../search/query.ts";
 import { quotes } from "../sessions/ledgers.ts";
 import { hiddenSharedNotes } from "../share/visibility.ts";
@@ -8,6 +7,7 @@ import { intentOf } from "./intent.ts";
 import { entryLine } from "./line.ts";
 import type { LiveSession, PromptRequest, Recalled } from "./prompt.ts";
 import { findRelevant } from "./relevant.ts";
+import { globalChatNotes, recallScope } from "./scope.ts";
 import { checkAll, distinct } from "./standing.ts";
 
 /** How many hits are considered for each excerpt that may be given. */
@@ -25,13 +25,12 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
     JSON.stringify(except),
   );
   // A decision that was given is still searched for, so that it goes on holding back the messages that it overtook.
-  const unwanted = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
-  unwanted.push(...hiddenSharedNotes(request));
+  const repeats = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
+  const unwanted = [...repeats, ...hiddenSharedNotes(request), ...globalChatNotes(store)];
   const { relevant } = await findRelevant(store, settings, {
     text: prompt,
     intent,
-    projects: project ? [GLOBAL, project.seq] : [GLOBAL],
-    groups: intent.isChore ? ["notes"] : ["notes", "sessions"],
+    scope: recallScope(project, intent.isChore ? ["notes"] : ["notes", "sessions"]),
     except: liveSession ? [...unwanted, ...stillInContext(store, liveSession)] : unwanted,
     depth: HITS_PER_EXCERPT * Math.max(most, 3),
     threshold: settings.prompt_threshold,

@@ -1,8 +1,8 @@
-import { shelvesIn } from "../catalog/shelves.ts";
+import { type Group, shelvesIn } from "../catalog/shelves.ts";
 import { importNeighbours } from "../code/graph.ts";
 import { type Entry, NOTE_KINDS } from "../memory/entry.ts";
+import { isForeign, OWN_FIRST } from "../memory/foreign.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
-import { GLOBAL } from "../project/projects.ts";
 import { parseQuery } from "../search/query.ts";
 import { quotes, recentLedgers } from "../sessions/ledgers.ts";
 import { notesOnFiles } from "../verify/on-file.ts";
@@ -10,6 +10,7 @@ import { filesUnder, WorkingTree } from "../verify/tree.ts";
 import type { CheckContext } from "../verify/verdict.ts";
 import { intentOf } from "./intent.ts";
 import { findRelevant, type Relevant } from "./relevant.ts";
+import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
 
 /** No pack considers more than this, however large its budget. */
 const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
@@ -35,26 +36,27 @@ export interface Gathered {
   keywordsOnly?: string;
 }
 
-export function projectsOf({ project }: CheckContext): number[] {
-  return project ? [GLOBAL, project.seq] : [GLOBAL];
-}
-
 /** What bears on a task, an area or some files. */
-export async function gatherFocused(focus: Focus, context: CheckContext): Promise<Gathered> {
-  const { store, settings } = context;
+export async function gatherFocused(focus: Focus, context: RecallContext): Promise<Gathered> {
+  const { store, settings, project, globalChats = false } = context;
   // Files are also looked for by name, since messages and global notes have no claims.
   const text = focus.text || focus.paths.map((path) => path.replace(/^.*\/|\.[^./]+$/g, "")).join(" ");
   const intent = { ...intentOf(parseQuery(text)), vagueness: 0 };
-  const find = (group: "notes" | "sessions", depth: number): ReturnType<typeof findRelevant> =>
+  const except = globalChats ? [] : globalChatNotes(store);
+  const find = (groups: Group[]): ReturnType<typeof findRelevant> =>
     findRelevant(store, settings, {
-      ...{ text, intent, depth, projects: projectsOf(context), except: [], threshold: THRESHOLD },
-      // The search of conversations takes in the notes too, to see which messages a decision overtook.
-      groups: group === "notes" ? ["notes"] : ["notes", "sessions"],
+      text,
+      intent,
+      scope: { ...recallScope(project, groups), globalSessions: globalChats },
+      except,
+      depth: MOST.notes,
+      threshold: THRESHOLD,
       patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
   const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
-    find("notes", MOST.notes),
-    find("sessions", MOST.notes),
+    find(["notes"]),
+    // The search of conversations takes in the notes too, to see which messages a decision overtook.
+    find(["notes", "sessions"]),
     nearFiles(focus, context),
   ]);
   const said = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
@@ -81,18 +83,19 @@ export function gatherRecap(context: CheckContext): Relevant[] {
   const { store, project } = context;
   const ledgers = project ? recentLedgers(store, project, MOST.ledgers) : [];
   const notes = keyNotes(context);
-  const [pinned, rest] = [notes.filter(({ pinned }) => pinned), notes.filter(({ pinned }) => !pinned)];
+  const pinned = notes.filter((note) => note.pinned && !isForeign(store, note));
+  const rest = notes.filter((note) => !pinned.includes(note));
   return [...pinned, ...ledgers.slice(0, 1), ...inTurns(rest, ledgers.slice(1), 5)].map(plain);
 }
 
-/** Pinned first, then by importance, with what binds later work ahead of plain notes, and the newer ahead of the older. */
-export function keyNotes(context: CheckContext): Entry[] {
-  const shelves = shelvesIn(context.store, { projects: projectsOf(context), groups: ["notes"] });
+/** The user's own first. Then by pin and importance, with what binds later work ahead of plain notes, and by date. */
+export function keyNotes({ store, project }: CheckContext): Entry[] {
+  const shelves = shelvesIn(store, recallScope(project, ["notes"])).map(({ seq }) => seq);
   const sql = `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?)) AND (pinned OR kind != 'map')
-                 AND (pinned OR ifnull(key, '') NOT LIKE 'page:%')
-               ORDER BY pinned DESC, importance DESC, kind IN ('decision', 'preference', 'gotcha') DESC,
+                 AND (pinned OR ifnull(key, '') NOT LIKE 'page:%') AND seq NOT IN (SELECT value FROM json_each(?))
+               ORDER BY ${OWN_FIRST}, pinned DESC, importance DESC, kind IN ('decision', 'preference', 'gotcha') DESC,
                         updated_at DESC, seq DESC LIMIT ${MOST.notes}`;
-  return entriesBySeq(context.store, context.store.column(sql, JSON.stringify(shelves.map(({ seq }) => seq))));
+  return entriesBySeq(store, store.column(sql, JSON.stringify(shelves), JSON.stringify(globalChatNotes(store))));
 }
 
 /** The notes on the files themselves, those on their import neighbours and their area, and the work that touched them. */

@@ -12,13 +12,13 @@ const LEAST_REASON_CHARS = 24;
 
 /** How far an entry can be trusted. */
 export interface Standing extends Verdict {
-  /** The id of a later note that seems to replace it. */
-  newer?: string;
+  /** The note that seems to replace it. */
+  newer?: Entry;
 }
 
 /** `[id] kind (VERDICT: reason):`, with a date and speaker for what was said. It precedes the text, so no cut loses it. */
 export function entryHead(entry: Entry, verdict: Standing | undefined, reasonChars = Infinity): string {
-  const newer = verdict?.newer ? ` (see newer ${shortId(verdict.newer)})` : "";
+  const newer = verdict?.newer ? pointerTo(verdict.newer, entry) : "";
   return `[${shortId(entry.id)}] ${labelOf(entry)}${remarkOn(verdict, reasonChars)}${newer}:`;
 }
 
@@ -29,6 +29,12 @@ export function entryHead(entry: Entry, verdict: Standing | undefined, reasonCha
 export function entryLine(entry: Entry, verdict: Standing | undefined, maxChars: number, terms: string[] = []): string {
   const head = entryHead(entry, verdict, Math.max(Math.floor(maxChars / 4), LEAST_REASON_CHARS));
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
+}
+
+/** The user's own note prevails over a foreign one even if it is the older. */
+function pointerTo(prevailing: Entry, entry: Entry): string {
+  const id = shortId(prevailing.id);
+  return prevailing.updated_at >= entry.created_at ? ` (see newer ${id})` : ` (yields to ${id})`;
 }
 
 function labelOf({ kind, speaker, shared, created_at }: Entry): string {

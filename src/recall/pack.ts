@@ -1,11 +1,13 @@
+import type { Fact } from "../graph/fact.ts";
 import { factsAbout } from "../graph/facts-in-query.ts";
+import { entryBySeq } from "../memory/lookup.ts";
 import { loadMap } from "../verify/maps.ts";
 import { staysInside } from "../verify/tree.ts";
-import type { CheckContext } from "../verify/verdict.ts";
 import type { Budget } from "./budget.ts";
 import { type Fitted, fitItems } from "./fit.ts";
-import { type Gathered, gatherFocused, gatherRecap, keyNotes, plain, projectsOf } from "./gather.ts";
+import { type Gathered, gatherFocused, gatherRecap, keyNotes, plain } from "./gather.ts";
 import { entryItem, factItem, mapItem, type PackItem } from "./pack-items.ts";
+import { isGlobalChat, projectsOf, type RecallContext } from "./scope.ts";
 import { checkAll } from "./standing.ts";
 
 /** So many entries go before the facts. */
@@ -26,7 +28,7 @@ export interface Pack extends Fitted<PackItem> {
   keywordsOnly?: string;
 }
 
-export async function buildPack({ task, area, paths, budget }: PackRequest, context: CheckContext): Promise<Pack> {
+export async function buildPack({ task, area, paths, budget }: PackRequest, context: RecallContext): Promise<Pack> {
   const text = [task, area].filter(Boolean).join("\n");
   const map = area ? await loadMap(area, context) : undefined;
   const areaPaths = [...(map?.files ?? []), ...(area && staysInside(area) ? [map?.area ?? area] : [])];
@@ -34,14 +36,14 @@ export async function buildPack({ task, area, paths, budget }: PackRequest, cont
   const { found, terms, keywordsOnly }: Gathered = isFocused
     ? await gatherFocused({ text, paths, areaPaths }, context)
     : { found: gatherRecap(context), terms: [] };
-  const facts = factsAbout(context.store, projectsOf(context), text).slice(0, MOST_FACTS);
+  const facts = factsFor(text, context);
 
   const isMiss = found.length === 0 && facts.length === 0 && !map?.entry;
   const mode = !isFocused ? "recap" : isMiss ? "fallback" : "focused";
   // What is pinned holds for every task.
   const general = isFocused ? keyNotes(context).filter(({ pinned }) => pinned || isMiss) : [];
   const candidates = [...found, ...general.map(plain)].filter(({ entry }) => entry.seq !== map?.entry?.seq);
-  const overtakers = new Map(found.map(({ entry, overtakenBy }) => [entry.seq, overtakenBy?.id]));
+  const overtakers = new Map(found.map(({ entry, overtakenBy }) => [entry.seq, overtakenBy]));
   const checked = await checkAll(
     candidates.map(({ entry }) => entry),
     context,
@@ -52,6 +54,17 @@ export async function buildPack({ task, area, paths, budget }: PackRequest, cont
   items.splice(BEFORE_FACTS, 0, ...facts.map(factItem));
   const remark = [openingRemark(mode, items.length > 0), keywordsOnly && "Keywords only."].filter(Boolean).join(" ");
   return { ...fitItems(map ? [mapItem(map, { terms, budget }), ...items] : items, budget, remark), mode, keywordsOnly };
+}
+
+/** A fact that rests on a global chat would give away what was said there. */
+function factsFor(text: string, { store, project, globalChats }: RecallContext): Fact[] {
+  const restsOnChat = ({ entry }: Fact): boolean => {
+    const support = entry === null ? undefined : entryBySeq(store, entry);
+    return support !== undefined && isGlobalChat(support);
+  };
+  return factsAbout(store, projectsOf(project), text)
+    .filter((fact) => globalChats || !restsOnChat(fact))
+    .slice(0, MOST_FACTS);
 }
 
 function openingRemark(mode: Pack["mode"], hasItems: boolean): string {

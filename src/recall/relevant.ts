@@ -1,7 +1,8 @@
 import type { Settings } from "../base/settings.ts";
-import { type Group, shelvesIn } from "../catalog/shelves.ts";
+import { type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { turnsAround } from "../memory/browse.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";
+import { isInFuture } from "../memory/foreign.ts";
 import type { Patience } from "../search/meaning.ts";
 import { parseQuery } from "../search/query.ts";
 import { search } from "../search/search.ts";
@@ -17,8 +18,7 @@ const SAME_SUBJECT_TERMS = 3;
 export interface Inquiry {
   text: string;
   intent: Intent;
-  projects: number[];
-  groups: Group[];
+  scope: Scope;
   /** What must not be found, by `seq`. */
   except: number[];
   /** How many of the search's hits to consider. */
@@ -38,9 +38,8 @@ export interface Relevant {
 export async function findRelevant(
   store: Store,
   settings: Settings,
-  { text, intent, projects, groups, except, depth, threshold, patience }: Inquiry,
+  { text, intent, scope, except, depth, threshold, patience }: Inquiry,
 ): Promise<{ relevant: Relevant[]; keywordsOnly?: string }> {
-  const scope = { projects, groups };
   const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, patience });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const passed = found.hits
@@ -48,8 +47,11 @@ export async function findRelevant(
     .filter((hit) => relevance(hit, found, intent, shelves.get(groupOf(hit.kind)) ?? []) >= threshold)
     .map(({ entry }) => entry);
   const decisions = found.hits.map(({ entry }) => entry).filter(({ kind }) => kind === "decision");
+  const foreign = new Set(found.hits.filter((hit) => hit.foreign).map(({ seq }) => seq));
   const overtakes = (decision: Entry, message: Entry): boolean =>
     decision.updated_at > message.created_at &&
+    !isInFuture(decision.updated_at) &&
+    (!foreign.has(decision.seq) || foreign.has(message.seq)) &&
     ((passed.includes(decision) && !answerDifferentParts(decision, message, intent)) || restates(decision, message));
 
   const relevant = passed

@@ -2,9 +2,10 @@ import { conflictsOf } from "../graph/conflicts.ts";
 import type { Entry } from "../memory/entry.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { visibleIn } from "../share/visibility.ts";
-import { type CheckContext, ranksLower, UNCHECKED } from "../verify/verdict.ts";
+import { ranksLower, UNCHECKED } from "../verify/verdict.ts";
 import { verdictsFor } from "../verify/verdicts.ts";
 import type { Standing } from "./line.ts";
+import { isGlobalChat, type RecallContext } from "./scope.ts";
 
 export interface Checked {
   entry: Entry;
@@ -15,20 +16,21 @@ export interface Checked {
  * Each text once, with its verdict. A note that seems to replace one of them is put before it, and what the code
  * contradicts goes last.
  */
-export async function checkAll(entries: Entry[], context: CheckContext): Promise<Checked[]> {
+export async function checkAll(entries: Entry[], context: RecallContext): Promise<Checked[]> {
   const isVisible = visibleIn(context);
+  const mayShow = (entry: Entry): boolean => isVisible(entry) && (context.globalChats === true || !isGlobalChat(entry));
   const newerOf = new Map(
     conflictsOf(context.store, entries)
       .filter(({ newer }) => newer.project === GLOBAL || newer.project === context.project?.seq)
-      .filter(({ newer }) => isVisible(newer))
+      .filter(({ newer }) => mayShow(newer))
       .map(({ older, newer }) => [older.seq, newer]),
   );
-  const ordered = distinct(entries.filter(isVisible).flatMap((entry) => [newerOf.get(entry.seq) ?? entry, entry]));
+  const ordered = distinct(entries.filter(mayShow).flatMap((entry) => [newerOf.get(entry.seq) ?? entry, entry]));
   const verdicts = await verdictsFor(ordered, context);
   return ordered
     .map((entry) => ({
       entry,
-      standing: { ...(verdicts.get(entry.seq) ?? UNCHECKED), newer: newerOf.get(entry.seq)?.id },
+      standing: { ...(verdicts.get(entry.seq) ?? UNCHECKED), newer: newerOf.get(entry.seq) },
     }))
     .sort((a, b) => Number(ranksLower(a.standing)) - Number(ranksLower(b.standing)));
 }

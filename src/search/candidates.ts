@@ -1,5 +1,6 @@
 import { bestSimilarity } from "../embed/quantise.ts";
 import type { Entry } from "../memory/entry.ts";
+import { IS_FOREIGN } from "../memory/foreign.ts";
 import type { Store } from "../store/store.ts";
 import type { KeywordMatch } from "./keywords.ts";
 import type { NearestReply } from "./meaning.ts";
@@ -11,6 +12,8 @@ export type Outline = Pick<
 >;
 
 export interface Candidate extends Outline {
+  /** Someone other than the user chose its date, pin and importance. */
+  foreign: boolean;
   keyword: number;
   coverage: number;
   /** Its cosine with the query. Null without a worker, or until the entry is embedded. */
@@ -35,30 +38,34 @@ export function candidateLoader(store: Store, { matches, nearest }: Evidence): (
   const query = nearest && new Float32Array(Uint8Array.fromBase64(nearest.vector).buffer);
   return (seqs) =>
     store
-      .rows<[Uint8Array | null, ...Row]>(
+      .rows<[Uint8Array | null, number, ...Row]>(
         `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash AND model = ?), NULL),
+                ${IS_FOREIGN},
                 seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
          FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
         nearest?.model ?? null,
         // A negative number marks an entry whose vectors need no reading.
         JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
       )
-      .map(([vectors, seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at]) => ({
-        seq,
-        shelf,
-        hash,
-        kind,
-        importance,
-        pinned: pinned === 1,
-        session,
-        speaker,
-        created_at,
-        updated_at,
-        keyword: matches.get(seq)?.score ?? 0,
-        coverage: matches.get(seq)?.coverage ?? 0,
-        similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
-        score: 0,
-        parts: {},
-        credited: 0,
-      }));
+      .map(
+        ([vectors, foreign, seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at]) => ({
+          seq,
+          shelf,
+          hash,
+          kind,
+          importance,
+          pinned: pinned === 1,
+          session,
+          speaker,
+          created_at,
+          updated_at,
+          foreign: foreign === 1,
+          keyword: matches.get(seq)?.score ?? 0,
+          coverage: matches.get(seq)?.coverage ?? 0,
+          similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
+          score: 0,
+          parts: {},
+          credited: 0,
+        }),
+      );
 }

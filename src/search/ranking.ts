@@ -47,9 +47,14 @@ export class Ranking {
     return [...this.#candidates.values()];
   }
 
-  /** The best first, and the newest among equals. */
+  /** The best first, and among equals the user's own, then the newest. */
   best(limit: number = Number.POSITIVE_INFINITY, among: Candidate[] = this.all()): Candidate[] {
-    return among.sort((a, b) => b.score - a.score || b.updated_at - a.updated_at || b.seq - a.seq).slice(0, limit);
+    return among
+      .sort(
+        (a, b) =>
+          b.score - a.score || Number(a.foreign) - Number(b.foreign) || b.updated_at - a.updated_at || b.seq - a.seq,
+      )
+      .slice(0, limit);
   }
 
   /** The best, with their entries. */

@@ -1,7 +1,9 @@
 // Reading ledgers. Hooks import this file, so it stays light.
+
 import { derivedId } from "../base/ids.ts";
 import { oneLine } from "../base/text.ts";
 import { type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
+import { IN_FUTURE, IS_FOREIGN, OWN_FIRST } from "../memory/foreign.ts";
 import type { Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 
@@ -14,11 +16,22 @@ export function ledgerOf(store: Store, conversation: string): Entry | undefined 
   return row && fromRow(row);
 }
 
-/** The project's diary entries, the latest first: conversations' ledgers, and what agents wrote themselves. */
+/** The project's diary entries, the user's own and the latest first: conversations' ledgers, and what agents wrote themselves. */
 export function recentLedgers(store: Store, project: Project, limit: number): Entry[] {
   const sql = `SELECT * FROM entries INDEXED BY entries_in_diary
-               WHERE project = ? AND kind = 'diary' AND state = 'active' ORDER BY updated_at DESC LIMIT ?`;
+               WHERE project = ? AND kind = 'diary' AND state = 'active'
+               ORDER BY ${OWN_FIRST}, updated_at DESC LIMIT ?`;
   return store.all<EntryRow>(sql, project.seq, limit).map(fromRow);
+}
+
+/** The latest diary entry since that time which belongs to no conversation. The user's own go before imported ones. */
+export function latestHandOff(store: Store, project: Project, since: number): Entry | undefined {
+  const sql = `SELECT * FROM entries INDEXED BY entries_in_diary
+               WHERE project = ? AND kind = 'diary' AND state = 'active' AND session IS NULL AND updated_at >= ?
+                 AND NOT ${IN_FUTURE}
+               ORDER BY ${IS_FOREIGN}, updated_at DESC LIMIT 1`;
+  const row = store.get<EntryRow>(sql, project.seq, since);
+  return row && fromRow(row);
 }
 
 /** Whether one entry is a ledger that holds the other, a message of its conversation, word for word. */

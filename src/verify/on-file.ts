@@ -1,8 +1,9 @@
 import { type Entry, type EntryRow, fromRow, type Kind } from "../memory/entry.ts";
+import { OWN_FIRST } from "../memory/foreign.ts";
 import type { Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 
-/** The active notes whose claims cite these files, or a symbol in them. The most important come first. */
+/** The active notes whose claims cite these files, or a symbol in them. The user's own come first, by importance. */
 export function notesOnFiles(
   store: Store,
   project: Project,
@@ -14,6 +15,6 @@ export function notesOnFiles(
                  WHERE path IN (SELECT value FROM json_each(?))
                ) AS cited CROSS JOIN entries ON seq = cited.entry AND entries.hash = cited.hash
                WHERE project = ? AND state = 'active' AND kind IN (SELECT value FROM json_each(?))
-               ORDER BY importance DESC, updated_at DESC`;
+               ORDER BY ${OWN_FIRST}, importance DESC, updated_at DESC`;
   return store.all<EntryRow>(sql, JSON.stringify(relativePaths), project.seq, JSON.stringify(kinds)).map(fromRow);
 }

@@ -80,7 +80,7 @@ test("an entry's line is one line within its limit, and never loses its warning"
     fc.integer({ min: 120, max: 800 }),
     (words, reason, kind, maxChars) => {
       const entry = { id: "a".repeat(24), kind, text: words, speaker: reason, created_at: 0 };
-      const newer = kind === "message" ? undefined : "b".repeat(24);
+      const newer = kind === "message" ? undefined : { id: "b".repeat(24) };
       const line = entryLine(entry, { status: "contradicted", reason, newer }, maxChars, ["decid"]);
       expect(line.length).toBeLessThanOrEqual(maxChars);
       expect(line).toMatch(/^\[a{8}\] [^\n]*\(CONTRADICTED[^\n]*$/);

@@ -79,7 +79,7 @@ export const recap = defineOperation({
 async function packFor(task: string, budget: number | undefined, context: Context): Promise<Evidence | undefined> {
   const { buildPack } = await import("../../recall/pack.ts");
   const request = { task, area: "", paths: [], budget: budgetOf({ budget }, DEFAULT_TOKENS) };
-  const { mode, shown, text } = await buildPack(request, checkContext(context));
+  const { mode, shown, text } = await buildPack(request, { ...checkContext(context), globalChats: task !== "" });
   if (mode === "fallback" || shown.size === 0) return undefined;
   // A small model repeats the closing line, which only counts what was cut.
   return {

@@ -6,11 +6,12 @@ const STANDING = { importance: 0.05, engagement: 0.01, note: 0.15, crowd: 0.95, 
 const MOST_ENGAGEMENT = 4;
 const LEADERS = 20;
 
-/** A pin counts as one step more. */
+/** A pin counts as one step more. Beside the user's own entries, a foreign one gains nothing by either. */
 export const importance: Stage = (ranking) => {
+  const hasOwn = ranking.all().some(({ foreign, kind }) => !foreign && kind !== "chunk");
   for (const candidate of ranking.all()) {
     const steps = candidate.importance - DEFAULT_IMPORTANCE + Number(candidate.pinned);
-    candidate.score *= 1 + STANDING.importance * steps;
+    candidate.score *= 1 + STANDING.importance * (hasOwn && candidate.foreign ? Math.min(steps, 0) : steps);
   }
 };
 

@@ -1,4 +1,5 @@
 import { DAY_MS } from "../../base/time.ts";
+import { isInFuture } from "../../memory/foreign.ts";
 import type { Store } from "../../store/store.ts";
 import type { Candidate } from "../candidates.ts";
 import { bestMatches } from "../keywords.ts";
@@ -47,17 +48,26 @@ function nearness(time: number, { from, to, isYearly }: Period): number {
   return Math.exp(-days / DAY_MS);
 }
 
-/** Breaks near-ties in favour of the newer. What is meant to last does not age. */
+/** Breaks near-ties in favour of the newer. A foreign entry counts as no newer than the oldest of the user's own. */
 export const recency: Stage = (ranking, { settings }) => {
   const now = Date.now();
-  for (const candidate of ranking.all()) {
-    if (isTimeless(candidate)) continue;
-    const halfLives = Math.max(now - candidate.updated_at, 0) / DAY_MS / settings.recency_days;
+  const ageOf = (candidate: Candidate): number => {
+    if (isInFuture(candidate.updated_at)) return Number.POSITIVE_INFINITY;
+    return isTimeless(candidate) ? 0 : Math.max(now - candidate.updated_at, 0);
+  };
+  const all = ranking.all();
+  const oldestOwn = all.reduce((oldest, each) => (each.foreign ? oldest : Math.max(oldest, ageOf(each))), 0);
+  for (const candidate of all) {
+    const age = Math.max(ageOf(candidate), candidate.foreign ? oldestOwn : 0);
+    const halfLives = age / DAY_MS / settings.recency_days;
     candidate.score *= 1 - settings.recency_weight * (1 - 2 ** -halfLives);
   }
 };
 
-/** A principle is a preference, or a note of the highest importance. Code is as current as the working tree. */
+/**
+ * What is meant to last does not age: a pin, a preference or the highest importance.
+ * Code is as current as the working tree.
+ */
 function isTimeless({ pinned, kind, importance }: Candidate): boolean {
   return pinned || kind === "preference" || kind === "chunk" || importance === 5;
 }
