@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { codeOf, messageOf, UsageError, UserError } from "../base/errors.ts";
-import type { Caller, Operation } from "../operations/operation.ts";
+import { EditConflict } from "../memory/rebase.ts";
+import type { Caller } from "../operations/operation.ts";
 import { PROJECT_INPUT, parseInput, Service } from "../operations/service.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 import { OFFERED } from "./operations.ts";
-import type { Answer, Pulse, Refusal } from "./wire.ts";
+import { withUndo } from "./undo.ts";
+import { type Answer, CLASH_STATUS, type Pulse, type Refusal } from "./wire.ts";
 
 export function refusal(status: number, error: string): Response {
   return Response.json({ error } satisfies Refusal, { status });
@@ -24,7 +26,8 @@ export class Api {
 
   async call(name: string, request: Request): Promise<Response> {
     if (!Object.hasOwn(OFFERED, name)) return refusal(404, `The dashboard offers no operation called ${name}.`);
-    const operation: Operation = OFFERED[name as keyof typeof OFFERED];
+    const offered = name as keyof typeof OFFERED;
+    const { operation, ticket } = withUndo(offered, OFFERED[offered]);
     const caller: Caller = {
       ...{ cwd: this.cwd, author: "dashboard", confirm: async () => false },
       progress: (message) => this.#progress.set(caller, [name, message]),
@@ -35,8 +38,9 @@ export class Api {
       });
       const input = parseInput(operation.input.extend(PROJECT_INPUT).strict(), given);
       const result = await this.#service.perform(operation, input, caller);
-      return Response.json({ result, notices: operation.notices?.(result) ?? [] } satisfies Answer);
+      return Response.json({ result, notices: operation.notices?.(result) ?? [], ticket } satisfies Answer);
     } catch (error) {
+      if (error instanceof EditConflict) return refusal(CLASH_STATUS, error.message);
       if (error instanceof UserError) return refusal(error instanceof UsageError ? 400 : 422, error.message);
       if (codeOf(error) === "") console.error(error);
       return refusal(500, messageOf(error));

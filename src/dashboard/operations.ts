@@ -25,13 +25,14 @@ import { confirm } from "../operations/verify/confirm.ts";
 import { review } from "../operations/verify/review.ts";
 import { rollback } from "../operations/verify/rollback.ts";
 import { why } from "../operations/verify/why.ts";
+import { undo } from "./undo.ts";
 
 /** All that the page may call, by the name in its URL. The page takes its types from here. */
 export const OFFERED = {
   ...{ status, projectList, report, jobs, index },
   ...{ list, search, rank, taxonomy, get, why },
   ...{ remember, revise, rollback, supersede, forget, restore, share, unshare },
-  ...{ review, confirm, conflictsDismiss },
+  ...{ review, confirm, conflictsDismiss, undo },
   ...{ ask, pages, pagesUpdate, findingClose, proposalAccept, proposalReject },
   ...{ sessions, sessionsShow, collabStatus },
   ...{ proof, proofList, proofReport },

@@ -4,7 +4,12 @@
 export interface Answer<Result = unknown> {
   result: Result;
   notices: string[];
+  /** What the operation `undo` takes to reverse it. */
+  ticket?: string;
 }
+
+/** The status of a refusal to overwrite a change that was made meanwhile. */
+export const CLASH_STATUS = 409;
 
 export interface Refusal {
   error: string;

@@ -28,3 +28,16 @@ export function unlinkEntries(
 export function dismissConflict(store: Store, [source, target]: [Entry, Entry], author: string): boolean {
   return addLink(store, { source, target, type: "contradicts", removed: true, author }).changed;
 }
+
+/** Takes a dismissal back. A guessed conflict shows again once no link overrides it. */
+export function reopenConflict(
+  store: Store,
+  [source, target]: [Entry, Entry],
+  wasDeclared: boolean,
+  author: string,
+): void {
+  const sql = `DELETE FROM links WHERE type = 'contradicts' AND removed
+               AND (source = ?1 AND target = ?2 OR source = ?2 AND target = ?1)`;
+  if (wasDeclared) addLink(store, { source, target, type: "contradicts", author });
+  else store.write(() => store.run(sql, source.seq, target.seq));
+}

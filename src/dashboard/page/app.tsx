@@ -4,6 +4,8 @@ import { isConnected } from "./core/pulse.ts";
 import { project, route } from "./core/route.ts";
 import { StatusContext } from "./core/status.ts";
 import { useQuery } from "./core/use-query.ts";
+import { draft } from "./entry/draft.ts";
+import { Editor } from "./entry/editor.tsx";
 import { PANELS } from "./panels/index.ts";
 import { Loaded } from "./ui/loaded.tsx";
 import { Sidebar } from "./ui/sidebar.tsx";
@@ -26,6 +28,7 @@ export function App(): VNode {
         )}
         <Loaded query={status}>{() => <panel.View key={project.value} />}</Loaded>
       </main>
+      {draft.value && <Editor draft={draft.value} />}
       <Toasts />
     </StatusContext.Provider>
   );

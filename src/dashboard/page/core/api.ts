@@ -1,14 +1,17 @@
 import type { OFFERED } from "../../operations.ts";
-import type { Answer, Refusal } from "../../wire.ts";
+import { type Answer, CLASH_STATUS, type Refusal } from "../../wire.ts";
 import { project } from "./route.ts";
 
 export type Name = keyof typeof OFFERED;
 type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
-export type InputOf<N extends Name> = SignatureOf<N>["input"];
+export type InputOf<N extends Name> = SignatureOf<N>["input"] & { project?: string };
 export type ResultOf<N extends Name> = SignatureOf<N>["result"];
 
 /** The server was not reached, as opposed to having refused. */
 export class Unreachable extends Error {}
+
+/** The server refused to overwrite a change that was made meanwhile. */
+export class Clash extends Error {}
 
 export async function request<Body>(path: string, init?: RequestInit): Promise<Body> {
   const response = await fetch(path, init).catch((cause: unknown) => {
@@ -16,6 +19,7 @@ export async function request<Body>(path: string, init?: RequestInit): Promise<B
   });
   if (response.ok) return response.json();
   const refusal: Partial<Refusal> = await response.json().catch(() => ({}));
+  if (response.status === CLASH_STATUS) throw new Clash(refusal.error);
   throw new Error(refusal.error ?? `The server answered ${response.status} ${response.statusText}.`);
 }
 

@@ -4,8 +4,28 @@ const STEPS: Record<string, number> = { j: 1, k: -1 };
 const ARROWS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 const FIELDS = "input:not([type=checkbox]), textarea, select";
 
+/** The field that the user is typing in, until they do something that may end that. */
+let typingIn: HTMLElement | undefined;
+
 export function listenForKeys(): void {
+  const noteField = ({ target }: Event): void => {
+    if (target instanceof HTMLElement && target.matches(FIELDS)) typingIn = target;
+  };
+  const forgetField = (): void => {
+    typingIn = undefined;
+  };
+  addEventListener("focusin", (event) => {
+    forgetField();
+    noteField(event);
+  });
+  addEventListener("input", noteField);
+  addEventListener("pointerdown", forgetField);
+  addEventListener("hashchange", forgetField);
   document.addEventListener("keydown", (event) => {
+    const isSubmitting = event.key === "Enter" && typingIn?.isConnected;
+    if (isSubmitting || event.key === "Escape") forgetField();
+    // An outside change took the field away, and the letters that follow were meant for it.
+    if (typingIn && !typingIn.isConnected) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (handle(event, event.target as HTMLElement)) event.preventDefault();
   });
@@ -21,6 +41,8 @@ function handle({ key, repeat }: KeyboardEvent, target: HTMLElement): boolean {
     if (isLeaving) target.blur();
     return isLeaving;
   }
+  // A browser clicks the focused button again for each repeat of Enter.
+  if (repeat && key === "Enter") return true;
   if (STEPS[key]) return moveAmongRows(scope, STEPS[key]);
   // A key that is held down must not settle a whole queue.
   const control = repeat ? null : scope.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);

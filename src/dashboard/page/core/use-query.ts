@@ -15,22 +15,27 @@ export interface Query<Data> {
   error?: string;
   /** Whether the input has changed since that answer. */
   isLoading: boolean;
+  /** Whether the page has written to the store since that answer was asked for. */
+  isBehind?: boolean;
 }
 
 /** Calls an operation, and unless `live` is off, again whenever the store changes. A null input calls nothing. */
 export function useQuery<N extends Name>(name: N, input: InputOf<N> | null, { live = true } = {}): Query<ResultOf<N>> {
   const key = JSON.stringify([name, input, project.value]);
-  const [answer, setAnswer] = useState<Omit<Query<ResultOf<N>>, "isLoading"> & { key?: string }>({ notices: [] });
+  const [answer, setAnswer] = useState<Omit<Query<ResultOf<N>>, "isLoading"> & { key?: string; writes?: number }>({
+    notices: [],
+  });
 
   useEffect(() => {
     if (input === null) return setAnswer({ notices: [] });
+    const writes = ownWrites.peek();
     let isWanted = true;
     let stopWaiting: (() => void) | undefined;
     const ask = async (): Promise<void> => {
       const [seen, start] = [changes.peek(), performance.now()];
       try {
         const { result, notices } = await call(name, input);
-        if (isWanted) setAnswer({ key, data: result, notices });
+        if (isWanted) setAnswer({ key, writes, data: result, notices });
       } catch (error) {
         const failure = { key, notices: [], error: messageOf(error) };
         if (isWanted) setAnswer((last) => (error instanceof Unreachable && last.key === key ? last : failure));
@@ -49,5 +54,6 @@ export function useQuery<N extends Name>(name: N, input: InputOf<N> | null, { li
     };
   }, [key, live && ownWrites.value]);
 
-  return input === null ? { notices: [], isLoading: false } : { ...answer, isLoading: answer.key !== key };
+  if (input === null) return { notices: [], isLoading: false };
+  return { ...answer, isLoading: answer.key !== key, isBehind: live && answer.writes !== ownWrites.value };
 }

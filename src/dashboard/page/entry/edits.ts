@@ -1,5 +1,6 @@
 import { shortId } from "../../../base/ids.ts";
 import { count } from "../../../base/text.ts";
+import type { EditableView } from "../../../operations/view.ts";
 import { act, actOnEach } from "../core/act.ts";
 import { call } from "../core/api.ts";
 
@@ -35,10 +36,9 @@ export function setPinned(ids: string[], pin: boolean): Promise<void> {
 export function supersede(old: string, replacement: string): Promise<unknown> {
   return act("supersede", { old, new: replacement }, () => ({
     message: `${shortId(old)} is superseded by ${shortId(replacement)}.`,
-    undo: () => restore([old]),
   }));
 }
 
-export function confirm(id: string, force: boolean): Promise<unknown> {
-  return act("confirm", { id, force }, () => ({ message: `Confirmed ${shortId(id)}.` }));
+export function confirm({ id, revision }: EditableView, force: boolean): Promise<unknown> {
+  return act("confirm", { id, revision, force }, () => ({ message: `Confirmed ${shortId(id)}.` }));
 }

@@ -14,7 +14,7 @@ const MOST_EDITS = 500;
 const FIELDS = ["kind", "tags", "topic", "importance"] as const;
 
 export function Revisions({ id, revisions }: { id: string; revisions: RevisionView[] }): VNode | null {
-  const mayWrite = useMayWrite();
+  const mayWrite = useMayWrite() && revisions.at(-1)?.state === "active";
   if (revisions.length < 2) return null;
   const rollBack = (revision: number): Promise<unknown> =>
     act("rollback", { id, revision }, () => ({ message: `It now says what revision ${revision} said.` }));
@@ -50,7 +50,7 @@ export function Revisions({ id, revisions }: { id: string; revisions: RevisionVi
   );
 }
 
-function WordDiff({ before, after }: { before: string; after: string }): VNode {
+export function WordDiff({ before, after }: { before: string; after: string }): VNode {
   const parts = useMemo(() => diffWords(before, after, { maxEditLength: MOST_EDITS }), [before, after]) ?? [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },

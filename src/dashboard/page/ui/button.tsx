@@ -1,6 +1,9 @@
 import type { LucideIcon } from "lucide-preact";
-import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { createContext, type VNode } from "preact";
+import { useContext, useState } from "preact/hooks";
+
+/** While it is true, the buttons within ignore presses. */
+export const OnHold = createContext(false);
 
 interface Props {
   label: string;
@@ -15,8 +18,11 @@ interface Props {
 
 export function Button({ label, icon: Icon, shortcut, look, disabled, pressed, onClick }: Props): VNode {
   const [isBusy, setBusy] = useState(false);
-  const press = (): void => {
-    const work = isBusy ? undefined : onClick();
+  const isHeld = useContext(OnHold) || isBusy;
+  const press = ({ detail: clicks }: MouseEvent): void => {
+    // By the second click of a double click, another button may be in the first one's place. Icons page and zoom.
+    if (isHeld || (clicks > 1 && look !== "icon")) return;
+    const work = onClick();
     if (!(work instanceof Promise)) return;
     setBusy(true);
     void work.finally(() => setBusy(false));
@@ -29,7 +35,7 @@ export function Button({ label, icon: Icon, shortcut, look, disabled, pressed, o
       aria-label={label}
       aria-keyshortcuts={shortcut}
       aria-pressed={pressed}
-      aria-disabled={isBusy}
+      aria-disabled={isHeld}
       disabled={disabled}
       onClick={press}
     >

@@ -18,8 +18,14 @@ export function Dialog({ title, isDirty, onClose, children }: Props): VNode {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("input, textarea")?.focus();
   }, []);
+  // Chrome lets a page refuse only one `cancel` in a row, so the key itself is stopped, wherever the focus is.
+  useLayoutEffect(() => {
+    const stopEscape = (event: KeyboardEvent): unknown => event.key === "Escape" && event.preventDefault();
+    if (isDirty) addEventListener("keydown", stopEscape);
+    return () => removeEventListener("keydown", stopEscape);
+  }, [isDirty]);
   return (
-    <dialog ref={dialog} aria-label={title} onCancel={(event) => isDirty && event.preventDefault()} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <header>
         <h2>{title}</h2>
         <Button look="icon" icon={X} label="Close" onClick={() => dialog.current?.close()} />

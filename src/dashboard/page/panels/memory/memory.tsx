@@ -1,10 +1,10 @@
 import { Code, MessagesSquare, NotebookText, Plus, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { hrefOf, route, setParams } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
 import { EntryDetail } from "../../entry/detail.tsx";
-import { Editor } from "../../entry/editor.tsx";
+import { openEditor } from "../../entry/draft.ts";
 import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { SearchBox } from "../../ui/fields.tsx";
@@ -17,21 +17,16 @@ import { useEntries } from "./use-entries.ts";
 export function Memory(): VNode {
   const { params } = route.value;
   const found = useEntries(params);
-  const [isWriting, setWriting] = useState(false);
   const first = found.isLoading ? undefined : found.data?.entries[0]?.id;
   // Written into the address, so that a note which an agent saves meanwhile does not take its place.
   useLayoutEffect(() => {
     if (!params.id && first) setParams({ id: first });
   }, [params.id, first]);
-  const closeEditor = (id?: string): void => {
-    setWriting(false);
-    if (id) location.assign(hrefOf("memory", { id }));
-  };
   return (
     <>
       <Toolbar title="Memory">
         <SearchBox label="Search by meaning or keyword" value={params.q ?? ""} onChange={(q) => narrow({ q })} />
-        {useMayWrite() && <Button icon={Plus} label="New note" shortcut="n" onClick={() => setWriting(true)} />}
+        {useMayWrite() && <Button icon={Plus} label="New note" shortcut="n" onClick={() => openEditor()} />}
       </Toolbar>
       <Filters />
       <Notices notices={found.notices} />
@@ -47,7 +42,6 @@ export function Memory(): VNode {
           </div>
         )}
       </div>
-      {isWriting && <Editor onClose={closeEditor} />}
     </>
   );
 }

@@ -1,15 +1,14 @@
 import { Archive, Check, CheckCheck, Pencil } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { isProofNote } from "../../../../evidence/marks.ts";
 import type { ConflictPair } from "../../../../operations/verify/review.ts";
-import type { EntryView } from "../../../../operations/view.ts";
+import type { EditableView, EntryView } from "../../../../operations/view.ts";
 import { act } from "../../core/act.ts";
 import { momentOf } from "../../core/format.ts";
 import { hrefOf } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
 import { EntryText, useWhy } from "../../entry/detail.tsx";
-import { Editor } from "../../entry/editor.tsx";
+import { openEditor } from "../../entry/draft.ts";
 import { confirm, forget, supersede } from "../../entry/edits.ts";
 import { Grounds } from "../../entry/grounds.tsx";
 import { Headline } from "../../entry/summary.tsx";
@@ -23,9 +22,8 @@ const QUESTIONS: Record<ConflictPair["kind"], string> = {
 };
 
 /** A note whose code has moved on. */
-export function FailedNote({ note }: { note: EntryView }): VNode {
+export function FailedNote({ note }: { note: EditableView }): VNode {
   const why = useWhy(note.id);
-  const [isEditing, setEditing] = useState(false);
   const isStale = note.status === "stale";
   // Only a new run renews evidence, or clears a command that failed.
   const isProof = isProofNote(note);
@@ -44,29 +42,22 @@ export function FailedNote({ note }: { note: EntryView }): VNode {
         <div class="cluster">
           {isProof && <a href={hrefOf("proof")}>Run it again in Proof</a>}
           {isStale && !isProof && (
-            <Button
-              look="primary"
-              icon={Check}
-              label="Still holds"
-              shortcut="c"
-              onClick={() => confirm(note.id, false)}
-            />
+            <Button look="primary" icon={Check} label="Still holds" shortcut="c" onClick={() => confirm(note, false)} />
           )}
-          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => setEditing(true)} />}
+          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />}
           {!note.shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([note.id])} />}
           {!isStale && !hasFailedCommand && (
             <Button
               icon={Check}
               label="Keep, and stop checking that"
               shortcut="C"
-              onClick={() => confirm(note.id, true)}
+              onClick={() => confirm(note, true)}
             />
           )}
           {note.shared && <span class="muted">To correct it, edit {note.source}.</span>}
         </div>
       )}
       {why && <Grounds why={why} />}
-      {isEditing && <Editor entry={note} onClose={() => setEditing(false)} />}
     </article>
   );
 }
@@ -97,17 +88,28 @@ export function Conflict({ pair: { kind, older, newer, opinion } }: { pair: Conf
             icon={Check}
             label="Keep the newer"
             shortcut="n"
+            disabled={!mayReplace(newer, older)}
             onClick={() => supersede(older.id, newer.id)}
           />
-          <Button label="Keep the older" shortcut="o" onClick={() => supersede(newer.id, older.id)} />
+          <Button
+            label="Keep the older"
+            shortcut="o"
+            disabled={!mayReplace(older, newer)}
+            onClick={() => supersede(newer.id, older.id)}
+          />
           <Button icon={CheckCheck} label="Both hold" shortcut="b" onClick={keepBoth} />
         </div>
       )}
       <p class="muted">
         A note that is not kept is marked as superseded. It is no longer recalled, and can be restored.
+        {older.project !== newer.project && " A project's note cannot replace one that other projects rely on."}
       </p>
     </article>
   );
+}
+
+function mayReplace(successor: EntryView, { project }: EntryView): boolean {
+  return successor.project === null || successor.project === project;
 }
 
 export function Card({ entry }: { entry: EntryView }): VNode {

@@ -1,12 +1,11 @@
 import { Check, Pencil, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { shortId } from "../../../../base/ids.ts";
 import type { FindingView, ProposalView } from "../../../../operations/llm/opinions.ts";
 import { act } from "../../core/act.ts";
 import { hrefOf } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
-import { Editor } from "../../entry/editor.tsx";
+import { openEditor } from "../../entry/draft.ts";
 import { KindMark } from "../../entry/summary.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Facts } from "../../ui/layout.tsx";
@@ -14,7 +13,6 @@ import { Prose } from "../../ui/prose.tsx";
 import { Card } from "./cases.tsx";
 
 export function Finding({ finding: { id, note, quote, problem, model } }: { finding: FindingView }): VNode {
-  const [isEditing, setEditing] = useState(false);
   const close = (): Promise<unknown> => act("findingClose", { id }, () => ({ message: "The finding is closed." }));
   return (
     <article class="detail" aria-label="Case">
@@ -23,11 +21,10 @@ export function Finding({ finding: { id, note, quote, problem, model } }: { find
       <Facts facts={{ "The note said": <Prose text={quote} />, Objection: <Prose text={problem} />, Model: model }} />
       {useMayWrite() && (
         <div class="cluster">
-          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => setEditing(true)} />}
+          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />}
           <Button icon={Check} label="Close the finding" shortcut="c" onClick={close} />
         </div>
       )}
-      {isEditing && <Editor entry={note} onClose={() => setEditing(false)} />}
     </article>
   );
 }

@@ -1,12 +1,12 @@
 import type { FindingView, ProposalView } from "../../../../operations/llm/opinions.ts";
 import type { ConflictPair } from "../../../../operations/verify/review.ts";
-import type { EntryView } from "../../../../operations/view.ts";
+import type { EditableView } from "../../../../operations/view.ts";
 import type { ResultOf } from "../../core/api.ts";
 
 /** It has one of the four. */
 export interface Item {
   key: string;
-  note?: EntryView;
+  note?: EditableView;
   pair?: ConflictPair;
   finding?: FindingView;
   proposal?: ProposalView;
@@ -26,7 +26,7 @@ export function queueOf(
   { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
   only?: Sort,
 ): Item[] {
-  const ofNote = (note: EntryView): Item => ({ key: note.id, note });
+  const ofNote = (note: EditableView): Item => ({ key: note.id, note });
   const sorts: Record<Sort, Item[]> = {
     contradicted: contradicted.map(ofNote),
     stale: stale.map(ofNote),

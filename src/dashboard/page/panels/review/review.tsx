@@ -13,6 +13,7 @@ import { Loaded } from "../../ui/loaded.tsx";
 import { Conflict, FailedNote } from "./cases.tsx";
 import { Finding, Proposal } from "./opinions.tsx";
 import { type Item, queueOf, SORT_LABELS, type Sort } from "./queue.ts";
+import { Steady } from "./steady.tsx";
 
 /** Of each sort. More move up as these are settled. */
 const SHOWN = 50;
@@ -36,12 +37,14 @@ export function Review(): VNode {
           onChange={(show) => setParams({ show, item: undefined })}
         />
       </Toolbar>
-      <Loaded query={queue}>{(data) => <Queue key={only} items={queueOf(data, only)} />}</Loaded>
+      <Loaded query={queue}>
+        {(data) => <Queue key={only} items={queueOf(data, only)} isBehind={queue.isBehind === true} />}
+      </Loaded>
     </>
   );
 }
 
-function Queue({ items }: { items: Item[] }): VNode {
+function Queue({ items, isBehind }: { items: Item[]; isBehind: boolean }): VNode {
   // Once an item is settled, the one that takes its place in the list is next.
   const place = useRef(0);
   const named = items.findIndex(({ key }) => key === route.value.params.item);
@@ -100,10 +103,12 @@ function Queue({ items }: { items: Item[] }): VNode {
         ))}
       </ul>
       <div class="scroll" key={current.key}>
-        {current.note && <FailedNote note={current.note} />}
-        {current.pair && <Conflict pair={current.pair} />}
-        {current.finding && <Finding finding={current.finding} />}
-        {current.proposal && <Proposal proposal={current.proposal} />}
+        <Steady cameUnasked={named < 0 && route.value.params.item !== undefined} isBehind={isBehind}>
+          {current.note && <FailedNote note={current.note} />}
+          {current.pair && <Conflict pair={current.pair} />}
+          {current.finding && <Finding finding={current.finding} />}
+          {current.proposal && <Proposal proposal={current.proposal} />}
+        </Steady>
       </div>
     </div>
   );
