@@ -14,5 +14,5 @@ export function fence(text: string): string {
 
 /** Removes what `fence` produced, even if a client has re-quoted or cut it, so that it is never stored again. */
 export function withoutFenced(text: string): string {
-  return stripSpans(text, TAGS, "nothing").replace(CUT_OFF, "");
+  return stripSpans(text, TAGS).replace(CUT_OFF, "");
 }

@@ -1,9 +1,8 @@
 /**
  * Removes everything from an opening tag to its closing tag, nested pairs included. `tags` is a global pattern that
- * matches both, with the slash of a closing tag as its first group. `unclosed` decides what an opening tag with no
- * partner takes with it.
+ * matches both, with the slash of a closing tag as its first group. An opening tag with no partner stays.
  */
-export function stripSpans(text: string, tags: RegExp, unclosed: "rest" | "nothing"): string {
+export function stripSpans(text: string, tags: RegExp): string {
   if (!text.includes("<")) return text;
   const opened: number[] = [];
   const spans: [start: number, end: number][] = [];
@@ -15,7 +14,6 @@ export function stripSpans(text: string, tags: RegExp, unclosed: "rest" | "nothi
     const start = opened.pop();
     if (start !== undefined) addSpan(spans, start, index + tag.length);
   }
-  if (unclosed === "rest" && opened[0] !== undefined) addSpan(spans, opened[0], text.length);
 
   let kept = "";
   let from = 0;

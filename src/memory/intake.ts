@@ -3,6 +3,7 @@ import { withoutFenced } from "../base/fence.ts";
 import { MAX_ENTRY_BYTES, MAX_LABEL_CHARS, MAX_SOURCE_CHARS, MAX_TAGS } from "../base/limits.ts";
 import { count, oneLine } from "../base/text.ts";
 import { readableCommand } from "../evidence/command-text.ts";
+import { splitPrivate } from "../redact/private.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import type { Entry } from "./entry.ts";
 
@@ -12,7 +13,7 @@ type Fields = Partial<Pick<Entry, "text" | "tags" | "source" | "verify" | (typeo
 
 export interface Admitted<Given> {
   fields: Given;
-  /** The kinds of secret that were taken out. */
+  /** The kinds of secret that were taken out, and `private` for a private span. */
   redacted: string[];
 }
 
@@ -20,7 +21,9 @@ export interface Admitted<Given> {
 export function admit<Given extends Fields>(given: Given): Admitted<Given> {
   const found = new Set<string>();
   const redact = (text: string): string => {
-    const result = redactSecrets(text.toWellFormed());
+    const { open, spans } = splitPrivate(text.toWellFormed());
+    if (spans.length > 0) found.add("private");
+    const result = redactSecrets(spans.length > 0 ? open.trim() : open);
     for (const kind of result.found) found.add(kind);
     return result.text;
   };
@@ -28,6 +31,9 @@ export function admit<Given extends Fields>(given: Given): Admitted<Given> {
 
   const fields = { ...given };
   if (given.text !== undefined) fields.text = redact(tidyText(given.text));
+  if (fields.text === "") {
+    throw new UserError("All of that text is inside <private>, so nothing was saved. Put what may be kept outside it.");
+  }
   if (given.source) fields.source = redact(withinLimit("source", given.source, MAX_SOURCE_CHARS));
   if (typeof given.verify === "string") fields.verify = redact(readableCommand(given.verify)) || null;
   if (given.tags) fields.tags = tidyTags(given.tags.map((tag) => normaliseTag(label("tag", tag))));

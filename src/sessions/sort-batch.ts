@@ -1,5 +1,6 @@
 // Decides what one batch of a transcript adds to the store. It reads the store and writes nothing.
 import { derivedId } from "../base/ids.ts";
+import { inParts, partId } from "../base/parts.ts";
 import type { ArchiveRow, Batch, Occurrence, TranscriptEvent, Turn } from "../clients/transcripts/types.ts";
 import { type Draft, type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
 import { GLOBAL } from "../project/projects.ts";
@@ -24,7 +25,7 @@ export class BatchSorter {
   origin: string | null = null;
   readonly span = { first: Infinity, last: 0 };
   readonly #standings = new Map<string, Standing>();
-  readonly #turnIds = new Map<string, string>();
+  readonly #turnIds = new Map<string, string[]>();
   readonly #traceIds = new Map<string | undefined, string>();
 
   constructor(
@@ -48,7 +49,8 @@ export class BatchSorter {
 
   #takeTurn(turn: Turn): void {
     const id = derivedId(turn.sourceId);
-    this.#turnIds.set(turn.sourceId, id);
+    const parts = inParts(turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n"));
+    this.#turnIds.set(turn.sourceId, [id, ...parts.slice(1).map((_, index) => partId(id, index + 1))]);
     const standing = this.#standing(id);
     if (standing.is === "refused") return;
     this.#cover(turn);
@@ -57,8 +59,11 @@ export class BatchSorter {
     if (standing.is === "copied") this.origin ??= standing.entry.session;
     if (standing.is !== "new") return;
     const speaker = parent && turn.role === "assistant" && !turn.delegated ? "subagent" : turn.role;
-    const text = turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n");
-    if (text) this.drafts.getOrInsert(id, { ...this.#draft(id, turn), speaker, text });
+    for (const [index, text] of parts.entries()) {
+      const part = partId(id, index);
+      const isWanted = text && this.#standing(part).is === "new";
+      if (isWanted) this.drafts.getOrInsert(part, { ...this.#draft(part, turn), speaker, text });
+    }
   }
 
   #takeEvent(event: TranscriptEvent): void {

@@ -123,11 +123,23 @@ describe.each(TRANSCRIPT_BUILDERS)("files of %s", (_name, start) => {
     expect([...(batches[0]?.events ?? []), ...rest.events]).toEqual(events);
   });
 
-  test("a giant line keeps its start, within the size of an entry", async () => {
-    const { turns } = await readBuilt(start().user('é "q"\n\u0001'.repeat(700_000)).assistant("Next"));
-    expect(turns.map((turn) => turn.text.slice(0, 5))).toEqual(['é "q"', "Next"]);
+  test.each([150_000, 700_000])("a log of %d lines keeps both its ends, within the size of an entry", async (lines) => {
+    const { turns } = await readBuilt(
+      start()
+        .user(`${'é "q"\n\u0001'.repeat(lines)}\nWhy?`)
+        .assistant("Next"),
+    );
+    expect(turns.map(({ text }) => `${text.slice(0, 5)} ${text.slice(-4)}`)).toEqual(['é "q" Why?', "Next Next"]);
     expect(Buffer.byteLength(turns[0]?.text ?? "")).toBeWithin(250_000, 256_000);
-  }, 60_000);
+  });
+
+  test("private tags in the part of a giant line that is dropped still count", async () => {
+    const log = "a line of the log\n".repeat(280_000);
+    const opensThere = `${log}<private>${log}HIDDEN</private>\nWhy?`;
+    const closesThere = `<private>HIDDEN${log}</private>${log}How?`;
+    const { turns } = await readBuilt(start().user(opensThere).user(closesThere));
+    expect(turns.map(({ text }) => text.includes("HIDDEN") || text.slice(-4))).toEqual(["Why?", "How?"]);
+  });
 
   test("an unknown format is reported, with its rows redacted", async () => {
     const row = { speaker: "person", says: "DB_PASSWORD=tr0ub4dor <private>x</private>ok" };

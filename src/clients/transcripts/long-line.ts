@@ -3,47 +3,93 @@ const BACKSLASH = 0x5c;
 /** The length of `\uXXXX`. */
 const LONGEST_ESCAPE = 6;
 
-/** Twice what a turn may hold, so that no text which would be kept is lost. */
-const STRING_BYTES = 512 * 1024;
+/** A longer line is not held whole. */
 export const LINE_BYTES = 8 * 1024 * 1024;
+/** A string is taken in pieces of about this size, none of which ends within an escape. */
+const PIECE_BYTES = 16 * 1024;
+/** Both ends together are more than a turn that is kept whole, even if they are full of escapes. */
+const PIECES_PER_END = 96;
+/** What is left of a line once its strings are shortened must fit this. */
+const KEPT_BYTES = 6 * LINE_BYTES;
+
+const PRIVATE_TAG = /(?<![`'"])<\/?private {0,8}>(?! tags?\b)|<\/private {0,8}>/gi;
+/** Enough of the piece before to complete a tag that a cut has split. */
+const OVERLAP = 20;
 
 /**
- * Takes a JSON line too long to hold and keeps the start of each string in it. Such a line is nearly always a few
- * words beside an image or a huge output, and the words are worth having.
+ * Takes a JSON line too long to hold and keeps both ends of each string in it. Such a line is nearly always a few
+ * words before or after an image or a huge log, and the words are worth having.
  */
 export class LongLine {
-  private readonly kept = Buffer.allocUnsafe(LINE_BYTES);
+  // Text is held as Latin-1, a character to a byte.
+  private kept = "";
+  private readonly piece = Buffer.allocUnsafe(PIECE_BYTES + LONGEST_ESCAPE);
   private length = 0;
-  private inString = false;
+  private string?: LongString;
   private escaped = false;
-  private dropping = false;
-  private stringBytes = 0;
   private sinceEscape = LONGEST_ESCAPE;
 
   add(bytes: Buffer): void {
-    for (let index = 0; index < bytes.length && this.length < LINE_BYTES; index++) {
+    for (let index = 0; index < bytes.length && this.kept.length < KEPT_BYTES; index++) {
       const byte = bytes[index] ?? 0;
       if (this.escaped) {
         this.escaped = false;
       } else if (byte === QUOTE) {
-        this.inString = !this.inString;
-        this.dropping = false;
-        this.stringBytes = 0;
-      } else if (this.inString) {
+        this.endPiece();
+        this.kept += `${this.string?.text() ?? ""}"`;
+        this.string = this.string ? undefined : new LongString();
+        continue;
+      } else {
         this.escaped = byte === BACKSLASH;
         const isBetweenEscapes = this.escaped || this.sinceEscape >= LONGEST_ESCAPE;
-        if (this.stringBytes >= STRING_BYTES && isBetweenEscapes) this.dropping = true;
+        if (this.length >= PIECE_BYTES && isBetweenEscapes) this.endPiece();
         if (this.escaped) this.sinceEscape = 0;
       }
-      if (this.dropping) continue;
-      this.kept[this.length++] = byte;
-      this.stringBytes++;
+      this.piece[this.length++] = byte;
       this.sinceEscape++;
     }
   }
 
   /** What was kept. It does not parse if the line was too long even so. */
   bytes(): Buffer {
-    return this.kept.subarray(0, this.length);
+    this.endPiece();
+    return Buffer.from(this.kept, "latin1");
+  }
+
+  private endPiece(): void {
+    const piece = this.piece.toString("latin1", 0, this.length);
+    this.length = 0;
+    if (this.string) this.string.add(piece);
+    else this.kept += piece;
+  }
+}
+
+/** The ends of one string, and the private tags between them, which decide whether the last end may be stored. */
+class LongString {
+  private readonly head: string[] = [];
+  private readonly tail: string[] = [];
+  private tags = "";
+  private lastDropped?: string;
+
+  add(piece: string): void {
+    (this.head.length < PIECES_PER_END ? this.head : this.tail).push(piece);
+    if (this.tail.length <= PIECES_PER_END) return;
+    const dropped = this.tail.shift() ?? "";
+    const before = (this.lastDropped ?? this.head.at(-1) ?? "").slice(-OVERLAP);
+    const around = before + dropped + this.tail[0]?.slice(0, OVERLAP);
+    const isFirst = this.lastDropped === undefined;
+    for (const { 0: tag, index } of around.matchAll(PRIVATE_TAG)) {
+      const startsHere = index >= before.length && index < before.length + dropped.length;
+      const leavesHead = isFirst && index < before.length && index + tag.length > before.length;
+      if ((startsHere || leavesHead) && this.tags.length < KEPT_BYTES) this.tags += `${tag}-`;
+    }
+    this.lastDropped = dropped;
+  }
+
+  text(): string {
+    const tail = this.tail.join("");
+    if (this.lastDropped === undefined) return this.head.join("") + tail;
+    // The rest of a word that was cut could be half of a secret, which no rule would know.
+    return `${this.head.join("")}\\n[...]${this.tags}\\n${tail.replace(/^[\w+/=.-]+/, "")}`;
   }
 }

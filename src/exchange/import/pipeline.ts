@@ -1,9 +1,10 @@
 import { contentHash } from "../../base/ids.ts";
+import { PART_CHARS } from "../../base/parts.ts";
 import { hasEntry } from "../../memory/lookup.ts";
 import type { Store } from "../../store/store.ts";
 import { type Changes, Journal, noChanges, type Origin } from "./journal.ts";
 import { type OwnerOptions, Owners } from "./owners.ts";
-import { type Incoming, PART_CHARS, Preparer } from "./prepare.ts";
+import { type Incoming, Preparer } from "./prepare.ts";
 import type { EntryRecord, FactRecord, ImportRecord, LinkRecord, Place, Unit, Units } from "./record.ts";
 import { emptyReport, type ImportReport, reporting } from "./report.ts";
 import { planEntries, storeEntries } from "./store-entries.ts";

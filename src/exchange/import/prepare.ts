@@ -1,14 +1,14 @@
+import { withoutFenced } from "../../base/fence.ts";
 import { derivedId } from "../../base/ids.ts";
 import { MAX_ENTRY_BYTES } from "../../base/limits.ts";
-import type { Draft } from "../../memory/entry.ts";
+import { inParts, partId } from "../../base/parts.ts";
+import type { Draft, Kind } from "../../memory/entry.ts";
 import { admit } from "../../memory/intake.ts";
 import type { Revision } from "../../memory/revisions.ts";
+import { stripPrivate } from "../../redact/private.ts";
 import { redactSecrets } from "../../redact/secrets.ts";
 import type { Destination, Owners } from "./owners.ts";
 import type { EntryRecord } from "./record.ts";
-
-/** A UTF-16 unit takes at most three bytes. */
-export const PART_CHARS = Math.floor(MAX_ENTRY_BYTES / 3);
 
 /** An entry that has passed `admit`, with its id and its project. */
 export interface Incoming extends Pick<EntryRecord, "mirrored" | "anchors"> {
@@ -27,20 +27,33 @@ export class Preparer {
 
   constructor(private readonly owners: Owners) {}
 
+  /** Gives nothing of a text that is wholly private, and several parts of one that is too long for an entry. */
   prepare(record: EntryRecord): Incoming[] {
-    const isLong = record.mirrored && Buffer.byteLength(record.text) > MAX_ENTRY_BYTES;
-    return (isLong ? this.#inParts(record) : [record]).map((part) => this.#incoming(part));
+    if (isWhollyPrivate(record.text)) {
+      this.redacted.add("private");
+      return [];
+    }
+    if (Buffer.byteLength(record.text) <= MAX_ENTRY_BYTES) return [this.#incoming(record)];
+    // Cleaned whole, or a cut could part a secret or a private span from what marks it as one.
+    const { text, found } = redactSecrets(stripPrivate(withoutFenced(record.text)));
+    for (const kind of found) this.redacted.add(kind);
+    const kind = kindOf(record);
+    const id = record.id ?? this.#idOf({ ...record, kind, text }, this.owners.of(record));
+    return inParts(text).map((part, index) => {
+      const key = index === 0 ? record.key : undefined;
+      return this.#incoming({ ...record, id: partId(id, index), text: part, key, revisions: undefined });
+    });
   }
 
   #incoming(record: EntryRecord): Incoming {
     const fields = this.#admit(record);
-    const revisions = (record.revisions ?? []).map((each) => ({
+    const kept = (record.revisions ?? []).filter(({ content }) => !isWhollyPrivate(content.text));
+    const revisions = kept.map((each) => ({
       ...this.#admit(each),
       content: this.#admit(each.content),
     }));
     const destination = this.owners.of(record);
-    const kind = fields.kind ?? (fields.session ? "message" : "note");
-    const draft = { ...fields, kind, project: destination.seq };
+    const draft = { ...fields, kind: kindOf(fields), project: destination.seq };
     return {
       draft: { ...draft, id: record.id ?? this.#idOf(draft, destination) },
       destination,
@@ -51,25 +64,13 @@ export class Preparer {
     };
   }
 
-  #idOf({ kind, session, source, speaker, created_at, text }: Draft, project: Destination): string {
+  #idOf({ kind, session, source, speaker, created_at, text }: Omit<Draft, "project">, project: Destination): string {
     const id = derivedId(project.id, kind, session, source, speaker, created_at, text);
     if (kind !== "message" || (source && created_at)) return id;
     // With no source or time to tell them apart, the second "ok" of a conversation is still a turn of its own.
     const seen = this.#repeats.get(id) ?? 0;
     this.#repeats.set(id, seen + 1);
     return derivedId(id, seen);
-  }
-
-  #inParts(record: EntryRecord): EntryRecord[] {
-    // Redacted whole, or a cut could leave half of a secret that no rule recognises.
-    const { text, found } = redactSecrets(record.text);
-    for (const kind of found) this.redacted.add(kind);
-    return [...cutAtLines(text)]
-      .filter((part) => part.trim())
-      .map((part, index) => {
-        const id = index === 0 ? record.id : derivedId(record.id, index);
-        return { ...record, id, text: part, key: index === 0 ? record.key : undefined, revisions: undefined };
-      });
   }
 
   #admit<Given extends Parameters<typeof admit>[0]>(given: Given): Given {
@@ -79,17 +80,10 @@ export class Preparer {
   }
 }
 
-function* cutAtLines(text: string): Generator<string> {
-  for (let start = 0; start < text.length; ) {
-    const window = text.slice(start, start + PART_CHARS);
-    const lineEnd = window.lastIndexOf("\n") + 1;
-    const isLast = start + window.length === text.length;
-    const part = isLast
-      ? window
-      : lineEnd > PART_CHARS / 2
-        ? window.slice(0, lineEnd)
-        : window.replace(/[\ud800-\udbff]$/, "");
-    yield part;
-    start += part.length;
-  }
+function kindOf({ kind, session }: EntryRecord): Kind {
+  return kind ?? (session ? "message" : "note");
+}
+
+function isWhollyPrivate(text: string): boolean {
+  return text.trim() !== "" && stripPrivate(text).trim() === "";
 }

@@ -26,7 +26,7 @@ export interface EntryRecord extends Partial<Content & Origin>, Owner {
   id?: string;
   /**
    * Set for a copy of another program's record, whose id stays the same when it is edited there.
-   * A change becomes a revision, and a text over the limit is stored in parts.
+   * A change becomes a revision.
    */
   mirrored?: boolean;
   created_at?: number;

@@ -2,7 +2,6 @@ import { withoutFenced } from "../../base/fence.ts";
 import { MAX_LABEL_CHARS, MAX_TAGS } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import { LINK_TYPES, type LinkType } from "../../graph/links.ts";
-import { stripPrivate } from "../../redact/private.ts";
 import type { EntryRecord, LinkRecord } from "../import/record.ts";
 
 type Copy = Omit<EntryRecord, "type" | "id" | "text" | "tags"> & { text?: string; tags?: (string | undefined)[] };
@@ -12,8 +11,7 @@ type Copy = Omit<EntryRecord, "type" | "id" | "text" | "tags"> & { text?: string
  * so what is past our limits for labels is cut rather than refused.
  */
 export function mirror(id: string, copy: Copy): EntryRecord[] {
-  const given = withoutFenced(copy.text ?? "").replaceAll("\0", "");
-  const text = copy.kind === "message" ? stripPrivate(given) : given;
+  const text = withoutFenced(copy.text ?? "").replaceAll("\0", "");
   if (!text.trim()) return [];
   const label = (name?: string | null): string | undefined => (name ? clip(name, MAX_LABEL_CHARS) : undefined);
   const tags = (copy.tags ?? []).flatMap((tag) => label(tag) ?? []).slice(0, MAX_TAGS);
