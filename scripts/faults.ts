@@ -9,6 +9,7 @@ import { damageRepeatedly } from "../tests/faults/damage.ts";
 import { fuzz, PARSERS } from "../tests/faults/fuzz.ts";
 import { killRepeatedly } from "../tests/faults/kills.ts";
 import { workAtScale } from "../tests/faults/scale.ts";
+import { ORIGINS, SCHEMA_HARMS, sweepSchema } from "../tests/faults/schema-damage.ts";
 import { VICTIMS } from "../tests/faults/victims.ts";
 import { endSandboxes } from "../tests/support/sandbox.ts";
 
@@ -96,6 +97,18 @@ if (damages > 0 && !values.only) {
     console.log(
       `${damages} damaged stores: ${repaired} needed repair; ${lateNotesKept} of ${lateNotes} notes newer than the backup were kept`,
     );
+  }
+}
+
+for (const harm of damages > 0 && !values.only ? Object.keys(SCHEMA_HARMS) : []) {
+  for (const origin of Object.keys(ORIGINS)) {
+    const title = `${harm} in a ${origin} store`;
+    const result = await runCase(title, () => sweepSchema(origin, harm, damages, seed));
+    if (!result) continue;
+    const { repaired, failures } = result;
+    console.log(`${title}: ${damages - failures.length} of ${damages} lost nothing; ${repaired} needed repair`);
+    for (const failure of failures) console.error(`FAILED: ${failure}`);
+    if (failures.length > 0) process.exitCode = 1;
   }
 }
 

@@ -1,5 +1,5 @@
 import { Database } from "bun:sqlite";
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import { clip, count, oneLine } from "../base/text.ts";
 import { isPassing } from "../store/errors.ts";
@@ -7,13 +7,14 @@ import { wasEmptied } from "../store/files.ts";
 import { APPLICATION_ID } from "../store/migrate.ts";
 import { MIGRATIONS } from "../store/migrations.ts";
 import { connectToRead, storePath } from "../store/store.ts";
+import { HEADER } from "./pages.ts";
 import { CHECKED_TABLES, isBelievable, type Row } from "./rows.ts";
 
 /** Why the store needs repair, if it does. */
 export function needOfRepair(home: string): string | undefined {
   const path = storePath(home);
   if (!existsSync(path)) return undefined;
-  const damage = damageTo(path);
+  const damage = damageTo(path) ?? damageToFormat(path);
   if (damage) return `is damaged (${damage})`;
   using db = connectToRead(path);
   const sql = "SELECT 1 FROM sqlite_master, pragma_application_id WHERE application_id != ?";
@@ -29,7 +30,9 @@ export function damageTo(path: string): string | undefined {
     const verdict = String(db.query("PRAGMA integrity_check(1)").values()[0]?.[0]);
     if (verdict !== "ok") return clip(oneLine(verdict.split("\n").at(-1) ?? ""), 200);
     const [[id, version] = []] = db.query("SELECT * FROM pragma_application_id, pragma_user_version").values();
-    if (id !== APPLICATION_ID || Number(version) > MIGRATIONS.length) return undefined;
+    if (id !== APPLICATION_ID) return undefined;
+    if (isGarbledVersion(Number(version))) return `its header gives the schema as ${version}`;
+    if (Number(version) > MIGRATIONS.length) return undefined;
     const schema = schemaOf(db);
     return damageToSchema(schema, Number(version)) ?? damageToRows(db, schema);
   } catch (error) {
@@ -41,6 +44,20 @@ export function damageTo(path: string): string | undefined {
 /** A damaged file makes SQLite fail in many ways, not only as "malformed". */
 export function isDamage(error: unknown): boolean {
   return error instanceof Error && error.name === "SQLiteError" && !isPassing(error);
+}
+
+/** Whether a version is far likelier to be one of ours with a bad byte than a later Moorline's. */
+export function isGarbledVersion(version: number): boolean {
+  return version < 1 || (version >= 128 && (version < 256 || version % 256 <= MIGRATIONS.length));
+}
+
+/** SQLite reads such a file without complaint, and refuses every write. The store must not be open in this process. */
+function damageToFormat(path: string): string | undefined {
+  const format = Buffer.alloc(1);
+  const descriptor = openSync(path, "r");
+  readSync(descriptor, format, 0, 1, HEADER.formatsAt);
+  closeSync(descriptor);
+  return format.readUInt8() > 2 ? "its header names an unknown file format" : undefined;
 }
 
 function damageToSchema(schema: Map<string, string>, version: number): string | undefined {

@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../base/errors.ts";
+import { codeOf, UserError } from "../base/errors.ts";
 import { randomId } from "../base/ids.ts";
 import { oneLine } from "../base/text.ts";
 import { type Backup, datedName, listBackups } from "../exchange/backup/copies.ts";
@@ -12,6 +12,7 @@ import { setAside, sideFiles } from "../store/files.ts";
 import { putInPlace } from "../store/flush.ts";
 import { readMeta, writeMeta } from "../store/meta.ts";
 import { backupFolder } from "../store/migrate.ts";
+import { MIGRATIONS } from "../store/migrations.ts";
 import { scratchFolder } from "../store/scratch.ts";
 import { snapshot } from "../store/snapshot.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
@@ -46,16 +47,16 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
   await stopWorker(home);
   using _lock = holdOffWriters(path);
   using scratch = scratchFolder(backupFolder(home));
-  const [mended, model] = [join(scratch.path, "mended"), join(scratch.path, "model")];
+  const mended = join(scratch.path, "mended");
   progress("Copying the store");
   copyFiles([path, ...sideFiles(path)], scratch.path);
-  openStore(model, "write").close();
 
   let outcome: Omit<Repaired, "kept">;
   {
-    using wreck = new Wreck(storePath(scratch.path), storePath(model));
+    using wreck = new Wreck(storePath(scratch.path));
+    const damaged = copyRows(wreck, mended, progress);
     using store = openStore(mended, "write");
-    outcome = salvage(store, wreck, home, scratch.path, progress);
+    outcome = salvage(store, wreck, damaged ?? keptTables(store), home, scratch.path, progress);
     // One file, which is whole without a log.
     store.db.run("PRAGMA journal_mode = DELETE");
   }
@@ -64,19 +65,28 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
   return { kept, ...outcome };
 }
 
+/**
+ * Makes a store of the wreck's own schema in `folder`, so that opening it then migrates the rows like any others.
+ * Gives the tables of which rows may be missing, or nothing if the wreck is no store of ours.
+ */
+function copyRows(wreck: Wreck, folder: string, progress: Progress): string[] | undefined {
+  if (wreck.version === undefined) return undefined;
+  using store = openStore(folder, "write", MIGRATIONS.slice(0, wreck.version));
+  return store.write(() => {
+    store.run("DELETE FROM meta");
+    return withoutTriggers(store, () => copyFromWreck(store, wreck, progress));
+  });
+}
+
 function salvage(
   store: Store,
   wreck: Wreck,
+  damaged: string[],
   home: string,
   scratch: string,
   progress: Progress,
 ): Omit<Repaired, "kept"> {
   const entries = (): number => store.value<number>("SELECT count(*) FROM main.entries") ?? 0;
-  const isOurs = wreck.all("SELECT 1 FROM sqlite_master WHERE name IN ('shelves', 'revisions')").length === 2;
-  const damaged = store.write(() => {
-    store.run("DELETE FROM meta");
-    return isOurs ? withoutTriggers(store, () => copyFromWreck(store, wreck, progress)) : keptTables(store);
-  });
   const from_store = entries();
   store.db.run("CREATE TEMP TABLE intact AS SELECT seq FROM entries");
 
@@ -150,11 +160,12 @@ function holdOffWriters(path: string): Database | undefined {
   if (statSync(path).size === 0) return undefined;
   const db = new Database(path, { readwrite: true });
   try {
-    db.run("PRAGMA busy_timeout = 30000; PRAGMA writable_schema = ON; BEGIN IMMEDIATE");
+    db.run("PRAGMA busy_timeout = 30000; BEGIN IMMEDIATE");
     return db;
   } catch (error) {
     db.close();
-    if (!isDamage(error)) throw error;
+    // The file's permissions were checked, so it is its header that makes it read-only.
+    if (!isDamage(error) && codeOf(error) !== "SQLITE_READONLY") throw error;
     return undefined;
   }
 }

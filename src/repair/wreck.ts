@@ -1,22 +1,24 @@
 import { Database } from "bun:sqlite";
-import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { isDamage } from "./damage.ts";
+import { graftSchema } from "./graft.ts";
 import type { Row } from "./rows.ts";
 
-const HEADER = { bytes: 100, pageCountAt: 28, freeListEndsAt: 40 };
 /** After a bad page, this many keys are tried one by one, and then in strides that grow by a tenth. */
 const SINGLE_STEPS = 1000;
 
 /** Reads what can be read of a database that may be damaged. It writes to the file, so it is given a copy. */
 export class Wreck {
+  /** Of its schema. Undefined if the file is no store of ours. */
+  readonly version: number | undefined;
+  readonly #lost: string[];
   readonly #db: Database;
 
-  /** `model` is a sound store, whose header stands in for the file's own. */
-  constructor(path: string, model: string) {
-    graftHeader(model, path);
+  constructor(path: string) {
+    const { version, lost } = graftSchema(path);
+    this.version = version;
+    this.#lost = lost;
     this.#db = new Database(path, { readwrite: true });
-    // Makes SQLite go on past a short file or a bad definition.
-    this.#attempt(() => this.#db.run("PRAGMA writable_schema = ON; PRAGMA cell_size_check = ON"));
+    this.#db.run("PRAGMA cell_size_check = ON");
   }
 
   /** Nothing if the query meets damage. */
@@ -26,7 +28,7 @@ export class Wreck {
 
   /** Whether SQLite vouches for the table and its indexes, so that a row which it lacks was deleted and not lost. */
   isWhole(table: string): boolean {
-    return this.all(`PRAGMA integrity_check("${table}")`)[0]?.integrity_check === "ok";
+    return !this.#lost.includes(table) && this.all(`PRAGMA integrity_check("${table}")`)[0]?.integrity_check === "ok";
   }
 
   /** Every row that can be reached. One may come twice. */
@@ -84,13 +86,4 @@ export class Wreck {
       return undefined;
     }
   }
-}
-
-/** With no count of pages SQLite goes by the file's size, and a reader has no use for the list of free ones. */
-function graftHeader(model: string, path: string): void {
-  const header = Buffer.alloc(HEADER.bytes);
-  const [from, to] = [openSync(model, "r"), openSync(path, "r+")];
-  readSync(from, header);
-  writeSync(to, header.fill(0, HEADER.pageCountAt, HEADER.freeListEndsAt), 0, HEADER.bytes, 0);
-  for (const file of [from, to]) closeSync(file);
 }

@@ -1,0 +1,41 @@
+import { expect, test } from "bun:test";
+import { cpSync } from "node:fs";
+import { storePath } from "../../src/store/store.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { edit, putAtRest } from "./damage.ts";
+import { ORIGINS, SCHEMA_HARMS, sweepSchema } from "./schema-damage.ts";
+import { assertSound } from "./soundness.ts";
+
+const origins = Object.keys(ORIGINS);
+
+test.each([
+  ...Object.keys(SCHEMA_HARMS).map((harm, index) => [harm, origins[index % origins.length]]),
+  ["a byte of a definition", "released"],
+])("damage to %s costs a %s store no row", async (harm, origin) => {
+  expect((await sweepSchema(origin, harm, 3, 1)).failures).toEqual([]);
+});
+
+const spoilDefinition = (bytes: Buffer) => {
+  bytes.write("X", bytes.indexOf("CREATE TABLE revisions"));
+  return bytes;
+};
+
+test("saves that are only in the log outlast a bad definition", async () => {
+  const [box, crashed] = [await sandbox(), await sandbox()];
+  await box.json(["remember", "in the file"]);
+  await putAtRest(box);
+  await (await box.mcp()).call("remember", { text: "in the log" });
+  cpSync(box.home, crashed.home, { recursive: true });
+  edit(storePath(crashed.home), spoilDefinition);
+
+  expect(await crashed.json(["repair", "--yes"])).toMatchObject({ from_store: 2, lost: 0 });
+  assertSound(crashed, ["in the file", "in the log"]);
+});
+
+test("a damaged store of a newer schema is left for the version that knows it", async () => {
+  const box = await sandbox();
+  await box.json(["remember", "kept"]);
+  box.sql("PRAGMA user_version = 99");
+  edit(await putAtRest(box), spoilDefinition);
+  expect(await box.run(["repair", "--yes"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Upgrade") });
+});
