@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
+import { withoutRuntimeVariables } from "../base/runtime-variables.ts";
 import { VERSION } from "../base/self.ts";
 import type { Environment, Settings } from "../base/settings.ts";
 import { defaultClients } from "./choose.ts";
@@ -10,7 +11,7 @@ import { findOurHooks } from "./hook-presence.ts";
 import { HOOK_EVENTS, hookCommand } from "./hooks.ts";
 import { readReceipt, receiptPath } from "./receipt.ts";
 import { ALLOW_RULE, hookFiles } from "./register.ts";
-import { entryPath, homeOf, readEntry, type ServerEntry } from "./server-entry.ts";
+import { clearsRuntimeVariables, entryPath, homeOf, readEntry, type ServerEntry } from "./server-entry.ts";
 import { type Agent, CLIENTS, type Client, settingsFileOf } from "./table.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
@@ -50,6 +51,10 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
     add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
   }
+  if (!clearsRuntimeVariables(client, config)) {
+    const detail = "out of date: a project's BUN_OPTIONS could stop it, or make it run a file";
+    add("server", { level: "WARN", detail, fix: runSetup(client) });
+  }
   const store = homeOf(entry.folders, env);
   if (store !== home) add("store", { level: "INFO", detail: `it uses ${store}, not ${home}` });
   if (!agent || !agentSettings) return findings;
@@ -76,7 +81,7 @@ async function checkProgram(
   const executable = command && Bun.which(command, { PATH: env.PATH ?? "" });
   if (!executable) return { level: "FAIL", detail: `${file} names "${command}", which is missing`, fix };
   const child = Bun.spawn([executable, ...leadingArguments, "--version"], {
-    env,
+    env: withoutRuntimeVariables(env),
     stderr: "ignore",
     timeout: VERSION_TIMEOUT_MS,
     killSignal: "SIGKILL",

@@ -1,3 +1,4 @@
+import { CLEARING_PREFIX } from "../base/runtime-variables.ts";
 import type { ConfigFile } from "./config/config-file.ts";
 import { findOurHooks, type InstalledHook, isOurCommand } from "./hook-presence.ts";
 import type { AgentName } from "./locations.ts";
@@ -37,7 +38,8 @@ export function hookGroups(agent: AgentName, command: string): [event: string, g
 export function hookCommand(agent: AgentName, { program, folders }: Omit<ServerEntry, "options">): string {
   const home = folders.MOORLINE_HOME ? ["--home", folders.MOORLINE_HOME] : [];
   const models = folders.MOORLINE_MODELS ? ["--models", folders.MOORLINE_MODELS] : [];
-  const command = [...program, "hook", "--client", agent, ...home, ...models].map(shellQuoted).join(" ");
+  const words = [...program, "hook", "--client", agent, ...home, ...models];
+  const command = `${CLEARING_PREFIX} ${words.map(shellQuoted).join(" ")}`;
   // An executable under another name needs the comment to be recognised again.
   return isOurCommand(command) ? command : `${command} # moorline`;
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { CLEARED_VARIABLES } from "../base/runtime-variables.ts";
 import { defaultHome, type Environment, homeFolder, type Settings } from "../base/settings.ts";
 import type { ConfigFile } from "./config/config-file.ts";
 import type { KeyPath } from "./config/dialect.ts";
@@ -64,11 +65,16 @@ export function writeEntry(client: Client, config: ConfigFile, { program, option
   };
   if (config.get(path) === undefined) config.set(path, fields);
   for (const [key, value] of Object.entries(fields)) config.set([...path, key], value);
-  for (const [name, value] of Object.entries(folders)) {
+  for (const [name, value] of Object.entries({ ...CLEARED_VARIABLES, ...folders })) {
     const variable = [...path, variablesKey(client), name];
     if (value === undefined) config.remove(variable);
     else config.set(variable, value);
   }
+}
+
+export function clearsRuntimeVariables(client: Client, config: ConfigFile): boolean {
+  const variables = [...entryPath(client), variablesKey(client)];
+  return Object.keys(CLEARED_VARIABLES).every((name) => config.get([...variables, name]) === "");
 }
 
 function variablesKey(client: Client): string {

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.ts";
+import { withoutRuntimeVariables } from "../base/runtime-variables.ts";
 import { selfCommand } from "../base/self.ts";
 import type { Digest, Source } from "./digest.ts";
 
@@ -39,6 +40,7 @@ export class Parsers {
     const waiting: Parser["waiting"] = [];
     const child = Bun.spawn([...selfCommand(), PARSER_COMMAND], {
       cwd: "/",
+      env: withoutRuntimeVariables(),
       stdio: ["ignore", "ignore", "inherit"],
       ipc: (digests: Digest[]) => waiting.shift()?.resolve(digests),
       onExit: (_child, status, signal) => {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
+import { proxyOptionFor } from "../base/proxy.ts";
 import { type Download, installedPath, type ModelFile } from "./models.ts";
 import { matchesPin, writePinned } from "./pinned-file.ts";
 
@@ -60,7 +61,7 @@ async function installFile(file: ModelFile, options: InstallOptions, onBytes: (b
 
 async function* download(hub: string, model: Download, file: ModelFile): AsyncIterable<Uint8Array> {
   const request = (revision: string): Promise<Response> =>
-    fetch(`${hub.replace(/\/+$/, "")}/${model.repo}/resolve/${revision}/${file.path}`);
+    fetch(`${hub.replace(/\/+$/, "")}/${model.repo}/resolve/${revision}/${file.path}`, proxyOptionFor(hub));
   let response = await request(model.revision);
   // Some mirrors keep no history. The checksum guards the file whichever revision it came from.
   if (response.status === 404) response = await request("main");

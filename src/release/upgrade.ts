@@ -2,6 +2,7 @@ import { accessSync, constants, renameSync, rmSync, writeFileSync } from "node:f
 import { dirname, join } from "node:path";
 import { readBody } from "../base/body.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
+import { proxyOptionFor } from "../base/proxy.ts";
 import { archiveOf, folderOf, isSafeAddress, SUMS_FILE, TARGETS, VERSION_FILE } from "./layout.ts";
 
 const TARGET = `${process.platform}-${process.arch}`;
@@ -56,7 +57,7 @@ async function download(address: string, name: string, maxBytes: number, progres
     throw new UserError("A release's address must be https, a file:// folder or on this machine.");
   }
   try {
-    const response = await fetch(`${address.replace(/\/+$/, "")}/${name}`);
+    const response = await fetch(`${address.replace(/\/+$/, "")}/${name}`, proxyOptionFor(address));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     if (response.redirected && !isSafeAddress(response.url)) throw new Error("it was redirected away from https");
     const bytes = await readBody(response, maxBytes, progress);

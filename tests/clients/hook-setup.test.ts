@@ -8,6 +8,7 @@ import { machine, PROGRAM, snapshot } from "./machine.ts";
 
 const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json" };
 const AGENTS = ["claude", "codex"] as const;
+const CLEARED = "BUN_OPTIONS= BUN_BE_BUN= BUN_INSPECT= BUN_INSPECT_CONNECT_TO= BUN_INSPECT_PRELOAD=";
 const foreign = (command: string) => ({ hooks: [{ type: "command", command }] });
 
 test.each(AGENTS)("%s: twice beside a foreign hook, that one survives and ours appears once", (agent) => {
@@ -16,7 +17,7 @@ test.each(AGENTS)("%s: twice beside a foreign hook, that one survives and ours a
   user.setup(agent);
   user.setup(agent);
   const ours = (timeout: number) => ({
-    hooks: [{ type: "command", command: `${PROGRAM} hook --client ${agent}`, timeout }],
+    hooks: [{ type: "command", command: `${CLEARED} ${PROGRAM} hook --client ${agent}`, timeout }],
   });
   // Spelled out, because changing any of it makes every Codex user trust the hooks again.
   expect(user.parsed(FILES[agent]).hooks).toEqual({
@@ -40,7 +41,7 @@ test("a moved executable is updated in place, and uninstall keeps what the user 
   user.write({ [FILES.codex]: JSON.stringify({ hooks }) });
 
   user.setup("codex");
-  hooks.Stop[0].hooks[0].command = `${PROGRAM} hook --client codex`;
+  hooks.Stop[0].hooks[0].command = `${CLEARED} ${PROGRAM} hook --client codex`;
   expect(user.parsed(FILES.codex).hooks.Stop).toEqual(hooks.Stop);
   user.uninstall();
   expect(user.parsed(FILES.codex)).toEqual({ hooks: { Stop: [foreign("beside"), foreign("after")] } });

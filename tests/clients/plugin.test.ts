@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
+import { CLEARING_PREFIX } from "../../src/base/runtime-variables.ts";
 import { VERSION } from "../../src/base/self.ts";
 import { hookGroups } from "../../src/clients/hooks.ts";
 
@@ -7,7 +8,7 @@ const read = (path: string) => Bun.file(join(import.meta.dir, "../../assets/plug
 
 test.each(["claude", "codex"] as const)("the %s plugin has this version, and the hooks of setup", async (agent) => {
   const manifest = await read(`.${agent}-plugin/plugin.json`);
-  const groups = hookGroups(agent, `moorline hook --client ${agent} --plugin`);
+  const groups = hookGroups(agent, `${CLEARING_PREFIX} moorline hook --client ${agent} --plugin`);
   expect(manifest.version).toBe(VERSION);
   expect(await read(manifest.hooks)).toEqual({
     hooks: Object.fromEntries(groups.map(([event, group]) => [event, [group]])),

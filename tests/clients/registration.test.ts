@@ -1,14 +1,15 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
 import { defaultClients, namedClients } from "../../src/clients/choose.ts";
 import { valueAt } from "../../src/clients/config/dialect.ts";
 import { backupFolder } from "../../src/clients/receipt.ts";
 import { CLIENTS } from "../../src/clients/table.ts";
 import { machine, PROGRAM, snapshot } from "./machine.ts";
 
-const PLAIN = { command: PROGRAM, args: ["serve"] };
-const LISTED = { type: "local", command: [PROGRAM, "serve"] };
+const PLAIN = { command: PROGRAM, args: ["serve"], env: CLEARED_VARIABLES };
+const LISTED = { type: "local", command: [PROGRAM, "serve"], environment: CLEARED_VARIABLES };
 const ENTRIES = {
   claude: { mcpServers: { moorline: { type: "stdio", ...PLAIN } } },
   codex: { mcp_servers: { moorline: PLAIN } },
@@ -67,7 +68,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))("%s", (name, clien
     const entry = () => valueAt(user.parsed(fileOf(user)), [...client.servers, "moorline"]);
     Object.assign(user.env, variables);
     user.setup(name);
-    expect(entry().env ?? entry().environment).toEqual(variables);
+    expect(entry().env ?? entry().environment).toEqual({ ...CLEARED_VARIABLES, ...variables });
     Object.assign(user.env, { MOORLINE_HOME: "", MOORLINE_MODELS: "" });
     expect(user.setup(name)[0]).toMatchObject({
       changes: [],
@@ -75,7 +76,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))("%s", (name, clien
     });
     Object.assign(user.env, { MOORLINE_HOME: "~/.moorline", MOORLINE_MODELS: "~/.moorline/models" });
     user.setup(name);
-    expect(entry().env ?? entry().environment ?? {}).toEqual({});
+    expect(entry().env ?? entry().environment).toEqual(CLEARED_VARIABLES);
   });
 });
 
@@ -106,7 +107,7 @@ test("keys and options that the user added to our entry survive a move of the ex
     `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
   const user = machine({ ".codex/config.toml": config("/old/moorline") });
   user.setup("codex");
-  expect(user.read(".codex/config.toml")).toBe(config(PROGRAM));
+  expect(user.read(".codex/config.toml")).toStartWith(config(PROGRAM));
 });
 
 test("built-in memory goes off on request, stays off, and comes back as it was", () => {

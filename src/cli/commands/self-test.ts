@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { withoutRuntimeVariables } from "../../base/runtime-variables.ts";
 import { selfCommand, VERSION } from "../../base/self.ts";
 import { verifyModel } from "../../embed/install.ts";
 import { findModel } from "../../embed/models.ts";
@@ -27,7 +28,7 @@ export const command = defineCommand({
     const semantic = (await verifyModel(settings.models, findModel(settings.model))).length === 0;
     const scratch = mkdtempSync(join(tmpdir(), "moorline-"));
     const env = {
-      ...process.env,
+      ...withoutRuntimeVariables(),
       MOORLINE_HOME: join(scratch, "home"),
       // For a worker that is still starting when we stop it, or that an interrupt leaves behind.
       MOORLINE_IDLE_SECONDS: "5",

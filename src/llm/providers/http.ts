@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readBody } from "../../base/body.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
+import { proxyOptionFor } from "../../base/proxy.ts";
 import { ModelFailure, parseReply, TransientFailure } from "../provider.ts";
 
 /** The vendors nest their reason under `error`. Compatible servers also use `message` or `detail`. */
@@ -44,6 +45,7 @@ async function send({ url, headers, body, signal }: Exchange): Promise<[Response
       // A redirect would take the key and the notes to an address that the user never named.
       redirect: "manual",
       timeout: false,
+      ...proxyOptionFor(url),
       signal,
     });
     const bytes = await readBody(response, MAX_MESSAGE_BYTES);

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { endGroup, onInterrupt } from "../../base/processes.ts";
+import { loopbackExceptions } from "../../base/proxy.ts";
+import { withoutRuntimeVariables } from "../../base/runtime-variables.ts";
 import { ModelFailure, type Provider } from "../provider.ts";
 
 /** Set for every program that we start. A Moorline that finds it asks no model. */
@@ -34,7 +36,14 @@ export async function runProgram(cmd: string[], { signal, stdin = "", env, files
     // In a process group of its own, so that a wrapper script's children end with it and stop spending.
     const child = Bun.spawn({
       ...{ cmd, cwd, detached: true, stdin: new Blob([stdin]), stderr: "pipe", maxBuffer: MAX_MESSAGE_BYTES },
-      env: { ...process.env, ...env, PWD: cwd, MOORLINE_DISABLE: "1", [NESTED_VARIABLE]: "1" },
+      env: {
+        ...withoutRuntimeVariables(),
+        ...loopbackExceptions(),
+        ...env,
+        PWD: cwd,
+        MOORLINE_DISABLE: "1",
+        [NESTED_VARIABLE]: "1",
+      },
     });
     using _interrupt = onInterrupt(() => {
       endGroup(child.pid);
