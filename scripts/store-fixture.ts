@@ -1,10 +1,12 @@
 // Has this version write a store, which every later one must be able to migrate. Run it for each release.
 // Usage: bun run build && bun scripts/store-fixture.ts
+
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { VERSION } from "../src/base/self.ts";
 import { agent, PATIENT } from "../tests/hooks/agent.ts";
+import { approve } from "../tests/support/approving.ts";
 import { endSandboxes, sandbox } from "../tests/support/sandbox.ts";
 
 const folder = join(import.meta.dir, "../tests/fixtures/stores", VERSION);
@@ -21,7 +23,7 @@ await note("認証トークンの更新 is done nightly", "--global", "--kind", 
 await box.json(["forget", await note("An archived note")]);
 await box.json(["forget", await note("A purged note"), "--purge", "--yes"]);
 await box.json(["fact", "add", "billing", "uses", "Postgres"]);
-await box.json(["approve", "true", "--yes"]);
+await approve(box, "true");
 await box.json(["verify", await note("The build passes", "--verify", "true")]);
 await box.json(["share", await note("Invoices are never deleted")]);
 await box.importLines([{ text: "An imported remark", session: "chat", speaker: "user" }]);

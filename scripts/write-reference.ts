@@ -1,8 +1,8 @@
 // Usage: bun run docs
 // Writes the two pages of the manual that follow from the definitions. A test fails when they are out of date.
 import { join } from "node:path";
+import { PER_PROJECT } from "../src/base/config-keys.ts";
 import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
-import { PER_PROJECT } from "../src/base/settings.ts";
 import { parametersOf } from "../src/cli/arguments.ts";
 import type { Command } from "../src/cli/command.ts";
 import { describeParameter, examplesOf, usageOf } from "../src/cli/help.ts";
@@ -79,7 +79,18 @@ function settings(): string[] {
     table(["Key", "Default", "Values", "Meaning"], rows),
     "## For one project",
     `A table named after a project can set ${PER_PROJECT.map(code).join(", ")}:`,
-    "```toml\n[projects.billing]\nrecency_days = 30\n```",
+    "```toml\n[projects.billing]\nrecency_days = 30\n\n[projects.diary]\ndisable = true\n```",
+    "With `disable = true`, hooks neither record nor inject in that project, and `import --from claude` or `codex` " +
+      "leaves its conversations out. A folder that has no project yet goes by its own name. The commands and MCP " +
+      "tools still work there. A project cannot be switched on against a `disable = true` for all.",
+    "## Other tables",
+    "`[homes]` gives [folders a store of their own](homes.md), `[providers.NAME]` declares a " +
+      "[language model](language-models.md), and `[approvals]` lists [commands that may run in CI](evidence.md#approvals).",
+    "## Mistakes",
+    "TOML gives a line to the last `[table]` above it, so settings for every project go at the top of the file. " +
+      "Every command reports a key that is unknown or in the wrong table, and a `[projects.NAME]` that matches no " +
+      "project, with the nearest real name. A misspelt or misplaced `disable` or `mode` is obeyed until it is " +
+      "mended: for one project if it is a `disable` in that project's table, and otherwise for all.",
   ];
 }
 

@@ -1,28 +1,36 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { type Config, entriesOf, isTable, PER_PROJECT } from "./config-keys.ts";
+import { routedConfig, sendsTextAway, withStraySwitches } from "./config-layers.ts";
 import { messageOf, UserError } from "./errors.ts";
+import { expandTilde } from "./paths.ts";
+import { parseRoutes, type Route } from "./routes.ts";
+import { withoutRuntimeVariables } from "./runtime-variables.ts";
 import { SETTINGS, type SettingKey, type SettingValues } from "./setting-table.ts";
 import { parseToml } from "./toml.ts";
 
 export type Environment = Record<string, string | undefined>;
 
-export type Settings = SettingValues & {
-  /** The folder that holds the store and `config.toml`. */
+export interface Homes {
+  /** `MOORLINE_HOME` or its default: the home of every folder that no route covers. Its config holds the routes. */
+  mainHome: string;
+  routes: Route[];
+}
+
+export interface Settings extends SettingValues, Homes {
+  /** The folder that holds the store in use, and its `config.toml`. */
   home: string;
   byProject: Map<string, Partial<SettingValues>>;
-};
-
-/** The keys of `config.toml` that hold tables rather than settings. */
-export const TABLES = ["projects", "providers"];
-
-/** What a `[projects.NAME]` table in `config.toml` can set. */
-export const PER_PROJECT: SettingKey[] = ["recency_days", "recency_weight", "ranking_off"];
+  /** The names of the `[projects.NAME]` tables that have `disable = true`. */
+  disabledProjects: string[];
+}
 
 export function defaultHome(env: Environment = process.env): string {
   return join(env.HOME || homedir(), ".moorline");
 }
 
+/** The main home. */
 export function homeFolder(env: Environment = process.env): string {
   return env.MOORLINE_HOME ? resolve(expandTilde(env.MOORLINE_HOME, env)) : defaultHome(env);
 }
@@ -35,7 +43,13 @@ export function variableFor(key: SettingKey): string {
   return key === "hub" ? "HF_ENDPOINT" : `MOORLINE_${key.toUpperCase()}`;
 }
 
-export function readConfig(home: string): Record<string, unknown> {
+/** What the environment says of a setting in `home`. An empty variable counts as unset. */
+export function fromEnvironment(key: SettingKey, home: string, env: Environment): string | undefined {
+  const given = env[variableFor(key)];
+  return given && (home === homeFolder(env) || !sendsTextAway(key, given)) ? given : undefined;
+}
+
+export function readConfig(home: string): Config {
   const path = configPath(home);
   if (!existsSync(path)) return {};
   try {
@@ -45,39 +59,75 @@ export function readConfig(home: string): Record<string, unknown> {
   }
 }
 
-/** The environment wins over `config.toml`, which wins over the default. An empty variable counts as unset. */
-export function loadSettings(env: Environment = process.env): Settings {
-  const home = homeFolder(env);
-  const config = readConfig(home);
-  const read = (key: SettingKey, table: Record<string, unknown>, place: string = key): [SettingKey, unknown] => {
+/** Needs no valid setting, so that `config` and `doctor` can find a home whose settings need mending. */
+export function loadHomes(env: Environment = process.env, main: Config = readConfig(homeFolder(env))): Homes {
+  const mainHome = homeFolder(env);
+  return { mainHome, routes: parseRoutes(main, mainHome, configPath(mainHome), env) };
+}
+
+/** The main home first. */
+export function allHomes({ mainHome, routes }: Homes): string[] {
+  return [...new Set([mainHome, ...routes.map(({ home }) => home)])];
+}
+
+/** The config that holds in `home`, with what that inherits. */
+export function configFor(home: string, mainHome: string, main: Config = readConfig(mainHome)): Config {
+  const config = withStraySwitches(main);
+  return home === mainHome ? config : routedConfig(config, withStraySwitches(readConfig(home)));
+}
+
+/**
+ * The settings of one home: by default the main one, or the one that this process was started for. A door picks its
+ * home with `settingsAt`. The environment wins over `config.toml`, which wins over the default.
+ */
+export function loadSettings(
+  env: Environment = process.env,
+  home: string = env.MOORLINE_FIXED_HOME || homeFolder(env),
+): Settings {
+  const main = readConfig(homeFolder(env));
+  const homes = loadHomes(env, main);
+  const config = configFor(home, homes.mainHome, main);
+  const ownerOf = (key: SettingKey): string => (readConfig(home)[key] === undefined ? homes.mainHome : home);
+  const parsed = (key: SettingKey, given: unknown, place: string): unknown => {
     const { fallback, parse, expected } = SETTINGS[key];
-    const fromVariable = env[variableFor(key)];
-    const given = fromVariable || table[key];
-    if (given === undefined) return [key, fallback];
-    const value = parse(String(given).trim());
-    if (value !== undefined) return [key, value];
-    const where = fromVariable ? variableFor(key) : `${place} in ${configPath(home)}`;
-    throw new UserError(`${where} is ${JSON.stringify(given)}. Set it to ${expected}.`);
+    const value = given === undefined ? fallback : parse(String(given).trim());
+    if (value !== undefined) return value;
+    throw new UserError(`${place} is ${JSON.stringify(given)}. Set it to ${expected}.`);
+  };
+  const read = (key: SettingKey, table: Config, place: string = key): [SettingKey, unknown] => {
+    const variable = fromEnvironment(key, home, env);
+    return [key, parsed(key, variable ?? table[key], variable ? variableFor(key) : `${place} in ${configPath(home)}`)];
   };
   const values = Object.fromEntries(
     (Object.keys(SETTINGS) as SettingKey[]).map((key) => read(key, config)),
   ) as SettingValues;
-  const byProject = new Map(
-    Object.entries(Object(config.projects)).map(([name, table]) => {
-      const own = PER_PROJECT.map((key) => read(key, { ...config, ...Object(table) }, `projects.${name}.${key}`));
-      return [name, Object.fromEntries(own)];
-    }),
-  );
-  // A relative folder in the config must not depend on where a client happens to start us.
-  const models = resolve(env.MOORLINE_MODELS ? "." : home, expandTilde(values.models, env));
-  return { ...values, home, models, byProject };
+
+  const byProject: Settings["byProject"] = new Map();
+  const disabledProjects: string[] = [];
+  for (const [name, table] of entriesOf(config.projects)) {
+    if (!isTable(table)) continue;
+    const own = PER_PROJECT.map((key) => read(key, { ...config, ...table }, `projects.${name}.${key}`));
+    byProject.set(name, Object.fromEntries(own));
+    // No variable switches a project back on, since a repository can set a client's environment.
+    if (parsed("disable", table.disable, `projects.${name}.disable in ${configPath(home)}`))
+      disabledProjects.push(name);
+  }
+  // A relative folder starts at the home whose config names it, wherever a client happens to start us.
+  const start = env.MOORLINE_MODELS ? "." : home === homes.mainHome ? home : ownerOf("models");
+  const models = resolve(start, expandTilde(values.models, env));
+  return { ...values, ...homes, home, models, byProject, disabledProjects };
+}
+
+/** Whether the config treats some folders apart. Otherwise nothing depends on where a conversation began. */
+export function treatsFoldersApart({ routes, disabledProjects }: Settings): boolean {
+  return routes.length > 0 || disabledProjects.length > 0;
 }
 
 export function settingsForProject(settings: Settings, name: string): Settings {
   return { ...settings, ...settings.byProject.get(name) };
 }
 
-// Client configs pass values to us without a shell, so nothing else would expand it.
-function expandTilde(path: string, env: Environment): string {
-  return path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
+/** The environment for a child of ours. It keeps to this home, whichever folder it is started in or is told to read. */
+export function childEnvironment({ mainHome, home, models }: Settings): Environment {
+  return { ...withoutRuntimeVariables(), MOORLINE_HOME: mainHome, MOORLINE_FIXED_HOME: home, MOORLINE_MODELS: models };
 }

@@ -1,24 +1,29 @@
 // Reads and edits config.toml one key at a time, so that a bad value can be seen and mended while nothing else runs.
 import { existsSync, mkdirSync } from "node:fs";
+import { dottedName, PER_PROJECT, strayKeys } from "../base/config-keys.ts";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { SETTINGS, type SettingKey } from "../base/setting-table.ts";
 import {
+  configFor,
   configPath,
   type Environment,
+  fromEnvironment,
   homeFolder,
-  PER_PROJECT,
+  loadHomes,
   readConfig,
-  TABLES,
   variableFor,
 } from "../base/settings.ts";
+import { nearestName } from "../base/spelling.ts";
 import { clip } from "../base/text.ts";
 import { ConfigFile } from "../clients/config/config-file.ts";
 import { valueAt } from "../clients/config/dialect.ts";
 import { writeAtomically } from "../clients/files.ts";
 import { findModel, findReranker } from "../embed/models.ts";
-import { requireProject } from "../project/projects.ts";
+import { homeAt } from "../project/homes.ts";
+import { projectByName, requireProject } from "../project/projects.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import { stagesOff } from "../search/pipeline.ts";
+import { folderNames } from "../sessions/disabled-projects.ts";
 import { openStore, storePath } from "../store/store.ts";
 import { resolveRemote } from "../sync/remote.ts";
 
@@ -45,13 +50,20 @@ export interface ShownSetting {
   problem?: string;
 }
 
+export function homeHere(): string {
+  return homeAt(loadHomes(), process.cwd());
+}
+
 export function requireKey(given: string, project?: string): SettingKey {
   const key = given.toLowerCase().replaceAll("-", "_") as SettingKey;
   if (!Object.hasOwn(SETTINGS, key)) {
     // `KEY=VALUE` is an easy slip, and the value may be a credential.
     const name = clip(given.replace(/[=\s].*/s, "=…"), 40);
     const alike = Object.keys(SETTINGS).filter((known) => known.startsWith(key.slice(0, 4)));
-    const next = alike.length > 0 ? `Did you mean ${alike.join(" or ")}?` : "See `moorline config list`.";
+    const next =
+      alike.length > 0
+        ? `Did you mean ${alike.join(" or ")}?`
+        : `Did you mean ${nearestName(name, Object.keys(SETTINGS))}? See \`moorline config list\`.`;
     throw new UsageError(`${JSON.stringify(masked(name))} is not a setting. ${next}`);
   }
   if (project === undefined || PER_PROJECT.includes(key)) return key;
@@ -59,12 +71,14 @@ export function requireKey(given: string, project?: string): SettingKey {
 }
 
 export function showSetting(key: SettingKey, project?: string, env: Environment = process.env): ShownSetting {
-  const config = readConfig(homeFolder());
+  const home = homeHere();
+  const config = configFor(home, homeFolder());
   const { fallback, parse, expected, description } = SETTINGS[key];
   const variable = variableFor(key);
   const own = project && PER_PROJECT.includes(key) ? valueAt(config, ["projects", project, key]) : undefined;
-  const given = env[variable] || (own ?? config[key]);
-  const source = env[variable] ? "environment" : given === undefined ? "default" : "file";
+  const fromVariable = fromEnvironment(key, home, { ...env, MOORLINE_HOME: homeFolder() });
+  const given = fromVariable ?? own ?? config[key];
+  const source = fromVariable ? "environment" : given === undefined ? "default" : "file";
   const written = String(given ?? fallback).trim();
   const parsed = given === undefined ? fallback : parse(written);
   const text = written && CREDENTIAL_KEY.test(key) ? HIDDEN : masked(written);
@@ -74,17 +88,17 @@ export function showSetting(key: SettingKey, project?: string, env: Environment 
 }
 
 export function listSettings(project?: string): { path: string; settings: ShownSetting[]; unknown: string[] } {
-  const home = homeFolder();
+  const home = homeHere();
   return {
     path: configPath(home),
     settings: (Object.keys(SETTINGS) as SettingKey[]).map((key) => showSetting(key, project)),
-    unknown: Object.keys(readConfig(home)).filter((key) => !Object.hasOwn(SETTINGS, key) && !TABLES.includes(key)),
+    unknown: strayKeys(readConfig(home)).map(({ path }) => dottedName(path)),
   };
 }
 
 /** Without a value, it takes the key out. */
 export function changeSetting(key: SettingKey, given: string | undefined, project?: string): void {
-  const home = homeFolder();
+  const home = homeHere();
   const config = new ConfigFile(configPath(home));
   if (given === undefined) config.remove(project ? ["projects", project, key] : [key]);
   else config.set(project ? ["projects", projectName(home, project), key] : [key], checked(key, given.trim()));
@@ -109,6 +123,8 @@ function checked(key: SettingKey, given: string): string | number | boolean {
 function projectName(home: string, given: string): string {
   if (!existsSync(storePath(home))) return given;
   using store = openStore(home, "read");
+  // A folder can be switched off before it has a project.
+  if (!projectByName(store, given) && folderNames(process.cwd()).includes(given)) return given;
   return requireProject(store, given).name;
 }
 

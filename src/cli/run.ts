@@ -1,12 +1,17 @@
 import { codeOf, messageOf, UsageError, UserError } from "../base/errors.ts";
 import { VERSION } from "../base/self.ts";
-import { loadSettings, type Settings } from "../base/settings.ts";
+import { loadHomes, type Settings } from "../base/settings.ts";
+import { configProblems } from "../health/config-checks.ts";
 import { OPERATIONS } from "../operations/index.ts";
+import { chosenFolder, settingsAt } from "../project/homes.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { commandFor } from "./from-operation.ts";
 import { examplesOf, helpFor, overview } from "./help.ts";
 import { print, tell } from "./terminal.ts";
+
+/** `doctor` lists the problems itself, and no person reads the others. */
+const WITHOUT_WARNINGS = ["doctor", "worker", "parser", "completions"];
 
 /** Runs a command line and gives its exit status: 0 for success, 1 for a failure, 2 for a wrong call. */
 export async function runCli(args: string[]): Promise<number> {
@@ -28,9 +33,10 @@ export async function runCli(args: string[]): Promise<number> {
       rest,
       // Read on demand, so that `doctor` can report a config that does not load.
       get settings(): Settings {
-        return loadSettings();
+        return settingsAt(process.cwd());
       },
     };
+    if (!WITHOUT_WARNINGS.includes(command.name)) warnOfConfig(chosenFolder(process.cwd(), input.project));
     return (await command.run(input, invocation)) ?? 0;
   } catch (error) {
     return report(error, command);
@@ -66,6 +72,15 @@ async function withoutCommand([first]: string[], wantsHelp: boolean): Promise<nu
   const next =
     family.length > 0 ? `Use one of: ${family.map(({ name }) => name).join(", ")}.` : "See `moorline --help`.";
   return report(new UsageError(`${JSON.stringify(first)} is not a command. ${next}`));
+}
+
+function warnOfConfig(folder: string): void {
+  try {
+    for (const problem of configProblems(loadHomes(), folder)) tell(`moorline: ${problem}`);
+  } catch (error) {
+    // A config that does not load is reported by the command, if that needs it.
+    if (!(error instanceof UserError)) throw error;
+  }
 }
 
 async function show(text: string): Promise<number> {

@@ -24,6 +24,8 @@ export interface HookEvent {
   cwd: string;
   /** The file of `conversation`, if the payload names it. */
   transcript?: string;
+  /** The file that the payload names for the session, which within a subagent is usually the parent's. */
+  namedTranscript?: string;
   promptId?: string;
   /** Why a session starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
   source?: string;
@@ -62,8 +64,14 @@ export function parseEvent(client: TranscriptClient, stdin: string): HookEvent {
   // Within a subagent, Claude Code goes on naming the parent's file.
   const ownFile = agent && client === "claude" ? undefined : payload.transcript_path;
   const transcript = stringOf(payload.agent_transcript_path ?? ownFile);
+  const named = stringOf(payload.transcript_path);
   return {
-    ...{ client, name, cwd, conversation: agent ?? session, parent: agent && session },
+    client,
+    name,
+    cwd,
+    conversation: agent ?? session,
+    parent: agent && session,
+    namedTranscript: named && resolve(cwd, named),
     transcript: transcript && resolve(cwd, transcript),
     promptId: stringOf(payload.prompt_id ?? payload.turn_id),
     source: stringOf(payload.source),

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { selfCommand } from "../base/self.ts";
+import { childEnvironment, type Settings } from "../base/settings.ts";
 import type { Chore } from "../store/jobs.ts";
 import { INDEX_JOB } from "./queue.ts";
 
@@ -10,10 +11,11 @@ const GIVE_WAY_MS = 50;
  * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
  * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
  */
-export async function indexApart(root: string, limitMs?: number): Promise<boolean> {
+export async function indexApart(settings: Settings, root: string, limitMs?: number): Promise<boolean> {
   const signal = limitMs ? AbortSignal.timeout(limitMs) : undefined;
   const child = Bun.spawn([...selfCommand(), "index", "--project", root], {
     cwd: "/",
+    env: childEnvironment(settings),
     stdio: ["ignore", "ignore", "pipe"],
     signal,
   });
@@ -24,9 +26,9 @@ export async function indexApart(root: string, limitMs?: number): Promise<boolea
 }
 
 export const CODE_CHORES: Record<string, Chore> = {
-  async [INDEX_JOB]({ target: root }, { giveWay }) {
+  async [INDEX_JOB]({ target: root }, { settings, giveWay }) {
     if (!existsSync(root)) return;
-    const indexing = indexApart(root);
+    const indexing = indexApart(settings, root);
     // Giving way is what lets a transcript be read meanwhile.
     while (!(await Promise.race([indexing, Bun.sleep(GIVE_WAY_MS)]))) await giveWay();
   },

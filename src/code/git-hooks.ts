@@ -1,15 +1,17 @@
 import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { applyChange, readText } from "../clients/files.ts";
+import { CLEARING_PREFIX } from "../base/runtime-variables.ts";
+import { applyChange, type Change, readText } from "../clients/files.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { gitLines } from "../project/git.ts";
+import { unlessRefused } from "./files.ts";
 
 const HOOKS = ["post-commit", "post-merge", "post-checkout"];
 const SHEBANG = "#!/bin/sh\n";
 const SHELL_SHEBANG = /^#![^\n]*\b(?:ba|da|k|z|a)?sh\b[^\n\r]*\n/;
 const MARK = "# added by moorline";
-const OUR_LINE = new RegExp(`^.* ${MARK}\n`, "gm");
+const OUR_LINE = new RegExp(`^.* ${MARK}(?:\n|$)`, "gm");
 
 export interface HookOutcome {
   path: string;
@@ -21,7 +23,7 @@ export interface HookOutcome {
 /** Cannot fail, print or read the hook's input, and does nothing on a machine that lacks the program. */
 export function hookLine(program: string[], home: string): string {
   const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-  const command = `MOORLINE_HOME=${quoted(home)} ${program.map(quoted).join(" ")} index --background`;
+  const command = `${CLEARING_PREFIX} MOORLINE_HOME=${quoted(home)} ${program.map(quoted).join(" ")} index --background`;
   return `${command} </dev/null >/dev/null 2>&1 || true ${MARK}`;
 }
 
@@ -46,19 +48,37 @@ export function installHooks(folder: string, line: string): HookOutcome[] {
 }
 
 export function removeHooks(folder: string): HookOutcome[] {
-  return HOOKS.map((name) => {
+  const removals = hookRemovals(folder);
+  for (const change of removals) applyChange(change);
+  return HOOKS.map((name) => join(folder, name)).map((path) => ({
+    path,
+    state: removals.some((change) => change.path === path) ? "removed" : "unchanged",
+  }));
+}
+
+export function hookRemovals(folder: string): Change[] {
+  return changesIn(folder, () => "").map((change) =>
+    change.after === SHEBANG ? { ...change, after: undefined } : change,
+  );
+}
+
+/** Version 0.1.0 wrote its line without clearing Bun's variables. */
+export function hookUpgrades(folder: string): Change[] {
+  return changesIn(folder, (line) => line.replace(/^(\s*)(?=MOORLINE_HOME=)/, `$1${CLEARING_PREFIX} `));
+}
+
+function changesIn(folder: string, rewrite: (ourLine: string) => string): Change[] {
+  return HOOKS.flatMap((name) => {
     const path = join(folder, name);
     const { text: before } = readHook(path);
-    const after = before?.replace(OUR_LINE, "");
-    if (after === before) return { path, state: "unchanged" };
-    applyChange({ path, before, after: after === SHEBANG ? undefined : after });
-    return { path, state: "removed" };
+    const after = before?.replace(OUR_LINE, rewrite);
+    return after === before ? [] : [{ path, before, after }];
   });
 }
 
 /** A hook's text, if there is a hook, and why it must not be added to, if so. */
 function readHook(path: string): { text?: string | undefined; reason?: string } {
-  const stat = lstatSync(path, { throwIfNoEntry: false });
+  const stat = unlessRefused(() => lstatSync(path));
   if (!stat) return {};
   if (!stat.isFile()) return { reason: "it is a link, and other hooks may share its target" };
   let text: string | undefined;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { contentHash } from "../base/ids.ts";
+import type { Settings } from "../base/settings.ts";
 import { releaseOldVectors } from "../catalog/vectors.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { ensureProject } from "../project/identify.ts";
@@ -30,11 +31,12 @@ export interface Refresh {
 /** Brings the index of a tree up to date. Its words can be searched when this returns; its vectors are queued. */
 export async function indexTree(
   store: Store,
+  settings: Settings,
   checkout: Checkout,
   onProgress: (done: number, total: number) => void,
 ): Promise<Refresh> {
   const tree = await ensureTree(store, checkout);
-  const { touched, gone } = await surveyTree(store, checkout);
+  const { touched, gone } = await surveyTree(store, settings, checkout);
   await removeInBatches(store, tree, gone);
   const changed = await readInBatches(store, tree, touched, onProgress);
   // Only now, so that a tree which was moved has taken over what it had at its old place.

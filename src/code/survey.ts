@@ -1,6 +1,9 @@
-import { lstatSync, realpathSync, type Stats } from "node:fs";
-import { dirname, relative } from "node:path";
+import { lstatSync, type Stats } from "node:fs";
+import { relative } from "node:path";
+import { physicalPath } from "../base/paths.ts";
+import { allHomes, type Settings } from "../base/settings.ts";
 import type { Checkout } from "../project/checkout.ts";
+import { foreignPathTest } from "../project/homes.ts";
 import type { Store } from "../store/store.ts";
 import { skipReasonByName } from "./file-rules.ts";
 import { listFiles, unlessRefused } from "./files.ts";
@@ -27,7 +30,7 @@ export interface Survey {
   gone: string[];
 }
 
-export async function surveyTree(store: Store, checkout: Checkout): Promise<Survey> {
+export async function surveyTree(store: Store, settings: Settings, checkout: Checkout): Promise<Survey> {
   const { root } = checkout;
   const now = Date.now();
   // Git lists the tree while the files that are already known are looked at here.
@@ -38,11 +41,14 @@ export async function surveyTree(store: Store, checkout: Checkout): Promise<Surv
     if (stamp !== UNSURE && sight(root, path, now)?.stamp === stamp) unchanged.add(path);
   }
 
-  const home = `${relative(root, realpathSync(dirname(store.path)))}/`;
+  const homes = allHomes(settings).map((home) => `${relative(root, physicalPath(home))}/`);
+  const isOfAnotherHome = foreignPathTest(settings, checkout);
   const touched: Sighting[] = [];
   for (const path of await listing) {
+    if (isOfAnotherHome(path)) continue;
     if (!unchanged.has(path)) {
-      const sighting = path.startsWith(home) || isForeign(path) ? undefined : sight(root, path, now);
+      const sighting =
+        homes.some((home) => path.startsWith(home)) || isForeign(path) ? undefined : sight(root, path, now);
       if (!sighting) continue;
       touched.push(sighting);
     }

@@ -1,7 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isatty } from "node:tty";
+import type { Settings } from "../base/settings.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Project } from "../project/projects.ts";
+import { commandsInConfig } from "./config-approvals.ts";
 
 /** Where a project's commands run. Those of global notes have no site. */
 export interface Site {
@@ -15,15 +18,17 @@ export interface Site {
  */
 export class Approvals {
   readonly #folder: string;
+  readonly inConfig: unknown[];
 
-  constructor(home: string, site: Site | undefined) {
+  constructor(settings: Settings, site: Site | undefined) {
+    this.inConfig = commandsInConfig(settings, site?.checkout);
     // Worktrees share their approvals. Another clone does not, though it may be the same project.
     const place = site && [site.project.id, site.checkout.git?.commonDir ?? site.checkout.root];
-    this.#folder = join(home, "approvals", place ? Bun.SHA256.hash(JSON.stringify(place), "hex") : "global");
+    this.#folder = join(settings.home, "approvals", place ? Bun.SHA256.hash(JSON.stringify(place), "hex") : "global");
   }
 
   has(command: string): boolean {
-    return existsSync(this.#fileOf(command));
+    return this.inConfig.includes(command) || existsSync(this.#fileOf(command));
   }
 
   grant(command: string): void {
@@ -42,4 +47,9 @@ export class Approvals {
   #fileOf(command: string): string {
     return join(this.#folder, Bun.SHA256.hash(command, "hex"));
   }
+}
+
+/** An agent may be given a terminal too, but both clients name their conversation in its shell's environment. */
+export function isPersonAtTerminal(): boolean {
+  return isatty(0) && isatty(2) && !process.env.CLAUDE_CODE_SESSION_ID && !process.env.CODEX_THREAD_ID;
 }

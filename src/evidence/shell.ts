@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { endGroup, onInterrupt } from "../base/processes.ts";
+import { loopbackExceptions } from "../base/proxy.ts";
 import type { Settings } from "../base/settings.ts";
 import { printable } from "../base/text.ts";
 import { redactSecrets } from "../redact/secrets.ts";
-import { Approvals, type Site } from "./approvals.ts";
+import { Approvals, isPersonAtTerminal, type Site } from "./approvals.ts";
 
 const KEPT_CHARS = 4000;
 /** More is read than kept, so that the cut falls after redaction and cannot leave half of a secret. */
@@ -36,9 +37,9 @@ export function approvalQuestion(command: string, site: Site | undefined): strin
 
 /** The only way that a stored or declared command is run. Gives nothing if the user has not approved it. */
 export async function runIfApproved(command: string, site: Site | undefined, runner: Runner): Promise<Ran | undefined> {
-  const approvals = new Approvals(runner.settings.home, site);
+  const approvals = new Approvals(runner.settings, site);
   if (!approvals.has(command)) {
-    if (!(await runner.confirm(approvalQuestion(command, site)))) return undefined;
+    if (!isPersonAtTerminal() || !(await runner.confirm(approvalQuestion(command, site)))) return undefined;
     approvals.grant(command);
   }
   return run(command, folderOf(site), runner.settings.command_seconds);
@@ -47,7 +48,11 @@ export async function runIfApproved(command: string, site: Site | undefined, run
 async function run(command: string, cwd: string, seconds: number): Promise<Ran> {
   // In a process group of its own, so that what it starts ends with it.
   const child = Bun.spawn(["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command], {
-    ...{ cwd, detached: true, stdin: "ignore", stderr: "ignore" },
+    cwd,
+    env: { ...process.env, ...loopbackExceptions() },
+    detached: true,
+    stdin: "ignore",
+    stderr: "ignore",
   });
   let isLate = false;
   const timer = setTimeout(() => {

@@ -2,14 +2,16 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
-import { SETTINGS } from "../base/setting-table.ts";
-import { configPath, homeFolder, loadSettings, readConfig, type Settings, TABLES } from "../base/settings.ts";
+import { homeFolder, loadSettings, type Settings } from "../base/settings.ts";
 import { diagnoseClients } from "../clients/diagnose.ts";
+import { checkGitHooks } from "../code/installed-git-hooks.ts";
 import { verifyModel } from "../embed/install.ts";
 import { type Download, findModel, findReranker, installedPath } from "../embed/models.ts";
 import { workerStatus } from "../ipc/client.ts";
 import type { WorkerStatus } from "../ipc/protocol.ts";
 import { checkRoutes } from "../llm/diagnose.ts";
+import { settingsAt } from "../project/homes.ts";
+import { checkConfig } from "./config-checks.ts";
 import { checkHooks } from "./hook-checks.ts";
 import { probeRuntime } from "./runtime-probe.ts";
 import { checkStore } from "./store-checks.ts";
@@ -19,7 +21,7 @@ export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
   const version: Finding = { name: "version", level: "OK", detail: `${VERSION} at ${selfCommand().at(-1)}` };
   let settings: Settings;
   try {
-    settings = loadSettings();
+    settings = settingsAt(process.cwd());
     findModel(settings.model);
     findReranker(settings.reranker);
   } catch (error) {
@@ -35,7 +37,7 @@ export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
   const reranker = findReranker(settings.reranker);
   return [
     version,
-    checkConfig(settings),
+    ...checkConfig(settings),
     checkMode(settings),
     ...checkStore(settings, worker !== undefined),
     ...(model ? [model] : []),
@@ -44,17 +46,9 @@ export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
     checkWorker(worker),
     ...(await checkRoutes(settings, probe)),
     ...checkHooks(settings),
-    ...(await diagnoseClients(settings)),
+    ...checkGitHooks(settings),
+    ...(await diagnoseClients(loadSettings())),
   ];
-}
-
-function checkConfig({ home }: Settings): Finding {
-  const keys = Object.keys(readConfig(home));
-  const unknown = keys.filter((key) => !Object.hasOwn(SETTINGS, key) && !TABLES.includes(key));
-  if (unknown.length === 0)
-    return { name: "config", level: "OK", detail: keys.length > 0 ? configPath(home) : "defaults" };
-  const detail = `${configPath(home)} has keys that mean nothing: ${unknown.join(", ")}`;
-  return { name: "config", level: "WARN", detail, fix: `Use only: ${Object.keys(SETTINGS).join(", ")}.` };
 }
 
 function checkMode({ mode }: Settings): Finding {

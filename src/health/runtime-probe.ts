@@ -17,7 +17,7 @@ export async function probeRuntime(
   const request: NearestRequest = { text: "probe", selection: { shelves: [], filter: {} }, limit: 1 };
   try {
     await Bun.write(configPath(home), `model = ${JSON.stringify(settings.model)}\nruntime = "${settings.runtime}"\n`);
-    await askWorker({ ...settings, home }, "nearest", request, WAIT_MS);
+    await askWorker({ ...settings, home, mainHome: home }, "nearest", request, WAIT_MS);
     return (await workerStatus(home)) ?? { runtime: null, fallback: null, problem: "the worker ended by itself" };
   } catch (error) {
     return { runtime: null, fallback: null, problem: messageOf(error) };

@@ -80,8 +80,10 @@ function markContext({ name, source, conversation, window }: HookEvent, settings
   if (name === "Stop" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
 }
 
-function look(event: HookEvent, settings: Settings): Occasion | "paused" {
+function look(event: HookEvent, settings: Settings): Occasion | "paused" | undefined {
   const path = storePath(settings.home);
+  // The store of a routed home is made by the worker that its first hook starts.
+  if (!existsSync(path) && settings.home !== settings.mainHome && !wasDeleted(path)) return undefined;
   if (!existsSync(path)) throw new UserError(`There was no store at ${path}, so nothing could be recalled.`);
   const store = openStore(settings.home, "peek");
   const checkout = existsSync(event.cwd) ? locateCheckout(event.cwd) : undefined;

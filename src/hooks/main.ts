@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { homeFolder, loadSettings } from "../base/settings.ts";
+import { homeFolder, loadSettings, treatsFoldersApart } from "../base/settings.ts";
 import { answer, clientOf, parseEvent, parseFlags } from "../clients/hook-wire.ts";
 import { traceFault } from "../sessions/faults.ts";
 import { type Door, handle } from "./handle.ts";
@@ -19,13 +19,14 @@ export async function runHook(args: string[]): Promise<never> {
     console.error(USAGE);
     process.exit(0);
   }
-  const { env } = process;
-  const folders = {
-    MOORLINE_HOME: flags.home || env.MOORLINE_HOME,
-    MOORLINE_MODELS: flags.models || env.MOORLINE_MODELS,
+  const env = {
+    ...process.env,
+    MOORLINE_HOME: flags.home || process.env.MOORLINE_HOME,
+    MOORLINE_MODELS: flags.models || process.env.MOORLINE_MODELS,
   };
+  let home = homeFolder(env);
   let during = flags.client ?? "hook";
-  const trace = (error: unknown): undefined => void traceFault(homeFolder({ ...env, ...folders }), during, error);
+  const trace = (error: unknown): undefined => void traceFault(home, during, error);
   const abandon = (error: unknown): never => {
     trace(error);
     process.exit(0);
@@ -45,7 +46,14 @@ export async function runHook(args: string[]): Promise<never> {
       if (hooksInstalledBySetup(event.client, event.cwd)) return;
     }
     const inject = (context: string): unknown => context && writeSync(1, `${answer(event.name, context)}\n`);
-    await handle(event, loadSettings({ ...env, ...folders }), { inject, attempt });
+    const main = loadSettings(env, home);
+    if (!treatsFoldersApart(main)) return handle(event, main, { inject, attempt });
+    const { beginningOf, routeEvent } = await import("./routing.ts");
+    const beginning = await beginningOf(event, main);
+    // A fault can name the conversation's files, so it is traced in that conversation's home.
+    home = beginning.home;
+    const routed = await routeEvent(event, beginning, env, attempt);
+    await handle(routed.event, routed.settings, { inject, attempt });
   });
   process.exit(0);
 }

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { selfCommand, VERSION } from "../base/self.ts";
-import type { Settings } from "../base/settings.ts";
+import { childEnvironment, type Settings } from "../base/settings.ts";
 import { STATUS_LEAVING, socketPath, VERSION_HEADER, type WorkerStatus, workerLogPath } from "./protocol.ts";
 
 const RETRY_MS = 15;
@@ -85,7 +85,8 @@ export async function wakeWorker(settings: Settings, waitMs = 200): Promise<void
   }
 }
 
-export function startWorker({ home, models }: Settings): Bun.Subprocess {
+export function startWorker(settings: Settings): Bun.Subprocess {
+  const { home } = settings;
   const running = started.get(home);
   if (running && running.exitCode === null && running.signalCode === null) return running;
   try {
@@ -95,7 +96,7 @@ export function startWorker({ home, models }: Settings): Bun.Subprocess {
     const child = Bun.spawn([...selfCommand(), "worker"], {
       cwd: "/",
       // ONNX Runtime reads its telemetry switch from the environment that the process starts with.
-      env: { ...process.env, MOORLINE_HOME: home, MOORLINE_MODELS: models, ORT_DISABLE_TELEMETRY: "1" },
+      env: { ...childEnvironment(settings), ORT_DISABLE_TELEMETRY: "1" },
       stdio: ["ignore", log, log],
       detached: true,
     });

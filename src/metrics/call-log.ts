@@ -1,8 +1,11 @@
 // A server appends its calls to a file: writing to the store could make the next call wait for a lock.
+
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { loadSettings, type Settings } from "../base/settings.ts";
+import type { Settings } from "../base/settings.ts";
 import { locateCheckout, readHead } from "../project/checkout.ts";
+import { chosenFolder, homeAt, settingsAt } from "../project/homes.ts";
+import { folderOfConversation } from "../sessions/beginning.ts";
 
 /** Some ten thousand calls. More go uncounted until a worker or a report has taken these. */
 export const MAX_LOG_BYTES = 4 << 20;
@@ -43,10 +46,12 @@ export function logCall(call: ToolCall): void {
   const at = Date.now();
   setImmediate(() => {
     try {
-      const settings = loadSettings();
+      const own = folderOfConversation(call.conversation, process.cwd());
+      const chosen = chosenFolder(own, call.project);
+      const settings = settingsAt(chosen);
       const path = callLogPath(settings.home);
       if (!isMetering(settings) || (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) return;
-      const cwd = process.cwd();
+      const cwd = homeAt(settings, own) === settings.home ? own : chosen;
       const logged: LoggedCall = { ...call, at, cwd, tag: settings.task, branch: readHead(locateCheckout(cwd)).branch };
       appendFileSync(path, `${JSON.stringify(logged)}\n`, { mode: 0o600 });
     } catch {

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { UsageError, UserError } from "../base/errors.ts";
-import { loadSettings, type Settings } from "../base/settings.ts";
+import type { Settings } from "../base/settings.ts";
 import { findModel } from "../embed/models.ts";
 import { backUpIfDue } from "../exchange/backup/schedule.ts";
 import { wakeForEmbedding } from "../ipc/queue.ts";
+import { chosenFolder, settingsAt } from "../project/homes.ts";
 import { Workspace } from "../project/workspace.ts";
+import { inheritPauses } from "../sessions/inherited-pauses.ts";
 import { catchUp } from "../sessions/unread.ts";
 import { refreshSharedNotes } from "../share/refresh.ts";
 import { explainStoreError } from "../store/errors.ts";
@@ -50,14 +52,15 @@ export function parseInput<Schema extends z.ZodObject>(
 
 /** Runs operations for a door, which may live for one call or for days. */
 export class Service {
-  #store: Store | undefined;
+  /** By home. */
+  readonly #stores = new Map<string, Store>();
 
   async perform(
     operation: Operation | Rescuer | Storeless,
     given: Record<string, unknown>,
     caller: Caller,
   ): Promise<unknown> {
-    const settings = loadSettings();
+    const settings = settingsAt(chosenFolder(caller.cwd, given.project));
     findModel(settings.model);
     if (!isAllowed(operation, settings.mode)) {
       throw new UserError(
@@ -69,6 +72,7 @@ export class Service {
     const input = "rescue" in operation ? await operation.rescue(given, settings, caller) : given;
     const store = this.#open(settings, operation);
     try {
+      inheritPauses(store, settings);
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
       const hasNewCopies = await refreshSharedNotes(store, workspace.checkout());
       const result = await operation.run(input, { ...caller, store, settings, workspace });
@@ -84,15 +88,18 @@ export class Service {
   }
 
   [Symbol.dispose](): void {
-    this.#store?.close();
-    this.#store = undefined;
+    for (const store of this.#stores.values()) store.close();
+    this.#stores.clear();
   }
 
-  #open(settings: Settings, { access }: Operation): Store {
-    if (this.#store && (this.#store.isDetached() || (access === "write" && !this.#store.writable)))
-      this[Symbol.dispose]();
-    this.#store ??= openStore(settings.home, access === "write" ? "write" : "read");
-    this.#store.refuseNewerSchema();
-    return this.#store;
+  #open({ home }: Settings, { access }: Operation): Store {
+    const kept = this.#stores.get(home);
+    if (kept && (kept.isDetached() || (access === "write" && !kept.writable))) {
+      kept.close();
+      this.#stores.delete(home);
+    }
+    const store = this.#stores.getOrInsertComputed(home, () => openStore(home, access === "write" ? "write" : "read"));
+    store.refuseNewerSchema();
+    return store;
   }
 }

@@ -43,14 +43,15 @@ export const status = defineOperation({
       mode: settings.mode,
       paused: pausesOn(store, { project: project?.seq, conversations: [] })[0] ?? null,
       home: settings.home,
+      routed: settings.home !== settings.mainHome,
       version: VERSION,
     };
   },
-  render({ entries, pending, worker, project, groups, global, model, mode, paused, home }, { paint }) {
+  render({ entries, pending, worker, project, groups, global, model, mode, paused, home, routed }, { paint }) {
     const sizes = Object.entries(groups).map(([group, size]) => `${size} in ${group}`);
     const rows = {
       project: project ? `${project}: ${sizes.join(", ")}` : "nothing stored for this folder yet",
-      store: `${count(entries, "entry", "entries")} (${global} global) in ${home}`,
+      store: `${count(entries, "entry", "entries")} (${global} global) in ${home}${routed ? ", the home that this folder is routed to" : ""}`,
       model: model.installed
         ? model.name
         : `${model.name} is not installed, so search uses keywords; run \`moorline setup\``,

@@ -1,14 +1,14 @@
-import { resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Environment, Settings } from "../base/settings.ts";
 import { byteSize, count } from "../base/text.ts";
 import { findTranscripts, type TranscriptFile } from "../clients/transcripts/find.ts";
-import { readTranscript } from "../clients/transcripts/read.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import { wakeForEmbedding } from "../ipc/queue.ts";
 import type { Project } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
-import { absorbSpool } from "./absorb.ts";
+import { statedBeginning } from "./beginning.ts";
 import { CLIENT_TITLES } from "./conversations.ts";
+import { Destinations } from "./destinations.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { findPlace } from "./placing.ts";
 import { applyRetention, retentionCutoff } from "./retention.ts";
@@ -41,6 +41,10 @@ export interface BackfillReport {
   bytes: number;
   /** Those that were read to their end before. */
   unchanged: number;
+  /** Those of a project or home that is switched off, and those that name no folder to go by. */
+  left_out: number;
+  /** The homes that the transcripts went to. */
+  homes: string[];
   messages: number;
   skipped_lines: number;
   /** Files that were archived but not understood. */
@@ -50,26 +54,42 @@ export interface BackfillReport {
 
 /** Stores the history that a client has on disk, newest first. It can be stopped at any time, and run again. */
 export async function backfill(request: BackfillRequest): Promise<BackfillReport> {
-  const { store, settings, client, dryRun = false, onProgress } = request;
-  // What hooks excluded may still be waiting there.
-  if (!dryRun) absorbSpool(store, settings);
+  const { client, dryRun = false, onProgress } = request;
   const report: BackfillReport = {
-    ...{ client, dry_run: dryRun, transcripts: 0, bytes: 0, unchanged: 0, messages: 0, skipped_lines: 0 },
-    ...{ unknown_format: [], failed: [] },
+    client,
+    dry_run: dryRun,
+    transcripts: 0,
+    bytes: 0,
+    unchanged: 0,
+    left_out: 0,
+    homes: [],
+    messages: 0,
+    skipped_lines: 0,
+    unknown_format: [],
+    failed: [],
   };
   const files = findTranscripts(client, request.env);
-  const source = { client, reasoning: request.reasoning || settings.keep_reasoning, metrics: settings.metrics };
+  using destinations = new Destinations(request, files, dryRun);
+  const reached = new Set([request.settings]);
   for (const [index, file] of files.entries()) {
     const onBatch = (): unknown =>
       onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
     await onBatch();
     try {
-      if (!(await isWanted(file, request))) continue;
-      if (isUpToDate(store, client, file.path)) {
+      if (!(await isRecent(file, request.since ?? 0))) continue;
+      const settings = await destinations.settingsFor(file);
+      if (!settings) report.left_out++;
+      if (!settings || !(await isWanted(file, settings, request))) continue;
+      const store = dryRun ? destinations.existingStore(settings) : destinations.storeOf(settings);
+      if (store && isUpToDate(store, client, file.path)) {
         report.unchanged++;
         continue;
       }
-      const read = dryRun ? undefined : await ingest(store, { ...source, path: file.path, onBatch });
+      reached.add(settings);
+      const reasoning = request.reasoning || settings.keep_reasoning;
+      const source = { client, reasoning, metrics: settings.metrics, path: file.path, onBatch };
+      const read = store && !dryRun ? await ingest(store, source) : undefined;
+      if (!report.homes.includes(settings.home)) report.homes.push(settings.home);
       report.transcripts++;
       report.bytes += file.bytes;
       report.messages += read?.messages ?? 0;
@@ -80,18 +100,24 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
       report.failed.push({ path: file.path, error: messageOf(error) });
     }
   }
-  if (!dryRun) await applyRetention({ store, settings, giveWay: async () => {} });
+  for (const settings of dryRun ? [] : reached) {
+    await applyRetention({ store: destinations.storeOf(settings), settings, giveWay: async () => {} });
+    // The caller wakes the worker of its own home.
+    if (settings !== request.settings) await wakeForEmbedding(settings);
+  }
   return report;
 }
 
 export function describeBackfill(report: BackfillReport): string {
-  const { client, transcripts, unchanged, messages, unknown_format, skipped_lines, failed } = report;
+  const { client, transcripts, unchanged, left_out, homes, messages, unknown_format, skipped_lines, failed } = report;
   const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${byteSize(report.bytes)})`;
   const outcome = report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`;
   return [
     transcripts > 0
       ? outcome
-      : unchanged + failed.length === 0 && `Found no ${CLIENT_TITLES[client]} transcript to read.`,
+      : unchanged + left_out + failed.length === 0 && `Found no ${CLIENT_TITLES[client]} transcript to read.`,
+    homes.length > 1 && `Each goes to the home of the folder that it began in: ${homes.join(", ")}.`,
+    left_out > 0 && `Left out ${count(left_out, "transcript")} whose folder is switched off or not known.`,
     unchanged > 0 && `${count(unchanged, "transcript")} had nothing new.`,
     skipped_lines > 0 && `Skipped ${count(skipped_lines, "damaged line")}.`,
     ...unknown_format.map((path) => `${path} is in a format that this version cannot read. A copy was kept.`),
@@ -101,17 +127,15 @@ export function describeBackfill(report: BackfillReport): string {
     .join("\n");
 }
 
-async function isWanted(
-  file: TranscriptFile,
-  { store, settings, since = 0, project }: BackfillRequest,
-): Promise<boolean> {
-  const cutoff = Math.max(since, retentionCutoff(settings));
-  if (cutoff > 0 && (file.modifiedAt < cutoff || (await lastStatedTime(file)) < cutoff)) return false;
-  if (!project) return true;
-  for await (const { conversation } of readTranscript(file.client, file.path)) {
-    if (conversation?.cwd) return findPlace(store, resolve("/", conversation.cwd))?.project === project.seq;
-  }
-  return false;
+async function isWanted(file: TranscriptFile, settings: Settings, request: BackfillRequest): Promise<boolean> {
+  if (!(await isRecent(file, retentionCutoff(settings)))) return false;
+  if (!request.project) return true;
+  const start = settings === request.settings ? await statedBeginning(file.client, file.path) : undefined;
+  return start !== undefined && findPlace(request.store, start.cwd)?.project === request.project.seq;
+}
+
+async function isRecent(file: TranscriptFile, cutoff: number): Promise<boolean> {
+  return cutoff <= 0 || (file.modifiedAt >= cutoff && (await lastStatedTime(file)) >= cutoff);
 }
 
 /** Copying a home to a new machine makes every file look new. */

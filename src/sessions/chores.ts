@@ -5,6 +5,7 @@ import { isMetered } from "../metrics/calls.ts";
 import type { Chore, ChoreContext, Job } from "../store/jobs.ts";
 import { BACKFILL_JOB, CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
+import { isProjectDisabled } from "./disabled-projects.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { applyRetention, RETENTION_JOB } from "./retention.ts";
 
@@ -17,7 +18,8 @@ export const SESSION_CHORES: Record<string, Chore> = {
 export async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
   const metrics = settings.metrics || isMetered(store, target);
   for (const id of familyOf(store, target)) {
-    const { client, path: named } = conversationById(store, id) ?? {};
+    const { client, project, path: named } = conversationById(store, id) ?? {};
+    if (project !== undefined && isProjectDisabled(settings, store, project)) continue;
     // A conversation in which nothing was said has no file.
     const path = named && locateTranscript(named);
     if (!client || !path) continue;

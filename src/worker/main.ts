@@ -11,6 +11,7 @@ import { takeWorkerLock } from "../ipc/worker-lock.ts";
 import { spoolTaker } from "../operations/chores.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { recallCalls } from "../recall/worker-calls.ts";
+import { inheritPauses } from "../sessions/inherited-pauses.ts";
 import { hasUnreadTurns } from "../sessions/unread.ts";
 import { openStore } from "../store/store.ts";
 import { verifyCalls } from "../verify/worker-calls.ts";
@@ -28,9 +29,11 @@ export async function runWorker(settings: Settings): Promise<void> {
   if (!lock) return;
   setPriority(Math.max(getPriority(), NICENESS));
 
+  inheritPauses(store, settings);
   const worker = new Worker(store, settings);
   const unix = freshSocket(settings.home);
-  const configStamp = (): number | undefined => statSync(configPath(settings.home), { throwIfNoEntry: false })?.mtimeMs;
+  const configs = [settings.mainHome, settings.home].map(configPath);
+  const configStamp = (): string => configs.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs).join();
   const configAtStart = configStamp();
   const isOutdated = (): boolean =>
     store.isDetached() || store.schemaVersion() !== store.knownSchema || configStamp() !== configAtStart;

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { approve } from "../support/approving.ts";
 import { EXECUTABLE, eventually, isRunning, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 
@@ -9,9 +10,6 @@ async function project(env = {}) {
   box.commit({ "flag.txt": "on\n", "other.txt": "one\n" });
   return box;
 }
-
-const approve = (box: Sandbox, command: string, flags: string[] = []) =>
-  box.json(["approve", command, "--yes", ...flags]);
 
 async function fact(box: Sandbox, command: string, text = "The flag is on"): Promise<string> {
   await approve(box, command);

@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BROWSER } from "../dashboard/browser.ts";
 import { browserTest, button, region, sharedBrowser, shows } from "../dashboard/driving.ts";
+import { approve } from "../support/approving.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 import { CONTRACT, loopbackServer, page, redirect, TOKEN, todoApp } from "./fixture-app.ts";
 import { projectWith, prove } from "./proving.ts";
@@ -13,7 +14,7 @@ browserTest("proof finds each planted fault, and passes the repaired twin", asyn
   await using faulty = todoApp({ isFaulty: true });
   await using sound = todoApp();
   const box = await projectWith(`wait_seconds = 5\n${CONTRACT}`, { "test.sh": "echo 1 test failed; exit 1" });
-  await box.json(["approve", "sh test.sh", "--yes"]);
+  await approve(box, "sh test.sh");
 
   const first = await prove(box, faulty.origin, ["--html", "report.html"]);
   first.failed.Load.sort();

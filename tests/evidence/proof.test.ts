@@ -5,6 +5,7 @@ import * as fc from "fast-check";
 import { mismatches } from "../../src/proof/api.ts";
 import { loopbackOrigin } from "../../src/proof/app.ts";
 import { parseContract } from "../../src/proof/contract.ts";
+import { approve } from "../support/approving.ts";
 import { writeFiles } from "../support/temp.ts";
 import { CONTRACT, loopbackServer, page, redirect } from "./fixture-app.ts";
 import { projectWith, prove } from "./proving.ts";
@@ -68,7 +69,7 @@ test("no browser and an unapproved test command are untested, never passed", asy
     return [code, outcome, checks.map((check) => check.outcome), existsSync(join(box.root, "ran"))];
   };
   expect(await outcomes()).toEqual([1, "untested", ["passed", "untested", "untested"], false]);
-  await box.json(["approve", "touch ../ran", "--yes"]);
+  await approve(box, "touch ../ran");
   expect(await outcomes()).toEqual([1, "untested", ["passed", "untested", "passed"], true]);
 });
 

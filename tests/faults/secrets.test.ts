@@ -5,6 +5,7 @@ import { pair } from "../collab/pair.ts";
 import { serveDashboard } from "../dashboard/browser.ts";
 import { agent, CLIENTS, PATIENT, settle } from "../hooks/agent.ts";
 import { fakeProvider, userOf } from "../llm/servers.ts";
+import { approve } from "../support/approving.ts";
 import { type Sandbox, sandbox } from "../support/sandbox.ts";
 import { hex, mixed, TOKENS, upper } from "../support/secrets.ts";
 import { writeFiles } from "../support/temp.ts";
@@ -169,7 +170,7 @@ test("none stays that came by a collaboration, a command's output, a proof or a 
   writeFiles(box.root, { "secrets.txt": planted("output") });
   const command = `cat ${join(box.root, "secrets.txt")}; false`;
   await box.json(["remember", "The keys are in place", "--verify", command]);
-  await box.json(["approve", command, "--yes"]);
+  await approve(box, command);
   await box.run(["verify"]);
   expect(box.sql("SELECT output FROM command_runs").join()).toContain("[redacted");
 

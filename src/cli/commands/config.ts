@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { SETTINGS, type SettingKey } from "../../base/setting-table.ts";
+import { homeFolder } from "../../base/settings.ts";
 import { oneLine } from "../../base/text.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { changeSetting, listSettings, requireKey, type ShownSetting, showSetting } from "../config-file.ts";
+import { changeSetting, homeHere, listSettings, requireKey, type ShownSetting, showSetting } from "../config-file.ts";
 import { FOR_PERSON, print, tell } from "../terminal.ts";
 
 const { paint } = FOR_PERSON;
@@ -61,7 +62,6 @@ const list = defineCommand({
     });
     await print(json ? JSON.stringify(listed) : lines.join("\n"));
     for (const { problem } of listed.settings) if (problem) tell(problem);
-    if (listed.unknown.length > 0) tell(`${listed.path} has keys that mean nothing: ${listed.unknown.join(", ")}.`);
   },
 });
 
@@ -77,6 +77,7 @@ async function change(
   const setting = showSetting(key, project, {});
   await print(json ? JSON.stringify(setting) : describeChange(setting));
   const { source, variable } = showSetting(key, project);
+  if (homeHere() !== homeFolder()) tell(`That holds for the folders routed to ${homeHere()}.`);
   if (source === "environment") tell(`${variable} is set here, and overrides the file.`);
 }
 

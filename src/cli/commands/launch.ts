@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
-import type { Settings } from "../../base/settings.ts";
+import { loadSettings, type Settings } from "../../base/settings.ts";
 import { executableOf } from "../../clients/choose.ts";
 import { existingFolder } from "../../clients/files.ts";
 import { hasError, registerClients } from "../../clients/outcome.ts";
@@ -9,8 +9,10 @@ import { type AgentClient, CLAUDE, CODEX } from "../../clients/table.ts";
 import { queueIndex } from "../../code/queue.ts";
 import { askWorker, WorkerUnavailable } from "../../ipc/client.ts";
 import { locateCheckout } from "../../project/checkout.ts";
+import { settingsAt } from "../../project/homes.ts";
 import { findProject } from "../../project/identify.ts";
 import { GLOBAL } from "../../project/projects.ts";
+import { disablingTable } from "../../sessions/disabled-projects.ts";
 import { openStore } from "../../store/store.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { tellOutcomes } from "./setup-report.ts";
@@ -36,14 +38,15 @@ function launcher(client: AgentClient): Command<typeof input> {
     positionals: ["dir", "prompt"],
     passesThrough: true,
 
-    async run({ dir, prompt, mcp_setup }, { settings, rest }) {
+    async run({ dir, prompt, mcp_setup }, { rest }) {
+      const settings = loadSettings();
       const folder = existingFolder(dir, `The folder comes before the prompt: moorline ${name} . "PROMPT"`);
       const executable = executableOf(client.agent, process.env);
       if (!executable) {
         throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
       }
       if (mcp_setup) register(client, settings);
-      await warm(folder, settings);
+      await warm(folder, settingsAt(folder));
 
       // Without the `--`, an option that takes a list would swallow the prompt.
       const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
@@ -64,7 +67,7 @@ function launcher(client: AgentClient): Command<typeof input> {
 /** Codex fires its first hook only with the first prompt, too late for that one to be searched by meaning. */
 async function warm(folder: string, settings: Settings): Promise<void> {
   using store = openStore(settings.home, "read");
-  if (settings.disable) return;
+  if (settings.disable || disablingTable(settings, store, folder) !== undefined) return;
   if (store.writable) queueIndex(store, settings, folder, { automatic: true });
   const project = findProject(store, locateCheckout(folder))?.seq ?? GLOBAL;
   await askWorker(settings, "warm", { project }, WORKER_START_MS).catch((error: unknown) => {

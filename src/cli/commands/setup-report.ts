@@ -37,8 +37,8 @@ export function outcomesAsJson(outcomes: Outcome[], withDiffs: boolean): object[
 }
 
 /** Asks only on a terminal. Elsewhere the command itself is the consent: its edits are backed up and reversible. */
-export async function userAgrees(preview: Outcome[]): Promise<boolean> {
-  const changes = preview.flatMap((outcome) => outcome.changes);
+export async function userAgrees(preview: Outcome[], gitHooks: Change[]): Promise<boolean> {
+  const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
   for (const change of changes) tell(describeChange(change));
   const { confirm } = await import("@clack/prompts");

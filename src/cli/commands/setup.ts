@@ -2,14 +2,17 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
+import { loadSettings } from "../../base/settings.ts";
 import { CLIENT_NAMES, defaultClients, namedClients } from "../../clients/choose.ts";
 import { hasError, registerClients } from "../../clients/outcome.ts";
 import { HOOK_SCOPES } from "../../clients/receipt.ts";
 import type { Registration } from "../../clients/register.ts";
+import { gitHookUpgrades } from "../../code/installed-git-hooks.ts";
 import { findModel, findReranker } from "../../embed/models.ts";
 import { openStore, storePath } from "../../store/store.ts";
 import { defineCommand } from "../command.ts";
 import { print, tell } from "../terminal.ts";
+import { changeGitHooks } from "./setup-git-hooks.ts";
 import { fetchModel, type ModelOutcome } from "./setup-model.ts";
 import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
 
@@ -48,10 +51,12 @@ export const command = defineCommand({
   async run(input, { settings, json }) {
     if (!input.model && input.model_from) throw new UsageError("Give either --no-model or --model-from, not both.");
     const { env } = process;
-    const clients = input.client?.length ? namedClients(input.client) : defaultClients(settings.home, env);
+    // Clients are told of the main home alone, since that is where the routes are.
+    const main = loadSettings();
+    const clients = input.client?.length ? namedClients(input.client) : defaultClients(main.home, env);
     const [model, reranker] = [findModel(settings.model), findReranker(settings.reranker)];
     const registration: Registration = {
-      settings,
+      settings: main,
       env,
       program: selfCommand(),
       cwd: process.cwd(),
@@ -64,16 +69,18 @@ export const command = defineCommand({
       tell("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
     }
 
+    const gitHooks = gitHookUpgrades(main, process.cwd());
     if (input.dry_run || input.check) {
       const preview = registerClients(clients, registration, "preview");
-      const changes = preview.flatMap((outcome) => outcome.changes);
+      const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
       tellOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
+      changeGitHooks(gitHooks, "preview", "`moorline setup` would change");
       if (json)
         await print(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
       else if (input.dry_run) printDiffs(changes);
       return hasError(preview) || (input.check && changes.length > 0) ? 1 : 0;
     }
-    if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview")))) return 1;
+    if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview"), gitHooks))) return 1;
 
     openStore(settings.home, "write").close();
     tell(`Store: ${storePath(settings.home)}`);
@@ -88,10 +95,11 @@ export const command = defineCommand({
     // Planned afresh: a running client may have rewritten its files during the prompt or the download.
     const outcomes = registerClients(clients, registration, "apply");
     tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    const areGitHooksCurrent = changeGitHooks(gitHookUpgrades(main, process.cwd()), "apply", "brought up to date");
     await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
     const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
     if (json) await print(JSON.stringify({ ...installed, clients: outcomesAsJson(outcomes, false) }));
-    return hasError(outcomes) || fetched.state === "failed" ? 1 : 0;
+    return hasError(outcomes) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
   },
 });

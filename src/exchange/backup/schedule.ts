@@ -2,7 +2,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { selfCommand } from "../../base/self.ts";
-import type { Settings } from "../../base/settings.ts";
+import { childEnvironment, type Settings } from "../../base/settings.ts";
 import { HOUR_MS } from "../../base/time.ts";
 import { type Backup, listBackups } from "./copies.ts";
 
@@ -15,7 +15,8 @@ export function automaticBackups(home: string): Backup[] {
  * Looks once an hour, so a new store has its first backup after an hour, and one that failed is tried again after
  * another. The copy is made by a process of its own, as it would keep this one from answering.
  */
-export function backUpIfDue({ home, mode, backup_hours, backups_kept }: Settings): void {
+export function backUpIfDue(settings: Settings): void {
+  const { home, mode, backup_hours, backups_kept } = settings;
   if (mode !== "trusted" || backups_kept === 0) return;
   const stamp = join(home, "backup.stamp");
   try {
@@ -26,7 +27,7 @@ export function backUpIfDue({ home, mode, backup_hours, backups_kept }: Settings
     if (!lookedAt || (newest && Math.abs(Date.now() - Date.parse(newest.created_at)) < backup_hours * HOUR_MS)) return;
     Bun.spawn([...selfCommand(), "backup", "--rotate"], {
       cwd: "/",
-      env: { ...process.env, MOORLINE_HOME: home },
+      env: childEnvironment(settings),
       stdio: ["ignore", "ignore", "ignore"],
       detached: true,
     }).unref();

@@ -23,10 +23,12 @@ export const installGitHooks = defineOperation({
   input: z.object({}),
   async run(_input, context) {
     const { hookLine, hooksFolder, installHooks } = await import("../../code/git-hooks.ts");
+    const { noteHooksFolder } = await import("../../code/installed-git-hooks.ts");
     const checkout = requireCheckout(context);
     refuseHome(checkout);
     const folder = hooksFolder(checkout);
-    const line = hookLine(selfCommand(), context.settings.home);
+    const line = hookLine(selfCommand(), context.settings.mainHome);
+    noteHooksFolder(context.settings.home, folder);
     const shared = !folder.startsWith(`${checkout.git?.commonDir}/`);
     return { folder, shared, line, hooks: installHooks(folder, line) };
   },

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { count, oneLine } from "../../base/text.ts";
@@ -7,8 +8,10 @@ import { wakeWorker } from "../../ipc/client.ts";
 import { hasModel } from "../../ipc/queue.ts";
 import type { Checkout } from "../../project/checkout.ts";
 import { pendingJobs } from "../../store/jobs.ts";
+import { storePath } from "../../store/store.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
+import type { Rescuer } from "../service.ts";
 
 interface Indexed extends Totals {
   changed: number;
@@ -27,7 +30,7 @@ export function requireCheckout({ workspace }: Context): Checkout {
   throw new UserError("That project has no folder on this machine. Run this in its folder, or give --project a path.");
 }
 
-export const index = defineOperation({
+const indexing = defineOperation({
   name: "index",
   description: "Index the working tree's code and text. Only what changed is read again.",
   examples: ["index", "index --wait", "index --background"],
@@ -44,7 +47,7 @@ export const index = defineOperation({
       return { root, queued: true };
     }
     const { indexTree } = await import("../../code/indexer.ts");
-    const { tree, changed, removed } = await indexTree(store, checkout, (done, total) =>
+    const { tree, changed, removed } = await indexTree(store, settings, checkout, (done, total) =>
       progress(`Read ${done} of ${count(total, "file")}`),
     );
     if (wait) await finishJobs(context);
@@ -70,6 +73,15 @@ export const index = defineOperation({
     ];
   },
 });
+
+export const index: typeof indexing & Rescuer = {
+  ...indexing,
+  // A git hook can outlive the home that it was installed for. Git sets this variable for its hooks.
+  async rescue(input, { home }) {
+    if (!input.background || !process.env.GIT_EXEC_PATH || existsSync(storePath(home))) return input;
+    throw new UserError(`${home} has no store, and a git hook makes none. Run \`moorline index\` once.`);
+  },
+};
 
 export const unindex = defineOperation({
   name: "index drop",

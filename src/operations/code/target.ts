@@ -21,11 +21,11 @@ export async function currentTree(context: Context): Promise<{ tree: Tree; curre
   const isIndexed = treeAt(store, checkout.root) !== undefined;
   const mayIndex =
     store.writable && (isIndexed ? settings.mode === "trusted" : mayIndexUnasked(store, settings, checkout));
-  const survey = isIndexed ? await surveyTree(store, checkout) : undefined;
+  const survey = isIndexed ? await surveyTree(store, settings, checkout) : undefined;
   let current = survey?.touched.length === 0 && survey.gone.length === 0;
   if (!current && mayIndex) {
     context.progress("Indexing");
-    current = await indexApart(checkout.root, INDEX_WAIT_MS);
+    current = await indexApart(settings, checkout.root, INDEX_WAIT_MS);
     if (!current && queueIndex(store, settings, checkout.root, { automatic: false })) await wakeWorker(settings);
   }
   const tree = treeAt(store, checkout.root);

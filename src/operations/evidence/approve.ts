@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import type { Approvals, Site } from "../../evidence/approvals.ts";
+import { Approvals, isPersonAtTerminal, type Site } from "../../evidence/approvals.ts";
 import { readableCommand } from "../../evidence/command-text.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
@@ -12,23 +12,25 @@ const GLOBAL_FLAG = flag("For global notes, whose commands run in the home folde
 
 export const approve = defineOperation({
   name: "approve",
-  description: "Let one exact command run in this repository, on this machine.",
-  examples: ['approve "npm test"', 'approve "node --version" --global --yes'],
+  description: "Let one exact command run in this repository, on this machine. It takes a person at a terminal.",
+  examples: ['approve "npm test"', 'approve "node --version" --global'],
   access: "write",
   positionals: ["command"],
   input: z.object({
     command: z.string().trim().min(1).describe("The command, as a note or a contract has it."),
     global: GLOBAL_FLAG,
-    yes: flag("Do not ask."),
+    yes: flag("Do not ask. It still takes a person at a terminal."),
   }),
   async run({ global, yes, ...input }, context) {
     const command = readableCommand(input.command);
     const { approvalQuestion, folderOf } = await import("../../evidence/shell.ts");
-    const { approvals, site } = await approvalsFor(global, context);
-    if (!yes && !approvals.has(command) && !(await context.confirm(approvalQuestion(command, site)))) {
-      throw new UsageError("Nothing was approved. The user approves a command at a terminal, or with --yes.");
+    const { approvals, site } = approvalsFor(global, context);
+    if (!approvals.has(command)) {
+      if (!isPersonAtTerminal() || !(yes || (await context.confirm(approvalQuestion(command, site))))) {
+        throw new UsageError("Nothing was approved. Only the user can approve a command, in a terminal of their own.");
+      }
+      approvals.grant(command);
     }
-    approvals.grant(command);
     return { command, folder: folderOf(site) };
   },
   render: ({ command }) => `Approved: ${command}`,
@@ -47,20 +49,20 @@ export const revoke = defineOperation({
   }),
   async run({ command, all, global }, context) {
     if (Boolean(command) === Boolean(all)) throw new UsageError("Give either a command or --all.");
-    const revoked = (await approvalsFor(global, context)).approvals.revoke(command || undefined);
+    const { approvals } = approvalsFor(global, context);
+    const revoked = approvals.revoke(command || undefined);
+    if (approvals.inConfig.some((listed) => all || listed === command)) {
+      throw new UserError("What config.toml lists under [approvals] is still approved. Take it out of that file.");
+    }
     if (revoked > 0 || all) return { revoked };
     throw new UserError("That command is not approved here. Check its spelling, or revoke them all with --all.");
   },
   render: ({ revoked }) => `Revoked ${count(revoked, "approval")}.`,
 });
 
-async function approvalsFor(
-  isGlobal: boolean | undefined,
-  context: Context,
-): Promise<{ approvals: Approvals; site?: Site }> {
-  const { Approvals } = await import("../../evidence/approvals.ts");
+function approvalsFor(isGlobal: boolean | undefined, context: Context): { approvals: Approvals; site?: Site } {
   const site = isGlobal ? undefined : ensureSite(context);
-  return { approvals: new Approvals(context.settings.home, site), site };
+  return { approvals: new Approvals(context.settings, site), site };
 }
 
 export function ensureSite({ workspace }: Context): Site {

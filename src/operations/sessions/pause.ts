@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
+import { markedBeginning } from "../../sessions/beginning.ts";
 import { findConversation } from "../../sessions/conversations.ts";
 import * as exclusions from "../../sessions/exclusions.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
+import { changePause } from "./pause-homes.ts";
 
 const input = z.object({
   session: z.string().trim().min(1).optional().describe("One conversation: its id, or `current` from inside it."),
@@ -20,9 +22,8 @@ export const pause = defineOperation({
   access: "write",
   input,
   async run(given, context) {
-    const { store } = context;
     const { scope, name, isKnown } = await chosen(given, context);
-    return { scope: scope.scope, name, known: isKnown, changed: store.write(() => exclusions.pause(store, scope)) };
+    return { scope: scope.scope, name, known: isKnown, changed: changePause(scope, context, exclusions.pause) };
   },
   render: ({ scope, name, changed }) =>
     `${changed ? "Paused" : "Already paused"} for ${oneLine(name)}. \`moorline ${RESUMED_BY[scope]}\` ends the pause.`,
@@ -38,7 +39,7 @@ export const resume = defineOperation({
   async run(given, context) {
     const { store, workspace } = context;
     const { scope, name } = await chosen(given, context);
-    const changed = store.write(() => exclusions.resume(store, scope));
+    const changed = changePause(scope, context, exclusions.resume);
     const conversations = scope.scope === "conversation" ? [scope.target] : [];
     const still_paused = exclusions.pausesOn(store, { project: workspace.project()?.seq, conversations });
     return { scope: scope.scope, name, changed, still_paused };
@@ -63,7 +64,8 @@ async function chosen(
   const id = session === "current" ? currentConversation() : session;
   const known = findConversation(store, id);
   const target = known?.id ?? id;
-  return { scope: { scope: "conversation", target }, name: `the conversation ${target}`, isKnown: known !== undefined };
+  const isKnown = (known ?? markedBeginning(settings, target)) !== undefined;
+  return { scope: { scope: "conversation", target }, name: `the conversation ${target}`, isKnown };
 }
 
 function currentConversation(): string {
