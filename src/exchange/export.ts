@@ -2,10 +2,10 @@ import { type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { allFacts } from "../graph/facts.ts";
 import { selectedSeqs } from "../memory/filter.ts";
 import { entryBySeq } from "../memory/lookup.ts";
+import { aliasesOf } from "../project/aliases.ts";
 import { projectBySeq } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 import { FORMAT_VERSION } from "./fields.ts";
-import { aliasesOf } from "./project-signs.ts";
 import { entryFields, factFields, linkFields, privateLinks } from "./wire.ts";
 
 /** In the order that they were stored. Code and shared notes stay behind, since their repository holds them. */

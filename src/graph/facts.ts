@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.ts";
 import { randomId } from "../base/ids.ts";
 import { MAX_LABEL_CHARS } from "../base/limits.ts";
 import { isoTime } from "../base/time.ts";
+import { noteWritten } from "../project/written-in.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import type { Store } from "../store/store.ts";
 import { FACT_COLUMNS, type Fact } from "./fact.ts";
@@ -26,6 +27,7 @@ export function addFact(store: Store, draft: FactDraft): AddedFact {
   return store.write(() => {
     if (store.value("SELECT 1 FROM tombstones WHERE id = ?", given.id)) return { outcome: "purged", redacted };
     const known = draft.id ? factById(store, draft.id) : factsLike(store, given).find((twin) => covers(twin, given));
+    noteWritten(store, known ?? given, known ? "repeated" : "made");
     if (!known) return { outcome: "created", fact: writeFact(store, given), redacted };
     const fact = draft.id ? later(known, { ...given, seq: known.seq }) : amended(known, given, draft);
     if (Bun.deepEquals(fact, known)) return { outcome: "duplicate", fact, redacted };

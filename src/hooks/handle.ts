@@ -15,6 +15,7 @@ import { explainStoreError } from "../store/errors.ts";
 import { wasDeleted } from "../store/files.ts";
 import { openStore, type Store, storePath } from "../store/store.ts";
 import type { Injection, Occasion } from "./injection.ts";
+import { afterParting } from "./parting.ts";
 
 /** The worker looks at the spool twice a second by itself, so its answer is not worth a wait. */
 const WAKE_MS = 40;
@@ -102,7 +103,7 @@ function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Proje
 async function recall(occasion: Occasion): Promise<Injection | undefined> {
   if (occasion.settings.mode === "restricted") return undefined;
   try {
-    return await (await EVENTS.get(occasion.event.name)?.())?.recall(occasion);
+    return await (await EVENTS.get(occasion.event.name)?.())?.recall(await afterParting(occasion));
   } catch (error) {
     throw explainStoreError(error, occasion.store.path);
   }

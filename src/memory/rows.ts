@@ -2,6 +2,7 @@ import { contentHash, randomId } from "../base/ids.ts";
 import { type Document, indexDocuments, unindexDocuments } from "../catalog/keyword-index.ts";
 import { shelfFor } from "../catalog/shelves.ts";
 import { dropUnusedVectors } from "../catalog/vectors.ts";
+import { noteWritten } from "../project/written-in.ts";
 import { enqueue, PRIORITY, type Priority } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 import {
@@ -44,6 +45,7 @@ export function insertEntries(store: Store, drafts: Draft[], priority?: Priority
     return entry;
   });
   indexDocuments(store, entries.map(documentOf));
+  notePlace(store, entries, "made");
   return entries;
 }
 
@@ -62,6 +64,11 @@ export function updateEntries(store: Store, changes: { before: Entry; after: Ent
   indexDocuments(
     store,
     reworded.map(({ after }) => documentOf(after)),
+  );
+  notePlace(
+    store,
+    settled.flatMap(({ before, after }) => (before.hash === after.hash ? [] : after)),
+    "repeated",
   );
   return settled.map(({ after }) => after);
 }
@@ -95,6 +102,15 @@ export function queueEveryEmbedding(store: Store): void {
     EMBED_JOB,
     PRIORITY.bulk,
   );
+}
+
+/** Code and shared notes go by their worktree, and what a conversation said goes by the conversation. */
+function notePlace(store: Store, entries: Entry[], how: "made" | "repeated"): void {
+  const own = entries.filter(({ kind, shared }) => kind !== "chunk" && !shared);
+  for (const [session, group] of Map.groupBy(own, (entry) => entry.session)) {
+    if (session && store.value("SELECT 1 FROM conversations WHERE id = ?", session)) continue;
+    for (const entry of group) noteWritten(store, entry, how);
+  }
 }
 
 function queueEmbedding(store: Store, { seq, kind }: Entry, priority?: Priority): void {

@@ -1,3 +1,4 @@
+import { noteWritten } from "../project/written-in.ts";
 import type { Store } from "../store/store.ts";
 import { editEntry } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
@@ -40,6 +41,7 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
     appendRevision(store, entry, "create", entry.author);
     return { entry, outcome: "created" };
   }
+  noteWritten(store, known, "repeated");
   if (!note.key && !note.verify) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
   const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify };

@@ -1,4 +1,4 @@
-// Keeps the metrics bounded, and in step with the conversations and projects that they count.
+// Keeps the metrics bounded, and in step with the conversations that they count.
 import type { Settings } from "../base/settings.ts";
 import { DAY_MS } from "../base/time.ts";
 import { readMeta, writeMeta } from "../store/meta.ts";
@@ -6,7 +6,7 @@ import type { Store } from "../store/store.ts";
 import { bestEffort } from "./best-effort.ts";
 import { takeLoggedCalls } from "./calls.ts";
 
-const COUNTED = ["responses", "running_totals", "context_events", "calls"];
+export const COUNTED = ["responses", "running_totals", "context_events", "calls"];
 const BY_CONVERSATION = [...COUNTED, "circumstances"];
 const PRUNED = "metrics-pruned";
 
@@ -28,18 +28,6 @@ export function tendMetrics(store: Store, settings: Settings): void {
 export function forgetMetrics(store: Store, conversations: string[]): void {
   const theirs = "conversation IN (SELECT value FROM json_each(?))";
   for (const table of BY_CONVERSATION) store.run(`DELETE FROM ${table} WHERE ${theirs}`, JSON.stringify(conversations));
-}
-
-/** Where both projects have a task of one name, the outcome in `into` stands. */
-export function moveMetrics(store: Store, from: number, into: number): void {
-  for (const table of [...COUNTED, "task_spans"])
-    store.run(`UPDATE ${table} SET project = ? WHERE project = ?`, into, from);
-  store.run(
-    `INSERT INTO tasks SELECT ?, task, outcome, partial FROM tasks WHERE project = ? ON CONFLICT DO UPDATE
-     SET outcome = coalesce(outcome, excluded.outcome), partial = max(partial, excluded.partial)`,
-    ...[into, from],
-  );
-  store.run("DELETE FROM tasks WHERE project = ?", from);
 }
 
 function cutoffOf(store: Store, table: string, rows: number): number | undefined {

@@ -25,9 +25,16 @@ import {
   pendingJobs,
 } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
+import { PROJECT_CHORES } from "../transfer/regroup.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = { ...SESSION_CHORES, ...CODE_CHORES, ...SHARE_CHORES, ...LLM_CHORES };
+const CHORES: Record<string, Chore> = {
+  ...SESSION_CHORES,
+  ...CODE_CHORES,
+  ...SHARE_CHORES,
+  ...LLM_CHORES,
+  ...PROJECT_CHORES,
+};
 
 /** By store: gives back the attempt of a job that met a full disk. That is a write too, so it may have to wait. */
 const refunds = new WeakMap<Store, (() => void)[]>();

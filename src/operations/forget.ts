@@ -3,13 +3,18 @@ import { UsageError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { count } from "../base/text.ts";
 import { ARCHIVE, editEntries } from "../memory/edit.ts";
+import type { Entry } from "../memory/entry.ts";
 import { isNarrowing, selectedSeqs } from "../memory/filter.ts";
-import { entriesBySeq, requireEntry } from "../memory/lookup.ts";
-import { purgeEntries } from "../memory/purge.ts";
+import { entriesBySeq, entryBySeq, requireEntry } from "../memory/lookup.ts";
+import { markPurged, purgeEntries, purgeTarget, refuseWhileShared } from "../memory/purge.ts";
+import { refuseReplaced } from "../memory/successors.ts";
 import { GLOBAL } from "../project/projects.ts";
 import { type ConversationRow, familyOf, findConversation } from "../sessions/conversations.ts";
 import { entriesOfFamily, messagesOf } from "../sessions/history.ts";
 import { disown, withdrawFromLedgers } from "../sessions/scrub.ts";
+import { originalOf } from "../share/own-notes.ts";
+import type { Store } from "../store/store.ts";
+import { destroyConversation } from "../transfer/destroy.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "./inputs.ts";
 import { type Context, defineOperation } from "./operation.ts";
 import { type EntryView, listing, viewOf } from "./view.ts";
@@ -77,11 +82,27 @@ async function forgetOne(
   { purge, yes }: { purge?: boolean; yes?: boolean },
   context: Context,
 ): Promise<Forgotten> {
-  const entry = requireEntry(context.store, id);
-  if (purge && !yes && !(await context.confirm(`Destroy ${shortId(entry.id)} and its history for good?`))) {
+  const { store } = context;
+  if (!purge) {
+    const entry = forgettable(store, requireEntry(store, id), context);
+    return { id: entry.id, ...remove([entry.seq], false, context) };
+  }
+  const target = purgeTarget(store, id);
+  refuseWhileShared(store, target.seqs);
+  if (!yes && !(await context.confirm(`Destroy ${shortId(target.id)} and its history for good?`))) {
     throw new UsageError("Nothing was purged. A purge cannot be undone, so confirm it with --yes.");
   }
-  return { id: entry.id, ...remove([entry.seq], purge, context) };
+  if (target.backedUp) markPurged(store, target.backedUp);
+  purgeEntries(store, target.seqs);
+  return { id: target.id, outcome: "purged", count: 1 };
+}
+
+/** A shared note that is only kept for its author, with no file here, goes when the private original is archived. */
+function forgettable(store: Store, entry: Entry, { workspace }: Context): Entry {
+  if (!entry.shared) return refuseReplaced(store, entry);
+  const sql = "SELECT 1 FROM shared_files WHERE entry = ? AND root = ?";
+  const hasFile = store.value(sql, entry.seq, workspace.checkout()?.root ?? "");
+  return (!hasFile && entryBySeq(store, originalOf(store, entry) ?? 0)) || entry;
 }
 
 /** The recorded conversation that `--session` names, when no other filter picks out a part of it. */
@@ -99,7 +120,8 @@ function forgetConversation({ id, origin }: ConversationRow, purge: boolean, con
   const { store } = context;
   const family = familyOf(store, id);
   // First, so that a capture which is under way can add nothing after the entries are listed.
-  store.write(() => disown(store, id, { purge }));
+  if (purge) destroyConversation(store, id);
+  else store.write(() => disown(store, id));
   const shared_with = origin && messagesOf(store, origin).length > 0 ? origin : null;
   return { ...remove(entriesOfFamily(store, family), purge, context), shared_with };
 }
@@ -115,6 +137,7 @@ function matching(input: FilterInput, context: Context): number[] {
 
 function remove(seqs: number[], purge: boolean | undefined, { store, author, progress }: Context): Forgotten {
   if (purge) {
+    refuseWhileShared(store, seqs);
     purgeEntries(store, seqs);
     return { outcome: "purged", count: seqs.length };
   }

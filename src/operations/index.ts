@@ -11,6 +11,7 @@ import { LLM_OPERATIONS } from "./llm/index.ts";
 import { METRICS_OPERATIONS } from "./metrics/index.ts";
 import type { Operation } from "./operation.ts";
 import { PORTABLE_OPERATIONS } from "./portable/index.ts";
+import { projectSplit } from "./project-split.ts";
 import { projectList, projectMerge, projectRename } from "./projects.ts";
 import { rank } from "./rank.ts";
 import { RECALL_OPERATIONS } from "./recall/index.ts";
@@ -33,5 +34,5 @@ export const OPERATIONS: Record<string, Operation[]> = {
   Collaboration: COLLAB_OPERATIONS,
   "With a language model": LLM_OPERATIONS,
   Usage: [...METRICS_OPERATIONS, jobs],
-  Projects: [projectList, projectRename, projectMerge],
+  Projects: [projectList, projectRename, projectMerge, projectSplit],
 };

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { count, oneLine } from "../base/text.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
-import { mergeProjects } from "../memory/merge.ts";
 import { allProjects, foldersOf, renameProject, requireProject } from "../project/projects.ts";
 import { redactSecrets } from "../redact/secrets.ts";
+import { mergeProjects } from "../transfer/move.ts";
 import { defineOperation } from "./operation.ts";
 
 export const projectList = defineOperation({

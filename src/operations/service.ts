@@ -8,9 +8,9 @@ import { chosenFolder, settingsAt } from "../project/homes.ts";
 import { Workspace } from "../project/workspace.ts";
 import { inheritPauses } from "../sessions/inherited-pauses.ts";
 import { catchUp } from "../sessions/unread.ts";
-import { refreshSharedNotes } from "../share/refresh.ts";
 import { explainStoreError } from "../store/errors.ts";
 import { openStore, type Store } from "../store/store.ts";
+import { enterWorkspace } from "./enter-workspace.ts";
 import type { Caller, Operation } from "./operation.ts";
 
 /** Every operation takes this beside its own input. */
@@ -74,7 +74,7 @@ export class Service {
     try {
       inheritPauses(store, settings);
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
-      const hasNewCopies = await refreshSharedNotes(store, workspace.checkout());
+      const hasNewCopies = await enterWorkspace(store, workspace);
       const result = await operation.run(input, { ...caller, store, settings, workspace });
       // After the reply: an acknowledged write never waits for the worker.
       if (operation.access === "write" || (hasNewCopies && store.writable))

@@ -39,6 +39,15 @@ export function locateCheckout(folder: string): Checkout {
   }
 }
 
+/** What stands for a checkout and all its worktrees in the table `places`. */
+export function placePathOf({ root, git: dirs }: Checkout): string {
+  return dirs?.commonDir ?? root;
+}
+
+export function folderOfPlace(path: string): string {
+  return path.replace(/\/\.git$/, "");
+}
+
 export function readHead({ root, git: dirs }: Checkout): Head {
   if (!dirs) return { branch: null, commit: null };
   if (existsSync(join(dirs.commonDir, "reftable"))) {

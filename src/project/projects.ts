@@ -3,6 +3,7 @@ import { randomId } from "../base/ids.ts";
 import { MAX_LABEL_CHARS } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
 import type { Store } from "../store/store.ts";
+import { folderOfPlace } from "./checkout.ts";
 
 export interface Project {
   seq: number;
@@ -14,11 +15,11 @@ export interface Project {
 export const GLOBAL = 0;
 
 export function projectBySeq(store: Store, seq: number): Project | undefined {
-  return store.get("SELECT * FROM projects WHERE seq = ?", seq);
+  return store.get("SELECT seq, id, name FROM projects WHERE seq = ?", seq);
 }
 
 export function projectByName(store: Store, name: string): Project | undefined {
-  return store.get("SELECT * FROM projects WHERE name = ?1 OR id = ?1", oneLine(name));
+  return store.get("SELECT seq, id, name FROM projects WHERE name = ?1 OR id = ?1", oneLine(name));
 }
 
 export function requireProject(store: Store, name: string): Project {
@@ -28,7 +29,7 @@ export function requireProject(store: Store, name: string): Project {
 }
 
 export function allProjects(store: Store): Project[] {
-  return store.all("SELECT * FROM projects ORDER BY name");
+  return store.all("SELECT seq, id, name FROM projects ORDER BY name");
 }
 
 export function placesOf(store: Store, project: number): string[] {
@@ -37,7 +38,7 @@ export function placesOf(store: Store, project: number): string[] {
 
 /** The folders on this machine where the project has been used. */
 export function foldersOf(store: Store, project: number): string[] {
-  return [...new Set(placesOf(store, project).map((path) => path.replace(/\/\.git$/, "")))];
+  return [...new Set(placesOf(store, project).map(folderOfPlace))];
 }
 
 /** A name that is taken gets a number, as two unrelated folders may share one. */
@@ -62,11 +63,20 @@ export function renameProject(store: Store, project: Project, wanted: string): P
   return { ...project, name };
 }
 
-/** Hands the places and aliases of `from` to `into`. The caller moves its entries in the same transaction. */
-export function absorbProject(store: Store, from: Project, into: Project): void {
-  store.run("UPDATE places SET project = ? WHERE project = ?", into.seq, from.seq);
-  store.run("UPDATE OR REPLACE project_aliases SET project = ? WHERE project = ?", into.seq, from.seq);
-  store.run("DELETE FROM projects WHERE seq = ?", from.seq);
+/** When the project last took entries out of another, or 0. */
+export function splitTimeOf(store: Store, project: number): number {
+  return store.value("SELECT split_at FROM projects WHERE seq = ?", project) ?? 0;
+}
+
+/** Later than any split that the store knows of, whatever the clocks of the user's machines say. */
+export function markSplit(store: Store, project: number): void {
+  const latest = store.value<number>("SELECT max(split_at) FROM projects") ?? 0;
+  store.run("UPDATE projects SET split_at = ? WHERE seq = ?", Math.max(Date.now(), latest + 1), project);
+}
+
+/** The project that took over the one with this id in a merge. */
+export function heirOf(store: Store, id: string): number | undefined {
+  return store.value("SELECT project FROM project_aliases WHERE value = ? AND kind = 'merged'", id);
 }
 
 function checkedName(wanted: string): string {

@@ -25,6 +25,10 @@ export class Workspace {
     this.#folder = isPath ? resolve(cwd, chosen) : cwd;
   }
 
+  isChosenByName(): boolean {
+    return this.#name !== undefined;
+  }
+
   /** Nothing for a folder in which nothing was stored yet. An unknown name is an error. */
   project(): Project | undefined {
     this.#project ??= this.#name ? requireProject(this.store, this.#name) : findProject(this.store, this.#located());

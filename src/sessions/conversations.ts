@@ -2,6 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { quoted } from "../base/text.ts";
 import type { TranscriptClient } from "../clients/transcripts/types.ts";
+import { locateCheckout, placePathOf } from "../project/checkout.ts";
+import { noteWritten } from "../project/written-in.ts";
 import { MIN_PREFIX_CHARS } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 
@@ -35,7 +37,8 @@ export function conversationById(store: Store, id: string): ConversationRow | un
 export function ensureConversation(store: Store, wanted: NewConversation): ConversationRow {
   const { id, client, project, root, parent } = wanted;
   const sql = "INSERT OR IGNORE INTO conversations (id, client, project, root, parent) VALUES (?, ?, ?, ?, ?)";
-  store.run(sql, id, client, project, root, parent);
+  const isNew = store.run(sql, id, client, project, root, parent).changes > 0;
+  if (isNew && existsSync(`${root}/`)) noteWritten(store, wanted, "made", placePathOf(locateCheckout(root)));
   return conversationById(store, id) as ConversationRow;
 }
 
@@ -80,10 +83,4 @@ export function isRunning({ is_open, seen_at, path }: ConversationRow, runningMi
   // A long turn fires no hook, but its transcript grows.
   const writtenAt = path && existsSync(path) ? statSync(path).mtimeMs : 0;
   return Date.now() - Math.max(seen_at, writtenAt) < runningMinutes * 60_000;
-}
-
-export function moveConversations(store: Store, from: number, into: number): void {
-  store.run("UPDATE conversations SET project = ? WHERE project = ?", into, from);
-  const sql = "UPDATE OR REPLACE exclusions SET target = ? WHERE scope = 'project' AND target = ?";
-  store.run(sql, String(into), String(from));
 }

@@ -4,7 +4,9 @@ import { MAX_LABEL_CHARS } from "../base/limits.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { type Checkout, locateCheckout } from "../project/checkout.ts";
 import { ensureProject, findProject } from "../project/identify.ts";
+import { lookAtPlaces, needsSaving, REGROUP_JOB } from "../project/places.ts";
 import { createProject } from "../project/projects.ts";
+import { enqueue, PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 
 export interface Placed {
@@ -26,6 +28,10 @@ export function ensurePlace(store: Store, cwd: string): Placed {
   const project = checkout
     ? ensureProject(store, checkout).seq
     : (rememberedProject(store, cwd) ?? store.write(() => createProject(store, name)).seq);
+  // Someone who only uses hooks runs no command that would notice a new remote.
+  if (checkout && lookAtPlaces(store, project).some(needsSaving)) {
+    store.writeDerived(() => enqueue(store, REGROUP_JOB, checkout.root, PRIORITY.chore));
+  }
   return { project, root: rootOf(cwd, checkout) };
 }
 

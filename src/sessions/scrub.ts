@@ -46,16 +46,18 @@ export function purgeCopies(store: Store, entries: Entry[]): void {
 }
 
 /** Keeps a conversation out from now on, whether hooks or a backfill bring it. The caller removes its entries. */
-export function disown(store: Store, conversation: string, { purge }: { purge: boolean }): void {
+export function disown(store: Store, conversation: string): void {
   pause(store, { scope: "conversation", target: conversation }, 0);
   forgetMetrics(store, familyOf(store, conversation));
-  for (const id of purge ? familyOf(store, conversation) : []) {
-    dropArchive(store, id);
-    forgetCursor(store, id);
-    store.run("UPDATE transcripts SET unknown_path = NULL WHERE conversation = ?", id);
-    store.run("DELETE FROM injections WHERE conversation = ?", id);
-    store.run("DELETE FROM conversations WHERE id = ?", id);
-  }
+}
+
+/** A step of purging a whole conversation. */
+export function purgeTranscript(store: Store, conversation: string): void {
+  dropArchive(store, conversation);
+  forgetCursor(store, conversation);
+  store.run("UPDATE transcripts SET unknown_path = NULL WHERE conversation = ?", conversation);
+  store.run("DELETE FROM injections WHERE conversation = ?", conversation);
+  store.run("DELETE FROM conversations WHERE id = ?", conversation);
 }
 
 /** It may hold a call that had no result yet. Reading the file again from its start adds nothing twice. */

@@ -2,16 +2,18 @@ import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { derivedId, randomId } from "../base/ids.ts";
 import { holdVectors } from "../catalog/vectors.ts";
+import { RESTORE } from "../memory/edit.ts";
 import { type Entry, type EntryRow, fromRow } from "../memory/entry.ts";
-import { hasEntry } from "../memory/lookup.ts";
-import { deleteEntries, insertEntries, updateEntries } from "../memory/rows.ts";
+import { entryBySeq, hasEntry } from "../memory/lookup.ts";
+import { deleteEntries, hashOf, insertEntries, updateEntries } from "../memory/rows.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { ensureProject } from "../project/identify.ts";
 import type { Store } from "../store/store.ts";
-import { writeAnchor } from "../verify/anchors.ts";
+import { anchorOf, writeAnchor } from "../verify/anchors.ts";
 import type { ReadFile } from "./folder.ts";
 import { FILE_LINK_AUTHOR, relinkCopies } from "./links.ts";
 import { parseNoteFile, type SharedNote } from "./note-file.ts";
+import { type AbsentNote, absentNotes, checkAbsences, UNWANTED_COPIES, unchecked } from "./own-notes.ts";
 import type { Survey } from "./survey.ts";
 
 /** One worktree of a project. */
@@ -22,6 +24,7 @@ export interface Tree {
 }
 
 const COPIES = "entries INDEXED BY entries_shared WHERE project = ?1";
+const FORGET_ABSENCE = "DELETE FROM own_shared_notes WHERE shared =";
 const HAS_NO_FILE = "NOT EXISTS (SELECT 1 FROM shared_files WHERE entry = seq)";
 
 export function replaceCopies(store: Store, checkout: Checkout, { changed, outdated }: Omit<Survey, "touched">): void {
@@ -31,16 +34,33 @@ export function replaceCopies(store: Store, checkout: Checkout, { changed, outda
     for (const root of store.column<string>("SELECT DISTINCT root FROM shared_files")) {
       if (!existsSync(root)) store.run("DELETE FROM shared_files WHERE root = ?", root);
     }
+    for (const { entry } of outdated) store.run(`${FORGET_ABSENCE} (SELECT shared FROM entries WHERE seq = ?)`, entry);
     for (const { path } of [...outdated, ...changed]) {
       store.run("DELETE FROM shared_files WHERE root = ? AND path = ?", tree.root, path);
     }
     for (const { file, note, problem } of parsed) {
-      const entry = note ? copyFor(tree, file, note) : null;
+      const entry = note && !wasPurged(store, note) ? copyFor(tree, file, note) : null;
+      if (note) store.run(`${FORGET_ABSENCE} ?`, note.id);
       const row = [tree.root, file.path, file.stamp, file.version, entry, JSON.stringify(note?.links ?? [])];
       store.run("INSERT INTO shared_files VALUES (?, ?, ?, ?, ?, ?, ?)", ...row, problem ?? null);
     }
     dropCopiesWithoutFiles(tree);
     relinkCopies(store, tree.project);
+  });
+  // Outside the transaction, since it starts git.
+  const absent = checkAbsences(store, checkout, unchecked(absentNotes(store, tree.project, tree.root), checkout));
+  if (absent.length === 0) return;
+  store.writeDerived(() => {
+    for (const note of absent) {
+      store.run(
+        "INSERT OR REPLACE INTO own_shared_notes VALUES (?, ?, ?)",
+        note.shared,
+        note.checked_at,
+        note.is_deleted,
+      );
+      if (!note.is_deleted) keepForAuthor(tree, note);
+    }
+    dropCopiesWithoutFiles(tree);
   });
 }
 
@@ -96,6 +116,30 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
   return copy.seq;
 }
 
+/** Only in the words that were purged: the id of a note written by hand is its path, which another may take. */
+function wasPurged(store: Store, note: SharedNote): boolean {
+  return store.value("SELECT 1 FROM tombstones WHERE id = ? AND hash = ?", note.id, hashOf(note)) !== undefined;
+}
+
+/** The copy may have to be made from the private note, as on another of the user's machines. */
+function keepForAuthor({ store, project }: Tree, { shared, original: seq, path }: AbsentNote): void {
+  const original = entryBySeq(store, seq);
+  if (!original) return;
+  const row = store.get<EntryRow>(`SELECT * FROM ${COPIES} AND shared = ?2 ORDER BY seq DESC`, project, shared);
+  const before = row && fromRow(row);
+  const id = hasEntry(store, shared) ? randomId() : shared;
+  const fields = { ...RESTORE.change, id, shared, source: path, pinned: false };
+  const [copy] = (
+    before
+      ? updateEntries(store, [{ before, after: { ...before, state: "active" } }])
+      : insertEntries(store, [{ ...original, ...fields }])
+  ) as [Entry];
+  // With the branch that it was written on, code that only that branch has does not count against it.
+  const written = anchorOf(store, original);
+  const anchor = before ? anchorOf(store, copy) : written;
+  if (anchor) writeAnchor(store, copy, { ...anchor, branch: written?.branch ?? original.branch });
+}
+
 function forgetWording(store: Store, { seq, hash }: Entry): void {
   holdVectors(store, hash);
   for (const table of ["anchors", "cited_paths", "verdict_cache"])
@@ -105,8 +149,8 @@ function forgetWording(store: Store, { seq, hash }: Entry): void {
 /** A checkout is not a forget: a copy that the user's own links or facts hang on is set aside until its file is back. */
 function dropCopiesWithoutFiles({ store, project }: Tree): void {
   const sql = `SELECT *, EXISTS (SELECT 1 FROM links WHERE (source = seq OR target = seq) AND author IS NOT ?2)
-                 OR EXISTS (SELECT 1 FROM facts WHERE entry = entries.seq) AS held
-               FROM ${COPIES} AND shared IS NOT NULL AND ${HAS_NO_FILE}`;
+                 OR EXISTS (SELECT 1 FROM facts WHERE entry = copy.seq) AS held
+               FROM ${UNWANTED_COPIES}`;
   for (const { held, ...row } of store.all<EntryRow & { held: number }>(sql, project, FILE_LINK_AUTHOR)) {
     const copy = fromRow(row);
     holdVectors(store, copy.hash);

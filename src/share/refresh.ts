@@ -1,5 +1,7 @@
 import type { Checkout } from "../project/checkout.ts";
+import { findProject } from "../project/identify.ts";
 import { Store } from "../store/store.ts";
+import { absentNotes, UNWANTED_COPIES, unchecked } from "./own-notes.ts";
 import { surveySharedFiles } from "./survey.ts";
 
 /** Brings the copies of a worktree's shared notes in line with their files, and says whether any changed. */
@@ -14,8 +16,16 @@ export async function refreshSharedNotes(given: Store, checkout: Checkout | unde
       for (const { stamp, path, version } of touched) store.run(sql, stamp, checkout.root, path, version);
     });
   }
-  if (changed.length + outdated.length === 0) return false;
+  const project = findProject(store, checkout)?.seq;
+  const hasNewFiles = changed.length + outdated.length > 0;
+  if (!hasNewFiles && (project === undefined || !hasUnsettledCopies(store, project, checkout))) return false;
   const { replaceCopies } = await import("./copies.ts");
   replaceCopies(store, checkout, { changed, outdated });
   return true;
+}
+
+/** Whether a note that the user shared may have to come or go, though no file here has changed. */
+function hasUnsettledCopies(store: Store, project: number, checkout: Checkout): boolean {
+  const isUnchecked = unchecked(absentNotes(store, project, checkout.root), checkout).length > 0;
+  return isUnchecked || store.value(`SELECT 1 FROM ${UNWANTED_COPIES} AND state = 'active'`, project) !== undefined;
 }

@@ -7,9 +7,11 @@ import { fileNameFor } from "../exchange/markdown.ts";
 import { editEntry, RESTORE } from "../memory/edit.ts";
 import { contentOf, type Entry, type EntryRow, fromRow, groupOf } from "../memory/entry.ts";
 import { saveNote } from "../memory/save.ts";
+import { refuseRetired } from "../memory/successors.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { GLOBAL } from "../project/projects.ts";
 import type { Workspace } from "../project/workspace.ts";
+import { redactSecrets } from "../redact/secrets.ts";
 import type { Store } from "../store/store.ts";
 import { anchorOf, writeAnchor } from "../verify/anchors.ts";
 import { type Anchor, exportAnchor, publishableAnchor } from "../verify/claims.ts";
@@ -50,7 +52,9 @@ export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
   if (entry.shared) return rewriteCopy(sharer, entry);
   const tree = sharingTree(sharer);
   const id = sharedIdOf(entry);
-  refuseUnshareable(entry, tree.project, id);
+  refuseUnshareable(entry, tree.project);
+  if (entry.superseded_by !== id) refuseRetired(store, entry);
+  refuseSecrets(entry);
   const known = copyInTree(tree, id);
   if (known && entry.state === "active" && known.text !== entry.text) {
     throw new UserError(`${shortId(entry.id)} is shared already, in other words. Edit ${known.source} instead.`);
@@ -95,16 +99,26 @@ export async function unshareCopy(sharer: Sharer, copy: Entry): Promise<Entry> {
 export function copyHere(sharer: Sharer, entry: Entry): Entry {
   const copy = copyInTree(sharingTree(sharer), sharedIdOf(entry));
   if (copy) return copy;
-  throw new UserError(`${shortId(entry.id)} has no file under ${SHARED_FOLDER}/ here, so nothing was changed.`);
+  if (entry.superseded_by !== sharedIdOf(entry)) refuseRetired(sharer.store, entry);
+  const next = entry.shared ? " Switch to a branch that has it." : "";
+  throw new UserError(`${shortId(entry.id)} has no file under ${SHARED_FOLDER}/ here, so nothing was changed.${next}`);
 }
 
-function refuseUnshareable({ id, kind, project, state, superseded_by }: Entry, here: number, sharedId: string): void {
+function refuseUnshareable({ id, kind, project }: Entry, here: number): void {
   const refusal = (why: string): UserError => new UserError(`${shortId(id)} ${why}`);
   if (groupOf(kind) !== "notes")
     throw refusal(`is a ${kind}, and only notes are shared. Write a note that sums it up.`);
   if (project === GLOBAL) throw refusal("is global, so it belongs to no repository. Save it again without --global.");
   if (project !== here) throw refusal("belongs to another project. Share it from that project's folder.");
-  if (state !== "active" && superseded_by !== sharedId) throw refusal(`is ${state}. Restore it first.`);
+}
+
+/** A note that was stored before the rules knew its kind of secret would carry it into the file, and its name. */
+function refuseSecrets({ id, text }: Entry): void {
+  const { found } = redactSecrets(text);
+  if (found.length === 0) return;
+  throw new UserError(
+    `${shortId(id)} holds a secret (${found.join(", ")}), so it is not shared. Save it again, which redacts it, and purge this one.`,
+  );
 }
 
 /** A map takes the place of the team's map of that area. Any other note gets a file, unless one says the same. */

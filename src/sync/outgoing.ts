@@ -16,6 +16,8 @@ const AUTHORED = `shelf IN (SELECT seq FROM shelves WHERE grouping != 'code') AN
 export interface RemoteState {
   files: RemoteFile[];
   projects: Map<string, RemoteProject>;
+  /** The files whose record a split here has moved to another project. They are filed anew under that. */
+  misfiled: Set<RemoteFile>;
   /** The ids that were purged here or elsewhere. */
   purged: Set<string>;
 }
@@ -23,11 +25,13 @@ export interface RemoteState {
 /** The path and text of each file, as this store would have it. */
 export function* outgoingFiles(store: Store, remote: RemoteState): Generator<[path: string, text: string]> {
   const projects = new Map(allProjects(store).map((project) => [project.seq, project]));
-  const filed = new Map(remote.files.flatMap(({ id, owner }) => (owner ? [[id, owner] as const] : [])));
+  const filed = new Map(remote.files.flatMap((file) => (file.owner ? [[file.id, file] as const] : [])));
   const owners = new Set(remote.projects.keys());
   // A file stays where it is, whatever its project is called here.
   const pathOf = (type: "entries" | "facts", { id, project }: { id: string; project: number }): string => {
-    const owner = filed.get(id) ?? projects.get(project)?.id ?? EVERY_PROJECT;
+    const file = filed.get(id);
+    const owner =
+      (file && !remote.misfiled.has(file) ? file.owner : undefined) ?? projects.get(project)?.id ?? EVERY_PROJECT;
     owners.add(owner);
     return ownedPath(type, owner, id);
   };

@@ -1,9 +1,18 @@
 import { z } from "zod";
 import { FULL_ID, parseFields } from "../exchange/fields.ts";
 import { parseObject } from "../exchange/line.ts";
-import { ALIASES, aliasesOf, awaitRepository, projectByRemote } from "../exchange/project-signs.ts";
-import type { Alias } from "../project/aliases.ts";
-import { allProjects, createProject, GLOBAL, type Project, placesOf, projectByName } from "../project/projects.ts";
+import { ALIASES, awaitRepository, projectByRemote } from "../exchange/project-signs.ts";
+import { type Alias, aliasesOf, formerRemotesOf, isRemote, retireAliases, withoutAliases } from "../project/aliases.ts";
+import {
+  allProjects,
+  createProject,
+  GLOBAL,
+  heirOf,
+  type Project,
+  placesOf,
+  projectByName,
+  splitTimeOf,
+} from "../project/projects.ts";
 import { readMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { EVERY_PROJECT, fileText, type RemoteFile } from "./layout.ts";
@@ -12,6 +21,7 @@ const PROJECT_FILE = z.object({
   name: z.string().trim().min(1).max(256),
   device: FULL_ID,
   aliases: ALIASES,
+  split_at: z.int().optional(),
 });
 
 /** A project as the machine that first sent it knew it. */
@@ -21,12 +31,14 @@ export function parseProject(text: string): RemoteProject {
   return parseFields(PROJECT_FILE, parseObject(text));
 }
 
-/** Aliases are only ever added, so machines that share the project's id agree on its file. */
+/** An alias is dropped only once a place here gave it up, so machines that share the project's id agree on its file. */
 export function projectText(store: Store, { seq, name }: Project, remote: RemoteProject | undefined): string {
-  const all = [...(remote?.aliases ?? []), ...aliasesOf(store, seq)];
+  const all = [...withoutAliases(remote?.aliases ?? [], formerRemotesOf(store, seq)), ...aliasesOf(store, seq)];
   const distinct = new Map(all.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }]));
   const aliases = [...distinct.keys()].sort().map((key) => distinct.get(key));
-  return fileText({ name: remote?.name ?? name, device: remote?.device ?? readMeta(store, "device"), aliases });
+  const device = remote?.device ?? readMeta(store, "device");
+  const split_at = Math.max(remote?.split_at ?? 0, splitTimeOf(store, seq)) || undefined;
+  return fileText({ name: remote?.name ?? name, device, aliases, split_at });
 }
 
 /** The `seq` here of each project that has files on the remote. One that is new here is made, and waits for its folder. */
@@ -41,7 +53,9 @@ export function matchProjects(
   for (const [id, project] of wanted) {
     const seq =
       projectByName(store, id)?.seq ??
-      byKnownFile(store, owned.get(id) ?? []) ??
+      heirOf(store, id) ??
+      // The notes of a project that was split off may still be mixed with the other's here.
+      (project.split_at ? undefined : byKnownFile(store, owned.get(id) ?? [])) ??
       projectByRemote(store, project.aliases);
     if (seq) matched.set(id, seq);
   }
@@ -55,6 +69,12 @@ export function matchProjects(
       adopt(store, id, project);
     matched.set(id, seq);
     awaitRepository(store, seq, project.aliases);
+  }
+  for (const seq of new Set(matched.values())) {
+    if (seq === GLOBAL || placesOf(store, seq).length > 0) continue;
+    // A project that waits for its folder must not take a clone of a remote that it has since given up.
+    const current = wanted.flatMap(([id, { aliases }]) => (matched.get(id) === seq ? aliases : []));
+    if (current.length > 0) retireAliases(store, seq, withoutAliases(aliasesOf(store, seq).filter(isRemote), current));
   }
   return matched;
 }

@@ -8,6 +8,7 @@ import { receive } from "./incoming.ts";
 import { FORMAT, type RemoteFile, remoteFiles } from "./layout.ts";
 import { outgoingFiles, type RemoteState } from "./outgoing.ts";
 import { matchProjects, parseProject } from "./projects.ts";
+import { followSplits } from "./splits.ts";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** One call of git, and one transaction. */
@@ -42,7 +43,7 @@ export class Round {
     const files = remoteFiles(tree);
     this.purgedElsewhere = files.flatMap(({ type, id }) => (type === "purged" ? id : []));
     const purged = new Set([...this.purgedElsewhere, ...store.column<string>("SELECT id FROM tombstones")]);
-    this.#remote = { files, purged, projects: new Map() };
+    this.#remote = { files, purged, projects: new Map(), misfiled: new Set() };
     this.#doomed = new Set(
       files.filter(({ type, id, to = id }) => type !== "purged" && (purged.has(id) || purged.has(to))),
     );
@@ -60,6 +61,9 @@ export class Round {
     const byType = Map.groupBy(live, ({ type }) => type);
     this.#readEach(byType.get("projects") ?? [], ({ id }, text) => this.#remote.projects.set(id, parseProject(text)));
     const projects = store.write(() => matchProjects(store, this.#remote.projects, live));
+    const { misfiled, moved } = store.write(() => followSplits(store, live, this.#remote.projects, projects));
+    this.#remote.misfiled = misfiled;
+    this.received.push(...moved);
 
     const { changes, equal } = this.#compare();
     const differing = ORDER.flatMap((type) => byType.get(type) ?? []).filter(({ path }) => !equal.has(path));
@@ -83,6 +87,7 @@ export class Round {
 
   /** Only an id goes out, and only for what the remote holds. */
   #withPurges(changes: Changes): Changes {
+    for (const { path } of this.#remote.misfiled) changes.set(path, null);
     for (const path of this.skipped.keys()) changes.delete(path);
     for (const { type, path, id } of this.#doomed) {
       changes.set(path, null);

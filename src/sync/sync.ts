@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { purgeEntries } from "../memory/purge.ts";
+import { setWritingPlace } from "../project/written-in.ts";
 import { readMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { dropSyncCache, useSyncCache } from "./cache.ts";
@@ -27,6 +28,8 @@ export function syncWith(store: Store, remote: string, progress: (message: strin
   const home = dirname(store.path);
   using _lock = takeSyncLock(home);
   using _cache = useSyncCache(home);
+  // What arrives was written on another machine, not in the checkout that this runs in.
+  setWritingPlace(store, undefined);
   recordUnrevised(store);
   const received = new Set<string>();
   let purged = 0;

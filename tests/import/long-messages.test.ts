@@ -42,6 +42,8 @@ test.each(Object.entries(IMPORTERS))("%s keeps a 349 KB message, also through an
 
 test("parts that read the same are all kept", async () => {
   const user = await sandbox();
-  await user.importLines([{ text: "word1\n".repeat(70_000), session: "s", speaker: "user", source: "a", created_at: "2026-01-01" }]);
+  await user.importLines([
+    { text: "word1\n".repeat(70_000), session: "s", speaker: "user", source: "a", created_at: "2026-01-01" },
+  ]);
   expect(wordsStored(user)).toHaveLength(70_000);
 });

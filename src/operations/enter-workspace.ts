@@ -1,0 +1,26 @@
+import { UserError } from "../base/errors.ts";
+import { placePathOf } from "../project/checkout.ts";
+import { awaitsParting, findProject } from "../project/identify.ts";
+import { lookAtPlaces, needsSaving } from "../project/places.ts";
+import type { Workspace } from "../project/workspace.ts";
+import { setWritingPlace } from "../project/written-in.ts";
+import { refreshSharedNotes } from "../share/refresh.ts";
+import type { Store } from "../store/store.ts";
+
+/** Takes in what has changed in the checkout since the last call, and says whether any shared note did. */
+export async function enterWorkspace(store: Store, workspace: Workspace): Promise<boolean> {
+  const checkout = workspace.checkout();
+  if (checkout && !store.writable && awaitsParting(store, checkout)) {
+    throw new UserError(
+      "This checkout's remote has changed, so its memory must first be parted from another checkout's, and the store " +
+        "cannot be written from here. Use Moorline's MCP tool, or run any command outside this sandbox.",
+    );
+  }
+  const project = checkout && store.writable && findProject(store, checkout);
+  if (project && lookAtPlaces(store, project.seq).some(needsSaving)) {
+    (await import("../transfer/regroup.ts")).regroup(store, project.seq);
+  }
+  const hasNewCopies = await refreshSharedNotes(store, checkout);
+  setWritingPlace(store, checkout && !workspace.isChosenByName() ? placePathOf(checkout) : undefined);
+  return hasNewCopies;
+}

@@ -1,0 +1,21 @@
+import type { Entry } from "../memory/entry.ts";
+import { type Holdings, moveRows } from "../store/holdings.ts";
+import { withNarratives } from "./narratives.ts";
+import { purgeCopies, purgeTranscript } from "./scrub.ts";
+
+export const SESSION_HOLDINGS: Holdings<Entry> = {
+  tables: ["conversations", "transcripts", "archive", "injections", "exclusions", "excluded_prompts"],
+  move(store, move) {
+    moveRows(store, move, "conversations", "id", move.part?.conversations);
+    // A pause holds for both sides of a split.
+    const ofProject = "FROM exclusions WHERE scope = 'project' AND target = ?1";
+    const [from, into] = [move.from, move.into].map(String) as [string, string];
+    store.run(`INSERT OR REPLACE INTO exclusions SELECT scope, ?2, reason, since, until ${ofProject}`, from, into);
+    if (!move.part) store.run(`DELETE ${ofProject}`, from);
+  },
+  repeats: withNarratives,
+  purge: purgeCopies,
+  purgeConversations(store, ids) {
+    for (const id of ids) purgeTranscript(store, id);
+  },
+};
