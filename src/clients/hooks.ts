@@ -1,4 +1,5 @@
 import { CLEARING_PREFIX } from "../base/runtime-variables.ts";
+import { shellWord } from "../base/shell.ts";
 import type { ConfigFile } from "./config/config-file.ts";
 import { findOurHooks, type InstalledHook, isOurCommand } from "./hook-presence.ts";
 import type { AgentName } from "./locations.ts";
@@ -39,7 +40,7 @@ export function hookCommand(agent: AgentName, { program, folders }: Omit<ServerE
   const home = folders.MOORLINE_HOME ? ["--home", folders.MOORLINE_HOME] : [];
   const models = folders.MOORLINE_MODELS ? ["--models", folders.MOORLINE_MODELS] : [];
   const words = [...program, "hook", "--client", agent, ...home, ...models];
-  const command = `${CLEARING_PREFIX} ${words.map(shellQuoted).join(" ")}`;
+  const command = `${CLEARING_PREFIX} ${words.map(shellWord).join(" ")}`;
   // An executable under another name needs the comment to be recognised again.
   return isOurCommand(command) ? command : `${command} # moorline`;
 }
@@ -63,8 +64,4 @@ function removeHandlers(config: ConfigFile, hooks: InstalledHook[]): void {
     const path = ["hooks", event, group];
     config.remove(config.list([...path, "hooks"]).length === 1 ? path : [...path, "hooks", index]);
   }
-}
-
-function shellQuoted(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

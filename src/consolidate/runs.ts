@@ -37,7 +37,3 @@ export function lastRun(store: Store, project: number, { applied = false } = {})
   const json = store.value<string>(sql, project, applied);
   return json ? JSON.parse(json) : undefined;
 }
-
-export function moveRuns(store: Store, from: number, into: number): void {
-  store.run("UPDATE consolidations SET project = ? WHERE project = ?", into, from);
-}

@@ -7,6 +7,7 @@ import { HOUR_MS } from "../base/time.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
 import { automaticBackups } from "../exchange/backup/schedule.ts";
 import { hasModel } from "../ipc/queue.ts";
+import { adviceOnProjects } from "../project/advice.ts";
 import { needOfRepair } from "../repair/damage.ts";
 import { hasMetFullDisk, hasUnreadTurns } from "../sessions/unread.ts";
 import { explainStoreError } from "../store/errors.ts";
@@ -36,6 +37,7 @@ export function checkStore(settings: Settings, hasWorker: boolean): Finding[] {
       { name: "integrity", level: "OK", detail: "no fault in its pages, its schema or its texts" },
       checkBackups(settings),
       checkQueue(store, settings),
+      ...checkProjects(store),
       ...checkUnread(store, settings, hasWorker),
       ...checkRecording(store),
     ];
@@ -85,6 +87,15 @@ function checkBackups({ home, backup_hours, backups_kept }: Settings): Finding {
   const usedAt = statSync(storePath(home)).mtimeMs;
   if (usedAt - Date.parse(newest.created_at) < 2 * backup_hours * HOUR_MS) return { name, level: "OK", detail };
   return { name, level: "WARN", detail, fix: "Run `moorline backup --rotate`, which says why if it cannot." };
+}
+
+function checkProjects(store: Store): Finding[] {
+  return adviceOnProjects(store).map(({ isLeak, detail, fix }) => ({
+    name: "projects",
+    level: isLeak ? "WARN" : "INFO",
+    detail,
+    fix,
+  }));
 }
 
 function checkUnread(store: Store, { home }: Settings, hasWorker: boolean): Finding[] {

@@ -11,8 +11,6 @@ import type { Draft } from "./entry.ts";
 import { requireEntry } from "./lookup.ts";
 import { hashOf } from "./rows.ts";
 
-export { repeatPurges } from "../transfer/destroy.ts";
-
 /** Destroys entries with their history, and leaves their text nowhere under the home. */
 export function purgeEntries(store: Store, seqs: number[]): void {
   destroyEntries(store, seqs);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { count, oneLine } from "../base/text.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
+import { adviceOnProjects } from "../project/advice.ts";
 import { allProjects, foldersOf, renameProject, requireProject } from "../project/projects.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import { mergeProjects } from "../transfer/move.ts";
@@ -23,8 +24,10 @@ export const projectList = defineOperation({
         folders: foldersOf(store, seq),
         current: seq === current?.seq,
       })),
+      advice: adviceOnProjects(store).map(({ detail, fix }) => `${detail}. ${fix}`),
     };
   },
+  notices: ({ advice }) => advice,
   render({ projects }, { paint }) {
     const width = Math.max(...projects.map(({ name }) => name.length));
     const lines = projects.map(({ name, entries, folders, current }) => {

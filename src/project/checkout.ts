@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { git } from "./git.ts";
@@ -46,6 +46,16 @@ export function placePathOf({ root, git: dirs }: Checkout): string {
 
 export function folderOfPlace(path: string): string {
   return path.replace(/\/\.git$/, "");
+}
+
+/** The folders that a place has files in: its own, and its linked worktrees. */
+export function worktreesOfPlace(path: string): string[] {
+  const linked = join(path, "worktrees");
+  const markers = (existsSync(linked) ? readdirSync(linked) : []).flatMap((name) => {
+    const marker = readLine(join(linked, name, "gitdir"));
+    return marker ? resolve(linked, name, marker) : [];
+  });
+  return [path, ...markers].map(folderOfPlace);
 }
 
 export function readHead({ root, git: dirs }: Checkout): Head {

@@ -9,7 +9,8 @@ export const SESSION_HOLDINGS: Holdings<Entry> = {
     moveRows(store, move, "conversations", "id", move.part?.conversations);
     // A pause holds for both sides of a split.
     const ofProject = "FROM exclusions WHERE scope = 'project' AND target = ?1";
-    const [from, into] = [move.from, move.into].map(String) as [string, string];
+    const from = String(move.from);
+    const into = String(move.into);
     store.run(`INSERT OR REPLACE INTO exclusions SELECT scope, ?2, reason, since, until ${ofProject}`, from, into);
     if (!move.part) store.run(`DELETE ${ofProject}`, from);
   },

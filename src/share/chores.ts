@@ -10,7 +10,9 @@ const SHARED_NOTES_JOB = "shared-notes";
 
 /** Hooks do not write, so the worker takes in what a pull has brought for them. */
 export function queueSharedNotes(store: Store, root: string): void {
-  if (existsSync(join(root, SHARED_FOLDER))) enqueue(store, SHARED_NOTES_JOB, root, PRIORITY.chore);
+  const isSharing =
+    existsSync(join(root, SHARED_FOLDER)) || store.value("SELECT 1 FROM shared_files WHERE root = ?", root);
+  if (isSharing) enqueue(store, SHARED_NOTES_JOB, root, PRIORITY.chore);
 }
 
 export const SHARE_CHORES: Record<string, Chore> = {

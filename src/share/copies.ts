@@ -11,7 +11,7 @@ import { ensureProject } from "../project/identify.ts";
 import type { Store } from "../store/store.ts";
 import { anchorOf, writeAnchor } from "../verify/anchors.ts";
 import type { ReadFile } from "./folder.ts";
-import { FILE_LINK_AUTHOR, relinkCopies } from "./links.ts";
+import { FILE_LINK_AUTHOR, relinkCopies, sharedIdOf } from "./links.ts";
 import { parseNoteFile, type SharedNote } from "./note-file.ts";
 import { type AbsentNote, absentNotes, checkAbsences, UNWANTED_COPIES, unchecked } from "./own-notes.ts";
 import type { Survey } from "./survey.ts";
@@ -88,7 +88,8 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
   const shared = copyInTree(tree, note.id) ? derivedId(path) : note.id;
   const spare = store.get<EntryRow>(
     `SELECT * FROM ${COPIES} AND shared = ?2 AND ${HAS_NO_FILE} ORDER BY id != shared`,
-    ...[project, shared],
+    project,
+    shared,
   );
   const same = store.value<number>(
     `SELECT seq FROM ${COPIES} AND shared = ?2 AND EXISTS (
@@ -118,7 +119,8 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
 
 /** Only in the words that were purged: the id of a note written by hand is its path, which another may take. */
 function wasPurged(store: Store, note: SharedNote): boolean {
-  return store.value("SELECT 1 FROM tombstones WHERE id = ? AND hash = ?", note.id, hashOf(note)) !== undefined;
+  const ids = store.column<string>("SELECT id FROM tombstones WHERE hash = ?", hashOf(note));
+  return ids.some((id) => id === note.id || sharedIdOf({ id, shared: null }) === note.id);
 }
 
 /** The copy may have to be made from the private note, as on another of the user's machines. */

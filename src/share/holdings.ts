@@ -5,9 +5,12 @@ import type { Entry } from "../memory/entry.ts";
 import { entriesBySeq } from "../memory/lookup.ts";
 import { updateEntries } from "../memory/rows.ts";
 import { wordingsOf } from "../memory/wordings.ts";
+import { worktreesOfPlace } from "../project/checkout.ts";
+import { placesOf } from "../project/projects.ts";
 import { type Holdings, leavingRoots } from "../store/holdings.ts";
 import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
+import { listSharedFiles } from "./folder.ts";
 import { sharedIdOf } from "./links.ts";
 
 const COPIES = "entries INDEXED BY entries_shared WHERE shared IS NOT NULL";
@@ -58,18 +61,19 @@ export const SHARE_HOLDINGS: Holdings<Entry> = {
 
 /** The files on this machine that hold any of these entries. */
 export function filesHolding(store: Store, entries: Entry[]): string[] {
-  const seqs = new Set(entries.map(({ seq }) => seq));
-  // A file that cannot be read has no copy, and is known by the id in its name.
-  const endings = new Set(
-    entries.flatMap((entry) => (entry.kind === "message" ? [] : `${shortId(sharedIdOf(entry))}.md`)),
+  const notes = entries.filter(({ kind }) => kind !== "message");
+  const read = store.column<string>(
+    "SELECT root || '/' || path FROM shared_files WHERE entry IN (SELECT value FROM json_each(?))",
+    JSON.stringify(notes.map(({ seq }) => seq)),
   );
-  return store
-    .all<{ root: string; path: string; entry: number | null }>("SELECT root, path, entry FROM shared_files")
-    .filter(({ entry, path }) =>
-      entry === null ? endings.has(path.slice(path.lastIndexOf("-") + 1)) : seqs.has(entry),
-    )
-    .map(({ root, path }) => join(root, path))
-    .filter(existsSync);
+  // A file that has not been read, or cannot be, is known by the id in its name.
+  const endings = new Set(notes.map((note) => `${shortId(sharedIdOf(note))}.md`));
+  const projects = [...new Set(notes.map(({ project }) => project))];
+  const roots = projects.flatMap((project) => placesOf(store, project)).flatMap(worktreesOfPlace);
+  const named = roots
+    .flatMap((root) => listSharedFiles(store, root).map(({ path }) => join(root, path)))
+    .filter((path) => endings.has(path.slice(path.lastIndexOf("-") + 1)));
+  return [...new Set([...read.filter(existsSync), ...named])];
 }
 
 /** The id of a shared note that has no copy under that id any more. */

@@ -9,7 +9,7 @@ import type { SharedLink } from "./note-file.ts";
 export const FILE_LINK_AUTHOR = ".moorline";
 
 /** The id that a note has among the team. It is the same on each of the user's machines, and hides the private one. */
-export function sharedIdOf({ id, shared }: Entry): string {
+export function sharedIdOf({ id, shared }: Pick<Entry, "id" | "shared">): string {
   return shared ?? derivedId("shared", id);
 }
 

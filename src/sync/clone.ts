@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.ts";
+import { loopbackExceptions } from "../base/proxy.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { syncCache } from "./cache.ts";
 import { isLocal, withoutCredentials } from "./remote.ts";
@@ -110,7 +111,7 @@ export class Clone {
     const { success, stdout, stderr } = Bun.spawnSync({
       cmd: ["git", ...OPTIONS.flatMap((option) => ["-c", option]), "--git-dir", this.#folder, ...args],
       cwd: "/",
-      env: { ...Object.fromEntries(kept), GIT_ALLOW_PROTOCOL: "file:ssh:https:http:git" },
+      env: { ...Object.fromEntries(kept), ...loopbackExceptions(), GIT_ALLOW_PROTOCOL: "file:ssh:https:http:git" },
       stdin: Buffer.from(input),
     });
     if (success) return stdout;

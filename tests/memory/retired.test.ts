@@ -60,6 +60,20 @@ test("every write to a superseded note is refused, and names the end of its chai
   expect((await box.run(["pin", first])).stderr).toContain(`moorline restore ${shortId(first)}`);
 });
 
+test("forget, share and unshare of a superseded note name its successor, and leave that alone", async () => {
+  const box = await project();
+  const first = await box.save("We use npm.");
+  const second = await box.save("We use pnpm.", "--supersedes", first);
+  for (const command of ["forget", "share", "unshare"]) {
+    expect(await box.run([command, first])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(shortId(second)),
+    });
+  }
+  expect((await box.json(["list"])).entries).toMatchObject([{ id: second }]);
+  expect(box.git(["status", "--porcelain"])).toBe("");
+});
+
 test("every write to an archived note is refused, and names restore", async () => {
   const box = await project();
   const id = await box.save("We use npm.");

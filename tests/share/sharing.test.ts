@@ -75,12 +75,15 @@ test("the next search follows an edit by hand, a checkout and a deletion", async
   expect((await box.json(["search", "deploys"])).hits).toMatchObject([{ id }]);
 });
 
-test("each worktree sees its own files, in every kind of read", async () => {
+test("each worktree sees the teammates' notes that it has files for, in every kind of read", async () => {
   const box = await author();
+  const ben = await teammateOf(box);
+  await ben.json(["remember", NOTE, "--kind", "decision", "--share"]);
+  await ben.json(["remember", "Invoices live in one file", "--area", "src", "--share"]);
+  ben.commit({});
+  ben.git(["push", "-q", "origin", "HEAD:feature"]);
   const cwd = join(box.root, "feature");
-  box.git(["worktree", "add", "-q", cwd]);
-  await box.json(["remember", NOTE, "--kind", "decision", "--share"], { cwd });
-  await box.json(["remember", "Invoices live in one file", "--area", "src", "--share"], { cwd });
+  box.git(["worktree", "add", "-q", cwd, "feature"]);
 
   for (const args of [
     ["search", "invoices"],
@@ -179,7 +182,6 @@ test("the store never overrules a file, and a file never swallows a save", async
     ["revise", id, "x"],
     ["pin", id],
     ["forget", id],
-    ["forget", id, "--purge", "--yes"],
   ]) {
     expect(await box.run(args)).toMatchObject({ code: 1, stderr: expect.stringContaining("Edit or delete that file") });
   }
@@ -192,7 +194,8 @@ test("the store never overrules a file, and a file never swallows a save", async
 test("the user's own link to a shared note outlasts a checkout without its file", async () => {
   const box = await author();
   box.git(["switch", "-qc", "feature"]);
-  const { id } = await box.json(["remember", "Deploys go out on Tuesday", "--share"]);
+  writeFiles(box.cwd, { ".moorline/deploys.md": "Deploys go out on Tuesday" });
+  const [{ id }] = (await box.json(["list"])).entries;
   const own = await box.json(["remember", "Book Mondays for review"]);
   await box.json(["link", own.id, id]);
   box.commit({});

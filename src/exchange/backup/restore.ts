@@ -2,7 +2,6 @@ import type { SQLQueryBindings } from "bun:sqlite";
 import { dirname } from "node:path";
 import { randomId } from "../../base/ids.ts";
 import { stopWorker } from "../../ipc/client.ts";
-import { repeatPurges } from "../../memory/purge.ts";
 import { reindexKeywords } from "../../memory/rows.ts";
 import { removeOrphanedLog } from "../../store/files.ts";
 import { putInPlace } from "../../store/flush.ts";
@@ -12,6 +11,7 @@ import { scratchFolder } from "../../store/scratch.ts";
 import { snapshot } from "../../store/snapshot.ts";
 import { openStore, type Store, storePath } from "../../store/store.ts";
 import { withoutTriggers } from "../../store/triggers.ts";
+import { repeatPurges } from "../../transfer/destroy.ts";
 import { backUp } from "./copies.ts";
 
 /**
