@@ -18,8 +18,8 @@ export async function killRepeatedly(name: keyof typeof VICTIMS, kills: number, 
     const timer = killAfterMs === undefined ? undefined : setTimeout(run.kill, killAfterMs);
     const wasKilled = await run.wasKilled.finally(() => clearTimeout(timer));
     const ranMs = performance.now() - began;
-    // The product is the first to meet what the kill left.
-    const { code, stderr } = await box.run(["list", "--limit", "1"]);
+    // The product is the first to meet what the kill left. In this mode it starts no worker, which would take the next kill's place.
+    const { code, stderr } = await box.run(["list", "--limit", "1"], { env: { MOORLINE_MODE: "read-only" } });
     strictEqual(code, 0, stderr);
     assertSound(box, acknowledged);
     return wasKilled ? undefined : ranMs;

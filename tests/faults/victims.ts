@@ -3,6 +3,8 @@ import { Database } from "bun:sqlite";
 import { deepStrictEqual } from "node:assert";
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { saveNote } from "../../src/memory/save.ts";
+import { GLOBAL } from "../../src/project/projects.ts";
 import { spool } from "../../src/sessions/spool.ts";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
 import { openStore, storePath } from "../../src/store/store.ts";
@@ -98,11 +100,14 @@ async function serve(random: Chance): Promise<Victim> {
 /** It takes the spool, reads both clients' transcripts, embeds and links. */
 async function worker(random: Chance): Promise<Victim> {
   const box = await sandbox({ model: true, env: { MOORLINE_AUTO_INDEX: "never" } });
-  const noModel = { env: { MOORLINE_MODELS: box.root } };
   const [notes, said] = [writer(random, "note"), writer(random, "said")];
   const transcripts = [new ClaudeTranscript({ cwd: box.cwd }), new CodexTranscript({ cwd: box.cwd })];
   async function start() {
-    await box.importLines(lines(notes.write(8)), [], noModel);
+    {
+      // Not by a command, which would start a second worker for the turns that the last kill left unread.
+      using store = openStore(box.home, "write");
+      for (const text of notes.write(8)) saveNote(store, { project: GLOBAL, text });
+    }
     for (const [order, transcript] of transcripts.entries()) {
       for (const _ of Array(4)) transcript.user(said.write(1)[0]).command("make").assistant(said.write(1)[0]);
       const { client, id: conversation, cwd } = transcript;
