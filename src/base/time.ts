@@ -1,4 +1,5 @@
 import { UsageError } from "./errors.ts";
+import { fromWallClock, toWallClock } from "./zone.ts";
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
@@ -7,27 +8,81 @@ const UNIT_MS: Record<string, number> = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS }
 const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
 const NAMES_MONTH_AND_YEAR = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?=.*\b\d{4}\b)/i;
-const NAMES_ZONE = /(\b(UTC|GMT|[ECMP][SD]T)\b|\dZ$|[+-]\d{4}$)/i;
+/** The end of `31-Mar-2026` is no offset. */
+const NAMES_ZONE = /\b(UTC|GMT|[ECMP][SD]T)\b|\dZ$|(\s|:\d\d)[+-]\d\d:?\d\d\b/i;
 
-/** Milliseconds since 1970 for a date, an epoch number or an age such as `7d`. A time with no zone is UTC. */
+interface Reading {
+  /** An instant, or with `isWallClock` the reading of a clock in a zone that was not named. */
+  time: number;
+  isWallClock?: boolean;
+  /** What a date with no time of day stands for. */
+  span?: "day" | "month";
+}
+
+/** Milliseconds since 1970 for what a person typed: a date or a time in their zone, an epoch number or an age (`7d`). */
 export function parseTime(given: string | number): number {
-  const time = readTime(String(given).trim());
-  if (!Number.isNaN(new Date(time).getTime())) return Math.round(time);
+  const { time, isWallClock } = read(given);
+  return isWallClock ? fromWallClock(time) : time;
+}
+
+/** For what programs write and machines share, where a time with no zone must be the same instant everywhere. */
+export function parseUtcTime(given: string | number): number {
+  return read(given).time;
+}
+
+/** The first moment after a date or a time. "Until 31 March" includes that day, whether it has 23 hours or 25. */
+export function endOf(given: string): number {
+  const { time, isWallClock, span } = read(given);
+  if (!span) return parseTime(given) + 1;
+  const start = new Date(time);
+  const end = span === "day" ? time + DAY_MS : start.setUTCMonth(start.getUTCMonth() + 1);
+  return isWallClock ? fromWallClock(end) : end;
+}
+
+/** For JSON and for files that programs read. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}
+
+/** `2026-03-31`, in the reader's zone. Like the next two, it takes milliseconds or an `isoTime`. */
+export function localDay(time: number | string): string {
+  return localMinute(time).slice(0, 10);
+}
+
+/** `2026-03-31 14:00` */
+export function localMinute(time: number | string): string {
+  return isoTime(toWallClock(+new Date(time)))
+    .slice(0, 16)
+    .replace("T", " ");
+}
+
+/** `2026-03-31 14:00 +13:00`, which means the same to a reader in another zone. */
+export function localMinuteWithZone(time: number | string): string {
+  const offset = toWallClock(+new Date(time)) - +new Date(time);
+  const zone = offset === 0 ? "UTC" : (offset < 0 ? "-" : "+") + isoTime(Math.abs(offset)).slice(11, 16);
+  return `${localMinute(time)} ${zone}`;
+}
+
+function read(given: string | number): Reading {
+  const reading = readText(String(given).trim());
+  if (!Number.isNaN(new Date(reading.time).getTime())) return { ...reading, time: Math.round(reading.time) };
   const cause = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(String(given))
     ? "could put the day or the month first"
     : "is not a date";
-  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00:00Z.`);
+  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00.`);
 }
 
-function readTime(text: string): number {
+function readText(text: string): Reading {
   // Seconds stay below 1e11 until the year 5138, and milliseconds have been above it since 1973.
-  if (/^\d{9,13}(\.\d+)?$/.test(text)) return Number(text) < 1e11 ? Number(text) * 1000 : Number(text);
+  if (/^\d{9,13}(\.\d+)?$/.test(text)) return { time: Number(text) < 1e11 ? Number(text) * 1000 : Number(text) };
   const [, amount, unit = ""] = /^(\d+)([hdw])$/.exec(text) ?? [];
-  if (amount) return Date.now() - Number(amount) * (UNIT_MS[unit] ?? Number.NaN);
+  if (amount) return { time: Date.now() - Number(amount) * (UNIT_MS[unit] ?? Number.NaN) };
   const parts = YEAR_FIRST.exec(text);
-  if (parts) return fromParts(parts);
-  if (!NAMES_MONTH_AND_YEAR.test(text)) return Number.NaN;
-  return Date.parse(NAMES_ZONE.test(text) ? text : `${text} UTC`);
+  if (parts) return { time: fromParts(parts), isWallClock: !parts[8], span: parts[4] ? undefined : "day" };
+  if (!NAMES_MONTH_AND_YEAR.test(text)) return { time: Number.NaN };
+  const isWallClock = !NAMES_ZONE.test(text);
+  const span = /\d:\d/.test(text) ? undefined : /\b\d\d?(?!\d)/.test(text) ? "day" : "month";
+  return { time: Date.parse(isWallClock ? `${text} UTC` : text), isWallClock, span };
 }
 
 function fromParts([, year, month, day, hour, minute, second, fraction = "", zone = "Z"]: RegExpExecArray): number {
@@ -37,8 +92,4 @@ function fromParts([, year, month, day, hour, minute, second, fraction = "", zon
   if (new Date(date).getUTCDate() !== Number(day)) return Number.NaN;
   const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${two(zone.slice(3).replace(":", ""))}` : "Z";
   return Date.parse(`${date}T${two(hour)}:${two(minute)}:${two(second)}${fraction.replace(",", ".")}${offset}`);
-}
-
-export function isoTime(time: number): string {
-  return new Date(time).toISOString();
 }

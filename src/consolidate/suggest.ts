@@ -1,9 +1,10 @@
 // Asks a model what to tidy. Nothing that it says is trusted: see vet.ts.
+
 import { z } from "zod";
 import { fence } from "../base/fence.ts";
 import { shortId } from "../base/ids.ts";
 import { oneLine } from "../base/text.ts";
-import { isoTime } from "../base/time.ts";
+import { localMinuteWithZone } from "../base/time.ts";
 import { edgesAt, otherEnd } from "../graph/edges.ts";
 import { completeJson } from "../llm/complete.ts";
 import type { Payer } from "../llm/meter.ts";
@@ -57,7 +58,7 @@ export function batchesOf(store: Store, notes: Entry[], pairs: Entry[][]): Entry
 
 export async function suggest(batch: Entry[], payer: Payer): Promise<Suggestion[]> {
   const lines = batch.map(
-    ({ id, kind, text, created_at }) => `[${shortId(id)}] ${isoTime(created_at)} ${kind}: ${oneLine(text)}`,
+    ({ id, kind, text, created_at }) => `[${shortId(id)}] ${localMinuteWithZone(created_at)} ${kind}: ${oneLine(text)}`,
   );
   const { steps } = await completeJson("summary", { system: TASK, prompt: fence(lines.join("\n")) }, REPLY, payer);
   return steps.flatMap(({ ids, ...step }) => {

@@ -1,8 +1,10 @@
+import { inZone } from "../base/caller-zone.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../base/limits.ts";
 import { Api, refusal } from "./api.ts";
 import { pageAssets } from "./bundle.ts" with { type: "macro" };
 import { foreignness, isSecret, newSecret, safetyHeaders } from "./gate.ts";
+import { ZONE_HEADER } from "./wire.ts";
 
 const { files, styleHashes } = pageAssets();
 const HEADERS = safetyHeaders(styleHashes);
@@ -33,7 +35,7 @@ export function startDashboard({ port, home, cwd }: { port: number; home: string
   function route(request: Request, first: string, name: string): Response | Promise<Response> {
     const method = first === "api" ? "POST" : "GET";
     if (request.method !== method) return refusal(405, `Use ${method} here.`);
-    if (first === "api") return api.call(name, request);
+    if (first === "api") return inZone(request.headers.get(ZONE_HEADER) ?? undefined, () => api.call(name, request));
     return first === "pulse" ? api.pulse() : asset(first || "index.html");
   }
 

@@ -8,6 +8,9 @@ export interface Answer<Result = unknown> {
   ticket?: string;
 }
 
+/** Names the browser's time zone, which is not the server's behind an SSH tunnel or in a container. */
+export const ZONE_HEADER = "moorline-zone";
+
 /** The status of a refusal to overwrite a change that was made meanwhile. */
 export const CLASH_STATUS = 409;
 

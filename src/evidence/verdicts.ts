@@ -1,4 +1,4 @@
-import { DAY_MS, isoTime } from "../base/time.ts";
+import { DAY_MS, localDay } from "../base/time.ts";
 import type { Entry } from "../memory/entry.ts";
 import { GLOBAL } from "../project/projects.ts";
 import type { WorkingTree } from "../verify/tree.ts";
@@ -37,7 +37,7 @@ export async function evidenceOn(
 async function onCommand(entry: Entry, tree: WorkingTree | undefined, context: CheckContext): Promise<Verdict> {
   const run = lastRun(context.store, entry, tree?.checkout.root);
   if (!run) return { status: "unchecked", reason: "its command has not been run here" };
-  const day = isoTime(run.ran_at).slice(0, 10);
+  const day = localDay(run.ran_at);
   if (run.failure) return { status: "contradicted", reason: `its command ${run.failure} on ${day}` };
   const reason = `its command passed on ${day}`;
   // A global note has no files whose change would tell that a pass is out of date.

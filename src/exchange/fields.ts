@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { parseTime } from "../base/time.ts";
+import { parseUtcTime } from "../base/time.ts";
 
 // The fields that JSON Lines and shared notes have in common, as leniently as people write them.
 
 export const NAME = z.union([z.string(), z.number().transform(String)], "expected text");
 export const FULL_ID = z.string().regex(/^[0-9a-f]{24}$/, "expected 24 hex digits");
 export const WORD = z.string().trim().toLowerCase();
-export const TIME = z.union([z.string(), z.number()], "expected a date").transform(parseTime);
+/** With no zone it is UTC, or one file would mean another instant, and give other ids, on each machine. */
+export const TIME = z.union([z.string(), z.number()], "expected a date").transform(parseUtcTime);
 const ONE_TO_FIVE = "expected a whole number from 1 to 5";
 export const IMPORTANCE = z.coerce.number(ONE_TO_FIVE).refine((value) => [1, 2, 3, 4, 5].includes(value), ONE_TO_FIVE);
 export const TAGS = z.union([z.array(NAME), NAME.transform((list) => list.split(","))], "expected a list of tags");

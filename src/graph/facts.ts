@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.ts";
 import { randomId } from "../base/ids.ts";
 import { MAX_LABEL_CHARS } from "../base/limits.ts";
-import { isoTime } from "../base/time.ts";
+import { localMinute } from "../base/time.ts";
 import { noteWritten } from "../project/written-in.ts";
 import { redactSecrets } from "../redact/secrets.ts";
 import type { Store } from "../store/store.ts";
@@ -110,7 +110,7 @@ function admitted(draft: FactDraft): { given: Fact; redacted: string[] } {
 function refuseBackwards({ valid_from, valid_to }: Fact): void {
   if (valid_from === null || valid_to === null || valid_from <= valid_to) return;
   throw new UserError(
-    `The fact would end (${isoTime(valid_to)}) before it starts (${isoTime(valid_from)}). Check the dates.`,
+    `The fact would end (${localMinute(valid_to)}) before it starts (${localMinute(valid_from)}). Check the dates.`,
   );
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../base/finding.ts";
 import type { Settings } from "../base/settings.ts";
 import { byteSize, count } from "../base/text.ts";
-import { HOUR_MS } from "../base/time.ts";
+import { HOUR_MS, localMinute } from "../base/time.ts";
 import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
 import { automaticBackups } from "../exchange/backup/schedule.ts";
 import { hasModel } from "../ipc/queue.ts";
@@ -83,7 +83,7 @@ function checkBackups({ home, backup_hours, backups_kept }: Settings): Finding {
   const [newest] = automaticBackups(home);
   if (!newest)
     return { name, level: "INFO", detail: "no automatic one yet", fix: "`moorline backup --rotate` makes one." };
-  const detail = `the last automatic one is of ${newest.created_at}`;
+  const detail = `the last automatic one is of ${localMinute(newest.created_at)}`;
   const usedAt = statSync(storePath(home)).mtimeMs;
   if (usedAt - Date.parse(newest.created_at) < 2 * backup_hours * HOUR_MS) return { name, level: "OK", detail };
   return { name, level: "WARN", detail, fix: "Run `moorline backup --rotate`, which says why if it cannot." };

@@ -1,5 +1,7 @@
 // The measured half of the report: tokens and their cost, by task, model and day.
-import { isoTime } from "../base/time.ts";
+
+import { DAY_MS, isoTime } from "../base/time.ts";
+import { toWallClock } from "../base/zone.ts";
 import { allProjects } from "../project/projects.ts";
 import type { Store } from "../store/store.ts";
 import { dollars, groupsOf, quantile, sum, totalOf } from "./arithmetic.ts";
@@ -105,22 +107,19 @@ export function headlineOf(tasks: TaskSpend[]): Report["headline"] {
   };
 }
 
+/** By the days of the reader's calendar. */
 export function byDay(slices: Slice[], calls: CallSlice[]): Day[] {
-  const dayOf = ({ last_at }: { last_at: number }): number => new Date(last_at).setHours(12, 0, 0, 0);
-  const [spent, called] = [Map.groupBy(slices, dayOf), Map.groupBy(calls, dayOf)];
+  const dayOf = ({ last_at }: { last_at: number }): number => Math.floor(toWallClock(last_at) / DAY_MS);
+  const spent = Map.groupBy(slices, dayOf);
+  const called = Map.groupBy(calls, dayOf);
   const active = [...spent.keys(), ...called.keys()];
   const first = Math.min(...active);
   const days: Day[] = [];
-  // From noon to noon, as a change of the clocks can skip a midnight.
-  for (
-    const noon = new Date(Math.max(...active));
-    +noon >= first && days.length < MOST_DAYS;
-    noon.setDate(noon.getDate() - 1)
-  ) {
+  for (let day = Math.max(...active); day >= first && days.length < MOST_DAYS; day--) {
     days.unshift({
-      day: isoTime(+noon - noon.getTimezoneOffset() * 60_000).slice(0, 10),
-      ...totalOf(spent.get(+noon) ?? []),
-      estimated_tokens: sum((called.get(+noon) ?? []).map(({ tokens }) => tokens)),
+      day: isoTime(day * DAY_MS).slice(0, 10),
+      ...totalOf(spent.get(day) ?? []),
+      estimated_tokens: sum((called.get(day) ?? []).map(({ tokens }) => tokens)),
     });
   }
   return days;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../base/text.ts";
-import { DAY_MS, parseTime } from "../base/time.ts";
+import { endOf, parseTime } from "../base/time.ts";
 import { GROUPS, type Scope, shelvesIn } from "../catalog/shelves.ts";
 import { hiddenChunks } from "../code/visibility.ts";
 import { waitForJobs } from "../ipc/queue.ts";
@@ -48,8 +48,8 @@ export const FILTER_INPUT = {
   topic: z.string().optional().describe("Only with this topic."),
   author: z.string().optional().describe("Only by this author."),
   session: z.string().optional().describe("Only from this conversation."),
-  since: z.string().optional().describe("Only created since this date, or within an age such as 7d."),
-  until: z.string().optional().describe("Only created up to this date."),
+  since: z.string().optional().describe("Only created since this local date or time, or within an age such as 7d."),
+  until: z.string().optional().describe("Only created up to this local date or time."),
   pinned: flag("Only pinned entries."),
   global: flag("Only global entries."),
   all_projects: flag("Every project, not just this one."),
@@ -63,11 +63,6 @@ export function scopeOf(input: FilterInput, { workspace }: Context): Scope {
   if (input.all_projects && !input.global) return scope;
   const project = input.global ? undefined : workspace.project();
   return { ...scope, projects: project ? [GLOBAL, project.seq] : [GLOBAL] };
-}
-
-/** The first moment after a date or a time. "Until 31 March" includes that day. */
-export function endOf(given: string): number {
-  return parseTime(given) + (/^\d{4}\D\d\d?\D\d\d?$/.test(given.trim()) ? DAY_MS : 1);
 }
 
 export function filterOf({ kind, tags, topic, author, session, pinned, since, until }: FilterInput): Filter {

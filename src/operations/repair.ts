@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UsageError } from "../base/errors.ts";
 import { shortId } from "../base/ids.ts";
 import { clip, count } from "../base/text.ts";
+import { localMinute } from "../base/time.ts";
 import { wakeWorker } from "../ipc/client.ts";
 import type { Repaired } from "../repair/repair.ts";
 import { explainStoreError, readOnlyError } from "../store/errors.ts";
@@ -57,10 +58,10 @@ export const repair: Rescuer = {
 function account({ from_store, from_backup, from_history, doubtful, lost, damaged_tables, backup }: Repaired): string {
   const sources = [
     from_store > 0 && `${from_store} from the store itself`,
-    from_backup > 0 && `${from_backup} from the backup of ${backup?.created_at}`,
+    from_backup > 0 && `${from_backup} from the backup of ${backup && localMinute(backup.created_at)}`,
     from_history > 0 && `${from_history} from their history`,
   ].filter(Boolean);
-  const since = backup ? `since ${backup.created_at}` : "there, as there was no backup";
+  const since = backup ? `since ${localMinute(backup.created_at)}` : "there, as there was no backup";
   const others = damaged_tables.filter((table) => table !== "entries" && table !== "vectors" && table !== "jobs");
   return [
     `Rebuilt the store with ${entries(from_store + from_backup + from_history)}${sources.length > 0 ? `: ${sources.join(", ")}` : ""}.`,

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { MAX_HITS } from "../base/limits.ts";
+import { endOf } from "../base/time.ts";
 import { shelvesIn } from "../catalog/shelves.ts";
 import { listEntries } from "../memory/browse.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { search as find } from "../search/search.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../share/problems.ts";
 import type { Verdict } from "../verify/verdict.ts";
-import { endOf, FILTER_INPUT, filterHere, flag, scopeOf } from "./inputs.ts";
+import { FILTER_INPUT, filterHere, flag, scopeOf } from "./inputs.ts";
 import { type Context, defineOperation, type Style } from "./operation.ts";
 import type { Lens } from "./verify/as-of.ts";
 import { rankByVerdict, type Scored, SPARE_HITS } from "./verify/ranking.ts";

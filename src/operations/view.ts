@@ -1,7 +1,7 @@
 import { fence } from "../base/fence.ts";
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { isoTime } from "../base/time.ts";
+import { isoTime, localDay } from "../base/time.ts";
 import { linesOfChunks } from "../code/visibility.ts";
 import { conflictsOf } from "../graph/conflicts.ts";
 import type { Content, Entry, Origin } from "../memory/entry.ts";
@@ -102,7 +102,7 @@ export function editableViewOf(entry: Entry, context: Context, verdict?: Verdict
 export function headline(view: EntryView, { paint }: Style, showProject = false): string {
   const facts = [
     view.kind,
-    view.kind === "chunk" ? locationOf(view) : view.created_at.slice(0, 10),
+    view.kind === "chunk" ? locationOf(view) : localDay(view.created_at),
     view.speaker,
     view.project === null ? "global" : showProject && `in ${view.project}`,
     view.shared && `shared in ${view.source ?? "the repository"}`,

@@ -1,6 +1,6 @@
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { isoTime } from "../base/time.ts";
+import { localDay } from "../base/time.ts";
 import type { Entry } from "../memory/entry.ts";
 import { excerpt } from "../search/excerpt.ts";
 import { hasFailed, type Verdict } from "../verify/verdict.ts";
@@ -39,9 +39,8 @@ function pointerTo(prevailing: Entry, entry: Entry): string {
 
 function labelOf({ kind, speaker, shared, created_at }: Entry): string {
   if (shared) return `shared ${kind}`;
-  const day = isoTime(created_at).slice(0, 10);
-  if (kind === "message") return `${day} ${clip(oneLine(speaker ?? kind), SPEAKER_CHARS)}`;
-  return kind === "diary" ? `${day} diary` : kind;
+  if (kind === "message") return `${localDay(created_at)} ${clip(oneLine(speaker ?? kind), SPEAKER_CHARS)}`;
+  return kind === "diary" ? `${localDay(created_at)} diary` : kind;
 }
 
 function remarkOn(verdict: Verdict | undefined, reasonChars: number): string {

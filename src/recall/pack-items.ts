@@ -1,6 +1,6 @@
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine, printable } from "../base/text.ts";
-import { isoTime } from "../base/time.ts";
+import { localDay } from "../base/time.ts";
 import { type Fact, sentenceOf } from "../graph/fact.ts";
 import { type Entry, groupOf } from "../memory/entry.ts";
 import { renderMap } from "../verify/map-text.ts";
@@ -62,7 +62,7 @@ function digestOf(whole: string, { terms, budget }: Wording): string {
 }
 
 export function factItem(fact: Fact): PackItem {
-  const since = fact.valid_from === null ? "" : ` (since ${isoTime(fact.valid_from).slice(0, 10)})`;
+  const since = fact.valid_from === null ? "" : ` (since ${localDay(fact.valid_from)})`;
   const doubt = fact.confidence < 1 ? ` (confidence ${fact.confidence})` : "";
   const line = `- ${clip(oneLine(sentenceOf(fact)), DIGEST.least)}${since}${doubt}`;
   return { id: fact.id, kind: "fact", status: "unchecked", section: "facts", forms: { full: line } };

@@ -1,4 +1,5 @@
 import type { Settings } from "../base/settings.ts";
+import { zoneName } from "../base/zone.ts";
 import { askRunningWorker } from "../ipc/client.ts";
 import type { Checkout } from "../project/checkout.ts";
 import type { Project } from "../project/projects.ts";
@@ -43,7 +44,7 @@ export async function recallForPrompt(request: PromptRequest): Promise<Recalled[
   if (settings.prompt_excerpts < 1 || settings.mode === "restricted" || leftMs <= 0) return [];
 
   const waitMs = leftMs * WORKER_SHARE;
-  const call: RecallRequest = { settings, checkout, project, prompt, except, liveSession, leftMs };
+  const call: RecallRequest = { settings, checkout, project, prompt, except, liveSession, leftMs, zone: zoneName() };
   const asked = askRunningWorker<Recalled[]>(settings.home, "recall", call, leftMs).catch(() => undefined);
   const answerWithin = (ms: number): Promise<Recalled[] | "late" | undefined> =>
     Promise.race([asked, Bun.sleep(ms).then(() => "late" as const)]);

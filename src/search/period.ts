@@ -1,4 +1,5 @@
 import { DAY_MS } from "../base/time.ts";
+import { fromWallClock, toWallClock } from "../base/zone.ts";
 
 /** The time that a query names, in milliseconds since 1970. */
 export interface Period {
@@ -22,6 +23,7 @@ const UNIT = "(?<unit>day|week|month|year)s?";
 const AMOUNT = `(?<amount>\\d{1,3}|one|few|${NUMBERS.join("|")})`;
 
 type Parts = Record<string, string | undefined>;
+/** Reckons on the wall clock, where every day has 24 hours. */
 type Reading = (parts: Parts, today: Date) => Omit<Period, "rest">;
 
 /** The more exact forms come first. A month or a year alone needs a word before it, as "may" and "2048" are no dates. */
@@ -47,24 +49,27 @@ const MAY_NAME_A_TIME = new RegExp(
 );
 let patterns: RegExp[] | undefined;
 
-/** English only, in the machine's time zone. */
-export function periodIn(text: string, now: Date = new Date()): Period | undefined {
+/** English only, in the time zone of whoever asks. */
+export function periodIn(text: string, now: number = Date.now()): Period | undefined {
   if (!MAY_NAME_A_TIME.test(text)) return undefined;
   patterns ??= FORMS.map(([form]) => new RegExp(`(?<![\\w.-])(?:${form})\\b`, "i"));
-  const today = new Date(now.getFullYear(), now.getMonth(), now.getDate());
   for (const [index, [, read]] of FORMS.entries()) {
     const match = patterns[index]?.exec(text.toLowerCase());
-    if (match) return { ...read(match.groups ?? {}, today), rest: text.toLowerCase().replace(match[0], " ") };
+    if (!match) continue;
+    const today = new Date(Math.floor(toWallClock(now) / DAY_MS) * DAY_MS);
+    const { from, to, isYearly } = read(match.groups ?? {}, today);
+    const rest = text.toLowerCase().replace(match[0], " ");
+    return { from: fromWallClock(from), to: fromWallClock(to), isYearly, rest };
   }
   return undefined;
 }
 
 function onCalendar({ year, month, day }: Parts, today: Date): Omit<Period, "rest"> {
   const index = month ? (Number(month) || MONTHS.findIndex((name) => name.startsWith(month)) + 1) - 1 : 0;
-  const start = (inYear: number): Date => new Date(inYear, index, Number(day ?? 1));
-  const inYear = year ? Number(year) : today.getFullYear() - Number(start(today.getFullYear()) > today);
-  const to = day ? new Date(inYear, index, Number(day) + 1) : new Date(inYear, month ? index + 1 : 12);
-  return { from: +start(inYear), to: +to, isYearly: !year };
+  const start = (inYear: number): number => Date.UTC(inYear, index, Number(day ?? 1));
+  const inYear = year ? Number(year) : today.getUTCFullYear() - Number(start(today.getUTCFullYear()) > +today);
+  const to = day ? Date.UTC(inYear, index, Number(day) + 1) : Date.UTC(inYear, month ? index + 1 : 12);
+  return { from: start(inYear), to, isYearly: !year };
 }
 
 function daysIn({ amount = "a", unit = "" }: Parts): number {
@@ -77,7 +82,7 @@ function daysBack(today: Date, earliest: number, latest: number): Omit<Period, "
 }
 
 function lastWeekday({ weekday = "" }: Parts, today: Date): Omit<Period, "rest"> {
-  const days = (today.getDay() - WEEKDAYS.indexOf(weekday) + 7) % 7 || 7;
+  const days = (today.getUTCDay() - WEEKDAYS.indexOf(weekday) + 7) % 7 || 7;
   return daysBack(today, days, days);
 }
 
@@ -88,9 +93,11 @@ function ago(parts: Parts, today: Date): Omit<Period, "rest"> {
 
 /** People mean either the one before this on the calendar, or the days just gone, so it covers both. */
 function lastUnit({ unit }: Parts, today: Date): Omit<Period, "rest"> {
-  if (unit === "week") return daysBack(today, 7 + ((today.getDay() + 6) % 7), 1);
+  if (unit === "week") return daysBack(today, 7 + ((today.getUTCDay() + 6) % 7), 1);
   if (unit === "day") return daysBack(today, 1, 0);
   const from =
-    unit === "year" ? new Date(today.getFullYear() - 1, 0) : new Date(today.getFullYear(), today.getMonth() - 1);
-  return { from: +from, to: +today - (daysIn({ unit }) * DAY_MS) / 4 };
+    unit === "year"
+      ? Date.UTC(today.getUTCFullYear() - 1, 0)
+      : Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - 1);
+  return { from, to: +today - (daysIn({ unit }) * DAY_MS) / 4 };
 }

@@ -1,3 +1,4 @@
+import { isoTime } from "../base/time.ts";
 import type { Entry } from "../memory/entry.ts";
 import type { Checkout } from "../project/checkout.ts";
 import { parseFacts } from "../sessions/ledger-facts.ts";
@@ -10,7 +11,9 @@ const MOST = { commits: 10, paths: 200 };
 export interface Commit {
   commit: string;
   author: string;
+  /** The day in the committer's zone. */
   date: string;
+  committed_at: string;
   subject: string;
 }
 
@@ -22,7 +25,7 @@ export async function commitsSince({ commit, anchored_at, claims }: Anchor, chec
     gitList(checkout, [
       "rev-list",
       `--max-count=${MOST.commits}`,
-      "--format=%x00%H%x00%an%x00%cs%x00%s",
+      "--format=%x00%H%x00%an%x00%cs%x00%ct%x00%s",
       ...range,
       "--",
       ...paths,
@@ -34,8 +37,8 @@ export async function commitsSince({ commit, anchored_at, claims }: Anchor, chec
   return (lines ?? [])
     .filter((line) => line.startsWith("\0"))
     .map((line) => {
-      const [, commit = "", author = "", date = "", subject = ""] = line.split("\0");
-      return { commit, author, date, subject };
+      const [, commit = "", author = "", date = "", seconds, subject = ""] = line.split("\0");
+      return { commit, author, date, committed_at: isoTime(Number(seconds) * 1000), subject };
     });
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { boundedLines } from "../../src/base/lines.ts";
-import { isoTime, parseTime } from "../../src/base/time.ts";
+import { isoTime, parseUtcTime } from "../../src/base/time.ts";
 
 test.each([
   ...[
@@ -13,11 +13,11 @@ test.each([
   ],
   ...["March 4, 2026 05:06", "Wed, 04 Mar 2026 05:06:00 GMT", 1772600760, "1772600760000"],
 ])("%s is the same moment", (given) => {
-  expect(isoTime(parseTime(given))).toBe("2026-03-04T05:06:00.000Z");
+  expect(isoTime(parseUtcTime(given))).toBe("2026-03-04T05:06:00.000Z");
 });
 
 test.each(["2026-02-30", "03/04/2026", "soon", "12", ""])("%j is refused rather than guessed", (given) => {
-  expect(() => parseTime(given)).toThrow("Write it as");
+  expect(() => parseUtcTime(given)).toThrow("Write it as");
 });
 
 test("lines are the same however the stream is cut, and only long ones are left out", async () => {

@@ -35,9 +35,10 @@ test("MemPalace: drawers are put together again, and the graph is found although
     { kind: "note", text: RUNBOOK },
     { kind: "diary", text: DIARY, author: "claude", topic: "parser", project: null },
   ]);
+  const firstOfApril = "2025-03-31T15:00:00Z";
   expect(facts(box)).toMatchObject([
-    { says: "Tide Tables stores_readings_in MySQL", valid: ["2024-01-10", "2025-04-01"] },
-    { says: "Tide Tables stores_readings_in Postgres", valid: ["2025-04-01", null], text: POSTGRES },
+    { says: "Tide Tables stores_readings_in MySQL", valid: ["2024-01-09T15:00:00Z", firstOfApril] },
+    { says: "Tide Tables stores_readings_in Postgres", valid: [firstOfApril, null], text: POSTGRES },
   ]);
   const checkout = box.commit({ "README.md": "" }, join(box.root, "tide-tables"));
   expect(await box.found("partition", [], { cwd: checkout })).toEqual([POSTGRES]);

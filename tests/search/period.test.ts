@@ -1,9 +1,11 @@
 import { expect, test } from "bun:test";
+import { inZone } from "../../src/base/caller-zone.ts";
 import { periodIn } from "../../src/search/period.ts";
 
+const ZONE = "Pacific/Auckland";
 /** A Wednesday. */
-const NOW = new Date(2026, 5, 17, 15);
-const day = (time: number) => new Date(time).toLocaleDateString("sv");
+const NOW = Date.parse("2026-06-17T03:00Z");
+const day = (time: number) => new Date(time).toLocaleDateString("sv", { timeZone: ZONE });
 
 test.each([
   ["what broke yesterday?", "2026-06-16", "2026-06-16"],
@@ -20,8 +22,8 @@ test.each([
   ["since 2025-02-28", "2025-02-28", "2025-02-28"],
   ["during 2022", "2022-01-01", "2022-12-31"],
 ])("%s runs from %s to %s", (text, first, last) => {
-  const { from, to } = periodIn(text, NOW);
-  expect([day(from), day(to - 3_600_001)]).toEqual([first, last]);
+  const { from, to } = inZone(ZONE, () => periodIn(text, NOW));
+  expect([day(from), day(to - 1)]).toEqual([first, last]);
 });
 
 test.each([

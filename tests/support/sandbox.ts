@@ -31,6 +31,7 @@ export async function sandbox({
   const env: Record<string, string> = {
     HOME: userHome,
     PATH: "/usr/bin:/bin",
+    TZ: "UTC",
     MOORLINE_IDLE_SECONDS: "30",
     ...(model && { MOORLINE_MODELS: await testModels() }),
     ...extra,

@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.ts";
-import { parseTime } from "../../base/time.ts";
+import { parseTime, parseUtcTime } from "../../base/time.ts";
 
 /** A row or an object from another program, in which any field may be missing: their schemas grew over time. */
 export class Fields {
@@ -34,10 +34,14 @@ export class Fields {
     return Number.isFinite(value) ? value : undefined;
   }
 
-  /** The first of these fields that is there. */
+  /** The first of these fields that is there. With no zone it is UTC, as SQLite's `CURRENT_TIMESTAMP` is. */
   time(...names: string[]): number | undefined {
-    const name = names.find((each) => this.has(each) && this.values[each] !== 0);
-    return name === undefined ? undefined : parseTime(this.text(name) ?? JSON.stringify(this.values[name]));
+    return this.#firstTime(names, parseUtcTime);
+  }
+
+  /** For what a person typed, or a program read off the wall clock. It differs between zones, so no id may hold it. */
+  localTime(...names: string[]): number | undefined {
+    return this.#firstTime(names, parseTime);
   }
 
   /** A list of words, kept as an array, as JSON text or with commas. */
@@ -54,6 +58,11 @@ export class Fields {
   children(name: string): Fields[] {
     const list = this.values[name];
     return Array.isArray(list) ? list.map((each) => new Fields(each)) : [];
+  }
+
+  #firstTime(names: string[], parse: (given: string) => number): number | undefined {
+    const name = names.find((each) => this.has(each) && this.values[each] !== 0);
+    return name === undefined ? undefined : parse(this.text(name) ?? JSON.stringify(this.values[name]));
   }
 }
 

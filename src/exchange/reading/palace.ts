@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { derivedId } from "../../base/ids.ts";
-import { parseTime } from "../../base/time.ts";
+import { parseUtcTime } from "../../base/time.ts";
+import { fromWallClock } from "../../base/zone.ts";
 import type { Owner, Unit } from "../import/record.ts";
 import type { ReadOptions } from "../import/source.ts";
 import type { ForeignDatabase } from "./database.ts";
@@ -65,13 +66,14 @@ export function tripleUnits(db: ForeignDatabase, source: string, entryOf: (drawe
   });
 }
 
-/** A year, a month or a day stands for all of it. */
+/** A year, a month or a day stands for all of it, on the user's calendar. A time of day with no zone is UTC. */
 function spanOf(date: string | undefined): { start: number; end: number } | undefined {
   if (!date) return undefined;
   const [, year, month, day] = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(date) ?? [];
-  const start = parseTime(year ? `${year}-${month ?? 1}-${day ?? 1}` : date);
+  const start = parseUtcTime(year ? `${year}-${month ?? 1}-${day ?? 1}` : date);
+  if (!year) return { start, end: start };
   const end = new Date(start);
   if (day) end.setUTCDate(end.getUTCDate() + 1);
-  else if (year) end.setUTCMonth(end.getUTCMonth() + (month ? 1 : 12));
-  return { start, end: end.getTime() };
+  else end.setUTCMonth(end.getUTCMonth() + (month ? 1 : 12));
+  return { start: fromWallClock(start), end: fromWallClock(+end) };
 }

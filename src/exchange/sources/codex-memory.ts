@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { derivedId } from "../../base/ids.ts";
-import { parseTime } from "../../base/time.ts";
+import { parseUtcTime } from "../../base/time.ts";
 import { agentFolder } from "../../clients/locations.ts";
 import type { Kind } from "../../memory/entry.ts";
 import type { EntryRecord } from "../import/record.ts";
@@ -43,7 +43,7 @@ function recordsOf(folder: string, file: string): EntryRecord[] {
     return mirror(derivedId("codex-memory", file, cwd, SECTIONS[file] && section.split("\n", 1)[0]), {
       ...{ kind, folder: cwd, global: !cwd, author: "codex", source: `codex-memory:${file}` },
       text: section.replace(BOOKKEEPING, ""),
-      created_at: date ? parseTime(date) : modifiedAt(join(folder, file)),
+      created_at: date ? parseUtcTime(date) : modifiedAt(join(folder, file)),
     });
   });
 }

@@ -35,7 +35,7 @@ export const ironmem = databaseSource({
         author: map?.text("built_by") ?? row.text("added_by"),
         git_commit: map?.text("head_sha"),
         ...(successor && { state: "superseded", superseded_by: idOf(successor) }),
-        created_at: row.time("filed_at", "date"),
+        created_at: row.time("filed_at") ?? row.localTime("date"),
       });
     });
     yield* tripleUnits(db, "ironmem", idOf);

@@ -56,7 +56,7 @@ function described(data: Fields, body: string, file: string, modified: number): 
       .find(Boolean)
       ?.trim()
       .toLowerCase();
-  const updated_at = data.time("updated_at", "updated", "modified");
+  const updated_at = data.localTime("updated_at", "updated", "modified");
   return {
     text: titled(data.text("title"), body),
     source: file,
@@ -68,7 +68,7 @@ function described(data: Fields, body: string, file: string, modified: number): 
     state: /^(true|yes)$/.test(word("archived") ?? "")
       ? "archived"
       : STATES.find((state) => state === word("state", "status")),
-    created_at: data.time("created_at", "created", "date") ?? updated_at ?? modified,
+    created_at: data.localTime("created_at", "created", "date") ?? updated_at ?? modified,
     updated_at,
   };
 }

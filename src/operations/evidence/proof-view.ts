@@ -1,5 +1,6 @@
 import { shortId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
+import { localMinute, localMinuteWithZone } from "../../base/time.ts";
 import { bySection, type Check, type Outcome, type ProofResult, tallyOf } from "../../proof/result.ts";
 import type { Status } from "../../verify/verdict.ts";
 import type { Style } from "../operation.ts";
@@ -28,7 +29,7 @@ export function factsOf(view: ProofView): Record<string, string> {
     Contract: contract ?? "none: a crawl, and the first page in a browser",
     Code: commit ? `the working tree on ${[branch, shortId(commit)].filter(Boolean).join(" at ")}` : "no commit",
     Evidence: `${status}: ${reason}`,
-    Run: `${shortId(id)}, ${minuteOf(ran_at)} UTC, ${seconds} s`,
+    Run: `${shortId(id)}, ${localMinuteWithZone(ran_at)}, ${seconds} s`,
   };
 }
 
@@ -45,7 +46,7 @@ export function describeProof(view: ProofView, style: Style): string {
 }
 
 export function proofLine({ id, outcome, status, ran_at, commit, url, checks }: ProofView, { paint }: Style): string {
-  const rest = [minuteOf(ran_at), commit && shortId(commit), url, `(${tallyOf(checks)})`].filter(Boolean).join(" ");
+  const rest = [localMinute(ran_at), commit && shortId(commit), url, `(${tallyOf(checks)})`].filter(Boolean).join(" ");
   return `${paint("id", shortId(id))} ${paint(roleOf(outcome), outcome.padEnd(8))} ${status.padEnd(5)} ${paint("quiet", rest)}`;
 }
 
@@ -61,8 +62,4 @@ function checkLines({ name, outcome, details, output = "" }: Check, { paint }: S
 
 function roleOf(outcome: Outcome): "strong" | "warning" {
   return outcome === "passed" ? "strong" : "warning";
-}
-
-function minuteOf(time: string): string {
-  return time.slice(0, 16).replace("T", " ");
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count, oneLine } from "../../base/text.ts";
-import { DAY_MS, parseTime } from "../../base/time.ts";
+import { endOf } from "../../base/time.ts";
 import { type FactQuery, factStats, queryFacts } from "../../graph/fact-queries.ts";
 import { flag, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
@@ -30,8 +30,7 @@ export const factQuery = defineOperation({
   positionals: ["name"],
   input: SELECTION.extend({ as_of: z.string().optional().describe("A time, or a date, which means its end.") }),
   run(input, context) {
-    const toEndOfDay = /^\d{4}\D\d\d?\D\d\d?$/.test(input.as_of?.trim() ?? "") ? DAY_MS - 1 : 0;
-    return pageOf(input, context, input.as_of ? parseTime(input.as_of) + toEndOfDay : Date.now());
+    return pageOf(input, context, input.as_of ? endOf(input.as_of) - 1 : Date.now());
   },
   render: renderPage,
 });

@@ -1,6 +1,6 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import { isoTime } from "../../base/time.ts";
+import { isoTime, localDay } from "../../base/time.ts";
 import { type Fact, sentenceOf } from "../../graph/fact.ts";
 import type { State } from "../../memory/entry.ts";
 import { entryBySeq } from "../../memory/lookup.ts";
@@ -39,7 +39,7 @@ export function factLines(facts: FactView[], style: Style): string {
   const lines = facts.map((fact) => {
     const { id, valid_from, valid_to, confidence, entry, entry_state, project } = fact;
     const details = [
-      [valid_from && `from ${valid_from.slice(0, 10)}`, valid_to && `until ${valid_to.slice(0, 10)}`]
+      [valid_from && `from ${localDay(valid_from)}`, valid_to && `until ${localDay(valid_to)}`]
         .filter(Boolean)
         .join(" "),
       confidence < 1 && `confidence ${confidence}`,

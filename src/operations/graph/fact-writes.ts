@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
-import { parseTime } from "../../base/time.ts";
+import { localDay, parseTime } from "../../base/time.ts";
 import type { Fact } from "../../graph/fact.ts";
 import { requireFact } from "../../graph/fact-queries.ts";
 import { refuseChunk } from "../../memory/edit.ts";
@@ -95,7 +95,7 @@ export const factInvalidate = defineOperation({
     });
   },
   render: ({ id, valid_to, changed }, { paint }) =>
-    `Fact ${paint("id", shortId(id))} ${changed ? "ends" : "had already ended"} on ${valid_to?.slice(0, 10)}.`,
+    `Fact ${paint("id", shortId(id))} ${changed ? "ends" : "had already ended"} on ${valid_to && localDay(valid_to)}.`,
 });
 
 export const factPurge = defineOperation({

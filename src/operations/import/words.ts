@@ -1,5 +1,6 @@
 import { shortId } from "../../base/ids.ts";
 import { count, oneLine } from "../../base/text.ts";
+import { localDay } from "../../base/time.ts";
 import type { ImportReport } from "../../exchange/import/report.ts";
 import type { FoundStore } from "../../exchange/import/run.ts";
 import type { PastImport, Undone } from "../../exchange/import/undo.ts";
@@ -57,7 +58,7 @@ function describeImport(report: ImportReport): string {
 export function pastImportLine(past: PastImport): string {
   const { id, started_at, source, path, finished } = past;
   const origin = `${source} ${path === "-" ? "on stdin" : oneLine(path)}${finished ? "" : " (interrupted)"}`;
-  return `${shortId(id)}, ${started_at.slice(0, 10)}: ${amounts(past.entries, past)} from ${origin}`;
+  return `${shortId(id)}, ${localDay(started_at)}: ${amounts(past.entries, past)} from ${origin}`;
 }
 
 export function noticesOf(result: ImportResult): string[] {

@@ -1,5 +1,6 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
+import { localDay } from "../../base/time.ts";
 import type { Headline, NoteUse, Report, Spend } from "../../metrics/report-types.ts";
 import type { Style } from "../operation.ts";
 import { bar, brief, costOf, money, table } from "./layout.ts";
@@ -24,7 +25,7 @@ const SECTIONS: Record<string, Section> = {
 export function renderReport(report: Report, style: Style): string {
   const { project, all_projects, task, since } = report;
   const place = all_projects ? "every project" : (project ?? "this folder");
-  const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${since.slice(0, 10)}` : ""}`);
+  const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${localDay(since)}` : ""}`);
   if (report.measured.responses === 0 && report.estimated.calls.length + report.collaborations.length === 0) {
     return [
       `Nothing has been counted for ${scope}.`,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
-import { isoTime } from "../../base/time.ts";
+import { isoTime, localMinute } from "../../base/time.ts";
 import { entriesBySeq } from "../../memory/lookup.ts";
 import { projectBySeq } from "../../project/projects.ts";
 import { ago } from "../../sessions/age.ts";
@@ -84,7 +84,9 @@ export const sessionsShow = defineOperation({
       section("Ledger", printable(ledger?.text ?? "")),
       section("Narrative", printable(shown.narrative?.text ?? "")),
       section("Subagents", oneLine(subagents.join(", "))),
-      ...injected.map((each) => section(`Injected at ${each.event}, ${each.at}`, injectedLines(each, style))),
+      ...injected.map((each) =>
+        section(`Injected at ${each.event}, ${localMinute(each.at)}`, injectedLines(each, style)),
+      ),
       section(turns.length < messages ? `The last ${turns.length} messages` : "Messages", entryLines(turns, style)),
     ]
       .filter(Boolean)

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { clip, oneLine, printable } from "../../base/text.ts";
-import { isoTime } from "../../base/time.ts";
+import { isoTime, localMinute } from "../../base/time.ts";
 import type { Content, Entry } from "../../memory/entry.ts";
 import { requireEntry } from "../../memory/lookup.ts";
 import { type Revision, revisionsOf } from "../../memory/revisions.ts";
@@ -35,7 +35,7 @@ export function historyOf(entry: Entry, context: Context): RevisionView[] {
 
 export function renderRevisions(revisions: RevisionView[], { paint, forAgent }: Style): string {
   const lines = revisions.map(({ number, action, author, created_at, text }, index) => {
-    const when = created_at.slice(0, 16).replace("T", " ");
+    const when = localMinute(created_at);
     const heading = `${paint("strong", `${number}.`)} ${action} ${paint("quiet", `${when} ${oneLine(author ?? "")}`.trim())}`;
     if (!text || text === revisions[index - 1]?.text) return heading;
     return `${heading}\n   ${forAgent ? clip(oneLine(text), 600) : printable(text).replaceAll("\n", "\n   ")}`;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine, printable } from "../../base/text.ts";
+import { localDay, localMinuteWithZone } from "../../base/time.ts";
 import { requireEntry } from "../../memory/lookup.ts";
 import { flag, ID } from "../inputs.ts";
 import { defineOperation, type Style } from "../operation.ts";
@@ -27,10 +28,10 @@ export const why = defineOperation({
   render(result, style) {
     const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
     const origin = [
-      `Written ${minute(created_at)}${words(" by ", speaker ?? author)}${place(result)}.`,
+      `Written ${localMinuteWithZone(created_at)}${words(" by ", speaker ?? author)}${place(result)}.`,
       session && `In conversation ${session}.`,
       source && `Source: ${source}.`,
-      anchor && claims.length > 0 && `Its claims were recorded ${minute(anchor.at)}${place(anchor)}.`,
+      anchor && claims.length > 0 && `Its claims were recorded ${localMinuteWithZone(anchor.at)}${place(anchor)}.`,
     ];
     const sections = [
       `${headline(result, style)}\n  ${clip(oneLine(result.text), 400)}`,
@@ -39,8 +40,8 @@ export const why = defineOperation({
       section("Its command", result.verify ? [`$ ${result.verify}`, ...(result.output?.split("\n") ?? [])] : [], style),
       section(
         "Commits since, on what it cites",
-        commits_since.map(({ commit, date, author, subject }) =>
-          clip(oneLine(`${shortId(commit)} ${date} ${author}: ${subject}`), 160),
+        commits_since.map(({ commit, committed_at, author, subject }) =>
+          clip(oneLine(`${shortId(commit)} ${localDay(committed_at)} ${author}: ${subject}`), 160),
         ),
         style,
       ),
@@ -75,8 +76,4 @@ function place({ branch, commit }: { branch: string | null; commit: string | nul
 
 function words(lead: string, value: string | null): string {
   return value ? lead + value : "";
-}
-
-function minute(time: string): string {
-  return `${time.slice(0, 16).replace("T", " ")} UTC`;
 }

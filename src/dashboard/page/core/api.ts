@@ -1,6 +1,8 @@
 import type { OFFERED } from "../../operations.ts";
-import { type Answer, CLASH_STATUS, type Refusal } from "../../wire.ts";
+import { type Answer, CLASH_STATUS, type Refusal, ZONE_HEADER } from "../../wire.ts";
 import { project } from "./route.ts";
+
+const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export type Name = keyof typeof OFFERED;
 type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
@@ -26,5 +28,6 @@ export async function request<Body>(path: string, init?: RequestInit): Promise<B
 /** Runs an operation on the chosen project. The list of projects marks the folder's own, whichever is chosen. */
 export function call<N extends Name>(name: N, input: InputOf<N>): Promise<Answer<ResultOf<N>>> {
   const body = JSON.stringify({ project: name === "projectList" ? undefined : project.peek(), ...input });
-  return request(`api/${name}`, { method: "POST", headers: { "content-type": "application/json" }, body });
+  const headers = { "content-type": "application/json", [ZONE_HEADER]: ZONE };
+  return request(`api/${name}`, { method: "POST", headers, body });
 }

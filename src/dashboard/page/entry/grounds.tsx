@@ -3,6 +3,7 @@ import { shortId } from "../../../base/ids.ts";
 import { count } from "../../../base/text.ts";
 import type { CodeChange } from "../../../verify/changes.ts";
 import type { ResultOf } from "../core/api.ts";
+import { dayOf } from "../core/format.ts";
 import { Section } from "../ui/layout.tsx";
 import { Badge } from "./summary.tsx";
 
@@ -40,12 +41,12 @@ export function Grounds({ why }: { why: ResultOf<"why"> }): VNode {
       {commits_since.length > 0 && (
         <Section title="Commits since">
           <ul class="commits">
-            {commits_since.map(({ commit, subject, author, date }) => (
+            {commits_since.map(({ commit, subject, author, committed_at }) => (
               <li key={commit}>
                 <code>{shortId(commit)}</code>
                 <span class="fill">{subject}</span>
                 <span class="muted">
-                  {author} · {date}
+                  {author} · {dayOf(committed_at)}
                 </span>
               </li>
             ))}

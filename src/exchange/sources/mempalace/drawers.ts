@@ -58,8 +58,9 @@ export class Drawers {
       source: file ?? `mempalace:${whole}`,
       author: first.text("agent") ?? first.text("added_by"),
       ...(kind === "message" && { session: first.text("session_id") ?? file, speaker: first.text("role") }),
-      created_at: localTime(first, "timestamp", "authored_at", "filed_at"),
-      updated_at: kind === "message" ? undefined : localTime(first, "last_modified"),
+      // MemPalace writes the time on the wall clock, with no zone.
+      created_at: first.localTime("timestamp", "authored_at", "filed_at"),
+      updated_at: kind === "message" ? undefined : first.localTime("last_modified"),
     });
   }
 }
@@ -76,12 +77,6 @@ function pastOverlap(previous: string | undefined, text: string): string {
     if (previous.endsWith(text.slice(0, size))) return text.slice(size);
   }
   return `\n\n${text}`;
-}
-
-/** MemPalace writes the time on the wall clock, with no zone, which `Date.parse` reads as such. */
-function localTime(piece: Fields, ...names: string[]): number | undefined {
-  const text = names.map((name) => piece.text(name)).find(Boolean) ?? "";
-  return Date.parse(/^\d{4}-\d\d-\d\dT[\d:.]+$/.test(text) ? text : "") || piece.time(...names);
 }
 
 /** A bad piece is reported when its drawer is read. */
