@@ -44,7 +44,8 @@ export function mendReferences(store: Store): void {
     for (const column of columns) store.run(`DELETE FROM ${table} WHERE ${column} NOT IN (SELECT seq FROM entries)`);
   }
   for (const table of ["entries", "facts", "places", "conversations"]) {
-    store.run(`INSERT OR IGNORE INTO projects SELECT project, lower(hex(randomblob(12))), 'recovered-' || project
+    store.run(`INSERT OR IGNORE INTO projects (seq, id, name)
+               SELECT project, lower(hex(randomblob(12))), 'recovered-' || project
                FROM ${table} WHERE project != ${GLOBAL} GROUP BY project`);
   }
 }
