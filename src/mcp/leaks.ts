@@ -6,6 +6,8 @@ import { isObject, parsedJson } from "./values.ts";
 
 const PLACEHOLDER = /^(?:null|undefined|None|nil|<nil>|NaN|\{\}|\[\]|(?:\[object \w+\][\s,]*)+)$/;
 const CODE = /```[\s\S]*?```|`[^`\n]+`/g;
+/** Between sentences or before a list's item. In a Windows path, or in a note about `\n`, it stands elsewhere. */
+const ESCAPED_BREAK = /\w[.!?]\\n(?:\\n)?[A-Z][a-z]* |[\w.:]\\n(?:\\n)?(?:[-*]|\d\.) \w/;
 /** Arguments that follow a text are short, so only its end is searched for them. */
 const TAIL_CHARS = 2000;
 /** Only values that could be nothing else: a note may well end in "topic: billing". */
@@ -18,6 +20,11 @@ const SPELLED_ARGUMENT = new RegExp(
 export function placeholderIn(text: string): string | undefined {
   const whole = text.trim();
   if (PLACEHOLDER.test(whole)) return `is only ${quoted(whole)}, which a program puts in place of a missing value`;
+  if (/^(?:[.…]+|\{\{ ?[\w.]+ ?\}\}|\$\{[\w.]+\})$/.test(whole))
+    return `is only ${quoted(whole)}, a blank that was never filled in`;
+  if (!whole.includes("\n") && ESCAPED_BREAK.test(whole.replace(CODE, ""))) {
+    return "has a backslash and an n where a line break belongs, as if it was escaped twice";
+  }
   const isJson = /^[[{]/.test(whole) && typeof parsedJson(whole) === "object";
   return isJson ? "is JSON, where plain words belong" : undefined;
 }

@@ -45,6 +45,10 @@ const LEAKED = [
   " undefined ",
   "null",
   "None",
+  "...",
+  "{{note}}",
+  String.raw`${NOTE}\n\nIt is quicker than npm.`,
+  String.raw`To release:\n- tag it\n- push it`,
 ];
 
 const GENUINE = [
@@ -69,6 +73,8 @@ const GENUINE = [
   "undefined is not a function means that the plugin was not loaded.",
   "Every manifest starts alike.\nkind: Deployment",
   "[WIP] The importer is half done.",
+  String.raw`The logs are in C:\new\notes, and end in \r\n.`,
+  String.raw`Events are split on "\n\n", and lines on \n - never on \r.`,
 ];
 
 test("a text that holds a part of the call is refused, and a note about such things is saved", async () => {
