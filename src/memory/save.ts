@@ -42,9 +42,9 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
     return { entry, outcome: "created" };
   }
   noteWritten(store, known, "repeated");
-  if (!note.key && !note.verify) return { entry: known, outcome: "duplicate" };
+  if (!note.key && !note.verify && note.pinned === undefined) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
-  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify };
+  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned };
   const { entry, changed } = editEntry(store, known, { change, action: "revise", author });
   return { entry, outcome: changed ? "revised" : "duplicate" };
 }

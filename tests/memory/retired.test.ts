@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { shortId } from "../../src/base/ids.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { project } from "../verify/project.ts";
 
 const writesTo = (id: string, other: string) => [
@@ -152,4 +153,14 @@ test("a project's note retires neither a global note nor another project's", asy
   const everywhere = await box.save("Indent as the formatter does.", "--global", "--supersedes", global);
   await box.json(["supersede", own, everywhere]);
   expect(await box.found("indent")).toEqual(["Indent as the formatter does."]);
+});
+
+test("saving a note again with --pin pins it", async () => {
+  const box = await sandbox();
+  const { id } = await box.json(["remember", "Deploys go through staging"]);
+  expect(await box.json(["remember", "Deploys go through staging", "--pin"])).toMatchObject({ id, pinned: true });
+  expect(await box.json(["remember", "Deploys go through staging"])).toMatchObject({
+    outcome: "duplicate",
+    pinned: true,
+  });
 });
