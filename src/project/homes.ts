@@ -1,7 +1,7 @@
 // Which home a folder belongs to. Hooks import this file, so it stays light.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { isWithin, physicalPath } from "../base/paths.ts";
+import { expandTilde, isWithin, physicalPath } from "../base/paths.ts";
 import type { Route } from "../base/routes.ts";
 import { type Environment, type Homes, loadSettings, type Settings } from "../base/settings.ts";
 import { type Checkout, locateCheckout } from "./checkout.ts";
@@ -15,7 +15,14 @@ export function settingsAt(folder: string, env: Environment = process.env): Sett
 
 /** The folder that a call acts on: the one in `--project PATH`, or else the caller's own. */
 export function chosenFolder(cwd: string, project: unknown): string {
-  return typeof project === "string" && /^(\/|\.\.?(\/|$))/.test(project) ? resolve(cwd, project) : cwd;
+  return (typeof project === "string" && folderNamedBy(cwd, project)) || cwd;
+}
+
+/** Nothing for a project's name, which may hold a slash too. No shell expands the `~` in a tool's argument. */
+export function folderNamedBy(cwd: string, project: string): string | undefined {
+  const path = resolve(cwd, expandTilde(project, process.env));
+  const isPath = /^(\/|(\.\.?|~)(\/|$))/.test(project) || (project.includes("/") && existsSync(`${path}/`));
+  return isPath ? path : undefined;
 }
 
 /** The folder need not exist. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Store } from "../store/store.ts";
 import { type Checkout, locateCheckout } from "./checkout.ts";
+import { folderNamedBy } from "./homes.ts";
 import { ensureProject, findProject } from "./identify.ts";
 import { ensureNamedProject, foldersOf, type Project, projectByName, requireProject } from "./projects.ts";
 
@@ -19,10 +19,11 @@ export class Workspace {
     cwd: string,
     chosen?: string,
   ) {
-    const isPath = chosen !== undefined && /^(\/|\.\.?(\/|$))/.test(chosen) && !projectByName(store, chosen);
+    const folder = chosen && folderNamedBy(cwd, chosen);
+    const isPath = folder && !projectByName(store, chosen);
     this.isChosen = Boolean(chosen);
     this.#name = isPath ? undefined : chosen || undefined;
-    this.#folder = isPath ? resolve(cwd, chosen) : cwd;
+    this.#folder = isPath ? folder : cwd;
   }
 
   isChosenByName(): boolean {

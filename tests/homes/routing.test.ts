@@ -210,3 +210,11 @@ test.each([
   }
   expect([await user.filesHolding(talk.id), await user.filesHolding("Zebra")]).toEqual([[], []]);
 });
+
+test("a project given as ~/PATH or as a relative path goes to that folder's home", async () => {
+  const { user, work, expectNothingInMain } = await twoHomes();
+  await (await user.mcp()).call("remember", { text: "Payroll runs on Fridays", project: "~/work/ledger" });
+  await user.json(["remember", "Payroll needs two approvals", "--project", "work/ledger"], { cwd: user.userHome });
+  expect(await work.found("payroll")).toHaveLength(2);
+  await expectNothingInMain("Payroll");
+});
