@@ -12,7 +12,7 @@ import { folderOfPlace, locateCheckout, placePathOf } from "../project/checkout.
 import { findProject } from "../project/identify.ts";
 import { groupAround } from "../project/parting.ts";
 import { lookAtPlaces, type Place, placeRowAt } from "../project/places.ts";
-import { GLOBAL, projectBySeq } from "../project/projects.ts";
+import { GLOBAL, projectBySeq, splitTimeOf } from "../project/projects.ts";
 import { rowByPrefix } from "../store/prefix.ts";
 import type { Store } from "../store/store.ts";
 import { splitOff, takeOver } from "../transfer/split.ts";
@@ -39,7 +39,8 @@ export const projectSplit = defineOperation({
       const clones = groupAround(place, places);
       // Clones of its origin go with it, unless that is all that the project has.
       const leaving = (clones.length < places.length ? clones : [place]).map(({ row }) => row.seq);
-      const wasSplit = places.some(({ row }) => row.is_split) || places.length === 1;
+      const wasParted = clones.length === places.length && splitTimeOf(store, from) > 0;
+      const wasSplit = wasParted || places.some(({ row }) => row.is_split) || places.length === 1;
       const isOnlyTaking = wasSplit && named.length > 0;
       if (!isOnlyTaking && places.length === 1) {
         throw new UserError(

@@ -1,11 +1,16 @@
 // Finds projects that may hold the wrong folders, where only the user can tell.
+import { shortId } from "../base/ids.ts";
 import { shellWord } from "../base/shell.ts";
 import { oneLine } from "../base/text.ts";
+import { readMeta, writeMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { folderOfPlace } from "./checkout.ts";
 import { lookAtPlaces, type Place } from "./places.ts";
-import { allProjects, type Project } from "./projects.ts";
+import { allProjects, type Project, splitTimeOf } from "./projects.ts";
 import { groupByRemote } from "./remote-groups.ts";
+
+/** Those that rightly stayed behind would otherwise be listed for good. */
+const UNDECIDED_SHOWN_MS = 30 * 24 * 60 * 60 * 1000;
 
 export interface ProjectAdvice {
   /** Whether one folder is now given another's memory. */
@@ -20,8 +25,12 @@ export function adviceOnProjects(store: Store): ProjectAdvice[] {
   const inUse = projects.filter(({ seq }) => places.get(seq)?.some(({ exists }) => exists));
   return projects.flatMap((project) => {
     const own = places.get(project.seq) ?? [];
-    if (inUse.includes(project)) return adviceOnMixed(store, project, own);
-    return own.length > 0 ? adviceOnDeleted(store, project, inUse) : adviceOnRecovered(project);
+    if (inUse.includes(project))
+      return [...adviceOnMixed(store, project, own), ...adviceOnUndecided(store, project, own)];
+    // A new clone at the same path takes over the place's row, which leaves only what was written there.
+    const sql = "SELECT 1 FROM written_in CROSS JOIN entries USING (id) WHERE project = ?";
+    const hadFolder = own.length > 0 || store.value(sql, project.seq);
+    return hadFolder ? adviceOnDeleted(store, project, inUse) : adviceOnRecovered(project);
   });
 }
 
@@ -30,11 +39,45 @@ function adviceOnMixed(store: Store, { seq, name }: Project, places: Place[]): P
   if (store.value("SELECT 1 FROM project_aliases WHERE project = ? AND kind = 'merged'", seq)) return [];
   const [first, ...others] = groupByRemote(places.filter(({ exists, remotes }) => exists && remotes.length > 0));
   const folderOf = (group: Place[] = []): string => oneLine(folderOfPlace(group[0]?.path ?? ""));
-  return others.map((group) => ({
-    isLeak: true,
-    detail: `${folderOf(first)} and ${folderOf(group)} share the memory of ${name}, but no remote`,
-    fix: `If they are two projects, run \`moorline project split ${shellWord(folderOf(group))}\`.`,
-  }));
+  const fixFor = (group: Place[]): string =>
+    `If they are two projects, run \`moorline project split ${shellWord(folderOf(group))}\`.`;
+  // Version 0.1.0 gave a deleted folder's memory to any repository with the same first commit.
+  const sql = "SELECT count(DISTINCT value) > 1 FROM project_aliases WHERE project = ? AND kind GLOB '*origin'";
+  const isUnknown = ({ exists, remotes, path }: Place): boolean =>
+    !exists && remotes.length === 0 && path.endsWith(".git");
+  const deleted = first && store.value(sql, seq) ? places.filter(isUnknown) : [];
+  return [
+    ...others.map((group) => ({
+      isLeak: true,
+      detail: `${folderOf(first)} and ${folderOf(group)} share the memory of ${name}, but no remote`,
+      fix: fixFor(group),
+    })),
+    ...deleted.map((place) => ({
+      isLeak: false,
+      detail: `${folderOf(first)} has the memory of the deleted ${folderOf([place])}, which may have had another origin`,
+      fix: fixFor([place]),
+    })),
+  ];
+}
+
+/** Keeps what a parting could not place, as nobody was there to read the list. Must run in a transaction. */
+export function noteUndecided(store: Store, { id }: Project, ids: string[]): void {
+  if (ids.length > 0) writeMeta(store, `undecided:${id}`, JSON.stringify(ids));
+}
+
+function adviceOnUndecided(store: Store, { seq, id, name }: Project, places: Place[]): ProjectAdvice[] {
+  const noted = readMeta(store, `undecided:${id}`);
+  if (!noted || Date.now() - splitTimeOf(store, seq) > UNDECIDED_SHOWN_MS) return [];
+  const ids = store.column<string>(
+    `SELECT value FROM json_each(?1) WHERE EXISTS (SELECT 1 FROM entries WHERE entries.id = value AND project != ?2)
+       OR EXISTS (SELECT 1 FROM facts WHERE facts.id = value AND project != ?2)`,
+    noted,
+    seq,
+  );
+  if (ids.length === 0) return [];
+  const folder = shellWord(oneLine(folderOfPlace(places.find(({ exists }) => exists)?.path ?? "")));
+  const detail = `When ${name} was parted, nothing told whose these were, so they stayed behind: ${ids.map(shortId).join(", ")}`;
+  return [{ isLeak: true, detail, fix: `To move one, run \`moorline project split ${folder} --take ID\`.` }];
 }
 
 /** A repository that moved host and was cloned anew looks just like another app from the same starter. */

@@ -4,7 +4,16 @@ import type { Store } from "../store/store.ts";
 import { type Alias, addAliases, aliasesOf, isRemote, originOf, readAliases, withoutAliases } from "./aliases.ts";
 import { type Checkout, placePathOf } from "./checkout.ts";
 import { leavingGroups } from "./parting.ts";
-import { droppedRemotes, inodeOf, lookAtPlaces, type PlaceRow, placeRowAt, remotesOf, stampOf } from "./places.ts";
+import {
+  droppedRemotes,
+  hasRestartedHistory,
+  inodeOf,
+  lookAtPlaces,
+  type PlaceRow,
+  placeRowAt,
+  remotesOf,
+  stampOf,
+} from "./places.ts";
 import { createProject, type Project, projectByName, projectBySeq } from "./projects.ts";
 import { type Clone, groupByOrigin, groupByRemote } from "./remote-groups.ts";
 
@@ -111,7 +120,7 @@ function bySamePath(store: Store, path: string, aliases: Alias[]): PlaceRow | un
   if (!row || row.inode === inodeOf(path)) return row;
   // Something new stands at the old path: a fresh clone or a restored copy, or an unrelated repository.
   const before = aliasesOf(store, row.project);
-  if (before.length === 0) return row;
+  if (before.length === 0 || hasRestartedHistory(row)) return row;
   const earlier: Alias[] = row.remotes === null ? before.filter(isRemote) : JSON.parse(row.remotes);
   const origin = originOf(aliases);
   if (origin) return earlier.some(({ kind, value }) => kind === "origin" && value === origin) ? row : undefined;

@@ -1,6 +1,6 @@
 // Compares the places that the store knows with what is on the disk now.
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Store } from "../store/store.ts";
 import { type Alias, aliasesOf, isRemote, readRemotes, withoutAliases } from "./aliases.ts";
 import { readHead } from "./checkout.ts";
@@ -48,6 +48,18 @@ export function inodeOf(path: string): string | undefined {
 /** 0 where the file system keeps none. */
 export function birthTimeOf({ inode }: PlaceRow): number {
   return Number(inode.split(":")[1]) || 0;
+}
+
+/**
+ * Whether only the repository was replaced, as by `rm -rf .git && git init` in a clone of a starter: the folder is
+ * the one that held the old repository, and has files from before the new one, which a clone into it would not.
+ */
+export function hasRestartedHistory(row: PlaceRow): boolean {
+  const folder = dirname(row.path);
+  const bornAt = (name: string): number =>
+    lstatSync(join(folder, name), { throwIfNoEntry: false })?.birthtimeMs || Infinity;
+  if (basename(row.path) !== ".git" || bornAt(".") > birthTimeOf(row)) return false;
+  return readdirSync(folder).some((name) => bornAt(name) < bornAt(".git"));
 }
 
 export function isGitDir(path: string): boolean {

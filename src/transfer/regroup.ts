@@ -1,5 +1,6 @@
 // Keeps projects in step with their places' remotes: parts two apps from one starter, and joins clones that meet again.
 import { existsSync } from "node:fs";
+import { noteUndecided } from "../project/advice.ts";
 import { addAliases, aliasesOf, originOf, readRootCommits, retireAliases } from "../project/aliases.ts";
 import { locateCheckout } from "../project/checkout.ts";
 import { findProject, projectWithOrigin } from "../project/identify.ts";
@@ -41,11 +42,9 @@ export function regroup(store: Store, project: number): void {
     addAliases(store, project, [...roots, ...remotesOf(places.filter(({ exists }) => exists))]);
     for (const place of places) savePlace(store, place);
     for (const group of leaving) {
-      splitOff(
-        store,
-        project,
-        group.map(({ row }) => row.seq),
-      );
+      const seqs = group.map(({ row }) => row.seq);
+      const split = splitOff(store, project, seqs);
+      noteUndecided(store, split.project, split.undecided);
     }
     for (const place of places.filter(hasNewOrigin)) joinClones(store, place);
   });

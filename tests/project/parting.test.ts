@@ -206,3 +206,23 @@ test("another machine follows a parting at its next sync", async () => {
     expect(await laptop.notesIn(name)).toEqual(notes);
   }
 });
+
+test("apps that drop the starter's history with `rm -rf .git` keep their own notes", async () => {
+  const user = await twoApps();
+  for (const name of ["shop", "clinic"]) {
+    rmSync(user.at(`${name}/.git`), { recursive: true });
+    user.commit({ [name]: name }, user.at(name));
+  }
+  user.git(["remote", "add", "origin", address("clinic")], user.at("clinic"));
+  expect(await user.notesIn("clinic")).toEqual(CLINIC);
+  expect(await user.notesIn("shop")).toEqual(SHOP);
+});
+
+test("a clone of another origin into an emptied folder starts afresh", async () => {
+  const user = await withStarter();
+  const folder = user.clone("client", "acme/app");
+  await user.save("client", SHOP[0]);
+  for (const name of [".git", "src"]) rmSync(`${folder}/${name}`, { recursive: true });
+  user.clone("client", "globex/app");
+  expect(await user.notesIn("client")).toEqual([]);
+});

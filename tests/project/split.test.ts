@@ -88,3 +88,36 @@ test("a new clone with another origin is told of the deleted project that has it
   expect(await user.notesIn("store")).toEqual(["Prices are in cents", ...SHOP]);
   expect((await user.run(["project", "list"])).stderr).toBe("");
 });
+
+test("a clone from a new host at the same path is told of the project that was there", async () => {
+  const user = await withStarter();
+  user.clone("shop", "old-host/shop");
+  await user.save("shop", SHOP[0]);
+  rmSync(user.at("shop"), { recursive: true });
+  user.clone("shop", "new-host/shop");
+  await user.save("shop", "The shop has moved host");
+  expect((await user.run(["doctor"])).stdout).toContain("moorline project merge shop shop-2");
+});
+
+test("an older store that gave a deleted folder's notes to another origin is reported", async () => {
+  const user = await twoApps();
+  mixAsBefore(user);
+  rmSync(user.at("shop"), { recursive: true });
+  await user.notesIn("clinic");
+  expect((await user.run(["doctor"])).stdout).toContain(`moorline project split ${user.at("shop")}`);
+});
+
+test("what a parting after an upgrade cannot place is reported, until it is taken", async () => {
+  const user = await twoApps();
+  user.clone("clinic-2");
+  await user.notesIn("clinic-2");
+  const { id } = (await user.runIn("shop", "search", "Keycloak")).hits[0];
+  user.sql(`DELETE FROM written_in WHERE id = '${id}'`);
+  for (const name of ["clinic", "clinic-2"]) user.setOrigin(name, "clinic");
+  expect(await user.notesIn("clinic")).toEqual([]);
+  expect((await user.run(["doctor"])).stdout).toContain(`stayed behind: ${shortId(id)}`);
+
+  await user.json(["project", "split", user.at("clinic"), "--take", id]);
+  expect(await user.notesIn("clinic-2")).toEqual(CLINIC);
+  expect((await user.run(["doctor"])).stdout).not.toContain("stayed behind");
+});
