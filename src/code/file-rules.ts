@@ -1,3 +1,5 @@
+import { SECRET_PATHS } from "../redact/secret-files.ts";
+
 export type SkipReason =
   | "own-output"
   | "secret"
@@ -19,15 +21,7 @@ const LONG_LINE = 1_000;
 /** Matched against the lower-case path from the project's root. The first row that matches gives the reason. */
 const NAME_RULES: [SkipReason, RegExp][] = [
   ["own-output", /(?:^|\/)\.moorline\//],
-  ["secret", /(?:^|\/)\.env(?:rc|[._-](?!(?:.*\.)?(?:example|sample|template|dist)$)[^/]*)?$|[^/]\.env$/],
-  ["secret", /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|ovpn|tfvars(?:\.json)?|tfstate(?:\.backup)?)$/],
-  ["secret", /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?|kubeconfig|\.dev\.vars|\.docker\/config\.json)$/],
-  ["secret", /(?:^|\/)[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|vault-token)$/],
-  [
-    "secret",
-    /(?:^|\/)\.?(?:credentials?|secrets?)(?:(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|txt|xml|properties|csv|enc))?$/,
-  ],
-  ["secret", /(?:^|\/)(?:client_secret|service[_-]?account)[^/]*\.json$|(?:^|\/)\.(?:ssh|aws|gnupg|kube|secrets)\//],
+  ...SECRET_PATHS.map((pattern): [SkipReason, RegExp] => ["secret", pattern]),
   ["lockfile", /\.(?:lock|lockb|lockfile)$|[.-]lock\.(?:json|ya?ml|hcl)$/],
   ["lockfile", /(?:^|\/)(?:npm-shrinkwrap\.json|go(?:\.work)?\.sum|package\.resolved|pylock\.toml)$/],
   ["dependency", /(?:^|\/)(?:node_modules|bower_components|site-packages|\.venv|\.yarn|\.git)\//],

@@ -31,6 +31,9 @@ export interface ClaudeRow {
     type?: unknown;
     prompt?: unknown;
     commandMode?: unknown;
+    filename?: unknown;
+    content?: { file?: { content?: unknown } };
+    snippet?: unknown;
     isMeta?: unknown;
     origin?: { kind?: unknown };
   };
@@ -53,7 +56,7 @@ export const BOOKKEEPING =
 
 /** The start of a row that is large and of no use. Anchored, so that no text inside a row can pass for it. */
 export const BULK_ROW =
-  /^\{(?:"\w+":(?:null|true|false|"[\w-]*"),)*(?:"type":"(?:api-request|file-history|progress")|"attachment":\{"type":"(?!queued_command)\w+")/;
+  /^\{(?:"\w+":(?:null|true|false|"[\w-]*"),)*(?:"type":"(?:api-request|file-history|progress")|"attachment":\{"type":"(?!queued_command|file"|edited_text_file)\w+")/;
 
 /** How the client's own words begin when it writes them as the user's. */
 export const CLIENT_WORDS =

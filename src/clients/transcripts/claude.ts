@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { claudeToolUses, claudeWords } from "./claude-content.ts";
 import { BOOKKEEPING, BULK_ROW, CLIENT_WORDS, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./claude-wire.ts";
 import { isRecord, numberOf, recordsOf, stringOf, textOf } from "./json.ts";
 import { type Dialect, keptInput, type Recorder } from "./recorder.ts";
@@ -11,6 +12,8 @@ const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read
 export const claude: Dialect = {
   isBulk: (start) => BULK_ROW.test(start),
   read,
+  wordsOf: claudeWords,
+  toolUsesOf: claudeToolUses,
   occupancyOf,
   occupancyHint: /"usage"|"compact_boundary"/,
 };

@@ -2,7 +2,7 @@ import { withoutFenced } from "../../base/fence.ts";
 import { stripSpans } from "../../base/spans.ts";
 import { stripPrivate } from "../../redact/private.ts";
 import { redactSecrets } from "../../redact/secrets.ts";
-import { isRecord } from "./json.ts";
+import { mapStrings } from "./json.ts";
 
 const REMINDER_TAGS = /<(\/?)(?:system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
 
@@ -15,13 +15,16 @@ const LOOKBEHIND = 16_000;
 /** How far past a clip the redactor looks, so that it recognises a secret which straddles the cut. */
 const LOOKAHEAD = 512;
 const LEFT_OUT = "[the middle of this message was left out]";
-const MAX_DEPTH = 32;
 const SECRET_FIELD = /pass|pwd|secret|token|key|auth|credential/i;
 
+/** Without what we or the client added to it. */
+export function withoutInjected(text: string): string {
+  return text.includes("<") ? stripSpans(withoutFenced(text), REMINDER_TAGS) : text;
+}
+
 function stripExcluded(text: string): string {
-  if (!text.includes("<")) return text;
   // Injected text goes first: a stray `<private>` inside it must not swallow the words that follow.
-  return stripPrivate(stripSpans(withoutFenced(text), REMINDER_TAGS));
+  return stripPrivate(withoutInjected(text));
 }
 
 function clip(text: string, limit: number): string {
@@ -53,22 +56,15 @@ export function cleanTurn(text: string): string {
 }
 
 /** Cleans each decoded string of a JSON value, so that the result is still valid JSON. */
-export function cleanValue(value: unknown, limit: number, field = "", depth = 0): unknown {
-  if (typeof value === "string") return cleanField(field, clean(value, limit));
-  if (depth > MAX_DEPTH) return null;
-  if (Array.isArray(value)) return value.map((item) => cleanValue(item, limit, field, depth + 1));
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      /^[a-z_]*$/.test(key) ? key : clean(key, limit),
-      cleanValue(item, limit, key, depth + 1),
-    ]),
-  );
+export function cleanValue(value: unknown, limit: number): unknown {
+  return mapStrings(value, (text, field) => {
+    const cleaned = clean(text, limit);
+    const kind = secretKindOfField(field, cleaned);
+    return kind ? `[redacted ${kind}]` : cleaned;
+  });
 }
 
 /** In `{"password": "…"}` only the field's name gives the secret away. */
-function cleanField(field: string, text: string): string {
-  if (!SECRET_FIELD.test(field)) return text;
-  const [kind] = redactSecrets(`${field}: ${JSON.stringify(text)}`).found;
-  return kind ? `[redacted ${kind}]` : text;
+export function secretKindOfField(field: string, text: string): string | undefined {
+  return SECRET_FIELD.test(field) ? redactSecrets(`${field}: ${JSON.stringify(text)}`).found[0] : undefined;
 }

@@ -4,6 +4,7 @@ import { clean, cleanValue } from "./clean.ts";
 import { CLIENT_WORDS, type CodexItem } from "./codex-wire.ts";
 import { isRecord, numberOf, recordsOf, stringOf, textOf } from "./json.ts";
 import { keptInput, type Recorder, TOOL_CHARACTERS } from "./recorder.ts";
+import { commandLine } from "./secret-commands.ts";
 import { commandCall, fileCall, mcpCall } from "./tool-calls.ts";
 import type { ToolCall } from "./types.ts";
 
@@ -46,13 +47,6 @@ export function readItem(id: string, { item, call }: Finished, recorder: Recorde
     default:
       return undefined;
   }
-}
-
-/** The script of `["bash", "-lc", SCRIPT]`, or else the words joined. */
-export function commandLine(command: unknown): string {
-  if (!Array.isArray(command)) return textOf(command);
-  const words = command.map(textOf);
-  return words.length === 3 && /^-(?:l?c|Command)$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ");
 }
 
 function hasFailed({ status }: CodexItem): boolean {

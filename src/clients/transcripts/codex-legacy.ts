@@ -1,12 +1,14 @@
 // Older Codex files spread over events and model calls what current ones state as one finished item.
-import { commandLine, type Finished } from "./codex-items.ts";
+import type { Finished } from "./codex-items.ts";
 import type { CodexItem, CodexPayload } from "./codex-wire.ts";
 import { digest, isRecord, numberOf, parseRecord, stringOf, textOf } from "./json.ts";
 import type { Recorder } from "./recorder.ts";
+import { commandLine } from "./secret-commands.ts";
 import { commandCall, fileCall } from "./tool-calls.ts";
 import type { ToolCall } from "./types.ts";
 
 const SHELL_TOOLS: unknown[] = ["shell", "shell_command", "exec_command", "container.exec"];
+export const OUTPUT_HEADER = /^(?:.*\n){1,6}?Output:\n?/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 export function itemOfEvent(event: CodexPayload, recorder: Recorder): CodexItem | undefined {
@@ -93,7 +95,7 @@ function parseOutput(text: string): { output: string; exitCode?: number; session
   if (isRecord(wrapped?.metadata)) {
     return { output: textOf(wrapped.output), exitCode: numberOf(wrapped.metadata.exit_code) };
   }
-  const [header = ""] = /^(?:.*\n){1,6}?Output:\n?/.exec(text) ?? [];
+  const [header = ""] = OUTPUT_HEADER.exec(text) ?? [];
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
   return { output: text.slice(header.length), exitCode: code ? Number(code) : undefined, session };

@@ -1,3 +1,4 @@
+import { codexToolUses, codexWords } from "./codex-content.ts";
 import { type Finished, readItem } from "./codex-items.ts";
 import { itemOfEvent, itemOfResponse } from "./codex-legacy.ts";
 import { type CodexPayload, type CodexRow, HISTORY_MODES, ROW_START, type SessionMeta } from "./codex-wire.ts";
@@ -6,10 +7,17 @@ import type { Dialect, Recorder } from "./recorder.ts";
 import type { Conversation, Occupancy, ReaderState } from "./types.ts";
 import { readCodexRecord, readCodexTotal } from "./usage.ts";
 
-export const codex: Dialect = { isBulk, read, occupancyOf, occupancyHint: /"token_count"/ };
+export const codex: Dialect = {
+  isBulk,
+  read,
+  wordsOf: codexWords,
+  toolUsesOf: codexToolUses,
+  occupancyOf,
+  occupancyHint: /"token_count"/,
+};
 
 // Response items repeat the conversation as the model saw it, injected text included, so words come from events only.
-function isBulk(start: string, state: ReaderState): boolean {
+function isBulk(start: string, state: Pick<ReaderState, "format" | "legacy">): boolean {
   const [, type, payloadType] = ROW_START.exec(start) ?? [];
   if (type === "compacted" || type === "world_state") return true;
   if (type !== "response_item") return false;

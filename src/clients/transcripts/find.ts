@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../base/settings.ts";
 import type { TranscriptClient } from "./types.ts";
 
@@ -54,6 +54,19 @@ function describe(client: TranscriptClient, path: string): TranscriptFile[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return [];
   return [{ client, path, key: transcriptKey(client, path), bytes: stats.size, modifiedAt: Math.floor(stats.mtimeMs) }];
+}
+
+/** The transcript of the conversation that a fork or a subagent came from, found from the path of its own. */
+export function findOriginTranscript(client: TranscriptClient, path: string, id: string): string | undefined {
+  if (!/^[\w-]+$/.test(id)) return undefined;
+  if (client === "claude") {
+    return locateTranscript(join(/^(.*)\/[^/]+\/subagents\//.exec(path)?.[1] ?? dirname(path), `${id}.jsonl`));
+  }
+  const root = /^(.*)\/(?:archived_)?sessions\//.exec(path)?.[1];
+  const files = new Bun.Glob(`**/rollout-*${id}.jsonl{,.zst}`);
+  return HISTORY.codex.folders
+    .flatMap((folder) => (root && existsSync(join(root, folder)) ? join(root, folder) : []))
+    .flatMap((cwd) => [...files.scanSync({ cwd, absolute: true })])[0];
 }
 
 /** Where a transcript is now: between a hook and its job, Codex may have archived or compressed it. */

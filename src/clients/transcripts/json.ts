@@ -36,3 +36,25 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   for (const part of parts) hasher.update(part).update("\0");
   return hasher.digest("hex").slice(0, 32);
 }
+
+const MAX_DEPTH = 32;
+
+/** A copy of a JSON value with `change` applied to each string. What is nested too deep to follow becomes null. */
+export function mapStrings(
+  value: unknown,
+  change: (text: string, field: string) => string,
+  field = "",
+  depth = 0,
+): unknown {
+  if (typeof value === "string") return change(value, field);
+  if (depth > MAX_DEPTH) return null;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, field, depth + 1));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      // A key can be someone's text too, such as a path.
+      /^[a-z_]*$/.test(key) ? key : change(key, ""),
+      mapStrings(item, change, key, depth + 1),
+    ]),
+  );
+}

@@ -16,6 +16,8 @@ export interface Position {
 
 export interface Lines extends Position {
   lines: Buffer[];
+  /** The offset at which each line starts. */
+  starts: number[];
   restarted: boolean;
 }
 
@@ -67,6 +69,11 @@ async function edgesAt(path: string, { offset, fingerprint }: Position): Promise
   return digest(head, tail) === fingerprint ? { offset, head, tail } : undefined;
 }
 
+/** Whether the file still begins with what it held when the position was taken. */
+export async function continuesFrom(path: string, position: Position): Promise<boolean> {
+  return (await edgesAt(path, position)) !== undefined;
+}
+
 /** A line that has begun in earlier chunks. */
 class OpenLine {
   private parts: Buffer[] = [];
@@ -95,19 +102,23 @@ export async function* readLines(path: string, from?: Position): AsyncGenerator<
   let restarted = from !== undefined && resumed === undefined;
   let edges = resumed ?? NOTHING_READ;
   let open = new OpenLine();
+  let openedAt = edges.offset;
 
   for await (const chunk of bytesFrom(path, edges.offset, CHUNK_BYTES)) {
     let start = chunk.indexOf(NEWLINE) + 1;
     if (start > 0) {
       open.add(chunk.subarray(0, start - 1));
       const lines = [open.bytes()];
+      const starts = [openedAt];
       for (let end = chunk.indexOf(NEWLINE, start); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
         lines.push(chunk.subarray(start, end));
+        starts.push(edges.offset + start);
         start = end + 1;
       }
-      yield { lines, restarted, ...positionOf(extend(edges, chunk.subarray(0, start))) };
+      yield { lines, starts, restarted, ...positionOf(extend(edges, chunk.subarray(0, start))) };
       restarted = false;
       open = new OpenLine();
+      openedAt = edges.offset + start;
     }
     open.add(chunk.subarray(start));
     edges = extend(edges, chunk);
@@ -115,6 +126,28 @@ export async function* readLines(path: string, from?: Position): AsyncGenerator<
 
   // An object that parses is whole, whether or not its newline ever comes.
   const last = open.bytes();
-  if (parseRecord(last.toString().trim())) yield { lines: [last], restarted, ...positionOf(edges) };
-  else if (restarted) yield { lines: [], restarted, ...positionOf(NOTHING_READ) };
+  if (parseRecord(last.toString().trim())) yield { lines: [last], starts: [openedAt], restarted, ...positionOf(edges) };
+  else if (restarted) yield { lines: [], starts: [], restarted, ...positionOf(NOTHING_READ) };
+}
+
+/** The lines that start at these offsets, which must rise. */
+export async function* linesAt(path: string, starts: number[]): AsyncGenerator<Buffer> {
+  // A compressed file cannot be entered in the middle, so it is gone through once for all of them.
+  if (path.endsWith(".zst")) {
+    const wanted = new Set(starts);
+    for await (const batch of wanted.size > 0 ? readLines(path) : []) {
+      yield* batch.lines.filter((_, index) => wanted.delete(batch.starts[index] ?? -1));
+      if (wanted.size === 0) return;
+    }
+    return;
+  }
+  for (const start of starts) {
+    const line = new OpenLine();
+    for await (const chunk of bytesFrom(path, start, 64 * 1024)) {
+      const end = chunk.indexOf(NEWLINE);
+      line.add(end < 0 ? chunk : chunk.subarray(0, end));
+      if (end >= 0) break;
+    }
+    yield line.bytes();
+  }
 }

@@ -5,6 +5,7 @@ import { DIALECTS } from "./dialects.ts";
 import { digest, parseRecord } from "./json.ts";
 import { readLines } from "./lines.ts";
 import { type Dialect, Recorder } from "./recorder.ts";
+import { withholdSecretFiles } from "./secret-reads.ts";
 import type { Batch, Cursor, ReaderState, TranscriptClient } from "./types.ts";
 
 export interface ReadOptions {
@@ -15,7 +16,7 @@ export interface ReadOptions {
 }
 
 /** Enough of a row to see its type. */
-const START_BYTES = 256;
+export const START_BYTES = 256;
 /** In an unknown row any string may be someone's words, so the archive keeps far more than of a tool's output. */
 const UNKNOWN_CHARACTERS = 64_000;
 
@@ -58,6 +59,8 @@ function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
   const json = line.toString().trim();
   if (!json) return true;
   const row = parseRecord(json);
+  state.secretCalls ??= [];
+  if (row) withholdSecretFiles(dialect.toolUsesOf(row), state.secretCalls);
   if (row && dialect.read(row, recorder)) {
     state.occupancy = dialect.occupancyOf(row) ?? state.occupancy;
   } else if (state.format !== "known") {

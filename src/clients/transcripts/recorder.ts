@@ -1,5 +1,6 @@
 import { clean, cleanTurn, cleanValue } from "./clean.ts";
 import { stringOf } from "./json.ts";
+import type { ToolUse } from "./secret-reads.ts";
 import { happeningsOf, type ToolResult } from "./tool-calls.ts";
 import type {
   ArchiveRow,
@@ -29,9 +30,12 @@ export function keptInput(call: ToolCall, input: unknown): unknown {
 /** How one client writes its transcripts. */
 export interface Dialect {
   /** Whether a row is of no use, judged by its first bytes alone. In doubt, false. */
-  isBulk(start: string, state: ReaderState): boolean;
+  isBulk(start: string, state: Pick<ReaderState, "format" | "legacy">): boolean;
   /** Records what the row holds. False if this dialect does not know the row. */
   read(row: Record<string, unknown>, recorder: Recorder): boolean;
+  /** A JSON value with all that people and agents say in the row. Of a row that it does not know, the whole. */
+  wordsOf(row: Record<string, unknown>): unknown;
+  toolUsesOf(row: Record<string, unknown>): ToolUse[];
   occupancyOf(row: Record<string, unknown>): Occupancy | undefined;
   /** Text that every row with an occupancy contains. */
   occupancyHint: RegExp;

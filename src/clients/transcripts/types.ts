@@ -94,6 +94,8 @@ export interface ReaderState {
   occupancy?: Occupancy;
   /** Calls that have no result yet, oldest first. */
   pending: [id: string, call: ToolCall][];
+  /** The ids of the latest calls whose results may show a secret file. */
+  secretCalls?: string[];
   /** Present while reading an older Codex file, whose messages have no ids and are counted instead. */
   legacy?: { scope: string; count: number };
   /** For Codex: the turn's model, whether the file lists each response, and else its last running total. */
