@@ -75,7 +75,12 @@ export class Service {
       inheritPauses(store, settings);
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
       const hasNewCopies = await enterWorkspace(store, workspace);
-      const result = await operation.run(input, { ...caller, store, settings, workspace });
+      const context = { ...caller, store, settings, workspace };
+      // `context` is a read that can also save its text.
+      const mayStore = store.writable && (operation.access === "write" || input.save === true);
+      const result = mayStore
+        ? await (await import("./hidden-input.ts")).runWithoutHidden(operation, input, context)
+        : await operation.run(input, context);
       // After the reply: an acknowledged write never waits for the worker.
       if (operation.access === "write" || (hasNewCopies && store.writable))
         setImmediate(() => void wakeForEmbedding(settings));

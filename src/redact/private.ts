@@ -8,7 +8,7 @@ export interface PrivateParts {
   /** The text without its spans. */
   open: string;
   /** What each span held, in plain text. Never store, log or print it. */
-  spans: string[];
+  spans: { text: string; isClosed: boolean }[];
 }
 
 type Span = [start: number, end: number];
@@ -24,7 +24,8 @@ export function splitPrivate(text: string): PrivateParts {
   for (const [start, end] of text.includes("<") ? spansOf(text) : []) {
     if (end <= from) continue;
     parts.open += text.slice(from, Math.max(from, start));
-    parts.spans.push(text.slice(Math.max(from, start), end).replace(TAGS, " "));
+    const span = text.slice(Math.max(from, start), end);
+    parts.spans.push({ text: span.replace(TAGS, " "), isClosed: /<\/private\s*>/i.test(span.slice(-20)) });
     from = end;
   }
   parts.open += text.slice(from);

@@ -24,11 +24,20 @@ export function* archivedRows(store: Store, conversation: string): Generator<Kep
 }
 
 export function dropArchived(store: Store, conversation: string, isUnwanted: (row: KeptRow) => boolean): void {
+  rewriteArchived(store, conversation, (row) => (isUnwanted(row) ? undefined : row));
+}
+
+/** `change` is given the rows in order, and gives nothing for one that is to go. */
+export function rewriteArchived(
+  store: Store,
+  conversation: string,
+  change: (row: KeptRow) => KeptRow | undefined,
+): void {
   for (const seq of blocksOf(store, conversation)) {
     const before = blockAt(store, seq);
     const rows = unpack(before);
-    const kept = rows.filter((row) => !isUnwanted(row));
-    if (!before || kept.length === rows.length) continue;
+    const kept = rows.flatMap((row) => change(row) ?? []);
+    if (!before || Bun.deepEquals(kept, rows)) continue;
     const after = kept.length > 0 ? pack(kept) : undefined;
     if (after) store.run("UPDATE archive SET zstd = ? WHERE seq = ?", after, seq);
     else store.run("DELETE FROM archive WHERE seq = ?", seq);

@@ -12,6 +12,8 @@ import { applyRetention, RETENTION_JOB } from "./retention.ts";
 export const SESSION_CHORES: Record<string, Chore> = {
   [CAPTURE_JOB]: capture,
   [BACKFILL_JOB]: async (job, context) => (await import("./backfill-later.ts")).finishBackfill(job, context),
+  // Migration 13 queues it.
+  revisit: async (_job, context) => (await import("./hidden/revisit.ts")).revisitConversations(context),
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };
 

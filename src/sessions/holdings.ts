@@ -4,7 +4,15 @@ import { withNarratives } from "./narratives.ts";
 import { purgeCopies, purgeTranscript } from "./scrub.ts";
 
 export const SESSION_HOLDINGS: Holdings<Entry> = {
-  tables: ["conversations", "transcripts", "archive", "injections", "exclusions", "excluded_prompts"],
+  tables: [
+    "conversations",
+    "transcripts",
+    "transcript_scans",
+    "archive",
+    "injections",
+    "exclusions",
+    "excluded_prompts",
+  ],
   move(store, move) {
     moveRows(store, move, "conversations", "id", move.part?.conversations);
     // A pause holds for both sides of a split.

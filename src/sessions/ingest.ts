@@ -11,6 +11,7 @@ import { PRIORITY } from "../store/jobs.ts";
 import type { Store } from "../store/store.ts";
 import { archivedRows, dropArchived, type KeptRow, UNREAD } from "./archive.ts";
 import { conversationById, ensureConversation, lineageOf } from "./conversations.ts";
+import { HiddenWatch } from "./hidden/watch.ts";
 import { writeLedger } from "./ledger-entry.ts";
 import { ensurePlace } from "./placing.ts";
 import { recordBatch } from "./record-batch.ts";
@@ -22,8 +23,8 @@ export interface Source {
   conversation?: string;
   reasoning: boolean;
   metrics: boolean;
-  /** Awaited after each batch, with the uncompressed bytes read so far. */
-  onBatch(offset: number): unknown;
+  /** Awaited after about each megabyte that is read. */
+  onBatch(): unknown;
 }
 
 export interface Ingested {
@@ -58,13 +59,16 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   const cursor = saved && id === before?.conversation ? JSON.parse(saved) : undefined;
   const result = { messages: 0, skippedLines: 0, isUnknownFormat: false };
   let isUnarchived: ((row: KeptRow) => boolean) | undefined;
+  let watch: HiddenWatch | undefined;
 
-  for await (const batch of readTranscript(client, path, { cursor, reasoning })) {
-    result.skippedLines += batch.skippedLines;
-    if (batch.format === "empty") continue;
-    result.isUnknownFormat = batch.format === "unknown";
-    const conversation = identify(store, client, batch, id ?? batch.conversation?.id ?? key);
+  for await (const read of readTranscript(client, path, { cursor, reasoning })) {
+    result.skippedLines += read.skippedLines;
+    if (read.format === "empty") continue;
+    result.isUnknownFormat = read.format === "unknown";
+    const conversation = identify(store, client, read, id ?? read.conversation?.id ?? key);
     id = conversation;
+    watch ??= new HiddenWatch(store, { client, path, conversation }, source.onBatch);
+    const batch = await watch.hide(read);
     isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
     const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
     const isOvertaken = store.writeDerived(() => {
@@ -81,9 +85,11 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
       const rest = await ingest(store, source);
       return { ...rest, messages: result.messages + rest.messages };
     }
-    await source.onBatch(batch.cursor.offset);
+    await source.onBatch();
   }
 
+  // A reading that was cut short after its last batch has left its sweep to this one.
+  if (id) await (watch ?? new HiddenWatch(store, { client, path, conversation: id }, source.onBatch)).sweep();
   store.writeDerived(() => {
     if (!id) return;
     if (before?.unknown_path && saved) dropArchived(store, id, ({ owners }) => owners.includes(UNREAD));

@@ -10,6 +10,9 @@ const LONG = WORDS.join(" ");
 
 const wordsStored = (user: Sandbox) => said(user).flatMap((text) => text.match(/word\d+/g) ?? []);
 
+const CLAUDE = new ClaudeTranscript().user(LONG);
+const CODEX = new CodexTranscript().user(LONG);
+
 const IMPORTERS: Record<string, (user: Sandbox) => Promise<unknown>> = {
   "JSON Lines": (user) => user.importLines([{ text: LONG, session: "s", speaker: "user" }]),
   "a chat export"(user) {
@@ -18,11 +21,11 @@ const IMPORTERS: Record<string, (user: Sandbox) => Promise<unknown>> = {
     return user.json(["import", join(user.root, "conversations.json")]);
   },
   "Claude Code"(user) {
-    new ClaudeTranscript({ cwd: user.cwd }).user(LONG).save(user.userHome);
+    CLAUDE.save(user.userHome);
     return user.json(["import", "--from", "claude"]);
   },
   Codex(user) {
-    new CodexTranscript({ cwd: user.cwd }).user(LONG).save(user.userHome);
+    CODEX.save(user.userHome);
     return user.json(["import", "--from", "codex"]);
   },
 };
@@ -32,7 +35,7 @@ test.each(Object.entries(IMPORTERS))("%s keeps a 349 KB message, also through an
   await bring(user);
   await bring(user);
   expect(wordsStored(user)).toEqual(WORDS);
-  expect((await user.found("word35999", ["--in", "sessions"]))[0]).toContain("word35999");
+  expect((await user.found("word35999", ["--all-projects", "--in", "sessions"]))[0]).toContain("word35999");
 
   const other = await sandbox();
   const { stdout } = await user.run(["export", "--all"]);

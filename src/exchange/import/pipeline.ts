@@ -2,6 +2,7 @@ import { contentHash } from "../../base/ids.ts";
 import { PART_CHARS } from "../../base/parts.ts";
 import { hasEntry } from "../../memory/lookup.ts";
 import type { Store } from "../../store/store.ts";
+import { HiddenInChats } from "./hidden-in-chats.ts";
 import { type Changes, Journal, noChanges, type Origin } from "./journal.ts";
 import { type OwnerOptions, Owners } from "./owners.ts";
 import { type Incoming, Preparer } from "./prepare.ts";
@@ -42,6 +43,7 @@ class Pipeline {
   readonly #journal: Journal;
   readonly #owners: Owners;
   readonly #preparer: Preparer;
+  readonly #hidden = new HiddenInChats();
   readonly #projects = new Map<string, number>();
   /** In a dry run, the entries that would be in the store by now. */
   readonly #pretended = new Set<number>();
@@ -61,7 +63,9 @@ class Pipeline {
   }
 
   take({ place, read }: Unit): void {
-    for (const record of reporting(this.#report, place, read) ?? []) {
+    const records = reporting(this.#report, place, read) ?? [];
+    for (const record of records) this.#hidden.learn(record);
+    for (const record of records) {
       if (isBefore(record, this.options.since)) this.#report.older++;
       else reporting(this.#report, place, () => this.#add(record, place));
       if (++this.#batch.records >= BATCH.records || this.#batch.chars >= BATCH.chars) this.#flush();
@@ -71,7 +75,10 @@ class Pipeline {
   finish(): ImportReport {
     this.#flush();
     while (this.#waiting.length > 0) this.#store([], this.#waiting.splice(0, BATCH.records), true);
-    if (!this.options.dryRun) this.#journal.finish();
+    if (!this.options.dryRun) {
+      this.#hidden.sweep(this.store);
+      this.#journal.finish();
+    }
     return {
       ...this.#report,
       id: this.options.dryRun ? null : (this.#journal.id ?? null),
@@ -90,13 +97,14 @@ class Pipeline {
     }
   }
 
-  /** A turn never changes, so a resumed import passes over it without the cost of redaction. */
+  /** A turn never changes, so a resumed import passes over it. */
   #isStoredTurn({ id, kind, text }: EntryRecord): boolean {
     return id !== undefined && kind === "message" && text.length < PART_CHARS && hasEntry(this.store, id);
   }
 
   #flush(): void {
-    const { entries, relations } = this.#batch;
+    const { relations } = this.#batch;
+    const entries = this.#batch.entries.map((each) => this.#hidden.hide(each));
     this.#batch = { entries: [], relations: [], records: 0, chars: 0 };
     if (entries.length + relations.length > 0) this.#store(entries, relations, false);
     this.options.onProgress?.(this.#report);

@@ -1,0 +1,49 @@
+import { withoutFenced } from "../base/fence.ts";
+import { mapStrings } from "../clients/transcripts/json.ts";
+import { splitPrivate } from "../redact/private.ts";
+import { redactSecrets } from "../redact/secrets.ts";
+import { valuesInWords } from "../sessions/hidden/learn.ts";
+import { hiddenInRunning } from "../sessions/hidden/running.ts";
+import { HiddenValues } from "../sessions/hidden/values.ts";
+import type { Context, Operation } from "./operation.ts";
+
+/** The inputs whose text an operation stores. */
+const WORDED = "text topic tags key area source verify subject predicate object reason task".split(" ");
+
+/** Runs an operation that stores text, without the repeats of what that text or its conversation hides. */
+export async function runWithoutHidden(
+  operation: Operation,
+  input: Record<string, unknown>,
+  context: Context,
+): Promise<unknown> {
+  // Other operations take a command only to look it up.
+  const names = operation.name === "verify with" ? ["command"] : WORDED;
+  const worded = Object.fromEntries(names.flatMap((name) => (input[name] === undefined ? [] : [[name, input[name]]])));
+  if (Object.keys(worded).length === 0) return operation.run(input, context);
+
+  const hidden = await hiddenFromCaller(context);
+  for (const text of Object.values(worded).flat()) hidden.add(valuesInWords(withoutFenced(String(text))));
+  if (hidden.size === 0) return operation.run(input, context);
+
+  const removed = new Set<string>();
+  const kept = mapStrings(worded, (given) => {
+    // Spans and secrets go first, while what marks them is whole.
+    const { open, spans } = splitPrivate(withoutFenced(given));
+    const { text, found } = redactSecrets(open);
+    const withoutRepeats = hidden.hide(text);
+    if (withoutRepeats === text) return given;
+    for (const kind of [...found, ...(spans.length > 0 ? ["private"] : []), "repeat"]) removed.add(kind);
+    return withoutRepeats;
+  }) as Record<string, unknown>;
+  const result = await operation.run({ ...input, ...kept }, context);
+  const reported = (result as { redacted?: unknown } | undefined)?.redacted;
+  if (Array.isArray(reported)) reported.push(...removed.difference(new Set(reported)));
+  return result;
+}
+
+/** What a person writes in their own terminal may share a word with a private span by chance. */
+async function hiddenFromCaller({ store, settings, author, cwd }: Context): Promise<HiddenValues> {
+  const named = process.env.CODEX_THREAD_ID || process.env.CLAUDE_CODE_SESSION_ID;
+  const hidden = new HiddenValues(await hiddenInRunning(store, settings, { cwd, named }));
+  return author === "dashboard" || (author === "cli" && !named) ? hidden.secrets() : hidden;
+}
