@@ -1,8 +1,17 @@
 // The rules are our own because secretlint's cannot serve here: its only entry point is asynchronous, importing it
 // takes longer than a whole hook may, and it has no rule for a plain `password = …`.
-import { CONTEXT_RULES } from "./context-rules.ts";
-import type { Secret, SecretRule } from "./rule.ts";
-import { PRIVATE_KEY_RULE, TOKEN_RULE } from "./token-rules.ts";
+
+import { ADDRESS_RULES } from "./address-rules.ts";
+import { CALL_RULE } from "./call-rule.ts";
+import { COMMAND_RULES } from "./command-rules.ts";
+import { escapedStrings } from "./escapes.ts";
+import { FILE_RULES } from "./file-rules.ts";
+import { rulePicker } from "./hints.ts";
+import { NAMED_RULE } from "./named-rule.ts";
+import { PROSE_RULES } from "./prose-rules.ts";
+import { type Secret, type SecretRule, textBefore } from "./rule.ts";
+import { TABLE_RULES } from "./table-rules.ts";
+import { PASSWORD_HASH_RULE, PRIVATE_KEY_RULE, TOKEN_RULE } from "./token-rules.ts";
 
 export interface Redacted {
   text: string;
@@ -13,43 +22,95 @@ export interface Redacted {
 }
 
 // Rules that know a secret by its shape go first, so that `TOKEN=ghp_…` is reported under the more exact kind.
-const RULES: SecretRule[] = [PRIVATE_KEY_RULE, TOKEN_RULE, ...CONTEXT_RULES];
+const rulesFor = rulePicker([
+  PRIVATE_KEY_RULE,
+  TOKEN_RULE,
+  PASSWORD_HASH_RULE,
+  ...ADDRESS_RULES,
+  ...COMMAND_RULES,
+  NAMED_RULE,
+  CALL_RULE,
+  ...TABLE_RULES,
+  ...FILE_RULES,
+  ...PROSE_RULES,
+]);
 
-/** A harmless value may hold a secret of its own. Searching only its end again keeps the whole scan linear. */
+/** A harmless match may hold a secret of its own. Searching only its end again keeps the whole scan linear. */
 const RESCANNED_CHARACTERS = 200;
 
+/** The first pass finds every secret of the given text. The limit keeps a chain made of replacements from costing more. */
+const MOST_PASSES = 6;
+
 /** Replaces each secret with `[redacted KIND]` and keeps the text around it. Redacting twice changes nothing more. */
-export function redactSecrets(text: string): Redacted {
-  const removed: Secret[] = [];
-  let current = text;
+export function redactSecrets(given: string): Redacted {
+  const found: string[] = [];
+  const values: string[] = [];
+  let text = given;
   // A replacement changes what its neighbours stand next to, so only a pass that finds nothing proves the text clean.
-  for (let before = ""; before !== current; ) {
-    before = current;
-    for (const rule of RULES) current = applyRule(rule, current, removed);
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const secrets = secretsIn(text);
+    if (secrets.length === 0) break;
+    let result = "";
+    let copied = 0;
+    for (const { kind, start, end } of secrets) {
+      result += `${text.slice(copied, start)}[redacted ${kind}]`;
+      copied = end;
+      found.push(kind);
+      values.push(text.slice(start, end));
+    }
+    text = result + text.slice(copied);
   }
-  return {
-    text: current,
-    found: [...new Set(removed.map(({ kind }) => kind))],
-    values: [...new Set(removed.map(({ value }) => value))],
-  };
+  return found.length === 0
+    ? { text, found, values }
+    : { text, found: [...new Set(found)], values: [...new Set(values)] };
 }
 
-function applyRule({ pattern, judge }: SecretRule, text: string, removed: Secret[]): string {
-  let result = "";
-  let copied = 0;
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const end = pattern.lastIndex;
-    const secret = judge(match);
-    if (secret) {
-      const start = secret.start ?? match.index + match[0].lastIndexOf(secret.value);
-      result += `${text.slice(copied, start)}[redacted ${secret.kind}]`;
-      copied = start + secret.value.length;
-      pattern.lastIndex = copied;
-      removed.push(secret);
-    } else {
-      pattern.lastIndex = Math.max(match.index + 1, end - RESCANNED_CHARACTERS);
+/** In the order of the text, and none overlapping. */
+function secretsIn(text: string): Secret[] {
+  const plain: Secret[] = [];
+  for (const rule of rulesFor(text)) collect(rule, text, plain);
+  if (plain.length === 0 && !text.includes("\\")) return plain;
+  const escaped = escapedStrings(text).flatMap(({ decoded, offsetOf }) =>
+    secretsIn(decoded).map(({ kind, start, end }) => ({ kind, start: offsetOf(start), end: offsetOf(end) })),
+  );
+  // Read as it is written, a secret may seem to run on into the escape that ends it.
+  const endedByEscape = new Set(escaped.filter(({ end }) => text[end] === "\\").map(({ start }) => start));
+  const secrets = [...plain.filter(({ start }) => !endedByEscape.has(start)), ...escaped];
+  return joined(secrets.filter((secret) => !touchesMarker(text, secret)));
+}
+
+function collect({ pattern, judge }: SecretRule, text: string, secrets: Secret[]): void {
+  for (let from = 0; ; ) {
+    pattern.lastIndex = from;
+    const match = pattern.exec(text);
+    if (!match) return;
+    from = Math.max(match.index + 1, pattern.lastIndex - RESCANNED_CHARACTERS);
+    const judged = judge(match);
+    // The word "password" in a marker says nothing about what follows it.
+    if (!judged || isInMarker(text, match.index)) continue;
+    for (const secret of [judged].flat()) {
+      secrets.push(secret);
+      from = Math.max(from, secret.end);
     }
   }
-  return copied === 0 ? text : result + text.slice(copied);
+}
+
+function isInMarker(text: string, index: number): boolean {
+  return /\[redacted [\w-]*$/.test(textBefore(text, index, 40));
+}
+
+/** A marker is never redacted again, in whole or in part. */
+function touchesMarker(text: string, { start, end }: Secret): boolean {
+  return start === end || isInMarker(text, start) || text.slice(Math.max(start - 9, 0), end + 9).includes("[redacted ");
+}
+
+/** Secrets that overlap become one, of the kind that starts first. */
+function joined(secrets: Secret[]): Secret[] {
+  const apart: Secret[] = [];
+  for (const secret of secrets.sort((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
+    else apart.push(secret);
+  }
+  return apart;
 }

@@ -38,7 +38,7 @@ const IN_CONTEXT = [
   ["api-key", "SECRET_KEY = '§'", `django-${mixed(9)}(#)${mixed(20)}`],
   ["secret", 'env["AUTH_TOKEN"] = "§"', hex(32)],
   ["secret", "/cb?access_token=§&state=1", mixed(20)],
-  ["secret", "client_secret: §", `${mixed(3)}8Q~${mixed(30)}`],
+  ["secret", "client_secret: §", `${mixed(3)}~${mixed(30)}`],
 ] as const;
 
 const HARMLESS = [
@@ -135,6 +135,12 @@ test("redacting twice finds nothing more", () => {
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+test("a marker gives no word beside it away as a password", () => {
+  const rest = `${" and so on".repeat(6)} with build Rc2-x86!9 of it`;
+  expect(redactSecrets(`[redacted password]${rest}`).found).toEqual([]);
+  expect(redactSecrets(`password ${"Tr0ub@dor!x ".repeat(20_000)}`).text).toEndWith("Tr0ub@dor!x ");
+}, 30_000);
+
 // Quadratic work on any of these would outlast the test's limit many times over.
 test.each([
   "eyJ-",
@@ -146,6 +152,9 @@ test.each([
   "password ",
   "-----BEGIN PRIVATE KEY-----",
   "_sk-",
+  "\\",
+  "password,a\n",
+  '  "data": {\n',
   "a",
 ])(
   "a secret after 256 KB of %j is found",
