@@ -1,10 +1,11 @@
 // What redaction misses, what it removes from ordinary conversations, and how fast it is.
-// Usage: bun scripts/bench/redaction.ts FOLDER [--against OTHER_CHECKOUT] [--list]
-// FOLDER holds transcripts in JSON Lines, at any depth. `--list` prints each miss and each distinct hit.
+// Usage: bun scripts/bench/redaction.ts SAMPLES FOLDER [--against OTHER_CHECKOUT] [--list]
+// SAMPLES is a file like tests/redact/samples.txt, and FOLDER holds transcripts in JSON Lines, at any depth.
+// `--list` prints each miss and each distinct hit.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { redactSecrets } from "../../src/redact/secrets.ts";
-import { CREDENTIALS, ORDINARY, type Planted, readSamples } from "../../tests/redact/shapes.ts";
+import { type Planted, readSamples } from "../../tests/redact/shapes.ts";
 import { show } from "./report.ts";
 import { race } from "./timing.ts";
 
@@ -17,8 +18,8 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: { against: { type: "string" }, list: { type: "boolean" } },
 });
-const [folder] = positionals;
-if (!folder) throw new Error("Give the folder of transcripts.");
+const [samples, folder] = positionals;
+if (!samples || !folder) throw new Error("Give a file of samples and a folder of transcripts.");
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
@@ -64,16 +65,14 @@ const strings = await readStrings(folder);
 const megabytes = strings.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6;
 const builds: Record<string, Redact> = { ours: redactSecrets };
 if (options.against) builds.other = (await import(resolve(options.against, "src/redact/secrets.ts"))).redactSecrets;
-const sets = { tuning: { credentials: CREDENTIALS, ordinary: ORDINARY }, "held-out": readSamples("held-out.txt") };
+const { credentials, ordinary } = readSamples(samples);
 
 for (const [build, redact] of Object.entries(builds)) {
-  for (const [set, { credentials, ordinary }] of Object.entries(sets)) {
-    const missed = credentials.filter((each) => isMissed(redact, each));
-    const texts = missed.map(({ frame, secret }) => frame.replace("§", () => secret));
-    report(`${build}, ${set} set, credentials missed`, texts, credentials.length);
-    const changed = ordinary.filter((text) => redact(text).text !== text);
-    report(`${build}, ${set} set, ordinary texts changed`, changed, ordinary.length);
-  }
+  const missed = credentials.filter((each) => isMissed(redact, each));
+  const texts = missed.map(({ frame, secret }) => frame.replace("§", () => secret));
+  report(`${build}, credentials missed`, texts, credentials.length);
+  const changed = ordinary.filter((text) => redact(text).text !== text);
+  report(`${build}, ordinary texts changed`, changed, ordinary.length);
   const hits = strings.flatMap((text) => hitsIn(redact, text));
   report(`${build}, redactions in the transcripts' strings`, hits, strings.length);
 }

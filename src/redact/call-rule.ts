@@ -6,8 +6,8 @@ import { isPassword } from "./values.ts";
 /** The callees whose first, second and third argument is a password or a key. */
 const CALLEES = [
   "crypt|hashpw|make_password|password_hash|bcrypt\\.hash(?:Sync)?|AzureKeyCredential",
-  "Basic_?Auth|basic_?[aA]uth|Digest_?Auth|NetworkCredential|PasswordCredentials|PasswordAuthentication|AWSCredentials|Credentials\\.(?:basic|create)|PlainCredentials|UserPassword|[lL]og[iI]n|[sS]ign[iI]n|AndPassword|authenticate|simple_bind_s|auth ?= ?|\\.auth|\\.basic|jwt\\.(?:sign|verify|encode|decode)|createHmac|WiFi\\.begin",
-  "getConnection|mysqli?_connect|mysqli|PDO|Sequelize|PlainAuth|ClientSecretCredential|create_(?:super)?user",
+  "Basic_?Auth|basic_?[aA]uth(?:entication)?|Digest_?Auth|NetworkCredential|PasswordCredentials|PasswordAuthentication|AWSCredentials|Credentials\\.(?:basic|create)|PlainCredentials|UserPassword|[lL]og[iI]n|[sS]ign[iI]n|AndPassword|authenticate|simple_bind_s|auth ?= ?|\\.auth|\\.basic|jwt\\.(?:sign|verify|encode|decode)|createHmac|WiFi\\.begin",
+  "getConnection|mysqli?_connect|mysqli|(?:pymysql|MySQLdb)\\.connect|PDO|Sequelize|PlainAuth|ClientSecretCredential|create_(?:super)?user",
 ];
 
 /** One argument and its comma: strings, brackets one deep, and whatever else is no comma. */
@@ -29,7 +29,7 @@ export const CALL_RULE: SecretRule = {
     "hmac",
     "getconnection(",
     "_connect(",
-    "mysqli",
+    "mysql",
     "pdo(",
     "sequelize(",
     "user(",

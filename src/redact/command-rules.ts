@@ -20,7 +20,7 @@ interface Tool {
 
 const TOOLS: Tool[] = [
   {
-    command: "(?:mysql|mariadb)(?:-?(?:dump|admin|import|check|show|sh))?|7z[az]?|(?:un)?rar",
+    command: "(?:mysql|mariadb)(?:-?(?:dump|admin|import|check|show|sh|backup|binlog))?|7z[az]?|(?:un)?rar",
     flags: ["-p"],
     attached: true,
   },
@@ -49,7 +49,7 @@ const TOOLS: Tool[] = [
     command: "rabbitmqctl add_user|rabbitmqctl change_password|wpa_passphrase|net user|htpasswd -(?:B?[nb]){2}B?",
     position: 1,
   },
-  { command: "htpasswd(?: -\\w{1,3})? -\\w{0,3}b\\w{0,3}", position: 2 },
+  { command: "htpasswd(?: -\\w{1,3})? -\\w{0,3}b\\w{0,3}|mosquitto_passwd -b", position: 2 },
   { command: "mc alias set", position: 3 },
 ];
 
@@ -72,7 +72,8 @@ function argumentsAt(text: string, index: number): Value[] {
     const next = start && endAt(WORD, text, start);
     if (!start || !next) break;
     const word = text.slice(start, next);
-    if (/^[a-z]{2,}$/.test(word) && isProseWord(word) && !words.at(-1)?.text.startsWith("-")) break;
+    const isProse = /^(?:[a-z]+[,.:?!]|try|run|but|so)$/.test(word) || (/^[a-z]{2,}$/.test(word) && isProseWord(word));
+    if (isProse && !words.at(-1)?.text.startsWith("-")) break;
     words.push({ text: word, start, quoted: false, next });
     end = next;
   }

@@ -73,10 +73,12 @@ function weighWords(pair: Pair): Evidence | undefined {
   const before = lineBefore(text, nameStart);
   if (DIRECTIVE.test(name)) return fillsLine(pair) || /set $/i.test(before) ? "literal" : "possible";
   if (name === "password" && NETRC.test(textBefore(text, nameStart))) return "literal";
-  if (value.quoted && /^password$/i.test(name) && (isVariable(name) || SQL_ACCOUNT.test(before))) return "literal";
+  if (value.quoted && /^(?:password|psk)$/i.test(name) && (isVariable(name) || SQL_ACCOUNT.test(before)))
+    return "literal";
   const isCompound = /[_.]|[a-z][A-Z]|PGPASS/.test(name);
   if (isCompound && SETS_VARIABLE.test(before)) return "likely";
   if (name === "PASS" && /\bUSER \S+\s+\W*$/.test(textBefore(text, nameStart))) return "literal";
+  if (name === "pass" && /\buser \S+ $/.test(before)) return "possible";
   if (name === "PASS" || !fillsLine(pair)) return undefined;
   return value.quoted && text[value.start - 1] !== "`" ? "likely" : "possible";
 }
@@ -101,7 +103,7 @@ const SYNTAXES: Syntax[] = [
   // Kubernetes' `name:` and `value:`, also in JSON, as XML attributes and as flags
   {
     link: sticky(
-      `["']?,?(?:${NEXT_LINE}| {0,4})(?:["']?(?:Parameter)?[Vv]alue["']?(?: {0,8}[:=] {0,8}|>)|(?:--value|--body|--secret-string|-b)[ =])`,
+      `["']?,?(?:(?:${NEXT_LINE}#.{0,120}){0,3}${NEXT_LINE}| {0,4})(?:["']?(?:Parameter)?[Vv]alue["']?(?: {0,8}[:=] {0,8}|>)|(?:--value|--body|--secret-string|-b)[ =])`,
     ),
     weigh: ({ name, value }) => (isVariable(name) || value.quoted ? "literal" : "likely"),
   },
@@ -111,7 +113,7 @@ const SYNTAXES: Syntax[] = [
     weigh: ({ name, value }) => (name.startsWith("--") && !value.text.startsWith("-") ? "likely" : undefined),
   },
   // getByLabel("Password").fill("…")
-  { link: /["']\]?["']?\)\)?\.(?:fill|type|send_?[kK]eys)\(/y, weigh: ifQuoted },
+  { link: /["']?\]?["']\)\)?\.(?:fill|type|send_?[kK]eys)\(/y, weigh: ifQuoted },
   // expect "Password:" and then send "…"
   { link: /: ?["'][;\s{]{1,20}send (?:-- )?["']/y, weigh: () => "likely" },
   // XML with the name in one element and the value in the next

@@ -6,7 +6,7 @@ import { type Evidence, isGenerated, isKey, isPassword, looksMadeUp } from "./va
 export type Meaning = "password" | "maybe-password" | "key" | "maybe-key";
 
 const PASSWORD =
-  /(?:pass_?(?:words?|wd|phrase|code)|(?:store|key|require|ssh|db)pass|(?:bind|root|db)pwd?|masterauth|(?:^|_)psk)$/;
+  /(?:pass_?(?:words?|wd|phrase|code)|(?:store|key|require|ssh|db)pass|(?:bind|root|db)pwd?|masterauth|authtok|(?:^|_)psk)$/;
 const SHORT_PASSWORD = /(?:(?<!by|com|sur|tres|over|under|sub|multi|pre)pass|(?:^|_)pwd?)$/;
 const ACCOUNT =
   /(?:^|_)(?:db|database|sql|mysql|pg|postgres|mongo|redis|rabbitmq|mq|smtp|imap|e?mail|s?ftp|ssh|ldap|proxy|admin|root|user|login|auth|wifi|vpn|become|sudo|keystore|registry|docker)_/;

@@ -68,8 +68,8 @@ const FOLLOWING = /^[^\n]*(?:(?<=:\r?)\n[^\n]*)?/;
 
 /** No list of syntaxes and phrasings is complete, so a made-up word close to "password" is taken for one. */
 const nearby: SecretRule = {
-  hints: ["passw"],
-  pattern: /pass(?:word|wd|phrase)/gi,
+  hints: ["passw", "passphrase", "into users", "into accounts"],
+  pattern: /pass(?:word|wd|phrase)|insert into (?:users|accounts) values/gi,
   judge({ index, input }) {
     const before = lineBefore(input, index).slice(-NEARBY);
     const start = index - before.length;
@@ -102,7 +102,7 @@ const reversed: SecretRule = {
 const userAndPassword: SecretRule = {
   hints: ["login", "log in", "sign in", "cred"],
   pattern:
-    /\b(?:(?:log ?in|sign in)(?: with| as| using| is|:)|(?:credentials|creds)(?: for(?: [\w.-]{1,30}){1,3}?)?(?: are:?|:)?) `?[\w.@+-]{2,60}(?:`? \/ |`\/|[:/])/gi,
+    /\b(?:(?:log ?in|sign in)(?: with| as| using| is|:)|(?:credentials|creds)(?: for(?: [\w.-]{1,30}){1,3}?)?(?: are:?|:)?) `?[\w.@+-]{2,60}(?:`? \/ |`\/|[:/]|`? with )/gi,
   judge(match) {
     const value = readValue(match.input, endOf(match));
     const isPath = value.text.includes("/") || (/\w\/$/.test(match[0]) && /^[a-z_-]+\d?$/.test(value.text));
@@ -116,6 +116,13 @@ const pin = bySyntax(
   ["pin ", "pin:", "passcode"],
   /\b(?:PIN|[Pp]asscode)(?: code| number)?(?: is|:| =) (\d{4,8})\b/g,
   () => true,
+);
+
+const adminPair = bySyntax(
+  "password",
+  ["admin", "root"],
+  /(?:^|[\s"'`(])(?:admin|root)(?: \/ |[/:])([^\s"'`,;)]{8,40})/g,
+  looksMadeUp,
 );
 
 const OTHER_LANGUAGES = [
@@ -147,4 +154,4 @@ const translated: SecretRule = {
   },
 };
 
-export const PROSE_RULES: SecretRule[] = [statement, reversed, userAndPassword, pin, translated, nearby];
+export const PROSE_RULES: SecretRule[] = [statement, reversed, userAndPassword, adminPair, pin, translated, nearby];

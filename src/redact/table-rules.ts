@@ -47,8 +47,8 @@ const MOST_EMPTY_ROWS = 4;
 
 /** CSV, TSV, Markdown and the output of SQL clients. */
 const delimited: SecretRule = {
-  hints: ["passw", "secret", "token", "apikey", "api key", "api_key", "accesskey", "access key", "access_key"],
-  pattern: /(?:passw(?:or)?d|secret|token|(?:access|api|secret)[ _]?key)"? {0,30}(?:[,;|\t]|\r?\n)/gi,
+  hints: ["pass", "pwd", "secret", "token", "apikey", "api key", "api_key", "accesskey", "access key", "access_key"],
+  pattern: /(?:pass(?:w(?:or)?d)?|pwd|secret|token|(?:access|api|secret)[ _]?key)"? {0,30}(?:[,;|\t]|\r?\n)/gi,
   judge({ index, input }) {
     const start = index - lineBefore(input, index).length;
     const line = lineAt(input, start, LONGEST_HEADER);

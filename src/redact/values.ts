@@ -16,7 +16,7 @@ const TEMPLATE =
   /^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_:.]+|[a-z]+_\w+|\d)$|\$\{|^\$\(|\$\(\w+[ )]|\{\{|#\{|^<.*>|^[<{[][\w\s"'$%.:|,/?=[-]*(?:[>}\]]|$)|^%(?:\(|[sdvq](?![A-Za-z\d])|\w+%$)|\{\w*\}|^\\+$|^@\w+@$|^__\w+__$|^ENC[([]|^(?:op|vault|env|file|arn|ssm):/;
 const MASK = /\*{3}|x{5}|^x+$|\.{3}|…|•|\[redacted|^(.)\1*$/i;
 const STAND_IN =
-  /(?:^|[^a-z])(?:your|example|placeholder|dummy|fake|sample|redacted|todo|insert|replace)(?![a-z])|^your|change[_-]?(?:me|it|this)|[_-]here$|(?:^|[_-])(?:test|my|some|api)[_-](?:key|token|secret|password)$/i;
+  /(?:^|[^a-z])(?:your|example|placeholder|dummy|fake|sample|redacted|todo|insert|replace)(?![a-z])|^your|change[_-]?(?:me|it|this)(?!\d)|[_-]here$|(?:^|[_-])(?:test|my|some|api)[_-](?:key|token|secret|password)$/i;
 const NOT_A_VALUE =
   /^(?:true|false|null|nil|none|undefined|required|optional|string|str|text|bytes|boolean|number|hidden|empty|unset|include|omit|compat|files|same-origin|[<>=~^v]{0,2}\d+(?:\.[\dx]+){2,}(?:-[\w.]+)?|(?:(?:my|new)[_-]?)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token))$/i;
 
@@ -68,7 +68,7 @@ export function looksChosen(value: string): boolean {
 
 /** Addresses, versions, references, formats and the names of standards, which mix letters, digits and signs too. */
 const TECHNICAL =
-  /[/\\{}|]|@[\w-]+\.[a-z]|@[~^v]?\d+(?:\.|$)|^[#$@%&*.-]|%[\d.]*[a-z]\b|%[\dA-F]{2}|&#?\w+;|[!=]=|&&|\.[a-z]{1,4}(?:[:#]L?\d+)*$|^\w+(?:[=*:]\w+)+$|^(?:Test|Benchmark|PBKDF|Argon2|OAuth2|Auth0|Neo4j|Log4j|E2[eE]|K8s|I18n|1Password)/;
+  /[/\\{}|]|@[\w-]+\.[a-z]|@[~^v]?\d+\.|^[a-z-]+@v?\d\d?$|^[#$@%&*.-]|%[\d.]*[a-z]\b|%[\dA-F]{2}|&#?\w+;|[!=]=|&&|\.[a-z]{1,4}(?:[:#]L?\d+)*$|^\w+(?:[=*:]\w+)+$|^(?:Test|Benchmark|PBKDF|Argon2|OAuth2|Auth0|Neo4j|Log4j|E2[eE]|K8s|I18n|1Password)/;
 /** A sign that no name holds, a digit in place of a letter after a capital, or a capitalised word with a year. */
 const DISGUISED =
   /[A-Za-z\d][!@#$%^&*]|(?:^|-)[A-Z][a-z]*[013-57]+[a-z]+(?:[._-]|\d|$)|^[A-Z][a-z][A-Za-z._-]+\(?(?:19|20)\d\d\)?$/;

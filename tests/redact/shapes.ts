@@ -16,9 +16,9 @@ export interface Planted {
   secret: string;
 }
 
-/** A file of `samples/`. Each line has its credential between `«` and `»`, or is ordinary text. */
-export function readSamples(name: string): { credentials: Planted[]; ordinary: string[] } {
-  const texts = lines(readFileSync(join(import.meta.dir, "samples", name), "utf8"));
+/** Each line of the file has its credential between `«` and `»`, or is ordinary text. */
+export function readSamples(path: string): { credentials: Planted[]; ordinary: string[] } {
+  const texts = lines(readFileSync(path, "utf8"));
   const credentials = texts.flatMap((text) => {
     const [marked, secret] = /«(.*)»/.exec(text) ?? [];
     return marked && secret ? { frame: text.replace(marked, "§"), secret } : [];
@@ -26,7 +26,7 @@ export function readSamples(name: string): { credentials: Planted[]; ordinary: s
   return { credentials, ordinary: texts.filter((text) => !text.includes("«")) };
 }
 
-const EVERYDAY = readSamples("everyday.txt");
+const SAMPLES = readSamples(join(import.meta.dir, "samples.txt"));
 
 function planted(frames: string[], secrets: string[]): Planted[] {
   return frames.flatMap((frame) => secrets.map((secret) => ({ frame, secret })));
@@ -165,7 +165,7 @@ the signing key for staging is §
 `);
 
 export const CREDENTIALS: Planted[] = [
-  ...EVERYDAY.credentials,
+  ...SAMPLES.credentials,
   ...planted(ANY_PASSWORD, ["swordfish", "Summer.Rain2024", "p4ss/w0rd#9", "Tr0ub@dor!x", mixed(14)]),
   ...planted(CHOSEN_PASSWORD, ["hunter42", "Summer.Rain2024", "Tr0ub@dor!x", mixed(14)]),
   ...planted(KEYS, [hex(32), mixed(40)]),
@@ -243,4 +243,4 @@ Cookie: theme=dark; lang=en-GB
 session_id: 3f2b8c1e-7a4d-4e9b-b6a1-5c8d2e7f9a10
 encrypt("hello world")
 secretName: tls-cert-2024
-`).concat(EVERYDAY.ordinary);
+`).concat(SAMPLES.ordinary);
