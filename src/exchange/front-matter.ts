@@ -1,4 +1,5 @@
 import { messageOf, UserError } from "../base/errors.ts";
+import { fromInert } from "./inert.ts";
 
 export interface MarkdownNote {
   /** Empty for a note without front matter. */
@@ -10,7 +11,7 @@ const OPENING = /^---[ \t]*\n/;
 const MAX_SWELLING = 10;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 
-/** Splits Markdown into its front matter, which may be YAML or JSON, and the rest. */
+/** Splits Markdown into its front matter, which may be YAML or JSON, and the rest, with our escapes undone. */
 export function parseFrontMatter(markdown: string): MarkdownNote {
   // `trim` also takes off a byte-order mark.
   const text = markdown.replace(/\r\n?/g, "\n").trim();
@@ -22,7 +23,9 @@ export function parseFrontMatter(markdown: string): MarkdownNote {
   refuseSwelling(data, closing.index);
   // Prose between two horizontal rules is valid YAML too.
   if (typeof data !== "object" || Array.isArray(data)) return { data: {}, body: text };
-  return { data: { ...data }, body: rest.slice(closing.index + closing[0].length).trim() };
+  const body = rest.slice(closing.index + closing[0].length).trim();
+  const { escaped, ...fields }: Record<string, unknown> = { ...data };
+  return escaped === true ? { data: fields, body: fromInert(body) } : { data: { ...data }, body };
 }
 
 function parseYaml(yaml: string): unknown {

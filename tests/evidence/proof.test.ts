@@ -13,6 +13,15 @@ import { projectWith, prove } from "./proving.ts";
 const ONE_CALL = 'api = [{ path = "/" }]\n';
 const parse = (text: string | Uint8Array) => parseContract(Buffer.from(text), { PROOF_KEY: "key", SECRET: "s" });
 
+test("a report replaces an earlier report, and no other file", async () => {
+  await using app = loopbackServer();
+  const box = await projectWith(ONE_CALL);
+  for (let run = 0; run < 2; run++) await prove(box, app.origin, ["--html", "out.html"]);
+  writeFiles(box.cwd, { "index.html": "<h1>Mine</h1>" });
+  expect((await box.run(["proof", app.origin, "--html", "index.html"])).stderr).toContain("not an earlier report");
+  expect(await Bun.file(`${box.cwd}/index.html`).text()).toBe("<h1>Mine</h1>");
+});
+
 test("evidence is a note that goes stale with the files, and not with a commit, a report or a touch", async () => {
   await using app = loopbackServer();
   const box = await projectWith(ONE_CALL);

@@ -1,13 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UserError } from "../../base/errors.ts";
-import { requireInside, writeAtomically } from "../../clients/files.ts";
-import { foldersAbove, staysInside } from "../../verify/tree.ts";
-
-/** Marks a folder as ours, and lists the pages in it that the next export may replace. */
-const MARK = ".moorline-vault";
-/** What Finder, or Obsidian on creating a vault, leaves in a folder that its user takes for empty. */
-const CLUTTER = [".DS_Store", ".obsidian"];
+import { requireInside } from "../../clients/files.ts";
+import { foldersAbove } from "../../verify/tree.ts";
+import { addToMark, hashOfPage, type Listing, MARK, readMark, writeMark } from "./mark.ts";
+import { fillInHashes } from "./unhashed.ts";
 
 export interface Page {
   /** From the vault's root. */
@@ -15,37 +11,86 @@ export interface Page {
   render(): string;
 }
 
-/** Replaces the pages of the last export. What the user added, such as Obsidian's settings, stays. */
-export function writeVault(folder: string, pages: Page[], onProgress: (done: number) => void): void {
-  const earlier = new Set(earlierPages(folder));
-  const paths = new Set(pages.map(({ path }) => path));
-  const theirs = [...paths.difference(earlier)].find((path) => existsSync(join(folder, path)));
-  if (theirs) throw new UserError(`${join(folder, theirs)} was not written by an export, and is in the way. Move it.`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const all = [...earlier.union(paths)];
-  for (const parent of new Set(all.map(dirname))) if (parent !== ".") requireInside(folder, join(folder, parent));
-
-  // First, so that an export which is cut short leaves no page unlisted.
-  writeAtomically(join(folder, MARK), all.join("\n"));
-  for (const path of earlier) rmSync(join(folder, path), { force: true });
-  for (const [done, { path, render }] of pages.entries()) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), render(), { flag: "wx" });
-    onProgress(done);
-  }
-  const parents = new Set([...earlier].flatMap(foldersAbove).map((parent) => join(folder, parent)));
-  for (const parent of [...parents].sort().reverse()) {
-    if (existsSync(parent) && readdirSync(parent).length === 0) rmdirSync(parent);
-  }
-  writeAtomically(join(folder, MARK), [...paths].join("\n"));
+/** A file that was neither replaced nor deleted. */
+export interface Kept {
+  path: string;
+  /** It was edited; it was edited and the export has no such page any more; or it is the user's own. */
+  reason: "edited" | "orphaned" | "added";
 }
 
-function earlierPages(folder: string): string[] {
-  const stats = statSync(folder, { throwIfNoEntry: false });
-  if (!stats || (stats.isDirectory() && readdirSync(folder).every((name) => CLUTTER.includes(name)))) return [];
-  if (!existsSync(join(folder, MARK))) {
-    throw new UserError(`${folder} is in use and was not made by an export, so it is left alone. Name a new folder.`);
+export interface VaultContents {
+  pages: Page[];
+  /** The pages of the whole store, by which to tell what was edited in a vault of 0.1.0. */
+  allPages(): Page[];
+}
+
+const NOT_A_FILE = "not a file";
+
+/** Replaces or deletes only the files that are still as an export wrote them, and returns the others that it met. */
+export function writeVault(
+  folder: string,
+  { pages, allPages }: VaultContents,
+  onProgress: (done: number) => void,
+): Kept[] {
+  const earlier = readMark(folder);
+  const paths = new Set(pages.map(({ path }) => path));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const parent of new Set([...earlier.keys(), ...paths].map(dirname))) {
+    if (parent !== ".") requireInside(folder, join(folder, parent));
   }
-  const listed = readFileSync(join(folder, MARK), "utf8").split(/\r?\n/);
-  return listed.filter((path) => path.endsWith(".md") && staysInside(path));
+  fillInHashes(folder, earlier, allPages);
+  writeMark(folder, earlier);
+
+  const listing: Listing = new Map();
+  const kept: Kept[] = [];
+  // First, as a new page's name may differ from an old one's only in case.
+  for (const [path, hashes] of earlier) {
+    const present = paths.has(path) ? undefined : hashOfFile(join(folder, path));
+    if (!present) continue;
+    if (hashes.includes(present)) rmSync(join(folder, path));
+    else {
+      kept.push({ path, reason: "orphaned" });
+      listing.set(path, hashes);
+    }
+  }
+  for (const [done, { path, render }] of pages.entries()) {
+    const text = render();
+    const hash = hashOfPage(text);
+    const present = hashOfFile(join(folder, path));
+    const hashes = earlier.get(path);
+    if (present && present !== hash && !hashes?.includes(present)) {
+      kept.push({ path, reason: hashes ? "edited" : "added" });
+      if (hashes) listing.set(path, hashes);
+    } else {
+      if (present !== hash) writePage(folder, path, text, hash);
+      listing.set(path, [hash]);
+    }
+    onProgress(done);
+  }
+  removeEmptyFolders(folder, [...earlier.keys()]);
+  writeMark(folder, listing);
+  return kept;
+}
+
+function hashOfFile(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats && (stats.isFile() ? hashOfPage(readFileSync(path)) : NOT_A_FILE);
+}
+
+/** Listed first and then put in place whole, so that an export which is cut short leaves nothing that looks edited. */
+function writePage(folder: string, path: string, text: string, hash: string): void {
+  const draft = join(folder, `${MARK}.tmp`);
+  addToMark(folder, path, hash);
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  rmSync(draft, { force: true });
+  writeFileSync(draft, text, { flag: "wx" });
+  renameSync(draft, join(folder, path));
+}
+
+function removeEmptyFolders(folder: string, paths: string[]): void {
+  const parents = new Set(paths.flatMap(foldersAbove).map((parent) => join(folder, parent)));
+  for (const parent of [...parents].sort().reverse()) {
+    const isFolder = lstatSync(parent, { throwIfNoEntry: false })?.isDirectory();
+    if (isFolder && readdirSync(parent).length === 0) rmdirSync(parent);
+  }
 }

@@ -1,10 +1,11 @@
-import { isoTime } from "../../base/time.ts";
+import { isoTime, localMinuteWithZone } from "../../base/time.ts";
 import { linksOf } from "../../graph/links.ts";
 import type { Entry } from "../../memory/entry.ts";
 import { revisionsOf } from "../../memory/revisions.ts";
 import type { Store } from "../../store/store.ts";
 import { anchorOf } from "../../verify/anchors.ts";
-import { withFrontMatter } from "../markdown.ts";
+import { inert, inertLine } from "../inert.ts";
+import { escapedPage } from "../markdown.ts";
 
 /** The wiki link to an entry's page, if the vault has one. */
 export type WikiLinks = (seq: number | null | undefined) => string | undefined;
@@ -19,7 +20,7 @@ export function notePage(store: Store, entry: Entry, linkTo: WikiLinks): string 
     ...{ created: isoTime(entry.created_at), updated: isoTime(entry.updated_at) },
   };
   const sections = [section("Links", linkLines(store, entry, linkTo)), section("History", historyLines(store, entry))];
-  return withFrontMatter(properties, [text, ...sections.flat()].join("\n\n"));
+  return escapedPage(properties, [inert(text), ...sections.flat()].join("\n\n"));
 }
 
 function section(heading: string, lines: string[]): string[] {
@@ -30,7 +31,7 @@ function linkLines(store: Store, entry: Entry, linkTo: WikiLinks): string[] {
   const links = linksOf(store, entry).flatMap(({ source, target, type, reason }) => {
     const [other, verb] = [linkTo(source === entry.seq ? target : source), type.replace("_", " ")];
     if (!other) return [];
-    return `- ${source === entry.seq ? `${verb} ${other}` : `${other} ${verb} this`}${reason ? `: ${reason}` : ""}`;
+    return `- ${source === entry.seq ? `${verb} ${other}` : `${other} ${verb} this`}${reason ? `: ${inertLine(reason)}` : ""}`;
   });
   const successor = linkTo(store.value<number>("SELECT seq FROM entries WHERE id = ?", entry.superseded_by));
   return successor ? [`- superseded by ${successor}`, ...links] : links;
@@ -41,8 +42,8 @@ function historyLines(store: Store, entry: Entry): string[] {
   const revisions = revisionsOf(store, entry);
   if (revisions.length < 2) return [];
   const items = revisions.map(({ number, action, author, created_at, content: { text } }, index) => {
-    const head = `- Version ${number}: ${action}${author ? ` by ${author}` : ""}, ${isoTime(created_at)}`;
-    return text === revisions[index - 1]?.content.text ? head : `${head}\n${text.replace(/^/gm, "  > ")}`;
+    const head = `- Version ${number}: ${action}${author ? ` by ${inertLine(author)}` : ""}, ${localMinuteWithZone(created_at)}`;
+    return text === revisions[index - 1]?.content.text ? head : `${head}\n${inert(text).replace(/^/gm, "  > ")}`;
   });
   return items.reverse();
 }

@@ -1,6 +1,5 @@
 import { derivedId } from "../../base/ids.ts";
-import { oneLine } from "../../base/text.ts";
-import { isoTime } from "../../base/time.ts";
+import { isoTime, localDay, localMinuteWithZone } from "../../base/time.ts";
 import type { Scope } from "../../catalog/shelves.ts";
 import type { Fact } from "../../graph/fact.ts";
 import { allFacts } from "../../graph/facts.ts";
@@ -9,7 +8,8 @@ import { entriesBySeq, entryBySeq } from "../../memory/lookup.ts";
 import { projectBySeq } from "../../project/projects.ts";
 import type { Store } from "../../store/store.ts";
 import { exportedSeqs } from "../export.ts";
-import { fileNameFor, firstWords, withFrontMatter } from "../markdown.ts";
+import { inert, inertLine } from "../inert.ts";
+import { escapedPage, fileNameFor, firstWords } from "../markdown.ts";
 import type { Page } from "./folder.ts";
 import { notePage, type WikiLinks } from "./note-page.ts";
 
@@ -56,7 +56,7 @@ function topicsOf(store: Store, scope: Scope): Topic[] {
     const isTurn = kind === "message";
     const id = isTurn ? derivedId(project, session ?? entry.id) : entry.id;
     const topic = topics.getOrInsertComputed(id, () => {
-      const day = isTurn || kind === "diary" ? `${isoTime(created_at).slice(0, 10)} ` : "";
+      const day = isTurn || kind === "diary" ? `${localDay(created_at)} ` : "";
       const section = isTurn ? CONVERSATIONS : state !== "active" ? "retired" : kind === "diary" ? kind : `${kind}s`;
       return { project, section, name: day + fileNameFor(text, id, " "), seqs: [] };
     });
@@ -84,9 +84,9 @@ function indexPage(topics: Topic[], facts: Fact[], linkTo: WikiLinks): string {
   const sections = [...Map.groupBy(topics, ({ section }) => section)].map(([section, own]) =>
     [`## ${section}`, "", ...own.map(({ name }) => `- [[${name}]]`)].join("\n"),
   );
-  const day = (time: number | null): string => (time === null ? "" : isoTime(time).slice(0, 10));
+  const day = (time: number | null): string => (time === null ? "" : localDay(time));
   const rows = facts.map(({ subject, predicate, object, valid_from, valid_to, entry }) => {
-    const cells = [subject, predicate, object, day(valid_from), day(valid_to), linkTo(entry) ?? ""];
+    const cells = [...[subject, predicate, object].map(inertLine), day(valid_from), day(valid_to), linkTo(entry) ?? ""];
     return `| ${cells.map((cell) => cell.replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
   });
   const table = ["## facts", "", "| Subject | Predicate | Object | From | To | Source |", `|${" --- |".repeat(6)}`];
@@ -96,7 +96,8 @@ function indexPage(topics: Topic[], facts: Fact[], linkTo: WikiLinks): string {
 function conversationPage(turns: Entry[]): string {
   const [first] = turns;
   const body = turns.map(
-    ({ speaker, created_at, text }) => `### ${oneLine(speaker ?? "message")}, ${isoTime(created_at)}\n\n${text}`,
+    ({ speaker, created_at, text }) =>
+      `### ${inertLine(speaker ?? "message")}, ${localMinuteWithZone(created_at)}\n\n${inert(text)}`,
   );
-  return withFrontMatter({ session: first?.session, created: first && isoTime(first.created_at) }, body.join("\n\n"));
+  return escapedPage({ session: first?.session, created: first && isoTime(first.created_at) }, body.join("\n\n"));
 }

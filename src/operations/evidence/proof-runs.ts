@@ -3,8 +3,9 @@ import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
-import { globOf, readTreeState, withNewFiles } from "../../evidence/tree-state.ts";
+import { globOf, REPORT_START, readTreeState, withNewFiles } from "../../evidence/tree-state.ts";
 import { onProofRun } from "../../evidence/verdicts.ts";
+import { headOf } from "../../exchange/reading/files.ts";
 import { readHead } from "../../project/checkout.ts";
 import { loopbackOrigin } from "../../proof/app.ts";
 import { DEFAULT_CONTRACT, readContract, standInContract } from "../../proof/contract.ts";
@@ -64,8 +65,12 @@ export function reportOf(view: ProofView): string {
 /** Checked before a run, which may be long. */
 export function reportPath(given: string, { cwd }: Context): string {
   const path = resolve(cwd, given);
-  if (existsSync(dirname(path)) && !existsSync(`${path}/`)) return path;
-  throw new UserError(`${path} cannot be written. Name a file in a folder that exists.`);
+  if (!existsSync(dirname(path)) || existsSync(`${path}/`)) {
+    throw new UserError(`${path} cannot be written. Name a file in a folder that exists.`);
+  }
+  const head = headOf(path);
+  if (!head || head.startsWith(REPORT_START)) return path;
+  throw new UserError(`${path} is not an earlier report, and is left as it is. Name a new file.`);
 }
 
 export function saveReport(view: ProofView, path: string): ProofView {

@@ -1,9 +1,17 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { count } from "../../base/text.ts";
+import { count, oneLine } from "../../base/text.ts";
+import type { Kept } from "../../exchange/vault/folder.ts";
 import { GLOBAL } from "../../project/projects.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
+
+const WHY_KEPT: Record<Kept["reason"], string> = {
+  edited:
+    "with edits, which memory does not have. Save an edit with `moorline revise`; move or delete a file to get its page anew:",
+  orphaned: "with edits, whose page has been renamed or is no longer exported. Move or delete each when you are done:",
+  added: "of your own where a page would go. Move each and export again:",
+};
 
 export const exportEntries = defineOperation({
   name: "export",
@@ -27,11 +35,23 @@ export const exportEntries = defineOperation({
 
     const { vaultPages } = await import("../../exchange/vault/pages.ts");
     const { writeVault } = await import("../../exchange/vault/folder.ts");
-    const [folder, pages] = [resolve(cwd, vault), vaultPages(store, scope)];
-    writeVault(folder, pages, (done) => progress(`${done} of ${pages.length} pages written`));
-    return { vault: folder, pages: pages.length, warnings: emptiness };
+    const folder = resolve(cwd, vault);
+    const pages = vaultPages(store, scope);
+    const contents = { pages, allPages: () => vaultPages(store, { retired: true }) };
+    const kept = writeVault(folder, contents, (done) => progress(`${done} of ${pages.length} pages written`));
+    const written = pages.length - kept.filter(({ reason }) => reason !== "orphaned").length;
+    return { vault: folder, pages: written, kept, warnings: emptiness };
   },
   render: (result) =>
-    "vault" in result ? `Wrote ${count(result.pages, "page")} to ${result.vault}.` : [...result].join("\n"),
+    "vault" in result
+      ? [`Wrote ${count(result.pages, "page")} to ${result.vault}.`, ...keptLines(result.kept)].join("\n")
+      : [...result].join("\n"),
   notices: ({ warnings }) => warnings,
 });
+
+function keptLines(kept: Kept[]): string[] {
+  return [...Map.groupBy(kept, ({ reason }) => reason)].flatMap(([reason, files]) => [
+    `Kept ${count(files.length, "file")} ${WHY_KEPT[reason]}`,
+    ...files.map(({ path }) => `  ${oneLine(path)}`),
+  ]);
+}
