@@ -11,6 +11,7 @@ import { groupByRemote } from "./remote-groups.ts";
 
 /** Those that rightly stayed behind would otherwise be listed for good. */
 const UNDECIDED_SHOWN_MS = 30 * 24 * 60 * 60 * 1000;
+const UNDECIDED_LISTED = 20;
 
 export interface ProjectAdvice {
   /** Whether one folder is now given another's memory. */
@@ -76,7 +77,9 @@ function adviceOnUndecided(store: Store, { seq, id, name }: Project, places: Pla
   );
   if (ids.length === 0) return [];
   const folder = shellWord(oneLine(folderOfPlace(places.find(({ exists }) => exists)?.path ?? "")));
-  const detail = `When ${name} was parted, nothing told whose these were, so they stayed behind: ${ids.map(shortId).join(", ")}`;
+  const more = ids.length > UNDECIDED_LISTED ? ` and ${ids.length - UNDECIDED_LISTED} more` : "";
+  const listed = ids.slice(0, UNDECIDED_LISTED).map(shortId).join(", ") + more;
+  const detail = `When ${name} was parted, nothing told whose these were, so they stayed behind: ${listed}`;
   return [{ isLeak: true, detail, fix: `To move one, run \`moorline project split ${folder} --take ID\`.` }];
 }
 
