@@ -37,6 +37,10 @@ export function explainStoreError(error: unknown, path: string): unknown {
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
     return damagedError(path, messageOf(error), error);
   }
+  // A changed byte in a definition can leave it valid, under another name.
+  if (/^(no such (column|table):|table \w+ has no column named) /.test(messageOf(error))) {
+    return explained(`${path} may be damaged (${messageOf(error)}). Keep the file, and run \`moorline repair\`.`);
+  }
   if (/^SQLITE_(CANTOPEN|IOERR)/.test(code)) {
     return explained(`${path} cannot be used (${messageOf(error)}). Check the disk's space and the permissions.`);
   }

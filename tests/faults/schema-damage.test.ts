@@ -39,3 +39,17 @@ test("a damaged store of a newer schema is left for the version that knows it", 
   edit(await putAtRest(box), spoilDefinition);
   expect(await box.run(["repair", "--yes"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Upgrade") });
 });
+
+test("a byte that renames a column leads to repair", async () => {
+  const box = await sandbox();
+  await box.json(["remember", "kept"]);
+  edit(await putAtRest(box), (bytes) => {
+    bytes.write("  tixt", bytes.indexOf("  text TEXT", bytes.indexOf("CREATE TABLE entries")));
+    return bytes;
+  });
+  expect(await box.run(["remember", "more"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("moorline repair"),
+  });
+  expect(await box.json(["repair", "--yes"])).toMatchObject({ from_store: 1, lost: 0 });
+});
