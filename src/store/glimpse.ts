@@ -1,4 +1,3 @@
-import { SQLiteError } from "bun:sqlite";
 import { existsSync } from "node:fs";
 import { connectToRead, storePath } from "./store.ts";
 
@@ -16,7 +15,7 @@ export function columnOfStore(home: string, sql: string): string[] {
     using statement = db.prepare(sql);
     return statement.values().map(([value]) => String(value));
   } catch (error) {
-    if (error instanceof SQLiteError) return [];
+    if (error instanceof Error && error.name === "SQLiteError") return [];
     throw error;
   }
 }

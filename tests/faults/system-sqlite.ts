@@ -12,6 +12,7 @@ const { symbols: c } = dlopen(SQLITE_LIBRARY, {
   sqlite3_extended_errcode: signature("int", "ptr"),
   sqlite3_exec: signature("int", "ptr", "ptr", "ptr", "ptr", "ptr"),
   sqlite3_file_control: signature("int", "ptr", "ptr", "int", "ptr"),
+  sqlite3_serialize: signature("ptr", "ptr", "ptr", "ptr", "int"),
   sqlite3_get_autocommit: signature("int", "ptr"),
   sqlite3_total_changes: signature("int", "ptr"),
   sqlite3_last_insert_rowid: signature("i64", "ptr"),
@@ -92,6 +93,12 @@ export class Database {
 
   fileControl(operation: number, value: number) {
     c.sqlite3_file_control(this.handle, null, operation, Int32Array.of(value));
+  }
+
+  serialize() {
+    const size = new BigInt64Array(1);
+    const address = c.sqlite3_serialize(this.handle, terminated("main"), size, 0);
+    return Buffer.from(toArrayBuffer(address, 0, Number(size[0])));
   }
 
   close() {
