@@ -69,7 +69,7 @@ function read(given: string | number): Reading {
   const cause = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(String(given))
     ? "could put the day or the month first"
     : "is not a date";
-  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00.`);
+  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00:00Z.`);
 }
 
 function readText(text: string): Reading {
