@@ -10,31 +10,17 @@ const CALLEES = [
   "getConnection|mysqli?_connect|mysqli|(?:pymysql|MySQLdb)\\.connect|PDO|Sequelize|PlainAuth|ClientSecretCredential|create_(?:super)?user",
 ];
 
+const HINTS = `crypt( hashpw( hash( hashsync( auth( authenticate( authentication( credential( credentials( credentials.
+  password( login( signin( bind_s( basic( jwt. hmac( getconnection( connect( mysqli( pdo( sequelize( user( wifi. auth=`
+  .split(/\s+/)
+  .concat("auth =");
+
 /** One argument and its comma: strings, brackets one deep, and whatever else is no comma. */
 const ARGUMENT =
   /(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\([^()\n]{0,100}\)|\{[^{}]{0,200}\}|[^,"'(){}\n]){1,100},\s{0,40}/y;
 
 export const CALL_RULE: SecretRule = {
-  hints: [
-    "crypt",
-    "hashpw",
-    "auth",
-    "credential",
-    "password",
-    "login",
-    "signin",
-    "bind_s",
-    "basic",
-    "jwt.",
-    "hmac",
-    "getconnection(",
-    "_connect(",
-    "mysql",
-    "pdo(",
-    "sequelize(",
-    "user(",
-    "wifi.",
-  ],
+  hints: HINTS,
   pattern: new RegExp(`(?:${CALLEES.map((callees) => `(${callees})`).join("|")})\\(\\s{0,40}`, "g"),
   judge(match) {
     const { input } = match;

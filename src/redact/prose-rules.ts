@@ -13,12 +13,12 @@ import {
   namesSecret,
 } from "./values.ts";
 
-const PASSWORD = String.raw`pass(?:word|phrase|code)|\b(?:pwd?|pass)\b`;
-const KEY = "secret|token|(?:api|access|secret|licen[cs]e|signing|encryption|master|private|my|our|the|new) key";
+const KIND_OF_KEY = /\b(?:(api|access|secret|licen[cs]e|signing|encryption|master|private|my|our)|the|new) $/i;
 /** As in "the password for the staging database". */
 const OWNER = String.raw`(?: (?:for|of|to|on|in|at)(?: [\w.@'\x60/-]{1,40}){1,5}?)?`;
 const VERB =
   "(?:(?: (?:is|was|will be|should be|becomes|remains)|['’]s)(?: (?:now|still|just|currently|actually))?(?: (?:set|changed|reset) to)?:?|:| (?:has been )?(?:set |changed |reset |rotated )?to| (?:[-–—→]|->))";
+const LINK = `(${OWNER}${VERB})? (?:\\*\\*)?`;
 const ENDS_SENTENCE = /(?:[.,;!)]?(?:[\n"]|$)|[.,;] )/y;
 const WORDS_WITH_NUMBER = /^(?:[a-z]+[-/])*(?:\d+|[a-z]\d+)(?:[-/][a-z]+)+$|^[a-z]+-\d+$|^#\d+$/;
 
@@ -39,23 +39,35 @@ function isSpokenKey({ text, quoted }: Value, stated: boolean): boolean {
   return !/[\s=(]|:\/\//.test(text.replace(/={1,2}$/, "")) && (stated || quoted || !/^[a-f\d-]+$/.test(text));
 }
 
-const statement: SecretRule = {
-  hints: ["pass", "pwd", "pw ", "pw:", "pw'", "secret", "token", " key"],
-  pattern: new RegExp(`(?:(${PASSWORD})|(${KEY}))(${OWNER}${VERB})? (?:\\*\\*)?`, "gi"),
+const statedPassword: SecretRule = {
+  hints: ["pass", "pwd", "pw ", "pw:", "pw'"],
+  pattern: new RegExp(`p(?:ass(word|phrase|code)?|wd?)${LINK}`, "gi"),
   judge(match) {
-    const { 1: password, 2: key = "", 3: verb, input } = match;
+    const { 1: ending, 2: verb, index, input } = match;
     const value = readValue(input, endOf(match));
-    if (!password) {
-      if (/(?:next|page|sync|continuation)_?$/i.test(textBefore(input, match.index, 13))) return undefined;
-      const isStated = /^(?:the|new) /i.test(key) ? false : Boolean(verb) || key.includes(" ");
-      return isSpokenKey(value, isStated) ? secretOf(kindOfKey(key), value, input) : undefined;
-    }
-    // Tests and compilers have passes too.
-    if (/^(?:pass|pwd)$/i.test(password) && !(verb === " is" && isPassword(value, "possible"))) return undefined;
+    if (!ending && /\w/.test(input.charAt(index - 1))) return undefined;
+    // Tests and compilers have passes too, and `pwd` is a command.
+    const isPw = /^pw[^d]/i.test(match[0]);
+    if (!ending && !isPw && !(verb === " is" && isPassword(value, "possible"))) return undefined;
     // After "to" or a colon comes a plain word too often: "send the password to support".
     const isStated =
       /\b(?:is|was|be)\b|'s$/.test(verb ?? "") || (verb !== undefined && (value.quoted || /\d/.test(value.text)));
     return isSpokenPassword(value, isStated, input) ? secretOf("password", value, input) : undefined;
+  },
+};
+
+const statedKey: SecretRule = {
+  hints: ["secret", "token", " key"],
+  pattern: new RegExp(`(secret|token|key)${LINK}(?=\\S{16})`, "gi"),
+  judge(match) {
+    const { 1: noun = "", 2: verb, index, input } = match;
+    const before = textBefore(input, index, 16);
+    const [qualifier = "", telling] = KIND_OF_KEY.exec(before) ?? [];
+    const isKey = /^key/i.test(noun);
+    if (isKey ? !qualifier : /(?:next|page|sync|continuation)_?$/i.test(before)) return undefined;
+    const value = readValue(input, endOf(match));
+    const isSecret = isSpokenKey(value, Boolean(isKey ? telling : verb));
+    return isSecret ? secretOf(kindOfKey(qualifier + noun), value, input) : undefined;
   },
 };
 
@@ -154,4 +166,13 @@ const translated: SecretRule = {
   },
 };
 
-export const PROSE_RULES: SecretRule[] = [statement, reversed, userAndPassword, adminPair, pin, translated, nearby];
+export const PROSE_RULES: SecretRule[] = [
+  statedPassword,
+  statedKey,
+  reversed,
+  userAndPassword,
+  adminPair,
+  pin,
+  translated,
+  nearby,
+];

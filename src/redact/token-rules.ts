@@ -75,6 +75,8 @@ export const TOKEN_SHAPES: TokenShape[] = [
 
 // In quoted JSON and in URLs, the character before a token is often the end of an escape such as `\n` or `%3D`.
 const TOKEN_START = String.raw`(?:\b|_|\\[nrt]|%[\dA-F]{2})`;
+/** No token is shorter, and this spares most words the trial of every shape. */
+const LONG_ENOUGH = String.raw`(?=[\w.:/+~-]{15})`;
 const PLACEHOLDER_TOKEN = /x{10}|X{10}|EXAMPLE$|[_-](?:your|YOUR)[_-]|[_-](?:here|HERE)$/;
 
 /** As in htpasswd, shadow files and tables of users. A hash of a weak password is as good as the password. */
@@ -87,7 +89,7 @@ export const PASSWORD_HASH_RULE: SecretRule = {
 
 /** One pass for all shapes: a pass for each would cost sixty times as much. */
 export const TOKEN_RULE: SecretRule = {
-  pattern: new RegExp(`${TOKEN_START}(${TOKEN_SHAPES.map(({ shape }) => shape.source).join("|")})`, "g"),
+  pattern: new RegExp(`${TOKEN_START}${LONG_ENOUGH}(${TOKEN_SHAPES.map(({ shape }) => shape.source).join("|")})`, "g"),
   judge(match) {
     const [, value = ""] = match;
     const token = TOKEN_SHAPES.find(({ shape }) => shape.exec(value)?.index === 0);
