@@ -48,7 +48,8 @@ export function survey(file: PageFile): Survey {
   if (!isOurs) return { version: undefined, trees: [], children };
 
   const stated = new Map(best.trees.map((tree) => [tree.name, statedRoot(tree, schemaText)]));
-  const chosen = chooseRoots(best.trees, stated, roots, [best.trees, treesAfterVacuum(best.version)]);
+  const restored = Array.from({ length: best.version }, (_, age) => treesAfterVacuum(best.version - age, best.version));
+  const chosen = chooseRoots(best.trees, stated, roots, [best.trees, ...restored]);
   const trees = best.trees.map((tree) => {
     const rootpage = chosen.get(tree.name) ?? 0;
     return { ...tree, rootpage: rootpage > 1 && rootpage <= file.count() ? rootpage : 0 };
@@ -88,7 +89,8 @@ function statedRoot({ type, name, tbl_name }: Tree, schemaText: string): number 
 
 /**
  * A stated root stands if it is the usual one, or a root of the right sort that no other tree claims. The other trees
- * share out the roots that are left: each takes its usual one, and the rest go in the order in which they were made.
+ * share out the roots that are left: in their usual order if there are as many roots as trees, since a later migration's
+ * tables lie behind the data, and otherwise each takes its usual one.
  */
 function chooseRoots(
   trees: Tree[],
@@ -105,7 +107,7 @@ function chooseRoots(
   const free = new Map(roots);
   const chosen = new Map<string, number>();
   const choose = (pick: (tree: Tree) => number | false | undefined): void => {
-    for (const tree of trees) {
+    for (const tree of layout.toSorted((a, b) => a.rootpage - b.rootpage)) {
       const root = !chosen.has(tree.name) && pick(tree);
       if (!root) continue;
       chosen.set(tree.name, root);
@@ -113,15 +115,17 @@ function chooseRoots(
     }
   };
   const ifFree = (tree: Tree, root = 0): number | false => free.get(root) === storedAs(tree) && root;
-
-  choose(({ name }) => stated.get(name) === usual.get(name) && stated.get(name));
-  choose((tree) => claims.get(stated.get(tree.name) ?? 0)?.length === 1 && ifFree(tree, stated.get(tree.name)));
-  choose((tree) => ifFree(tree, usual.get(tree.name)));
-  choose((tree) => {
+  const nextInOrder = (tree: Tree): number | false | undefined => {
     const left = [...free.keys()].filter((root) => ifFree(tree, root));
     const wanting = trees.filter((other) => !chosen.has(other.name) && storedAs(other) === storedAs(tree));
     return left.length === wanting.length && left[0];
-  });
+  };
+
+  choose(({ name }) => stated.get(name) === usual.get(name) && stated.get(name));
+  choose((tree) => claims.get(stated.get(tree.name) ?? 0)?.length === 1 && ifFree(tree, stated.get(tree.name)));
+  choose(nextInOrder);
+  choose((tree) => ifFree(tree, usual.get(tree.name)));
+  choose(nextInOrder);
   // The root itself may be the damaged page.
   choose(({ name }) => ![...chosen.values()].includes(stated.get(name) ?? 0) && stated.get(name));
   return chosen;
@@ -138,10 +142,11 @@ function treesByVersion(): Tree[][] {
   });
 }
 
-/** As they lie in a store that began as a backup. */
-function treesAfterVacuum(version: number): Tree[] {
+/** As they lie in a store that began as a backup of `backupVersion`, and was then migrated. */
+function treesAfterVacuum(backupVersion: number, version: number): Tree[] {
   using model = new Database(":memory:");
-  for (const migration of MIGRATIONS.slice(0, version)) model.run(migration);
+  for (const migration of MIGRATIONS.slice(0, backupVersion)) model.run(migration);
   model.run("VACUUM");
+  for (const migration of MIGRATIONS.slice(backupVersion, version)) model.run(migration);
   return model.query<Tree, []>(TREES).all();
 }

@@ -11,6 +11,7 @@ const origins = Object.keys(ORIGINS);
 test.each([
   ...Object.keys(SCHEMA_HARMS).map((harm, index) => [harm, origins[index % origins.length]]),
   ["a byte of a definition", "released"],
+  ["a whole page", "upgraded"],
 ])("damage to %s costs a %s store no row", async (harm, origin) => {
   expect((await sweepSchema(origin, harm, 3, 1)).failures).toEqual([]);
 });
