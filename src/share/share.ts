@@ -113,8 +113,8 @@ function refuseUnshareable({ id, kind, project }: Entry, here: number): void {
 }
 
 /** A note that was stored before the rules knew its kind of secret would carry it into the file, and its name. */
-function refuseSecrets({ id, text }: Entry): void {
-  const { found } = redactSecrets(text);
+function refuseSecrets({ id, text, topic, tags }: Entry): void {
+  const found = [...new Set([text, topic ?? "", ...tags].flatMap((each) => redactSecrets(each).found))];
   if (found.length === 0) return;
   throw new UserError(
     `${shortId(id)} holds a secret (${found.join(", ")}), so it is not shared. Save it again, which redacts it, and purge this one.`,

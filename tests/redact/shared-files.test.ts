@@ -32,7 +32,11 @@ test("a credential reaches no name, topic or tag of a shared file or a vault's p
   expect([...shared, ...namesAndTexts(join(user.root, "vault"))].filter((text) => LEAK.test(text))).toEqual([]);
 });
 
-test.each([["text", NOTES[0]]])("a note whose %s was stored unredacted is not shared", async (column, value) => {
+test.each([
+  ["text", NOTES[0]],
+  ["topic", NOTES[1]],
+  ["tags", JSON.stringify([NOTES[2]])],
+])("a note whose %s was stored unredacted is not shared", async (column, value) => {
   const user = await sandbox();
   user.commit({ "README.md": "A project.\n" });
   const { id } = await user.json(["remember", "Staging has a database of its own."]);
