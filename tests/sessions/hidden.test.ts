@@ -63,14 +63,14 @@ describe.each(TRANSCRIPT_BUILDERS)("a backfill of %s", (_name, start) => {
     const user = await sandbox();
     start({ cwd: user.cwd })
       .user("Check the settings")
-      .command("cat .env", "MODE=production\nSHARD=plover-canary\n# error: marmot", 1)
+      .command("cat .env", "MODE=production\nSHARD=plover-canary\nDB_PASS=red fox den\n# error: marmot", 1)
       .command("grep -rn SHARD .", "./.env.local:2:# wombat\n./src/a.ts:9:const shard = 1;")
-      .assistant("It runs in production on plover-canary.")
+      .assistant("It runs in production on plover-canary, with red fox den.")
       .save(user.userHome);
     await backfill(user);
     expect(await traces(user, "plover", "marmot", "wombat")).toEqual([]);
     expect(await holders(user, "const shard = 1")).toContain("the archive");
-    expect(said(user).at(-1)).toBe("assistant: It runs in production on [redacted secret].");
+    expect(said(user).at(-1)).toBe("assistant: It runs in production on [redacted secret], with [redacted secret].");
   });
 });
 
@@ -227,9 +227,11 @@ test("a note repeats nothing that it hides itself, through the tools or the dash
   const post = (name: string, input: object) =>
     fetch(`${dashboard.url}api/${name}`, { method: "POST", body: JSON.stringify(input) });
   for (const [index, send] of [call, post].entries()) {
-    await send("remember", { text: `Door ${index}: ${TOLD}, so type ${PASSWORD} <private>says Zorblatt</private>` });
+    await send("remember", {
+      text: `Door ${index}: ${TOLD}.\nConnected with ${PASSWORD} <private>says Zorblatt</private>`,
+    });
     const [[id, text]] = user.sql("SELECT id, text FROM entries ORDER BY seq DESC") as [string[]];
-    expect(text).toEndWith("so type [redacted secret]");
+    expect(text).toEndWith("Connected with [redacted secret]");
     await send("revise", { id, text: `Gate ${index} <private>is Quuxly's</private>needs Quuxly` });
   }
   expect((await user.found("gate")).sort()).toEqual([0, 1].map((index) => `Gate ${index} needs [redacted private]`));

@@ -7,6 +7,7 @@ const SEPARATOR = /^[;&|\n()`]$/;
 /** The line that opens a here-document, the word that ends it, and its text. */
 const HERE_DOCUMENT = /^((?=[^\n]*?<<-? ?["']?(\w+))[^\n]*\n)([\s\S]*?)(?=^\s*\2$|$(?![\s\S]))/gm;
 const WRITTEN_FILE = /(?:>|\btee (?:-a )?) ?["']?([^\s"';&|<>]{1,300})/g;
+const ASSIGNMENT = /\b(\w{1,80})=["']?([^\s"';&|]{1,300})/g;
 const LONGEST_PATH = 300;
 
 const PRELUDE = /^(?:\w+=.*|[!{]|sudo|time|command|if|then|else|do|while)$/;
@@ -33,13 +34,13 @@ export function commandLine(command: unknown): string {
 export function printsSecretFile(command: string): boolean {
   const isScript = (opening: string): boolean => !/\b(?:cat|tee|git|gh)\b/.test(opening);
   const code = command.replace(HERE_DOCUMENT, (whole, opening) => (isScript(opening) ? whole : opening));
-  return stepsOf(code).some(([given = "", ...words]) => {
+  return stepsOf(withSecretVariables(code)).some(([given = "", ...words]) => {
     const program = given.slice(given.lastIndexOf("/") + 1);
     const isSourced = (program === "source" || program === ".") && PRINTS_VARIABLES.test(code);
     const isSubstituted = words.some((word) => /\$\((?:cat |grep |<)[^<]/.test(word));
     const isSilent = program === "git" ? !words.some((word) => GIT_THAT_PRINTS.test(word)) : SILENT.test(program);
     if (isSilent && !isSourced && !isSubstituted) return false;
-    const pattern = TAKES_A_PATTERN.test(program) ? words.findIndex((word) => !/^(?:-|\d+$)/.test(word)) : -1;
+    const pattern = TAKES_A_PATTERN.test(program) ? patternAmong(words) : -1;
     const isLoaded = (index: number): boolean =>
       LOADS_THE_FILE.test(words[index] ?? "") || LOADS_THE_FILE.exec(words[index - 1] ?? "")?.[1] === "";
     const files = words.filter((_, index) => index !== pattern && !isLoaded(index));
@@ -59,6 +60,19 @@ export function rewriteSecretWrites(command: string, replace: (text: string) => 
       /\b((?:echo|printf) )((?:"[^"]*"|'[^']*'|[^"'>|;&\n])+?)( ?(?:>>?|\| ?tee (?:-a )?) ?[^\s;&|]+)/g,
       (whole, program, text, target) => (writes(target) ? `${program}${replace(text)}${target}` : whole),
     );
+}
+
+/** Its index, or -1 if an option gives the pattern, so that every other word is a file. */
+function patternAmong(words: string[]): number {
+  if (words.some((word) => /^(?:-e.|-f$|--regexp=|--file\b)/.test(word))) return -1;
+  return words.findIndex((word, index) => !word.startsWith("-") && !/^-[ABCmgt]$/.test(words[index - 1] ?? ""));
+}
+
+/** Puts the file for `$F` after `F=.env`. */
+function withSecretVariables(code: string): string {
+  const assigned = [...code.matchAll(ASSIGNMENT)].filter(([, , path = ""]) => namesSecretFile(path, false));
+  const paths = new Map(assigned.map(([, name, path]) => [name, path]));
+  return paths.size > 0 ? code.replace(/\$\{?(\w+)\}?/g, (whole, name) => paths.get(name) ?? whole) : code;
 }
 
 function stepsOf(command: string): string[][] {

@@ -1,4 +1,5 @@
 // A conversation shares its hidden values with its kin: its subagents and forks, and those that it came from.
+import { statSync } from "node:fs";
 import { codeOf } from "../../base/errors.ts";
 import { findOriginTranscript, locateTranscript, transcriptKey } from "../../clients/transcripts/find.ts";
 import type { TranscriptClient } from "../../clients/transcripts/types.ts";
@@ -13,6 +14,10 @@ export interface Scanned {
   path: string;
   conversation: string;
 }
+
+/** Values just read, by path. Without this, each of many subagents would have the files of all the others read again. */
+const recent = new Map<string, { state: string; values: HiddenValues }>();
+const RECENT_MS = 60_000;
 
 export function kinOf(store: Store, ids: string[]): string[] {
   const sql = `WITH RECURSIVE kin (id) AS (
@@ -39,7 +44,18 @@ export async function scanAndNote(
   const key = transcriptKey(client, path);
   const saved = store.value<string>("SELECT progress FROM transcript_scans WHERE key = ?", key);
   const before: ScanProgress | undefined = saved ? JSON.parse(saved) : undefined;
+  const { size, mtimeMs } = statSync(path);
+  const stateAt = (progress: string | undefined): string => `${size} ${mtimeMs} ${progress}`;
+  const known = recent.get(path);
+  if (before && known?.state === stateAt(saved)) {
+    hidden.add(known.values);
+    return before.offset;
+  }
   const scan = await scanTranscript(client, path, before, giveWay);
+  if (scan.progress?.rows.length) {
+    recent.set(path, { state: stateAt(JSON.stringify(scan.progress)), values: scan.values });
+    setTimeout(() => recent.delete(path), RECENT_MS).unref();
+  }
   const isSweepDue = hidden.add(scan.values) && scan.hasLearnt;
   if (!scan.progress || scan.progress === before) return before?.offset ?? 0;
   store.writeDerived(() =>

@@ -14,7 +14,8 @@ const NAME_OF_TWO_WORDS = /(?<![\p{L}\p{N}])(?=(\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+))/gu
 const NAME_OF_ONE_WORD = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}(?!\p{L})|\b(?:Bill|Chase|Drew|Mark)\b/gu;
 /** A line of a settings file, also as a diff or a numbered listing shows it. */
 const SETTING =
-  /^[\s\d→+"'-]{0,40}(?:export )?([A-Za-z_][\w.-]{0,80})["']? ?[=:] *["']?([^\s"']{6,300})["',]*(?: +#.*)?$/gm;
+  /^[ \t\d→+"'-]{0,40}(?:export )?([A-Za-z_][\w.-]{0,80})["']? ?[=:] {0,40}["']?([^\s"'][^\n\r"']{3,299}?)["',]{0,3}(?: {1,40}#.*)?$/gm;
+const NAME_OF_A_SECRET = /(?:^|[_.-])(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|pin)$/i;
 
 /** A quotation this long is of the span, however common its words. */
 const PHRASE_WORDS = 5;
@@ -41,6 +42,8 @@ export function valuesInToolText(text: string): HiddenValue[] {
 export function valuesInSecretFile(text: string): HiddenValue[] {
   const generated = (text.match(/[A-Za-z\d]{8,300}/g) ?? []).filter((run) => /\d[A-Za-z]+\d|[a-z]\d+[A-Z]/.test(run));
   const settings = [...text.matchAll(SETTING)].flatMap(([, name = "", value = ""]) => {
+    if (NAME_OF_A_SECRET.test(name) && !/^[./~$]/.test(value)) return value;
+    if (value.includes(" ")) return [];
     const isVariable = name === name.toUpperCase();
     const isTelling = isVariable && !/^[./~$]|:\/\//.test(value) && value.length >= 8 && !isOfCommonWords(value);
     return isTelling || generated.some((run) => value.includes(run)) ? value : [];
