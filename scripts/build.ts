@@ -45,7 +45,7 @@ const { values } = parseArgs({
     target: { type: "string", default: HOST },
     outfile: { type: "string" },
     url: { type: "string", default: "" },
-    entry: { type: "string", default: join(ROOT, "src/main.ts") },
+    entry: { type: "string", default: join(ROOT, "src/app/main.ts") },
   },
 });
 const isHost = values.target === HOST;

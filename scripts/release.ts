@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
+import { archiveOf, folderOf, isSafeAddress, SUMS_FILE, TARGETS, VERSION_FILE } from "../src/app/upgrade/layout.ts";
 import { VERSION } from "../src/base/self.ts";
-import { archiveOf, folderOf, isSafeAddress, SUMS_FILE, TARGETS, VERSION_FILE } from "../src/release/layout.ts";
 import { thirdPartyLicences } from "./release/licences.ts";
 
 const ROOT = join(import.meta.dir, "..");

@@ -1,13 +1,13 @@
 // Usage: bun run docs
 // Writes the two pages of the manual that follow from the definitions. A test fails when they are out of date.
 import { join } from "node:path";
+import { parametersOf } from "../src/app/cli/arguments.ts";
+import type { Command } from "../src/app/cli/command.ts";
+import { describeParameter, examplesOf, usageOf } from "../src/app/cli/help.ts";
+import { allCommands } from "../src/app/cli/run.ts";
 import { PER_PROJECT } from "../src/base/config-keys.ts";
 import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
-import { parametersOf } from "../src/cli/arguments.ts";
-import type { Command } from "../src/cli/command.ts";
-import { describeParameter, examplesOf, usageOf } from "../src/cli/help.ts";
-import { allCommands } from "../src/cli/run.ts";
-import { OPERATIONS } from "../src/operations/index.ts";
+import { OPERATIONS } from "../src/operations/all.ts";
 import { toolName } from "../src/operations/operation.ts";
 
 const GENERATED = "<!-- Written by `bun run docs`. Edit the definitions, not this page. -->";

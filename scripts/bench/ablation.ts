@@ -4,10 +4,10 @@
 // this process against the executable's worker, since there are tens of thousands.
 import { parseArgs } from "node:util";
 import { loadSettings } from "../../src/base/settings.ts";
-import { requireProject } from "../../src/project/projects.ts";
-import { STAGES } from "../../src/search/pipeline.ts";
-import { search } from "../../src/search/search.ts";
-import { openStore } from "../../src/store/store.ts";
+import { STAGES } from "../../src/search/rank/pipeline.ts";
+import { search } from "../../src/search/rank/search.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { requireProject } from "../../src/store/projects/projects.ts";
 import { loadProjectNotes } from "../../tests/support/project-notes.ts";
 import type { Sandbox } from "../../tests/support/sandbox.ts";
 import { importLinesOf, readEvalSets } from "./eval-sets.ts";

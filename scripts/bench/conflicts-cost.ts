@@ -1,12 +1,12 @@
 // The CPU time that the graph adds to the worker, a save and a search, in a store of real paragraphs. Linux only.
 // Usage: bun scripts/bench/conflicts-cost.ts [NOTES] [FACTS]
 import { readFileSync } from "node:fs";
-import { conflictsOf, conflictsOnSave } from "../../src/graph/conflicts.ts";
-import { addFact } from "../../src/graph/facts.ts";
-import { factsAbout } from "../../src/graph/facts-in-query.ts";
-import { spreadOverLinks } from "../../src/graph/page-rank.ts";
-import { saveNote } from "../../src/memory/save.ts";
-import { openStore } from "../../src/store/store.ts";
+import { conflictsOf, conflictsOnSave } from "../../src/knowledge/graph/conflicts.ts";
+import { addFact } from "../../src/knowledge/graph/facts.ts";
+import { factsAbout } from "../../src/knowledge/graph/facts-in-query.ts";
+import { spreadOverLinks } from "../../src/knowledge/graph/page-rank.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { saveNote } from "../../src/store/entries/save.ts";
 import { corpus, questions } from "./corpus.ts";
 import { benchHome, fill } from "./stores.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
 import { SETTINGS } from "../../src/base/setting-table.ts";
-import { findModel } from "../../src/embed/models.ts";
+import { findModel } from "../../src/models/embed/models.ts";
 import { EXECUTABLE } from "../../tests/support/sandbox.ts";
 import { corpus, questions } from "./corpus.ts";
 import { benchEmbedder, benchEmbedding } from "./embedding.ts";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { SETTINGS } from "../../src/base/setting-table.ts";
-import { type Embedder, loadEmbedder } from "../../src/embed/embedder.ts";
-import { findModel, type Model, pathEndingIn } from "../../src/embed/models.ts";
+import { type Embedder, loadEmbedder } from "../../src/models/embed/embedder.ts";
+import { findModel, type Model, pathEndingIn } from "../../src/models/embed/models.ts";
 import { testModels } from "../../tests/support/models.ts";
 import { askPeer } from "./python.ts";
 

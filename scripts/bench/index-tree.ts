@@ -3,8 +3,8 @@
 import { cpSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { skipReasonByName } from "../../src/code/file-rules.ts";
-import { languageOf } from "../../src/code/parse/languages.ts";
+import { skipReasonByName } from "../../src/knowledge/code/file-rules.ts";
+import { languageOf } from "../../src/knowledge/code/parse/languages.ts";
 import { benchHome } from "./stores.ts";
 import { millisecondsOf, percentile, race } from "./timing.ts";
 

@@ -1,10 +1,10 @@
 // What redaction misses, what it removes from ordinary conversations, and how fast it is.
-// Usage: bun scripts/bench/redaction.ts SAMPLES FOLDER [--against OTHER_CHECKOUT] [--list]
+// Usage: bun scripts/bench/redaction.ts SAMPLES FOLDER [--against OTHER_SECRETS_TS] [--list]
 // SAMPLES is a file like tests/redact/samples.txt, and FOLDER holds transcripts in JSON Lines, at any depth.
 // `--list` prints each miss and each distinct hit.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { redactSecrets } from "../../src/redact/secrets.ts";
+import { redactSecrets } from "../../src/base/redact/secrets.ts";
 import { type Planted, readSamples } from "../../tests/redact/shapes.ts";
 import { show } from "./report.ts";
 import { race } from "./timing.ts";
@@ -64,7 +64,7 @@ function report(measure: string, wrong: string[], of: number): void {
 const strings = await readStrings(folder);
 const megabytes = strings.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6;
 const builds: Record<string, Redact> = { ours: redactSecrets };
-if (options.against) builds.other = (await import(resolve(options.against, "src/redact/secrets.ts"))).redactSecrets;
+if (options.against) builds.other = (await import(resolve(options.against))).redactSecrets;
 const { credentials, ordinary } = readSamples(samples);
 
 for (const [build, redact] of Object.entries(builds)) {

@@ -5,7 +5,7 @@
 import { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { packVectors, SCALE_BYTES } from "../../src/embed/quantise.ts";
+import { packVectors, SCALE_BYTES } from "../../src/models/embed/quantise.ts";
 import { EXECUTABLE, type Sandbox } from "../../tests/support/sandbox.ts";
 import { corpus, questions } from "./corpus.ts";
 import { type Connection, connect, megabytes } from "./mcp-client.ts";

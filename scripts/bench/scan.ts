@@ -8,9 +8,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { SETTINGS } from "../../src/base/setting-table.ts";
-import { findModel, type Model, modelKey } from "../../src/embed/models.ts";
-import { countPassages } from "../../src/embed/quantise.ts";
-import { VectorIndex } from "../../src/embed/vector-index.ts";
+import { findModel, type Model, modelKey } from "../../src/models/embed/models.ts";
+import { countPassages } from "../../src/models/embed/quantise.ts";
+import { VectorIndex } from "../../src/models/embed/vector-index.ts";
 import { benchEmbedder, embedText } from "./embedding.ts";
 import { askPeer } from "./python.ts";
 

@@ -5,8 +5,8 @@ import { join, resolve } from "node:path";
 const ROOT = join(import.meta.dir, "../..");
 const RULE = "=".repeat(80);
 const BUNDLES = [
-  { entrypoints: [join(ROOT, "src/main.ts")], target: "bun" },
-  { entrypoints: [join(ROOT, "src/dashboard/page/index.html")], target: "browser" },
+  { entrypoints: [join(ROOT, "src/app/main.ts")], target: "bun" },
+  { entrypoints: [join(ROOT, "src/app/dashboard/page/index.html")], target: "browser" },
 ] satisfies Bun.BuildConfig[];
 
 /** The holders of the MIT-licensed packages that come with no licence file. Any other such package stops a release. */

@@ -7,5 +7,5 @@ const { execPath } = process;
 
 /** The argument list that starts this program again, from the executable or from source. */
 export function selfCommand(): string[] {
-  return Bun.isStandaloneExecutable ? [execPath] : [execPath, `${import.meta.dir}/../main.ts`];
+  return Bun.isStandaloneExecutable ? [execPath] : [execPath, `${import.meta.dir}/../app/main.ts`];
 }

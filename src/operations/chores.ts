@@ -1,19 +1,16 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
-import { CODE_CHORES } from "../code/chores.ts";
-import { backUpIfDue } from "../exchange/backup/schedule.ts";
-import { takeWorkerLock } from "../ipc/worker-lock.ts";
-import { LLM_CHORES, queueDistilling } from "../llm/chores.ts";
-import { tendMetrics } from "../metrics/upkeep.ts";
-import { absorbSpool } from "../sessions/absorb.ts";
-import { CAPTURE_JOB, nextCapture } from "../sessions/capture-queue.ts";
-import { SESSION_CHORES } from "../sessions/chores.ts";
-import { traceFault } from "../sessions/faults.ts";
-import { queueRetentionIfDue } from "../sessions/retention.ts";
-import { spooled } from "../sessions/spool.ts";
-import { SHARE_CHORES } from "../share/chores.ts";
-import { isPassing } from "../store/errors.ts";
-import type { Job } from "../store/jobs.ts";
+import { LLM_CHORES, queueDistilling } from "../extras/assist/chores.ts";
+import { CODE_CHORES } from "../knowledge/code/chores.ts";
+import { absorbSpool } from "../knowledge/sessions/absorb.ts";
+import { BACKFILL_JOB, CAPTURE_JOB, nextCapture } from "../knowledge/sessions/capture-queue.ts";
+import { SESSION_CHORES } from "../knowledge/sessions/chores.ts";
+import { traceFault } from "../knowledge/sessions/faults.ts";
+import { tendMetrics } from "../knowledge/sessions/metrics/upkeep.ts";
+import { queueRetentionIfDue } from "../knowledge/sessions/retention.ts";
+import { spooled } from "../knowledge/sessions/spool.ts";
+import { isPassing } from "../store/db/errors.ts";
+import type { Job } from "../store/db/jobs.ts";
 import {
   type Chore,
   type ChoreContext,
@@ -23,9 +20,12 @@ import {
   nextJobs,
   PRIORITY,
   pendingJobs,
-} from "../store/jobs.ts";
-import type { Store } from "../store/store.ts";
-import { PROJECT_CHORES } from "../transfer/regroup.ts";
+} from "../store/db/jobs.ts";
+import type { Store } from "../store/db/store.ts";
+import { takeWorkerLock } from "../store/ipc/worker-lock.ts";
+import { PROJECT_CHORES } from "../transfer/projects/regroup.ts";
+import { backUpIfDue } from "../transfer/repair/backup/schedule.ts";
+import { SHARE_CHORES } from "../transfer/share/chores.ts";
 
 /** The jobs that need no model, by kind. */
 const CHORES: Record<string, Chore> = {
@@ -34,6 +34,7 @@ const CHORES: Record<string, Chore> = {
   ...SHARE_CHORES,
   ...LLM_CHORES,
   ...PROJECT_CHORES,
+  [BACKFILL_JOB]: async (job, context) => (await import("../transfer/backfill/later.ts")).finishBackfill(job, context),
 };
 
 /** By store: gives back the attempt of a job that met a full disk. That is a write too, so it may have to wait. */

@@ -1,11 +1,11 @@
 import { UserError } from "../base/errors.ts";
-import { placePathOf } from "../project/checkout.ts";
-import { awaitsParting, findProject } from "../project/identify.ts";
-import { lookAtPlaces, needsSaving } from "../project/places.ts";
-import type { Workspace } from "../project/workspace.ts";
-import { setWritingPlace } from "../project/written-in.ts";
-import { refreshSharedNotes } from "../share/refresh.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../store/db/store.ts";
+import { placePathOf } from "../store/projects/checkout.ts";
+import { awaitsParting, findProject } from "../store/projects/identify.ts";
+import { lookAtPlaces, needsSaving } from "../store/projects/places.ts";
+import type { Workspace } from "../store/projects/workspace.ts";
+import { setWritingPlace } from "../store/projects/written-in.ts";
+import { refreshSharedNotes } from "../transfer/share/refresh.ts";
 
 /** Takes in what has changed in the checkout since the last call, and says whether any shared note did. */
 export async function enterWorkspace(store: Store, workspace: Workspace): Promise<boolean> {
@@ -18,7 +18,7 @@ export async function enterWorkspace(store: Store, workspace: Workspace): Promis
   }
   const project = checkout && store.writable && findProject(store, checkout);
   if (project && lookAtPlaces(store, project.seq).some(needsSaving)) {
-    (await import("../transfer/regroup.ts")).regroup(store, project.seq);
+    (await import("../transfer/projects/regroup.ts")).regroup(store, project.seq);
   }
   const hasNewCopies = await refreshSharedNotes(store, checkout);
   setWritingPlace(store, checkout && !workspace.isChosenByName() ? placePathOf(checkout) : undefined);

@@ -1,10 +1,10 @@
+import { mapStrings } from "../agents/transcripts/json.ts";
 import { withoutFenced } from "../base/fence.ts";
-import { mapStrings } from "../clients/transcripts/json.ts";
-import { splitPrivate } from "../redact/private.ts";
-import { redactSecrets } from "../redact/secrets.ts";
-import { valuesInWords } from "../sessions/hidden/learn.ts";
-import { hiddenInRunning } from "../sessions/hidden/running.ts";
-import { HiddenValues } from "../sessions/hidden/values.ts";
+import { splitPrivate } from "../base/redact/private.ts";
+import { redactSecrets } from "../base/redact/secrets.ts";
+import { valuesInWords } from "../knowledge/sessions/hidden/learn.ts";
+import { hiddenInRunning } from "../knowledge/sessions/hidden/running.ts";
+import { HiddenValues } from "../knowledge/sessions/hidden/values.ts";
 import type { Context, Operation } from "./operation.ts";
 
 /** The inputs whose text an operation stores. */

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { count } from "../base/text.ts";
 import { endOf, parseTime } from "../base/time.ts";
-import { GROUPS, type Scope, shelvesIn } from "../catalog/shelves.ts";
-import { hiddenChunks } from "../code/visibility.ts";
-import { waitForJobs } from "../ipc/queue.ts";
-import { KINDS, NOTE_KINDS } from "../memory/entry.ts";
-import type { Filter, Selection } from "../memory/filter.ts";
-import { normaliseTag } from "../memory/intake.ts";
-import { GLOBAL } from "../project/projects.ts";
-import { hiddenSharedNotes } from "../share/visibility.ts";
+import { hiddenChunks } from "../knowledge/code/visibility.ts";
+import { hiddenSharedNotes } from "../knowledge/shared/visibility.ts";
+import { waitForJobs } from "../models/embed/queue.ts";
+import { KINDS, NOTE_KINDS } from "../store/entries/entry.ts";
+import type { Filter, Selection } from "../store/entries/filter.ts";
+import { normaliseTag } from "../store/entries/intake.ts";
+import { GROUPS, type Scope, shelvesIn } from "../store/indexes/shelves.ts";
+import { GLOBAL } from "../store/projects/projects.ts";
 import type { Context } from "./operation.ts";
 
 // Inputs that several operations share, and what they mean.

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { clip, count, oneLine } from "../base/text.ts";
-import { entriesOn, shelvesIn } from "../catalog/shelves.ts";
-import { totalsOf, treeAt } from "../code/trees.ts";
-import { EMBED_JOB } from "../memory/rows.ts";
-import { failedJobs, pendingByKind } from "../store/jobs.ts";
+import { totalsOf, treeAt } from "../knowledge/code/trees.ts";
+import { failedJobs, pendingByKind } from "../store/db/jobs.ts";
+import { EMBED_JOB } from "../store/entries/rows.ts";
+import { entriesOn, shelvesIn } from "../store/indexes/shelves.ts";
 import { defineOperation } from "./operation.ts";
 
 const SHOWN_FAILURES = 20;

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Settings } from "../base/settings.ts";
-import type { Served } from "../metrics/call-log.ts";
-import type { Workspace } from "../project/workspace.ts";
-import type { Store } from "../store/store.ts";
+import type { Served } from "../knowledge/sessions/metrics/call-log.ts";
+import type { Store } from "../store/db/store.ts";
+import type { Workspace } from "../store/projects/workspace.ts";
 
 /** What a door knows of whoever is calling. */
 export interface Caller {

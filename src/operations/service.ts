@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { UsageError, UserError } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
-import { findModel } from "../embed/models.ts";
-import { backUpIfDue } from "../exchange/backup/schedule.ts";
-import { wakeForEmbedding } from "../ipc/queue.ts";
-import { chosenFolder, settingsAt } from "../project/homes.ts";
-import { Workspace } from "../project/workspace.ts";
-import { inheritPauses } from "../sessions/inherited-pauses.ts";
-import { catchUp } from "../sessions/unread.ts";
-import { explainStoreError } from "../store/errors.ts";
-import { openStore, type Store } from "../store/store.ts";
+import { inheritPauses } from "../knowledge/sessions/inherited-pauses.ts";
+import { catchUp } from "../knowledge/sessions/unread.ts";
+import { findModel } from "../models/embed/models.ts";
+import { wakeForEmbedding } from "../models/embed/queue.ts";
+import { explainStoreError } from "../store/db/errors.ts";
+import { openStore, type Store } from "../store/db/store.ts";
+import { chosenFolder, settingsAt } from "../store/projects/homes.ts";
+import { Workspace } from "../store/projects/workspace.ts";
+import { backUpIfDue } from "../transfer/repair/backup/schedule.ts";
 import { enterWorkspace } from "./enter-workspace.ts";
 import type { Caller, Operation } from "./operation.ts";
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { VERSION } from "../base/self.ts";
 import { count } from "../base/text.ts";
-import { entriesOn, GROUPS, shelvesIn } from "../catalog/shelves.ts";
-import { wakeWorker, workerStatus } from "../ipc/client.ts";
-import { hasModel } from "../ipc/queue.ts";
-import { GLOBAL } from "../project/projects.ts";
-import { pausesOn } from "../sessions/exclusions.ts";
-import { spooled } from "../sessions/spool.ts";
-import { pendingJobs } from "../store/jobs.ts";
+import { pausesOn } from "../knowledge/sessions/exclusions.ts";
+import { spooled } from "../knowledge/sessions/spool.ts";
+import { hasModel } from "../models/embed/queue.ts";
+import { pendingJobs } from "../store/db/jobs.ts";
+import { entriesOn, GROUPS, shelvesIn } from "../store/indexes/shelves.ts";
+import { wakeWorker, workerStatus } from "../store/ipc/client.ts";
+import { GLOBAL } from "../store/projects/projects.ts";
 import { finishJobs, WAIT } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -20,7 +20,7 @@ export const status = defineOperation({
   tool: { description: "Show the project, entry counts and pending work.", fields: {} },
   async run({ wait }, context) {
     const { store, settings, workspace } = context;
-    if (wait && store.writable) (await import("../sessions/absorb.ts")).absorbSpool(store, settings);
+    if (wait && store.writable) (await import("../knowledge/sessions/absorb.ts")).absorbSpool(store, settings);
     if (wait) await finishJobs(context);
     const project = workspace.project();
     const here = shelvesIn(store, { projects: project ? [project.seq] : [] });

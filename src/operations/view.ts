@@ -2,15 +2,15 @@ import { fence } from "../base/fence.ts";
 import { shortId } from "../base/ids.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { isoTime, localDay } from "../base/time.ts";
-import { linesOfChunks } from "../code/visibility.ts";
-import { conflictsOf } from "../graph/conflicts.ts";
-import type { Content, Entry, Origin } from "../memory/entry.ts";
-import { withRevision } from "../memory/lookup.ts";
-import { projectBySeq } from "../project/projects.ts";
-import { isEditedTwice } from "../sync/conflicts.ts";
-import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../verify/verdict.ts";
+import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../knowledge/claims/verdict.ts";
+import { linesOfChunks } from "../knowledge/code/visibility.ts";
+import { conflictsOf } from "../knowledge/graph/conflicts.ts";
+import type { Content, Entry, Origin } from "../store/entries/entry.ts";
+import { withRevision } from "../store/entries/lookup.ts";
+import { isEditedTwice } from "../store/entries/sync-conflicts.ts";
+import { projectBySeq } from "../store/projects/projects.ts";
+import { type ConflictView, conflictsSeenBy, describeConflict } from "./conflict-view.ts";
 import type { Context, Style } from "./operation.ts";
-import { type ConflictView, conflictsSeenBy, describeConflict } from "./verify/conflicts.ts";
 
 /** An entry as every door shows it. */
 export interface EntryView extends Content, Omit<Origin, "git_commit"> {
@@ -54,7 +54,7 @@ export function checkContext({ store, settings, workspace }: Context): CheckCont
 /** By `seq`. */
 export async function verdictsOn(entries: Entry[], context: Context): Promise<Map<number, Verdict>> {
   if (entries.length === 0) return new Map();
-  const { verdictsFor } = await import("../verify/verdicts.ts");
+  const { verdictsFor } = await import("../knowledge/claims/verdicts.ts");
   return verdictsFor(entries, checkContext(context));
 }
 

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseArguments } from "../../src/cli/arguments.ts";
-import { allCommands } from "../../src/cli/run.ts";
+import { parseArguments } from "../../src/app/cli/arguments.ts";
+import { allCommands } from "../../src/app/cli/run.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { CHUNK_CHARACTERS, chunkFile } from "../../src/code/chunks.ts";
-import { parseSource } from "../../src/code/parse/parse-source.ts";
+import { CHUNK_CHARACTERS, chunkFile } from "../../src/knowledge/code/chunks.ts";
+import { parseSource } from "../../src/knowledge/code/parse/parse-source.ts";
 
 test("every line that is not blank is in exactly one chunk, whatever the symbols claim", () => {
   const line = fc.oneof(

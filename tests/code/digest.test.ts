@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { fence } from "../../src/base/fence.ts";
-import { digest, redactKeepingLines } from "../../src/code/digest.ts";
-import { isTest, weightOfPath } from "../../src/code/roles.ts";
+import { digest, redactKeepingLines } from "../../src/knowledge/code/digest.ts";
+import { isTest, weightOfPath } from "../../src/knowledge/code/roles.ts";
 
 test("redaction leaves every line of code at its number", () => {
   const secret = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";

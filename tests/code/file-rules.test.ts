@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { MAX_FILE_BYTES, skipReasonByContent, skipReasonByName } from "../../src/code/file-rules.ts";
+import { MAX_FILE_BYTES, skipReasonByContent, skipReasonByName } from "../../src/knowledge/code/file-rules.ts";
 
 test.each([
   ["secret", ".env api/.env.local prod.env certs/a.PEM id_rsa .npmrc config/credentials.json secrets.yml .aws/config"],

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { snapshot } from "../clients/machine.ts";
+import { snapshot } from "../agents/machine.ts";
 import { EXECUTABLE, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { linesOfChunks } from "../../src/code/visibility.ts";
-import { openStore } from "../../src/store/store.ts";
+import { linesOfChunks } from "../../src/knowledge/code/visibility.ts";
+import { openStore } from "../../src/store/db/store.ts";
 import { eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 

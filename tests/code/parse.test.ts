@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { languageOf } from "../../src/code/parse/languages.ts";
-import { hashSymbols, parseSource } from "../../src/code/parse/parse-source.ts";
+import { languageOf } from "../../src/knowledge/code/parse/languages.ts";
+import { hashSymbols, parseSource } from "../../src/knowledge/code/parse/parse-source.ts";
 import { LANGUAGE_CASES } from "./language-cases.ts";
 
 const hashesOf = async (path, text) => (await hashSymbols(path, text)).symbols.map(({ bodyHash }) => bodyHash);

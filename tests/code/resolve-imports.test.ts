@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { ImportTree, resolveImport } from "../../src/code/resolve-imports.ts";
+import { resolveImport } from "../../src/knowledge/code/resolve-imports.ts";
+import { ImportTree } from "../../src/knowledge/code/resolve-imports-tree.ts";
 
 const contents = {
   "web/tsconfig.json": '{ // aliases\n "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',

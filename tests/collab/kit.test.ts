@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { withCollabTools } from "../../src/clients/collab-kit.ts";
-import { machine } from "../clients/machine.ts";
+import { withCollabTools } from "../../src/agents/collab-kit.ts";
+import { machine } from "../agents/machine.ts";
 
 const kitOf = (user) => Object.keys(user.snapshot()).filter((path) => /moorline-.*\.(md|toml)$/.test(path));
 

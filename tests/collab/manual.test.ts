@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import MANUAL from "../../docs/collaboration.md" with { type: "text" };
-import { CAUSES, GROUPS, OWNERS, TRANSITIONS } from "../../src/collab/machine.ts";
-import { FIELDS } from "../../src/collab/payload.ts";
+import { CAUSES, GROUPS, OWNERS, TRANSITIONS } from "../../src/extras/collab/machine.ts";
+import { FIELDS } from "../../src/extras/collab/payload.ts";
 
 /** The rows of the table whose first heading is this. */
 function table(heading: string) {

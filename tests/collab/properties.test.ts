@@ -3,16 +3,16 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { UserError } from "../../src/base/errors.ts";
 import { loadSettings } from "../../src/base/settings.ts";
-import { awaitTurn } from "../../src/collab/inbox.ts";
-import { CAUSES, ROLES, TOPICS, VERDICTS } from "../../src/collab/machine.ts";
-import { latest, load } from "../../src/collab/records.ts";
-import { claimSeat, offerSeat } from "../../src/collab/seats.ts";
-import { send } from "../../src/collab/send.ts";
-import { start } from "../../src/collab/start.ts";
-import { formatTasks, parseTasks } from "../../src/collab/text.ts";
-import { messageView, viewOf } from "../../src/collab/view.ts";
-import { Workspace } from "../../src/project/workspace.ts";
-import { openStore } from "../../src/store/store.ts";
+import { awaitTurn } from "../../src/extras/collab/inbox.ts";
+import { CAUSES, ROLES, TOPICS, VERDICTS } from "../../src/extras/collab/machine.ts";
+import { latest, load } from "../../src/extras/collab/records.ts";
+import { claimSeat, offerSeat } from "../../src/extras/collab/seats.ts";
+import { send } from "../../src/extras/collab/send.ts";
+import { start } from "../../src/extras/collab/start.ts";
+import { formatTasks, parseTasks } from "../../src/extras/collab/text.ts";
+import { messageView, viewOf } from "../../src/extras/collab/view.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { Workspace } from "../../src/store/projects/workspace.ts";
 import { repository, TASKS } from "./pair.ts";
 
 /** For each phase: who sends what, and where that leads. */

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { parseTasks } from "../../src/collab/text.ts";
+import { parseTasks } from "../../src/extras/collab/text.ts";
 
 const TWO_TASKS = [
   { id: 1, title: "Refund", criteria: ["Part", "Whole"] },

@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import type { Page } from "playwright-core";
-import { project, RETRY } from "../verify/project.ts";
+import { project, RETRY } from "../claims/project.ts";
 import { browserTest, button, press, region, sharedBrowser, shows } from "./driving.ts";
 
 const open = sharedBrowser();

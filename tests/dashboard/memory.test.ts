@@ -2,8 +2,8 @@ import { expect } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
+import { project, RETRY } from "../claims/project.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { project, RETRY } from "../verify/project.ts";
 import { browserTest, button, press, region, sharedBrowser, shows } from "./driving.ts";
 
 const open = sharedBrowser();

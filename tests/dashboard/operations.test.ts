@@ -1,9 +1,9 @@
 // The operations that were made for the dashboard, through the CLI.
 import { expect, test } from "bun:test";
-import { STAGE_MEANINGS } from "../../src/dashboard/page/panels/query/stages.ts";
-import { STAGES } from "../../src/search/pipeline.ts";
+import { STAGE_MEANINGS } from "../../src/app/dashboard/page/panels/query/stages.ts";
+import { STAGES } from "../../src/search/rank/pipeline.ts";
+import { project, RETRY } from "../claims/project.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { project, RETRY } from "../verify/project.ts";
 
 test("review lists what check finds, counts past its limit, and list tells states apart", async () => {
   const box = await project({ "src/retry.ts": RETRY, "src/old.ts": "export const old = 1;\n" });

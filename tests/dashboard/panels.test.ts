@@ -1,10 +1,10 @@
 import { expect } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { project, RETRY } from "../claims/project.ts";
 import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { ClaudeTranscript } from "../support/transcripts.ts";
-import { project, RETRY } from "../verify/project.ts";
 import { drawn } from "./browser.ts";
 import { browserTest, button, press, region, sharedBrowser, shows } from "./driving.ts";
 

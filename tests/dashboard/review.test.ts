@@ -2,9 +2,9 @@ import { expect } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
+import { project, RETRY } from "../claims/project.ts";
 import { agent } from "../hooks/agent.ts";
 import { fakeProvider, remember, userOf } from "../llm/servers.ts";
-import { project, RETRY } from "../verify/project.ts";
 import { browserTest, button, press, sharedBrowser } from "./driving.ts";
 
 const open = sharedBrowser();

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { generatedPages } from "../../scripts/write-reference.ts";
-import { allCommands } from "../../src/cli/run.ts";
+import { allCommands } from "../../src/app/cli/run.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 const PAGES = [...new Bun.Glob("*.md").scanSync(ROOT), ...new Bun.Glob("docs/*.md").scanSync(ROOT)].sort();

@@ -2,9 +2,9 @@
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hooksInstalledBySetup } from "../../src/clients/hook-presence.ts";
-import { HOOK_EVENTS } from "../../src/clients/hooks.ts";
-import { machine } from "../clients/machine.ts";
+import { hooksInstalledBySetup } from "../../src/agents/hook-presence.ts";
+import { HOOK_EVENTS } from "../../src/agents/hooks.ts";
+import { machine } from "../agents/machine.ts";
 import {
   askClaude,
   askCodex,

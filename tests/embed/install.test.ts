@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installModel, verifyModel } from "../../src/embed/install.ts";
-import { findModel, findReranker } from "../../src/embed/models.ts";
+import { installModel, verifyModel } from "../../src/models/embed/install.ts";
+import { findModel, findReranker } from "../../src/models/embed/models.ts";
 import { testModels } from "../support/models.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { bestSimilarity, packVectors } from "../../src/embed/quantise.ts";
-import { VectorIndex } from "../../src/embed/vector-index.ts";
+import { bestSimilarity, packVectors } from "../../src/models/embed/quantise.ts";
+import { VectorIndex } from "../../src/models/embed/vector-index.ts";
 
 const DIMENSIONS = 384;
 

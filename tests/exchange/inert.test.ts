@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { fromInert, inert, inertLine, loadsOrRuns } from "../../src/exchange/inert.ts";
+import { fromInert, inert, inertLine, loadsOrRuns } from "../../src/transfer/exchange/inert.ts";
 
 test.each([
   "**Bold**, a [link](https://example.com/a?b=1&c=2), [[Another note]], a < b && c, $5 and C:\\Users",

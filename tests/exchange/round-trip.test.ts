@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
-import { exportLines } from "../../src/exchange/export.ts";
-import { importUnits } from "../../src/exchange/import/pipeline.ts";
-import { lineUnits } from "../../src/exchange/sources/json-lines.ts";
-import { Workspace } from "../../src/project/workspace.ts";
+import { Workspace } from "../../src/store/projects/workspace.ts";
+import { exportLines } from "../../src/transfer/exchange/export.ts";
+import { importUnits } from "../../src/transfer/exchange/import/pipeline.ts";
+import { lineUnits } from "../../src/transfer/exchange/sources/json-lines.ts";
 import { applyEdit, authored, EDIT, newStore, repeatable } from "../support/random-edits.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";

@@ -2,7 +2,7 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { cpSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { storePath } from "../../src/store/store.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import { agent, PATIENT } from "../hooks/agent.ts";
 import { EXECUTABLE, eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";

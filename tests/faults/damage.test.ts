@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { storePath } from "../../src/store/store.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import { agent, PATIENT, said } from "../hooks/agent.ts";
 import { eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { times } from "./chance.ts";

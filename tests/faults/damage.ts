@@ -1,9 +1,9 @@
 // Ways to spoil a store's file.
 import { deepStrictEqual } from "node:assert";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { stopWorker } from "../../src/ipc/client.ts";
-import { sideFiles } from "../../src/store/files.ts";
-import { storePath } from "../../src/store/store.ts";
+import { sideFiles } from "../../src/store/db/files.ts";
+import { storePath } from "../../src/store/db/store.ts";
+import { stopWorker } from "../../src/store/ipc/client.ts";
 import { type Sandbox, sandbox } from "../support/sandbox.ts";
 import { type Chance, chance, times } from "./chance.ts";
 

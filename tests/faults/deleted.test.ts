@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { storePath } from "../../src/store/store.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import { agent, CLIENTS, PATIENT, said, settle } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { assertSound } from "./soundness.ts";

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "bun:test";
 import { mkdirSync, readdirSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
-import { stopWorker } from "../../src/ipc/client.ts";
+import { stopWorker } from "../../src/store/ipc/client.ts";
 import { agent, PATIENT, said, settle } from "../hooks/agent.ts";
 import { eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";

@@ -1,7 +1,7 @@
 // On macOS the executable uses the system's SQLite, so there every test covers this.
 import { beforeAll, describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { journalModeFor } from "../../src/store/store.ts";
+import { journalModeFor } from "../../src/store/db/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";
 import { buildOnSqlite } from "./variants.ts";

@@ -1,6 +1,6 @@
 import { ok, strictEqual } from "node:assert";
 import { join } from "node:path";
-import { MAX_SHARED_FILES } from "../../src/share/folder.ts";
+import { MAX_SHARED_FILES } from "../../src/knowledge/shared/folder.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 import { ClaudeTranscript } from "../support/transcripts.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { cpSync } from "node:fs";
-import { storePath } from "../../src/store/store.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { edit, putAtRest } from "./damage.ts";
 import { ORIGINS, SCHEMA_HARMS, sweepSchema } from "./schema-damage.ts";

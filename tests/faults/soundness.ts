@@ -1,7 +1,7 @@
 // What must hold of a store after any fault.
 import { constants, Database } from "bun:sqlite";
 import { deepStrictEqual } from "node:assert";
-import { storePath } from "../../src/store/store.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 /** Each counts what must not exist. */

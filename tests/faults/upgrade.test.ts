@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MIGRATIONS } from "../../src/store/migrations.ts";
-import { storePath } from "../../src/store/store.ts";
+import { MIGRATIONS } from "../../src/store/db/migrations.ts";
+import { storePath } from "../../src/store/db/store.ts";
 import { agent, PATIENT, said } from "../hooks/agent.ts";
 import { EXECUTABLE, eventually, isRunning, sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";

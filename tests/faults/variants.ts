@@ -8,7 +8,7 @@ async function build(outfile: string, rewrite: (source: string, path: string) =>
   const filter = new RegExp(`^${RegExp.escape(SOURCE)}/.*\\.ts$`);
   const load = async ({ path }) => ({ loader: "ts", contents: rewrite(await Bun.file(path).text(), path) });
   await Bun.build({
-    entrypoints: [join(SOURCE, "main.ts")],
+    entrypoints: [join(SOURCE, "app/main.ts")],
     compile: { outfile, autoloadDotenv: false, autoloadBunfig: false },
     format: "esm",
     splitting: true,
@@ -30,7 +30,7 @@ export function buildOnSqlite(library: string, outfile: string) {
 /** A later release, with one more migration. */
 export function buildLater(version: string, migration: string, outfile: string) {
   return build(outfile, (source, path) => {
-    if (path.endsWith("store/migrations.ts")) return `${source}MIGRATIONS.push(${JSON.stringify(migration)});`;
+    if (path.endsWith("store/db/migrations.ts")) return `${source}MIGRATIONS.push(${JSON.stringify(migration)});`;
     return source.replace(/^import \{ version \} from ".*package.json";/m, `const version = "${version}";`);
   });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { judgePair } from "../../src/graph/judge-pair.ts";
-import { statementOf } from "../../src/graph/statement.ts";
+import { judgePair } from "../../src/knowledge/graph/judge-pair.ts";
+import { statementOf } from "../../src/knowledge/graph/statement.ts";
 import pairs from "../fixtures/note-pairs.json";
 import { sandbox } from "../support/sandbox.ts";
 import { storeNotes } from "./notes.ts";

@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { addFact, deleteFact, factById } from "../../src/graph/facts.ts";
-import { factsAbout } from "../../src/graph/facts-in-query.ts";
-import { addLink, linksOf } from "../../src/graph/links.ts";
-import { manualLinkCounts, spreadOverLinks } from "../../src/graph/page-rank.ts";
-import { ARCHIVE, editEntry } from "../../src/memory/edit.ts";
-import { deleteEntries, insertEntries } from "../../src/memory/rows.ts";
-import { openStore } from "../../src/store/store.ts";
+import { addFact, deleteFact, factById } from "../../src/knowledge/graph/facts.ts";
+import { factsAbout } from "../../src/knowledge/graph/facts-in-query.ts";
+import { addLink, linksOf } from "../../src/knowledge/graph/links.ts";
+import { manualLinkCounts, spreadOverLinks } from "../../src/knowledge/graph/page-rank.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { ARCHIVE, editEntry } from "../../src/store/entries/edit.ts";
+import { deleteEntries, insertEntries } from "../../src/store/entries/rows.ts";
 import { tempFolder } from "../support/temp.ts";
 
 function storeWith(...texts: string[]) {

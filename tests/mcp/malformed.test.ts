@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { leakIn } from "../../src/mcp/leaks.ts";
+import { leakIn } from "../../src/app/mcp/leaks.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const NOTE = "We use pnpm.";

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { callLogPath, MAX_LOG_BYTES } from "../../src/metrics/call-log.ts";
+import { callLogPath, MAX_LOG_BYTES } from "../../src/knowledge/sessions/metrics/call-log.ts";
 import { agent, CLIENTS, holders, PATIENT, said } from "../hooks/agent.ts";
 import { type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { termsOf } from "../../src/catalog/terms.ts";
-import { budgetOf } from "../../src/recall/budget.ts";
-import { fitItems } from "../../src/recall/fit.ts";
-import { entryLine } from "../../src/recall/line.ts";
-import { shrink } from "../../src/recall/shrink.ts";
-import { excerpt, termFinder } from "../../src/search/excerpt.ts";
+import { excerpt, termFinder } from "../../src/search/rank/excerpt.ts";
+import { budgetOf } from "../../src/search/recall/budget.ts";
+import { fitItems } from "../../src/search/recall/fit.ts";
+import { entryLine } from "../../src/search/recall/line.ts";
+import { shrink } from "../../src/search/recall/shrink.ts";
+import { termsOf } from "../../src/store/indexes/terms.ts";
 
 const RUNS = { seed: 7, numRuns: 200 };
 const AWKWARD = [

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { stripPrivate } from "../../src/redact/private.ts";
+import { stripPrivate } from "../../src/base/redact/private.ts";
 
 test.each([
   ["a <private>x</private>b <private>y\nz</private>c", "a b c"],

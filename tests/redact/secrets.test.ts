@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { redactSecrets } from "../../src/redact/secrets.ts";
-import { TOKEN_SHAPES } from "../../src/redact/token-rules.ts";
+import { redactSecrets } from "../../src/base/redact/secrets.ts";
+import { TOKEN_SHAPES } from "../../src/base/redact/token-rules.ts";
 import { hex, mixed, TOKENS } from "../support/secrets.ts";
 
 /** The kind, the text with `§` where the secret goes, and the secret. */

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { redactSecrets } from "../../src/redact/secrets.ts";
+import { redactSecrets } from "../../src/base/redact/secrets.ts";
 import { CREDENTIALS, ORDINARY } from "./shapes.ts";
 
 const inRow = (text: string) => JSON.stringify({ output: text });

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { shelvesIn } from "../../src/catalog/shelves.ts";
-import { deleteEntries, insertEntries } from "../../src/memory/rows.ts";
-import { excerpt } from "../../src/search/excerpt.ts";
-import { matchKeywords } from "../../src/search/keywords.ts";
-import { parseQuery } from "../../src/search/query.ts";
-import { openStore } from "../../src/store/store.ts";
+import { excerpt } from "../../src/search/rank/excerpt.ts";
+import { matchKeywords } from "../../src/search/rank/keywords.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { deleteEntries, insertEntries } from "../../src/store/entries/rows.ts";
+import { parseQuery } from "../../src/store/indexes/query.ts";
+import { shelvesIn } from "../../src/store/indexes/shelves.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { inZone } from "../../src/base/caller-zone.ts";
-import { periodIn } from "../../src/search/period.ts";
+import { periodIn } from "../../src/search/rank/period.ts";
 
 const ZONE = "Pacific/Auckland";
 /** A Wednesday. */

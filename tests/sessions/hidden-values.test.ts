@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { secretValues, valuesInWords } from "../../src/sessions/hidden/learn.ts";
-import { HiddenValues } from "../../src/sessions/hidden/values.ts";
+import { secretValues, valuesInWords } from "../../src/knowledge/sessions/hidden/learn.ts";
+import { HiddenValues } from "../../src/knowledge/sessions/hidden/values.ts";
 
 function afterSaying(said: string, later: string) {
   const hidden = new HiddenValues();

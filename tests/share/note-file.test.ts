@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { loadSettings } from "../../src/base/settings.ts";
-import { admit } from "../../src/memory/intake.ts";
-import { parseNoteFile, renderNoteFile } from "../../src/share/note-file.ts";
+import { admit } from "../../src/store/entries/intake.ts";
+import { parseNoteFile, renderNoteFile } from "../../src/transfer/share/note-file.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 
 const parse = (markdown: string) => parseNoteFile(".moorline/note.md", Buffer.from(markdown));

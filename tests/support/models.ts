@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { SETTINGS } from "../../src/base/setting-table.ts";
-import { installModel } from "../../src/embed/install.ts";
-import { findModel, findReranker } from "../../src/embed/models.ts";
+import { installModel } from "../../src/models/embed/install.ts";
+import { findModel, findReranker } from "../../src/models/embed/models.ts";
 
 const folder = join(import.meta.dir, "../../.cache/models");
 const installed = new Map<string, Promise<void>>();

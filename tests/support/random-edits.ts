@@ -2,18 +2,18 @@
 import { setSystemTime, spyOn } from "bun:test";
 import * as fc from "fast-check";
 import { UserError } from "../../src/base/errors.ts";
-import { addFact, deleteFact, factById, invalidateFact } from "../../src/graph/facts.ts";
-import { addLink, LINK_TYPES } from "../../src/graph/links.ts";
-import { ARCHIVE, editEntry, markConfirmed, RESTORE } from "../../src/memory/edit.ts";
-import { NOTE_KINDS } from "../../src/memory/entry.ts";
-import { admit } from "../../src/memory/intake.ts";
-import { entriesBySeq } from "../../src/memory/lookup.ts";
-import { purgeEntries } from "../../src/memory/purge.ts";
-import { saveNote } from "../../src/memory/save.ts";
-import { supersede } from "../../src/memory/supersede.ts";
-import { ensureNamedProject, GLOBAL } from "../../src/project/projects.ts";
-import { openStore, type Store } from "../../src/store/store.ts";
-import { writeAnchor } from "../../src/verify/anchors.ts";
+import { writeAnchor } from "../../src/knowledge/claims/anchors.ts";
+import { addFact, deleteFact, factById, invalidateFact } from "../../src/knowledge/graph/facts.ts";
+import { addLink, LINK_TYPES } from "../../src/knowledge/graph/links.ts";
+import { openStore, type Store } from "../../src/store/db/store.ts";
+import { ARCHIVE, editEntry, markConfirmed, RESTORE } from "../../src/store/entries/edit.ts";
+import { NOTE_KINDS } from "../../src/store/entries/entry.ts";
+import { admit } from "../../src/store/entries/intake.ts";
+import { entriesBySeq } from "../../src/store/entries/lookup.ts";
+import { saveNote } from "../../src/store/entries/save.ts";
+import { supersede } from "../../src/store/entries/supersede.ts";
+import { ensureNamedProject, GLOBAL } from "../../src/store/projects/projects.ts";
+import { purgeEntries } from "../../src/transfer/purge/purge.ts";
 import { tempFolder } from "./temp.ts";
 
 const AWKWARD = [

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { stopWorker } from "../../src/ipc/client.ts";
+import { stopWorker } from "../../src/store/ipc/client.ts";
 import { testModels } from "./models.ts";
 import { tempFolder, writeFiles } from "./temp.ts";
 

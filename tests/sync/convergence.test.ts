@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { syncWith } from "../../src/sync/sync.ts";
+import { syncWith } from "../../src/transfer/sync/sync.ts";
 import { applyEdit, authored, EDIT, newStore, repeatable } from "../support/random-edits.ts";
 import { tempFolder } from "../support/temp.ts";
 

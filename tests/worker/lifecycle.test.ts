@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { socketPath, VERSION_HEADER } from "../../src/ipc/protocol.ts";
+import { socketPath, VERSION_HEADER } from "../../src/store/ipc/protocol.ts";
 import { testModels } from "../support/models.ts";
 import { EXECUTABLE, eventually, isRunning, sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";

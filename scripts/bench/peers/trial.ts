@@ -1,5 +1,5 @@
 import { $ } from "bun";
-import { workerStatus } from "../../../src/ipc/client.ts";
+import { workerStatus } from "../../../src/store/ipc/client.ts";
 import type { Sandbox } from "../../../tests/support/sandbox.ts";
 import type { Question, Turn } from "../eval-sets.ts";
 import { type Connection, connect, megabytes, withDescendants } from "../mcp-client.ts";

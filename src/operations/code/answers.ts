@@ -1,9 +1,9 @@
 import { UsageError, UserError } from "../../base/errors.ts";
-import { type Dependent, type Importer, ImportGraph, type ResolvedImport } from "../../code/graph.ts";
-import type { CodeSymbol } from "../../code/parse/types.ts";
-import { isTest } from "../../code/roles.ts";
-import { type Definition, findSymbol, type IndexedFile, symbolsOf } from "../../code/symbols.ts";
-import type { Store } from "../../store/store.ts";
+import { type Dependent, type Importer, ImportGraph, type ResolvedImport } from "../../knowledge/code/graph.ts";
+import type { CodeSymbol } from "../../knowledge/code/parse/types.ts";
+import { isTest } from "../../knowledge/code/roles.ts";
+import { type Definition, findSymbol, type IndexedFile, symbolsOf } from "../../knowledge/code/symbols.ts";
+import type { Store } from "../../store/db/store.ts";
 import type { Context } from "../operation.ts";
 import { currentTree, locate } from "./target.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { selfCommand } from "../../base/self.ts";
 import { oneLine } from "../../base/text.ts";
-import type { HookOutcome } from "../../code/git-hooks.ts";
-import { refuseHome } from "../../code/queue.ts";
+import type { HookOutcome } from "../../knowledge/code/git-hooks.ts";
+import { refuseHome } from "../../knowledge/code/queue.ts";
 import { defineOperation } from "../operation.ts";
 import { requireCheckout } from "./index-tree.ts";
 
@@ -22,8 +22,8 @@ export const installGitHooks = defineOperation({
   access: "write",
   input: z.object({}),
   async run(_input, context) {
-    const { hookLine, hooksFolder, installHooks } = await import("../../code/git-hooks.ts");
-    const { noteHooksFolder } = await import("../../code/installed-git-hooks.ts");
+    const { hookLine, hooksFolder, installHooks } = await import("../../knowledge/code/git-hooks.ts");
+    const { noteHooksFolder } = await import("../../knowledge/code/installed-git-hooks.ts");
     const checkout = requireCheckout(context);
     refuseHome(checkout);
     const folder = hooksFolder(checkout);
@@ -47,7 +47,7 @@ export const removeGitHooks = defineOperation({
   access: "write",
   input: z.object({}),
   async run(_input, context) {
-    const { hooksFolder, removeHooks } = await import("../../code/git-hooks.ts");
+    const { hooksFolder, removeHooks } = await import("../../knowledge/code/git-hooks.ts");
     return { hooks: removeHooks(hooksFolder(requireCheckout(context))) };
   },
   render: ({ hooks }) => renderHooks(hooks),

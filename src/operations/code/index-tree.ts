@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { count, oneLine } from "../../base/text.ts";
-import { queueIndex, refuseHome } from "../../code/queue.ts";
-import { type Totals, totalsOf, treeAt } from "../../code/trees.ts";
-import { wakeWorker } from "../../ipc/client.ts";
-import { hasModel } from "../../ipc/queue.ts";
-import type { Checkout } from "../../project/checkout.ts";
-import { pendingJobs } from "../../store/jobs.ts";
-import { storePath } from "../../store/store.ts";
+import { queueIndex, refuseHome } from "../../knowledge/code/queue.ts";
+import { type Totals, totalsOf, treeAt } from "../../knowledge/code/trees.ts";
+import { hasModel } from "../../models/embed/queue.ts";
+import { pendingJobs } from "../../store/db/jobs.ts";
+import { storePath } from "../../store/db/store.ts";
+import { wakeWorker } from "../../store/ipc/client.ts";
+import type { Checkout } from "../../store/projects/checkout.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import type { Rescuer } from "../service.ts";
@@ -46,7 +46,7 @@ const indexing = defineOperation({
       await wakeWorker(settings);
       return { root, queued: true };
     }
-    const { indexTree } = await import("../../code/indexer.ts");
+    const { indexTree } = await import("../../knowledge/code/indexer.ts");
     const { tree, changed, removed } = await indexTree(store, settings, checkout, (done, total) =>
       progress(`Read ${done} of ${count(total, "file")}`),
     );
@@ -91,7 +91,7 @@ export const unindex = defineOperation({
   input: z.object({}),
   async run(_input, context) {
     const { root } = requireCheckout(context);
-    const { dropTree } = await import("../../code/indexer.ts");
+    const { dropTree } = await import("../../knowledge/code/indexer.ts");
     const tree = treeAt(context.store, root);
     if (tree) await dropTree(context.store, tree);
     return { root, dropped: tree !== undefined };

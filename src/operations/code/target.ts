@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { clip, count } from "../../base/text.ts";
-import { indexApart } from "../../code/chores.ts";
-import { mayIndexUnasked, queueIndex } from "../../code/queue.ts";
-import { surveyTree } from "../../code/survey.ts";
-import { filesAt, type IndexedFile, pathsEndingIn } from "../../code/symbols.ts";
-import { type Tree, treeAt } from "../../code/trees.ts";
-import { wakeWorker } from "../../ipc/client.ts";
+import { indexApart } from "../../knowledge/code/chores.ts";
+import { mayIndexUnasked, queueIndex } from "../../knowledge/code/queue.ts";
+import { surveyTree } from "../../knowledge/code/survey.ts";
+import { filesAt, type IndexedFile, pathsEndingIn } from "../../knowledge/code/symbols.ts";
+import { type Tree, treeAt } from "../../knowledge/code/trees.ts";
+import { wakeWorker } from "../../store/ipc/client.ts";
 import type { Context } from "../operation.ts";
 import { requireCheckout } from "./index-tree.ts";
 

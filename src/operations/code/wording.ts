@@ -1,5 +1,5 @@
 import { clip, count, oneLine } from "../../base/text.ts";
-import type { CodeSymbol } from "../../code/parse/types.ts";
+import type { CodeSymbol } from "../../knowledge/code/parse/types.ts";
 import type { Style } from "../operation.ts";
 import { recalled } from "../view.ts";
 import type { Answer, Child } from "./answers.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Site } from "../../collab/start.ts";
-import { locateCheckout } from "../../project/checkout.ts";
+import type { Site } from "../../extras/collab/start.ts";
+import { locateCheckout } from "../../store/projects/checkout.ts";
 import type { Context } from "../operation.ts";
 
 export const COLLAB_ID = z.string().describe("The collaboration's id, or the start of it.");
@@ -30,5 +30,3 @@ export function siteOf({ store, settings, cwd }: Context): Site {
 export function withoutBlanks<Input extends object>(input: Input): Input {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== "" && value !== false)) as Input;
 }
-
-export const engine = (): Promise<typeof import("./engine.ts")> => import("./engine.ts");

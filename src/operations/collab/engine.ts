@@ -1,16 +1,16 @@
 // What the operations do, loaded on first use: listing the tools and every other command go without it.
 import { UsageError, UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
-import { awaitTurn, type Delivery, isDue } from "../../collab/inbox.ts";
-import { type Topic, turnOf } from "../../collab/machine.ts";
-import type { Fields } from "../../collab/payload.ts";
-import { type Collaboration, idsIn, load, openIn, requireCollaboration } from "../../collab/records.ts";
-import { claimSeat, offerSeat, seatNamed, USER } from "../../collab/seats.ts";
-import { send } from "../../collab/send.ts";
-import { type Opening, start } from "../../collab/start.ts";
-import { meter } from "../../collab/tally.ts";
-import { admitText, MAX_REMARK_CHARS } from "../../collab/text.ts";
-import { type CollaborationView, type MessageView, messageView, viewOf } from "../../collab/view.ts";
+import { awaitTurn, type Delivery, isDue } from "../../extras/collab/inbox.ts";
+import { type Topic, turnOf } from "../../extras/collab/machine.ts";
+import type { Fields } from "../../extras/collab/payload.ts";
+import { type Collaboration, idsIn, load, openIn, requireCollaboration } from "../../extras/collab/records.ts";
+import { claimSeat, offerSeat, seatNamed, USER } from "../../extras/collab/seats.ts";
+import { send } from "../../extras/collab/send.ts";
+import { type Opening, start } from "../../extras/collab/start.ts";
+import { meter } from "../../extras/collab/tally.ts";
+import { admitText, MAX_REMARK_CHARS } from "../../extras/collab/text.ts";
+import { type CollaborationView, type MessageView, messageView, viewOf } from "../../extras/collab/view.ts";
 import type { Context } from "../operation.ts";
 import { agentOf, defaultWait, siteOf } from "./caller.ts";
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
-import { AGENT, engine, optionalText, withoutBlanks } from "./caller.ts";
+import { AGENT, optionalText, withoutBlanks } from "./caller.ts";
+import { engine } from "./load-engine.ts";
 import { renderHandedOff } from "./wording.ts";
 
 export const collabHandoff = defineOperation({

@@ -1,6 +1,6 @@
 import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
-import type { MessageView } from "../../collab/view.ts";
+import type { MessageView } from "../../extras/collab/view.ts";
 
 /** What a message carries beside its text, as the tools, the terminal and the dashboard word it. */
 export function factsOf(message: MessageView): string[] {

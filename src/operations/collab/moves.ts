@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { CAUSES, TOPICS, VERDICTS } from "../../collab/machine.ts";
+import { CAUSES, TOPICS, VERDICTS } from "../../extras/collab/machine.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
-import { AGENT, COLLAB_ID, engine, optionalText, WAIT_SECONDS, withoutBlanks } from "./caller.ts";
+import { AGENT, COLLAB_ID, optionalText, WAIT_SECONDS, withoutBlanks } from "./caller.ts";
 import type { Moved } from "./engine.ts";
+import { engine } from "./load-engine.ts";
 import { renderMoved, renderWaited } from "./wording.ts";
 
 const notices = ({ redacted }: Moved): string[] => redactionNotice([...new Set(redacted)]);

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
-import { MODES } from "../../collab/machine.ts";
+import { MODES } from "../../extras/collab/machine.ts";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
-import { engine, optionalText, withoutBlanks } from "./caller.ts";
+import { optionalText, withoutBlanks } from "./caller.ts";
+import { engine } from "./load-engine.ts";
 import { nextLine, placeLine } from "./wording.ts";
 
 export const collabStart = defineOperation({

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import { engine, optionalText } from "./caller.ts";
+import { optionalText } from "./caller.ts";
+import { engine } from "./load-engine.ts";
 import { renderStatus } from "./wording.ts";
 
 export const collabStatus = defineOperation({

@@ -1,7 +1,7 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
-import type { Phase, Topic } from "../../collab/machine.ts";
-import type { CollaborationView, MessageView } from "../../collab/view.ts";
+import type { Phase, Topic } from "../../extras/collab/machine.ts";
+import type { CollaborationView, MessageView } from "../../extras/collab/view.ts";
 import { table } from "../metrics/layout.ts";
 import type { Style } from "../operation.ts";
 import { recalled } from "../view.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
-import { dismissConflict } from "../../graph/unlink.ts";
-import { requireEntry } from "../../memory/lookup.ts";
-import { refuseRetired } from "../../memory/successors.ts";
+import { dismissConflict } from "../../knowledge/graph/unlink.ts";
+import { requireEntry } from "../../store/entries/lookup.ts";
+import { refuseRetired } from "../../store/entries/successors.ts";
+import { opinionRemark, opinionView, seekVerdicts } from "../assist/opinions.ts";
 import { flag, ID, scopeOf } from "../inputs.ts";
-import { opinionRemark, opinionView, seekVerdicts } from "../llm/opinions.ts";
 import { defineOperation } from "../operation.ts";
 import { recalled, viewOf } from "../view.ts";
 import { entryLines } from "./link-view.ts";
@@ -19,7 +19,7 @@ export const conflicts = defineOperation({
   access: "read",
   input: z.object({ all_projects: flag("Every project, not just this one and the global notes.") }),
   async run(input, context) {
-    const { openConflicts } = await import("../../graph/conflicts.ts");
+    const { openConflicts } = await import("../../knowledge/graph/conflicts.ts");
     const { projects = [undefined] } = scopeOf(input, context);
     const found = projects.flatMap((project) => openConflicts(context.store, project));
     const distinct = new Map(found.map((conflict) => [conflict.older.id + conflict.newer.id, conflict]));

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count, oneLine } from "../../base/text.ts";
 import { endOf } from "../../base/time.ts";
-import { type FactQuery, factStats, queryFacts } from "../../graph/fact-queries.ts";
+import { type FactQuery, factStats, queryFacts } from "../../knowledge/graph/fact-queries.ts";
 import { flag, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type FactView, factLines, factView } from "./fact-view.ts";

@@ -1,10 +1,10 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { isoTime, localDay } from "../../base/time.ts";
-import { type Fact, sentenceOf } from "../../graph/fact.ts";
-import type { State } from "../../memory/entry.ts";
-import { entryBySeq } from "../../memory/lookup.ts";
-import { projectBySeq } from "../../project/projects.ts";
+import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
+import type { State } from "../../store/entries/entry.ts";
+import { entryBySeq } from "../../store/entries/lookup.ts";
+import { projectBySeq } from "../../store/projects/projects.ts";
 import type { Context, Style } from "../operation.ts";
 import { recalled } from "../view.ts";
 

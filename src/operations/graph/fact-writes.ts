@@ -2,13 +2,13 @@ import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { localDay, parseTime } from "../../base/time.ts";
-import type { Fact } from "../../graph/fact.ts";
-import { requireFact } from "../../graph/fact-queries.ts";
-import { refuseChunk } from "../../memory/edit.ts";
-import { requireEntry } from "../../memory/lookup.ts";
-import { purgeEntries } from "../../memory/purge.ts";
-import { refuseRetired } from "../../memory/successors.ts";
-import { GLOBAL } from "../../project/projects.ts";
+import type { Fact } from "../../knowledge/graph/fact.ts";
+import { requireFact } from "../../knowledge/graph/fact-queries.ts";
+import { refuseChunk } from "../../store/entries/edit.ts";
+import { requireEntry } from "../../store/entries/lookup.ts";
+import { refuseRetired } from "../../store/entries/successors.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
+import { purgeEntries } from "../../transfer/purge/purge.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
@@ -40,7 +40,7 @@ export const factAdd = defineOperation({
     global: flag("For every project, not just this one."),
   }),
   async run({ from, to, entry: support, replace, global, ...words }, context) {
-    const { addFact, factsLike, invalidateFact } = await import("../../graph/facts.ts");
+    const { addFact, factsLike, invalidateFact } = await import("../../knowledge/graph/facts.ts");
     const { store, workspace, author } = context;
     const window = { valid_from: from ? parseTime(from) : undefined, valid_to: to ? parseTime(to) : undefined };
     const project = global ? GLOBAL : workspace.ensureProject().seq;
@@ -84,7 +84,7 @@ export const factInvalidate = defineOperation({
   positionals: ["id"],
   input: z.object({ id: FACT_ID, to: z.string().optional().describe("When it stopped holding. The default is now.") }),
   async run({ id, to }, context) {
-    const { invalidateFact } = await import("../../graph/facts.ts");
+    const { invalidateFact } = await import("../../knowledge/graph/facts.ts");
     const { store } = context;
     return store.write(() => {
       const fact = requireFact(store, id);
@@ -110,7 +110,7 @@ export const factPurge = defineOperation({
     if (!input.yes && !(await confirm(`Destroy fact ${shortId(id)} for good?`))) {
       throw new UsageError("Nothing was purged. A purge cannot be undone, so confirm it with --yes.");
     }
-    const { deleteFact } = await import("../../graph/facts.ts");
+    const { deleteFact } = await import("../../knowledge/graph/facts.ts");
     deleteFact(store, id);
     // With no entries, this only clears the old pages out of the store's log.
     purgeEntries(store, []);

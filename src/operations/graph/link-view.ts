@@ -1,8 +1,8 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import type { Edge } from "../../graph/edges.ts";
-import type { LinkType } from "../../graph/links.ts";
-import { entriesBySeq, entryBySeq } from "../../memory/lookup.ts";
+import type { Edge } from "../../knowledge/graph/edges.ts";
+import type { LinkType } from "../../knowledge/graph/links.ts";
+import { entriesBySeq, entryBySeq } from "../../store/entries/lookup.ts";
 import type { Context, Style } from "../operation.ts";
 import { type EntryView, headline, viewOf, WITHHELD_TEXT } from "../view.ts";
 

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
-import { entriesOn, shelvesIn } from "../../catalog/shelves.ts";
-import { readVectors } from "../../catalog/vectors.ts";
-import { findModel, modelKey } from "../../embed/models.ts";
-import { LINK_TYPES } from "../../graph/links.ts";
-import { ORIGINS, overviewOf } from "../../graph/overview.ts";
-import type { Entry } from "../../memory/entry.ts";
-import { selectedSeqs } from "../../memory/filter.ts";
-import { entriesBySeq, requireEntry } from "../../memory/lookup.ts";
+import { LINK_TYPES } from "../../knowledge/graph/links.ts";
+import { ORIGINS, overviewOf } from "../../knowledge/graph/overview.ts";
+import { findModel, modelKey } from "../../models/embed/models.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import { selectedSeqs } from "../../store/entries/filter.ts";
+import { entriesBySeq, requireEntry } from "../../store/entries/lookup.ts";
+import { entriesOn, shelvesIn } from "../../store/indexes/shelves.ts";
+import { readVectors } from "../../store/indexes/vectors.ts";
 import { FILTER_INPUT, ID, scopeOf, selectionOf } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type EntryView, viewOf } from "../view.ts";
@@ -78,7 +78,7 @@ export const graphProjection = defineOperation({
       const vectors = readVectors(store, entry.hash, modelKey(model));
       return vectors?.length ? [{ dot: dotOf(entry, context), vectors }] : [];
     });
-    const { project } = await import("../../embed/projection.ts");
+    const { project } = await import("../../models/embed/projection.ts");
     const places = await project(
       embedded.map(({ vectors }) => vectors),
       model.dimensions,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count, oneLine } from "../../base/text.ts";
-import { shelvesIn } from "../../catalog/shelves.ts";
-import { hasModel } from "../../ipc/queue.ts";
+import { hasModel } from "../../models/embed/queue.ts";
+import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { finishJobs, flag, scopeOf, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { recalled } from "../view.ts";
@@ -13,7 +13,7 @@ const ALL_PROJECTS = flag("Every project, not just this one and the global notes
 const YES = flag("Do it. Without this, it is a dry run.");
 const DRY_RUN = "Nothing was changed; go ahead with --yes.";
 
-const upkeep = () => import("../../graph/upkeep.ts");
+const upkeep = () => import("../../knowledge/graph/upkeep.ts");
 
 function noteShelves(input: { all_projects?: boolean }, context: Context): number[] {
   return shelvesIn(context.store, { ...scopeOf(input, context), groups: ["notes"], retired: true }).map(

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { otherEnd } from "../../graph/edges.ts";
-import { LINK_TYPES } from "../../graph/links.ts";
-import { findPath, MAX_DEPTH, MAX_NEIGHBOURS, subgraphAround } from "../../graph/walks.ts";
-import { requireEntry } from "../../memory/lookup.ts";
+import { otherEnd } from "../../knowledge/graph/edges.ts";
+import { LINK_TYPES } from "../../knowledge/graph/links.ts";
+import { findPath, MAX_DEPTH, MAX_NEIGHBOURS, subgraphAround } from "../../knowledge/graph/walks.ts";
+import { requireEntry } from "../../store/entries/lookup.ts";
 import { flag, ID } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { recalled } from "../view.ts";

@@ -1,8 +1,8 @@
 import { count } from "../../base/text.ts";
-import { absorbSpool } from "../../sessions/absorb.ts";
-import { waitingCaptures } from "../../sessions/capture-queue.ts";
-import { capture } from "../../sessions/chores.ts";
-import { finishJob } from "../../store/jobs.ts";
+import { absorbSpool } from "../../knowledge/sessions/absorb.ts";
+import { waitingCaptures } from "../../knowledge/sessions/capture-queue.ts";
+import { capture } from "../../knowledge/sessions/chores.ts";
+import { finishJob } from "../../store/db/jobs.ts";
 import type { Context } from "../operation.ts";
 
 /** Paused hooks start no worker, so their turns may still be waiting. Reading beside a running worker does no harm. */

@@ -1,18 +1,25 @@
 import type { z } from "zod";
 import { clip, oneLine } from "../../base/text.ts";
 import { isoTime, parseTime } from "../../base/time.ts";
-import { talliesIn } from "../../collab/tally.ts";
-import { entryBySeq } from "../../memory/lookup.ts";
-import { totalOf } from "../../metrics/arithmetic.ts";
-import { isMetering } from "../../metrics/call-log.ts";
-import { callSlicesOf, mapLoads, noteCounts, occupancyOf, ownCalls, rereadFiles } from "../../metrics/footprint.ts";
-import { loadPrices } from "../../metrics/prices.ts";
-import type { NoteUse, Report } from "../../metrics/report-types.ts";
-import { reportedSpend } from "../../metrics/reported.ts";
-import type { Selection } from "../../metrics/selection.ts";
-import { byDay, byModel, byTask, headlineOf, slicesOf } from "../../metrics/spending.ts";
-import { labelOf } from "../../metrics/tasks.ts";
-import { GLOBAL } from "../../project/projects.ts";
+import { talliesIn } from "../../extras/collab/tally.ts";
+import { totalOf } from "../../knowledge/sessions/metrics/arithmetic.ts";
+import { isMetering } from "../../knowledge/sessions/metrics/call-log.ts";
+import {
+  callSlicesOf,
+  mapLoads,
+  noteCounts,
+  occupancyOf,
+  ownCalls,
+  rereadFiles,
+} from "../../knowledge/sessions/metrics/footprint.ts";
+import { loadPrices } from "../../knowledge/sessions/metrics/prices.ts";
+import type { NoteUse, Report } from "../../knowledge/sessions/metrics/report-types.ts";
+import { reportedSpend } from "../../knowledge/sessions/metrics/reported.ts";
+import type { Selection } from "../../knowledge/sessions/metrics/selection.ts";
+import { byDay, byModel, byTask, headlineOf, slicesOf } from "../../knowledge/sessions/metrics/spending.ts";
+import { labelOf } from "../../knowledge/sessions/metrics/tasks.ts";
+import { entryBySeq } from "../../store/entries/lookup.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
 import type { Context } from "../operation.ts";
 import { viewOf } from "../view.ts";
 import { catchUp } from "./catch-up.ts";

@@ -1,6 +1,6 @@
 // Figures, tables and bars for a terminal.
 import { clip, oneLine } from "../../base/text.ts";
-import type { Spend } from "../../metrics/report-types.ts";
+import type { Spend } from "../../knowledge/sessions/metrics/report-types.ts";
 import type { Style } from "../operation.ts";
 
 const EIGHTHS = " ▏▎▍▌▋▊▉";

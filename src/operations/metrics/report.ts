@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { oneLine } from "../../base/text.ts";
-import type { Report } from "../../metrics/report-types.ts";
+import type { Report } from "../../knowledge/sessions/metrics/report-types.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { renderReport } from "./wording.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { MAX_LABEL_CHARS } from "../../base/limits.ts";
-import { OUTCOMES, type Outcome, PHASES } from "../../metrics/report-types.ts";
+import { redactSecrets } from "../../base/redact/secrets.ts";
+import { OUTCOMES, type Outcome, PHASES } from "../../knowledge/sessions/metrics/report-types.ts";
 import {
   isKnownTask,
   labelOf,
@@ -12,9 +13,8 @@ import {
   startSpan,
   type Work,
   workAt,
-} from "../../metrics/tasks.ts";
-import { readHead } from "../../project/checkout.ts";
-import { redactSecrets } from "../../redact/secrets.ts";
+} from "../../knowledge/sessions/metrics/tasks.ts";
+import { readHead } from "../../store/projects/checkout.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 

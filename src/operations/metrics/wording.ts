@@ -1,7 +1,7 @@
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
-import type { Headline, NoteUse, Report, Spend } from "../../metrics/report-types.ts";
+import type { Headline, NoteUse, Report, Spend } from "../../knowledge/sessions/metrics/report-types.ts";
 import type { Style } from "../operation.ts";
 import { bar, brief, costOf, money, table } from "./layout.ts";
 

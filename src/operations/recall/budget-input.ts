@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LEAST, RESERVED_OUTPUT_TOKENS } from "../../recall/budget.ts";
+import { LEAST, RESERVED_OUTPUT_TOKENS } from "../../search/recall/budget.ts";
 
 const atLeast = (least: number, description: string): z.ZodOptional<z.ZodInt> =>
   z.int().min(least, `must be at least ${least}`).optional().describe(description);

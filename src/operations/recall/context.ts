@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
-import type { Served } from "../../metrics/call-log.ts";
-import { budgetOf, type Cost, costOf } from "../../recall/budget.ts";
-import type { Tier } from "../../recall/fit.ts";
-import type { Pack } from "../../recall/pack.ts";
-import type { PackItem } from "../../recall/pack-items.ts";
+import type { Served } from "../../knowledge/sessions/metrics/call-log.ts";
+import { budgetOf, type Cost, costOf } from "../../search/recall/budget.ts";
+import type { Tier } from "../../search/recall/fit.ts";
+import type { Pack } from "../../search/recall/pack.ts";
+import type { PackItem } from "../../search/recall/pack-items.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { checkContext } from "../view.ts";
 import { BUDGET_INPUT } from "./budget-input.ts";
@@ -68,8 +68,8 @@ export const context = defineOperation({
 
 async function pack(input: z.output<typeof INPUT>, context: Context): Promise<Packed> {
   const budget = budgetOf(input, context.settings.context_tokens);
-  const { buildPack } = await import("../../recall/pack.ts");
-  const { pathsFromRoot } = await import("../../verify/given-files.ts");
+  const { buildPack } = await import("../../search/recall/pack.ts");
+  const { pathsFromRoot } = await import("../../knowledge/claims/given-files.ts");
   const checking = checkContext(context);
   const { files = [], task, area } = input;
   const paths = checking.checkout ? pathsFromRoot(files, context.cwd, checking.checkout) : files;

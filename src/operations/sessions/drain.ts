@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count, oneLine } from "../../base/text.ts";
-import { failedJobs, pendingJobs } from "../../store/jobs.ts";
+import { failedJobs, pendingJobs } from "../../store/db/jobs.ts";
 import { finishJobs } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 

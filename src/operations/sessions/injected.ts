@@ -1,9 +1,9 @@
 import { count } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
-import { entryBySeq } from "../../memory/lookup.ts";
-import type { ConversationRow } from "../../sessions/conversations.ts";
-import { injectionsInto } from "../../sessions/history.ts";
-import { type AsInjected, asInjected } from "../../sessions/injected-wording.ts";
+import type { ConversationRow } from "../../knowledge/sessions/conversations.ts";
+import { injectionsInto } from "../../knowledge/sessions/history.ts";
+import { type AsInjected, asInjected } from "../../knowledge/sessions/injected-wording.ts";
+import { entryBySeq } from "../../store/entries/lookup.ts";
 import type { Context, Style } from "../operation.ts";
 import { type EntryView, entryLines, viewOf } from "../view.ts";
 import { WORDING_NOTES } from "./wording-notes.ts";

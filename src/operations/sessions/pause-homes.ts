@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { allHomes, loadSettings } from "../../base/settings.ts";
-import { markedBeginning } from "../../sessions/beginning.ts";
-import type { PauseScope } from "../../sessions/exclusions.ts";
-import { inheritPauses } from "../../sessions/inherited-pauses.ts";
-import { openStore, type Store, storePath } from "../../store/store.ts";
+import { markedBeginning } from "../../knowledge/sessions/beginning.ts";
+import type { PauseScope } from "../../knowledge/sessions/exclusions.ts";
+import { inheritPauses } from "../../knowledge/sessions/inherited-pauses.ts";
+import { openStore, type Store, storePath } from "../../store/db/store.ts";
 import type { Context } from "../operation.ts";
 
 /** Pauses or resumes in each store that the scope reaches, and says whether any changed. */

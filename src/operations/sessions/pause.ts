@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
-import { markedBeginning } from "../../sessions/beginning.ts";
-import { findConversation } from "../../sessions/conversations.ts";
-import * as exclusions from "../../sessions/exclusions.ts";
+import { markedBeginning } from "../../knowledge/sessions/beginning.ts";
+import { findConversation } from "../../knowledge/sessions/conversations.ts";
+import * as exclusions from "../../knowledge/sessions/exclusions.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { changePause } from "./pause-homes.ts";
@@ -60,7 +60,7 @@ async function chosen(
     const { seq, name } = workspace.project() ?? workspace.ensureProject();
     return { scope: { scope: "project", target: String(seq) }, name: `the project ${name}`, isKnown: true };
   }
-  (await import("../../sessions/absorb.ts")).absorbSpool(store, settings);
+  (await import("../../knowledge/sessions/absorb.ts")).absorbSpool(store, settings);
   const id = session === "current" ? currentConversation() : session;
   const known = findConversation(store, id);
   const target = known?.id ?? id;

@@ -1,15 +1,20 @@
 import { z } from "zod";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
 import { isoTime, localMinute } from "../../base/time.ts";
-import { entriesBySeq } from "../../memory/lookup.ts";
-import { projectBySeq } from "../../project/projects.ts";
-import { ago } from "../../sessions/age.ts";
-import { archivedRows } from "../../sessions/archive.ts";
-import { type ConversationRow, familyOf, isRunning, requireConversation } from "../../sessions/conversations.ts";
-import { pausesOn } from "../../sessions/exclusions.ts";
-import { listConversations, messagesOf } from "../../sessions/history.ts";
-import { ledgerOf } from "../../sessions/ledgers.ts";
-import { narrativeOf } from "../../sessions/narratives.ts";
+import { ago } from "../../knowledge/sessions/age.ts";
+import { archivedRows } from "../../knowledge/sessions/archive.ts";
+import {
+  type ConversationRow,
+  familyOf,
+  isRunning,
+  requireConversation,
+} from "../../knowledge/sessions/conversations.ts";
+import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
+import { listConversations, messagesOf } from "../../knowledge/sessions/history.ts";
+import { ledgerOf } from "../../knowledge/sessions/ledgers.ts";
+import { narrativeOf } from "../../knowledge/sessions/narratives.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { projectBySeq } from "../../store/projects/projects.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { entryLines, viewOf, viewsOf } from "../view.ts";

@@ -1,5 +1,5 @@
 // The dashboard's page imports this file too.
-import type { Wording } from "../../sessions/injected-wording.ts";
+import type { Wording } from "../../knowledge/sessions/injected-wording.ts";
 
 export const WORDING_NOTES: Record<Wording, string | undefined> = {
   same: undefined,

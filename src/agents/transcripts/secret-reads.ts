@@ -1,0 +1,71 @@
+// Takes what secret files hold out of a transcript's rows, before anything reads those.
+import { isSecretFile } from "../../base/redact/secret-files.ts";
+import { isRecord, mapStrings, stringOf } from "./json.ts";
+import { commandLine, printsSecretFile, rewriteSecretWrites } from "./secret-commands.ts";
+
+const WITHHELD = "[secret file left out]";
+/** An interrupted call never gets a result, and must not grow the cursor for ever. */
+const WAITING_CALLS = 64;
+
+const PATH_FIELDS = ["file_path", "notebook_path", "path", "paths", "file", "filename", "uri", "glob"];
+const CONTENT_FIELDS = ["content", "old_string", "new_string", "edits", "new_source", "unified_diff", "text"];
+/** A line as `grep -r` prints it: the file, perhaps a number, and the file's own line. */
+const MATCHED_LINE = /^(?=[^\s:]{0,300}[./])([^\s:]{1,300}?)(?::\d+[:-]|-\d+-|:(?! ))(.*)$/gm;
+/** A file's section in the output of `git diff`, or of `head` on several files. */
+const SECTION = /^(diff --git \S+ b\/(\S+)\n|==> (\S+) <==\n)([\s\S]*?)(?=^diff --git |^==> |$(?![\s\S]))/gm;
+
+/** A call to a tool, its result or both, as one row holds them. */
+export interface ToolUse {
+  /** Joins a call to a result in a later row. */
+  id?: string;
+  /** The row's own object, so that a change to it changes the row. */
+  input?: Record<string, unknown>;
+  /** Puts `change(text)` for each text of the result. */
+  rewriteOutput?(change: (text: string) => string): void;
+}
+
+/**
+ * Changes the row that `uses` came from, and gives the texts that were taken out.
+ * `waiting` holds the ids of the calls on secret files whose results are still to come.
+ */
+export function withholdSecretFiles(uses: ToolUse[], waiting: string[]): string[] {
+  const taken: string[] = [];
+  const take = (text: string): string => {
+    if (!text.trim() || text.trim() === WITHHELD) return text;
+    taken.push(text);
+    return WITHHELD;
+  };
+  for (const { id, input, rewriteOutput } of uses) {
+    const isAwaited = id !== undefined && waiting.includes(id);
+    const isSecret = (input !== undefined && withholdInput(input, take)) || isAwaited;
+    if (isSecret && id && !isAwaited && waiting.push(id) > WAITING_CALLS) waiting.shift();
+    rewriteOutput?.(isSecret ? take : (text) => withoutSecretLines(text, take));
+  }
+  return taken;
+}
+
+/** Says whether the call's result may show a secret file. */
+function withholdInput(input: Record<string, unknown>, take: (text: string) => string): boolean {
+  const paths = PATH_FIELDS.flatMap((field) => input[field]).flatMap((path) => stringOf(path) ?? []);
+  if (paths.some((path) => isSecretFile(path.replace(/\*+$/, "")))) {
+    for (const field of CONTENT_FIELDS) if (field in input) input[field] = mapStrings(input[field], take);
+    return true;
+  }
+  const field = "cmd" in input ? "cmd" : "command";
+  const command = input[field];
+  if (command === undefined || isRecord(command)) return false;
+  input[field] = mapStrings(command, (text) => rewriteSecretWrites(text, take));
+  return printsSecretFile(commandLine(command));
+}
+
+/** A search or a diff of a whole folder shows secret files among others. */
+function withoutSecretLines(output: string, take: (text: string) => string): string {
+  const verdicts = new Map<string, boolean>();
+  const isSecret = (path: string): boolean => verdicts.getOrInsertComputed(path, isSecretFile);
+  // A colour code would pass for a part of the file's name.
+  return Bun.stripANSI(output)
+    .replace(SECTION, (whole, head, changed, shown, text) =>
+      isSecret(changed ?? shown) ? `${head}${take(text)}\n` : whole,
+    )
+    .replace(MATCHED_LINE, (whole, path, line) => (isSecret(path) ? `${path}:${take(line)}` : whole));
+}

@@ -1,0 +1,28 @@
+import type { Command } from "../command.ts";
+import { completionsCommand } from "./completions.ts";
+import { CONFIG_COMMANDS } from "./config.ts";
+import { command as doctor } from "./doctor.ts";
+import { claude, codex } from "./launch.ts";
+import { LLM_COMMANDS } from "./llm.ts";
+import { command as parser } from "./parser.ts";
+import { command as selfTest } from "./self-test.ts";
+import { command as serve } from "./serve.ts";
+import { command as setup } from "./setup.ts";
+import { command as uninstall } from "./uninstall.ts";
+import { command as upgrade } from "./upgrade.ts";
+import { command as view } from "./view.ts";
+import { command as worker } from "./worker.ts";
+import { command as writeRules } from "./write-rules.ts";
+
+/** Adds the commands that are no operation on the store, by heading. */
+export function withOtherCommands(operations: Record<string, Command[]>): Record<string, Command[]> {
+  const completions = completionsCommand(() => Object.values(all).flat());
+  const all: Record<string, Command[]> = {
+    ...operations,
+    Dashboard: [view],
+    Installation: [setup, doctor, selfTest, writeRules, claude, codex, upgrade, uninstall],
+    Settings: [...CONFIG_COMMANDS, ...LLM_COMMANDS, completions],
+    "Started for you": [serve, worker, parser],
+  };
+  return all;
+}

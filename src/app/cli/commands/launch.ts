@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { executableOf } from "../../../agents/choose.ts";
+import { existingFolder } from "../../../agents/files.ts";
+import { hasError, registerClients } from "../../../agents/outcome.ts";
+import { type AgentClient, CLAUDE, CODEX } from "../../../agents/table.ts";
+import { UserError } from "../../../base/errors.ts";
+import { selfCommand } from "../../../base/self.ts";
+import { loadSettings, type Settings } from "../../../base/settings.ts";
+import { queueIndex } from "../../../knowledge/code/queue.ts";
+import { disablingTable } from "../../../knowledge/sessions/disabled-projects.ts";
+import { openStore } from "../../../store/db/store.ts";
+import { askWorker, WorkerUnavailable } from "../../../store/ipc/client.ts";
+import { locateCheckout } from "../../../store/projects/checkout.ts";
+import { settingsAt } from "../../../store/projects/homes.ts";
+import { findProject } from "../../../store/projects/identify.ts";
+import { GLOBAL } from "../../../store/projects/projects.ts";
+import { type Command, defineCommand } from "../command.ts";
+import { tellOutcomes } from "./setup-report.ts";
+
+const WORKER_START_MS = 1000;
+
+const input = z.object({
+  dir: z.string().default(".").describe("The folder to start in."),
+  prompt: z.string().optional().describe("The first prompt."),
+  mcp_setup: z.boolean().default(true).describe("Register first. --no-mcp-setup leaves the agent's files alone."),
+});
+
+export const claude = launcher(CLAUDE);
+export const codex = launcher(CODEX);
+
+function launcher(client: AgentClient): Command<typeof input> {
+  const { name, npmPackage } = client.agent;
+  return defineCommand({
+    name,
+    description: `Start ${client.title} with Moorline registered and warm. Arguments after -- go to ${name}.`,
+    examples: [name, `${name} ~/code/api "Pick up where we stopped"`, `${name} -- --help`],
+    input,
+    positionals: ["dir", "prompt"],
+    passesThrough: true,
+
+    async run({ dir, prompt, mcp_setup }, { rest }) {
+      const settings = loadSettings();
+      const folder = existingFolder(dir, `The folder comes before the prompt: moorline ${name} . "PROMPT"`);
+      const executable = executableOf(client.agent, process.env);
+      if (!executable) {
+        throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
+      }
+      if (mcp_setup) register(client, settings);
+      await warm(folder, settingsAt(folder));
+
+      // Without the `--`, an option that takes a list would swallow the prompt.
+      const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
+      // We move, so a relative folder in these variables would come to mean another one.
+      const env = {
+        ...process.env,
+        ...(process.env.MOORLINE_HOME && { MOORLINE_HOME: settings.home }),
+        ...(process.env.MOORLINE_MODELS && { MOORLINE_MODELS: settings.models }),
+        PWD: folder,
+      };
+      process.chdir(folder);
+      // The agent takes over this process, and with it the terminal, the signals and the exit status.
+      process.execve?.(executable, words, env);
+    },
+  });
+}
+
+/** Codex fires its first hook only with the first prompt, too late for that one to be searched by meaning. */
+async function warm(folder: string, settings: Settings): Promise<void> {
+  using store = openStore(settings.home, "read");
+  if (settings.disable || disablingTable(settings, store, folder) !== undefined) return;
+  if (store.writable) queueIndex(store, settings, folder, { automatic: true });
+  const project = findProject(store, locateCheckout(folder))?.seq ?? GLOBAL;
+  await askWorker(settings, "warm", { project }, WORKER_START_MS).catch((error: unknown) => {
+    if (!(error instanceof WorkerUnavailable)) throw error;
+  });
+}
+
+function register(client: AgentClient, settings: Settings): void {
+  const registration = { settings, env: process.env, program: selfCommand(), cwd: process.cwd() };
+  const outcomes = registerClients([client], registration, "apply");
+  if (hasError(outcomes)) throw new UserError(`${outcomes[0]?.error} To start regardless, pass --no-mcp-setup.`);
+  const changed = outcomes.filter((outcome) => outcome.changes.length > 0);
+  tellOutcomes(changed, { changed: "registered", unchanged: "up to date" });
+}

@@ -1,0 +1,21 @@
+import { applyChange, type Change } from "../../../agents/files.ts";
+import type { Effect } from "../../../agents/outcome.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { tell } from "../terminal.ts";
+import { describeChange } from "./setup-report.ts";
+
+/** Tells of the changes to git hooks, and says whether all were made. One that fails does not stop the others. */
+export function changeGitHooks(changes: Change[], effect: Effect, outcome: string): boolean {
+  if (changes.length > 0) tell(`Git hooks: ${outcome}`);
+  let isDone = true;
+  for (const change of changes) {
+    try {
+      if (effect === "apply") applyChange(change);
+      tell(`  ${describeChange(change)}`);
+    } catch (error) {
+      tell(`  ${messageOf(error)}`);
+      isDone = false;
+    }
+  }
+  return isDone;
+}

@@ -1,0 +1,29 @@
+import { messageOf, UserError } from "../../../base/errors.ts";
+import type { Settings } from "../../../base/settings.ts";
+import { oneLine } from "../../../base/text.ts";
+import { importEntries } from "../../../operations/exchange/import.ts";
+import { openStore } from "../../../store/db/store.ts";
+import { findStores } from "../../../transfer/exchange/import/run.ts";
+import { pastImports } from "../../../transfer/exchange/import/undo.ts";
+import { commandFor } from "../from-operation.ts";
+import { askToConfirm, tell } from "../terminal.ts";
+
+/** Offers to bring in a MemPalace that was not imported before. `--yes` agrees to edits of config files, not to this. */
+export async function offerImport(settings: Settings, mayAsk: boolean): Promise<void> {
+  if (settings.mode !== "trusted") return;
+  using store = openStore(settings.home, "write");
+  const imported = new Set(pastImports(store).flatMap(({ path, finished }) => (finished ? path : [])));
+  for (const { path } of findStores(process.cwd(), "mempalace").filter(({ path }) => !imported.has(path))) {
+    const found = `MemPalace has a store at ${oneLine(path)}.`;
+    if (!mayAsk || !(await askToConfirm(`${found} Import it? It is only read.`))) {
+      tell(`${found} \`moorline import --from mempalace\` brings it in.`);
+      continue;
+    }
+    try {
+      await commandFor(importEntries).run({ file: path }, { settings, json: false, rest: [] });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      tell(`It was not imported: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { type Change, diffOf } from "../../../agents/files.ts";
+import type { Outcome } from "../../../agents/outcome.ts";
+import { tell } from "../terminal.ts";
+
+export interface Wording {
+  changed: string;
+  unchanged: string;
+}
+
+export function tellOutcomes(outcomes: Outcome[], wording: Wording): void {
+  for (const { client, changes, notices, error } of outcomes) {
+    tell(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
+    for (const change of changes) tell(`  ${describeChange(change)}`);
+    for (const notice of notices) tell(`  ${notice}`);
+  }
+}
+
+export function describeChange(change: Change): string {
+  return `${actionOf(change).padEnd(6)} ${change.path}`;
+}
+
+export function printDiffs(changes: Change[]): void {
+  process.stdout.write(changes.map(diffOf).join(""));
+}
+
+export function changeAsJson(change: Change, withDiff: boolean): object {
+  return { path: change.path, action: actionOf(change), ...(withDiff && { diff: diffOf(change) }) };
+}
+
+export function outcomesAsJson(outcomes: Outcome[], withDiffs: boolean): object[] {
+  return outcomes.map(({ client, changes, notices, error }) => ({
+    client: client.name,
+    changes: changes.map((change) => changeAsJson(change, withDiffs)),
+    notices,
+    error: error ?? null,
+  }));
+}
+
+/** Asks only on a terminal. Elsewhere the command itself is the consent: its edits are backed up and reversible. */
+export async function userAgrees(preview: Outcome[], gitHooks: Change[]): Promise<boolean> {
+  const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
+  if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
+  for (const change of changes) tell(describeChange(change));
+  const { confirm } = await import("@clack/prompts");
+  const agrees = (await confirm({ message: "Make these changes?", output: process.stderr })) === true;
+  if (!agrees) tell("Nothing was changed.");
+  return agrees;
+}
+
+function actionOf({ before, after }: Change): string {
+  return before === undefined ? "create" : after === undefined ? "delete" : "edit";
+}

@@ -1,0 +1,105 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { CLIENT_NAMES, defaultClients, namedClients } from "../../../agents/choose.ts";
+import { hasError, registerClients } from "../../../agents/outcome.ts";
+import { HOOK_SCOPES } from "../../../agents/receipt.ts";
+import type { Registration } from "../../../agents/register.ts";
+import { UsageError } from "../../../base/errors.ts";
+import { selfCommand } from "../../../base/self.ts";
+import { loadSettings } from "../../../base/settings.ts";
+import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts";
+import { findModel, findReranker } from "../../../models/embed/models.ts";
+import { openStore, storePath } from "../../../store/db/store.ts";
+import { defineCommand } from "../command.ts";
+import { print, tell } from "../terminal.ts";
+import { changeGitHooks } from "./setup-git-hooks.ts";
+import { fetchModel, type ModelOutcome } from "./setup-model.ts";
+import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
+
+export const command = defineCommand({
+  name: "setup",
+  description: "Create the store, fetch the model and register Moorline with your agents. Safe to run again.",
+  examples: [
+    "setup",
+    "setup --dry-run",
+    "setup --client cursor,vscode --yes",
+    "setup --hooks project --no-builtin-memory",
+    "setup --model-from /media/usb/models",
+  ],
+  input: z.object({
+    client: z
+      .array(z.string())
+      .optional()
+      .describe(`${CLIENT_NAMES} or none. By default, the Claude Code and Codex found here and any set up before.`),
+    yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
+    dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
+    check: z.boolean().default(false).describe("Change nothing, and exit 1 if a client's files need an edit."),
+    hooks: z.enum(HOOK_SCOPES).optional().describe("Where hooks go: user at first, then as you last chose."),
+    skill: z.boolean().optional().describe("Install the skill on when to save and recall. --no-skill leaves it out."),
+    collab: z
+      .boolean()
+      .optional()
+      .describe("Add the tools, command, skills and reviewer for two agents on one task. --no-collab takes them out."),
+    builtin_memory: z
+      .boolean()
+      .optional()
+      .describe("--no-builtin-memory turns the agent's own memory off; --builtin-memory puts it back."),
+    model: z.boolean().default(true).describe("With --no-model, the model is not fetched and search runs on keywords."),
+    model_from: z.string().optional().describe("Copy the model from this folder instead of downloading it."),
+  }),
+
+  async run(input, { settings, json }) {
+    if (!input.model && input.model_from) throw new UsageError("Give either --no-model or --model-from, not both.");
+    const { env } = process;
+    // Clients are told of the main home alone, since that is where the routes are.
+    const main = loadSettings();
+    const clients = input.client?.length ? namedClients(input.client) : defaultClients(main.home, env);
+    const [model, reranker] = [findModel(settings.model), findReranker(settings.reranker)];
+    const registration: Registration = {
+      settings: main,
+      env,
+      program: selfCommand(),
+      cwd: process.cwd(),
+      hooks: input.hooks,
+      skill: input.skill,
+      collab: input.collab,
+      builtinMemory: input.builtin_memory,
+    };
+    if (clients.length === 0 && !input.client?.length) {
+      tell("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
+    }
+
+    const gitHooks = gitHookUpgrades(main, process.cwd());
+    if (input.dry_run || input.check) {
+      const preview = registerClients(clients, registration, "preview");
+      const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
+      tellOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
+      changeGitHooks(gitHooks, "preview", "`moorline setup` would change");
+      if (json)
+        await print(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
+      else if (input.dry_run) printDiffs(changes);
+      return hasError(preview) || (input.check && changes.length > 0) ? 1 : 0;
+    }
+    if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview"), gitHooks))) return 1;
+
+    openStore(settings.home, "write").close();
+    tell(`Store: ${storePath(settings.home)}`);
+    const from = input.model_from && resolve(input.model_from);
+    const fetched: ModelOutcome = input.model
+      ? await fetchModel("Model", model, settings, from)
+      : { name: model.name, state: "skipped" };
+    // Only `--rerank` needs it, so its failure is not setup's.
+    const hasModel = fetched.state === "present" || fetched.state === "installed";
+    const fetchedReranker = hasModel && reranker ? await fetchModel("Reranker", reranker, settings, from) : null;
+
+    // Planned afresh: a running client may have rewritten its files during the prompt or the download.
+    const outcomes = registerClients(clients, registration, "apply");
+    tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    const areGitHooksCurrent = changeGitHooks(gitHookUpgrades(main, process.cwd()), "apply", "brought up to date");
+    await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
+    await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
+    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
+    if (json) await print(JSON.stringify({ ...installed, clients: outcomesAsJson(outcomes, false) }));
+    return hasError(outcomes) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
+  },
+});

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { namedClients } from "../../../agents/choose.ts";
+import type { Change } from "../../../agents/files.ts";
+import { type Effect, hasError, type Outcome, unregisterClients } from "../../../agents/outcome.ts";
+import { CLIENTS } from "../../../agents/table.ts";
+import { allHomes, loadHomes } from "../../../base/settings.ts";
+import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts";
+import { defineCommand } from "../command.ts";
+import { print, tell } from "../terminal.ts";
+import { changeGitHooks } from "./setup-git-hooks.ts";
+import { changeAsJson, outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
+
+export const command = defineCommand({
+  name: "uninstall",
+  description: "Take out what setup added to your agents, and the git hooks. Your memories stay.",
+  examples: ["uninstall", "uninstall --client cursor --yes", "uninstall --dry-run"],
+  input: z.object({
+    client: z.array(z.string()).optional().describe("Only these clients, and no git hook. By default, all."),
+    yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
+    dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
+  }),
+
+  async run({ client, yes, dry_run }, { json }) {
+    const homes = loadHomes();
+    const clients = client?.length ? namedClients(client) : CLIENTS;
+    const unregister = (effect: Effect): Outcome[] =>
+      unregisterClients(clients, homes.mainHome, process.env, effect).filter(
+        ({ changes, notices, error }) => changes.length > 0 || notices.length > 0 || error,
+      );
+    const findGitHooks = (): Change[] => (client?.length ? [] : gitHookRemovals(homes, process.cwd()));
+    if (!yes && !dry_run && !(await userAgrees(unregister("preview"), findGitHooks()))) return 1;
+
+    const effect = dry_run ? "preview" : "apply";
+    const outcomes = unregister(effect);
+    const gitHooks = findGitHooks();
+    const changed = dry_run ? "`moorline uninstall` would change" : "Moorline was taken out";
+    tellOutcomes(outcomes, { changed, unchanged: "nothing to take out" });
+    const areGitHooksOut = changeGitHooks(gitHooks, effect, changed);
+    if (outcomes.length + gitHooks.length === 0) tell("There was nothing of Moorline's to take out.");
+    if (!dry_run) tell(`Your memories stay in ${allHomes(homes).join(" and ")}.`);
+    if (json) {
+      const git_hooks = gitHooks.map((change) => changeAsJson(change, dry_run));
+      await print(JSON.stringify({ home: homes.mainHome, clients: outcomesAsJson(outcomes, dry_run), git_hooks }));
+    } else if (dry_run) printDiffs([...outcomes.flatMap((outcome) => outcome.changes), ...gitHooks]);
+    return hasError(outcomes) || !areGitHooksOut ? 1 : 0;
+  },
+});

@@ -1,0 +1,24 @@
+import type { Operation } from "../../operations/operation.ts";
+import { PROJECT_INPUT, Service } from "../../operations/service.ts";
+import type { Command } from "./command.ts";
+import { askToConfirm, FOR_PERSON, print, showProgress, tell } from "./terminal.ts";
+
+export function commandFor(operation: Operation): Command {
+  const { name, description, examples, positionals } = operation;
+  return {
+    ...{ name, description, examples, positionals },
+    get input() {
+      return operation.input.extend(PROJECT_INPUT);
+    },
+    async run(input, { json }) {
+      using service = new Service();
+      const caller = { cwd: process.cwd(), author: "cli", confirm: askToConfirm, progress: showProgress };
+      const result = await service.perform(operation, input, caller);
+      // An operation that yields lines is streamed as it is.
+      if (result instanceof Iterator) for (const line of result) await print(String(line));
+      else await print(json ? JSON.stringify(result) : operation.render(result, FOR_PERSON));
+      for (const notice of operation.notices?.(result) ?? []) tell(notice);
+      return operation.failed?.(result) ? 1 : 0;
+    },
+  };
+}

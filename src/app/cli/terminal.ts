@@ -1,0 +1,49 @@
+import { isatty } from "node:tty";
+import { styleText } from "node:util";
+import { printable } from "../../base/text.ts";
+import type { Style } from "../../operations/operation.ts";
+
+const FORMATS = { id: "cyan", quiet: "dim", strong: "bold", warning: "yellow" } as const;
+const CLEAR_LINE = "\r\x1b[K";
+/** Work that ends sooner shows no progress. A log gets a line now and then; a terminal keeps redrawing one. */
+const PROGRESS_MS = { terminal: 200, pipe: 5000 };
+
+/** Colour on a terminal, plain in a pipe or under NO_COLOR. */
+export const FOR_PERSON: Style = {
+  forAgent: false,
+  paint: (role, text) =>
+    isatty(1) && !process.env.NO_COLOR ? styleText(FORMATS[role], text, { validateStream: false }) : text,
+};
+
+let lastProgress = performance.now();
+let isProgressShown = false;
+
+export function showProgress(message: string): void {
+  if (performance.now() - lastProgress < PROGRESS_MS[isatty(2) ? "terminal" : "pipe"]) return;
+  lastProgress = performance.now();
+  isProgressShown = isatty(2);
+  process.stderr.write(isProgressShown ? CLEAR_LINE + printable(message) : `${printable(message)}\n`);
+}
+
+function clearProgress(): void {
+  if (isProgressShown) process.stderr.write(CLEAR_LINE);
+  isProgressShown = false;
+}
+
+export function tell(message: string): void {
+  clearProgress();
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Waits for a slow reader, so that a large export is never held in memory. */
+export async function print(text: string): Promise<void> {
+  clearProgress();
+  if (!process.stdout.write(`${text}\n`)) await new Promise((resolve) => process.stdout.once("drain", resolve));
+}
+
+export async function askToConfirm(question: string): Promise<boolean> {
+  if (!isatty(0) || !isatty(2)) return false;
+  clearProgress();
+  const { confirm } = await import("@clack/prompts");
+  return (await confirm({ message: question, initialValue: false, output: process.stderr })) === true;
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { codeOf, messageOf, UsageError, UserError } from "../../base/errors.ts";
+import type { Caller } from "../../operations/operation.ts";
+import { PROJECT_INPUT, parseInput, Service } from "../../operations/service.ts";
+import { openStore, type Store, storePath } from "../../store/db/store.ts";
+import { EditConflict } from "../../store/entries/rebase.ts";
+import { OFFERED } from "./operations.ts";
+import { withUndo } from "./undo.ts";
+import { type Answer, CLASH_STATUS, type Pulse, type Refusal } from "./wire.ts";
+
+export function refusal(status: number, error: string): Response {
+  return Response.json({ error } satisfies Refusal, { status });
+}
+
+/** Runs operations for the page, and tells it when to ask again. */
+export class Api {
+  readonly #service = new Service();
+  readonly #progress = new Map<Caller, [name: string, message: string]>();
+  /** A connection of its own, since SQLite's `data_version` counts only what others write. */
+  #watcher: { store: Store; since: number } | undefined;
+
+  constructor(
+    private readonly home: string,
+    private readonly cwd: string,
+  ) {}
+
+  async call(name: string, request: Request): Promise<Response> {
+    if (!Object.hasOwn(OFFERED, name)) return refusal(404, `The dashboard offers no operation called ${name}.`);
+    const offered = name as keyof typeof OFFERED;
+    const { operation, ticket } = withUndo(offered, OFFERED[offered]);
+    const caller: Caller = {
+      ...{ cwd: this.cwd, author: "dashboard", confirm: async () => false },
+      progress: (message) => this.#progress.set(caller, [name, message]),
+    };
+    try {
+      const given = await request.json().catch(() => {
+        throw new UsageError("The request's body is not JSON.");
+      });
+      const input = parseInput(operation.input.extend(PROJECT_INPUT).strict(), given);
+      const result = await this.#service.perform(operation, input, caller);
+      return Response.json({ result, notices: operation.notices?.(result) ?? [], ticket } satisfies Answer);
+    } catch (error) {
+      if (error instanceof EditConflict) return refusal(CLASH_STATUS, error.message);
+      if (error instanceof UserError) return refusal(error instanceof UsageError ? 400 : 422, error.message);
+      if (codeOf(error) === "") console.error(error);
+      return refusal(500, messageOf(error));
+    } finally {
+      this.#progress.delete(caller);
+    }
+  }
+
+  pulse(): Response {
+    const pulse: Pulse = { version: this.#version(), progress: Object.fromEntries(this.#progress.values()) };
+    return Response.json(pulse);
+  }
+
+  [Symbol.dispose](): void {
+    this.#service[Symbol.dispose]();
+    this.#stopWatching();
+  }
+
+  #version(): string {
+    if (this.#watcher?.store.isDetached()) this.#stopWatching();
+    if (!existsSync(storePath(this.home))) return "";
+    this.#watcher ??= { store: openStore(this.home, "read"), since: Date.now() };
+    return `${this.#watcher.since} ${this.#watcher.store.value("PRAGMA data_version")}`;
+  }
+
+  #stopWatching(): void {
+    this.#watcher?.store.close();
+    this.#watcher = undefined;
+  }
+}

@@ -1,0 +1,76 @@
+// Bun runs `pageAssets` as a macro while it builds the executable, and leaves only its result in the program.
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import type { ManualPage } from "./wire.ts";
+
+const PAGE = join(import.meta.dir, "page");
+const DOCS = join(import.meta.dir, "../../../docs");
+/** Each adds a `<style>` element as it loads. */
+const STYLE_INJECTORS = ["force-graph", "float-tooltip"];
+
+export interface PageAssets {
+  /** Their text, by name. */
+  files: Record<string, string>;
+  /** Lets the content policy allow those few elements, and no other inline style. */
+  styleHashes: string[];
+}
+
+export function pageAssets(): PageAssets {
+  return {
+    files: { ...bundled(), "manual.json": JSON.stringify(manual()) },
+    styleHashes: ["", ...STYLE_INJECTORS.map(injectedStyle)].map((css) => Bun.SHA256.hash(css, "base64")),
+  };
+}
+
+/** In another process, as a macro may not call `Bun.build`. */
+function bundled(): Record<string, string> {
+  const folder = mkdtempSync(join(tmpdir(), "moorline-page-"));
+  try {
+    const command = [process.execPath, "build", "index.html", "--production", "--splitting", "--outdir", folder];
+    const { success, stderr } = Bun.spawnSync(command, { cwd: PAGE });
+    if (!success) throw new Error(`The dashboard's page does not build:\n${stderr}`);
+    return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function injectedStyle(library: string): string {
+  const source = readFileSync(Bun.resolveSync(library, import.meta.dir), "utf8");
+  const literal = /^var css_\w+ = (".*");$/m.exec(source)?.[1];
+  if (!literal) throw new Error(`${library} no longer keeps its style sheet in a variable named css_….`);
+  return JSON.parse(literal);
+}
+
+function manual(): ManualPage[] {
+  const files = readdirSync(DOCS).filter((file) => file.endsWith(".md"));
+  const names = files.map((file) => basename(file, ".md"));
+  const pages = names.map((name) => {
+    const markdown = readFileSync(join(DOCS, `${name}.md`), "utf8").replace(/^<!--.*?-->$/gms, "");
+    const html = Bun.markdown.html(markdown, { noHtmlBlocks: true, noHtmlSpans: true, headings: { ids: true } });
+    return {
+      name,
+      title: /^# (.+)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name,
+      html: relinked(html, name, names),
+    };
+  });
+  return pages.sort((a, b) => a.title.localeCompare(b.title, "en"));
+}
+
+/** Links between pages lead to the Help panel. The repository's other files are not in the executable. */
+function relinked(html: string, page: string, pages: string[]): string {
+  return new HTMLRewriter()
+    .on("img", { element: (image) => void image.remove() })
+    .on("a", {
+      element(link) {
+        const href = link.getAttribute("href") ?? "";
+        const [file, section = ""] = href.split("#");
+        const target = file ? file.replace(/^\.\/|\.md$/g, "") : page;
+        if (/^https:/.test(href)) link.setAttribute("target", "_blank");
+        else if (!pages.includes(target)) link.removeAndKeepContent();
+        else link.setAttribute("href", `#/help?${new URLSearchParams({ page: target, section })}`);
+      },
+    })
+    .transform(html);
+}

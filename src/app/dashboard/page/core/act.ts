@@ -1,0 +1,85 @@
+import { signal } from "@preact/signals";
+import { messageOf } from "../../../../base/errors.ts";
+import { call, type InputOf, type Name, type ResultOf } from "./api.ts";
+import { project, route, setParams } from "./route.ts";
+
+export interface Toast {
+  message: string;
+  notices?: string[];
+  isError?: boolean;
+  undo?(): Promise<unknown>;
+}
+
+/** What became of the last action. */
+export const toast = signal<Toast | undefined>(undefined);
+/** Every query runs again at once when this goes up. */
+export const ownWrites = signal(0);
+export const writesUnderWay = signal(0);
+
+/** Runs an operation that writes, and tells the user that it did, with Undo where the server has one. */
+export function perform<N extends Name>(
+  name: N,
+  input: InputOf<N>,
+  describe: (result: ResultOf<N>) => Toast,
+): Promise<ResultOf<N>> {
+  const chosen = input.project ?? project.value ?? "";
+  return writing(async (report) => {
+    const { result, notices, ticket } = await call(name, input);
+    const undo = ticket ? () => act("undo", { ticket, project: chosen }, () => ({ message: "Undone." })) : undefined;
+    report({ notices, undo, ...describe(result) });
+    return result;
+  });
+}
+
+/** Like `perform`, but it also tells the user of a failure, and then gives nothing. */
+export function act<N extends Name>(
+  name: N,
+  input: InputOf<N>,
+  describe: (result: ResultOf<N>) => Toast,
+): Promise<ResultOf<N> | undefined> {
+  return perform(name, input, describe).catch((error: unknown) => {
+    toast.value = { message: messageOf(error), isError: true };
+    return undefined;
+  });
+}
+
+/** Runs `step` on each entry in turn. One that is refused does not stop the rest. */
+export function actOnEach(
+  ids: string[],
+  step: (id: string) => Promise<unknown>,
+  describe: (done: string[]) => Toast,
+): Promise<void> {
+  return writing(async (report) => {
+    const done: string[] = [];
+    const refusals: string[] = [];
+    for (const id of ids) {
+      if (ids.length > 1) report({ message: `${done.length + refusals.length} of ${ids.length}…` });
+      await step(id).then(
+        () => done.push(id),
+        (error: unknown) => refusals.push(messageOf(error)),
+      );
+    }
+    const [first = "", ...others] = refusals;
+    const notices = first ? [first, ...(others.length > 0 ? [`${others.length} more were refused too.`] : [])] : [];
+    report(done.length > 0 ? { ...describe(done), notices } : { message: notices.join(" "), isError: true });
+  });
+}
+
+/** Counts a write while it is under way. Its Undo also leads back to the Review case that it settled. */
+async function writing<Result>(write: (report: (outcome: Toast) => void) => Promise<Result>): Promise<Result> {
+  const { item } = route.value.params;
+  const report = ({ undo, ...outcome }: Toast): void => {
+    const undoAndReturn = async (): Promise<void> => {
+      await undo?.();
+      if (item && route.value.panel === "review") setParams({ item });
+    };
+    toast.value = { ...outcome, undo: undo && undoAndReturn };
+  };
+  writesUnderWay.value++;
+  try {
+    return await write(report);
+  } finally {
+    ownWrites.value++;
+    writesUnderWay.value--;
+  }
+}

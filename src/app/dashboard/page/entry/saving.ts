@@ -1,0 +1,47 @@
+import { shortId } from "../../../../base/ids.ts";
+import { perform, toast } from "../core/act.ts";
+import type { InputOf } from "../core/api.ts";
+import { hrefOf, oneOf, route } from "../core/route.ts";
+import { type Draft, draft, type Fields, isDirty } from "./draft.ts";
+import { NOTE_LABELS } from "./vocabulary.ts";
+
+// The ways in which a draft ends. One that throws leaves it open.
+
+/** Only what was changed in the editor is sent, and the server merges that with any change made after `revision`. */
+export async function saveRevision({ first, fields, project }: Draft, id: string, revision: number): Promise<void> {
+  const changed = Object.entries(fields).filter(([field, value]) => value !== first[field as keyof Fields]);
+  const input = { id, revision, project, ...contentOf(Object.fromEntries(changed)) };
+  await perform("revise", input, ({ merged }) => ({
+    message: `Revised ${shortId(id)}${merged ? ", keeping the change that was made meanwhile" : ""}.`,
+  }));
+  draft.value = undefined;
+}
+
+export async function saveAsNew({ fields, project }: Draft): Promise<void> {
+  const input = { ...contentOf(fields), text: fields.text, global: fields.reach !== "", gate: false, project };
+  const saved = await perform("remember", input, ({ id, created }) => ({
+    message: `${created ? "Saved" : "Already stored as"} ${shortId(id)}.`,
+  }));
+  draft.value = undefined;
+  if (route.value.panel === "memory") location.assign(hrefOf("memory", { id: saved.id, project }));
+}
+
+export function discard(): void {
+  const discarded = draft.value;
+  draft.value = undefined;
+  if (!discarded || !isDirty(discarded)) return;
+  const undo = async (): Promise<void> => {
+    draft.value = discarded;
+    toast.value = undefined;
+  };
+  toast.value = { message: "The draft is discarded.", undo };
+}
+
+function contentOf({ text, kind, tags, importance }: Partial<Fields>): Omit<InputOf<"revise">, "id"> {
+  return {
+    text,
+    kind: oneOf(NOTE_LABELS, kind),
+    tags: tags?.split(",").flatMap((tag) => tag.trim() || []),
+    importance: importance ? Number(importance) : undefined,
+  };
+}

@@ -1,0 +1,103 @@
+import type { VNode } from "preact";
+import { shortId } from "../../../../../base/ids.ts";
+import { count } from "../../../../../base/text.ts";
+import { GROUPS, type Phase } from "../../../../../extras/collab/machine.ts";
+import type { AgentView, CollaborationView, MessageView } from "../../../../../extras/collab/view.ts";
+import { factsOf } from "../../../../../operations/collab/message-facts.ts";
+import { clockOf, momentOf } from "../../core/format.ts";
+import { hrefOf } from "../../core/route.ts";
+import { useQuery } from "../../core/use-query.ts";
+import { Badge } from "../../entry/summary.tsx";
+import { Facts, Section } from "../../ui/layout.tsx";
+import { Loaded } from "../../ui/loaded.tsx";
+import { Prose } from "../../ui/prose.tsx";
+
+const STEPS: Phase[] = [...GROUPS.planning, ...GROUPS.coding, "complete"];
+const TONES = { completed: "merged", failed: "contradicted", planned: "ended", abandoned: "ended" };
+
+const words = (name: string): string => name.replace("_", " ");
+
+export function Standing({ of: { outcome, turn } }: { of: CollaborationView }): VNode {
+  if (outcome) return <Badge tone={TONES[outcome]} label={outcome} />;
+  return <Badge tone="running" label={`waiting for ${turn.join(" and ")}`} />;
+}
+
+export function CollaborationDetail({ id }: { id: string }): VNode {
+  return (
+    <Loaded query={useQuery("collabStatus", { id })}>
+      {({ collaborations: [view], messages = [] }) => {
+        if (!view) return null;
+        const { agents, base, head, plan, url } = view;
+        return (
+          <article class="detail" aria-label="Collaboration">
+            <span class="headline">
+              <Standing of={view} />
+              <span class="muted fill">started {momentOf(view.created_at)}</span>
+              <code>{shortId(view.id)}</code>
+            </span>
+            <h2>{view.task}</h2>
+            <Steps of={view} />
+            <Facts
+              facts={{
+                Next: view.next,
+                Lead: agents[0] && describe(agents[0]),
+                Reviewer: agents[1] && describe(agents[1]),
+                Implementer: view.mode === "full" && view.implementer,
+                Branch: `${view.branch} in ${view.worktree}`,
+                Commits: base && head && base !== head && <code>{`${shortId(base)}..${shortId(head)}`}</code>,
+                Plan: plan && <a href={hrefOf("memory", { id: plan.note })}>note {shortId(plan.note)}</a>,
+                "Pull request": url,
+              }}
+            />
+            <Section title="Messages" aside={String(messages.length)}>
+              <ol class="turns">
+                {messages.map((message) => (
+                  <Message key={message.number} message={message} />
+                ))}
+              </ol>
+            </Section>
+          </article>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Steps({ of: { mode, phase, previous_phase } }: { of: CollaborationView }): VNode {
+  const steps = mode === "full" ? STEPS : STEPS.slice(STEPS.indexOf("review_fix"));
+  const reached = STEPS.includes(phase) ? phase : previous_phase;
+  return (
+    <ol class="phases" aria-label="Phases">
+      {steps.map((step) => (
+        <li key={step} aria-current={step === reached ? "step" : undefined}>
+          {words(step)}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function describe({ name, handoffs, on_offer, checkpoint }: AgentView): string {
+  return [name, handoffs > 0 && `taken over ${count(handoffs, "time")}`, on_offer && "awaits a successor", checkpoint]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function Message({ message }: { message: MessageView }): VNode {
+  const { from, at, topic, text } = message;
+  return (
+    <li>
+      <span class="speaker">
+        {from} <time class="muted">{clockOf(at)}</time>
+      </span>
+      <div>
+        <b>{words(topic)}</b> <span class="muted">{factsOf(message).join(" · ")}</span>
+        {text && (
+          <p class="text">
+            <Prose text={text} />
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,138 @@
+import { Sparkles } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { shortId } from "../../../../../base/ids.ts";
+import { count } from "../../../../../base/text.ts";
+import { WORDING_NOTES } from "../../../../../operations/sessions/wording-notes.ts";
+import type { EntryView } from "../../../../../operations/view.ts";
+import type { ResultOf } from "../../core/api.ts";
+import { clockOf, momentOf } from "../../core/format.ts";
+import { hrefOf } from "../../core/route.ts";
+import { useQuery } from "../../core/use-query.ts";
+import { Badge, EntryLink } from "../../entry/summary.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Facts, Section } from "../../ui/layout.tsx";
+import { Loaded } from "../../ui/loaded.tsx";
+import { Prose } from "../../ui/prose.tsx";
+import { ClientMark } from "./timeline.tsx";
+
+type Shown = ResultOf<"sessionsShow">;
+
+const PAGE_SIZE = 50;
+const SHOWN_CHARS = 1500;
+const OCCASIONS: Record<string, string> = {
+  SessionStart: "at the start",
+  UserPromptSubmit: "with this prompt",
+  SubagentStart: "to a subagent",
+  PreToolUse: "before an edit",
+  PostToolUse: "after an edit",
+};
+
+export function ConversationDetail({ id }: { id: string }): VNode {
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  return (
+    <Loaded query={useQuery("sessionsShow", { id, limit })}>
+      {(shown) => {
+        const { client, branch, started_at, goal, ledger, messages, turns, subagents } = shown;
+        const facts = [
+          branch && `on ${branch}`,
+          started_at && momentOf(started_at),
+          subagents.length > 0 && count(subagents.length, "subagent"),
+        ];
+        return (
+          <article class="detail" aria-label="Conversation">
+            <span class="headline">
+              <ClientMark client={client} />
+              {shown.state !== "ended" && <Badge tone={shown.state} />}
+              <span class="muted fill">{facts.filter(Boolean).join(" · ")}</span>
+              <code>{shown.id.slice(0, 13)}</code>
+            </span>
+            {goal && <h2>{goal}</h2>}
+            {ledger && (
+              <Section title="Ledger">
+                <Facts facts={ledgerFacts(ledger.text)} />
+              </Section>
+            )}
+            {shown.narrative && (
+              <Section title="Narrative">
+                <p class="text">
+                  <Prose text={shown.narrative.text} />
+                </p>
+              </Section>
+            )}
+            <Section
+              title="Messages"
+              aside={turns.length < messages ? `the last ${turns.length} of ${messages}` : messages}
+            >
+              {turns.length < messages && <Button label="Show earlier messages" onClick={() => setLimit(2 * limit)} />}
+              <ol class="turns">{inOrder(shown)}</ol>
+            </Section>
+          </article>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** The ledger's `Name: value` lines, less the goal, which is the heading. */
+function ledgerFacts(text: string): Record<string, VNode> {
+  const lines = [...text.matchAll(/^(?!Goal:)([A-Z][\w ]*): (.*)/gm)];
+  return Object.fromEntries(lines.map(([, name, value = ""]) => [name, <Prose key={name} text={value} />]));
+}
+
+/** Each injection goes before the first message that came after it. Those before the messages on show wait for them. */
+function inOrder({ turns, injected, messages }: Shown): VNode[] {
+  const since = turns.length < messages ? (turns[0]?.created_at ?? "") : "";
+  const placed = Map.groupBy(
+    injected.filter(({ at }) => at >= since),
+    ({ at }) => turns.find(({ created_at }) => created_at > at),
+  );
+  const before = (turn?: EntryView): VNode[] =>
+    (placed.get(turn) ?? []).map((injection) => <Injection key={injection.at + injection.event} {...injection} />);
+  return [...turns.flatMap((turn) => [...before(turn), <Turn key={turn.id} turn={turn} />]), ...before(undefined)];
+}
+
+function Turn({ turn: { id, speaker, text, created_at } }: { turn: EntryView }): VNode {
+  return (
+    <li data-speaker={speaker}>
+      <a class="speaker" href={hrefOf("memory", { in: "sessions", id })} title="Open in Memory">
+        {speaker} <time class="muted">{clockOf(created_at)}</time>
+      </a>
+      <p class="text">
+        <Prose text={text.slice(0, SHOWN_CHARS)} />
+        {text.length > SHOWN_CHARS && <a href={hrefOf("memory", { in: "sessions", id })}>… read all</a>}
+      </p>
+    </li>
+  );
+}
+
+function Injection({ at, event, entries, gone }: Shown["injected"][number]): VNode {
+  return (
+    <li>
+      <span class="speaker">
+        Moorline <time class="muted">{clockOf(at)}</time>
+      </span>
+      <div class="injection">
+        <p>
+          <Sparkles size={12} /> Injected {count(entries.length + gone, "entry", "entries")}{" "}
+          {OCCASIONS[event] ?? `at ${event}`}
+        </p>
+        {entries.map((entry) => (
+          <InjectedEntry key={entry.id} entry={entry} />
+        ))}
+        {gone > 0 && <small class="muted">No longer stored: {count(gone, "entry", "entries")}.</small>}
+      </div>
+    </li>
+  );
+}
+
+/** The link leads to the entry as it is today. */
+function InjectedEntry({ entry }: { entry: Shown["injected"][number]["entries"][number] }): VNode {
+  const note = WORDING_NOTES[entry.wording];
+  return (
+    <>
+      <EntryLink entry={{ ...entry, text: entry.text || shortId(entry.id) }} />
+      {note && <small class="muted">{note}</small>}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { FindingView, ProposalView } from "../../../../../operations/assist/opinions.ts";
+import type { ConflictPair } from "../../../../../operations/claims/review.ts";
+import type { EditableView } from "../../../../../operations/view.ts";
+import type { ResultOf } from "../../core/api.ts";
+
+/** It has one of the four. */
+export interface Item {
+  key: string;
+  note?: EditableView;
+  pair?: ConflictPair;
+  finding?: FindingView;
+  proposal?: ProposalView;
+}
+
+export const SORT_LABELS = {
+  contradicted: "Contradicted",
+  stale: "Stale",
+  conflicts: "Conflicts",
+  findings: "Doubted",
+  proposed: "Proposed",
+};
+export type Sort = keyof typeof SORT_LABELS;
+
+/** The worst first. */
+export function queueOf(
+  { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
+  only?: Sort,
+): Item[] {
+  const ofNote = (note: EditableView): Item => ({ key: note.id, note });
+  const sorts: Record<Sort, Item[]> = {
+    contradicted: contradicted.map(ofNote),
+    stale: stale.map(ofNote),
+    conflicts: conflicts.map((pair) => ({ key: `${pair.older.id}-${pair.newer.id}`, pair })),
+    findings: findings.map((finding) => ({ key: finding.id, finding })),
+    proposed: proposed.map((proposal) => ({ key: proposal.id, proposal })),
+  };
+  return only ? sorts[only] : Object.values(sorts).flat();
+}

@@ -1,0 +1,103 @@
+// How each decision that the page offers is taken back.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../../agents/files.ts";
+import { UserError } from "../../base/errors.ts";
+import { shortId } from "../../base/ids.ts";
+import { requireProposal } from "../../extras/assist/proposals.ts";
+import { reopenerOf, reopenFinding } from "../../extras/assist/reopen.ts";
+import { anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
+import { otherEnd } from "../../knowledge/graph/edges.ts";
+import { linksOf } from "../../knowledge/graph/links.ts";
+import { reopenConflict } from "../../knowledge/graph/unlink.ts";
+import type { Context } from "../../operations/operation.ts";
+import type { Store } from "../../store/db/store.ts";
+import { ARCHIVE, editEntry } from "../../store/entries/edit.ts";
+import { contentOf, type Entry } from "../../store/entries/entry.ts";
+import { requireEntry, withRevision } from "../../store/entries/lookup.ts";
+import { appendRevision, revisionOf } from "../../store/entries/revisions.ts";
+import { copyHere, sharingTree } from "../../transfer/share/share.ts";
+import type { OFFERED } from "./operations.ts";
+
+type Name = keyof typeof OFFERED;
+type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
+
+/** Runs in a transaction, and throws rather than bury a later change. */
+export type Revert = (context: Context) => void;
+
+/** Notes how things stand before an operation runs. What it gives is called with the result. */
+export type Reversal<Input, Result> = (input: Input, context: Context) => (result: Result) => Revert;
+
+export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], SignatureOf<N>["result"]> } = {
+  revise: ({ id }, { store }) => entriesAsTheyAre(store, [id]),
+  supersede: (input, { store }) => entriesAsTheyAre(store, [input.old, input.new]),
+  confirm({ id }, context) {
+    const entry = requireEntry(context.store, id);
+    return entry.shared ? fileAsItIs(entry, context) : entriesAsTheyAre(context.store, [id]);
+  },
+  conflictsDismiss({ one, other }, { store }) {
+    const pair: [Entry, Entry] = [requireEntry(store, one), requireEntry(store, other)];
+    const wasDeclared = linksOf(store, pair[0]).some(
+      (link) => link.type === "contradicts" && otherEnd(link, pair[0].seq) === pair[1].seq,
+    );
+    return () => (later) => {
+      const present: [Entry, Entry] = [requireEntry(later.store, one), requireEntry(later.store, other)];
+      reopenConflict(later.store, present, wasDeclared, later.author);
+    };
+  },
+  findingClose: () => (closed) => (later) => reopenFinding(later.store, closed.id),
+  proposalReject({ id }, { store }) {
+    const reopen = reopenerOf(store, requireProposal(store, id));
+    return () => (later) => reopen(later.store);
+  },
+  proposalAccept({ id }, { store }) {
+    const reopen = reopenerOf(store, requireProposal(store, id));
+    return (saved) => (later) => {
+      const note = requireEntry(later.store, saved.id);
+      if (saved.created && revisionOf(later.store, note) > 1) throw changedSince(note);
+      if (saved.created) editEntry(later.store, note, { ...ARCHIVE, author: later.author });
+      reopen(later.store);
+    };
+  },
+};
+
+/** For an operation that adds at most one revision to each of the entries. Their claims come back too. */
+function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
+  const entries = ids.map((id) => withRevision(store, requireEntry(store, id)));
+  const anchors = entries.map((entry) => anchorOf(store, entry));
+  return () => {
+    const written = entries.map((entry) => revisionOf(store, entry));
+    return (later) => {
+      for (const [index, before] of entries.entries()) {
+        if (written[index] === before.revision) continue;
+        const present = withRevision(later.store, requireEntry(later.store, before.id));
+        if (present.revision !== before.revision + 1) throw changedSince(present);
+        const edit = { change: contentOf(before), action: "undo", author: later.author };
+        const { entry, changed } = editEntry(later.store, present, edit);
+        // A confirmation changed only the claims, and the history should still show that it was taken back.
+        if (!changed) appendRevision(later.store, { ...entry, updated_at: Date.now() }, edit.action, edit.author);
+        const anchor = anchors[index];
+        if (anchor) writeAnchor(later.store, entry, anchor);
+        if (entry.hash !== present.hash) conflictsOnSave(later.store, entry);
+      }
+    };
+  };
+}
+
+/** A shared note's claims are in its file. */
+function fileAsItIs(note: Entry, context: Context): () => Revert {
+  const path = join(sharingTree(context).root, copyHere(context, note).source ?? "");
+  const before = readFileSync(path, "utf8");
+  return () => {
+    const written = readFileSync(path, "utf8");
+    return () => {
+      if (!existsSync(path) || readFileSync(path, "utf8") !== written) throw changedSince(note);
+      writeAtomically(path, before, 0o666);
+    };
+  };
+}
+
+function changedSince({ id }: Entry): UserError {
+  return new UserError(`That was not undone, as ${shortId(id)} has been changed since. See its history.`);
+}

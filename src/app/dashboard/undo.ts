@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { UserError } from "../../base/errors.ts";
+import { randomId } from "../../base/ids.ts";
+import { defineOperation, type Operation } from "../../operations/operation.ts";
+import { REVERSALS, type Reversal, type Revert } from "./reversals.ts";
+
+/** A page offers to undo only its last action, but several pages may be open. */
+const KEPT = 20;
+
+const reverts = new Map<string, Revert>();
+
+/** Only the dashboard has it: on the command line, each change has a command that reverses it. */
+export const undo = defineOperation({
+  name: "undo",
+  description: "Take back an action of this page.",
+  examples: [],
+  access: "write",
+  input: z.object({ ticket: z.string() }),
+  run({ ticket }, context) {
+    const revert = reverts.get(ticket);
+    if (!revert) throw new UserError("That can no longer be undone here. See the note's history.");
+    context.store.write(() => revert(context));
+    reverts.delete(ticket);
+    return {};
+  },
+  render: () => "Undone.",
+});
+
+/** If the operation can be undone, it comes back with a ticket for `undo`, which is good once it has run. */
+export function withUndo(
+  name: keyof typeof REVERSALS,
+  operation: Operation,
+): { operation: Operation; ticket?: string } {
+  const reversal = REVERSALS[name] as Reversal<unknown, unknown> | undefined;
+  if (!reversal) return { operation };
+  const ticket = randomId();
+  const run: Operation["run"] = async (input, context) => {
+    const finish = reversal(input, context);
+    const result = await operation.run(input, context);
+    reverts.set(ticket, finish(result));
+    for (const oldest of [...reverts.keys()].slice(0, -KEPT)) reverts.delete(oldest);
+    return result;
+  };
+  return { operation: { ...operation, run }, ticket };
+}

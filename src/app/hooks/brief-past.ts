@@ -1,0 +1,73 @@
+// The part of a brief that says where work stopped.
+
+import { shortId } from "../../base/ids.ts";
+import { clip } from "../../base/text.ts";
+import type { Verdict } from "../../knowledge/claims/verdict.ts";
+import { ago } from "../../knowledge/sessions/age.ts";
+import { CLIENT_TITLES } from "../../knowledge/sessions/conversations.ts";
+import { latestHandOff, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
+import { entryHead } from "../../search/recall/line.ts";
+import { isGlobalChat } from "../../search/recall/scope.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import type { Occasion } from "./injection.ts";
+import { justCleared, type Past, pastConversations } from "./last-conversation.ts";
+
+const LEAST_LINE_CHARS = 40;
+const REASON_CHARS = 100;
+/** Of the budget, so that a long ledger leaves room for the notes. */
+const SHARE = { ledger: 0.4, handOff: 0.2 };
+
+export interface Item {
+  heading: string;
+  entry?: Entry;
+  line(verdict: Verdict | undefined): string;
+}
+
+export function whereWorkStopped(occasion: Occasion, budget: number): Item[] {
+  const { event, store } = occasion;
+  if (event.source === "resume") return [];
+  // A subagent's past is the conversation that started it.
+  const own = event.source === "compact" ? event.conversation : event.parent;
+  const ownLedger = own && ledgerOf(store, own);
+  if (ownLedger && !isGlobalChat(ownLedger)) {
+    const heading = event.parent ? "The conversation that started you:" : "This conversation so far:";
+    return [diaryItem(heading, ownLedger, budget * SHARE.ledger), ...handOff(occasion, ownLedger, budget)];
+  }
+  if (event.source === "compact") return [];
+  const past = pastConversations(occasion);
+  if (event.source === "clear") return pointer("Before /clear:", justCleared(past, occasion));
+  const last = past.find(({ running }) => !running);
+  const open = pointer("Still running elsewhere:", past[0]?.running ? past[0] : undefined);
+  if (!last) return [...handOff(occasion, undefined, budget), ...open];
+  const heading = `Where the last conversation stopped, ${ago(last.conversation.last_at)}:`;
+  return [diaryItem(heading, last.ledger, budget * SHARE.ledger), ...handOff(occasion, last.ledger, budget), ...open];
+}
+
+/** The latest diary entry that an agent wrote, unless it is older than the conversation of the ledger. */
+function handOff({ store, project }: Occasion, ledger: Entry | undefined, budget: number): Item[] {
+  const written = project && latestHandOff(store, project, ledger?.created_at ?? 0);
+  if (!written || written.pinned) return [];
+  return [diaryItem("Hand-off:", written, budget * SHARE.handOff)];
+}
+
+function pointer(heading: string, past: Past | undefined): Item[] {
+  if (!past) return [];
+  const { client, last_at } = past.conversation;
+  const where = `\`get\` ${shortId(past.ledger.id)} for its ledger`;
+  return [
+    { heading: "", line: () => `${heading} a ${CLIENT_TITLES[client]} conversation, ${ago(last_at)}; ${where}.` },
+  ];
+}
+
+/** Shortens the longest lines first, so that every part of a ledger shows. */
+function diaryItem(heading: string, entry: Entry, maxBytes: number): Item {
+  const line = (verdict: Verdict | undefined): string => {
+    const head = entryHead(entry, verdict, REASON_CHARS);
+    const lines = entry.text.slice(0, 4 * maxBytes).split(/\n+/);
+    const within = (chars: number): string => `${head} ${lines.map((each) => clip(each, chars)).join("\n")}`;
+    let chars = Math.floor(maxBytes);
+    while (chars > LEAST_LINE_CHARS && Buffer.byteLength(within(chars)) > maxBytes) chars = Math.floor(chars * 0.9);
+    return clip(within(chars), Math.max(Math.floor(maxBytes), head.length + LEAST_LINE_CHARS));
+  };
+  return { heading, entry, line };
+}

@@ -1,0 +1,14 @@
+import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { Settings } from "../../base/settings.ts";
+import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
+import { deletedError } from "../../store/db/files.ts";
+import { storePath } from "../../store/db/store.ts";
+
+/** A hook cannot speak to the user, so it asks the agent to, once in each conversation. */
+export function noticeOfDeletion({ name, conversation, parent }: HookEvent, { home }: Settings): string {
+  if (parent || (name !== "SessionStart" && name !== "UserPromptSubmit")) return "";
+  if (readMarks(home, conversation).knowsOfDeletion) return "";
+  addMarks(home, conversation, { knowsOfDeletion: true });
+  const { message } = deletedError(storePath(home));
+  return `Moorline: nothing can be recalled or saved. Tell the user this, and leave the choice to them: ${message}`;
+}

@@ -1,0 +1,25 @@
+import { relative } from "node:path";
+import { notesOnFiles } from "../../knowledge/claims/on-file.ts";
+import { realPathOf } from "../../knowledge/claims/tree.ts";
+import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
+import { visibleIn } from "../../knowledge/shared/visibility.ts";
+import { entryLine } from "../../search/recall/line.ts";
+import { Injection, type Occasion, promptDeadline } from "./injection.ts";
+
+/** The gotchas and decisions that cite a file which is about to be edited. */
+export async function recall(occasion: Occasion): Promise<Injection> {
+  const { event, store, settings, checkout, project, marks } = occasion;
+  const injection = new Injection();
+  if (!checkout || !project) return injection;
+  const paths = event.editing.map((path) => relative(checkout.root, realPathOf(path)));
+  const notes = notesOnFiles(store, project, paths)
+    .filter(({ seq }) => !marks.given.includes(seq))
+    .filter(visibleIn(occasion))
+    .slice(0, settings.edit_notes);
+  const verdicts = await verdictsFor(notes, { ...occasion, deadline: promptDeadline(settings) });
+  for (const note of notes) {
+    const line = entryLine(note, verdicts.get(note.seq), 2 * settings.prompt_excerpt_chars);
+    injection.add("Notes on what is being edited:", line, note.seq);
+  }
+  return injection;
+}

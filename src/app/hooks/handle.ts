@@ -1,0 +1,127 @@
+import { existsSync } from "node:fs";
+import type { HookEvent } from "../../agents/hook-wire.ts";
+import { UserError } from "../../base/errors.ts";
+import type { Settings } from "../../base/settings.ts";
+import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
+import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
+import { hookReading } from "../../knowledge/sessions/metrics/hook-reading.ts";
+import { spool, spooled } from "../../knowledge/sessions/spool.ts";
+import { explainStoreError } from "../../store/db/errors.ts";
+import { wasDeleted } from "../../store/db/files.ts";
+import { openStore, type Store, storePath } from "../../store/db/store.ts";
+import { startWorker, wakeWorker } from "../../store/ipc/client.ts";
+import { socketPath } from "../../store/ipc/protocol.ts";
+import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
+import { findProject } from "../../store/projects/identify.ts";
+import type { Project } from "../../store/projects/projects.ts";
+import type { Injection, Occasion } from "./injection.ts";
+import { afterParting } from "./parting.ts";
+
+/** The worker looks at the spool twice a second by itself, so its answer is not worth a wait. */
+const WAKE_MS = 40;
+/** Hooks that are off start no worker, until this many of their records are waiting. */
+const MAX_SPOOLED_WHILE_OFF = 500;
+
+/** The events that we act on, each with the module that chooses what it injects. */
+const EVENTS = new Map<string, (() => Promise<{ recall(occasion: Occasion): Promise<Injection> }>) | undefined>([
+  ["SessionStart", () => import("./brief.ts")],
+  ["SubagentStart", () => import("./brief.ts")],
+  ["UserPromptSubmit", () => import("./prompt.ts")],
+  ["PreToolUse", () => import("./edit.ts")],
+  ["Stop", undefined],
+  ["SubagentStop", undefined],
+  ["PreCompact", undefined],
+  ["SessionEnd", undefined],
+]);
+
+export interface Door {
+  inject(context: string): void;
+  /** Runs a step whose failure must cost none of the others, and traces that failure. */
+  attempt<Result>(step: () => Result | Promise<Result>): Promise<Result | undefined>;
+}
+
+/** A broken store still lets the transcript be queued, and a full disk still lets memory be recalled. */
+export async function handle(event: HookEvent, settings: Settings, { inject, attempt }: Door): Promise<void> {
+  if (!EVENTS.has(event.name) || (event.name === "PreToolUse" && event.editing.length === 0)) return;
+  const at = Date.now();
+  await attempt(() => markContext(event, settings, at));
+  const occasion = settings.disable ? undefined : await attempt(() => look(event, settings));
+  const off = settings.disable || occasion === "paused";
+  const given: number[] = [];
+  let hashes: (number | null)[] | undefined;
+  let injected = "";
+
+  if (occasion && occasion !== "paused") {
+    const recalled = await attempt(() => recall(occasion));
+    hashes = await attempt(() => recalled?.hashes(occasion.store));
+    const notices = (await attempt(() => noticesFor(occasion))) ?? [];
+    injected = [recalled?.text(), ...notices].filter(Boolean).join("\n");
+    inject(injected);
+    given.push(...(recalled?.given ?? []));
+  } else if (!off && wasDeleted(storePath(settings.home))) {
+    await attempt(async () => inject((await import("./deleted-store.ts")).noticeOfDeletion(event, settings)));
+  }
+  if (given.length > 0) await attempt(() => addMarks(settings.home, event.conversation, { given }));
+  else if (event.name === "PreToolUse") return;
+
+  const { client, conversation, parent, cwd, transcript, promptId } = event;
+  const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
+  const reading = await attempt(() => hookReading(event, settings, injected));
+  if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, { ...record, hashes, reading }));
+  if (off ? spooled(settings.home).length > MAX_SPOOLED_WHILE_OFF : needsWorker(event, settings)) {
+    await summonWorker(event, settings);
+  }
+}
+
+function markContext({ name, source, conversation, window }: HookEvent, settings: Settings, at: number): void {
+  if (settings.disable) return;
+  if (name === "SessionStart" && source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
+  // Claude Code states its window at the end of a turn, but not with a prompt.
+  const isWanted = settings.gap_note_minutes > 0 || settings.context_warnings;
+  if (name === "Stop" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
+}
+
+function look(event: HookEvent, settings: Settings): Occasion | "paused" | undefined {
+  const path = storePath(settings.home);
+  // The store of a routed home is made by the worker that its first hook starts.
+  if (!existsSync(path) && settings.home !== settings.mainHome && !wasDeleted(path)) return undefined;
+  if (!existsSync(path)) throw new UserError(`There was no store at ${path}, so nothing could be recalled.`);
+  const store = openStore(settings.home, "peek");
+  const checkout = existsSync(event.cwd) ? locateCheckout(event.cwd) : undefined;
+  const project = checkout && projectOf(store, checkout, event);
+  const pauses = pausesOn(store, { project: project?.seq, conversations: [event.conversation, event.parent] });
+  if (pauses.length > 0) return "paused";
+  return { event, settings, store, checkout, project, marks: readMarks(settings.home, event.conversation) };
+}
+
+/** Recognising a new clone takes git, which only a session's start has the time for. The worker then records it. */
+function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Project | undefined {
+  const isKnown = store.value("SELECT 1 FROM places WHERE path = ?", checkout.git?.commonDir ?? checkout.root);
+  return isKnown || !checkout.git || name === "SessionStart" ? findProject(store, checkout) : undefined;
+}
+
+async function recall(occasion: Occasion): Promise<Injection | undefined> {
+  if (occasion.settings.mode === "restricted") return undefined;
+  try {
+    return await (await EVENTS.get(occasion.event.name)?.())?.recall(await afterParting(occasion));
+  } catch (error) {
+    throw explainStoreError(error, occasion.store.path);
+  }
+}
+
+async function noticesFor({ event, settings, marks }: Occasion): Promise<string[]> {
+  if (event.name !== "UserPromptSubmit" || !(settings.gap_note_minutes || settings.context_warnings)) return [];
+  return (await import("./notices.ts")).notices(event, settings, marks);
+}
+
+/** Without writes, the worker is only good for searching by meaning. */
+function needsWorker({ name }: HookEvent, { mode, home }: Settings): boolean {
+  const willSearch = name === "SessionStart" || name === "UserPromptSubmit";
+  return mode === "trusted" || (mode === "read-only" && willSearch && existsSync(storePath(home)));
+}
+
+async function summonWorker({ name }: HookEvent, settings: Settings): Promise<void> {
+  if (!existsSync(socketPath(settings.home))) startWorker(settings);
+  // A killed worker leaves its socket behind. Finding that out is left to hooks that no prompt is waiting for.
+  else if (name !== "UserPromptSubmit" && name !== "PreToolUse") await wakeWorker(settings, WAKE_MS);
+}

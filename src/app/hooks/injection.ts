@@ -1,0 +1,62 @@
+import type { HookEvent } from "../../agents/hook-wire.ts";
+import { fence } from "../../base/fence.ts";
+import type { Settings } from "../../base/settings.ts";
+import type { Marks } from "../../knowledge/sessions/marks.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import type { Checkout } from "../../store/projects/checkout.ts";
+import type { Project } from "../../store/projects/projects.ts";
+
+/** Codex cuts the middle out of more than 10,000 bytes. The rest is left for our own notices. */
+const CLIENT_LIMIT_BYTES = 9000;
+/** Kept back from the prompt budget, for answering and exiting. */
+const CLOSING_MS = 15;
+
+/** All that a hook knows when it chooses what to inject. */
+export interface Occasion {
+  event: HookEvent;
+  settings: Settings;
+  store: Store;
+  checkout: Checkout | undefined;
+  project: Project | undefined;
+  marks: Marks;
+}
+
+/** Recalled text on its way into a conversation. It takes lines for as long as they fit, its fence included. */
+export class Injection {
+  readonly given: Entry["seq"][] = [];
+  readonly #lines: string[] = [];
+  #heading: string | undefined;
+  #freeBytes: number;
+
+  constructor(maxBytes = CLIENT_LIMIT_BYTES) {
+    this.#freeBytes = Math.min(maxBytes, CLIENT_LIMIT_BYTES) - fence("").length;
+  }
+
+  /** A heading appears only above the first of its lines that fits. */
+  add(heading: string, line: string, seq?: number): boolean {
+    const text = !heading || heading === this.#heading ? line : `${heading}\n${line}`;
+    // The fence can turn a `<` into a character of three bytes.
+    const bytes = Buffer.byteLength(fence(text)) - fence("").length + 1;
+    if (bytes > this.#freeBytes) return false;
+    this.#freeBytes -= bytes;
+    this.#heading = heading;
+    this.#lines.push(text);
+    if (seq !== undefined) this.given.push(seq);
+    return true;
+  }
+
+  /** The hash of each given entry's text, in the order of `given`. It tells later which wording was injected. */
+  hashes(store: Store): (number | null)[] {
+    return this.given.map((seq) => store.value<number>("SELECT hash FROM entries WHERE seq = ?", seq) ?? null);
+  }
+
+  text(): string {
+    return this.#lines.length > 0 ? fence(this.#lines.join("\n")) : "";
+  }
+}
+
+/** In `performance.now()` milliseconds, which count from the start of the process. */
+export function promptDeadline({ prompt_budget_ms }: Settings): number {
+  return prompt_budget_ms - CLOSING_MS;
+}

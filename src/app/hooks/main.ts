@@ -1,0 +1,59 @@
+import { writeSync } from "node:fs";
+import { answer, clientOf, parseEvent, parseFlags } from "../../agents/hook-wire.ts";
+import { UserError } from "../../base/errors.ts";
+import { homeFolder, loadSettings, treatsFoldersApart } from "../../base/settings.ts";
+import { traceFault } from "../../knowledge/sessions/faults.ts";
+import { type Door, handle } from "./handle.ts";
+
+/** Under the shortest limit that we register, which is SessionEnd's. */
+const GIVE_UP_MS = 2000;
+
+const USAGE = `moorline hook --client claude|codex [--home DIR] [--models DIR] [--plugin]
+
+Handles one event of a client, given as JSON on stdin. \`moorline setup\` installs it, and it always exits 0.`;
+
+/** Exits 0 whatever happens: a client reads 2 as a veto, and Codex drops the context of a hook that exits 1. */
+export async function runHook(args: string[]): Promise<never> {
+  const flags = parseFlags(args);
+  if (flags.stray === "--help" || flags.stray === "-h") {
+    console.error(USAGE);
+    process.exit(0);
+  }
+  const env = {
+    ...process.env,
+    MOORLINE_HOME: flags.home || process.env.MOORLINE_HOME,
+    MOORLINE_MODELS: flags.models || process.env.MOORLINE_MODELS,
+  };
+  let home = homeFolder(env);
+  let during = flags.client ?? "hook";
+  const trace = (error: unknown): undefined => void traceFault(home, during, error);
+  const abandon = (error: unknown): never => {
+    trace(error);
+    process.exit(0);
+  };
+  process.on("uncaughtException", abandon).on("unhandledRejection", abandon);
+  const attempt: Door["attempt"] = (step) => Promise.try(step).catch(trace);
+
+  await attempt(async () => {
+    const waiting = setTimeout(abandon, GIVE_UP_MS, new UserError("Its input never ended."));
+    // Read before anything can fail, so that the client does not write into a closed pipe.
+    const stdin = await Bun.stdin.text();
+    clearTimeout(waiting);
+    const event = parseEvent(clientOf(flags), stdin);
+    during = `${event.client} ${event.name}`;
+    if (flags.plugin) {
+      const { hooksInstalledBySetup } = await import("../../agents/hook-presence.ts");
+      if (hooksInstalledBySetup(event.client, event.cwd)) return;
+    }
+    const inject = (context: string): unknown => context && writeSync(1, `${answer(event.name, context)}\n`);
+    const main = loadSettings(env, home);
+    if (!treatsFoldersApart(main)) return handle(event, main, { inject, attempt });
+    const { beginningOf, routeEvent } = await import("./routing.ts");
+    const beginning = await beginningOf(event, main);
+    // A fault can name the conversation's files, so it is traced in that conversation's home.
+    home = beginning.home;
+    const routed = await routeEvent(event, beginning, env, attempt);
+    await handle(routed.event, routed.settings, { inject, attempt });
+  });
+  process.exit(0);
+}

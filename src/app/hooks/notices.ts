@@ -1,0 +1,40 @@
+// Our own words to the agent, both opt-in. They go outside the fence, which marks text as not to be obeyed.
+
+import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { Settings } from "../../base/settings.ts";
+import { spanOf } from "../../knowledge/sessions/age.ts";
+import { addMarks, type Marks } from "../../knowledge/sessions/marks.ts";
+
+/** The fullest first. */
+const WARNINGS = [
+  {
+    share: 0.8,
+    advice:
+      "Compaction is near. Once the current step is done, save a hand-off with `remember` (kind `diary`): " +
+      "the goal, what is done, what is left, and any decision not yet saved.",
+  },
+  { share: 0.6, advice: "Save any decision worth keeping, and avoid reading more than the task needs." },
+];
+
+export async function notices(event: HookEvent, settings: Settings, marks: Marks): Promise<string[]> {
+  const said = [gapNote(settings, marks), await occupancyWarning(event, settings, marks)];
+  return said.flatMap((notice) => (notice ? `Moorline: ${notice}` : []));
+}
+
+function gapNote({ gap_note_minutes }: Settings, { stoppedAt }: Marks): string | undefined {
+  if (!gap_note_minutes || !stoppedAt || Date.now() - stoppedAt < gap_note_minutes * 60_000) return undefined;
+  return `this prompt comes ${spanOf(Date.now() - stoppedAt)} after the last turn, so files may have changed.`;
+}
+
+async function occupancyWarning(event: HookEvent, settings: Settings, marks: Marks): Promise<string | undefined> {
+  if (!settings.context_warnings || !event.transcript) return undefined;
+  const { readOccupancy } = await import("../../agents/transcripts/occupancy.ts");
+  const occupancy = await readOccupancy(event.client, event.transcript);
+  const window = occupancy?.window || event.window || marks.window || settings.context_window;
+  if (!occupancy || !window) return undefined;
+  const filled = occupancy.tokens / window;
+  const warning = WARNINGS.find(({ share }) => filled >= share);
+  if (!warning || warning.share <= (marks.warnedAt ?? 0)) return undefined;
+  addMarks(settings.home, event.conversation, { warnedAt: warning.share });
+  return `the context window is ${Math.min(Math.round(100 * filled), 100)}% full. ${warning.advice}`;
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
+import { parseInput } from "../../operations/service.ts";
+import { leakIn, placeholderIn } from "./leaks.ts";
+import { choiceOf, coerce, isObject, meansNothing, type Property, parsedJson } from "./values.ts";
+
+/** Names under which models and proxies nest the whole of a call's arguments. */
+const WRAPPER = /^(?:arguments|args|parameters|params|input|kwargs|properties|_raw)$/;
+/** Parameters in which "null" or "none" may be meant as a word, and so never stands for leaving them out. */
+const FREE_TEXT = ["text", "query", "task", "target", "subject", "object", "command"];
+const NAMED_UNKNOWNS = 5;
+
+export interface ToolInput {
+  name: string;
+  schema: z.ZodObject;
+  /** A tool that only reads may be asked about anything, such as an error that says "[object Object]". */
+  stores: boolean;
+}
+
+/** Accepts what can only be meant in one way. The rest is refused in words from which the model can mend its call. */
+export function readArguments(given: Record<string, unknown>, tool: ToolInput): Record<string, unknown> {
+  const { properties, required = [] } = z.toJSONSchema(tool.schema, { io: "input" });
+  const parameters = properties as Record<string, Property>;
+  const names = Object.keys(parameters);
+  try {
+    const values = Object.entries(byParameter(unwrapped(given), names)).flatMap(([name, value]) => {
+      const isOmitted = FREE_TEXT.includes(name) ? value === "" : meansNothing(value);
+      if (isOmitted && !required.includes(name)) return [];
+      const meant = coerce(name, value, parameters[name] as Property);
+      for (const each of [meant].flat()) if (typeof each === "string") refuseDebris(name, each, tool, names);
+      return [[name, meant]];
+    });
+    return parseInput(tool.schema, Object.fromEntries(values));
+  } catch (cause) {
+    if (!(cause instanceof UsageError)) throw cause;
+    const list = names.map((name) => describe(name, parameters[name] as Property, required.includes(name)));
+    throw new UsageError(`${cause.message} Nothing was done. Call ${tool.name} again; it takes ${list.join(", ")}.`, {
+      cause,
+    });
+  }
+}
+
+function unwrapped(given: Record<string, unknown>): Record<string, unknown> {
+  const [only, ...others] = Object.entries(given);
+  if (!only || others.length > 0 || !WRAPPER.test(only[0])) return given;
+  const inner = typeof only[1] === "string" ? parsedJson(only[1]) : only[1];
+  if (isObject(inner)) return inner;
+  throw new UsageError("The arguments must be a JSON object, with each parameter under its own name.");
+}
+
+/** `allProjects` and `tag` can mean only `all_projects` and `tags`. Any other name is refused. */
+function byParameter(given: Record<string, unknown>, names: string[]): Record<string, unknown> {
+  const known: Record<string, unknown> = {};
+  const unknown: string[] = [];
+  for (const [key, value] of Object.entries(given)) {
+    if (value === null) continue;
+    const name = choiceOf(key, names);
+    if (!name) unknown.push(quoted(key, 40));
+    else if (name in known && !Bun.deepEquals(known[name], value)) throw new UsageError(`${name} is given twice.`);
+    else known[name] = value;
+  }
+  if (unknown.length === 0) return known;
+  throw new UsageError(`There is no parameter called ${unknown.slice(0, NAMED_UNKNOWNS).join(" or ")}.`);
+}
+
+function refuseDebris(name: string, text: string, tool: ToolInput, parameters: string[]): void {
+  const fault = leakIn(text, { tool: tool.name, parameters }) ?? (tool.stores ? placeholderIn(text) : undefined);
+  if (!fault) return;
+  throw new UsageError(
+    `${name} ${fault}. Give each argument as a parameter of its own. If you do mean those characters, put them in backticks.`,
+  );
+}
+
+function describe(name: string, { type }: Property, isRequired: boolean): string {
+  const remarks = [type === "string" ? "" : type === "array" ? "list" : type, isRequired && "required"].filter(Boolean);
+  return remarks.length > 0 ? `${name} (${remarks.join(", ")})` : name;
+}

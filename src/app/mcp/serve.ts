@@ -1,0 +1,43 @@
+import { CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { VERSION } from "../../base/self.ts";
+import type { Toolbox } from "./tools.ts";
+import { StdioTransport } from "./transport.ts";
+
+/** Codex shows the model about 250 characters of this, and no tool names until it looks for them. */
+const INSTRUCTIONS =
+  "Memory shared across conversations and agents. Call search before starting a task, or when the user refers to " +
+  "earlier work or decisions. Call remember when a decision, gotcha or preference should outlast this conversation.";
+
+/** Serves MCP on stdio until input ends. The handshake loads no operation and opens no store. */
+export function serve(toolSets: string[]): void {
+  let toolbox: Promise<Toolbox> | undefined;
+  const tools = (): Promise<Toolbox> => {
+    toolbox ??= import("./tools.ts").then(({ Toolbox }) => new Toolbox(toolSets));
+    return toolbox;
+  };
+
+  const createServer = (): Server => {
+    const server = new Server(
+      { name: "moorline", version: VERSION },
+      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    );
+    server.setRequestHandler("tools/list", async () => ({ tools: (await tools()).list() }));
+    server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+      const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+      const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
+      // Codex names its root thread in each call. Claude Code names a conversation only once, in the environment.
+      const thread = params._meta?.sessionId;
+      return (await tools()).call(
+        params.name,
+        params.arguments ?? {},
+        client?.name.replace(/-mcp-client$/, "") ?? "mcp",
+        typeof thread === "string" ? thread : process.env.CLAUDE_CODE_SESSION_ID,
+        mcpReq.signal,
+      );
+    });
+    return server;
+  };
+
+  serveStdio(createServer, { transport: new StdioTransport(), onerror: (error) => console.error(error.message) });
+}

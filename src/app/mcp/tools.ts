@@ -1,0 +1,98 @@
+import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { messageOf, UserError } from "../../base/errors.ts";
+import { fence } from "../../base/fence.ts";
+import { loadSettings } from "../../base/settings.ts";
+import { clip } from "../../base/text.ts";
+import { logCall, type ToolCall } from "../../knowledge/sessions/metrics/call-log.ts";
+import { OPERATIONS } from "../../operations/all.ts";
+import { AGENT_PAGE_CHARS } from "../../operations/entries/get.ts";
+import { type Operation, type Style, type Tool, toolName } from "../../operations/operation.ts";
+import { isAllowed, PROJECT_INPUT, Service } from "../../operations/service.ts";
+import { EditConflict } from "../../store/entries/rebase.ts";
+import { readArguments } from "./arguments.ts";
+
+const FOR_AGENT: Style = { forAgent: true, paint: (_role, text) => text };
+
+interface Offer {
+  operation: Operation;
+  tool: Tool;
+  schema: z.ZodObject;
+}
+
+/** The operations that are MCP tools: the default ones and those of the chosen sets. */
+export class Toolbox {
+  readonly #offers = new Map<string, Offer>();
+  readonly #service = new Service();
+
+  constructor(sets: string[]) {
+    for (const operation of Object.values(OPERATIONS).flat()) {
+      const { tool, input, name } = operation;
+      if (!tool || (tool.set && !sets.includes(tool.set))) continue;
+      const shape = Object.fromEntries(Object.keys(tool.fields).map((field) => [field, input.shape[field]]));
+      this.#offers.set(toolName(name), { operation, tool, schema: z.strictObject({ ...shape, ...PROJECT_INPUT }) });
+    }
+  }
+
+  list(): ListedTool[] {
+    const { mode } = loadSettings();
+    return [...this.#offers.values()].filter(({ operation }) => isAllowed(operation, mode)).map(describe);
+  }
+
+  async call(
+    name: string,
+    given: Record<string, unknown>,
+    author: string,
+    conversation?: string,
+    signal?: AbortSignal,
+  ): Promise<CallToolResult> {
+    const started = performance.now();
+    const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
+      const size = { ms: performance.now() - started, bytes: Buffer.byteLength(text) };
+      if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call });
+      return { ...(call.failed && { isError: true }), content: [{ type: "text", text }] };
+    };
+    try {
+      const offer = this.#offers.get(name);
+      if (!offer)
+        throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
+      const { operation, schema } = offer;
+      // `context` is a read that can also save its text.
+      const stores = operation.access === "write" || given.save !== undefined;
+      const input = readArguments(given, { name, schema, stores });
+      const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {}, signal };
+      const result = await this.#service.perform(operation, input, caller);
+      const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
+      const project = PROJECT_INPUT.project.parse(input.project);
+      return answer(text, { failed: false, ids: [], ...operation.served?.(result), project });
+    } catch (error) {
+      if (!(error instanceof UserError)) console.error(error);
+      return answer(wordingOf(error), { failed: true, ids: [] });
+    }
+  }
+}
+
+function wordingOf(error: unknown): string {
+  if (!(error instanceof EditConflict)) return messageOf(error);
+  return `${error.advice}\n${fence(clip(error.presentText, AGENT_PAGE_CHARS))}`;
+}
+
+// Every conversation pays for this list, so it keeps only types, choices and short hints. Bounds show up in errors.
+function describe({ operation, tool, schema }: Offer): ListedTool {
+  const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
+  const hints: Tool["fields"] = { ...tool.fields, project: "path" };
+  const brief = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(
+    ([field, { type, enum: choices, items }]) => [
+      field,
+      { type, enum: choices, items, description: hints[field] || undefined },
+    ],
+  );
+  const isRead = operation.access !== "write";
+  return {
+    name: toolName(operation.name),
+    description: tool.description,
+    inputSchema: JSON.parse(JSON.stringify({ type: "object", properties: Object.fromEntries(brief), required })),
+    // No tool destroys anything, and repeating one changes nothing more. Codex runs such tools without asking.
+    annotations: { readOnlyHint: isRead, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  };
+}

@@ -1,0 +1,129 @@
+import { messageOf, UserError } from "../../base/errors.ts";
+import { VERSION } from "../../base/self.ts";
+import type { Settings } from "../../base/settings.ts";
+import { type Embedder, loadEmbedder } from "../../models/embed/embedder.ts";
+import { findModel, findReranker } from "../../models/embed/models.ts";
+import { hasModel, isModelChanging } from "../../models/embed/queue.ts";
+import { loadReranker, type Reranker } from "../../models/embed/reranker.ts";
+import { runNextChore } from "../../operations/chores.ts";
+import type { NearestReply, NearestRequest } from "../../search/rank/meaning.ts";
+import type { RerankRequest } from "../../search/rank/rerank.ts";
+import { isDiskFull } from "../../store/db/errors.ts";
+import { nextJobs, PRIORITY } from "../../store/db/jobs.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { WorkerStatus } from "../../store/ipc/protocol.ts";
+import { Pace } from "./pace.ts";
+import { SemanticIndex } from "./semantic-index.ts";
+
+const JOBS_PER_BATCH = 64;
+/** A model that failed to load is tried again after this long, in case `setup` has mended it. */
+const RELOAD_AFTER_MS = 3000;
+/** How long work rests after it met a full disk. Each try may parse a batch that it then cannot store. */
+const FULL_DISK_REST_MS = 2000;
+
+/** Answers queries and drains the queue. Embedding and chores take turns, so that neither starves the other. */
+export class Worker {
+  readonly pace = new Pace();
+  readonly #running = new Set<string>();
+  #loading: Promise<SemanticIndex> | undefined;
+  #embedder: Embedder | undefined;
+  #reranker: Promise<Reranker> | undefined;
+  #problem: string | null = null;
+
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+  ) {}
+
+  status(): WorkerStatus {
+    const { runtime = null, fallbackReason: fallback = null } = this.#embedder ?? {};
+    return { pid: process.pid, version: VERSION, runtime, fallback, problem: this.#problem };
+  }
+
+  async nearest(request: NearestRequest): Promise<NearestReply> {
+    return this.pace.ahead((await this.#index()).nearest(request));
+  }
+
+  /** The reranker is loaded on first use, so that only those who ask for it pay its memory. */
+  async rerank({ query, passages, tokens }: RerankRequest): Promise<number[]> {
+    const model = findReranker(this.settings.reranker);
+    if (!model) throw new UserError("the running worker has no reranker");
+    this.#reranker ??= loadReranker(model, this.settings.models, this.settings).catch((error: unknown) => {
+      this.#reranker = undefined;
+      throw error;
+    });
+    return this.pace.ahead((await this.#reranker)(query, passages, tokens));
+  }
+
+  isBusy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  /** Takes up whatever is queued. Calling it while that is under way does no harm. */
+  drain(): void {
+    const { store, settings, pace } = this;
+    this.#keepRunning("authored", () => this.#embedNext(PRIORITY.authored, pace.breathe));
+    this.#keepRunning("background", async () => {
+      const didChore = await runNextChore({ store, settings, giveWay: pace.giveWay });
+      return didChore || this.#embedNext(PRIORITY.bulk, pace.giveWay);
+    });
+  }
+
+  async #keepRunning(lane: string, step: () => Promise<boolean>): Promise<void> {
+    if (this.#running.has(lane)) return;
+    this.#running.add(lane);
+    try {
+      while (await step()) {
+        this.#problem = null;
+        await this.pace.breathe();
+      }
+    } catch (error) {
+      // The jobs stay queued for the next tick. A lasting fault is logged once.
+      if (messageOf(error) !== this.#problem) console.error(new Date(), error);
+      this.#problem = messageOf(error);
+      if (isDiskFull(error)) await Bun.sleep(FULL_DISK_REST_MS);
+    } finally {
+      this.#running.delete(lane);
+    }
+  }
+
+  async #embedNext(
+    priority: typeof PRIORITY.authored | typeof PRIORITY.bulk,
+    between: () => Promise<void>,
+  ): Promise<boolean> {
+    const jobs = nextJobs(this.store, priority, JOBS_PER_BATCH);
+    // Loading a new model is what queues the re-embedding.
+    if ((jobs.length === 0 && !isModelChanging(this.store, this.settings)) || !hasModel(this.settings)) return false;
+    await (await this.#index()).embedBatch(jobs, between);
+    return jobs.length > 0;
+  }
+
+  #index(): Promise<SemanticIndex> {
+    this.#loading ??= this.#load().catch((error: unknown) => {
+      this.#problem = messageOf(error);
+      setTimeout(() => {
+        this.#loading = undefined;
+      }, RELOAD_AFTER_MS);
+      throw new UserError(this.#problem, { cause: error });
+    });
+    return this.#loading;
+  }
+
+  async #load(): Promise<SemanticIndex> {
+    const { models, runtime, threads, home } = this.settings;
+    const model = findModel(this.settings.model);
+    const embedder = model.route
+      ? await (await import("../../models/llm/embedder.ts")).providerEmbedder(model, {
+          store: this.store,
+          settings: this.settings,
+        })
+      : await loadEmbedder({ model, folder: models, runtime, threads, home });
+    const index = new SemanticIndex(this.store, embedder);
+    // The query that started this worker should find the notes saved just before it.
+    await index.embedBatch(nextJobs(this.store, PRIORITY.authored, JOBS_PER_BATCH), async () => {});
+    this.#embedder = embedder;
+    this.#problem = null;
+    setImmediate(() => this.drain());
+    return index;
+  }
+}

@@ -1,0 +1,30 @@
+import { conversationById } from "../../knowledge/sessions/conversations.ts";
+import { traceFault } from "../../knowledge/sessions/faults.ts";
+import { type Chore, type ChoreContext, enqueue, PRIORITY } from "../../store/db/jobs.ts";
+
+const DISTIL_JOB = "distil";
+const POLL_MS = 100;
+
+/** Only for a conversation that hooks saw end, so that reading years of old transcripts costs nothing. */
+export function queueDistilling(id: string, { store, settings }: ChoreContext): void {
+  const conversation = settings.llm_uses.length > 0 ? conversationById(store, id) : undefined;
+  if (!conversation?.seen_at || conversation.is_open || conversation.parent) return;
+  store.writeDerived(() => enqueue(store, DISTIL_JOB, id, PRIORITY.chore));
+}
+
+export const LLM_CHORES: Record<string, Chore> = {
+  async [DISTIL_JOB]({ target }, { store, settings, giveWay }) {
+    const [{ distil, distilUses, hasUnreadMessages }, { orProblem }] = await Promise.all([
+      import("./distil.ts"),
+      import("../../models/llm/complete.ts"),
+    ]);
+    const conversation = conversationById(store, target);
+    if (!conversation || distilUses(settings).length === 0 || !hasUnreadMessages({ store, settings }, target)) return;
+    const reading = orProblem(distil(conversation, { store, settings, project: { seq: conversation.project } }));
+    // Other conversations must be recorded while the model takes its time.
+    while (!(await Promise.race([reading, Bun.sleep(POLL_MS)]))) await giveWay();
+    // The call had its retries, and the job's own would only multiply them.
+    const { problem } = await reading;
+    if (problem) traceFault(settings.home, "distilling a conversation", problem);
+  },
+};

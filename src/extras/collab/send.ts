@@ -1,0 +1,118 @@
+import { UserError } from "../../base/errors.ts";
+import { shortId } from "../../base/ids.ts";
+import { expectedNext } from "./expected.ts";
+import { advance, isClosed, type Move, OUT_OF_TURN_CAUSES, rowsIn, type State, type Topic } from "./machine.ts";
+import { recordInMemory } from "./memories.ts";
+import { admitFields, type Fields, payloadOf, requireFields } from "./payload.ts";
+import {
+  appendMessage,
+  type Collaboration,
+  hasMoved,
+  load,
+  type Message,
+  type Payload,
+  updateSeat,
+} from "./records.ts";
+import { Repository } from "./repository.ts";
+import { nameOf, requireSeat, senderOf, USER } from "./seats.ts";
+import type { Site } from "./start.ts";
+import { meter } from "./tally.ts";
+import { formatTasks, parseTasks } from "./text.ts";
+
+/** Every other topic is bounded by the state machine. */
+const UNBOUNDED: Topic[] = ["assign", "capabilities"];
+const MOST_OF_ONE_TOPIC = 20;
+
+export interface Sent {
+  collaboration: Collaboration;
+  /** False if it had already been recorded, as after a call that was repeated. */
+  created: boolean;
+  redacted: string[];
+}
+
+export function send({ store, settings, root }: Site, id: string, agent: string, topic: Topic, given: Fields): Sent {
+  // Git is asked outside the lock, so the checks start over if the other agent moves meanwhile.
+  for (;;) {
+    const before = load(store, id);
+    const sender = senderOf(before, agent);
+    const redacted: string[] = [];
+    const step = sayingWhatIsExpected(before, () => {
+      const implementer = given.implementer ? requireSeat(before, given.implementer) : undefined;
+      const move = { sender, topic, verdict: given.verdict, cause: given.cause, implementer };
+      const state = advance(before.state, move);
+      const fields = admitFields(topic, given, redacted);
+      if (isRepeat(before, move, fields, state)) return undefined;
+      if (!state) throw new UserError(whyNot(before, move));
+      requireFields(topic, fields);
+      requireRoom(before, topic);
+      const payload: Payload = { implementer, ...payloadOf(before, topic, fields, () => Repository.of(store, before)) };
+      return { state, payload };
+    });
+    if (!step) return { collaboration: before, created: false, redacted };
+
+    const collaboration = store.write(() => {
+      if (hasMoved(store, before)) return undefined;
+      appendMessage(store, before, { sender, topic, ...step.payload }, step.state);
+      if (sender !== USER) {
+        // An answer shows that what came before it has arrived.
+        const { delivered, acknowledged } = before.seats[sender];
+        updateSeat(store, id, sender, { root, acknowledged: UNBOUNDED.includes(topic) ? acknowledged : delivered });
+      }
+      const after = load(store, id);
+      if (after.state.phase !== before.state.phase) recordInMemory(store, after, nameOf(after, sender));
+      meter(store, settings, after);
+      return after;
+    });
+    if (collaboration) return { collaboration, created: true, redacted };
+  }
+}
+
+function sayingWhatIsExpected<Result>(of: Collaboration, check: () => Result): Result {
+  try {
+    return check();
+  } catch (cause) {
+    if (!(cause instanceof UserError)) throw cause;
+    throw new UserError(`${cause.message}\n${shortId(of.id)} is in ${of.state.phase}. Next: ${expectedNext(of)}`, {
+      cause,
+    });
+  }
+}
+
+function whyNot(of: Collaboration, { sender, topic }: Move): string {
+  const row = rowsIn(of.state.phase).find((each) => each.topic === topic);
+  if (!row || topic === "resume") return `${topic} cannot be sent now.`;
+  if (sender === USER) return `Only an agent sends ${topic}. Say which one with --as.`;
+  const exception = row.by === "reporter" ? `, and may report only ${OUT_OF_TURN_CAUSES.join(" or ")}` : "";
+  return `${nameOf(of, sender)} does not have the turn${exception}.`;
+}
+
+/** An agent that got no answer sends the same again. A plan may rightly come twice, if a review came between. */
+function isRepeat(of: Collaboration, move: Move, fields: Fields, next: State | undefined): boolean {
+  const { sender, topic, implementer } = move;
+  if (isClosed(of.state.phase) && topic === "end") return true;
+  if (topic === "assign") return next !== undefined && implementer !== undefined && Bun.deepEquals(next, of.state);
+  // A resume carries nothing that would tell a new one from the last.
+  const last =
+    next || topic === "resume" ? of.messages.at(-1) : of.messages.findLast((message) => message.sender === sender);
+  return last?.sender === sender && last.topic === topic && saysTheSame(last, fields);
+}
+
+function saysTheSame(message: Message, fields: Fields): boolean {
+  const { text, plan, head, verdict, cause, url } = fields;
+  const abbreviates = (given = "", whole = ""): boolean => whole.startsWith(given.toLowerCase());
+  const isSameText = message.tasks
+    ? text !== undefined && formatTasks(parseTasks(text)) === formatTasks(message.tasks)
+    : text === message.text;
+  return (
+    isSameText &&
+    (text !== undefined || (Boolean(plan) === Boolean(message.plan) && Boolean(head) === Boolean(message.head))) &&
+    abbreviates(plan, message.plan) &&
+    abbreviates(head, message.head) &&
+    Bun.deepEquals([verdict, cause ?? "coding", url], [message.verdict, message.cause ?? "coding", message.url])
+  );
+}
+
+function requireRoom({ messages }: Collaboration, topic: Topic): void {
+  if (messages.filter((message) => message.topic === topic).length < MOST_OF_ONE_TOPIC) return;
+  throw new UserError(`${topic} was sent ${MOST_OF_ONE_TOPIC} times, which is the limit.`);
+}

@@ -1,0 +1,34 @@
+import type { Entry } from "../../store/entries/entry.ts";
+
+/** A note as a plan saw it. A step is dropped if one has been revised since. */
+export type Seen = Pick<Entry, "id" | "text"> & { revision: number };
+
+/**
+ * The first of `notes` stays, and any others are superseded by it. It takes the first of `texts`, if there are any,
+ * and the other texts become new notes.
+ */
+export interface Step {
+  kind: "merge" | "split" | "supersede";
+  notes: [Seen, ...Seen[]];
+  texts: string[];
+  reason: string;
+}
+
+/** What was left for a person. The reason is in our own words, and so holds nothing to purge. */
+export interface Open {
+  ids: string[];
+  reason: string;
+}
+
+export interface Plan {
+  steps: Step[];
+  /** Automatic links that lead to retired notes. */
+  dangling: number;
+}
+
+/** One note that a step changed: its revision before, or 0 if the step made it, and after. */
+export interface Touched {
+  id: string;
+  before: number;
+  after: number;
+}

@@ -1,0 +1,145 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { codeOf } from "../../base/errors.ts";
+import { contentHash } from "../../base/ids.ts";
+import { type Checkout, type Head, readHead } from "../../store/projects/checkout.ts";
+import { gitList } from "./git.ts";
+
+/** A larger file is not read, and a claim about its content is `unchecked`. */
+export const MAX_READ_BYTES = 16 << 20;
+/** How far a file's timestamps may lag behind the clock, on file systems with fine and with whole-second times. */
+const TIMESTAMP_LAG_MS = { fine: 20, coarse: 2000 };
+const MOST_KNOWN_HASHES = 5000;
+/** A folder outside git may be a whole home, which a save has no time to walk. */
+const MOST_WALKED = 5000;
+
+/** A project's files: as they are now, or as a commit has them. Paths are from the project's root. */
+export interface Tree {
+  readonly checkout: Checkout;
+  /** Missing for the working tree. */
+  readonly commit?: string;
+  has(path: string): boolean;
+  isFolder(path: string): boolean;
+  /** Nothing for what is missing, too large, or no plain file inside the tree. */
+  read(path: string): Promise<Buffer | undefined>;
+  hashOf(path: string): Promise<number | undefined>;
+  /** Without what git ignores. */
+  files(): Promise<string[]>;
+}
+
+/** By absolute path, for as long as the process lives. */
+const knownHashes = new Map<string, { stamp: string; hash: number }>();
+
+/** One look at the working tree. It remembers what it saw, so each read takes a new one. */
+export class WorkingTree implements Tree {
+  readonly #openedAt = Date.now();
+  readonly #stats = new Map<string, Stats | undefined>();
+  #files: Promise<string[]> | undefined;
+  #head: Head | undefined;
+
+  constructor(readonly checkout: Checkout) {}
+
+  head(): Head {
+    this.#head ??= readHead(this.checkout);
+    return this.#head;
+  }
+
+  stat(path: string): Stats | undefined {
+    return this.#stats.getOrInsertComputed(path, () => {
+      try {
+        return lstatSync(`${this.checkout.root}/${path}`, { throwIfNoEntry: false });
+      } catch (error) {
+        // Any other fault, such as a folder that may not be entered, does not show that the path is gone.
+        if (["ENOTDIR", "ENAMETOOLONG"].includes(codeOf(error))) return undefined;
+        throw error;
+      }
+    });
+  }
+
+  /** Differs after any change to the file, or to the list of a folder. */
+  stampOf(path: string): string {
+    const stats = this.stat(path);
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+  }
+
+  /** False for a file changed so lately that another change could leave its stamp the same. */
+  isSettled(path: string): boolean {
+    const changedAt = this.stat(path)?.ctimeMs ?? 0;
+    return changedAt < this.#openedAt - TIMESTAMP_LAG_MS[changedAt % 1000 === 0 ? "coarse" : "fine"];
+  }
+
+  has(path: string): boolean {
+    return this.stat(path) !== undefined;
+  }
+
+  isFolder(path: string): boolean {
+    return this.stat(path)?.isDirectory() ?? false;
+  }
+
+  async read(path: string): Promise<Buffer | undefined> {
+    const stats = this.stat(path);
+    if (!stats?.isFile() || stats.size > MAX_READ_BYTES) return undefined;
+    // A folder on the way may be a link that leaves the tree.
+    const real = realpathSync(join(this.checkout.root, path));
+    return real.startsWith(join(this.checkout.root, "/")) ? readFileSync(real) : undefined;
+  }
+
+  async hashOf(path: string): Promise<number | undefined> {
+    const [key, stamp] = [`${this.checkout.root}/${path}`, this.stampOf(path)];
+    const known = knownHashes.get(key);
+    if (known?.stamp === stamp) return known.hash;
+    const bytes = await this.read(path);
+    // A link or a very large file is not read, and is the same for as long as nothing touches it.
+    if (!bytes) return stamp && !this.isFolder(path) ? contentHash(stamp) : undefined;
+    const hash = contentHash(bytes);
+    if (knownHashes.size >= MOST_KNOWN_HASHES) knownHashes.clear();
+    if (this.isSettled(path)) knownHashes.set(key, { stamp, hash });
+    return hash;
+  }
+
+  files(): Promise<string[]> {
+    this.#files ??= listed(this.checkout);
+    return this.#files;
+  }
+}
+
+export function filesUnder(files: string[], folder: string): string[] {
+  return folder === "." ? files : files.filter((file) => file.startsWith(`${folder}/`));
+}
+
+/** From the nearest to the farthest, without the root. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).reverse();
+}
+
+/** Whether a path from outside can be joined to a root without leaving it. */
+export function staysInside(path: string): boolean {
+  return path === "." || (!path.includes("\0") && path.split("/").every((part) => !/^(?:\.{0,2}|\.git)$/i.test(part)));
+}
+
+/** Also for what does not exist. The file may be a link, and so may the way to the project, as /tmp is on macOS. */
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+}
+
+async function listed(checkout: Checkout): Promise<string[]> {
+  const paths = checkout.git && (await gitList(checkout, ["ls-files", "-z", "-co", "--exclude-standard"]));
+  // During a merge git lists a file once for each side.
+  return paths ? [...new Set(paths)] : nearestFiles(checkout.root);
+}
+
+function nearestFiles(root: string): string[] {
+  const [folders, files] = [[""], [] as string[]];
+  for (const folder of folders) {
+    if (folders.length + files.length > MOST_WALKED) break;
+    try {
+      for (const child of readdirSync(join(root, folder), { withFileTypes: true })) {
+        if (!child.isDirectory()) files.push(folder + child.name);
+        else if (!/^(?:\..*|node_modules|__pycache__)$/.test(child.name)) folders.push(`${folder}${child.name}/`);
+      }
+    } catch (error) {
+      if (!["EACCES", "EPERM", "ENOENT"].includes(codeOf(error))) throw error;
+    }
+  }
+  return files;
+}

@@ -1,0 +1,67 @@
+import { codeOf } from "../../base/errors.ts";
+import type { Settings } from "../../base/settings.ts";
+import { clip, oneLine } from "../../base/text.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Checkout } from "../../store/projects/checkout.ts";
+import type { Project } from "../../store/projects/projects.ts";
+import type { Target } from "./anchors.ts";
+
+export type Status = "fresh" | "stale" | "contradicted" | "unchecked";
+
+export interface Verdict {
+  status: Status;
+  /** Missing only for an entry that cites nothing. */
+  reason?: string;
+  /** The branch where the note was written, if its claims fail here only because that is not merged. */
+  unmergedBranch?: string;
+}
+
+export interface CheckContext {
+  store: Store;
+  settings: Settings;
+  checkout: Checkout | undefined;
+  project: Project | undefined;
+  /** In `performance.now()` milliseconds. With one, this process runs neither git nor the parser. */
+  deadline?: number;
+  /** Trusts no earlier verdict, and takes as long as it needs. */
+  thorough?: boolean;
+}
+
+/** What became of one claim. */
+export interface Finding extends Verdict {
+  /** Reached by stat and hash alone, where the parser or git could say more. */
+  isProvisional?: boolean;
+  /** The cited thing is no longer in its place, so the finding rests on a search of the whole tree. */
+  isMissing?: boolean;
+  movedTo?: Target;
+}
+
+export const UNCHECKED: Verdict = { status: "unchecked" };
+
+const WORST_FIRST: Status[] = ["contradicted", "stale", "unchecked", "fresh"];
+const MOST_REASONS = 3;
+const REASON_CHARS = 160;
+
+/** A note is as good as its worst claim. */
+export function overall(findings: Finding[]): Verdict {
+  const sorted = findings.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const status = sorted[0]?.status;
+  if (!status) return UNCHECKED;
+  if (status === "fresh") return { status, reason: "what it cites is unchanged" };
+  const telling = sorted.filter((finding) => finding.status === status || hasFailed(finding));
+  const reasons = [...new Set(telling.map(({ reason = "" }) => clip(oneLine(reason), REASON_CHARS)))];
+  const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
+  return { status, reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; ") };
+}
+
+export function doubt(error: unknown): Verdict {
+  return { status: "unchecked", reason: `checking it failed (${codeOf(error) || "unexpected error"})` };
+}
+
+export function hasFailed({ status }: Verdict): boolean {
+  return status === "stale" || status === "contradicted";
+}
+
+export function ranksLower({ status, unmergedBranch }: Verdict): boolean {
+  return status === "contradicted" || unmergedBranch !== undefined;
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import type { Entry } from "../../store/entries/entry.ts";
+import { askRunningWorker } from "../../store/ipc/client.ts";
+import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
+import { findProject } from "../../store/projects/identify.ts";
+import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
+import { restsOnEvidence } from "./command-marks.ts";
+import { type Glance, glance } from "./glance.ts";
+import { WorkingTree } from "./tree.ts";
+import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
+import type { ExamineCall } from "./worker-calls.ts";
+
+export type { CheckContext, Verdict } from "./verdict.ts";
+
+/** How long an ordinary read spends on parsing and git. */
+const PATIENCE_MS = 3000;
+const WORKER_WAIT_MS = PATIENCE_MS + 1000;
+const OUT_OF_TIME: Verdict = { status: "unchecked", reason: "there was no time to check it" };
+
+/** A verdict for each entry, by `seq`, from its project's files as they are now. No fault in checking fails a read. */
+export async function verdictsFor(entries: Entry[], context: CheckContext): Promise<Map<number, Verdict>> {
+  const { store, deadline = Infinity, thorough } = context;
+  const verdicts = new Map(entries.map(({ seq }) => [seq, UNCHECKED]));
+  const trees = new Map<number, WorkingTree>();
+  for (const [project, own] of Map.groupBy(entries, (entry) => entry.project)) {
+    const checkout = checkoutOf(project, context);
+    if (!checkout) continue;
+    const tree = trees.getOrInsert(project, new WorkingTree(checkout));
+    const open: Entry[] = [];
+    for (const entry of own) {
+      const { verdict, isProvisional }: Glance =
+        performance.now() > deadline
+          ? { verdict: OUT_OF_TIME }
+          : await glance(store, entry, tree, thorough).catch((error: unknown) => ({ verdict: doubt(error) }));
+      verdicts.set(entry.seq, verdict);
+      if (isProvisional) open.push(entry);
+    }
+    if (open.length === 0) continue;
+    for (const [seq, verdict] of await settle(open, tree, context)) verdicts.set(seq, verdict);
+  }
+  for (const entry of entries.filter(restsOnEvidence)) {
+    const { withEvidence } = await import("./command-verdicts.ts");
+    const cited = verdicts.get(entry.seq) ?? UNCHECKED;
+    verdicts.set(entry.seq, await withEvidence(cited, entry, trees.get(entry.project), context).catch(doubt));
+  }
+  return verdicts;
+}
+
+/** The files that a project's entries are checked against. Global entries have none. */
+export function checkoutOf(project: number, context: CheckContext): Checkout | undefined {
+  if (project === GLOBAL) return undefined;
+  if (project === context.project?.seq) return context.checkout;
+  // Making sure of another project's folder may take git.
+  if (context.deadline !== undefined) return undefined;
+  return foldersOf(context.store, project)
+    .filter((folder) => existsSync(`${folder}/`))
+    .map(locateCheckout)
+    .find((checkout) => findProject(context.store, checkout)?.seq === project);
+}
+
+/**
+ * A running worker has its grammars compiled, and finishes even if the answer comes too late, so that the next read
+ * finds the verdicts kept. What cannot be settled in time keeps its verdict by stat and hash.
+ */
+async function settle(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
+  const { store, settings, deadline, thorough } = context;
+  const request = { entries, mayKeep: settings.mode === "trusted", patienceMs: thorough ? Infinity : PATIENCE_MS };
+  if (!thorough) {
+    const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
+    const call: ExamineCall = { ...request, checkout: tree.checkout };
+    const asked = askRunningWorker<[number, Verdict][]>(settings.home, "examine", call, waitMs);
+    const settled = await asked.catch(() => undefined);
+    if (settled || deadline !== undefined) return settled ?? [];
+  }
+  return (await import("./examine.ts")).examineAll(store, tree, request);
+}

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { UserError } from "../../base/errors.ts";
+import { selfCommand } from "../../base/self.ts";
+import { childEnvironment, type Settings } from "../../base/settings.ts";
+import type { Chore } from "../../store/db/jobs.ts";
+import { INDEX_JOB } from "./queue.ts";
+
+const GIVE_WAY_MS = 50;
+
+/**
+ * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
+ * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
+ */
+export async function indexApart(settings: Settings, root: string, limitMs?: number): Promise<boolean> {
+  const signal = limitMs ? AbortSignal.timeout(limitMs) : undefined;
+  const child = Bun.spawn([...selfCommand(), "index", "--project", root], {
+    cwd: "/",
+    env: childEnvironment(settings),
+    stdio: ["ignore", "ignore", "pipe"],
+    signal,
+  });
+  const [messages, status] = await Promise.all([child.stderr.text(), child.exited]);
+  if (status === 0 || signal?.aborted) return status === 0;
+  const cause = /^moorline: (.*)/m.exec(messages)?.[1] ?? `it stopped with status ${status}.`;
+  throw new UserError(`${root} could not be indexed: ${cause}`);
+}
+
+export const CODE_CHORES: Record<string, Chore> = {
+  async [INDEX_JOB]({ target: root }, { settings, giveWay }) {
+    if (!existsSync(root)) return;
+    const indexing = indexApart(settings, root);
+    // Giving way is what lets a transcript be read meanwhile.
+    while (!(await Promise.race([indexing, Bun.sleep(GIVE_WAY_MS)]))) await giveWay();
+  },
+};

@@ -1,0 +1,103 @@
+import { derivedId } from "../../base/ids.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Draft } from "../../store/entries/entry.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { deleteEntries, insertEntries } from "../../store/entries/rows.ts";
+import { holdVectors } from "../../store/indexes/vectors.ts";
+import type { Digest } from "./digest.ts";
+import type { SkipReason } from "./file-rules.ts";
+import type { Tree } from "./trees.ts";
+
+// The only code that writes the index. Each step reads what it builds on inside its own transaction,
+// so a run can be killed at any point, and two runs can overlap.
+
+interface Content {
+  hash: number;
+  /** Left out if the project has this content already. */
+  digest?: Digest;
+}
+
+/** What was found at a path. */
+export type Reading = { path: string; stamp: number } & (Content | { skipped: SkipReason });
+
+/** The version of this content at this path, if any tree of the project has it. */
+export function findVersion(store: Store, { project }: Tree, path: string, hash: number): number | undefined {
+  return store.value(
+    `SELECT version FROM code_trees CROSS JOIN code_files ON tree = code_trees.seq AND path = ?
+     CROSS JOIN code_versions ON code_versions.seq = version WHERE project = ? AND hash = ?`,
+    path,
+    project,
+    hash,
+  );
+}
+
+/** Gives the number of files whose content is new to the tree. */
+export function recordFiles(store: Store, tree: Tree, readings: Reading[]): number {
+  return store.writeDerived(() => {
+    const replaced: (number | undefined)[] = [];
+    for (const reading of readings) {
+      const { path, stamp } = reading;
+      const version = "hash" in reading ? versionFor(store, tree, path, reading) : null;
+      // Another run removed the version that this one meant to share. The next run reads the file again.
+      if (version === undefined) continue;
+      const before = store.value<number>("SELECT version FROM code_files WHERE tree = ? AND path = ?", tree.seq, path);
+      const skipped = "skipped" in reading ? reading.skipped : null;
+      store.run("INSERT OR REPLACE INTO code_files VALUES (?, ?, ?, ?, ?)", tree.seq, path, stamp, version, skipped);
+      if ((before ?? null) !== version) replaced.push(before);
+    }
+    dropUnusedVersions(store, replaced);
+    return replaced.length;
+  });
+}
+
+export function removeFiles(store: Store, tree: Tree, paths: string[]): void {
+  store.writeDerived(() => {
+    const sql = "DELETE FROM code_files WHERE tree = ? AND path = ? RETURNING version";
+    const versions = paths.map((path) => store.value<number>(sql, tree.seq, path));
+    dropUnusedVersions(store, versions);
+  });
+}
+
+function versionFor(store: Store, tree: Tree, path: string, { hash, digest }: Content): number | undefined {
+  const shared = findVersion(store, tree, path, hash);
+  if (shared !== undefined || !digest) return shared;
+  const { seq: version } = store.run(
+    "INSERT INTO code_versions (hash, lines, has_errors, imports) VALUES (?, ?, ?, ?)",
+    ...[hash, digest.lines, digest.hasErrors, JSON.stringify(digest.imports)],
+  );
+  digest.symbols.forEach(({ name, qualifiedName, kind, startLine, endLine, signature }, position) => {
+    const values = [version, position, name, qualifiedName, kind, startLine, endLine, signature];
+    store.run("INSERT INTO code_symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ...values);
+  });
+  addChunks(store, tree, path, version, digest);
+  return version;
+}
+
+/** A chunk's id derives from its text, so what an edit left alone keeps its entry and its vectors. */
+function addChunks(store: Store, { project }: Tree, path: string, version: number, { chunks }: Digest): void {
+  const placed = chunks.map((chunk) => ({ ...chunk, id: derivedId(project, path, chunk.title, chunk.text) }));
+  const seqs = new Map<string, number>();
+  const drafts = new Map<string, Draft>();
+  for (const { id, title, text } of placed) {
+    const seq = store.value<number>("SELECT seq FROM entries WHERE id = ?", id);
+    if (seq === undefined) drafts.set(id, { id, project, kind: "chunk", source: path, topic: title || null, text });
+    else seqs.set(id, seq);
+  }
+  for (const { id, seq } of insertEntries(store, [...drafts.values()])) seqs.set(id, seq);
+  for (const { id, startLine, endLine } of placed) {
+    store.run("INSERT OR IGNORE INTO code_chunks VALUES (?, ?, ?, ?)", version, seqs.get(id) ?? 0, startLine, endLine);
+  }
+}
+
+function dropUnusedVersions(store: Store, versions: (number | undefined)[]): void {
+  const released = versions.flatMap((version) => {
+    if (version === undefined || store.value("SELECT 1 FROM code_files WHERE version = ? LIMIT 1", version)) return [];
+    store.run("DELETE FROM code_versions WHERE seq = ?", version);
+    store.run("DELETE FROM code_symbols WHERE version = ?", version);
+    return store.column<number>("DELETE FROM code_chunks WHERE version = ? RETURNING entry", version);
+  });
+  const unused = released.filter((seq) => !store.value("SELECT 1 FROM code_chunks WHERE entry = ? LIMIT 1", seq));
+  const entries = entriesBySeq(store, unused);
+  for (const { hash } of entries) holdVectors(store, hash);
+  deleteEntries(store, entries);
+}

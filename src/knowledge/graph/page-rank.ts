@@ -1,0 +1,70 @@
+import type { Store } from "../../store/db/store.ts";
+
+/** The share of its weight that an entry passes on at each step. */
+const DAMPING = 0.5;
+/** Together these bound the work, whatever the size of the graph. */
+const MAX_SEEDS = 16;
+const MAX_PUSHES = 32;
+const MAX_FANOUT = 32;
+/** Weight below this share of the strongest seed's is not passed on. */
+const NEGLIGIBLE = 0.02;
+/** A guessed link carries less than one that someone made. */
+const AUTOMATIC_SHARE = 0.3;
+
+const NEIGHBOURS = `
+  SELECT json_group_array(json_array(other, weight)) FROM (
+    SELECT target AS other, weight FROM links WHERE source = ?1 AND NOT removed AND type != 'contradicts'
+    UNION ALL SELECT source, weight FROM links WHERE target = ?1 AND NOT removed AND type != 'contradicts'
+    UNION ALL SELECT target, weight * ${AUTOMATIC_SHARE} FROM auto_links WHERE source = ?1
+    UNION ALL SELECT source, weight * ${AUTOMATIC_SHARE} FROM auto_links WHERE target = ?1
+    LIMIT ${MAX_FANOUT}
+  ) JOIN entries ON entries.seq = other AND state = 'active'`;
+
+/**
+ * Personalised PageRank by forward push. Gives the weight that reaches each active entry over links, on the seeds'
+ * scale and without a seed's own: the only neighbour of a seed of weight 1 gets 0.5. Links cross projects, so the
+ * caller must check that an entry is within its search.
+ */
+export function spreadOverLinks(store: Store, seeds: Map<number, number>): Map<number, number> {
+  const strongest = [...seeds].sort((a, b) => b[1] - a[1]).slice(0, MAX_SEEDS);
+  const floor = (strongest[0]?.[1] ?? 0) * NEGLIGIBLE;
+  const pending = new Map<number, Parcel>(strongest.map(([seq, weight]) => [seq, { weight, senders: [] }]));
+  const neighbours = new Map<number, [number, number][]>();
+  const received = new Map<number, number>();
+  for (let pushes = 0; pushes < MAX_PUSHES && pending.size > 0; pushes++) {
+    const [seq, { weight, senders }] = pending.entries().reduce((a, b) => (b[1].weight > a[1].weight ? b : a));
+    if (weight <= floor) break;
+    pending.delete(seq);
+    const edges = neighbours.getOrInsertComputed(seq, () => JSON.parse(store.value(NEIGHBOURS, seq) ?? "[]"));
+    // At least 1, or an entry with one feeble link would pass everything along it.
+    const total = Math.max(1, Math.sumPrecise(edges.map(([, strength]) => strength)));
+    for (const [other, strength] of edges) {
+      // An entry gains nothing from the echo of its own weight.
+      if (senders.includes(other)) continue;
+      const share = (DAMPING * weight * strength) / total;
+      received.set(other, (received.get(other) ?? 0) + share);
+      const parcel = pending.getOrInsert(other, { weight: 0, senders: [] });
+      parcel.weight += share;
+      if (!seeds.has(other) || neighbours.has(other)) parcel.senders.push(seq);
+    }
+  }
+  return received;
+}
+
+interface Parcel {
+  weight: number;
+  senders: number[];
+}
+
+/** How many links were made from or to each entry, counted up to 32. Entries with none are left out. */
+export function manualLinkCounts(store: Store, seqs: number[]): Map<number, number> {
+  if (store.value("SELECT 1 FROM links LIMIT 1") === undefined) return new Map();
+  const rows = store.all<{ seq: number; links: number }>(
+    `SELECT * FROM (SELECT value AS seq, (SELECT count(*) FROM (
+       SELECT 1 FROM links WHERE source = value AND NOT removed
+       UNION ALL SELECT 1 FROM links WHERE target = value AND NOT removed LIMIT ${MAX_FANOUT}
+     )) AS links FROM json_each(?)) WHERE links > 0`,
+    JSON.stringify(seqs),
+  );
+  return new Map(rows.map(({ seq, links }) => [seq, links]));
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { locateTranscript } from "../../agents/transcripts/find.ts";
+import type { Chore, ChoreContext, Job } from "../../store/db/jobs.ts";
+import { CAPTURE_JOB } from "./capture-queue.ts";
+import { conversationById, familyOf } from "./conversations.ts";
+import { isProjectDisabled } from "./disabled-projects.ts";
+import { ingest, isUpToDate } from "./ingest.ts";
+import { isMetered } from "./metrics/calls.ts";
+import { applyRetention, RETENTION_JOB } from "./retention.ts";
+
+export const SESSION_CHORES: Record<string, Chore> = {
+  [CAPTURE_JOB]: capture,
+  // Migration 13 queues it.
+  revisit: async (_job, context) => (await import("./hidden/revisit.ts")).revisitConversations(context),
+  [RETENTION_JOB]: (_job, context) => applyRetention(context),
+};
+
+export async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+  const metrics = settings.metrics || isMetered(store, target);
+  for (const id of familyOf(store, target)) {
+    const { client, project, path: named } = conversationById(store, id) ?? {};
+    if (project !== undefined && isProjectDisabled(settings, store, project)) continue;
+    // A conversation in which nothing was said has no file.
+    const path = named && locateTranscript(named);
+    if (!client || !path) continue;
+    const source = { client, reasoning: settings.keep_reasoning, metrics, onBatch: giveWay };
+    const sources = [
+      { ...source, path, conversation: id },
+      ...subagentFiles(path).map((path) => ({ ...source, path })),
+    ];
+    for (const each of sources) if (!isUpToDate(store, client, each.path)) await ingest(store, each);
+  }
+}
+
+/** Claude Code's hooks do not name these. Codex's do, so its subagents are in the family already. */
+function subagentFiles(transcript: string): string[] {
+  const cwd = join(transcript.replace(/\.jsonl$/, ""), "subagents");
+  return existsSync(cwd) ? [...new Bun.Glob("**/agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
+}

@@ -1,0 +1,107 @@
+// A conversation shares its hidden values with its kin: its subagents and forks, and those that it came from.
+import { statSync } from "node:fs";
+import { findOriginTranscript, locateTranscript, transcriptKey } from "../../../agents/transcripts/find.ts";
+import type { TranscriptClient } from "../../../agents/transcripts/types.ts";
+import { codeOf } from "../../../base/errors.ts";
+import type { Store } from "../../../store/db/store.ts";
+import { isStoreFailure } from "../store-failure.ts";
+import { type ScanProgress, scanTranscript } from "./scan.ts";
+import { HiddenValues } from "./values.ts";
+
+/** One transcript, and the conversation that it is of. */
+export interface Scanned {
+  client: TranscriptClient;
+  path: string;
+  conversation: string;
+}
+
+/** Values just read, by path. Without this, each of many subagents would have the files of all the others read again. */
+const recent = new Map<string, { state: string; values: HiddenValues }>();
+const RECENT_MS = 60_000;
+
+export function kinOf(store: Store, ids: string[]): string[] {
+  const sql = `WITH RECURSIVE kin (id) AS (
+                 SELECT value FROM json_each(?)
+                 UNION SELECT parent FROM kin JOIN conversations USING (id) WHERE parent IS NOT NULL
+                 UNION SELECT origin FROM kin JOIN conversations USING (id) WHERE origin IS NOT NULL
+                 UNION SELECT conversations.id FROM kin JOIN conversations ON parent = kin.id
+                 UNION SELECT conversations.id FROM kin JOIN conversations ON origin = kin.id
+               ) SELECT id FROM kin`;
+  return store.column(sql, JSON.stringify(ids));
+}
+
+/**
+ * Adds a transcript's values to `hidden`, those of its kin, and gives the offset that the scan reached.
+ * A value that is new to all of them makes a sweep due.
+ */
+export async function scanAndNote(
+  store: Store,
+  scanned: Scanned,
+  hidden: HiddenValues,
+  giveWay: () => unknown,
+): Promise<number> {
+  const { client, path, conversation } = scanned;
+  const key = transcriptKey(client, path);
+  const saved = store.value<string>("SELECT progress FROM transcript_scans WHERE key = ?", key);
+  const before: ScanProgress | undefined = saved ? JSON.parse(saved) : undefined;
+  const { size, mtimeMs } = statSync(path);
+  const stateAt = (progress: string | undefined): string => `${size} ${mtimeMs} ${progress}`;
+  const known = recent.get(path);
+  if (before && known?.state === stateAt(saved)) {
+    hidden.add(known.values);
+    return before.offset;
+  }
+  const scan = await scanTranscript(client, path, before, giveWay);
+  if (scan.progress?.rows.length) {
+    recent.set(path, { state: stateAt(JSON.stringify(scan.progress)), values: scan.values });
+    setTimeout(() => recent.delete(path), RECENT_MS).unref();
+  }
+  const isSweepDue = hidden.add(scan.values) && scan.hasLearnt;
+  if (!scan.progress || scan.progress === before) return before?.offset ?? 0;
+  store.writeDerived(() =>
+    store.run(
+      `INSERT INTO transcript_scans VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
+       SET conversation = ?2, path = ?3, progress = ?4, unswept = unswept + ?5`,
+      ...[key, conversation, path, JSON.stringify(scan.progress), Number(isSweepDue)],
+    ),
+  );
+  return scan.progress.offset;
+}
+
+/** A file that cannot be read is passed over here, and reported when it is recorded. */
+export async function valuesOfTranscripts(
+  store: Store,
+  transcripts: Scanned[],
+  giveWay: () => unknown,
+): Promise<HiddenValues> {
+  const hidden = new HiddenValues();
+  for (const transcript of transcripts) {
+    try {
+      await scanAndNote(store, transcript, hidden, giveWay);
+    } catch (error) {
+      if (!codeOf(error) || isStoreFailure(error)) throw error;
+    }
+  }
+  return hidden;
+}
+
+/** Those beside `own` that may hold a value. One that was scanned to its end and gave none is passed over. */
+export function transcriptsOfKin(store: Store, kin: string[], own: Scanned): Scanned[] {
+  const ownKey = transcriptKey(own.client, own.path);
+  return kin.flatMap((conversation) => {
+    const sql = "SELECT key, path, progress FROM transcript_scans WHERE conversation = ?";
+    const scans = store.all<{ key: string; path: string; progress: string }>(sql, conversation);
+    if (scans.length === 0 && conversation !== own.conversation) {
+      const named = store.value<string>("SELECT path FROM conversations WHERE id = ?", conversation);
+      const path = (named && locateTranscript(named)) || findOriginTranscript(own.client, own.path, conversation);
+      return path && transcriptKey(own.client, path) !== ownKey ? { client: own.client, path, conversation } : [];
+    }
+    return scans.flatMap((scan) => {
+      const path = scan.key === ownKey ? undefined : locateTranscript(scan.path);
+      const { rows, offset }: ScanProgress = JSON.parse(scan.progress);
+      return path && (rows.length > 0 || Bun.file(path).size !== offset)
+        ? { client: own.client, path, conversation }
+        : [];
+    });
+  });
+}

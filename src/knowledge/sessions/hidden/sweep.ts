@@ -1,0 +1,66 @@
+// Takes hidden values out of what was stored before they were known. Each function must run in a transaction.
+import { DIALECTS } from "../../../agents/transcripts/dialects.ts";
+import { withholdSecretFiles } from "../../../agents/transcripts/secret-reads.ts";
+import type { Store } from "../../../store/db/store.ts";
+import { type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
+import { revisionsOf } from "../../../store/entries/revisions.ts";
+import { updateEntries } from "../../../store/entries/rows.ts";
+import { rewriteArchived } from "../archive.ts";
+import { type ConversationRow, conversationById } from "../conversations.ts";
+import { hideInCursor, hideInJson, withoutHidden } from "./hide.ts";
+import type { HiddenValues } from "./values.ts";
+
+const PAGE = 200;
+
+/** Covers its messages, ledger, narrative, proposals, archive and cursors. */
+export function sweepConversation(store: Store, id: string, hidden: HiddenValues): void {
+  const sql = `SELECT * FROM entries WHERE session = ? AND seq > ? AND shared IS NULL ORDER BY seq LIMIT ${PAGE}`;
+  for (let last: number | undefined = hidden.size > 0 ? 0 : undefined; last !== undefined; ) {
+    const entries: Entry[] = store.all<EntryRow>(sql, id, last).map(fromRow);
+    for (const entry of entries) sweepEntry(store, entry, hidden);
+    last = entries.at(-1)?.seq;
+  }
+  const conversation = conversationById(store, id);
+  if (conversation) sweepRecords(store, conversation, hidden);
+}
+
+function sweepRecords(store: Store, { id, client, ledger }: ConversationRow, hidden: HiddenValues): void {
+  const secretCalls: string[] = [];
+  rewriteArchived(store, id, ({ owners, json }) => {
+    const row = JSON.parse(json);
+    const hadSecretFile = withholdSecretFiles(DIALECTS[client].toolUsesOf(row), secretCalls).length > 0;
+    return { owners, json: hideInJson(hadSecretFile ? JSON.stringify(row) : json, hidden) };
+  });
+  const facts = ledger && hideInJson(ledger, hidden);
+  store.run("UPDATE conversations SET ledger = ?1 WHERE id = ?2 AND ledger != ?1", facts, id);
+  const cursors = "SELECT key, cursor FROM transcripts WHERE conversation = ? AND cursor IS NOT NULL";
+  for (const [key, cursor] of store.rows<[string, string]>(cursors, id)) {
+    const swept = JSON.stringify(hideInCursor(JSON.parse(cursor), hidden));
+    store.run("UPDATE transcripts SET cursor = ?1 WHERE key = ?2 AND cursor != ?1", swept, key);
+  }
+  const proposals = "SELECT id, text FROM proposals WHERE conversation = ? AND text IS NOT NULL";
+  for (const [proposal, text] of store.rows<[string, string]>(proposals, id)) {
+    store.run("UPDATE proposals SET text = ?1 WHERE id = ?2 AND text != ?1", hidden.hide(text), proposal);
+  }
+}
+
+/** In place, history included: a new revision would leave the value in the one before. */
+export function sweepEntry(store: Store, before: Entry, hidden: HiddenValues): void {
+  for (const { number, content } of revisionsOf(store, before)) {
+    const after = withoutHidden(content, hidden);
+    if (Bun.deepEquals(after, content)) continue;
+    store.run(
+      "UPDATE revisions SET content = ? WHERE entry = ? AND number = ?",
+      JSON.stringify(after),
+      before.seq,
+      number,
+    );
+  }
+  const after = withoutHidden(before, hidden);
+  if (Bun.deepEquals(after, before)) return;
+  const [{ hash } = before] = updateEntries(store, [{ before, after }]);
+  // A note's claims are kept by its wording, and still hold.
+  for (const table of ["anchors", "cited_paths"]) {
+    store.run(`UPDATE OR REPLACE ${table} SET hash = ? WHERE entry = ? AND hash = ?`, hash, before.seq, before.hash);
+  }
+}

@@ -1,0 +1,131 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { transcriptKey } from "../../agents/transcripts/find.ts";
+import { readTranscript } from "../../agents/transcripts/read.ts";
+import type { Batch, TranscriptClient } from "../../agents/transcripts/types.ts";
+import { UserError } from "../../base/errors.ts";
+import { contentHash } from "../../base/ids.ts";
+import { VERSION } from "../../base/self.ts";
+import { PRIORITY } from "../../store/db/jobs.ts";
+import type { Store } from "../../store/db/store.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
+import { archivedRows, dropArchived, type KeptRow, UNREAD } from "./archive.ts";
+import { conversationById, ensureConversation, lineageOf } from "./conversations.ts";
+import { HiddenWatch } from "./hidden/watch.ts";
+import { writeLedger } from "./ledger-entry.ts";
+import { ensurePlace } from "./placing.ts";
+import { recordBatch } from "./record-batch.ts";
+
+export interface Source {
+  client: TranscriptClient;
+  path: string;
+  /** Given when a hook has named it, which also makes this a live conversation. */
+  conversation?: string;
+  reasoning: boolean;
+  metrics: boolean;
+  /** Awaited after about each megabyte that is read. */
+  onBatch(): unknown;
+}
+
+export interface Ingested {
+  messages: number;
+  skippedLines: number;
+  isUnknownFormat: boolean;
+}
+
+interface Progress {
+  conversation: string;
+  cursor: string | null;
+  stamp: string | null;
+  unknown_path: string | null;
+}
+
+/** Whether the file is as it was when last read to its end. */
+export function isUpToDate(store: Store, client: TranscriptClient, path: string): boolean {
+  const progress = progressOf(store, transcriptKey(client, path));
+  return progress?.stamp === stampOf(path, Boolean(progress?.unknown_path));
+}
+
+/** Stores what is new in a transcript. Each batch commits with its cursor, so a crash loses and repeats nothing. */
+export async function ingest(store: Store, source: Source): Promise<Ingested> {
+  const { client, path, reasoning } = source;
+  if (!statSync(path).isFile()) throw new UserError(`${path} is not a file, so it cannot be a transcript.`);
+  const key = transcriptKey(client, path);
+  // Taken first: what is appended during the reading must make it out of date.
+  const stamps = { known: stampOf(path, false), unknown: stampOf(path, true) };
+  const before = progressOf(store, key);
+  let id = source.conversation ?? before?.conversation;
+  let saved = before?.cursor ?? null;
+  const cursor = saved && id === before?.conversation ? JSON.parse(saved) : undefined;
+  const result = { messages: 0, skippedLines: 0, isUnknownFormat: false };
+  let isUnarchived: ((row: KeptRow) => boolean) | undefined;
+  let watch: HiddenWatch | undefined;
+
+  for await (const read of readTranscript(client, path, { cursor, reasoning })) {
+    result.skippedLines += read.skippedLines;
+    if (read.format === "empty") continue;
+    result.isUnknownFormat = read.format === "unknown";
+    const conversation = identify(store, client, read, id ?? read.conversation?.id ?? key);
+    id = conversation;
+    watch ??= new HiddenWatch(store, { client, path, conversation }, source.onBatch);
+    const batch = await watch.hide(read);
+    isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
+    const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
+    const isOvertaken = store.writeDerived(() => {
+      if ((progressOf(store, key)?.cursor ?? null) !== saved || !conversationById(store, conversation)) return true;
+      result.messages += recordBatch(store, conversation, batch, recording);
+      // A later version may know the format, and must then start from the beginning.
+      saved = result.isUnknownFormat ? null : JSON.stringify(batch.cursor);
+      const unknownPath = result.isUnknownFormat ? path : null;
+      store.run("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, NULL, ?)", key, conversation, saved, unknownPath);
+      return false;
+    });
+    if (isOvertaken) {
+      // Another reader or a purge has come between two batches. Go on from what that has left.
+      const rest = await ingest(store, source);
+      return { ...rest, messages: result.messages + rest.messages };
+    }
+    await source.onBatch();
+  }
+
+  // A reading that was cut short after its last batch has left its sweep to this one.
+  if (id) await (watch ?? new HiddenWatch(store, { client, path, conversation: id }, source.onBatch)).sweep();
+  store.writeDerived(() => {
+    if (!id) return;
+    if (before?.unknown_path && saved) dropArchived(store, id, ({ owners }) => owners.includes(UNREAD));
+    writeLedger(store, lineageOf(store, id).at(-1) ?? id, source.conversation ? undefined : PRIORITY.bulk);
+    const stamp = result.isUnknownFormat ? stamps.unknown : stamps.known;
+    store.run("UPDATE transcripts SET stamp = ? WHERE key = ? AND cursor IS ?", stamp, key, saved);
+  });
+  return result;
+}
+
+function progressOf(store: Store, key: string): Progress | undefined {
+  return store.get("SELECT * FROM transcripts WHERE key = ?", key);
+}
+
+/** An unknown format is tried again by each new version. */
+function stampOf(path: string, isUnknownFormat: boolean): string {
+  const { size, mtimeMs } = statSync(path);
+  return `${size} ${mtimeMs}${isUnknownFormat ? ` ${VERSION}` : ""}`;
+}
+
+/** Sees that the conversation has its row, and so has its parent. */
+function identify(store: Store, client: TranscriptClient, { conversation }: Batch, id: string): string {
+  if (conversationById(store, id)) return id;
+  const { cwd, relation, parentId } = conversation ?? {};
+  const parent = (relation === "subagent" && parentId !== id && parentId) || null;
+  const { project, root } =
+    (parent && conversationById(store, parent)) ||
+    (cwd ? ensurePlace(store, resolve("/", cwd)) : { project: GLOBAL, root: "/" });
+  store.writeDerived(() => {
+    if (parent) ensureConversation(store, { id: parent, client, project, root, parent: null });
+    ensureConversation(store, { id, client, project, root, parent });
+  });
+  return id;
+}
+
+function lackedByArchive(store: Store, conversation: string): (row: KeptRow) => boolean {
+  const held = new Set(archivedRows(store, conversation).map(({ json }) => contentHash(json)));
+  return ({ json }) => held.size === 0 || !held.has(contentHash(json));
+}

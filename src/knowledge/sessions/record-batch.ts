@@ -1,0 +1,61 @@
+import type { Batch, Occurrence } from "../../agents/transcripts/types.ts";
+import { MAX_LABEL_CHARS } from "../../base/limits.ts";
+import { clip, oneLine } from "../../base/text.ts";
+import { PRIORITY } from "../../store/db/jobs.ts";
+import type { Store } from "../../store/db/store.ts";
+import { insertEntries, updateEntries } from "../../store/entries/rows.ts";
+import { archiveRows, type KeptRow } from "./archive.ts";
+import { type ConversationRow, conversationById, lineageOf } from "./conversations.ts";
+import { exclusionTest } from "./exclusions.ts";
+import { hasFacts, parseFacts } from "./ledger-facts.ts";
+import { meterBatch } from "./metrics/responses.ts";
+import { BatchSorter } from "./sort-batch.ts";
+
+/** The few messages of a turn just ended are embedded ahead of any backlog. */
+const MAX_URGENT_MESSAGES = 32;
+
+export interface Recording {
+  isLive: boolean;
+  isMetered: boolean;
+  /** Whether the archive lacks a row. When a file is read again from its start, it has most of them. */
+  isUnarchived(row: KeptRow): boolean;
+}
+
+/** Stores one batch within the caller's transaction, and gives the number of new messages. */
+export function recordBatch(store: Store, id: string, batch: Batch, recording: Recording): number {
+  const { isLive, isMetered, isUnarchived } = recording;
+  const lineage = lineageOf(store, id);
+  const stored = conversationById(store, id) as ConversationRow;
+  const stated = batch.conversation?.branch;
+  const conversation = { ...stored, branch: stated ? clip(oneLine(stated), MAX_LABEL_CHARS) : stored.branch };
+  // What a subagent changes belongs in the ledger of the conversation that the user is in.
+  const top = lineage.at(-1) ?? id;
+  const facts = parseFacts(conversationById(store, top)?.ledger ?? null);
+  const isSwitchedOff = exclusionTest(store, { project: conversation.project, conversations: lineage });
+  const isExcluded = (what: Pick<Occurrence, "at" | "promptId">): boolean =>
+    what.at <= conversation.expired_at || isSwitchedOff(what);
+
+  const sorter = new BatchSorter(store, conversation, facts);
+  sorter.sort(batch, isExcluded);
+  if (isMetered) meterBatch(store, conversation, lineage, batch, sorter.traced);
+  // A call that awaits its result would otherwise be saved with the cursor.
+  if (isExcluded(batch.cursor.state)) batch.cursor.state.pending = [];
+
+  const drafts = [...sorter.drafts.values()];
+  updateEntries(store, [...sorter.grown.values()]);
+  insertEntries(store, drafts, isLive && drafts.length <= MAX_URGENT_MESSAGES ? PRIORITY.authored : PRIORITY.bulk);
+  const archived = archiveRows(store, id, sorter.archive.filter(isUnarchived));
+  const bytes = drafts.reduce((sum, { text }) => sum + Buffer.byteLength(text), archived);
+
+  const { first, last } = sorter.span;
+  const origin = (batch.conversation?.relation === "fork" && batch.conversation.parentId) || sorter.origin;
+  store.run(
+    `UPDATE conversations SET branch = ?, origin = coalesce(origin, ?), bytes = bytes + ?, last_at = max(last_at, ?),
+     first_at = coalesce(first_at, ?) WHERE id = ?`,
+    ...[conversation.branch, origin, bytes, last, last > 0 ? first : null, id],
+  );
+  if (last > 0 && hasFacts(facts)) {
+    store.run("UPDATE conversations SET ledger = ? WHERE id = ?", JSON.stringify(facts), top);
+  }
+  return drafts.length;
+}

@@ -1,0 +1,142 @@
+// Decides what one batch of a transcript adds to the store. It reads the store and writes nothing.
+
+import type { ArchiveRow, Batch, Occurrence, TranscriptEvent, Turn } from "../../agents/transcripts/types.ts";
+import { derivedId } from "../../base/ids.ts";
+import { inParts, partId } from "../../base/parts.ts";
+import type { Store } from "../../store/db/store.ts";
+import { type Draft, type Entry, type EntryRow, fromRow } from "../../store/entries/entry.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
+import { type KeptRow, UNREAD } from "./archive.ts";
+import type { ConversationRow } from "./conversations.ts";
+import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
+import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
+
+/** `copied` is stored under another conversation, as a fork's first turns are. `refused` was forgotten or purged. */
+type Standing = { is: "new" | "refused" } | { is: "stored" | "copied"; entry: Entry };
+
+export class BatchSorter {
+  /** New messages by id, in the conversation's order. */
+  readonly drafts = new Map<string, Draft>();
+  /** Traces that were stored already, and have grown. */
+  readonly grown = new Map<string, { before: Entry; after: Entry }>();
+  readonly archive: KeptRow[] = [];
+  /** The events that may be kept, each with the id of its trace. */
+  readonly traced: [TranscriptEvent, string][] = [];
+  /** The conversation that holds this one's first turns, if another does. */
+  origin: string | null = null;
+  readonly span = { first: Infinity, last: 0 };
+  readonly #standings = new Map<string, Standing>();
+  readonly #turnIds = new Map<string, string[]>();
+  readonly #traceIds = new Map<string | undefined, string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly conversation: ConversationRow,
+    private readonly facts: LedgerFacts,
+  ) {}
+
+  sort({ turns, events, archive, format }: Batch, isExcluded: (what: Occurrence) => boolean): void {
+    for (const item of inOrder(turns, events)) {
+      if (isExcluded(item)) continue;
+      if ("role" in item) this.#takeTurn(item);
+      else this.#takeEvent(item);
+    }
+    for (const row of archive) {
+      if (isExcluded(row)) continue;
+      if (format === "unknown") this.archive.push({ owners: [UNREAD], json: row.json });
+      else if (!row.sourceId.startsWith("unknown:")) this.#takeRow(row);
+    }
+  }
+
+  #takeTurn(turn: Turn): void {
+    const id = derivedId(turn.sourceId);
+    const parts = inParts(turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n"));
+    this.#turnIds.set(turn.sourceId, [id, ...parts.slice(1).map((_, index) => partId(id, index + 1))]);
+    const standing = this.#standing(id);
+    if (standing.is === "refused") return;
+    this.#cover(turn);
+    const { parent } = this.conversation;
+    if (!parent) noteTurn(this.facts, turn, id);
+    if (standing.is === "copied") this.origin ??= standing.entry.session;
+    if (standing.is !== "new") return;
+    const speaker = parent && turn.role === "assistant" && !turn.delegated ? "subagent" : turn.role;
+    for (const [index, text] of parts.entries()) {
+      const part = partId(id, index);
+      const isWanted = text && this.#standing(part).is === "new";
+      if (isWanted) this.drafts.getOrInsert(part, { ...this.#draft(part, turn), speaker, text });
+    }
+  }
+
+  #takeEvent(event: TranscriptEvent): void {
+    const { root } = this.conversation;
+    const id = this.#traceId(event);
+    const standing = this.#standing(id);
+    if (standing.is === "refused") return;
+    this.#cover(event);
+    this.traced.push([event, id]);
+    const saved = event.kind === "note" && this.#savedNote(event.text);
+    if (saved) noteSaved(this.facts, saved, event.at);
+    noteEvent(this.facts, event, id, root);
+    if (standing.is === "new") {
+      const draft = this.drafts.get(id) ?? { ...this.#draft(id, event), speaker: TRACE_SPEAKER, importance: 1 };
+      draft.text = extendTrace(draft.text, event, root);
+      if (draft.text) this.drafts.set(id, draft);
+    } else if (standing.is === "stored") {
+      const before = standing.entry;
+      const text = extendTrace(this.grown.get(id)?.after.text ?? before.text, event, root);
+      if (text !== before.text) this.grown.set(id, { before, after: { ...before, text } });
+    }
+  }
+
+  #takeRow(row: ArchiveRow): void {
+    const turns = [row.sourceId, `${row.sourceId}:reasoning`].flatMap((source) => this.#turnIds.get(source) ?? []);
+    const owners = turns.length > 0 ? turns : [this.#traceId(row)];
+    const isOurs = owners.every((id) => ["new", "stored"].includes(this.#standing(id).is));
+    if (isOurs) this.archive.push({ owners, json: row.json });
+  }
+
+  #draft(id: string, { sourceId: source, at: created_at }: Occurrence): Draft {
+    const { id: session, client: author, project, branch } = this.conversation;
+    return { id, kind: "message", text: "", project, session, author, branch, source, created_at };
+  }
+
+  /** A subagent works under its parent's prompt. */
+  #traceId({ promptId }: Occurrence): string {
+    const { id, parent } = this.conversation;
+    return this.#traceIds.getOrInsertComputed(promptId, () => derivedId("trace", promptId ?? id, parent && id));
+  }
+
+  #standing(id: string): Standing {
+    return this.#standings.getOrInsertComputed(id, (): Standing => {
+      const row = this.store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", id);
+      if (!row) return { is: this.store.value("SELECT 1 FROM tombstones WHERE id = ?", id) ? "refused" : "new" };
+      if (row.state !== "active") return { is: "refused" };
+      return { is: row.session === this.conversation.id ? "stored" : "copied", entry: fromRow(row) };
+    });
+  }
+
+  /** The note that a call to `remember` made, if it is still there. The transcript gives only its start. */
+  #savedNote(text: string): Pick<Entry, "id" | "kind"> | undefined {
+    const sql = `SELECT id, kind FROM entries INDEXED BY entries_by_shelf WHERE substr(text, 1, length(?1)) = ?1 AND shelf IN (
+                   SELECT seq FROM shelves WHERE project IN (?2, ${GLOBAL}) AND grouping = 'notes' AND NOT retired
+                 ) LIMIT 1`;
+    const start = text.replace(/…$/, "");
+    return start ? this.store.get(sql, start, this.conversation.project) : undefined;
+  }
+
+  #cover({ at }: Occurrence): void {
+    this.span.first = Math.min(this.span.first, at);
+    this.span.last = Math.max(this.span.last, at);
+  }
+}
+
+/** Merges by time, keeping each list's own order. Within one instant, a prompt precedes calls and a reply follows. */
+function* inOrder(turns: Turn[], events: TranscriptEvent[]): Generator<Turn | TranscriptEvent> {
+  let next = 0;
+  for (const turn of turns) {
+    const limit = turn.role === "user" ? turn.at - 1 : turn.at;
+    for (let event = events[next]; event && event.at <= limit; event = events[++next]) yield event;
+    yield turn;
+  }
+  yield* events.slice(next);
+}

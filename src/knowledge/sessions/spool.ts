@@ -1,0 +1,114 @@
+// Hooks import this file, so it stays light.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { TranscriptClient } from "../../agents/transcripts/types.ts";
+import { codeOf } from "../../base/errors.ts";
+import type { Environment } from "../../base/settings.ts";
+import { readFromNames, removeNames, writeInNames } from "./spool-names.ts";
+
+/** What a hook adds to its spool record while metrics are on. */
+export interface HookReading {
+  /** Since the process started. */
+  ms: number;
+  /** Of what it injected. */
+  bytes: number;
+  tag?: string;
+  branch?: string | null;
+  window?: number;
+}
+
+const BACKFILL_ENDING = "-backfill.json";
+
+/** What one hook leaves for the worker. It names things and never quotes them, so a purge has nothing to remove. */
+export interface HookRecord {
+  client: TranscriptClient;
+  event: string;
+  at: number;
+  conversation: string;
+  /** Set when `conversation` is a subagent. */
+  parent?: string;
+  cwd: string;
+  transcript?: string;
+  promptId?: string;
+  /** The hook was disabled or paused. */
+  off?: boolean;
+  /** The entries that it injected, by `seq`. */
+  given?: number[];
+  /** The hash of each of their texts at the time. */
+  hashes?: (number | null)[];
+  /** Missing when metrics were off, or the hook was disabled. */
+  reading?: HookReading;
+}
+
+/** A backfill that a full disk cut off. */
+export interface BackfillRecord {
+  client: TranscriptClient;
+  since?: number;
+  /** By `seq`. */
+  project?: number;
+  reasoning?: boolean;
+  /** The variables that say where the client's transcripts are. */
+  env: Environment;
+}
+
+function spoolFolder(home: string): string {
+  return join(home, "spool");
+}
+
+export function spool(home: string, record: HookRecord): void {
+  // An exclusion must outlast a power cut, or a backfill would record what it covers.
+  leave(home, `${record.at}-${process.pid}.json`, JSON.stringify(record), { flush: record.off === true });
+}
+
+export function spoolBackfill(home: string, record: BackfillRecord): void {
+  leave(home, `${Date.now()}-${process.pid}-${record.client}${BACKFILL_ENDING}`, JSON.stringify(record), {
+    flush: true,
+  });
+}
+
+/** Renamed into place, so that the worker never meets half a record. */
+function leave(home: string, name: string, text: string, { flush }: { flush: boolean }): void {
+  const path = join(spoolFolder(home), name);
+  const draft = `${path}-draft`;
+  mkdirSync(spoolFolder(home), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flush });
+    renameSync(draft, path);
+  } catch {
+    rmSync(draft, { force: true });
+    writeInNames(path, text);
+  }
+}
+
+/** The paths of the waiting records, oldest first. */
+export function spooled(home: string): string[] {
+  try {
+    const names = readdirSync(spoolFolder(home)).filter((name) => name.endsWith(".json"));
+    return names.sort().map((name) => join(spoolFolder(home), name));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
+export function readSpooled(path: string): HookRecord | undefined {
+  return path.endsWith(BACKFILL_ENDING) ? undefined : read(path);
+}
+
+export function readSpooledBackfill(path: string): BackfillRecord | undefined {
+  return path.endsWith(BACKFILL_ENDING) ? read(path) : undefined;
+}
+
+/** Nothing if another process has just taken it, or a power cut left it empty. */
+function read<Spooled>(path: string): Spooled | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8") || readFromNames(path));
+  } catch {
+    return undefined;
+  }
+}
+
+export function unspool(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.size === 0) removeNames(path);
+  rmSync(path, { force: true });
+}

@@ -1,0 +1,46 @@
+// The tool calls of one prompt make one short message, which grows as they are read.
+import { isAbsolute, relative } from "node:path";
+import type { TranscriptEvent } from "../../agents/transcripts/types.ts";
+import { clip, oneLine } from "../../base/text.ts";
+
+export const TRACE_SPEAKER = "tools";
+
+const COMMAND_CHARS = 120;
+/** What failed or changed something goes on being added after routine calls have had their share. */
+const TRACE_CHARS = { routine: 400, telling: 1200 };
+
+/** Adding an event again changes nothing, so a transcript can be read twice. */
+export function extendTrace(trace: string, event: TranscriptEvent, root: string): string {
+  const line = lineOf(event, root);
+  const isTelling = event.kind === "edit" || event.kind === "commit" || ("failed" in event && event.failed);
+  const isFull = trace.length >= TRACE_CHARS[isTelling ? "telling" : "routine"];
+  if (!line || isFull || trace.split("\n").includes(line)) return trace;
+  return trace ? `${trace}\n${line}` : line;
+}
+
+export function shortCommand(command: string): string {
+  return clip(oneLine(command), COMMAND_CHARS);
+}
+
+export function pathWithin(root: string, path: string): string {
+  const inside = isAbsolute(path) ? relative(root, path) : path;
+  return oneLine(inside.startsWith("../") ? path : inside);
+}
+
+function lineOf(event: TranscriptEvent, root: string): string | undefined {
+  const failure = "failed" in event && event.failed ? ` (failed${event.error ? `: ${oneLine(event.error)}` : ""})` : "";
+  switch (event.kind) {
+    case "command":
+      return `ran ${shortCommand(event.command)}${failure}`;
+    case "edit":
+      return `${failure ? "editing" : "edited"} ${pathWithin(root, event.path)}${failure}`;
+    case "read":
+      return `read ${pathWithin(root, event.path)}${failure}`;
+    case "commit":
+      return `committed ${oneLine(event.subject)}`;
+    case "tool":
+      return failure ? `called ${oneLine(event.name)}${failure}` : undefined;
+    default:
+      return undefined;
+  }
+}

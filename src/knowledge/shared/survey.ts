@@ -1,0 +1,36 @@
+import type { Store } from "../../store/db/store.ts";
+import { listSharedFiles, type ReadFile, readSharedFile } from "./folder.ts";
+
+/** A row of `shared_files`. */
+export interface KnownFile {
+  path: string;
+  stamp: string;
+  version: number;
+  entry: number | null;
+}
+
+/** How a worktree's shared notes differ from their copies. */
+export interface Survey {
+  /** New or edited. */
+  changed: ReadFile[];
+  /** The files that are gone, and those that `changed` replaces. */
+  outdated: KnownFile[];
+  /** Their bytes are the same, under a new stamp. */
+  touched: ReadFile[];
+}
+
+/** Costs one `stat` a file while nothing has changed. */
+export function surveySharedFiles(store: Store, root: string): Survey {
+  const rows = store.all<KnownFile>("SELECT path, stamp, version, entry FROM shared_files WHERE root = ?", root);
+  const unmatched = new Map(rows.map((row) => [row.path, row]));
+  const changed: ReadFile[] = [];
+  const touched: ReadFile[] = [];
+  for (const file of listSharedFiles(store, root)) {
+    const known = unmatched.get(file.path);
+    const read = file.stamp && file.stamp === known?.stamp ? undefined : readSharedFile(root, file);
+    if (read && read.version !== known?.version) changed.push(read);
+    else unmatched.delete(file.path);
+    if (read?.stamp && read.version === known?.version) touched.push(read);
+  }
+  return { changed, outdated: [...unmatched.values()], touched };
+}

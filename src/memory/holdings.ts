@@ -1,8 +1,0 @@
-import type { Holdings } from "../store/holdings.ts";
-
-export const ENTRY_HOLDINGS: Holdings = {
-  tables: ["meta", "jobs", "entries", "revisions", "tombstones", "shelves", "keywords", "keyword_postings", "vectors"],
-  move(store, { from, part }) {
-    if (!part) store.run("DELETE FROM shelves WHERE project = ?", from);
-  },
-};

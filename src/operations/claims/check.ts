@@ -1,0 +1,153 @@
+import { z } from "zod";
+import { fence } from "../../base/fence.ts";
+import { shortId } from "../../base/ids.ts";
+import { clip, count, oneLine } from "../../base/text.ts";
+import type { Audit } from "../../extras/assist/audit.ts";
+import type { Status } from "../../knowledge/claims/verdict.ts";
+import { type Conflict, openConflicts } from "../../knowledge/graph/conflicts.ts";
+import { hiddenSharedNotes } from "../../knowledge/shared/visibility.ts";
+import { selectedSeqs } from "../../store/entries/filter.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { shelvesIn } from "../../store/indexes/shelves.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
+import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
+import { type FindingView, findingLines, findingViews, runAudit } from "../assist/opinions.ts";
+import { describeConflict } from "../conflict-view.ts";
+import { flag } from "../inputs.ts";
+import { type Context, defineOperation, type Style } from "../operation.ts";
+import { checkContext, type EntryView, headline, listing, viewOf, WITHHELD_TEXT } from "../view.ts";
+import type { FactRun } from "./run-facts.ts";
+import { factsHere, unapprovedNotices } from "./verify.ts";
+
+const BATCH_SIZE = 100;
+const SHOWN_CONFLICTS = 20;
+const BRIEF = { notes: 20, chars: 1000 };
+
+interface Checked {
+  ok: boolean;
+  notes: number;
+  counts: Record<Status, number>;
+  limits: { contradicted: number; stale: number };
+  contradicted: EntryView[];
+  stale: EntryView[];
+  /** Pairs of notes that should not both stand. They do not make the check fail. */
+  conflicts: { kind: Conflict["kind"]; older: string; newer: string }[];
+  /** The files under `.moorline/` that cannot be read. Any makes the check fail. */
+  skipped: SharedProblem[];
+  /** The commands that were run first, under `check_runs_commands`. */
+  commands?: FactRun[];
+  /** What audits found, and nobody has closed. They are opinions, and do not make the check fail. */
+  findings: FindingView[];
+  audit?: Audit;
+  brief?: string;
+}
+
+const limit = (what: string): z.ZodOptional<z.ZodInt> =>
+  z.int().min(0).optional().describe(`Fail when more notes than this are ${what}, in place of \`check_max_${what}\`.`);
+
+export const check = defineOperation({
+  name: "check",
+  description: "Check every note of the project against the code. Exits 1 past the limits.",
+  examples: ["check", "check --max-stale 0", "check --llm", "check --brief | claude -p"],
+  access: "read",
+  input: z.object({
+    max_contradicted: limit("contradicted"),
+    max_stale: limit("stale"),
+    brief: flag("Print instructions with which an agent can repair the notes."),
+    llm: flag("Also have a language model compare each note with the code that it cites."),
+  }),
+  tool: { set: "maintenance", description: "List the notes that the code has outdated.", fields: { brief: "" } },
+  async run(input, context): Promise<Checked> {
+    const { store, settings, progress } = context;
+    const { verdictsFor } = await import("../../knowledge/claims/verdicts.ts");
+    const commands = await runCommands(context);
+    const checking = { ...checkContext(context), thorough: true };
+    const shelves = checking.project ? shelvesIn(store, { projects: [checking.project.seq], groups: ["notes"] }) : [];
+    const seqs = selectedSeqs(store, {
+      shelves: shelves.map(({ seq }) => seq),
+      filter: { except: hiddenSharedNotes(checking) },
+    });
+
+    const counts = { fresh: 0, stale: 0, contradicted: 0, unchecked: 0 };
+    const failing: Pick<Checked, "contradicted" | "stale"> = { contradicted: [], stale: [] };
+    for (let done = 0; done < seqs.length; done += BATCH_SIZE) {
+      if (done > 0) progress(`${done} of ${seqs.length} notes checked`);
+      const entries = entriesBySeq(store, seqs.slice(done, done + BATCH_SIZE));
+      const verdicts = await verdictsFor(entries, checking);
+      for (const view of entries.map((entry) => viewOf(entry, context, verdicts.get(entry.seq)))) {
+        counts[view.status]++;
+        if (view.status === "contradicted" || view.status === "stale") failing[view.status].push(view);
+      }
+    }
+    for (const views of Object.values(failing)) views.sort((a, b) => b.importance - a.importance);
+
+    const limits = {
+      contradicted: input.max_contradicted ?? settings.check_max_contradicted,
+      stale: input.max_stale ?? settings.check_max_stale,
+    };
+    const skipped = sharedProblems(context);
+    const ok = skipped.length === 0 && counts.contradicted <= limits.contradicted && counts.stale <= limits.stale;
+    const brief = input.brief ? repairBrief([...failing.contradicted, ...failing.stale]) : undefined;
+    const open = checking.project ? openConflicts(store, checking.project.seq) : [];
+    const conflicts = open.map(({ kind, older, newer }) => ({ kind, older: older.id, newer: newer.id }));
+    const audit = input.llm ? await runAudit(seqs, context) : undefined;
+    const opinions = { findings: findingViews(context), audit };
+    return { ok, ...opinions, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, commands, brief };
+  },
+  render({ notes, counts, contradicted, stale, conflicts, findings, audit, brief }, style) {
+    if (brief) return brief;
+    const failing = [...contradicted, ...stale];
+    const tallies = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
+    const summary = `${count(notes, "note")}: ${tallies.join(", ")}.`;
+    const pairs = conflicts
+      .slice(0, SHOWN_CONFLICTS)
+      .map(({ kind, older, newer }) => `  ${shortId(older)} ${describeConflict({ id: newer, kind, newer: true })}`);
+    const parts = [
+      failing.length > 0 && listing(failing, style),
+      pairs.length > 0 && [`${count(conflicts.length, "open conflict")} between notes:`, ...pairs].join("\n"),
+      findingLines(findings, style),
+      summary + (audit ? ` A model read ${audit.audited}.` : ""),
+    ];
+    return parts.filter(Boolean).join("\n\n");
+  },
+  notices: ({ counts, limits, skipped, commands = [], audit }) => [
+    ...(audit?.problems ?? []).map((problem) => `The audit is not complete. ${problem}`),
+    ...unapprovedNotices(commands),
+    ...problemNotices(skipped),
+    ...(["contradicted", "stale"] as const)
+      .filter((status) => counts[status] > limits[status])
+      .map((status) => `Over the limit of ${count(limits[status], `${status} note`)}. Revise, confirm or forget them.`),
+  ],
+  failed: ({ ok }) => !ok,
+});
+
+/** A check asks for no approval: it runs in scripts and in git's hooks. */
+async function runCommands(context: Context): Promise<FactRun[] | undefined> {
+  const { settings, store } = context;
+  if (!settings.check_runs_commands || settings.mode !== "trusted" || !store.writable) return undefined;
+  const { runFacts } = await import("./run-facts.ts");
+  const notes = (await factsHere(context)).filter(({ project }) => project !== GLOBAL);
+  return runFacts(notes, { ...context, confirm: async () => false });
+}
+
+const PLAIN: Style = { forAgent: true, paint: (_role, text) => text };
+
+function repairBrief(failing: EntryView[]): string {
+  if (failing.length === 0) return "No note in this project's memory needs repair.";
+  const shown = failing.slice(0, BRIEF.notes);
+  const items = shown.map(
+    (view) => `${headline(view, PLAIN)}\n  ${view.withheld ? WITHHELD_TEXT : clip(oneLine(view.text), BRIEF.chars)}`,
+  );
+  const left = failing.length - shown.length;
+  return [
+    `The code has changed under ${count(failing.length, "note")} in this project's Moorline memory.`,
+    "For each note below, read the code that it cites (`moorline why ID` lists the commits since). Then do one of:",
+    '- It still holds: `moorline confirm ID`, or the revise tool with "confirm".',
+    '- It needs correcting: `moorline revise ID "new text"`, with the present paths and names.',
+    "- It no longer applies: `moorline forget ID`.",
+    ...(shown.some(({ shared }) => shared) ? ["A shared note is corrected in its file, or deleted with it."] : []),
+    "Do not change the code to fit a note, and do not confirm one without reading its code.",
+    fence(items.join("\n")),
+    `Run \`moorline check --brief\` again when done${left > 0 ? `, for the other ${left}` : ""}.`,
+  ].join("\n");
+}

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { shortId } from "../../base/ids.ts";
+import { clip, oneLine, printable } from "../../base/text.ts";
+import { localDay, localMinuteWithZone } from "../../base/time.ts";
+import { requireEntry } from "../../store/entries/lookup.ts";
+import { flag, ID } from "../inputs.ts";
+import { defineOperation, type Style } from "../operation.ts";
+import { headline, recalled, viewOf } from "../view.ts";
+import type { Grounds } from "./grounds.ts";
+import { historyOf, renderRevisions } from "./history.ts";
+
+const SHOWN_CLAIMS = 20;
+
+export const why = defineOperation({
+  name: "why",
+  description: "Show who wrote an entry, when and on which commit, its revisions, and what changed in the code since.",
+  examples: ["why 3fa9c2", "why 3fa9c2 --diff"],
+  access: "reveal",
+  positionals: ["id"],
+  input: z.object({ id: ID, diff: flag("Also how the code behind each failed claim has changed.") }),
+  tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
+  async run({ id, diff }, context) {
+    const entry = requireEntry(context.store, id);
+    const { groundsOf } = await import("./grounds.ts");
+    const { verdict, ...grounds } = await groundsOf(entry, context, diff);
+    return { ...viewOf(entry, context, verdict), ...grounds, revisions: historyOf(entry, context) };
+  },
+  render(result, style) {
+    const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
+    const origin = [
+      `Written ${localMinuteWithZone(created_at)}${words(" by ", speaker ?? author)}${place(result)}.`,
+      session && `In conversation ${session}.`,
+      source && `Source: ${source}.`,
+      anchor && claims.length > 0 && `Its claims were recorded ${localMinuteWithZone(anchor.at)}${place(anchor)}.`,
+    ];
+    const sections = [
+      `${headline(result, style)}\n  ${clip(oneLine(result.text), 400)}`,
+      origin.flatMap((line) => (line ? oneLine(line) : [])).join("\n"),
+      section("Claims", claimLines(claims, style), style),
+      section("Its command", result.verify ? [`$ ${result.verify}`, ...(result.output?.split("\n") ?? [])] : [], style),
+      section(
+        "Commits since, on what it cites",
+        commits_since.map(({ commit, committed_at, author, subject }) =>
+          clip(oneLine(`${shortId(commit)} ${localDay(committed_at)} ${author}: ${subject}`), 160),
+        ),
+        style,
+      ),
+      ...(result.changes ?? []).map(({ path, symbol, lines, left_out }) => {
+        const more = left_out > 0 ? [`and ${left_out} more`] : [];
+        return section(oneLine(symbol ? `${symbol} in ${path}` : path), [...lines.map(printable), ...more], style);
+      }),
+      revisions.length > 0 && `${style.paint("strong", "Revisions")}\n${renderRevisions(revisions, style)}`,
+    ];
+    return recalled(sections.filter(Boolean).join("\n\n"), style);
+  },
+});
+
+function claimLines(claims: Grounds["claims"], { paint }: Style): string[] {
+  const lines = claims
+    .toSorted((a, b) => Number(a.status === "fresh") - Number(b.status === "fresh"))
+    .slice(0, SHOWN_CLAIMS)
+    .map(
+      ({ cited, status, reason }) =>
+        `${paint(status === "fresh" ? "quiet" : "warning", status.padEnd(12))} ${oneLine(reason ?? cited)}`,
+    );
+  return claims.length > lines.length ? [...lines, `and ${claims.length - lines.length} more`] : lines;
+}
+
+function section(title: string, lines: string[], { paint }: Style): string {
+  return lines.length > 0 ? [paint("strong", title), ...lines].join("\n  ") : "";
+}
+
+function place({ branch, commit }: { branch: string | null; commit: string | null }): string {
+  return words(" on ", branch) + words(" at ", commit && shortId(commit));
+}
+
+function words(lead: string, value: string | null): string {
+  return value ? lead + value : "";
+}

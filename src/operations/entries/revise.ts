@@ -1,0 +1,180 @@
+import { z } from "zod";
+import { UsageError } from "../../base/errors.ts";
+import { shortId } from "../../base/ids.ts";
+import { makesClaims, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
+import { type Edit, editEntry, RESTORE } from "../../store/entries/edit.ts";
+import { type Content, contentOf, type Entry } from "../../store/entries/entry.ts";
+import { admit } from "../../store/entries/intake.ts";
+import { requireEntry } from "../../store/entries/lookup.ts";
+import { rebase, refuseReworded } from "../../store/entries/rebase.ts";
+import { refuseShared, revisionOf } from "../../store/entries/revisions.ts";
+import { refuseRetired } from "../../store/entries/successors.ts";
+import { supersede as replace } from "../../store/entries/supersede.ts";
+import type { Claimed, ClaimReport } from "../claims/claiming.ts";
+import { confirmEntry } from "../claims/confirm.ts";
+import { type ConflictView, conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT } from "../inputs.ts";
+import { type Context, defineOperation, type Operation, type Signature } from "../operation.ts";
+import { checkContext, claimsSentence, redactionNotice } from "../view.ts";
+
+export const revise = defineOperation({
+  name: "revise",
+  description: "Change an entry. What it said before stays in its history.",
+  examples: ['revise 3fa9c2 "We use pnpm 10" --revision 2', "revise 3fa9c2 --tag tooling --importance 5"],
+  access: "write",
+  positionals: ["id", "text"],
+  input: z.object({
+    id: ID,
+    text: z.string().optional().meta({ stdin: true, description: "The new text. `-` reads it from stdin." }),
+    revision: REVISION,
+    ...CONTENT_INPUT,
+    files: FILES,
+    confirm: flag("Say that it still holds, as `confirm` does."),
+    pin: flag("Pin it; --no-pin unpins it."),
+    wait: WAIT,
+  }),
+  tool: {
+    description: "Correct, confirm or pin an entry; its history is kept.",
+    fields: {
+      id: "",
+      text: "",
+      revision: "from get",
+      tags: "",
+      pin: "",
+      files: "",
+      confirm: "a stale note still holds",
+    },
+  },
+  async run({ id, text, kind, tags, topic, importance, pin: pinned, revision, files, confirm, wait }, context) {
+    const { fields: change, redacted } = admit({ text, kind, tags, topic, importance, pinned });
+    if (Object.values(change).every((value) => value === undefined) && !files?.length && !confirm) {
+      throw new UsageError("Nothing to change. Give a new text, or another field.");
+    }
+    let revised: Revised | undefined;
+    while (!revised) revised = await tryRevising({ id, change, revision, files, confirm }, context);
+    if (wait) await finishJobs(context);
+    return { ...revised, redacted };
+  },
+  render({ id, changed, confirmed, merged, claims }, { paint }) {
+    const name = paint("id", shortId(id));
+    const others = merged ? " Its text had been changed meanwhile, and that change is kept. Read it again." : "";
+    if (!changed && !confirmed) return merged ? `Nothing was added to ${name}.${others}` : `${name} already says that.`;
+    return `${confirmed ? "Confirmed" : "Revised"} ${name}.${others}${claimsSentence(claims)}`;
+  },
+  notices: ({ redacted, warnings, conflicts }) => [
+    ...redactionNotice(redacted),
+    ...warnings,
+    ...conflictNotices(conflicts),
+  ],
+});
+
+interface Request {
+  id: string;
+  change: Partial<Content>;
+  revision?: number;
+  files?: string[];
+  confirm?: boolean;
+}
+
+interface Revised extends ClaimReport {
+  id: string;
+  revision: number;
+  changed: boolean;
+  confirmed: boolean;
+  /** The text holds a change that someone else made after the given revision. */
+  merged: boolean;
+  conflicts: ConflictView[];
+}
+
+/** Gives nothing if another edit landed while the claims were being read, so that the merge has to be redone. */
+async function tryRevising(request: Request, context: Context): Promise<Revised | undefined> {
+  const { id, revision, files, confirm } = request;
+  const { store, author } = context;
+  const before = refuseShared(refuseRetired(store, requireEntry(store, id)));
+  const rebased = revision ? rebase(store, before, revision, request.change) : undefined;
+  if (revision && confirm) refuseReworded(store, before, revision);
+  // Two edits that are each within the limits can exceed them together.
+  const change = rebased ? admit(rebased.change).fields : request.change;
+  const isReworded = change.text !== undefined && change.text !== before.text;
+  // A new text is anchored in any case, so confirming it would add nothing.
+  const confirmed = confirm && !isReworded ? await confirmEntry(before, { files }, context) : undefined;
+  const needsAnchor = !confirmed && (isReworded || files?.length) && makesClaims({ kind: change.kind ?? before.kind });
+  const claimed = needsAnchor ? await reanchor(before, change.text ?? before.text, files, context) : undefined;
+  return store.write(() => {
+    if (!Bun.deepEquals(contentOf(requireEntry(store, before.id)), contentOf(before))) return undefined;
+    const { entry, changed } = editEntry(store, before, { change, action: "revise", author });
+    if (claimed) writeAnchor(store, entry, claimed.anchor);
+    return {
+      id: entry.id,
+      revision: revisionOf(store, entry),
+      changed: changed || Boolean(claimed),
+      confirmed: Boolean(confirmed),
+      merged: rebased?.wasReworded ?? false,
+      conflicts: isReworded ? conflictsSeenBy(entry, conflictsOnSave(store, entry)) : [],
+      ...(confirmed ?? claimed?.report ?? { claims: [], warnings: [] }),
+    };
+  });
+}
+
+async function reanchor(before: Entry, text: string, files: string[] | undefined, context: Context): Promise<Claimed> {
+  const { checkoutOf } = await import("../../knowledge/claims/verdicts.ts");
+  const { claimsFor } = await import("../claims/claiming.ts");
+  return claimsFor({ text, files, before }, checkoutOf(before.project, checkContext(context)), context);
+}
+
+export const supersede = defineOperation({
+  name: "supersede",
+  description: "Mark one entry as replaced by another. The old one is kept, but no longer recalled.",
+  examples: ["supersede 3fa9c2 b71e04"],
+  access: "write",
+  positionals: ["old", "new"],
+  input: z.object({
+    old: z.string().describe("The id of the entry that no longer holds."),
+    new: z.string().describe("The id of the entry that replaces it."),
+  }),
+  tool: { set: "maintenance", description: "Mark one entry as replaced by another.", fields: { old: "", new: "" } },
+  run(input, { store, author }) {
+    return store.write(() => {
+      const older = requireEntry(store, input.old);
+      const newer = requireEntry(store, input.new);
+      replace(store, older, newer, author);
+      return { id: older.id, superseded_by: newer.id, pinned: requireEntry(store, newer.id).pinned };
+    });
+  },
+  render: ({ id, superseded_by, pinned }, { paint }) =>
+    `${paint("id", shortId(id))} is superseded by ${paint("id", shortId(superseded_by))}${pinned ? ", which is pinned" : ""}.`,
+});
+
+type FixedEdit = Operation & Signature<{ id: string }, { id: string; changed: boolean }>;
+
+/** An operation that makes one fixed edit, after which the entry is `outcome`. */
+function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, description: string): FixedEdit {
+  return defineOperation({
+    name: action,
+    description,
+    examples: [`${action} 3fa9c2`],
+    access: "write",
+    positionals: ["id"],
+    input: z.object({ id: ID }),
+    run({ id }, { store, author }) {
+      const { entry, changed } = editEntry(store, requireEntry(store, id), { change, action, author });
+      return { id: entry.id, changed };
+    },
+    render: ({ id, changed }, { paint }) =>
+      `${paint("id", shortId(id))} ${changed ? "is now" : "was already"} ${outcome}.`,
+  });
+}
+
+export const pin = fixedEdit(
+  { change: { pinned: true }, action: "pin" },
+  "pinned",
+  "Pin an entry, so that every conversation starts with it.",
+);
+
+export const unpin = fixedEdit({ change: { pinned: false }, action: "unpin" }, "unpinned", "Unpin an entry.");
+
+export const restore: FixedEdit = {
+  ...fixedEdit(RESTORE, "active", "Bring back an archived or superseded entry."),
+  tool: { set: "maintenance", description: "Bring back an archived or superseded entry.", fields: { id: "" } },
+};

@@ -1,0 +1,89 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { quoted } from "../../base/text.ts";
+import { isoTime } from "../../base/time.ts";
+import { loopbackOrigin } from "../../extras/proof/app.ts";
+import { DEFAULT_CONTRACT, readContract, standInContract } from "../../extras/proof/contract.ts";
+import { prove } from "../../extras/proof/prove.ts";
+import { keepProof, type ProofRun, proofRuns, requireProofRun } from "../../extras/proof/records.ts";
+import { htmlReport } from "../../extras/proof/report.ts";
+import { outcomeOf } from "../../extras/proof/result.ts";
+import { onProofRun } from "../../knowledge/claims/command-verdicts.ts";
+import { globOf, REPORT_START, readTreeState, withNewFiles } from "../../knowledge/claims/commands/tree-state.ts";
+import { realPathOf, WorkingTree } from "../../knowledge/claims/tree.ts";
+import { doubt } from "../../knowledge/claims/verdict.ts";
+import { readHead } from "../../store/projects/checkout.ts";
+import { headOf } from "../../transfer/exchange/reading/files.ts";
+import { ensureSite } from "../claims/approve.ts";
+import { factsOf, type ProofView } from "../claims/proof-view.ts";
+import type { Context } from "../operation.ts";
+import { checkContext } from "../view.ts";
+
+// The work behind proof.ts, which loads this only when asked.
+
+/** Gives the id of the run. */
+export async function runProof(url: string, chosen: string | undefined, context: Context): Promise<string> {
+  const origin = loopbackOrigin(url);
+  const site = ensureSite(context);
+  const { checkout, project } = site;
+  const usual = join(checkout.root, DEFAULT_CONTRACT);
+  const path = chosen ? realPathOf(resolve(context.cwd, chosen)) : existsSync(usual) ? usual : undefined;
+  const contract = path ? readContract(path) : standInContract();
+  const name = path ? relative(checkout.root, path) : null;
+
+  context.progress("Reading the working tree");
+  const covers = contract.covers.length > 0 && name ? [...contract.covers, name] : [];
+  const [head, before, began] = [readHead(checkout), await readTreeState(checkout, covers), performance.now()];
+  const files = Object.keys(before.files);
+  for (const pattern of contract.covers) {
+    const glob = globOf(pattern);
+    if (files.some((file) => glob.match(file))) continue;
+    throw new UserError(
+      `${quoted(pattern)} under \`covers\` in ${name} matches no file, so an edit could go unnoticed. Correct or remove it.`,
+    );
+  }
+  const checks = await prove(origin, contract, site, context);
+  const seconds = Math.round((performance.now() - began) / 100) / 10;
+  const result = { url: origin.origin, contract: name, ...head, seconds, checks };
+  return keepProof(context.store, project.seq, result, await withNewFiles(before, checkout));
+}
+
+export function listRuns(limit: number, context: Context): Promise<ProofView[]> {
+  const view = viewer(context);
+  return Promise.all(proofRuns(context.store, context.workspace.project()?.seq, limit).map(view));
+}
+
+export function showRun(id: string | undefined, context: Context): Promise<ProofView> {
+  return viewer(context)(requireProofRun(context.store, context.workspace.project()?.seq, id));
+}
+
+export function reportOf(view: ProofView): string {
+  return htmlReport(view.outcome, factsOf(view), view.checks);
+}
+
+/** Checked before a run, which may be long. */
+export function reportPath(given: string, { cwd }: Context): string {
+  const path = resolve(cwd, given);
+  if (!existsSync(dirname(path)) || existsSync(`${path}/`)) {
+    throw new UserError(`${path} cannot be written. Name a file in a folder that exists.`);
+  }
+  const head = headOf(path);
+  if (!head || head.startsWith(REPORT_START)) return path;
+  throw new UserError(`${path} is not an earlier report, and is left as it is. Name a new file.`);
+}
+
+export function saveReport(view: ProofView, path: string): ProofView {
+  writeFileSync(path, reportOf(view));
+  return { ...view, report: path };
+}
+
+function viewer(context: Context): (run: ProofRun) => Promise<ProofView> {
+  const checking = checkContext(context);
+  const tree = checking.checkout && new WorkingTree(checking.checkout);
+  return async ({ tree_state, ran_at, ...run }) => {
+    const verdict = await (tree && onProofRun(tree_state, tree, checking).catch(doubt));
+    const { status = "unchecked", reason = "the project's files are not here" } = verdict ?? {};
+    return { ...run, outcome: outcomeOf(run.checks), status, reason, ran_at: isoTime(ran_at) };
+  };
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { shortId } from "../../base/ids.ts";
+import { MAX_HITS } from "../../base/limits.ts";
+import type { Candidate } from "../../search/rank/candidates.ts";
+import { excerpt } from "../../search/rank/excerpt.ts";
+import { search } from "../../search/rank/search.ts";
+import { entryBySeq } from "../../store/entries/lookup.ts";
+import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
+import { defineOperation } from "../operation.ts";
+import { type EntryView, viewOf, WITHHELD_TEXT } from "../view.ts";
+import { rankByVerdict, SPARE_HITS } from "./ranking.ts";
+import { searchNotices, WORKER_WAIT_MS } from "./search.ts";
+
+const EXCERPT_CHARS = 200;
+
+/** Its `text` is an excerpt. */
+export interface RankedView extends EntryView {
+  score: number;
+  /** What each stage added to a final score. */
+  parts?: Record<string, number>;
+}
+
+export const rank = defineOperation({
+  name: "rank",
+  description: "Show a search's ranking by keyword alone, by meaning alone, and in the end, with each score's parts.",
+  examples: ['rank "why did we drop redis?"', "rank retry --in code --limit 5"],
+  access: "read",
+  positionals: ["query"],
+  input: z.object({
+    query: z.string().trim().min(1).describe("Any text."),
+    limit: z.int().min(1).max(MAX_HITS).default(10).describe("How many hits in each ranking."),
+    ...FILTER_INPUT,
+    rerank: flag("Reorder the best hits with a second, slower model."),
+  }),
+  async run(input, context) {
+    const { store, settings } = context;
+    const { limit, rerank } = input;
+    const scope = scopeOf(input, context);
+    const { query, hits, offered, entries, keywordsOnly, rerankProblem } = await search(store, settings, {
+      ...{ query: input.query, scope, filter: filterHere(input, context, scope), limit: limit + SPARE_HITS, rerank },
+      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+    });
+    const { ranked, verdicts } = await rankByVerdict(hits, limit, context);
+    const shown = (seq: number, score: number, parts?: RankedView["parts"]): RankedView[] => {
+      const entry = entryBySeq(store, seq);
+      const view = entry && viewOf(entry, context, verdicts.get(seq));
+      return view ? [{ ...view, text: excerpt(view.text, query.terms, EXCERPT_CHARS), score, parts }] : [];
+    };
+    const bestBy = (signal: (candidate: Candidate) => number): RankedView[] =>
+      offered
+        .filter((candidate) => signal(candidate) > 0)
+        .sort((a, b) => signal(b) - signal(a))
+        .slice(0, limit)
+        .flatMap((candidate) => shown(candidate.seq, signal(candidate)));
+    return {
+      ...{ semantic: keywordsOnly === undefined, reason: keywordsOnly, rerank_problem: rerankProblem },
+      ...{ terms: query.terms, searched: entries },
+      keyword: bestBy(({ keyword }) => keyword),
+      vector: bestBy(({ similarity }) => similarity ?? 0),
+      final: ranked.flatMap(({ entry, score, parts }) => shown(entry.seq, score, parts)),
+    };
+  },
+  render({ keyword, vector, final }, { paint }) {
+    const lines = ({ id, score, text, withheld, parts }: RankedView): string[] => {
+      const stages = Object.entries(parts ?? {}).map(([stage, part]) => `${stage} ${part.toFixed(3)}`);
+      return [
+        `  ${score.toFixed(3)} ${paint("id", shortId(id))} ${withheld ? WITHHELD_TEXT : text}`,
+        ...(parts ? [`        ${paint("quiet", stages.join(", "))}`] : []),
+      ];
+    };
+    return Object.entries({ "By keyword (BM25)": keyword, "By meaning (cosine)": vector, Final: final })
+      .map(([title, hits]) => [paint("strong", title), ...(hits.length > 0 ? hits.flatMap(lines) : ["  Nothing."])])
+      .map((section) => section.join("\n"))
+      .join("\n\n");
+  },
+  notices: (result) => searchNotices(result),
+});

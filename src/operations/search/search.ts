@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { MAX_HITS } from "../../base/limits.ts";
+import { endOf } from "../../base/time.ts";
+import type { Verdict } from "../../knowledge/claims/verdict.ts";
+import { excerpt } from "../../search/rank/excerpt.ts";
+import { search as find } from "../../search/rank/search.ts";
+import { listEntries } from "../../store/entries/browse.ts";
+import { shelvesIn } from "../../store/indexes/shelves.ts";
+import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
+import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
+import { type Context, defineOperation, type Style } from "../operation.ts";
+import { type EntryView, listing, viewsOf } from "../view.ts";
+import type { Lens } from "./as-of.ts";
+import { rankByVerdict, type Scored, SPARE_HITS } from "./ranking.ts";
+
+/** Enough for a cold worker to load its model. After that, keywords answer. */
+export const WORKER_WAIT_MS = 4000;
+
+type HitView = EntryView & Omit<Scored, "entry">;
+
+interface SearchResult {
+  semantic: boolean;
+  /** Why `semantic` is false. */
+  reason?: string;
+  /** Why the hits were not reranked, although that was asked for. */
+  rerank_problem?: string;
+  terms: string[];
+  hits: HitView[];
+  /** The files under `.moorline/` that cannot be read. */
+  skipped?: SharedProblem[];
+}
+
+export const search = defineOperation({
+  name: "search",
+  description: "Find entries by meaning and by keyword, in this project and the global ones.",
+  examples: [
+    'search "why did we drop redis?"',
+    "search retry --in code --limit 5",
+    "search database --as-of 2026-03-31",
+    "search deploy --tag ops --since 30d",
+  ],
+  access: "read",
+  positionals: ["query"],
+  input: z.object({
+    query: z
+      .string()
+      .default("")
+      .meta({ stdin: true, description: "Any text. With none, the newest entries are listed." }),
+    limit: z.int().min(1).max(MAX_HITS).default(10).describe(`How many hits, up to ${MAX_HITS}.`),
+    ...FILTER_INPUT,
+    rerank: flag("Reorder the best hits with a second, slower model."),
+    recency: flag("Favour recent entries, as is the default; --no-recency gives old ones the same chance."),
+    explain: flag("Show what each stage of ranking added to each hit's score."),
+    as_of: z
+      .string()
+      .optional()
+      .describe("Search memory as it stood at the end of this date, with the wordings of then."),
+  }),
+  tool: {
+    description: "Search notes, past conversations and code by meaning and keyword. No query lists the newest.",
+    fields: {
+      ...{ query: "", limit: "", in: "", kind: "", tags: "", topic: "", author: "" },
+      ...{ since: "date or 7d", until: "", as_of: "", rerank: "", all_projects: "", archived: "include" },
+    },
+  },
+  async run(input, context): Promise<SearchResult> {
+    const { store, settings } = context;
+    const { limit, rerank, explain } = input;
+    // What was recent on an earlier day has nothing to do with today's date.
+    const recency = input.as_of ? false : input.recency;
+    const scope = scopeOf(input, context);
+    const present: Lens = { scope, filter: filterHere(input, context, scope), adjust: (hits) => hits };
+    const lens = input.as_of ? (await import("./as-of.ts")).lensAsOf(store, present, endOf(input.as_of)) : present;
+    const skipped = sharedProblems(context);
+    if (!input.query.trim()) {
+      const shelves = shelvesIn(store, lens.scope).map(({ seq }) => seq);
+      const newest = listEntries(store, { shelves, filter: lens.filter }, limit).map((entry) => ({ entry, score: 0 }));
+      return { semantic: false, terms: [], skipped, hits: await viewsOfHits(lens.adjust(newest, []), context) };
+    }
+    const { query, hits, keywordsOnly, rerankProblem } = await find(store, settings, {
+      query: input.query,
+      scope: lens.scope,
+      filter: lens.filter,
+      limit: limit + SPARE_HITS,
+      rerank,
+      recency,
+      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+    });
+    const { ranked, verdicts } = await rankByVerdict(lens.adjust(hits, query.terms), limit, context);
+    return {
+      semantic: keywordsOnly === undefined,
+      reason: keywordsOnly,
+      rerank_problem: rerankProblem,
+      terms: query.terms,
+      skipped,
+      hits: await viewsOfHits(ranked, context, verdicts, explain),
+    };
+  },
+  render({ hits, terms }, style) {
+    return hits.length > 0
+      ? listing(hits, style, (text, maxChars, hit) => excerpt(text, terms, maxChars) + explanation(hit, style))
+      : "Nothing found.";
+  },
+  served: ({ hits }) => ({ ids: hits.map(({ id }) => id) }),
+  notices: (result) => searchNotices(result),
+});
+
+export function searchNotices({
+  reason,
+  rerank_problem,
+  skipped,
+}: Pick<SearchResult, "reason" | "rerank_problem" | "skipped">): string[] {
+  const lacks = Object.entries({ "Searched by keyword only": reason, "Not reranked": rerank_problem });
+  return [
+    ...problemNotices(skipped),
+    ...lacks.flatMap(([what, why]) => (why ? `${what}: ${why.replace(/\.$/, "")}.` : [])),
+  ];
+}
+
+async function viewsOfHits(
+  hits: Scored[],
+  context: Context,
+  verdicts?: Map<number, Verdict>,
+  explain = false,
+): Promise<HitView[]> {
+  const views = await viewsOf(
+    hits.map(({ entry }) => entry),
+    context,
+    verdicts,
+  );
+  return views.map((view, index) => {
+    const { score = 0, parts = {} } = hits[index] ?? {};
+    const shown = Object.entries(parts).map(([stage, part]) => [stage, rounded(part)]);
+    return { ...view, score: rounded(score), ...(explain && { parts: Object.fromEntries(shown) }) };
+  });
+}
+
+function explanation({ score, parts }: HitView, { paint }: Style): string {
+  const stages = Object.entries(parts ?? {}).map(([stage, part]) => `${stage} ${part < 0 ? "" : "+"}${part}`);
+  return parts ? `\n  ${paint("quiet", `score ${score}: ${stages.join(", ")}`)}` : "";
+}
+
+function rounded(score: number): number {
+  return Math.round(score * 1e4) / 1e4;
+}

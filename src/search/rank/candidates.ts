@@ -1,0 +1,71 @@
+import { bestSimilarity } from "../../models/embed/quantise.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import { IS_FOREIGN } from "../../store/entries/foreign.ts";
+import type { KeywordMatch } from "./keywords.ts";
+import type { NearestReply } from "./meaning.ts";
+
+/** What ranking needs of every candidate. Only the leaders' texts are read. */
+export type Outline = Pick<
+  Entry,
+  "seq" | "shelf" | "hash" | "kind" | "importance" | "pinned" | "session" | "speaker" | "created_at" | "updated_at"
+>;
+
+export interface Candidate extends Outline {
+  /** Someone other than the user chose its date, pin and importance. */
+  foreign: boolean;
+  keyword: number;
+  coverage: number;
+  /** Its cosine with the query. Null without a worker, or until the entry is embedded. */
+  similarity: number | null;
+  score: number;
+  /** What each stage added to the score, or took from it. */
+  parts: Record<string, number>;
+  /** The sum of the parts. */
+  credited: number;
+}
+
+export interface Evidence {
+  matches: Map<number, KeywordMatch>;
+  nearest: NearestReply | undefined;
+}
+
+type Row = [number, number, number, Entry["kind"], number, number, string | null, string | null, number, number];
+
+/** Gives a function that loads entries with both signals, whichever of them found each. */
+export function candidateLoader(store: Store, { matches, nearest }: Evidence): (seqs: number[]) => Candidate[] {
+  const known = new Map(nearest?.hits.map(({ key, similarity }) => [key, similarity]));
+  const query = nearest && new Float32Array(Uint8Array.fromBase64(nearest.vector).buffer);
+  return (seqs) =>
+    store
+      .rows<[Uint8Array | null, number, ...Row]>(
+        `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash AND model = ?), NULL),
+                ${IS_FOREIGN},
+                seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
+         FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
+        nearest?.model ?? null,
+        // A negative number marks an entry whose vectors need no reading.
+        JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
+      )
+      .map(
+        ([vectors, foreign, seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at]) => ({
+          seq,
+          shelf,
+          hash,
+          kind,
+          importance,
+          pinned: pinned === 1,
+          session,
+          speaker,
+          created_at,
+          updated_at,
+          foreign: foreign === 1,
+          keyword: matches.get(seq)?.score ?? 0,
+          coverage: matches.get(seq)?.coverage ?? 0,
+          similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
+          score: 0,
+          parts: {},
+          credited: 0,
+        }),
+      );
+}

@@ -1,0 +1,93 @@
+import { type Mention, mentionsIn, nameFitter } from "../../knowledge/code/naming.ts";
+import { weightOfPath } from "../../knowledge/code/roles.ts";
+import {
+  type ChunkFacts,
+  chunksDefining,
+  factsOfChunks,
+  ownerFit,
+  weightOfKind,
+} from "../../knowledge/code/symbols.ts";
+import type { Candidate } from "./candidates.ts";
+import { keepingTheLead, type Stage } from "./ranking.ts";
+
+/** What each sign adds at its strongest, where the best chunk by keywords and meaning has 1. */
+const GAINS = {
+  definesTheQuery: 2,
+  definesAMention: 0.5,
+  fileName: 0.5,
+  folderName: 0.15,
+  symbolName: 0.15,
+  restOfFile: 0.5,
+};
+/** Each further chunk of a file supports the others half as much as the one before. */
+const SUPPORT_DECAY = 0.5;
+/** Each further hit in one file keeps this much of its score, so that one large file does not fill the page. */
+const REPEAT_WEIGHT = 0.75;
+const OTHER_CASE_WEIGHT = 0.6;
+/** The owner in a query may be a subclass, a variable or the name of the library. */
+const OTHER_OWNER_WEIGHT = 0.3;
+/** These stand for their folder. */
+const FOLDER_FILE = /\/(?:index|mod|__init__)\.\w+$/;
+
+/** Reorders the chunks among the candidates by what they define, what their files are called, and what those are for. */
+export const code: Stage = (ranking, { store, query, shelves }) => {
+  if (!ranking.all().some(isChunk)) return;
+  const mentions = mentionsIn(query.text);
+  // A name is used far more often than it is defined, so in a large tree its uses alone would fill the candidates.
+  for (const { name } of mentions) ranking.bringIn(chunksDefining(store, name, shelves));
+  const chunks = ranking.all().filter(isChunk);
+  const facts = factsOfChunks(
+    store,
+    chunks.map(({ seq }) => seq),
+  );
+  const files = Map.groupBy(chunks.sort(bestFirst), ({ seq }) => facts.get(seq)?.path ?? "");
+  const lead = chunks[0]?.score || 1;
+  const fit = nameFitter(query.terms, [...files.keys()]);
+
+  keepingTheLead(chunks, () => {
+    for (const [path, own] of files) {
+      const [name = "", folder = ""] = path.replace(FOLDER_FILE, "").split("/").reverse();
+      const ofFile =
+        GAINS.fileName * fit(name.replace(/\.\w+$/, "")) +
+        GAINS.folderName * fit(folder) +
+        (GAINS.restOfFile * support(own)) / lead;
+      const weight = weightOfPath(path, query.text);
+      for (const chunk of own) {
+        const defined = facts.get(chunk.seq)?.defines ?? [];
+        const gain = (of: (symbol: Defined) => number): number =>
+          defined.reduce((most, symbol) => Math.max(most, weightOfKind(symbol.kind) * of(symbol)), 0);
+        const ofChunk =
+          gain((symbol) => mentionGain(symbol, path, mentions)) + GAINS.symbolName * gain((symbol) => fit(symbol.name));
+        chunk.score = (chunk.score + lead * (ofFile + ofChunk)) * weight;
+      }
+      for (const [rank, chunk] of own.sort(bestFirst).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
+    }
+  });
+};
+
+type Defined = ChunkFacts["defines"][number];
+
+function isChunk({ kind }: Candidate): boolean {
+  return kind === "chunk";
+}
+
+function bestFirst(a: Candidate, b: Candidate): number {
+  return b.score - a.score;
+}
+
+/** A file that matches in several places is about the query; one that matches once may only mention it. */
+function support([, ...rest]: Candidate[]): number {
+  return rest.reduce((sum, { score }, rank) => sum + score * SUPPORT_DECAY ** (rank + 1), 0);
+}
+
+function mentionGain({ name, qualifiedName }: Defined, path: string, mentions: Mention[]): number {
+  const gains = mentions
+    .filter((mention) => mention.name.toLowerCase() === name.toLowerCase())
+    .map(
+      (mention) =>
+        (mention.alone ? GAINS.definesTheQuery : GAINS.definesAMention) *
+        (mention.name === name ? 1 : OTHER_CASE_WEIGHT) *
+        Math.max(ownerFit({ path, qualifiedName }, mention.owners), OTHER_OWNER_WEIGHT),
+    );
+  return Math.max(0, ...gains);
+}

@@ -1,0 +1,55 @@
+import type { Model } from "../../models/embed/models.ts";
+import type { Candidate } from "./candidates.ts";
+
+export type Scale = Model["similarity"];
+
+/** The keywords' share of a score, and how much of that is for having each word at all, against BM25. */
+const FUSION = { keywords: 0.5, coverage: 0.5 };
+/** The best keyword score counts in full only from here, so that one stray word does not outrank a paraphrase. */
+const CONVINCING_KEYWORD_SCORE = 0.4;
+const CONVINCING_COVERAGE = 0.5;
+
+/** A cosine on a scale that suits every model: 0 is unrelated text, 1 is plausibly on topic. */
+export function closeness(similarity: number, { unrelated, related }: Scale): number {
+  return (similarity - unrelated) / (related - unrelated);
+}
+
+/** The nearest of many unrelated entries is nearer than the nearest of a few, so the bar rises with their number. */
+function noiseLevel(entries: number): number {
+  return 0.55 + 0.14 * Math.log10(Math.max(entries, 1));
+}
+
+/** Drops what is merely the nearest noise. Shared words lower the bar that meaning has to clear. */
+export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number): Candidate[] {
+  const bar = noiseLevel(entries);
+  return candidates.filter(({ similarity, coverage }) => {
+    if (similarity === null) return coverage > 0;
+    return (
+      coverage >= CONVINCING_COVERAGE || closeness(similarity, scale) >= bar * (1 - coverage / CONVINCING_COVERAGE)
+    );
+  });
+}
+
+/**
+ * Gives a function that scores a candidate from 0 to 1 against the best of the first ones found. Unlike a fusion of
+ * ranks, this keeps how far ahead a strong match is.
+ */
+export function fusionOf(first: Candidate[], scale: Scale | undefined): (candidate: Candidate) => Candidate {
+  const meaningOf = ({ similarity }: Candidate): number | null =>
+    scale && similarity !== null ? Math.max(closeness(similarity, scale), 0) : null;
+  const wordsOf = ({ keyword, coverage }: Candidate): number => keyword + FUSION.coverage * (coverage - keyword);
+  const bestWords = Math.max(CONVINCING_KEYWORD_SCORE, ...first.map(wordsOf));
+  const bestMeaning = Math.max(1, ...first.map((candidate) => meaningOf(candidate) ?? 0));
+  return (candidate) => {
+    const words = wordsOf(candidate) / bestWords;
+    const meaning = meaningOf(candidate);
+    // An entry that is not embedded yet stands on its keywords alone.
+    candidate.parts =
+      meaning === null
+        ? { keywords: words }
+        : { keywords: FUSION.keywords * words, meaning: ((1 - FUSION.keywords) * meaning) / bestMeaning };
+    candidate.score = (candidate.parts.keywords ?? 0) + (candidate.parts.meaning ?? 0);
+    candidate.credited = candidate.score;
+    return candidate;
+  };
+}

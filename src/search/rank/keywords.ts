@@ -1,0 +1,107 @@
+import type { Store } from "../../store/db/store.ts";
+import { lengthOfPosting, newestWithAll, postings, seqOfPosting } from "../../store/indexes/keyword-index.ts";
+import { entriesOn, type Shelf } from "../../store/indexes/shelves.ts";
+
+// BM25's saturation and length normalisation.
+const K1 = 1.2;
+const B = 0.6;
+
+/** On one shelf, a word with more postings than this is too common to tell entries apart, and is dropped. */
+const COMMON = { share: 0.04, atLeast: 2000, atMost: 20_000 };
+/** Bounds the cost of a query with many words. The rarest are scored first. */
+const MAX_SCORED_POSTINGS = 40_000;
+
+export interface KeywordMatch {
+  seq: number;
+  /** BM25, where 1 is an entry of average length that has each term once. */
+  score: number;
+  /** The share of the query's terms that the entry has, each weighted by its rarity. */
+  coverage: number;
+}
+
+interface TermPostings {
+  term: string;
+  shelf: Shelf;
+  list: number[];
+  isCommon: boolean;
+}
+
+/** Every entry on the shelves that has a telling term of the query. */
+export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): Map<number, KeywordMatch> {
+  const total = entriesOn(shelves);
+  const found = terms.map((term) => shelves.map((shelf) => readPostings(store, term, shelf)));
+  const rarity = new Map(terms.map((term, index) => [term, inverseFrequency(found[index] ?? [], total)]));
+  const queryWeight = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
+  const matches = new Map<number, KeywordMatch>();
+
+  const all = found.flat();
+  let budget = MAX_SCORED_POSTINGS;
+  for (const { term, shelf, list } of all
+    .filter(({ isCommon }) => !isCommon)
+    .sort((a, b) => a.list.length - b.list.length)) {
+    budget -= list.length;
+    if (budget < 0) break;
+    accumulate(matches, list, shelf, (rarity.get(term) ?? 0) / queryWeight);
+  }
+  // A query of nothing but common words still deserves an answer.
+  for (const shelf of shelves) {
+    const present = all.filter((postings) => postings.shelf === shelf && postings.list.length > 0);
+    if (present.length === 0 || present.some(({ isCommon }) => !isCommon)) continue;
+    const common = present.map(({ term }) => term);
+    const weight = common.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0) / queryWeight;
+    accumulate(matches, newestWithAll(store, common, shelf.seq, COMMON.atLeast), shelf, weight);
+  }
+  return matches;
+}
+
+function readPostings(store: Store, term: string, shelf: Shelf): TermPostings {
+  const limit = Math.ceil(Math.min(Math.max(shelf.entries * COMMON.share, COMMON.atLeast), COMMON.atMost));
+  const list = postings(store, term, shelf.seq, limit);
+  return { term, shelf, list, isCommon: list.length === limit };
+}
+
+function inverseFrequency(found: TermPostings[], total: number): number {
+  let holders = 0;
+  for (const { list, isCommon, shelf } of found) {
+    let distinct = 0;
+    for (let index = 0; index < list.length; index++) if (list[index] !== list[index - 1]) distinct++;
+    // A list that was cut short stands for an unknown number more.
+    holders += isCommon ? Math.min(4 * distinct, shelf.entries) : distinct;
+  }
+  return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5));
+}
+
+function accumulate(matches: Map<number, KeywordMatch>, list: number[], shelf: Shelf, weight: number): void {
+  const averageLength = shelf.terms / shelf.entries || 1;
+  for (let index = 0; index < list.length; ) {
+    const posting = list[index] as number;
+    let repeats = 0;
+    for (; list[index] === posting; index++) repeats++;
+    const damping = K1 * (1 - B + (B * lengthOfPosting(posting)) / averageLength);
+    const score = (weight * repeats * (K1 + 1)) / (repeats + damping);
+    const seq = seqOfPosting(posting);
+    const match = matches.get(seq);
+    if (match) {
+      match.score += score;
+      match.coverage += weight;
+    } else matches.set(seq, { seq, score, coverage: weight });
+  }
+}
+
+/** The best `limit` matches that `accept` lets through, without sorting them all. */
+export function bestMatches(
+  matches: Map<number, KeywordMatch>,
+  limit: number,
+  accept?: (seq: number) => boolean,
+): KeywordMatch[] {
+  let best: KeywordMatch[] = [];
+  let bar = 0;
+  const trim = (): KeywordMatch[] => best.sort((a, b) => b.score - a.score || b.seq - a.seq).slice(0, limit);
+  for (const match of matches.values()) {
+    if (match.score < bar || (accept && !accept(match.seq))) continue;
+    if (best.push(match) < 2 * limit) continue;
+    best = trim();
+    bar = best.at(-1)?.score ?? 0;
+  }
+  return trim();
+}

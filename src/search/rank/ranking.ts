@@ -1,0 +1,96 @@
+import type { Settings } from "../../base/settings.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import type { Query } from "../../store/indexes/query.ts";
+import type { Candidate } from "./candidates.ts";
+import type { KeywordMatch } from "./keywords.ts";
+
+export interface Hit extends Candidate {
+  entry: Entry;
+}
+
+export interface Grounds {
+  store: Store;
+  settings: Settings;
+  query: Query;
+  /** Every project if left out. */
+  projects: number[] | undefined;
+  shelves: number[];
+  /** Every entry that has a telling word of the query, candidate or not. */
+  matches: Map<number, KeywordMatch>;
+}
+
+/** Changes scores, and may bring in more candidates. */
+export type Stage = (ranking: Ranking, grounds: Grounds) => void;
+
+/** The candidates of one search, on their way through the stages. */
+export class Ranking {
+  readonly #candidates: Map<number, Candidate>;
+  readonly #entries = new Map<number, Entry>();
+
+  /** `load` gives, with fused scores, those of the entries that the search covers. */
+  constructor(
+    private readonly store: Store,
+    first: Candidate[],
+    private readonly load: (seqs: number[]) => Candidate[],
+  ) {
+    this.#candidates = new Map(first.map((candidate) => [candidate.seq, candidate]));
+  }
+
+  get(seq: number): Candidate | undefined {
+    return this.#candidates.get(seq);
+  }
+
+  /** In no order. */
+  all(): Candidate[] {
+    return [...this.#candidates.values()];
+  }
+
+  /** The best first, and among equals the user's own, then the newest. */
+  best(limit: number = Number.POSITIVE_INFINITY, among: Candidate[] = this.all()): Candidate[] {
+    return among
+      .sort(
+        (a, b) =>
+          b.score - a.score || Number(a.foreign) - Number(b.foreign) || b.updated_at - a.updated_at || b.seq - a.seq,
+      )
+      .slice(0, limit);
+  }
+
+  /** The best, with their entries. */
+  hits(limit: number, among?: Candidate[]): Hit[] {
+    const best = this.best(limit, among);
+    const unread = best.map(({ seq }) => seq).filter((seq) => !this.#entries.has(seq));
+    for (const entry of unread.length > 0 ? entriesBySeq(this.store, unread) : []) this.#entries.set(entry.seq, entry);
+    return best.flatMap((candidate) => {
+      const entry = this.#entries.get(candidate.seq);
+      return entry ? [Object.assign(candidate, { entry })] : [];
+    });
+  }
+
+  /** Makes candidates of entries that neither signal put forward, unless the search's filter excludes them. */
+  bringIn(seqs: Iterable<number>, leastScore = 0): void {
+    const unknown = [...new Set(seqs)].filter((seq) => !this.#candidates.has(seq));
+    for (const candidate of unknown.length > 0 ? this.load(unknown) : []) {
+      if (candidate.score >= leastScore) this.#candidates.set(candidate.seq, candidate);
+    }
+  }
+
+  /** Books what the scores have gained or lost since the last call to the stage of this name. */
+  credit(stage: string): void {
+    for (const candidate of this.#candidates.values()) {
+      const change = candidate.score - candidate.credited;
+      if (change !== 0) candidate.parts[stage] = (candidate.parts[stage] ?? 0) + change;
+      candidate.credited = candidate.score;
+    }
+  }
+}
+
+/** Runs a change that is to reorder the candidates among themselves, and not to lift them all over the rest. */
+export function keepingTheLead(candidates: Candidate[], change: () => void): void {
+  const lead = (): number => candidates.reduce((most, { score }) => Math.max(most, score), 0);
+  const before = lead();
+  change();
+  const factor = before / (lead() || 1);
+  for (const candidate of candidates) candidate.score *= factor;
+}

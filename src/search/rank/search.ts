@@ -1,0 +1,94 @@
+import { type Settings, settingsForProject } from "../../base/settings.ts";
+import type { Store } from "../../store/db/store.ts";
+import { countEntries } from "../../store/entries/browse.ts";
+import { acceptor, type Filter, isNarrowing } from "../../store/entries/filter.ts";
+import { parseQuery, type Query } from "../../store/indexes/query.ts";
+import { entriesOn, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
+import { projectBySeq } from "../../store/projects/projects.ts";
+import { type Candidate, candidateLoader } from "./candidates.ts";
+import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
+import { bestMatches, matchKeywords } from "./keywords.ts";
+import { nearestInMeaning, type Patience } from "./meaning.ts";
+import { runStages } from "./pipeline.ts";
+import { type Grounds, type Hit, Ranking } from "./ranking.ts";
+
+export type { Hit };
+
+/** Each signal offers at least this many entries, so that later stages can lift one from well below the cut. */
+const MIN_CANDIDATES = 60;
+
+export interface SearchRequest {
+  query: string;
+  scope: Scope;
+  filter?: Filter;
+  limit: number;
+  patience: Patience;
+  /** Has a cross-encoder reorder the leaders. */
+  rerank?: boolean;
+  /** False gives old and new entries the same chance. */
+  recency?: boolean;
+}
+
+export interface Found {
+  query: Query;
+  hits: Hit[];
+  /** What the two signals put forward, before noise was dropped and the stages ran. */
+  offered: Candidate[];
+  /** How many entries were searched. */
+  entries: number;
+  /** What the hits' similarities mean, for `closeness`. */
+  scale?: Scale;
+  /** Why only keywords were used, if so. */
+  keywordsOnly?: string;
+  /** Why the hits were not reranked, although that was asked for. */
+  rerankProblem?: string;
+}
+
+/** The one search: keywords here while the worker scans vectors, both signals fused, then the ranking stages. */
+export async function search(store: Store, settings: Settings, request: SearchRequest): Promise<Found> {
+  const query = parseQuery(request.query);
+  const shelves = shelvesIn(store, request.scope);
+  const selection = { shelves: shelves.map(({ seq }) => seq), filter: request.filter ?? {} };
+  const depth = Math.max(request.limit, MIN_CANDIDATES);
+
+  const asked = nearestInMeaning(settings, { text: query.text, selection, limit: depth }, request.patience);
+  const matches = matchKeywords(store, query.terms, shelves);
+  const accept = acceptor(store, selection);
+  const byKeyword = bestMatches(matches, depth, accept);
+  const meaning = await asked;
+  const nearest = "hits" in meaning ? meaning : undefined;
+
+  const loadAny = candidateLoader(store, { matches, nearest });
+  // The worker may not have heard yet that an entry was archived or moved, and links cross projects.
+  const load = (seqs: number[]): Candidate[] =>
+    loadAny(accept ? seqs.filter(accept) : seqs).filter(({ shelf }) => selection.shelves.includes(shelf));
+  // Punctuation alone means nothing, whatever vector the model gives it.
+  const byMeaning = query.terms.length > 0 ? (nearest?.hits ?? []) : [];
+  const offered = load([...new Set([...byKeyword.map(({ seq }) => seq), ...byMeaning.map(({ key }) => key)])]);
+  const isFiltered = isNarrowing({ ...selection.filter, except: undefined });
+  const entries = isFiltered ? countEntries(store, selection) : entriesOn(shelves);
+  const first = nearest ? withoutNoise(offered, nearest.similarity, entries) : offered;
+  const fuse = fusionOf(first, nearest?.similarity);
+  const ranking = new Ranking(store, first.map(fuse), (seqs) => load(seqs).map(fuse));
+
+  const { projects } = request.scope;
+  const grounds: Grounds = {
+    store,
+    settings: tuned(store, settings, request),
+    query,
+    projects,
+    shelves: selection.shelves,
+    matches,
+  };
+  runStages(ranking, grounds);
+  const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, grounds) : undefined;
+  const keywordsOnly = "unavailable" in meaning ? meaning.unavailable : undefined;
+  const hits = ranking.hits(request.limit);
+  return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
+}
+
+function tuned(store: Store, settings: Settings, { scope, recency }: SearchRequest): Settings {
+  const project = projectBySeq(store, scope.projects?.at(-1) ?? 0);
+  const own = project ? settingsForProject(settings, project.name) : settings;
+  return recency === false ? { ...own, recency_weight: 0 } : own;
+}

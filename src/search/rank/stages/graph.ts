@@ -1,0 +1,59 @@
+import { conflictsOf } from "../../../knowledge/graph/conflicts.ts";
+import { sentenceOf } from "../../../knowledge/graph/fact.ts";
+import { factsAbout } from "../../../knowledge/graph/facts-in-query.ts";
+import { spreadOverLinks } from "../../../knowledge/graph/page-rank.ts";
+import { isAuthored } from "../../../store/entries/entry.ts";
+import type { Candidate } from "../candidates.ts";
+import { termFinder } from "../excerpt.ts";
+import type { Ranking, Stage } from "../ranking.ts";
+
+const GRAPH = { links: 0.8, facts: 0.4, seeds: 5 };
+/** Less than this from links is not enough to make a candidate of an entry that matches in no other way. */
+const LEAST_TO_BRING_IN = 0.15;
+const CHECKED_FOR_CONFLICTS = 10;
+
+function bestNotes(ranking: Ranking, limit: number): Candidate[] {
+  return ranking.best(
+    limit,
+    ranking.all().filter(({ kind }) => isAuthored(kind)),
+  );
+}
+
+/** Personalised PageRank from the best notes: what they depend on or belong to is likely wanted too. */
+export const links: Stage = (ranking, { store }) => {
+  const seeds = bestNotes(ranking, GRAPH.seeds);
+  const lead = seeds[0]?.score ?? 0;
+  // Cubed, so that a clear leader's links count for far more than an also-ran's.
+  const received = spreadOverLinks(store, new Map(seeds.map(({ seq, score }) => [seq, lead * (score / lead) ** 3])));
+  ranking.bringIn(received.keys().filter((seq) => (received.get(seq) ?? 0) >= LEAST_TO_BRING_IN));
+  for (const [seq, weight] of received) {
+    const candidate = ranking.get(seq);
+    // A link closes a part of the gap to the leader, and never passes it.
+    if (candidate) candidate.score += Math.min(GRAPH.links * weight, 0.9) * Math.max(lead - candidate.score, 0);
+  }
+};
+
+/** Lifts the entries that support facts about what the query names, by how much of the query each fact speaks to. */
+export const facts: Stage = (ranking, { store, projects, query }) => {
+  const supported = factsAbout(store, projects, query.text).filter(({ entry }) => entry !== null);
+  if (supported.length === 0) return;
+  const termsIn = termFinder(query.terms);
+  const gains = new Map<number, number>();
+  for (const fact of supported) {
+    const gain = (GRAPH.facts * fact.confidence * termsIn(sentenceOf(fact)).length) / Math.max(query.terms.length, 1);
+    gains.set(fact.entry as number, Math.max(gains.get(fact.entry as number) ?? 0, gain));
+  }
+  ranking.bringIn(gains.keys());
+  for (const candidate of ranking.all()) candidate.score += gains.get(candidate.seq) ?? 0;
+};
+
+/** Of two standing notes that seem to conflict, the newer goes first. */
+export const conflicts: Stage = (ranking, { store }) => {
+  const pairs = conflictsOf(store, bestNotes(ranking, CHECKED_FOR_CONFLICTS));
+  ranking.bringIn(pairs.filter(({ older }) => ranking.get(older.seq)).map(({ newer }) => newer.seq));
+  // Oldest first, so that a chain of replacements ends with the latest on top.
+  for (const pair of pairs.sort((a, b) => a.older.updated_at - b.older.updated_at)) {
+    const [older, newer] = [ranking.get(pair.older.seq), ranking.get(pair.newer.seq)];
+    if (older && newer) newer.score = Math.max(newer.score, older.score * 1.01);
+  }
+};

@@ -1,0 +1,74 @@
+import { STOP_WORDS } from "../../../store/indexes/stop-words.ts";
+import { tokensOf } from "../../../store/indexes/terms.ts";
+import { keepingTheLead, type Ranking, type Stage } from "../ranking.ts";
+import { isTurn } from "./turns.ts";
+
+// The stages that look at who spoke and how. Only the leaders' texts are read, and only their beginnings.
+const LEADERS = 30;
+const READ_CHARS = 3000;
+
+const LIFT = { phrases: 0.15, name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
+
+const AGENT = /^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|claude|codex|chatgpt)$/i;
+/** A sentence in which speakers tell of themselves or their work, rather than ask or react. */
+const STATEMENT = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b[^.!?\n]{20,300}(?:[.!\n]|$)/;
+const PREFERENCE =
+  /\b(?:I|we)(?:'d| would| really| do|'m| am)? (?:prefer|rather|always|never|usually|like|love|hate|enjoy|avoid|don't (?:like|want))\b|\b(?:my|our) favou?rite\b|(?:^|[.!?]\s+)(?:please )?(?:always|never)\b|\bfrom now on\b/i;
+const ASKS_WHEN = /^\W*when\b|\b(?:how long|since when|(?:what|which) (?:date|day|month|year))\b/i;
+const TELLS_WHEN =
+  /\b(?:yesterday|to(?:day|night|morrow)|ago|since|(?:last|next|this) (?:night|week(?:end)?|month|year|spring|summer|autumn|fall|winter)|(?:days|weeks?|months?|years?)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|(?:19|20)\d\d)\b/i;
+
+/** Lifts entries that have the query's words in the query's order. */
+export const phrases: Stage = (ranking, { query }) => {
+  const words = tokensOf(query.text.toLowerCase());
+  const pairs = words.flatMap((word, index) => {
+    const next = words[index + 1];
+    return next && !STOP_WORDS.has(word) && !STOP_WORDS.has(next) ? [`${word} ${next}`] : [];
+  });
+  if (pairs.length === 0) return;
+  liftLeaders(ranking, (text) => {
+    const lower = text.toLowerCase();
+    return (LIFT.phrases * pairs.filter((pair) => lower.includes(pair)).length) / pairs.length;
+  });
+};
+
+/** Lifts the turns of a speaker whom the query names. */
+export const names: Stage = (ranking, { query }) => {
+  const words = new Set(tokensOf(query.text.toLowerCase()).map((word) => word.replace(/['’]s$/, "")));
+  const turns = ranking.all().filter(isTurn);
+  keepingTheLead(turns, () => {
+    for (const turn of turns) {
+      if (words.has(turn.speaker?.toLowerCase().split(" ")[0] ?? "")) turn.score *= 1 + LIFT.name;
+    }
+  });
+};
+
+/** What a person said goes before an agent's reply, which is longer, matches more, and can be had again. */
+export const person: Stage = (ranking) => {
+  const turns = ranking.all().filter(isTurn);
+  keepingTheLead(turns, () => {
+    for (const turn of turns) if (!AGENT.test(turn.speaker ?? "")) turn.score *= 1 + LIFT.person;
+  });
+};
+
+export const statements: Stage = (ranking) => liftTurns(ranking, STATEMENT, LIFT.statement);
+
+export const preferences: Stage = (ranking) => liftTurns(ranking, PREFERENCE, LIFT.preference);
+
+/** A question about time is answered by a text that tells of one. */
+export const when: Stage = (ranking, { query }) => {
+  if (ASKS_WHEN.test(query.text)) liftLeaders(ranking, (text) => (TELLS_WHEN.test(text) ? LIFT.when : 0));
+};
+
+function liftLeaders(ranking: Ranking, liftOf: (text: string) => number): void {
+  for (const hit of ranking.hits(LEADERS)) hit.score *= 1 + liftOf(hit.entry.text.slice(0, READ_CHARS));
+}
+
+function liftTurns(ranking: Ranking, pattern: RegExp, lift: number): void {
+  const turns = ranking.all().filter(isTurn);
+  keepingTheLead(turns, () => {
+    for (const hit of ranking.hits(LEADERS, turns)) {
+      if (!AGENT.test(hit.speaker ?? "") && pattern.test(hit.entry.text.slice(0, READ_CHARS))) hit.score *= 1 + lift;
+    }
+  });
+}

@@ -1,0 +1,59 @@
+import { quotes } from "../../knowledge/sessions/ledgers.ts";
+import { hiddenSharedNotes } from "../../knowledge/shared/visibility.ts";
+import type { Store } from "../../store/db/store.ts";
+import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import { intentOf } from "../../store/indexes/intent.ts";
+import { parseQuery } from "../../store/indexes/query.ts";
+import { entryLine } from "./line.ts";
+import type { LiveSession, PromptRequest, Recalled } from "./prompt.ts";
+import { findRelevant } from "./relevant.ts";
+import { globalChatNotes, recallScope } from "./scope.ts";
+import { checkAll, distinct } from "./standing.ts";
+
+/** How many hits are considered for each excerpt that may be given. */
+const HITS_PER_EXCERPT = 4;
+
+/** Runs in the worker or in the hook alike. After `meaningMs` without an embedding, it goes by keywords. */
+export async function chooseExcerpts(request: PromptRequest, meaningMs: number): Promise<Recalled[]> {
+  const { store, settings, checkout, project, prompt, except, liveSession, deadline } = request;
+  const most = Math.floor(settings.prompt_excerpts);
+  const intent = intentOf(parseQuery(prompt));
+  if (intent.isSmallTalk) return [];
+
+  const given = store.all<Pick<Entry, "seq" | "kind" | "hash">>(
+    "SELECT seq, kind, hash FROM json_each(?) CROSS JOIN entries ON seq = value",
+    JSON.stringify(except),
+  );
+  // A decision that was given is still searched for, so that it goes on holding back the messages that it overtook.
+  const repeats = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
+  const unwanted = [...repeats, ...hiddenSharedNotes(request), ...globalChatNotes(store)];
+  const { relevant } = await findRelevant(store, settings, {
+    text: prompt,
+    intent,
+    scope: recallScope(project, intent.isChore ? ["notes"] : ["notes", "sessions"]),
+    except: liveSession ? [...unwanted, ...stillInContext(store, liveSession)] : unwanted,
+    depth: HITS_PER_EXCERPT * Math.max(most, 3),
+    threshold: settings.prompt_threshold,
+    patience: { waitMs: meaningMs, start: false },
+  });
+  const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
+  const wanted = distinct(relevant.map(({ entry, overtakenBy }) => overtakenBy ?? entry))
+    .filter(isNew)
+    // One line of a ledger would only say the same again.
+    .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)))
+    .sort((a, b) => Number(groupOf(b.kind) === "notes") - Number(groupOf(a.kind) === "notes"));
+  // One to spare, which takes the place of an entry that the code contradicts.
+  const checked = await checkAll(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });
+  return checked
+    .filter(({ entry }) => isNew(entry))
+    .slice(0, most)
+    .map(({ entry, standing }) => ({
+      seq: entry.seq,
+      id: entry.id,
+      line: entryLine(entry, standing, settings.prompt_excerpt_chars, intent.subject),
+    }));
+}
+
+function stillInContext(store: Store, { id, since }: LiveSession): number[] {
+  return store.column("SELECT seq FROM entries WHERE session = ? AND (created_at >= ? OR kind = 'diary')", id, since);
+}

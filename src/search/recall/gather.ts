@@ -1,0 +1,133 @@
+import { notesOnFiles } from "../../knowledge/claims/on-file.ts";
+import { filesUnder, WorkingTree } from "../../knowledge/claims/tree.ts";
+import type { CheckContext } from "../../knowledge/claims/verdict.ts";
+import { importNeighbours } from "../../knowledge/code/graph.ts";
+import { quotes, recentLedgers } from "../../knowledge/sessions/ledgers.ts";
+import { type Entry, NOTE_KINDS } from "../../store/entries/entry.ts";
+import { isForeign, OWN_FIRST } from "../../store/entries/foreign.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { intentOf } from "../../store/indexes/intent.ts";
+import { parseQuery } from "../../store/indexes/query.ts";
+import { type Group, shelvesIn } from "../../store/indexes/shelves.ts";
+import { findRelevant, type Relevant } from "./relevant.ts";
+import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
+
+/** No pack considers more than this, however large its budget. */
+const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
+/** Someone asked for this, so a doubtful entry is let in where a prompt would go without it. */
+const THRESHOLD = 0.35;
+/** Enough for a cold worker to load its model. After that, keywords answer. */
+const WORKER_WAIT_MS = 4000;
+
+export interface Focus {
+  /** What is searched for: the task and the name of its area. */
+  text: string;
+  /** From the project's root. They may be folders. */
+  paths: string[];
+  /** The files of the area. */
+  areaPaths: string[];
+}
+
+export interface Gathered {
+  /** Best first. */
+  found: Relevant[];
+  /** The terms for excerpts to show. */
+  terms: string[];
+  keywordsOnly?: string;
+}
+
+/** What bears on a task, an area or some files. */
+export async function gatherFocused(focus: Focus, context: RecallContext): Promise<Gathered> {
+  const { store, settings, project, globalChats = false } = context;
+  // Files are also looked for by name, since messages and global notes have no claims.
+  const text = focus.text || focus.paths.map((path) => path.replace(/^.*\/|\.[^./]+$/g, "")).join(" ");
+  const intent = { ...intentOf(parseQuery(text)), vagueness: 0 };
+  const except = globalChats ? [] : globalChatNotes(store);
+  const find = (groups: Group[]): ReturnType<typeof findRelevant> =>
+    findRelevant(store, settings, {
+      text,
+      intent,
+      scope: { ...recallScope(project, groups), globalSessions: globalChats },
+      except,
+      depth: MOST.notes,
+      threshold: THRESHOLD,
+      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+    });
+  const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
+    find(["notes"]),
+    // The search of conversations takes in the notes too, to see which messages a decision overtook.
+    find(["notes", "sessions"]),
+    nearFiles(focus, context),
+  ]);
+  const said = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
+  const matching = notes.map(({ entry }) => entry);
+  const matchingFirst = (entries: Entry[]): Entry[] => [
+    ...matching.filter(({ seq }) => entries.some((entry) => entry.seq === seq)),
+    ...entries,
+  ];
+  const work = [...near.ledgers.map(plain), ...said].filter(
+    ({ entry, overtakenBy }, index, all) =>
+      overtakenBy || !all.slice(0, index).some((each) => quotes(each.entry, entry)),
+  );
+  const beside = matchingFirst(near.beside);
+  const found = [
+    ...matchingFirst(near.on).map(plain),
+    ...inTurns(inTurns(matching, beside, 2).map(plain), work, 3),
+    ...said.flatMap(({ overtakenBy }) => (overtakenBy ? [plain(overtakenBy)] : [])),
+  ];
+  return { found, terms: intent.subject, keywordsOnly };
+}
+
+/** Where the project stands: what is pinned, the latest work, and the notes that matter most. */
+export function gatherRecap(context: CheckContext): Relevant[] {
+  const { store, project } = context;
+  const ledgers = project ? recentLedgers(store, project, MOST.ledgers) : [];
+  const notes = keyNotes(context);
+  const pinned = notes.filter((note) => note.pinned && !isForeign(store, note));
+  const rest = notes.filter((note) => !pinned.includes(note));
+  return [...pinned, ...ledgers.slice(0, 1), ...inTurns(rest, ledgers.slice(1), 5)].map(plain);
+}
+
+/** The user's own first. Then by pin and importance, with what binds later work ahead of plain notes, and by date. */
+export function keyNotes({ store, project }: CheckContext): Entry[] {
+  const shelves = shelvesIn(store, recallScope(project, ["notes"])).map(({ seq }) => seq);
+  const sql = `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?)) AND (pinned OR kind != 'map')
+                 AND (pinned OR ifnull(key, '') NOT LIKE 'page:%') AND seq NOT IN (SELECT value FROM json_each(?))
+               ORDER BY ${OWN_FIRST}, pinned DESC, importance DESC, kind IN ('decision', 'preference', 'gotcha') DESC,
+                        updated_at DESC, seq DESC LIMIT ${MOST.notes}`;
+  return entriesBySeq(store, store.column(sql, JSON.stringify(shelves), JSON.stringify(globalChatNotes(store))));
+}
+
+/** The notes on the files themselves, those on their import neighbours and their area, and the work that touched them. */
+async function nearFiles(
+  { paths, areaPaths }: Focus,
+  { store, project, checkout }: CheckContext,
+): Promise<Record<"on" | "beside" | "ledgers", Entry[]>> {
+  if (!project || !checkout) return { on: [], beside: [], ledgers: [] };
+  const tree = new WorkingTree(checkout);
+  const all = [...paths, ...areaPaths].some((path) => tree.isFolder(path)) ? await tree.files() : [];
+  const opened = (places: string[]): string[] => places.flatMap((place) => [place, ...filesUnder(all, place)]);
+  const notesOn = (files: string[]): Entry[] => notesOnFiles(store, project, files, NOTE_KINDS).slice(0, MOST.onFiles);
+  const [files, area] = [opened(paths), opened(areaPaths)];
+  const named = [...paths, ...areaPaths].filter((path) => /[./]\w/.test(path));
+  return {
+    on: notesOn(files),
+    beside: notesOn([...importNeighbours(store, checkout.root, files), ...area]),
+    ledgers: recentLedgers(store, project, MOST.ledgersSearched)
+      .filter(({ text }) => named.some((path) => text.includes(path)))
+      .slice(0, MOST.ledgers),
+  };
+}
+
+export function plain(entry: Entry): Relevant {
+  return { entry };
+}
+
+/** One of `others` after every so many of `main`. */
+function inTurns<Value>(main: Value[], others: Value[], every: number): Value[] {
+  const placed = [
+    ...main.map((value, index) => ({ value, place: index + 1 })),
+    ...others.map((value, index) => ({ value, place: (index + 1) * every })),
+  ];
+  return placed.sort((a, b) => a.place - b.place).map(({ value }) => value);
+}

@@ -1,0 +1,86 @@
+import { shortId } from "../../base/ids.ts";
+import { clip, oneLine, printable } from "../../base/text.ts";
+import { localDay } from "../../base/time.ts";
+import { renderMap } from "../../knowledge/claims/map-text.ts";
+import type { LoadedMap } from "../../knowledge/claims/maps.ts";
+import type { Status } from "../../knowledge/claims/verdict.ts";
+import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
+import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import { type Budget, charsIn } from "./budget.ts";
+import type { Item } from "./fit.ts";
+import { entryHead, entryLine, type Standing } from "./line.ts";
+import { shrink } from "./shrink.ts";
+
+/** A longer text is never given in full. */
+const FULL_CHARS = { authored: 8000, message: 1000 };
+/** In characters. A digest grows with the budget. */
+const DIGEST = { least: 360, most: 1500, share: 0.06 };
+const INDEX_CHARS = 120;
+
+export interface PackItem extends Item {
+  /** Null for a map that is yet to be written. */
+  id: string | null;
+  kind: Entry["kind"] | "fact";
+  status: Status;
+  reason?: string;
+}
+
+export interface Wording {
+  /** What a shortened text should still show. */
+  terms: string[];
+  budget: Budget;
+}
+
+export function entryItem(entry: Entry, standing: Standing, wording: Wording): PackItem {
+  const { id, kind, text } = entry;
+  const head = entryHead(entry, standing);
+  const isShort = text.length <= FULL_CHARS[kind === "message" ? "message" : "authored"];
+  return {
+    ...{ id, kind, status: standing.status, reason: standing.reason },
+    section: kind === "decision" ? "decisions" : groupOf(kind) === "notes" ? "notes" : "work",
+    forms: {
+      full: isShort ? `${head} ${indented(text)}` : undefined,
+      // In a message, the part that matched is all that is known to matter.
+      digest:
+        kind === "message"
+          ? entryLine(entry, standing, DIGEST.least, wording.terms)
+          : `${head} ${digestOf(text, wording)}`,
+      index: entryLine(entry, standing, INDEX_CHARS, wording.terms),
+    },
+  };
+}
+
+/** Stored text cannot pass for a heading or for another entry. */
+function indented(text: string): string {
+  return printable(text).replace(/\n+/g, "\n  ");
+}
+
+function digestOf(whole: string, { terms, budget }: Wording): string {
+  const amount = Math.min(Math.max(charsIn(budget) * DIGEST.share, DIGEST.least), DIGEST.most);
+  const { text } = shrink(whole, [{ unit: "characters", amount }], { terms });
+  return text === whole ? indented(text) : `${oneLine(text)} […]`;
+}
+
+export function factItem(fact: Fact): PackItem {
+  const since = fact.valid_from === null ? "" : ` (since ${localDay(fact.valid_from)})`;
+  const doubt = fact.confidence < 1 ? ` (confidence ${fact.confidence})` : "";
+  const line = `- ${clip(oneLine(sentenceOf(fact)), DIGEST.least)}${since}${doubt}`;
+  return { id: fact.id, kind: "fact", status: "unchecked", section: "facts", forms: { full: line } };
+}
+
+export function mapItem(map: LoadedMap, wording: Wording): PackItem {
+  const { entry, status, reason } = map;
+  const common = { kind: "map", section: "map", reason } as const;
+  if (!entry) return { ...common, id: null, status: "unchecked", forms: { full: renderMap(map) } };
+  const form = (shown: Parameters<typeof renderMap>[0]): string =>
+    `[${shortId(entry.id)}] ${indented(renderMap(shown))}`;
+  const bare = { ...map, files: [], entry: undefined };
+  return {
+    ...{ ...common, id: entry.id, status: status === "FRESH" ? "fresh" : "stale" },
+    forms: {
+      full: entry.text.length <= FULL_CHARS.authored ? form(map) : undefined,
+      digest: form({ ...bare, entry: { text: digestOf(entry.text, wording) } }),
+      index: form({ ...bare, changed: [], added: [], deleted: [] }),
+    },
+  };
+}

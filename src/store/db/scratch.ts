@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../../base/errors.ts";
+
+const SCRATCH = /^moorline-partial-(\d+)-/;
+
+/** A private folder for a copy of the store that is not whole yet. One that a killed process left goes first. */
+export function scratchFolder(parent: string): Disposable & { path: string } {
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  removeScratch(parent, hasEnded);
+  const path = mkdtempSync(join(parent, `moorline-partial-${process.pid}-`));
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
+}
+
+export function removeScratch(parent: string, isDoomed: (owner: number) => boolean = () => true): void {
+  for (const name of existsSync(parent) ? readdirSync(parent) : []) {
+    const owner = SCRATCH.exec(name)?.[1];
+    if (owner && isDoomed(Number(owner))) rmSync(join(parent, name), { recursive: true, force: true });
+  }
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === "ESRCH";
+  }
+}

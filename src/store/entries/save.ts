@@ -1,0 +1,54 @@
+import type { Store } from "../db/store.ts";
+import { noteWritten } from "../projects/written-in.ts";
+import { editEntry } from "./edit.ts";
+import type { Draft, Entry } from "./entry.ts";
+import { entriesByKey, requireEntry, twinsOf } from "./lookup.ts";
+import { appendRevision } from "./revisions.ts";
+import { insertEntries } from "./rows.ts";
+import { supersede } from "./supersede.ts";
+
+export interface Saved {
+  entry: Entry;
+  outcome: "created" | "revised" | "duplicate";
+}
+
+/** A note whose kind is left out is a plain `note`, or keeps its kind if its key is known. */
+export type Note = Omit<Draft, "kind"> & Partial<Pick<Draft, "kind">>;
+
+/** Stores a note that has passed `admit`. With a known key it revises that entry; a repeat stores nothing. */
+export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
+  return store.write(() => {
+    const saved = saveOver(store, note, knownAs(store, note));
+    if (!replaces || replaces.seq === saved.entry.seq) return saved;
+    const author = note.author ?? null;
+    supersede(store, replaces, saved.entry, author);
+    // An explicit --no-pin wins over the inherited pin.
+    if (note.pinned === false) editEntry(store, saved.entry, { change: { pinned: false }, action: "unpin", author });
+    return { ...saved, entry: requireEntry(store, saved.entry.id) };
+  });
+}
+
+/** The entry that saving this note would revise or repeat. */
+export function knownAs(store: Store, note: Note): Entry | undefined {
+  // A new key needs an entry of its own, or the next save under it would find nothing to revise.
+  if (note.key) return entriesByKey(store, note.project, note.key).find(({ shared }) => !shared);
+  return twinsOf(store, draftOf(note)).find(({ state }) => state === "active");
+}
+
+function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
+  if (!known) {
+    const [entry] = insertEntries(store, [draftOf(note)]) as [Entry];
+    appendRevision(store, entry, "create", entry.author);
+    return { entry, outcome: "created" };
+  }
+  noteWritten(store, known, "repeated");
+  if (!note.key && !note.verify && note.pinned === undefined) return { entry: known, outcome: "duplicate" };
+  const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
+  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned };
+  const { entry, changed } = editEntry(store, known, { change, action: "revise", author });
+  return { entry, outcome: changed ? "revised" : "duplicate" };
+}
+
+function draftOf(note: Note): Draft {
+  return { ...note, kind: note.kind ?? "note" };
+}

@@ -1,0 +1,56 @@
+import { everydayTerms } from "./everyday-words.ts" with { type: "macro" };
+import { parseQuery, type Query } from "./query.ts";
+import { termsOfToken, tokensOf } from "./terms.ts";
+
+const EVERYDAY = everydayTerms();
+const ASKS_ABOUT_THE_PAST =
+  /\b(?:(?:what|which|why|how|where|when|who)\b[^.?!]{0,60}\b(?:we|our)|(?:did|have|had) (?:we|i)|last (?:time|week|month|session)|yesterday|the other day|remind me|remember|decided|agreed)\b/i;
+const POINTS_AT_WHAT_IS_OPEN =
+  /\b(?:this|these|those|here|above|your|you(?:'ve)? (?:just|\w+ed))\b(?! (?:project|repo|codebase|app|team))/i;
+/** Thai, Lao, Japanese, Chinese and Korean, whose terms are pairs of characters. */
+const UNSPACED = /[\u0e00-\u0eff\u3040-\ud7ff]/;
+
+/** By the number of words that name something in particular. */
+const VAGUENESS = [1, 0.6, 0.2];
+const VAGUENESS_OF_POINTING = 0.3;
+const PLEASANTRY_CHARS = 80;
+
+/** What a prompt's wording says of its need for memory, before anything is looked up. */
+export interface Intent {
+  /** "ok", "go on": there is nothing to look up. */
+  isSmallTalk: boolean;
+  /** "Run the tests": a note may say how, but no past conversation is about it. */
+  isChore: boolean;
+  /** The terms that say what it is about. */
+  subject: string[];
+  /** From 0 to 1. A vague prompt resembles a great many entries, none of which would help. */
+  vagueness: number;
+}
+
+export function intentOf({ text, terms }: Query): Intent {
+  const telling = without(EVERYDAY.talk, terms).filter((term) => !/^(?:\d{1,3}|[a-z])$/.test(term));
+  const particular = without(EVERYDAY.chores, telling);
+  const subject = particular.length > 0 ? particular : telling;
+  const isSmallTalk = telling.length === 0;
+  if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isChore: false, subject, vagueness: 0 };
+  const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
+  const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, without(EVERYDAY.tools, particular))] ?? 0) + pointing);
+  return { isSmallTalk, isChore: particular.length === 0, subject, vagueness };
+}
+
+/** Whether a turn of either side is no more than good manners. */
+export function isPleasantry(text: string): boolean {
+  return text.length <= PLEASANTRY_CHARS && without(EVERYDAY.courtesy, parseQuery(text).terms).length === 0;
+}
+
+function without(listed: string, terms: string[]): string[] {
+  return terms.filter((term) => !listed.includes(` ${term} `));
+}
+
+/** `package.json` is three terms, yet names one thing. A script without spaces is a word to every few characters. */
+function wordsAmong(text: string, terms: string[]): number {
+  return [...new Set(tokensOf(text))].reduce((words, token) => {
+    const held = termsOfToken(token).filter((term) => terms.includes(term)).length;
+    return words + (UNSPACED.test(token) ? Math.ceil(held / 2) : Math.min(held, 1));
+  }, 0);
+}

@@ -1,0 +1,28 @@
+import { Database } from "bun:sqlite";
+import { join } from "node:path";
+import { codeOf } from "../../base/errors.ts";
+import { workerStatus } from "./client.ts";
+
+const TRY_MS = 50;
+const TRIES = 100;
+
+/**
+ * Makes this the store's only worker, or gives nothing if another one serves it. The lock is an open SQLite
+ * transaction, which the system lets go of however the process ends.
+ */
+export async function takeWorkerLock(home: string): Promise<Database | undefined> {
+  const lock = new Database(join(home, "worker.lock"), { create: true });
+  for (let tries = 0; tries < TRIES; tries++) {
+    try {
+      lock.run("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+      return lock;
+    } catch (error) {
+      if (!codeOf(error).startsWith("SQLITE_BUSY")) throw error;
+    }
+    // The holder is either starting, and will soon answer, or leaving, and will soon let go.
+    if (await workerStatus(home)) break;
+    await Bun.sleep(TRY_MS);
+  }
+  lock.close();
+  return undefined;
+}

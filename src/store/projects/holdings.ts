@@ -1,0 +1,19 @@
+import { type Holdings, moveRows } from "../db/holdings.ts";
+
+export const PROJECT_HOLDINGS: Holdings = {
+  tables: ["projects", "places", "project_aliases", "written_in"],
+  move(store, move) {
+    const { from, into, part } = move;
+    moveRows(store, move, "places", "seq", part?.places);
+    if (part) return;
+    store.run("UPDATE OR REPLACE project_aliases SET project = ? WHERE project = ?", into, from);
+    // What one of the two gave up, the other may still have.
+    store.run(
+      `DELETE FROM project_aliases WHERE project = ?1 AND (value, kind) IN
+       (SELECT value, 'former-' || kind FROM project_aliases WHERE project = ?1)`,
+      into,
+    );
+    store.run("INSERT OR IGNORE INTO project_aliases SELECT id, 'merged', ? FROM projects WHERE seq = ?", into, from);
+    store.run("DELETE FROM projects WHERE seq = ?", from);
+  },
+};

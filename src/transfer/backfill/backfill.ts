@@ -1,0 +1,148 @@
+import { findTranscripts, type TranscriptFile } from "../../agents/transcripts/find.ts";
+import type { TranscriptClient } from "../../agents/transcripts/types.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Environment, Settings } from "../../base/settings.ts";
+import { byteSize, count } from "../../base/text.ts";
+import { statedBeginning } from "../../knowledge/sessions/beginning.ts";
+import { CLIENT_TITLES } from "../../knowledge/sessions/conversations.ts";
+import { ingest, isUpToDate } from "../../knowledge/sessions/ingest.ts";
+import { findPlace } from "../../knowledge/sessions/placing.ts";
+import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retention.ts";
+import { isStoreFailure } from "../../knowledge/sessions/store-failure.ts";
+import { wakeForEmbedding } from "../../models/embed/queue.ts";
+import type { Store } from "../../store/db/store.ts";
+import type { Project } from "../../store/projects/projects.ts";
+import { Destinations } from "./destinations.ts";
+
+const TAIL_BYTES = 64 * 1024;
+
+export interface BackfillRequest {
+  store: Store;
+  settings: Settings;
+  client: TranscriptClient;
+  /** Only conversations that went on at or after this time. They are read whole. */
+  since?: number;
+  /** Only this project's conversations. */
+  project?: Project;
+  /** Only counts the files that would be read. */
+  dryRun?: boolean;
+  reasoning?: boolean;
+  /** Says where the transcripts are. By default, this process's own. */
+  env?: Environment;
+  /** It is awaited, so that the worker can answer queries meanwhile. */
+  onProgress(message: string): unknown;
+}
+
+export interface BackfillReport {
+  client: TranscriptClient;
+  dry_run: boolean;
+  /** The transcripts that had something new, and their size on disk. */
+  transcripts: number;
+  bytes: number;
+  /** Those that were read to their end before. */
+  unchanged: number;
+  /** Those of a project or home that is switched off, and those that name no folder to go by. */
+  left_out: number;
+  /** The homes that the transcripts went to. */
+  homes: string[];
+  messages: number;
+  skipped_lines: number;
+  /** Files that were archived but not understood. */
+  unknown_format: string[];
+  failed: { path: string; error: string }[];
+}
+
+/** Stores the history that a client has on disk, newest first. It can be stopped at any time, and run again. */
+export async function backfill(request: BackfillRequest): Promise<BackfillReport> {
+  const { client, dryRun = false, onProgress } = request;
+  const report: BackfillReport = {
+    client,
+    dry_run: dryRun,
+    transcripts: 0,
+    bytes: 0,
+    unchanged: 0,
+    left_out: 0,
+    homes: [],
+    messages: 0,
+    skipped_lines: 0,
+    unknown_format: [],
+    failed: [],
+  };
+  const files = findTranscripts(client, request.env);
+  using destinations = new Destinations(request, files, dryRun);
+  const reached = new Set([request.settings]);
+  for (const [index, file] of files.entries()) {
+    const onBatch = (): unknown =>
+      onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
+    await onBatch();
+    try {
+      if (!(await isRecent(file, request.since ?? 0))) continue;
+      const settings = await destinations.settingsFor(file);
+      if (!settings) report.left_out++;
+      if (!settings || !(await isWanted(file, settings, request))) continue;
+      const store = dryRun ? destinations.existingStore(settings) : destinations.storeOf(settings);
+      if (store && isUpToDate(store, client, file.path)) {
+        report.unchanged++;
+        continue;
+      }
+      reached.add(settings);
+      const reasoning = request.reasoning || settings.keep_reasoning;
+      const source = { client, reasoning, metrics: settings.metrics, path: file.path, onBatch };
+      const read = store && !dryRun ? await ingest(store, source) : undefined;
+      if (!report.homes.includes(settings.home)) report.homes.push(settings.home);
+      report.transcripts++;
+      report.bytes += file.bytes;
+      report.messages += read?.messages ?? 0;
+      report.skipped_lines += read?.skippedLines ?? 0;
+      if (read?.isUnknownFormat) report.unknown_format.push(file.path);
+    } catch (error) {
+      if (isStoreFailure(error)) throw error;
+      report.failed.push({ path: file.path, error: messageOf(error) });
+    }
+  }
+  for (const settings of dryRun ? [] : reached) {
+    await applyRetention({ store: destinations.storeOf(settings), settings, giveWay: async () => {} });
+    // The caller wakes the worker of its own home.
+    if (settings !== request.settings) await wakeForEmbedding(settings);
+  }
+  return report;
+}
+
+export function describeBackfill(report: BackfillReport): string {
+  const { client, transcripts, unchanged, left_out, homes, messages, unknown_format, skipped_lines, failed } = report;
+  const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${byteSize(report.bytes)})`;
+  const outcome = report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`;
+  return [
+    transcripts > 0
+      ? outcome
+      : unchanged + left_out + failed.length === 0 && `Found no ${CLIENT_TITLES[client]} transcript to read.`,
+    homes.length > 1 && `Each goes to the home of the folder that it began in: ${homes.join(", ")}.`,
+    left_out > 0 && `Left out ${count(left_out, "transcript")} whose folder is switched off or not known.`,
+    unchanged > 0 && `${count(unchanged, "transcript")} had nothing new.`,
+    skipped_lines > 0 && `Skipped ${count(skipped_lines, "damaged line")}.`,
+    ...unknown_format.map((path) => `${path} is in a format that this version cannot read. A copy was kept.`),
+    ...failed.map(({ error }) => error),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+async function isWanted(file: TranscriptFile, settings: Settings, request: BackfillRequest): Promise<boolean> {
+  if (!(await isRecent(file, retentionCutoff(settings)))) return false;
+  if (!request.project) return true;
+  const start = settings === request.settings ? await statedBeginning(file.client, file.path) : undefined;
+  return start !== undefined && findPlace(request.store, start.cwd)?.project === request.project.seq;
+}
+
+async function isRecent(file: TranscriptFile, cutoff: number): Promise<boolean> {
+  return cutoff <= 0 || (file.modifiedAt >= cutoff && (await lastStatedTime(file)) >= cutoff);
+}
+
+/** Copying a home to a new machine makes every file look new. */
+async function lastStatedTime({ path, bytes, modifiedAt }: TranscriptFile): Promise<number> {
+  const tail = await Bun.file(path)
+    .slice(Math.max(0, bytes - TAIL_BYTES))
+    .text();
+  const [, time = ""] = [...tail.matchAll(/(?<!\\)"timestamp":"([^"]+)"/g)].at(-1) ?? [];
+  return Date.parse(time) || modifiedAt;
+}

@@ -1,0 +1,81 @@
+import { UserError } from "../../base/errors.ts";
+import type { Anchor } from "../../knowledge/claims/anchors.ts";
+import type { FactDraft } from "../../knowledge/graph/facts.ts";
+import type { Link, LinkType } from "../../knowledge/graph/links.ts";
+import type { Content, Origin } from "../../store/entries/entry.ts";
+import type { Revision } from "../../store/entries/revisions.ts";
+import type { Alias } from "../../store/projects/aliases.ts";
+
+// What every source yields. Text is as the source had it: the pipeline checks and redacts it.
+
+/** The action of a revision that came from a source. */
+export const IMPORT_ACTION = "import";
+
+/** Whose record it is. With none of these, it goes to the current project. */
+export interface Owner {
+  global?: boolean;
+  /** A folder of the project. Where it exists on this machine, it says more than the name. */
+  folder?: string;
+  /** A project's name or id. */
+  project?: string;
+  /** The signs of that project's repository. They count on the first record that names the project. */
+  aliases?: Alias[];
+}
+
+export interface EntryRecord extends Partial<Content & Origin>, Owner {
+  type: "entry";
+  text: string;
+  /** Left out, it is derived from the rest of the record. */
+  id?: string;
+  /**
+   * Set for a copy of another program's record, whose id stays the same when it is edited there.
+   * A change becomes a revision.
+   */
+  mirrored?: boolean;
+  created_at?: number;
+  updated_at?: number;
+  revisions?: Revision[];
+  /** Each is of the wording in `text`, or of the entry's present one. */
+  anchors?: (Anchor & { text?: string })[];
+}
+
+/** Joins two entries by their ids. They may come later in the source. */
+export interface LinkRecord extends Partial<Omit<Link, "source" | "target" | "type">> {
+  type: "link";
+  from: string;
+  to: string;
+  relation: LinkType;
+}
+
+export interface FactRecord extends Omit<FactDraft, "project" | "entry">, Owner {
+  type: "fact";
+  /** The id of the entry that supports it. */
+  entry?: string | null;
+}
+
+export type ImportRecord = EntryRecord | LinkRecord | FactRecord;
+
+/** Where a person would look for a record. */
+export interface Place {
+  file?: string;
+  line?: number;
+  /** A row or a conversation, in the source's own terms. */
+  record?: string;
+}
+
+/** One unit of a source, such as a line, a row or a conversation. `read` throws a `UserError` for a bad one. */
+export interface Unit {
+  place: Place;
+  read(): ImportRecord[];
+}
+
+export type Units = Iterable<Unit> | AsyncIterable<Unit>;
+
+export function badUnit(place: Place, message: string): Unit {
+  return {
+    place,
+    read() {
+      throw new UserError(message);
+    },
+  };
+}

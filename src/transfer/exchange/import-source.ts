@@ -1,0 +1,31 @@
+import type { Environment } from "../../base/settings.ts";
+import type { Units } from "./import-record.ts";
+
+/** Where the user is. */
+export interface Surroundings {
+  env: Environment;
+  /** The user's home folder. */
+  home: string;
+  /** The root of the current project. */
+  root: string;
+}
+
+export interface ReadOptions extends Surroundings {
+  /** The names of the projects that exist. */
+  projects: string[];
+  /** Whether a model's reasoning is wanted too. */
+  thinking: boolean;
+  maxUnpackedBytes: number;
+}
+
+/** A kind of store. It never writes to what it reads. */
+export interface Source {
+  /** What `--from` takes. */
+  name: string;
+  title: string;
+  /** Where the program keeps its store. The paths need not exist. */
+  usualPlaces?(surroundings: Surroundings): (string | undefined)[];
+  /** Whether the file or folder, which exists, holds such a store. */
+  recognises(path: string): boolean;
+  read(path: string, options: ReadOptions): Units;
+}

@@ -1,0 +1,172 @@
+import { contentHash } from "../../../base/ids.ts";
+import { PART_CHARS } from "../../../base/parts.ts";
+import type { Store } from "../../../store/db/store.ts";
+import { hasEntry } from "../../../store/entries/lookup.ts";
+import type { EntryRecord, FactRecord, ImportRecord, LinkRecord, Place, Unit, Units } from "../import-record.ts";
+import { HiddenInChats } from "./hidden-in-chats.ts";
+import { type Changes, Journal, noChanges, type Origin } from "./journal.ts";
+import { type OwnerOptions, Owners } from "./owners.ts";
+import { type Incoming, Preparer } from "./prepare.ts";
+import { emptyReport, type ImportReport, reporting } from "./report.ts";
+import { planEntries, storeEntries } from "./store-entries.ts";
+import { endsOf, storeFact, storeLink } from "./store-graph.ts";
+
+/** A batch is one transaction, short enough that a save from another process barely waits. */
+const BATCH = { records: 250, chars: 400_000 };
+
+export interface PipelineOptions extends OwnerOptions {
+  since?: number;
+  /** Called after each batch's worth of records. */
+  onProgress?(report: ImportReport): void;
+}
+
+interface Relation {
+  record: LinkRecord | FactRecord;
+  place: Place;
+  project: number;
+}
+
+/** Streams a source into the store. A bad record is reported and the rest go on; a second run adds nothing. */
+export async function importUnits(
+  store: Store,
+  origin: Origin,
+  units: Units,
+  options: PipelineOptions,
+): Promise<ImportReport> {
+  const pipeline = new Pipeline(store, origin, options);
+  for await (const unit of units) pipeline.take(unit);
+  return pipeline.finish();
+}
+
+class Pipeline {
+  readonly #report: ImportReport;
+  readonly #journal: Journal;
+  readonly #owners: Owners;
+  readonly #preparer: Preparer;
+  readonly #hidden = new HiddenInChats();
+  readonly #projects = new Map<string, number>();
+  /** In a dry run, the entries that would be in the store by now. */
+  readonly #pretended = new Set<number>();
+  /** Links and facts whose entries have not come yet. */
+  readonly #waiting: Relation[] = [];
+  #batch = { entries: [] as Incoming[], relations: [] as Relation[], records: 0, chars: 0 };
+
+  constructor(
+    private readonly store: Store,
+    origin: Origin,
+    private readonly options: PipelineOptions,
+  ) {
+    this.#report = emptyReport(origin, options.dryRun ?? false);
+    this.#journal = new Journal(store, origin);
+    this.#owners = new Owners(store, options);
+    this.#preparer = new Preparer(this.#owners);
+  }
+
+  take({ place, read }: Unit): void {
+    const records = reporting(this.#report, place, read) ?? [];
+    for (const record of records) this.#hidden.learn(record);
+    for (const record of records) {
+      if (isBefore(record, this.options.since)) this.#report.older++;
+      else reporting(this.#report, place, () => this.#add(record, place));
+      if (++this.#batch.records >= BATCH.records || this.#batch.chars >= BATCH.chars) this.#flush();
+    }
+  }
+
+  finish(): ImportReport {
+    this.#flush();
+    while (this.#waiting.length > 0) this.#store([], this.#waiting.splice(0, BATCH.records), true);
+    if (!this.options.dryRun) {
+      this.#hidden.sweep(this.store);
+      this.#journal.finish();
+    }
+    return {
+      ...this.#report,
+      id: this.options.dryRun ? null : (this.#journal.id ?? null),
+      projects: [...this.#projects].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
+      redacted: [...this.#preparer.redacted],
+    };
+  }
+
+  #add(record: ImportRecord, place: Place): void {
+    if (record.type !== "entry") {
+      this.#batch.relations.push({ record, place, project: record.type === "fact" ? this.#owners.of(record).seq : 0 });
+    } else if (this.#isStoredTurn(record)) this.#report.skipped++;
+    else {
+      this.#batch.entries.push(...this.#preparer.prepare(record));
+      this.#batch.chars += record.text.length;
+    }
+  }
+
+  /** A turn never changes, so a resumed import passes over it. */
+  #isStoredTurn({ id, kind, text }: EntryRecord): boolean {
+    return id !== undefined && kind === "message" && text.length < PART_CHARS && hasEntry(this.store, id);
+  }
+
+  #flush(): void {
+    const { relations } = this.#batch;
+    const entries = this.#batch.entries.map((each) => this.#hidden.hide(each));
+    this.#batch = { entries: [], relations: [], records: 0, chars: 0 };
+    if (entries.length + relations.length > 0) this.#store(entries, relations, false);
+    this.options.onProgress?.(this.#report);
+  }
+
+  #store(entries: Incoming[], relations: Relation[], isLast: boolean): void {
+    const { store, options } = this;
+    const changes = noChanges();
+    const relateAll = (): void => {
+      for (const each of relations) reporting(this.#report, each.place, () => this.#relate(each, changes, isLast));
+    };
+    const plan = options.dryRun
+      ? planEntries(
+          store,
+          entries.filter(({ draft }) => !this.#isPretended(draft.id)),
+        )
+      : store.write(() => {
+          const plan = planEntries(store, entries);
+          Object.assign(changes, storeEntries(store, plan));
+          relateAll();
+          this.#journal.note(changes);
+          return plan;
+        });
+    for (const { draft, destination } of plan.fresh) {
+      if (options.dryRun) this.#pretended.add(contentHash(draft.id));
+      this.#projects.set(destination.name, (this.#projects.get(destination.name) ?? 0) + 1);
+    }
+    if (options.dryRun && relations.length > 0) rehearse(store, relateAll);
+    this.#report.imported += plan.fresh.length;
+    this.#report.revised += plan.changed.length + changes.ended.length;
+    this.#report.skipped += entries.length - plan.fresh.length - plan.changed.length;
+    this.#report.links += changes.links.length;
+    this.#report.facts += changes.facts.length;
+  }
+
+  #relate(relation: Relation, changes: Changes, isLast: boolean): void {
+    const { record, project } = relation;
+    const absent = endsOf(record).filter((id) => !hasEntry(this.store, id));
+    const isReady = absent.every((id) => this.#isPretended(id));
+    if (!isReady && !isLast) this.#waiting.push(relation);
+    else if (record.type === "fact") {
+      for (const kind of storeFact(this.store, record, project, changes)) this.#preparer.redacted.add(kind);
+    } else if (absent.length === 0) storeLink(this.store, record, changes);
+    else if (isReady) this.#report.links++;
+  }
+
+  #isPretended(id: string): boolean {
+    return this.#pretended.has(contentHash(id));
+  }
+}
+
+/** Links are kept whatever their age, as they only join entries that came through. */
+function isBefore(record: ImportRecord, since: number | undefined): boolean {
+  const changed = record.updated_at ?? record.created_at;
+  return record.type !== "link" && since !== undefined && changed !== undefined && changed < since;
+}
+
+/** Makes changes only to learn what they would be. */
+function rehearse(store: Store, change: () => void): void {
+  store.write(() => {
+    store.run("SAVEPOINT rehearsal");
+    change();
+    store.run("ROLLBACK TO rehearsal");
+  });
+}

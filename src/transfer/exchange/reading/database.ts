@@ -1,0 +1,105 @@
+import { constants, Database, type SQLQueryBindings } from "bun:sqlite";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { codeOf, messageOf, UserError } from "../../../base/errors.ts";
+import { badUnit, type ImportRecord, type Unit } from "../import-record.ts";
+import type { ReadOptions, Source } from "../import-source.ts";
+import { Fields } from "./fields.ts";
+import { headOf, isFolder } from "./files.ts";
+
+const WAL_MODE = { at: 18, mark: "\x02" };
+
+export function isDatabase(path: string): boolean {
+  return headOf(path).startsWith("SQLite format 3\0");
+}
+
+/** Another program's SQLite file, opened so that nothing of it changes. */
+export class ForeignDatabase {
+  readonly #db: Database;
+
+  constructor(readonly path: string) {
+    // Even a reader makes a missing log's files, and fails where it may not. With no log, nobody is writing.
+    const isAtRest = headOf(path)[WAL_MODE.at] === WAL_MODE.mark && !existsSync(`${path}-wal`);
+    const address = `${pathToFileURL(path).href}${isAtRest ? "?immutable=1" : ""}`;
+    this.#db = new Database(address, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI);
+    this.#db.run("PRAGMA busy_timeout = 10000; PRAGMA trusted_schema = OFF");
+  }
+
+  /** Takes `table` or `table.column`. A view does not count, as it could run for ever. */
+  has(name: string): boolean {
+    const [table = "", column = null] = name.split(".");
+    const sql = `SELECT 1 FROM sqlite_schema, pragma_table_info(?1) AS info
+                 WHERE sqlite_schema.type = 'table' AND sqlite_schema.name = ?1 AND info.name = ifnull(?2, info.name)`;
+    return this.all(sql, table, column).length > 0;
+  }
+
+  all(sql: string, ...values: SQLQueryBindings[]): Fields[] {
+    return this.#explaining(() => this.#db.query(sql).all(...values)).map((row) => new Fields(row));
+  }
+
+  /** A small table by one of its columns. Empty if the table is missing. */
+  lookup(table: string, key: string): Map<string | undefined, Fields> {
+    const rows = this.has(`${table}.${key}`) ? this.all(`SELECT * FROM ${table}`) : [];
+    return new Map(rows.filter((row) => row.has(key)).map((row) => [row.text(key), row]));
+  }
+
+  /** Streams a table, if it is there. `key` is the column that names a row in a report. */
+  *units(table: string, key: string, read: (row: Fields) => ImportRecord[]): Generator<Unit> {
+    if (!this.has(table)) return;
+    using statement = this.#db.prepare(`SELECT * FROM ${table}`);
+    try {
+      for (const values of statement.iterate()) {
+        const row = new Fields(values);
+        yield { place: { record: `${table} ${row.text(key) ?? "row"}` }, read: () => read(row) };
+      }
+    } catch (error) {
+      yield badUnit({ record: `The rest of ${table}` }, this.#complaint(error));
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#db.close();
+  }
+
+  #explaining<Result>(step: () => Result): Result {
+    try {
+      return step();
+    } catch (error) {
+      throw new UserError(this.#complaint(error));
+    }
+  }
+
+  // An SQLite error that went on, even as a cause, would be taken for one of our own store's.
+  #complaint(error: unknown): string {
+    if (!codeOf(error).startsWith("SQLITE") && !(error instanceof Error && error.name === "SQLiteError")) throw error;
+    return `${this.path} cannot be read (${messageOf(error)}). Close the program that uses it, or import a sound copy.`;
+  }
+}
+
+/** Whether `path` is an SQLite file with all of these tables and columns. */
+export function hasSchema(path: string, names: string[]): boolean {
+  if (!isDatabase(path)) return false;
+  using db = new ForeignDatabase(path);
+  return names.every((name) => db.has(name));
+}
+
+interface DatabaseSource extends Pick<Source, "name" | "title" | "usualPlaces"> {
+  /** The file's name, for when its folder is given. */
+  file: string;
+  /** Tables and columns that only this program's store has together. */
+  schema: string[];
+  read(db: ForeignDatabase, options: ReadOptions): Iterable<Unit>;
+}
+
+export function databaseSource({ file, schema, read, ...rest }: DatabaseSource): Source {
+  const fileAt = (path: string): string => (isFolder(path) ? join(path, file) : path);
+  return {
+    ...rest,
+    recognises: (path) => hasSchema(fileAt(path), schema),
+    *read(path, options) {
+      using db = new ForeignDatabase(fileAt(path));
+      yield* read(db, options);
+    },
+  };
+}

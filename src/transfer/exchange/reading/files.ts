@@ -1,0 +1,67 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, messageOf, UserError } from "../../../base/errors.ts";
+import { MAX_MESSAGE_BYTES } from "../../../base/limits.ts";
+
+const HEAD_BYTES = 64 * 1024;
+
+function kindOf(path: string): "file" | "folder" | undefined {
+  try {
+    const found = statSync(path);
+    return found.isFile() ? "file" : found.isDirectory() ? "folder" : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFile = (path: string): boolean => kindOf(path) === "file";
+export const isFolder = (path: string): boolean => kindOf(path) === "folder";
+
+/** How a file starts, a character a byte. Empty for anything else, since reading a pipe would use it up. */
+export function headOf(path: string): string {
+  if (!isFile(path)) return "";
+  const file = explaining(() => openSync(path, "r"));
+  try {
+    const bytes = Buffer.alloc(HEAD_BYTES);
+    return bytes.toString("latin1", 0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function readText(path: string): string {
+  if (explaining(() => statSync(path)).size > MAX_MESSAGE_BYTES) {
+    throw new UserError(`It is over the limit of ${MAX_MESSAGE_BYTES >> 20} MB a file. Split it.`);
+  }
+  const bytes = explaining(() => readFileSync(path));
+  if (bytes.includes(0))
+    throw new UserError("It holds NUL bytes, as binary and UTF-16 files do. Save it as UTF-8 text.");
+  if (!isUtf8(bytes)) throw new UserError("It is not UTF-8 text. Save the file as UTF-8.");
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+}
+
+/** Relative paths, in order. Hidden files and packages are passed over, and links, which could lead anywhere. */
+export function* filesUnder(folder: string, pattern: RegExp, depth = Number.POSITIVE_INFINITY): Generator<string> {
+  const found = isFolder(folder) ? explaining(() => readdirSync(folder, { withFileTypes: true })) : [];
+  for (const entry of found.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const { name } = entry;
+    if (name.startsWith(".") || name === "node_modules") continue;
+    if (entry.isFile() && pattern.test(name)) yield name;
+    if (!entry.isDirectory() || depth === 0) continue;
+    for (const below of filesUnder(join(folder, name), pattern, depth - 1)) yield `${name}/${below}`;
+  }
+}
+
+export function modifiedAt(path: string): number {
+  return Math.floor(statSync(path).mtimeMs);
+}
+
+function explaining<Result>(access: () => Result): Result {
+  try {
+    return access();
+  } catch (cause) {
+    if (!codeOf(cause)) throw cause;
+    throw new UserError(`A file cannot be read (${messageOf(cause)}). Check its permissions.`, { cause });
+  }
+}

@@ -1,0 +1,86 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { agentFolder } from "../../../agents/locations.ts";
+import type { Owner } from "../import-record.ts";
+import type { Source } from "../import-source.ts";
+import { filesUnder, headOf, isFolder } from "../reading/files.ts";
+import { titled } from "../reading/mirror.ts";
+import { noteUnits } from "./markdown.ts";
+
+const INDEX = "MEMORY.md";
+const USUAL_FOLDER = /\/projects\/[^/]+\/memory$/;
+const POINTER = /^[ \t]*[-*] .{0,300}\]\([^()\n]+\.md\).*\n?/gm;
+
+export const claudeMemory: Source = {
+  name: "claude-memory",
+  title: "Claude Code's memory",
+  usualPlaces: ({ env }) => [join(agentFolder("claude", env), "projects")],
+  recognises: (path) => memoryFolders(path).length > 0,
+  *read(path) {
+    for (const folder of memoryFolders(path)) {
+      const owner = USUAL_FOLDER.test(folder) ? ownerOf(dirname(folder)) : {};
+      const units = noteUnits(folder, ({ file, data, body }) => {
+        const type = data.child("metadata").text("type") ?? data.text("type");
+        return {
+          ...owner,
+          author: "claude",
+          kind: type === "user" || type === "feedback" ? "preference" : "note",
+          text: file === INDEX ? beyondPointers(body) : titled(data.text("description"), body),
+          ...(data.has("name") && { topic: data.text("name") }),
+          ...(type && { tags: [type] }),
+        };
+      });
+      for (const { place, read } of units) yield { place: { file: join(folder, place.file ?? "") }, read };
+    }
+  },
+};
+
+/** Takes Claude Code's own folder, or any below it down to one project's memory. */
+function memoryFolders(path: string): string[] {
+  // `autoMemoryDirectory` can put it anywhere.
+  if (headOf(join(path, INDEX)).match(POINTER)) return [path];
+  const projects = basename(path) === "projects" ? path : join(path, "projects");
+  const below = childrenOf(projects).map((slug) => join(projects, slug, "memory"));
+  return [path, join(path, "memory"), ...below].filter(
+    (folder) => USUAL_FOLDER.test(folder) && !filesUnder(folder, /\.md$/).next().done,
+  );
+}
+
+/** The index mostly points at the other files, but older versions wrote the notes into it. */
+function beyondPointers(index: string): string {
+  const rest = index.replace(POINTER, "");
+  return /^[ \t]*[^#\s]/m.test(rest) ? rest : "";
+}
+
+/** The folder's name is the project's path with dashes for all else, which cannot simply be turned back. */
+function ownerOf(projectFolder: string): Owner {
+  const slug = basename(projectFolder);
+  const folder = folderInTranscripts(projectFolder) ?? folderOnDisk("/", slug);
+  return folder ? { folder } : { project: slug.replace(/^-+/, "") || "root" };
+}
+
+function folderInTranscripts(projectFolder: string): string | undefined {
+  for (const name of filesUnder(projectFolder, /\.jsonl$/, 0)) {
+    const cwd = /"cwd":"([^"\\]+)"/.exec(headOf(join(projectFolder, name)))?.[1];
+    if (cwd) return Buffer.from(cwd, "latin1").toString();
+  }
+  return undefined;
+}
+
+// Claude Code deletes transcripts after a while, and keeps the memory.
+function folderOnDisk(parent: string, slug: string): string | undefined {
+  for (const folder of childrenOf(parent).map((name) => join(parent, name))) {
+    const start = folder.replace(/[^a-zA-Z0-9]/g, "-");
+    const found = start === slug ? folder : slug.startsWith(`${start}-`) && folderOnDisk(folder, slug);
+    if (found && isFolder(found)) return found;
+  }
+  return undefined;
+}
+
+function childrenOf(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,62 @@
+import { basename, dirname, join } from "node:path";
+import { derivedId } from "../../../base/ids.ts";
+import { parseFrontMatter } from "../front-matter.ts";
+import type { EntryRecord, LinkRecord, Owner, Unit } from "../import-record.ts";
+import type { Source } from "../import-source.ts";
+import { Fields } from "../reading/fields.ts";
+import { filesUnder, headOf, readText } from "../reading/files.ts";
+import { importanceOf, linkOf, mirror } from "../reading/mirror.ts";
+
+const GLOBAL_FOLDER = ".agents/.wiolett/global-memory";
+
+const idOf = (memory: string): string => derivedId("wiolett", memory);
+const filesIn = (path: string, folder: string, pattern: RegExp): string[] =>
+  [...filesUnder(join(path, folder), pattern, 0)].map((name) => `${folder}/${name}`);
+const memoryFiles = (path: string): string[] =>
+  ["memories", "index"].flatMap((folder) => filesIn(path, folder, /\.md$/));
+
+/** The files are the truth; the database beside them is a cache. */
+export const wiolett: Source = {
+  name: "wiolett",
+  title: "Wiolett Agent Memory",
+  usualPlaces: ({ home, root }) => [join(root, ".memory"), join(home, GLOBAL_FOLDER)],
+  recognises: (path) =>
+    memoryFiles(path).some((file) => /^.{0,3}---\s+\{.*"(layer|file_name)"/s.test(headOf(join(path, file)))),
+  *read(path): Generator<Unit> {
+    const owner: Owner =
+      basename(path) === ".memory" ? { folder: dirname(path) } : { global: basename(path) === basename(GLOBAL_FOLDER) };
+    // The edges come first, as they say which memories were replaced.
+    const successors = new Map<string, string>();
+    for (const file of filesIn(path, "graph", /\.edges\.json$/)) {
+      const read = (): LinkRecord[] => {
+        const edges = Fields.parse(readText(join(path, file))).children("edges");
+        for (const { from, to } of edges.filter((edge) => edge.text("relation") === "supersedes").map(link))
+          successors.set(to, from);
+        return edges.filter((edge) => edge.text("source") !== "auto").map(link);
+      };
+      yield { place: { file }, read };
+    }
+    for (const file of memoryFiles(path)) yield { place: { file }, read: () => memory(path, file, owner, successors) };
+  },
+};
+
+function link(edge: Fields): LinkRecord {
+  const rest = { weight: edge.number("weight"), reason: edge.text("reason"), created_at: edge.time("created_at") };
+  return linkOf(idOf(edge.required("from_id")), idOf(edge.required("to_id")), edge.required("relation"), rest);
+}
+
+function memory(path: string, file: string, owner: Owner, successors: Map<string, string>): EntryRecord[] {
+  const { data: given, body } = parseFrontMatter(readText(join(path, file)));
+  const data = new Fields(given);
+  // Such an entry only points at a full one.
+  if (file.startsWith("index/") && data.has("ref")) return [];
+  const id = idOf(data.required("id"));
+  const [rating, superseded_by] = [data.number("importance"), successors.get(id)];
+  return mirror(id, {
+    ...{ ...owner, text: body, tags: data.words("tags"), source: `wiolett:${file}` },
+    importance: importanceOf(rating !== undefined && rating <= 1 ? 1 + 4 * rating : rating),
+    ...(superseded_by && { state: "superseded", superseded_by }),
+    created_at: data.time("created_at"),
+    updated_at: data.time("updated_at"),
+  });
+}

@@ -1,0 +1,81 @@
+// Tells where something was written when `written_in` has no row for it, from what git and the conversations show.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gitInvocation } from "../../store/projects/git.ts";
+import { birthTimeOf, isGitDir, type Place } from "../../store/projects/places.ts";
+
+/** The reflog counts whole seconds. */
+const REFLOG_STEP_MS = 1000;
+
+export interface Clues {
+  commit: string | null;
+  /** Left out if it came by an import or a sync, when its time says nothing of this machine. */
+  at?: number;
+}
+
+/** A conversation, from its first turn to its last. */
+export interface Span {
+  place: Place;
+  first: number;
+  last: number;
+}
+
+/** The time for which a worktree stood on one commit. */
+interface Stay {
+  commit: string;
+  since: number;
+  until: number;
+  wasMadeHere: boolean;
+}
+
+/** Gives a function that names the places in which something can have been written. */
+export function placeFinder(places: Place[], commits: string[], spans: Span[]): (clues: Clues) => Place[] {
+  const repositories = places.filter(({ exists, path }) => exists && isGitDir(path));
+  const known = new Map(repositories.map((place) => [place, commitsAmong(place.path, commits)]));
+  const stays = new Map(repositories.map((place) => [place, staysIn(place.path)]));
+
+  return ({ commit, at }) => {
+    const stayAt = (place: Place, time: number): Stay | undefined =>
+      stays.get(place)?.find((stay) => stay.commit === commit && stay.since <= time && time < stay.until);
+    // A folder that is gone cannot be asked, so git never rules it out.
+    const tests: ((place: Place, rivals: Place[]) => boolean)[] = [
+      (place) => !commit || (known.get(place)?.has(commit) ?? true),
+      ({ row }) => at === undefined || birthTimeOf(row) <= at,
+      (place) => at === undefined || !stays.get(place)?.length || stayAt(place, at) !== undefined,
+      (place, rivals) =>
+        at !== undefined && stayAt(place, at)?.wasMadeHere === true && rivals.every((p) => p === place || !p.exists),
+      (place) => at !== undefined && spans.some((span) => span.place === place && span.first <= at && at <= span.last),
+    ];
+    return tests.reduce((rivals, test) => {
+      const passed = rivals.filter((place) => test(place, rivals));
+      return passed.length > 0 ? passed : rivals;
+    }, places);
+  };
+}
+
+function commitsAmong(gitDir: string, commits: string[]): Set<string> | undefined {
+  const ids = commits.filter((commit) => /^[0-9a-f]{40,64}$/.test(commit));
+  if (ids.length === 0 || !Bun.which("git")) return undefined;
+  const invocation = gitInvocation(gitDir, ["cat-file", "--batch-check"]);
+  const { success, stdout } = Bun.spawnSync({ ...invocation, stdin: Buffer.from(`${ids.join("\n")}\n`) });
+  return success ? new Set(stdout.toString().match(/^\w+(?= commit )/gm)) : undefined;
+}
+
+function staysIn(gitDir: string): Stay[] {
+  const worktrees = join(gitDir, "worktrees");
+  const folders = [
+    gitDir,
+    ...(existsSync(worktrees) ? readdirSync(worktrees).map((name) => join(worktrees, name)) : []),
+  ];
+  return folders.flatMap((folder) => {
+    const path = join(folder, "logs", "HEAD");
+    const log = existsSync(path) ? readFileSync(path, "utf8") : "";
+    const moves = [...log.matchAll(/^\w+ (\w+) .*?> (\d+) [+-]\d+\t?(.*)$/gm)];
+    return moves.map(([, commit = "", seconds, action = ""], index) => ({
+      commit,
+      since: Number(seconds) * 1000,
+      until: Number(moves[index + 1]?.[2] ?? Infinity) * 1000 + REFLOG_STEP_MS,
+      wasMadeHere: action.startsWith("commit"),
+    }));
+  });
+}

@@ -1,0 +1,70 @@
+// What a purge does inside one database, be that the store or a backup of it.
+
+import { conversationById, familyOf } from "../../knowledge/sessions/conversations.ts";
+import { disown } from "../../knowledge/sessions/scrub.ts";
+import type { Store } from "../../store/db/store.ts";
+import { refuseChunk } from "../../store/entries/edit.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { deleteEntries } from "../../store/entries/rows.ts";
+import { wordingsOf } from "../../store/entries/wordings.ts";
+import { compactKeywords } from "../../store/indexes/keyword-index.ts";
+import { HOLDINGS } from "../holdings/all.ts";
+
+/** The entries, and all that repeat them or one of those. */
+export function withRepeats(store: Store, seqs: number[]): Entry[] {
+  const all = new Set(seqs);
+  for (let added = seqs; added.length > 0; ) {
+    const repeats = Object.values(HOLDINGS).flatMap((holdings) => holdings.repeats?.(store, added) ?? []);
+    added = [...new Set(repeats).difference(all)];
+    for (const seq of added) all.add(seq);
+  }
+  return entriesBySeq(store, [...all]);
+}
+
+export function destroyEntries(store: Store, seqs: number[]): void {
+  store.write(() => {
+    const entries = withRepeats(store, seqs).map(refuseChunk);
+    for (const entry of entries) {
+      for (const { hash } of wordingsOf(store, entry)) {
+        store.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", entry.id, hash, Date.now());
+      }
+    }
+    deleteEntries(store, entries);
+    for (const holdings of Object.values(HOLDINGS)) holdings.purge?.(store, entries);
+    compactKeywords(store);
+  });
+}
+
+/** Removes all that is kept of a conversation and its subagents but their entries, and keeps them out from now on. */
+export function destroyConversation(store: Store, id: string): void {
+  store.write(() => {
+    const family = familyOf(store, id);
+    disown(store, id);
+    for (const holdings of Object.values(HOLDINGS)) holdings.purgeConversations?.(store, family);
+  });
+}
+
+/** Destroys in a copy of the store all that was purged from the store itself. */
+export function repeatPurges(store: Store, copy: Store): void {
+  copy.write(() => {
+    for (const stone of store.rows<[string, number, number]>("SELECT id, hash, purged_at FROM tombstones")) {
+      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", ...stone);
+    }
+    copy.run("DELETE FROM facts WHERE id IN (SELECT id FROM tombstones)");
+    const purged = "FROM entries WHERE id IN (SELECT id FROM tombstones) AND shared IS NULL";
+    const sessions = copy.column<string>(`SELECT DISTINCT session ${purged} AND session IS NOT NULL`);
+    const seqs = copy.column<number>(`SELECT seq ${purged}`);
+    // These get no tombstone: a file that now says something else under that id is read again.
+    const copies = copy.column<number>(
+      `SELECT seq FROM entries INDEXED BY entries_shared WHERE shared IS NOT NULL
+       AND (shared IN (SELECT id FROM tombstones) OR hash IN (SELECT hash FROM tombstones))`,
+    );
+    deleteEntries(copy, entriesBySeq(copy, copies));
+    if (seqs.length + copies.length > 0) destroyEntries(copy, seqs);
+    // A conversation that was purged whole takes its transcript's copy with it.
+    for (const id of sessions) {
+      if (conversationById(copy, id) && !conversationById(store, id)) destroyConversation(copy, id);
+    }
+  });
+}

@@ -1,0 +1,37 @@
+// Every command passes through here, so this file stays light.
+import { statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { selfCommand } from "../../../base/self.ts";
+import { childEnvironment, type Settings } from "../../../base/settings.ts";
+import { HOUR_MS } from "../../../base/time.ts";
+import { type Backup, listBackups } from "./copies.ts";
+
+/** Newest first. */
+export function automaticBackups(home: string): Backup[] {
+  return listBackups(home).filter(({ path }) => basename(path).startsWith("auto-"));
+}
+
+/**
+ * Looks once an hour, so a new store has its first backup after an hour, and one that failed is tried again after
+ * another. The copy is made by a process of its own, as it would keep this one from answering.
+ */
+export function backUpIfDue(settings: Settings): void {
+  const { home, mode, backup_hours, backups_kept } = settings;
+  if (mode !== "trusted" || backups_kept === 0) return;
+  const stamp = join(home, "backup.stamp");
+  try {
+    const lookedAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
+    if (lookedAt && Math.abs(Date.now() - lookedAt) < HOUR_MS) return;
+    writeFileSync(stamp, "", { mode: 0o600 });
+    const [newest] = automaticBackups(home);
+    if (!lookedAt || (newest && Math.abs(Date.now() - Date.parse(newest.created_at)) < backup_hours * HOUR_MS)) return;
+    Bun.spawn([...selfCommand(), "backup", "--rotate"], {
+      cwd: "/",
+      env: childEnvironment(settings),
+      stdio: ["ignore", "ignore", "ignore"],
+      detached: true,
+    }).unref();
+  } catch {
+    // The caller's own work goes ahead, and `doctor` tells of backups that have stopped.
+  }
+}

@@ -1,0 +1,206 @@
+import { describe, expect, test } from "bun:test";
+import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { defaultClients, namedClients } from "../../src/agents/choose.ts";
+import { valueAt } from "../../src/agents/config/dialect.ts";
+import { backupFolder } from "../../src/agents/receipt.ts";
+import { CLIENTS } from "../../src/agents/table.ts";
+import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
+import { machine, PROGRAM, snapshot } from "./machine.ts";
+
+const PLAIN = { command: PROGRAM, args: ["serve"], env: CLEARED_VARIABLES };
+const LISTED = { type: "local", command: [PROGRAM, "serve"], environment: CLEARED_VARIABLES };
+const ENTRIES = {
+  claude: { mcpServers: { moorline: { type: "stdio", ...PLAIN } } },
+  codex: { mcp_servers: { moorline: PLAIN } },
+  cursor: { mcpServers: { moorline: PLAIN } },
+  gemini: { mcpServers: { moorline: PLAIN } },
+  opencode: { mcp: { moorline: LISTED } },
+  opencode2: { mcp: { servers: { moorline: LISTED } } },
+  vscode: { servers: { moorline: { type: "stdio", ...PLAIN } } },
+  "claude-desktop": { mcpServers: { moorline: PLAIN } },
+};
+const LIVED_IN = {
+  ".claude.json": '{"numStartups":3,"mcpServers":{"other":{"command":"x"}}}',
+  ".claude/settings.json": '\uFEFF{\r\n\t"permissions": { "allow": [ ] },\r\n\t"autoMemoryEnabled": true\r\n}',
+  ".codex/config.toml":
+    '# mine\n[features]\nmemories = true # on purpose\n\n# A server\n[mcp_servers.other]\ncommand = "x"',
+  ".codex/hooks.json": "",
+};
+
+describe.each(CLIENTS.map((client) => [client.name, client]))("%s", (name, client) => {
+  const fileOf = (user) => relative(user.home, client.serverFile(user.env));
+  const isToml = name === "codex";
+
+  test("gets its entry once, and uninstall leaves no file or folder behind", () => {
+    const user = machine();
+    user.setup(name);
+    expect(user.parsed(fileOf(user))).toEqual(ENTRIES[name]);
+    const installed = snapshot(user.home);
+    expect(user.setup(name)[0].changes).toEqual([]);
+    expect(snapshot(user.home)).toEqual(installed);
+    user.uninstall();
+    expect(user.snapshot()).toEqual({});
+  });
+
+  test("keeps comments, and edits made after setup", () => {
+    const user = machine();
+    const original = isToml ? '# mine\ntheme = "dark" # why\n' : '{\n    // mine\n    "theme": "dark" // why\n}\n';
+    user.write({ [fileOf(user)]: original });
+    user.setup(name);
+    user.write({ [fileOf(user)]: user.read(fileOf(user)).replace("dark", "light") });
+    user.uninstall();
+    expect(user.read(fileOf(user))).toBe(original.replace("dark", "light"));
+  });
+
+  test("is left alone when its config does not parse", () => {
+    const user = machine();
+    user.write({ [fileOf(user)]: "{ not = valid" });
+    const before = snapshot(user.home);
+    expect(user.setup(name)[0].error).toContain(`${client.serverFile(user.env)} does not parse`);
+    expect(user.uninstall().filter((outcome) => outcome.error)).toEqual([]);
+    expect(snapshot(user.home)).toEqual(before);
+  });
+
+  test("is told of a home and models that are not the default, until they are again", () => {
+    const user = machine();
+    const variables = { MOORLINE_HOME: join(user.home, "elsewhere"), MOORLINE_MODELS: join(user.home, "models") };
+    const entry = () => valueAt(user.parsed(fileOf(user)), [...client.servers, "moorline"]);
+    Object.assign(user.env, variables);
+    user.setup(name);
+    expect(entry().env ?? entry().environment).toEqual({ ...CLEARED_VARIABLES, ...variables });
+    Object.assign(user.env, { MOORLINE_HOME: "", MOORLINE_MODELS: "" });
+    expect(user.setup(name)[0]).toMatchObject({
+      changes: [],
+      notices: expect.arrayContaining([expect.stringContaining("own store")]),
+    });
+    Object.assign(user.env, { MOORLINE_HOME: "~/.moorline", MOORLINE_MODELS: "~/.moorline/models" });
+    user.setup(name);
+    expect(entry().env ?? entry().environment).toEqual(CLEARED_VARIABLES);
+  });
+});
+
+test("after several runs of setup, uninstall gives back the same bytes and modes", () => {
+  const user = machine(LIVED_IN);
+  chmodSync(join(user.home, ".claude.json"), 0o640);
+  const before = user.snapshot();
+  user.setup();
+  user.setup("claude,codex,vscode,opencode", { builtinMemory: false, program: ["/moved/moorline"] });
+  expect(statSync(join(user.home, ".claude.json")).mode & 0o777).toBe(0o640);
+  expect(user.read(".claude/settings.json")).toStartWith("\uFEFF{\r\n\t");
+  expect(user.read(".claude/settings.json")).not.toMatch(/[^\r]\n/);
+  user.uninstall();
+  expect(user.snapshot()).toEqual(before);
+});
+
+test("each edited file is backed up where only the user can read it", () => {
+  const user = machine(LIVED_IN);
+  user.setup();
+  const folder = backupFolder(join(user.home, ".moorline"));
+  const copies = readdirSync(folder).map((name) => join(folder, name));
+  expect(copies.map((copy) => readFileSync(copy, "utf8")).sort()).toEqual(Object.values(LIVED_IN).sort());
+  expect([copies[0], dirname(dirname(folder))].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+});
+
+test("keys and options that the user added to our entry survive a move of the executable", () => {
+  const config = (command) =>
+    `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
+  const user = machine({ ".codex/config.toml": config("/old/moorline") });
+  user.setup("codex");
+  expect(user.read(".codex/config.toml")).toStartWith(config(PROGRAM));
+});
+
+test("built-in memory goes off on request, stays off, and comes back as it was", () => {
+  const user = machine(LIVED_IN);
+  user.setup("claude,codex", { builtinMemory: false });
+  user.setup();
+  expect(user.parsed(".claude/settings.json").autoMemoryEnabled).toBe(false);
+  expect(user.parsed(".codex/config.toml")).toMatchObject({
+    features: { memories: false },
+    memories: { use_memories: false, generate_memories: false },
+  });
+  user.setup("claude", { builtinMemory: true });
+  expect(user.parsed(".claude/settings.json").autoMemoryEnabled).toBe(true);
+  user.write({ ".codex/config.toml": `model = "new"\n${user.read(".codex/config.toml")}` });
+  user.uninstall();
+  expect(user.read(".codex/config.toml").trim()).toBe(`model = "new"\n${LIVED_IN[".codex/config.toml"]}`);
+});
+
+test.each([true, false])("a symlinked config stays a link (target exists: %p)", (exists) => {
+  const user = machine(exists ? { "dotfiles/claude.json": "{}\n" } : { "dotfiles/other": "" });
+  symlinkSync("dotfiles/claude.json", join(user.home, ".claude.json"));
+  const before = user.snapshot();
+  user.setup("claude");
+  expect(lstatSync(join(user.home, ".claude.json")).isSymbolicLink()).toBe(true);
+  expect(user.parsed("dotfiles/claude.json")).toEqual(ENTRIES.claude);
+  user.uninstall();
+  expect(user.snapshot()).toEqual(before);
+});
+
+test.each([
+  ['{"mcpServers": []}', "mcpServers that is not an object"],
+  ['{"mcpServers": {"moorline": "x"}}', "mcpServers.moorline that is not an object"],
+  ['{"mcpServers": {}, "mcpServers": {}}', "cannot be set"],
+  ["[]", "does not hold an object"],
+  [new Uint8Array([0x7b, 0xff, 0x7d]), "cannot be read"],
+])("%p is refused, and the other client is still registered", (content, reason) => {
+  const user = machine({ ".claude.json": content });
+  const [claude, codex] = user.setup();
+  expect(claude.error).toContain(reason);
+  expect(readFileSync(join(user.home, ".claude.json"))).toEqual(Buffer.from(content));
+  expect(codex.error).toBeUndefined();
+  expect(user.parsed(".codex/config.toml")).toEqual(ENTRIES.codex);
+});
+
+test("an allow rule that the user had before is theirs to keep", () => {
+  const user = machine({ ".claude/settings.json": '{"permissions":{"allow":["mcp__moorline"]}}' });
+  const before = user.snapshot();
+  user.setup("claude");
+  user.uninstall();
+  expect(user.snapshot()).toEqual(before);
+});
+
+test("uninstall finds our entries even after the Moorline home was deleted", () => {
+  const user = machine(LIVED_IN);
+  user.setup();
+  rmSync(join(user.home, ".moorline"), { recursive: true });
+  user.uninstall();
+  expect(JSON.stringify(Object.values(user.snapshot()))).not.toContain("moorline");
+});
+
+test("choices and what to restore follow a client from one home to the next", () => {
+  const user = machine(LIVED_IN);
+  const before = user.snapshot();
+  user.setup("claude", { hooks: "none", builtinMemory: false });
+  user.env.MOORLINE_HOME = join(user.home, ".moorline-work");
+  user.setup("claude");
+  user.env.MOORLINE_HOME = "";
+  expect(user.setup("claude")[0].changes).toEqual([]);
+  expect(user.parsed(".claude/settings.json").hooks).toBeUndefined();
+  user.uninstall();
+  expect(user.snapshot()).toEqual(before);
+});
+
+test("CLAUDE_CONFIG_DIR and CODEX_HOME move every file", () => {
+  const user = machine();
+  Object.assign(user.env, { CLAUDE_CONFIG_DIR: join(user.home, "a"), CODEX_HOME: join(user.home, "b") });
+  const paths = user.setup().flatMap(({ changes }) => changes.map(({ path }) => relative(user.home, path)));
+  expect(paths).toEqual([
+    "a/.claude.json",
+    "a/settings.json",
+    "a/skills/moorline/SKILL.md",
+    "b/config.toml",
+    "b/hooks.json",
+    "b/skills/moorline/SKILL.md",
+  ]);
+});
+
+test("by default setup takes the agents that it finds, and the clients that it was asked for before", () => {
+  const user = machine({ ".codex/auth.json": "{}", ".cursor/mcp.json": "{}" });
+  const chosen = () => defaultClients(join(user.home, ".moorline"), user.env).map((client) => client.name);
+  expect(chosen()).toEqual(["codex"]);
+  user.setup("gemini");
+  expect(chosen()).toEqual(["codex", "gemini"]);
+  expect(namedClients(["none"])).toEqual([]);
+  expect(() => namedClients(["claude,emacs"])).toThrow('no client "emacs"');
+});

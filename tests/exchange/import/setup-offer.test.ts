@@ -1,0 +1,33 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { EXECUTABLE, sandbox } from "../../support/sandbox.ts";
+import { change, fixture, texts } from "./support.ts";
+
+const SETUP = ["setup", "--client", "none", "--no-model"];
+
+test("setup offers a MemPalace that it finds, imports it only on a yes, and does not ask twice", async () => {
+  const box = await sandbox();
+  change(join(box.userHome, ".mempalace/palace/chroma.sqlite3"), fixture("mempalace-chroma.sql"));
+  expect((await box.run([...SETUP, "--yes"])).stderr).toContain("moorline import --from mempalace");
+  expect(texts(box)).toEqual([]);
+
+  async function answer(key: string) {
+    let [screen, hasAnswered] = ["", false];
+    await using terminal = new Bun.Terminal({
+      cols: 500,
+      data(self, bytes) {
+        screen += bytes.toString();
+        if (hasAnswered || !screen.includes("Import it?")) return;
+        hasAnswered = true;
+        self.write(key);
+      },
+    });
+    expect(await Bun.spawn([EXECUTABLE, ...SETUP], { cwd: box.cwd, env: box.env, terminal }).exited).toBe(0);
+    return hasAnswered;
+  }
+  expect(await answer("\r")).toBe(true);
+  expect(texts(box)).toEqual([]);
+  expect(await answer("y")).toBe(true);
+  expect(texts(box)).toContain("Tide readings are kept in Postgres, one partition a month.");
+  expect(await answer("y")).toBe(false);
+});
