@@ -31,7 +31,8 @@ const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFix
 
 /** Gives the archive's line in the sums. */
 async function pack(target: string, staging: string, licences: string): Promise<string> {
-  const [folder, archive] = [join(staging, folderOf(target)), join(out, archiveOf(target))];
+  const folder = join(staging, folderOf(target));
+  const archive = join(out, archiveOf(target));
   const executable = join(folder, "moorline");
   await $`${process.execPath} scripts/build.ts --target ${target} --outfile ${executable} --url=${url}`.cwd(ROOT);
   if (process.platform === "darwin" && target.startsWith("darwin")) await $`codesign --force --sign - ${executable}`;

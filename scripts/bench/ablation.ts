@@ -38,7 +38,12 @@ async function ablate(box: Sandbox, name: string, judge: (searcher: Searcher) =>
     const settings = { ...defaults, ranking_off: [...stages].join(",") };
     const scores = await judge(async (project, query, limit) => {
       const scope = { projects: [requireProject(store, project).seq] };
-      const found = await search(store, settings, { query, scope, limit, patience: { waitMs: 60_000, start: false } });
+      const found = await search(store, settings, {
+        query,
+        scope,
+        limit,
+        workerWait: { waitMs: 60_000, start: false },
+      });
       if (found.keywordsOnly) throw new Error(found.keywordsOnly);
       return found.hits.map(({ entry }) => entry.source ?? "");
     });

@@ -4,8 +4,13 @@ import { join } from "node:path";
 
 const DOCS = join(import.meta.dir, "../../docs");
 const PANELS = ["Recall@10", "Search, ms", "Start, ms", "Memory with 8 clients, MB"];
-const [NAMES_WIDTH, PANEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP] = [120, 190, 125, 26, 40];
-const [OURS, THEIRS] = ["#0f766e", "#a8b1bb"];
+const NAMES_WIDTH = 120;
+const PANEL_WIDTH = 190;
+const BAR_WIDTH = 125;
+const ROW_HEIGHT = 26;
+const TOP = 40;
+const OURS = "#0f766e";
+const THEIRS = "#a8b1bb";
 
 const section = (await Bun.file(join(DOCS, "benchmarks.md")).text()).split(/^## Beside the peers$/m)[1] ?? "";
 const [heading = [], , ...rows] = (section.match(/(?:^\|.*\n)+/m)?.[0] ?? "")
@@ -25,7 +30,8 @@ function panel(title: string, place: number): string[] {
   const values = shown.map((text) => Number(text.replaceAll(",", "")));
   const left = NAMES_WIDTH + place * PANEL_WIDTH;
   const bars = values.flatMap((value, row) => {
-    const [width, top] = [Math.max(Math.round((BAR_WIDTH * value) / Math.max(...values)), 1), TOP + row * ROW_HEIGHT];
+    const width = Math.max(Math.round((BAR_WIDTH * value) / Math.max(...values)), 1);
+    const top = TOP + row * ROW_HEIGHT;
     return [
       `<rect x="${left}" y="${top}" width="${width}" height="16" rx="2" fill="${row === 0 ? OURS : THEIRS}"/>`,
       label(left + width + 6, top + 13, shown[row] ?? ""),
@@ -34,7 +40,8 @@ function panel(title: string, place: number): string[] {
   return [label(left, TOP - 14, title, 600), ...bars];
 }
 
-const [width, height] = [NAMES_WIDTH + PANELS.length * PANEL_WIDTH, TOP + names.length * ROW_HEIGHT + 6];
+const width = NAMES_WIDTH + PANELS.length * PANEL_WIDTH;
+const height = TOP + names.length * ROW_HEIGHT + 6;
 const picture = [
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13">`,
   "<title>Moorline beside its peers</title>",

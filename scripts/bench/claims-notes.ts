@@ -49,7 +49,8 @@ const PLACE_WORDINGS = [
 export async function casesFor(packages: Package[], each: number, seed: number): Promise<Case[]> {
   const releases = [];
   for (const pack of packages) {
-    const [first, second] = [await releaseOf(pack, pack.versions[0]), await releaseOf(pack, pack.versions[1])];
+    const first = await releaseOf(pack, pack.versions[0]);
+    const second = await releaseOf(pack, pack.versions[1]);
     releases.push({ pack, second, before: await definitionsOf(pack, first), after: await definitionsOf(pack, second) });
   }
   const all = releases.flatMap(({ before }) => [...before.values()]);

@@ -42,8 +42,12 @@ interface Node {
 }
 
 const TYPESCRIPT_KINDS: Record<string, string> = {
-  ...{ FunctionDeclaration: "function", MethodDeclaration: "method", ClassDeclaration: "class" },
-  ...{ InterfaceDeclaration: "interface", TypeAliasDeclaration: "type", EnumDeclaration: "enum" },
+  FunctionDeclaration: "function",
+  MethodDeclaration: "method",
+  ClassDeclaration: "class",
+  InterfaceDeclaration: "interface",
+  TypeAliasDeclaration: "type",
+  EnumDeclaration: "enum",
   VariableDeclaration: "constant",
 };
 

@@ -24,7 +24,8 @@ export async function measureOverhead(box: Sandbox, texts: string[]): Promise<vo
   const queries = texts
     .filter((_, index) => index % Math.ceil(texts.length / QUERIES) === 0)
     .map((text) => text.slice(0, 80));
-  const [checked, plain] = [await box.mcp(), await peer.mcp()];
+  const checked = await box.mcp();
+  const plain = await peer.mcp();
   const doors = {
     MCP: {
       checked: (query: string) => checked.call("search", { query }),

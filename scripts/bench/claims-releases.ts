@@ -16,7 +16,9 @@ export interface Package {
 export const PACKAGES: Package[] = [
   {
     // Between these two, the whole of Django was reformatted with Black.
-    ...{ name: "django", language: "Python", versions: ["3.2.25", "4.2.16"] },
+    name: "django",
+    language: "Python",
+    versions: ["3.2.25", "4.2.16"],
     async fetch(version, folder) {
       await $`python3 -m pip download --quiet --no-deps --only-binary :all: django==${version}`.cwd(folder).quiet();
       await $`python3 -m zipfile -e *.whl .`.cwd(folder);
@@ -24,7 +26,9 @@ export const PACKAGES: Package[] = [
     },
   },
   {
-    ...{ name: "hugo", language: "Go", versions: ["v0.110.0", "v0.124.1"] },
+    name: "hugo",
+    language: "Go",
+    versions: ["v0.110.0", "v0.124.1"],
     async fetch(version, folder) {
       const module = `github.com/gohugoio/hugo@${version}`;
       await $`go mod download -modcacherw ${module}`.cwd(folder).env({ ...process.env, GOMODCACHE: folder });
@@ -32,7 +36,9 @@ export const PACKAGES: Package[] = [
     },
   },
   {
-    ...{ name: "commons-lang", language: "Java", versions: ["3.8.1", "3.14.0"] },
+    name: "commons-lang",
+    language: "Java",
+    versions: ["3.8.1", "3.14.0"],
     async fetch(version, folder) {
       const artifact = `-Dartifact=org.apache.commons:commons-lang3:${version}:jar:sources`;
       await $`mvn -q dependency:copy ${artifact} -DoutputDirectory=.`.cwd(folder).quiet();
@@ -41,7 +47,9 @@ export const PACKAGES: Package[] = [
     },
   },
   {
-    ...{ name: "rxjs", language: "TypeScript", versions: ["6.6.7", "7.8.1"] },
+    name: "rxjs",
+    language: "TypeScript",
+    versions: ["6.6.7", "7.8.1"],
     fetch: async (version, folder) => `${await fromNpm(`rxjs@${version}`, folder)}/src`,
   },
 ];
@@ -61,7 +69,8 @@ async function fromNpm(release: string, folder: string): Promise<string> {
 }
 
 async function cached(name: string, fetch: (folder: string) => Promise<string>): Promise<string> {
-  const [folder, scratch] = [join(CACHE, name), join(CACHE, `${name}.part`)];
+  const folder = join(CACHE, name);
+  const scratch = join(CACHE, `${name}.part`);
   if (existsSync(folder)) return folder;
   console.error(`Downloading ${name}`);
   rmSync(scratch, { recursive: true, force: true });

@@ -15,7 +15,9 @@ const ROUNDS = 300;
 const MS_PER_TICK = 10;
 
 const blocks = corpus(size + 2 * ROUNDS).map((block) => ({ ...block, global: true }));
-const [notes, toEmbed, toSave] = [blocks.slice(0, size), blocks.slice(size, -ROUNDS), blocks.slice(-ROUNDS)];
+const notes = blocks.slice(0, size);
+const toEmbed = blocks.slice(size, -ROUNDS);
+const toSave = blocks.slice(-ROUNDS);
 const costs: Record<string, string> = {};
 await using box = await benchHome();
 await fill(box, notes);

@@ -59,7 +59,11 @@ export function projectOf({ name }: EvalSet, scope: string): string {
 /** A turn's id travels as its `source`, which comes back in hits. */
 export function importLinesOf(set: EvalSet): object[] {
   return set.turns.map(({ scope, id, text, time, session, speaker }) => ({
-    ...{ text, session, speaker, source: id, created_at: time },
+    text,
+    session,
+    speaker,
+    source: id,
+    created_at: time,
     project: projectOf(set, scope),
   }));
 }

@@ -23,7 +23,8 @@ await using box = await benchHome({ MOORLINE_PROMPT_BUDGET_MS: "10000" });
 box.commit({ "README.md": "A project.\n" });
 await fill(box, blocks);
 
-const [baseline, store] = [join(box.root, "baseline"), join(box.root, "baseline.sqlite3")];
+const baseline = join(box.root, "baseline");
+const store = join(box.root, "baseline.sqlite3");
 const scripts = join(import.meta.dir, "..");
 await $`${process.execPath} ${scripts}/build.ts --entry ${scripts}/bench/hook-baseline.ts --outfile ${baseline}`.quiet();
 const rareWords = indexPlainly();

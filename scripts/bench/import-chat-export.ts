@@ -55,7 +55,8 @@ async function* exportOf(bytes: number): AsyncGenerator<Uint8Array> {
 }
 
 async function writeExport(path: string, bytes: number): Promise<void> {
-  const [json, file] = [new Response(exportOf(bytes)).body as ReadableStream, Writable.toWeb(createWriteStream(path))];
+  const json = new Response(exportOf(bytes)).body as ReadableStream;
+  const file = Writable.toWeb(createWriteStream(path));
   if (!values.zip) return json.pipeTo(file);
   const zip = new ZipWriter(file, { useWebWorkers: false, level: 1 });
   await zip.add("conversations.json", json);

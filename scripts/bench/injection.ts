@@ -33,15 +33,19 @@ await using box = await benchHome({
   MOORLINE_PROMPT_BUDGET_MS: "10000",
   ...(values.threshold && { MOORLINE_PROMPT_THRESHOLD: values.threshold }),
 });
-const [locomo, coding] = [await readEvalSet(folder, "locomo"), await readEvalSet(folder, "beam-coding")];
+const locomo = await readEvalSet(folder, "locomo");
+const coding = await readEvalSet(folder, "beam-coding");
 const remarks = await remarksSet();
 const folderOf = (scope: string): string => join(box.root, "scopes", scope);
 
 for (const [scope, turns] of Map.groupBy([...locomo.turns, ...coding.turns, ...remarks.turns], (turn) => turn.scope)) {
   mkdirSync(folderOf(scope), { recursive: true });
   const lines = turns.map(({ id, text, time, session, speaker }) => ({
-    ...{ text, session, speaker },
-    ...{ source: id, created_at: time },
+    text,
+    session,
+    speaker,
+    source: id,
+    created_at: time,
   }));
   await box.importLines(lines, [], { cwd: folderOf(scope), env: keywordsOnly(box) });
 }

@@ -30,7 +30,12 @@ function turnsOf(instance: Instance): (Turn & { isEvidence: boolean })[] {
     const time = instance.haystack_dates[place]?.replaceAll("/", "-").replace(/ \(\w+\) /, "T") ?? null;
     return turns
       .map(({ role, content, has_answer }, index) => ({
-        ...{ scope, session, time, id: `${session}/${index}`, speaker: role, text: content },
+        scope,
+        session,
+        time,
+        id: `${session}/${index}`,
+        speaker: role,
+        text: content,
         isEvidence: has_answer === true,
       }))
       .filter(({ text }) => text.trim());

@@ -17,7 +17,8 @@ export interface Connection extends AsyncDisposable {
 export async function connect({ command, cwd, env }: Launch): Promise<Connection> {
   const child = Bun.spawn(command, { cwd, env, stdin: "pipe", stderr: "ignore" });
   const chunks = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
-  let [id, unread] = [0, ""];
+  let id = 0;
+  let unread = "";
   const send = (message: object): unknown => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 
   async function request(method: string, params: object): Promise<Record<string, unknown>> {

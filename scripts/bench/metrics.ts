@@ -32,7 +32,8 @@ const table: Record<string, object> = {};
 for (const [name, step] of Object.entries(steps)) {
   console.error(`Timing ${name}`);
   const times = await race(rounds, { on: (round) => step(true, round), off: (round) => step(false, round) });
-  const [withMs, withoutMs] = [times.on.p50, times.off.p50];
+  const withMs = times.on.p50;
+  const withoutMs = times.off.p50;
   table[name] = {
     "on, ms": withMs.toFixed(2),
     "off, ms": withoutMs.toFixed(2),

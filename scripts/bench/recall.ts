@@ -20,7 +20,8 @@ for await (const set of readEvalSets(positionals)) {
   await using box = await benchHome({}, values.model);
   console.error(`${set.name}: importing ${set.turns.length} turns, then asking ${set.questions.length} questions`);
   await fill(box, importLinesOf(set));
-  const [rankings, milliseconds]: [string[][], number[]] = [[], []];
+  const rankings: string[][] = [];
+  const milliseconds: number[] = [];
   const scores = await judgeSet(set, async (project, query, limit) => {
     const start = performance.now();
     const flags = ["--project", project, "--limit", String(limit), ...(values.rerank ? ["--rerank"] : [])];

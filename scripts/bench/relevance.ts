@@ -28,7 +28,8 @@ export async function judgeSet(set: EvalSet, search: Searcher): Promise<Scores &
   const sessionOf = new Map(set.turns.map(({ id, session }) => [id, session]));
   const sessions = (ids: string[]): string[] => [...new Set(ids.map((id) => sessionOf.get(id) ?? ""))];
   const alike = (ids: string[]): Map<string, number> => new Map(ids.map((id) => [id, 1]));
-  const [ofTurns, ofSessions]: [Scores[], Scores[]] = [[], []];
+  const ofTurns: Scores[] = [];
+  const ofSessions: Scores[] = [];
   for (const { scope, query, relevant } of set.questions) {
     const ranked = await search(projectOf(set, scope), query, DEPTH);
     ofTurns.push(scoresOf(ranked, alike(relevant)));
@@ -39,7 +40,8 @@ export async function judgeSet(set: EvalSet, search: Searcher): Promise<Scores &
 
 /** `silence` is the share of the questions about nothing stored that find nothing. */
 export async function judgeNotes(projects: LabelledProject[], search: Searcher): Promise<Scores & { silence: number }> {
-  const [scores, silences]: [Scores[], number[]] = [[], []];
+  const scores: Scores[] = [];
+  const silences: number[] = [];
   for (const { name, queries } of projects) {
     for (const { text, relevant, category } of queries) {
       const ranked = await search(name, text, TOP);

@@ -21,7 +21,8 @@ const STRIDE = 7919;
 const { values } = parseArgs({
   options: { entries: { type: "string", default: "100000" }, times: { type: "string", default: "10" } },
 });
-const [size, times] = [Number(values.entries), Number(values.times)];
+const size = Number(values.entries);
+const times = Number(values.times);
 
 async function grow(box: Sandbox): Promise<void> {
   await box.run(["worker", "--stop"]);

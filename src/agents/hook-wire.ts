@@ -57,7 +57,8 @@ export function clientOf({ client, stray }: Flags): TranscriptClient {
 export function parseEvent(client: TranscriptClient, stdin: string): HookEvent {
   const payload = parseRecord(stdin.trim());
   if (!payload) throw new UsageError(stdin.trim() ? "Its input was not a JSON object." : "Its input was empty.");
-  const [name, session] = [stringOf(payload.hook_event_name), stringOf(payload.session_id)];
+  const name = stringOf(payload.hook_event_name);
+  const session = stringOf(payload.session_id);
   if (!name || !session) throw new UsageError(`Its input had no ${name ? "session_id" : "hook_event_name"}.`);
   const cwd = resolve(stringOf(payload.cwd) ?? ".");
   const agent = stringOf(payload.agent_id);

@@ -15,7 +15,8 @@ export const MEMORY_SKILL: Texts = { "skills/moorline/SKILL.md": SKILL };
 export function installTexts(plan: Plan, folder: string, texts: Texts): void {
   for (const [name, text] of Object.entries(texts)) {
     const path = join(folder, name);
-    const [local, base] = [readText(path), plan.receipt.shipped[name] ?? ""];
+    const local = readText(path);
+    const base = plan.receipt.shipped[name] ?? "";
     plan.receipt.shipped[name] = text;
     if (local === undefined) {
       plan.replace(path, text);

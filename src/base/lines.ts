@@ -22,7 +22,8 @@ export async function* boundedLines(
     pieces = [held.subarray(0, EDGE_BYTES), held.subarray(EDGE_BYTES).subarray(-EDGE_BYTES)];
   };
   const take = (): Buffer | Overlong => {
-    const [line, isOverlong] = [Buffer.concat(pieces), size > maxBytes];
+    const line = Buffer.concat(pieces);
+    const isOverlong = size > maxBytes;
     pieces = [];
     size = 0;
     if (isOverlong) return { head: line.toString("utf8", 0, EDGE_BYTES), tail: line.toString("utf8", EDGE_BYTES) };

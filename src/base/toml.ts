@@ -20,7 +20,8 @@ export function parseToml(bytes: Uint8Array): Record<string, unknown> {
 
 /** Bun's parser names no line, so this bisects for the shortest start of the file that fails in the same way. */
 function lineOf(message: string, lines: string[]): number {
-  let [low, high] = [1, lines.length];
+  let low = 1;
+  let high = lines.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (faultOf(`${lines.slice(0, middle).join("\n")}\n`) === message) high = middle;

@@ -27,9 +27,10 @@ export const status = defineOperation({
     const worker = (await workerStatus(settings.home)) ?? null;
     // The spool is counted first, as its records are on their way into the queue.
     const unheard = spooled(settings.home).length;
-    const { total, chores } = pendingJobs(store);
+    const { total, withoutEmbedding } = pendingJobs(store);
     // Whoever watches the queue should see it move, even if the last worker was killed.
-    if (!worker && store.writable && unheard + (hasModel(settings) ? total : chores) > 0) await wakeWorker(settings);
+    if (!worker && store.writable && unheard + (hasModel(settings) ? total : withoutEmbedding) > 0)
+      await wakeWorker(settings);
     return {
       entries: entriesOn(shelvesIn(store, {})),
       pending: unheard + total,

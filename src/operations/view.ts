@@ -43,8 +43,19 @@ export interface EditableView extends EntryView {
 }
 
 const WITHHELD = {
-  ...{ text: "", tags: [], topic: null, key: null, author: null, source: null, verify: null },
-  ...{ session: null, speaker: null, branch: null, reason: null, unmerged_branch: undefined, withheld: true as const },
+  text: "",
+  tags: [],
+  topic: null,
+  key: null,
+  author: null,
+  source: null,
+  verify: null,
+  session: null,
+  speaker: null,
+  branch: null,
+  reason: null,
+  unmerged_branch: undefined,
+  withheld: true as const,
 };
 
 export function checkContext({ store, settings, workspace }: Context): CheckContext {
@@ -66,7 +77,8 @@ export async function viewsOf(entries: Entry[], context: Context, known?: Map<nu
   const chunks = entries.flatMap(({ kind, seq }) => (kind === "chunk" ? seq : []));
   const lines = chunks.length > 0 ? linesOfChunks(store, workspace.checkout()?.root, chunks) : undefined;
   return entries.map((entry) => {
-    const [range, own] = [lines?.get(entry.seq), conflictsSeenBy(entry, conflicts)];
+    const range = lines?.get(entry.seq);
+    const own = conflictsSeenBy(entry, conflicts);
     return {
       ...viewOf(entry, context, verdicts.get(entry.seq)),
       ...(range && { start_line: range.startLine, end_line: range.endLine }),
@@ -83,10 +95,29 @@ export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verd
   const { id, kind, text, source, tags, topic, importance, pinned, state, superseded_by } = entry;
   const { key, author, session, speaker, branch, git_commit, verify } = entry;
   const view: EntryView = {
-    ...{ id, kind, text, source, status: verdict.status, reason: verdict.reason ?? null },
-    ...{ unmerged_branch: verdict.unmergedBranch, project: projectBySeq(store, entry.project)?.name ?? null },
-    ...{ tags, topic, importance, pinned, state, superseded_by, verify, key, author, session, speaker, branch },
-    ...{ commit: git_commit, created_at: isoTime(entry.created_at), updated_at: isoTime(entry.updated_at) },
+    id,
+    kind,
+    text,
+    source,
+    status: verdict.status,
+    reason: verdict.reason ?? null,
+    unmerged_branch: verdict.unmergedBranch,
+    project: projectBySeq(store, entry.project)?.name ?? null,
+    tags,
+    topic,
+    importance,
+    pinned,
+    state,
+    superseded_by,
+    verify,
+    key,
+    author,
+    session,
+    speaker,
+    branch,
+    commit: git_commit,
+    created_at: isoTime(entry.created_at),
+    updated_at: isoTime(entry.updated_at),
     ...(entry.shared !== null && { shared: true }),
     ...(isEditedTwice(store, entry) && { edited_twice: true }),
   };

@@ -29,7 +29,8 @@ describe("JSON", () => {
       fc.property(items, fc.nat(), fc.boolean(), gap, (gaps, pick, trailingComma, last) => {
         const members = gaps.map(([before, after], index) => `${before}${index}${after}`);
         const text = `{"list": [${members.join(",")}${trailingComma ? "," : ""}${last}]}`;
-        const [all, index] = [[...gaps.keys()], pick % gaps.length];
+        const all = [...gaps.keys()];
+        const index = pick % gaps.length;
         const removed = json.remove(text, ["list", index]);
         expect(json.parse(removed)).toEqual({ list: all.toSpliced(index, 1) });
         expect(removed.match(/note/g)).toEqual(text.match(/note/g));

@@ -110,7 +110,8 @@ test("reranking reorders the top 20, and only under --rerank", async () => {
 test("a recap covers the project, or one note with its links", async () => {
   using fake = fakeProvider();
   const user = await userOf(fake, "recap");
-  const [one, other] = [await remember(user, "We use pnpm."), await remember(user, "Node must be recent.")];
+  const one = await remember(user, "We use pnpm.");
+  const other = await remember(user, "Node must be recent.");
   await user.json(["link", one, other, "--type", "depends_on"]);
   fake.otherwise = () => `Tooling [${other}].`;
   for (const args of [[], [one]]) expect((await user.json(["recap", ...args])).outcome).toBe("answered");

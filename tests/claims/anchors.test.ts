@@ -10,7 +10,8 @@ import { eventually } from "../support/sandbox.ts";
 import { project, RETRY } from "./project.ts";
 
 test("an anchor travels as JSON to a store whose code has moved on", async () => {
-  const [here, there] = [await project(), await project({ "src/retry.ts": RETRY.replace("5000", "9000") })];
+  const here = await project();
+  const there = await project({ "src/retry.ts": RETRY.replace("5000", "9000") });
   const text = "`backoff` is capped";
   here.write({ ".env": "PIN=1234" });
   const from = await here.save(text, "--file", ".env");
@@ -22,7 +23,10 @@ test("an anchor travels as JSON to a store whose code has moved on", async () =>
 });
 
 const anchorWith = (fields: object, path = "a.ts") => ({
-  ...{ branch: "main", commit: "abcdef0", anchored_at: 1, claims: [{ kind: "path", cited: "a", targets: [{ path }] }] },
+  branch: "main",
+  commit: "abcdef0",
+  anchored_at: 1,
+  claims: [{ kind: "path", cited: "a", targets: [{ path }] }],
   ...fields,
 });
 

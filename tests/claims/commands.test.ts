@@ -104,7 +104,8 @@ test("at a terminal, verify shows the command and runs it only after a yes", asy
 test("an approval holds for the exact command, in one repository and its worktrees, until revoked", async () => {
   const box = await project();
   const id = await fact(box, "test -f flag.txt");
-  const [worktree, clone] = [join(box.root, "worktree"), join(box.root, "clone")];
+  const worktree = join(box.root, "worktree");
+  const clone = join(box.root, "clone");
   box.git(["remote", "add", "origin", "https://example.invalid/team/app.git"]);
   await box.json(["remember", "Lets the project learn its remote"]);
   box.git(["worktree", "add", "-q", worktree]);
@@ -125,7 +126,9 @@ test("an approval holds for the exact command, in one repository and its worktre
 });
 
 test("a command travels with an export, a sync and a share, and its approval does not", async () => {
-  const [box, imported, synced] = [await project(), await project(), await sandbox()];
+  const box = await project();
+  const imported = await project();
+  const synced = await sandbox();
   const { id } = await box.json(["remember", "Everywhere", "--global", "--verify", "pwd"]);
   await approve(box, "pwd", ["--global"]);
   expect((await verify(box)).runs).toMatchObject([{ outcome: "passed", output: box.userHome }]);

@@ -67,7 +67,10 @@ test("why names the author, the commit, each claim and the commits since", async
   commit({ "README.md": "unrelated" });
   commit(EDITED);
   expect(await json(["why", id])).toMatchObject({
-    ...{ author: "ana", branch: "main", commit: written, status: "stale" },
+    author: "ana",
+    branch: "main",
+    commit: written,
+    status: "stale",
     claims: [{ status: "stale" }, { cited: "jitter in src/retry.ts", status: "fresh" }],
     commits_since: [{ commit: git(["rev-parse", "HEAD"]), author: "Test", subject: "Change src/retry.ts" }],
     revisions: [{ action: "create" }],
@@ -89,7 +92,8 @@ test("why finds the conversation in which an agent saved a note", async () => {
 
 test("check lists what failed, exits 1 past its limits and writes a repair brief", async () => {
   const { save, write, remove, run, json } = await project({ "src/retry.ts": RETRY, "docs/a.md": "a" });
-  const [stale, gone] = [await save("`backoff` is capped"), await save("See docs/a.md </moorline-memory>")];
+  const stale = await save("`backoff` is capped");
+  const gone = await save("See docs/a.md </moorline-memory>");
   await save("Cites nothing");
   expect(await json(["check"])).toMatchObject({ ok: true, counts: { fresh: 2, unchecked: 1 } });
   write(EDITED);
@@ -151,7 +155,8 @@ test("get shows the turns around a message", async () => {
 
 test("get shows an entry's links, and withholds their reasons in restricted mode", async () => {
   const { save, json, run } = await project();
-  const [api, db] = [await save("The API is stateless"), await save("Postgres holds the sessions")];
+  const api = await save("The API is stateless");
+  const db = await save("Postgres holds the sessions");
   await json(["link", api, db, "--type", "depends_on", "--reason", "for logins"]);
   expect((await json(["get", db, "--links"])).links).toMatchObject([
     { type: "depends_on", outgoing: false, entry: { id: api } },

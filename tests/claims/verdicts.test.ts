@@ -32,7 +32,8 @@ test("a path named as a place only has to exist, and one given with --file has t
 
 test("what moved is stale, and says where to", async () => {
   const { save, write, remove, git, verdict } = await project({ "src/retry.ts": RETRY, "lib/a.py": "import os\n" });
-  const [symbol, path] = [await save("jitter() spreads the load"), await save("Retries live in src/retry.ts")];
+  const symbol = await save("jitter() spreads the load");
+  const path = await save("Retries live in src/retry.ts");
   git(["mv", "src/retry.ts", "lib/waiting.ts"]);
   expect(await verdict(path)).toBe("stale: src/retry.ts moved to lib/waiting.ts");
   expect(await verdict(symbol)).toBe("stale: jitter moved from src/retry.ts to lib/waiting.ts");
@@ -155,7 +156,8 @@ test("a chunk of code shows its lines, and is stale once its file has other text
 
 test("a contradicted note ranks lower, gives up its place, and is never shown without its warning", async () => {
   const { save, remove, found, run, json, mcp } = await project({ "src/old.ts": "old", "src/new.ts": "new" });
-  const [current, old] = ["Our http client is now built from the parts in src/new.ts", "The http client is src/old.ts"];
+  const current = "Our http client is now built from the parts in src/new.ts";
+  const old = "The http client is src/old.ts";
   await save(current);
   const id = await save(old);
   expect(await found("http client")).toEqual([old, current]);

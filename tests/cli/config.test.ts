@@ -46,7 +46,8 @@ test("comments, line endings and projects' tables survive, and a bad value can b
   await box.json(["config", "set", "recency_days", "4", "--project", "api v1.2"]);
   expect(configOf(box)).toStartWith("\ufeff# mine\r\nthreads = 2 # why\r\n");
   expect(Bun.TOML.parse(configOf(box).slice(1))).toEqual({
-    ...{ threads: 2, tag_patterns: 'db = "pg"|\\bsql' },
+    threads: 2,
+    tag_patterns: 'db = "pg"|\\bsql',
     projects: { "api v1.2": { recency_days: 4 }, "web.app": { recency_days: 5 } },
   });
   expect((await box.run(["config", "set", "recency_days", "5", "--project", "wbe"])).stderr).toContain("No project");

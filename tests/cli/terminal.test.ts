@@ -2,7 +2,9 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { EXECUTABLE, eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 
-const [DOWN, ENTER, ESCAPE] = ["\x1b[B", "\r", "\x1b"];
+const DOWN = "\x1b[B";
+const ENTER = "\r";
+const ESCAPE = "\x1b";
 
 /** Runs a program on a terminal of its own. */
 function onTerminal(box: Sandbox, command: string[]) {
@@ -60,7 +62,8 @@ const SHELLS = {
 for (const [shell, start] of Object.entries(SHELLS)) {
   test.skipIf(!Bun.which(shell))(`${shell} completes commands, flags, values and files`, async () => {
     const box = await sandbox();
-    const [script, out] = [join(box.root, "completions"), join(box.root, "typed")];
+    const script = join(box.root, "completions");
+    const out = join(box.root, "typed");
     await Bun.write(script, (await box.run(["completions", shell])).stdout);
     await Bun.write(join(box.cwd, "zebra.jsonl"), "");
     // It stands in for the executable, and writes down the line as the shell completed it.

@@ -30,7 +30,8 @@ export async function pair(mode = "review", task = "Refunds may be partial") {
       return text;
     };
     return {
-      ...{ server, call },
+      server,
+      call,
       send: (topic: string, input = {}) => outcome(false, topic, input),
       refused: (topic: string, input = {}) => outcome(true, topic, input),
       look: async (input = {}) => (await call("wait", { seconds: 0, ...input })).text,

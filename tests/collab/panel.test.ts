@@ -9,7 +9,8 @@ browserTest("the dashboard follows a collaboration, keeps a draft sealed and sho
   const { box, claude, codex } = await pair("full", markup);
   await using view = await open(box, "collab");
   const { page } = view;
-  const [step, messages] = [page.locator("[aria-current=step]"), region(page, "Messages")];
+  const step = page.locator("[aria-current=step]");
+  const messages = region(page, "Messages");
 
   await shows(page.locator(".detail h2"), [markup]);
   await claude.send("draft", { text: markup });

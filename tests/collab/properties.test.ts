@@ -47,7 +47,8 @@ class Model {
   take(sender, topic, { verdict, cause, implementer }) {
     const { phase } = this;
     const go = (next) => Object.assign(this, { phase: next, standIn: undefined }) && true;
-    const [isCoding, isWorking] = [/^(implement|review_)/.test(phase), phase === "drafts" || phase in PATH];
+    const isCoding = /^(implement|review_)/.test(phase);
+    const isWorking = phase === "drafts" || phase in PATH;
     if (phase === "ended" || phase === "abandoned") return false;
     if (topic === "abandon") return go("abandoned");
     if (topic === "end") return ["locked", "complete", "failed"].includes(phase) && go("ended");
@@ -111,7 +112,8 @@ test("no sequence of messages makes an illegal move, shows a draft early or lose
     /** What was sent to each seat, what its holder was given, and what it has acknowledged. */
     const mail = Object.fromEntries(ROLES.map((role) => [role, { sent: [], given: 0, acknowledged: 0 }]));
     const isBlind = () => model.phase === "drafts";
-    let [sent, firstDraft] = [0, 0];
+    let sent = 0;
+    let firstDraft = 0;
 
     async function look(role, ack?: number) {
       const own = mail[role];
@@ -127,9 +129,17 @@ test("no sequence of messages makes an illegal move, shows a draft early or lose
       const text = `${topic === "draft" ? "SEALED" : "Words"} ${++serial}`;
       const plan = (kind) => latest(load(store, id), kind)?.plan;
       const fields = {
-        ...{ draft: { text }, canonical: { text }, final: { text }, capabilities: { text }, failure: { text, cause } },
-        ...{ review: { text, verdict, plan: plan("canonical") }, assign: { implementer: role } },
-        ...{ tasks: { text: TASKS, plan: plan("final"), base: "main" }, resume: {}, end: {}, abandon: {} },
+        draft: { text },
+        canonical: { text },
+        final: { text },
+        capabilities: { text },
+        failure: { text, cause },
+        review: { text, verdict, plan: plan("canonical") },
+        assign: { implementer: role },
+        tasks: { text: TASKS, plan: plan("final"), base: "main" },
+        resume: {},
+        end: {},
+        abandon: {},
       }[topic] ?? { head };
       const isLegal = model.take(sender, topic, fields);
       expect(isRecorded(() => send(site, id, handles[sender], topic, fields).created)).toBe(isLegal);
@@ -143,7 +153,8 @@ test("no sequence of messages makes an illegal move, shows a draft early or lose
     }
 
     function handOff(role) {
-      const [old, { collaboration }] = [handles[role], offerSeat(store, id, { agent: "user", seat: role })];
+      const old = handles[role];
+      const { collaboration } = offerSeat(store, id, { agent: "user", seat: role });
       handles[role] = claimSeat(store, collaboration.seats[role].token, box.cwd).handle;
       mail[role].given = mail[role].acknowledged;
       expect(() => send(site, id, old, "abandon", {})).toThrow("passed to a successor");

@@ -122,7 +122,8 @@ test("two collaborations run at once, between any names, and one outlives its wo
   box.git(["worktree", "add", "-q", "-b", "exports", tree]);
   const start = (task: string, ...flags: string[]) =>
     box.json(["collab", "start", task, "--lead", "Zoë", "--reviewer", "gemini", ...flags]);
-  const [first, second] = [await start("Refunds"), await start("Exports", "--branch", "exports")];
+  const first = await start("Refunds");
+  const second = await start("Exports", "--branch", "exports");
   expect(second.worktree).toBe(tree);
   expect(await start("Refunds")).toMatchObject({ id: first.id, created: false });
   expect((await box.run(["collab", "wait", "--as", "gemini"])).stderr).toContain("Several collaborations are open");

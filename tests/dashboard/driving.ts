@@ -4,7 +4,7 @@ import { eventually, type Sandbox } from "../support/sandbox.ts";
 import { BROWSER, launchBrowser, newPage, serveDashboard } from "./browser.ts";
 
 /** This only catches a hang. */
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export const browserTest = test.skipIf(!BROWSER);
 
@@ -16,7 +16,7 @@ export function sharedBrowser() {
     browser ??= launchBrowser();
     const dashboard = await serveDashboard(box, env);
     const { page, faults } = await newPage(await browser, dashboard.url);
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     const go = (to: string) => page.goto(`${dashboard.url}#/${to}`);
     await go(address);
     async function close() {

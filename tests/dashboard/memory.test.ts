@@ -58,7 +58,8 @@ browserTest("Memory writes, edits, rolls back, pins, supersedes and shares, and 
 browserTest("Memory pages, searches and filters, and forgets and restores in bulk", async () => {
   const box = await sandbox();
   const filler = Array.from({ length: 50 }, (_, index) => ({ text: `Filler ${index}` }));
-  const [pear, plum] = ["Pears are scratch data.", "Plums are scratch data."];
+  const pear = "Pears are scratch data.";
+  const plum = "Plums are scratch data.";
   await box.importLines([
     { text: pear, tags: ["scratch"], kind: "gotcha" },
     { text: plum, tags: ["scratch"] },

@@ -16,7 +16,9 @@ test("review lists what check finds, counts past its limit, and list tells state
   box.remove("src/old.ts");
   const counts = { contradicted: 1, stale: 1, conflicts: 1, findings: 0, proposed: 0 };
   expect(await box.json(["review"])).toMatchObject({
-    ...{ counts, stale: [{ id: stale }], contradicted: [{ id: gone }] },
+    counts,
+    stale: [{ id: stale }],
+    contradicted: [{ id: gone }],
     conflicts: [{ older: { id: older }, newer: { id: newer } }],
   });
   expect(await box.json(["review", "--limit", "0"])).toEqual({

@@ -14,7 +14,8 @@ browserTest("Conversations has both clients on its timeline, with ledgers and wh
   const box = await sandbox({ env: PATIENT });
   box.commit({ "src/retry.ts": RETRY });
   await box.json(["remember", "Never push to main.", "--pin"]);
-  const [claude, codex] = [agent(box, "claude"), agent(box, "codex")];
+  const claude = agent(box, "claude");
+  const codex = agent(box, "codex");
   await claude.start();
   await claude.prompt("Cap the retry delay.");
   claude.now().edit(`${box.cwd}/src/retry.ts`);
@@ -36,7 +37,8 @@ browserTest("Conversations has both clients on its timeline, with ledgers and wh
 
 browserTest("Query sets three rankings side by side, and Graph projects the same entries", async () => {
   const box = await sandbox({ model: true });
-  const [car, cake] = ["The automobile will not start in winter.", "Bake the cake for forty minutes."];
+  const car = "The automobile will not start in winter.";
+  const cake = "Bake the cake for forty minutes.";
   const others = ["Tabs are never used.", "Logs are kept a month.", "Invoices are immutable."];
   await box.importLines(
     [car, cake, ...others].map((text) => ({ text })),
@@ -62,7 +64,9 @@ browserTest("Query sets three rankings side by side, and Graph projects the same
 
 browserTest("Graph draws and filters the links, traces a path and reports its health", async () => {
   const box = await project();
-  const [api, queue, disk] = [await box.save("API"), await box.save("Queue"), await box.save("Disk")];
+  const api = await box.save("API");
+  const queue = await box.save("Queue");
+  const disk = await box.save("Disk");
   await box.save("Loner");
   await box.json(["link", api, queue, "--type", "depends_on"]);
   await box.json(["link", queue, disk, "--type", "part_of", "--weight", "0.4"]);
@@ -131,8 +135,12 @@ browserTest("with nothing stored each panel says what to do, and keys reach them
   await using view = await open(await sandbox(), "");
   const { page } = view;
   const panels = {
-    ...{ Memory: "No notes yet", Review: "Nothing to review", Conversations: "No conversations yet" },
-    ...{ Query: "See why a search ranks as it does", Graph: "No notes to draw", Usage: "No usage to show" },
+    Memory: "No notes yet",
+    Review: "Nothing to review",
+    Conversations: "No conversations yet",
+    Query: "See why a search ranks as it does",
+    Graph: "No notes to draw",
+    Usage: "No usage to show",
   };
   for (const [index, [name, title]] of Object.entries(panels).entries()) {
     await press(page, String(index + 1), name);

@@ -9,7 +9,9 @@ import { tempFolder, writeFiles } from "../support/temp.ts";
 
 const CONTENT = "weights ".repeat(50_000);
 const model = {
-  ...{ name: "tiny", repo: "owner/tiny", revision: "abc" },
+  name: "tiny",
+  repo: "owner/tiny",
+  revision: "abc",
   files: [{ path: "onnx/model.onnx", sha256: Bun.SHA256.hash(CONTENT, "hex"), bytes: CONTENT.length }],
 };
 const filesIn = (folder: string) =>
@@ -33,14 +35,16 @@ test.each([
 
 test("a mirror that serves only main will do", async () => {
   await using hub = Bun.serve({
-    ...{ hostname: "127.0.0.1", port: 0 },
+    hostname: "127.0.0.1",
+    port: 0,
     routes: { "/owner/tiny/resolve/main/onnx/model.onnx": new Response(CONTENT) },
   });
   expect(await installModel({ model, folder: tempFolder(), hub: hub.url.href })).toBe("installed");
 });
 
 test("a supplied folder is checked like a download, and may hold a model that was converted elsewhere", async () => {
-  const [folder, hub] = [tempFolder(), "unused"];
+  const folder = tempFolder();
+  const hub = "unused";
   const from = writeFiles(tempFolder(), { "onnx/model.onnx": CONTENT.toUpperCase() });
   await expect(installModel({ model, folder, hub, from })).rejects.toThrow(/fails its checksum/);
 

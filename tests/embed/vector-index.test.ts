@@ -17,7 +17,9 @@ function vectorOf(seed: number) {
 test("after any saves and deletions, a small index agrees with a plain scan", () => {
   const step = fc.record({ key: fc.nat(30), seeds: fc.array(fc.nat(), { maxLength: 3 }) });
   const property = fc.property(fc.array(step, { maxLength: 60 }), fc.nat(), (steps, seed) => {
-    const [index, plain, query] = [new VectorIndex(DIMENSIONS), new Map(), vectorOf(seed)];
+    const index = new VectorIndex(DIMENSIONS);
+    const plain = new Map();
+    const query = vectorOf(seed);
     for (const { key, seeds } of steps) {
       for (const each of [index, plain]) {
         if (seeds.length > 0) each.set(key, packVectors(seeds.map(vectorOf)));

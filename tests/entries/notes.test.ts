@@ -12,9 +12,17 @@ test("a note comes back whole, by any prefix of its id, with where it was writte
 
   expect(created).toBe(true);
   expect(await box.json(["get", id.slice(0, 6)])).toMatchObject({
-    ...{ id, kind: "decision", text: "Ship on Tuesdays.\nNever later.", status: "unchecked", project: "project" },
-    ...{ tags: ["ci", "ops"], topic: "release", importance: 5, author: "cli" },
-    ...{ branch: "main", commit: box.git(["rev-parse", "HEAD"]) },
+    id,
+    kind: "decision",
+    text: "Ship on Tuesdays.\nNever later.",
+    status: "unchecked",
+    project: "project",
+    tags: ["ci", "ops"],
+    topic: "release",
+    importance: 5,
+    author: "cli",
+    branch: "main",
+    commit: box.git(["rev-parse", "HEAD"]),
   });
   expect(statSync(box.home).mode & 0o777).toBe(0o700);
 });
@@ -125,7 +133,10 @@ test("lists page and filter, and the taxonomy counts", async () => {
   expect(await texts("--tag", "odd", "--tag", "even")).toEqual([]);
   expect((await box.json(["taxonomy"])).projects).toEqual([
     {
-      ...{ name: "project", entries: 5, kinds: [{ name: "note", count: 5 }], topics: [{ name: "log", count: 5 }] },
+      name: "project",
+      entries: 5,
+      kinds: [{ name: "note", count: 5 }],
+      topics: [{ name: "log", count: 5 }],
       tags: [
         { name: "odd", count: 3 },
         { name: "even", count: 2 },

@@ -33,13 +33,20 @@ test("any store, exported and imported into an empty home, gives an equal store"
 });
 
 test("messages and labels in any script come through the executable unchanged", async () => {
-  const [from, to] = [await sandbox(), await sandbox()];
+  const from = await sandbox();
+  const to = await sandbox();
   const label = fc.string({ unit: "grapheme", maxLength: 12 });
   const line = fc.record(
     {
       text: fc.string({ unit: "grapheme" }).map((text) => `x${text}`),
-      ...{ tags: fc.array(label, { maxLength: 3 }), topic: label, source: label, session: label, speaker: label },
-      ...{ project: fc.constantFrom("project", "другой"), global: fc.boolean(), pinned: fc.boolean() },
+      tags: fc.array(label, { maxLength: 3 }),
+      topic: label,
+      source: label,
+      session: label,
+      speaker: label,
+      project: fc.constantFrom("project", "другой"),
+      global: fc.boolean(),
+      pinned: fc.boolean(),
       created_at: fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }),
     },
     { requiredKeys: ["text"] },
@@ -53,7 +60,8 @@ test("messages and labels in any script come through the executable unchanged", 
 });
 
 test("an export finds its repository in a folder of another name, where its claims and maps still hold", async () => {
-  const [from, to] = [await sandbox(), await sandbox()];
+  const from = await sandbox();
+  const to = await sandbox();
   from.commit({ "src/bill.ts": "export function total() { return 1 }\n" });
   await from.json(["remember", "Rounding happens in `total` in src/bill.ts"]);
   await from.json(["remember", "Billing is one file", "--area", "src"]);

@@ -2,7 +2,8 @@
 import { ok } from "node:assert";
 import { EXECUTABLE, type Sandbox } from "../support/sandbox.ts";
 
-export const [KB, MB] = [2 ** 10, 2 ** 20];
+export const KB = 2 ** 10;
+export const MB = 2 ** 20;
 export const CAPS = { seconds: 30, bytes: 512 * MB };
 
 /** Memory is watched. A limit on address space would not do: Bun reserves gigabytes that it never touches. */

@@ -87,7 +87,9 @@ export async function runCrowd(clients: number, seconds: number, seed: number, o
   await box.json(["remember", "The first note", "--wait"]);
 
   const acknowledged: string[] = [];
-  let [written, steps, isOver] = [0, 0, false];
+  let written = 0;
+  let steps = 0;
+  let isOver = false;
   async function attend(n: number) {
     const random = chance(`${seed} ${n}`);
     const save: Seat["save"] = async (write, count = 1) => {

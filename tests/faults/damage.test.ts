@@ -62,7 +62,8 @@ test("with no backup, a lost header, index or page of entries costs no note, lin
   await agent(box, "claude").turn("Ship on Fridays");
   await save(box, notes("note", 60));
   await box.json(["index"]);
-  const [before, messages] = [stored(box), said(box)];
+  const before = stored(box);
+  const messages = said(box);
   const path = await putAtRest(box);
   const leaves = pagesOf(box, "entries");
   spoilPages(path, [leaves[0], leaves[3], ...pagesOf(box, "keywords_data"), ...pagesOf(box, "entries_by_hash")]);
@@ -82,7 +83,8 @@ test("with no backup, a lost header, index or page of entries costs no note, lin
 
 test("a backup fills the gaps, and undoes no later edit or purge", async () => {
   const box = await sandbox();
-  const [revised, purged] = [await box.json(["remember", "old wording"]), await box.json(["remember", "zebrafinch"])];
+  const revised = await box.json(["remember", "old wording"]);
+  const purged = await box.json(["remember", "zebrafinch"]);
   await box.importLines([{ text: "a message has no history", session: "chat" }]);
   const { path: backup } = await box.json(["backup", "../outside.sqlite3"]);
   await box.json(["revise", revised.id, "new wording"]);

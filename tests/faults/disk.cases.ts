@@ -54,7 +54,8 @@ test("on a full disk nothing is falsely saved and reads go on; with room again, 
   await eventually(() => box.sql("SELECT 1 FROM jobs WHERE kind = 'capture' AND error LIKE '%full%'").length);
   expect(await box.run(["status", "--wait"])).toMatchObject({ code: 1, stderr: expect.stringMatching(FULL) });
 
-  const [saved, refused] = [[NOTE], [] as string[]];
+  const saved = [NOTE];
+  const refused = [] as string[];
   for (let n = 0; refused.length < 3; n++) {
     const text = `note${n} ${random.words(3000)}`;
     const answer = await call("remember", { text });
@@ -105,7 +106,9 @@ describe("a turn that met a full disk is reported, and read unasked once there i
 
   test("in the hook, also by a worker that would be idle, and never one that was switched off", async () => {
     const { box, fill, free } = await onSmallDisk({ MOORLINE_IDLE_SECONDS: "1" });
-    const [claude, codex, off] = [agent(box, "claude"), agent(box, "codex"), agent(box, "claude")];
+    const claude = agent(box, "claude");
+    const codex = agent(box, "codex");
+    const off = agent(box, "claude");
     fill(0);
     for (const talk of [claude, codex, off]) {
       talk.now().user(talk === off ? "Off the record." : `Asked of ${talk.transcript.client}.`);

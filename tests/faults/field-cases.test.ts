@@ -59,7 +59,8 @@ test("a superseded note comes with no prompt and no pack, even through a link", 
 test("an empty key counts as none, and is not sent", async () => {
   const keys: (string | null)[] = [];
   using server = Bun.serve({
-    ...{ hostname: "127.0.0.1", port: 0 },
+    hostname: "127.0.0.1",
+    port: 0,
     fetch: ({ headers }) => new Response(String(keys.push(headers.get("authorization"))), { status: 401 }),
   });
   const box = await sandbox();

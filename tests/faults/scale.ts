@@ -13,7 +13,8 @@ const USUAL = { notes: 1000, files: 500, turns: 300, sharedNotes: 100, citations
 
 /** Takes a project of `scale` times the usual size through each bulk command, under the caps. */
 export async function workAtScale(scale: number, seed: number) {
-  const [box, random] = [await sandbox(), chance(`scale ${seed}`)];
+  const box = await sandbox();
+  const random = chance(`scale ${seed}`);
   const many = <Item>(usual: number, make: (n: number) => Item) => times(Math.ceil(usual * scale), make);
   const source = (n: number) =>
     times(6, (k) => `export function step${n}x${k}() {\n${`  log("${random.words(8)}");\n`.repeat(10)}}\n`).join("\n");

@@ -22,7 +22,8 @@ const spoilDefinition = (bytes: Buffer) => {
 };
 
 test("saves that are only in the log outlast a bad definition", async () => {
-  const [box, crashed] = [await sandbox(), await sandbox()];
+  const box = await sandbox();
+  const crashed = await sandbox();
   await box.json(["remember", "in the file"]);
   await putAtRest(box);
   await (await box.mcp()).call("remember", { text: "in the log" });

@@ -127,7 +127,8 @@ test("none stays that came by a conversation", async () => {
 });
 
 test("none stays that came by an import, the working tree, a team's note or another home", async () => {
-  const [box, elsewhere] = [await sandbox(), await sandbox()];
+  const box = await sandbox();
+  const elsewhere = await sandbox();
   const source = `// ${one()}\nimport "https://u:${mixed(16)}@example.invalid/a.js";\nexport function connect(key = "${one()}") {}\n`;
   box.commit({
     "setup.md": `# ${one()}\n${planted("file")}`,

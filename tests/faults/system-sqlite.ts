@@ -34,9 +34,14 @@ const { symbols: c } = dlopen(SQLITE_LIBRARY, {
 });
 
 export const constants = { SQLITE_OPEN_READONLY: 1, SQLITE_OPEN_URI: 0x40, SQLITE_FCNTL_PERSIST_WAL: 10 };
-const [READWRITE, CREATE] = [2, 4];
-const [ROW, DONE, TRANSIENT] = [100, 101, -1];
-const [FLOAT, TEXT, NULL] = [2, 3, 5];
+const READWRITE = 2;
+const CREATE = 4;
+const ROW = 100;
+const DONE = 101;
+const TRANSIENT = -1;
+const FLOAT = 2;
+const TEXT = 3;
+const NULL = 5;
 const CODES = `OK ERROR INTERNAL PERM ABORT BUSY LOCKED NOMEM READONLY INTERRUPT IOERR CORRUPT NOTFOUND FULL CANTOPEN
   PROTOCOL EMPTY SCHEMA TOOBIG CONSTRAINT MISMATCH MISUSE NOLFS AUTH FORMAT RANGE NOTADB`.split(/\s+/);
 
@@ -164,7 +169,8 @@ class Statement {
   #bind(place: number, value) {
     if (value === null || value === undefined) return c.sqlite3_bind_null(this.#handle, place);
     if (typeof value === "string" || value instanceof Uint8Array) {
-      const [bytes, bind] = [terminated(value), typeof value === "string" ? c.sqlite3_bind_text : c.sqlite3_bind_blob];
+      const bytes = terminated(value);
+      const bind = typeof value === "string" ? c.sqlite3_bind_text : c.sqlite3_bind_blob;
       return bind(this.#handle, place, bytes, bytes.length - 1, TRANSIENT);
     }
     if (Number.isSafeInteger(Number(value))) return c.sqlite3_bind_int64(this.#handle, place, BigInt(value));

@@ -100,7 +100,8 @@ async function serve(random: Chance): Promise<Victim> {
 /** It takes the spool, reads both clients' transcripts, embeds and links. */
 async function worker(random: Chance): Promise<Victim> {
   const box = await sandbox({ model: true, env: { MOORLINE_AUTO_INDEX: "never" } });
-  const [notes, said] = [writer(random, "note"), writer(random, "said")];
+  const notes = writer(random, "note");
+  const said = writer(random, "said");
   const transcripts = [new ClaudeTranscript({ cwd: box.cwd }), new CodexTranscript({ cwd: box.cwd })];
   async function start() {
     {
@@ -169,10 +170,12 @@ async function index(random: Chance): Promise<Victim> {
 
 /** There is always something to receive and something to send. */
 async function sync(random: Chance): Promise<Victim> {
-  const [box, other] = [await sandbox(), await sandbox()];
+  const box = await sandbox();
+  const other = await sandbox();
   const remote = join(box.root, "memory.git");
   box.git(["init", "-q", "--bare", remote]);
-  const [ours, theirs] = [writer(random, "ours"), writer(random, "theirs")];
+  const ours = writer(random, "ours");
+  const theirs = writer(random, "theirs");
   async function start() {
     // A real remote is a server, which outlives its client and clears its own lock.
     rmSync(join(remote, "refs/heads/moorline.lock"), { force: true });

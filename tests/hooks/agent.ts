@@ -24,8 +24,12 @@ export function agentOf<Transcript extends TranscriptBuilder>(user: Sandbox, tra
   /** Gives the context that the hook injected. */
   async function fire(event: string, fields: object = {}, flags: string[] = []): Promise<string> {
     const payload = {
-      ...{ session_id: id, transcript_path: transcript.save(user.userHome), cwd, hook_event_name: event },
-      ...{ [client === "claude" ? "prompt_id" : "turn_id"]: transcript.promptId || undefined, ...fields },
+      session_id: id,
+      transcript_path: transcript.save(user.userHome),
+      cwd,
+      hook_event_name: event,
+      [client === "claude" ? "prompt_id" : "turn_id"]: transcript.promptId || undefined,
+      ...fields,
     };
     const run = await user.run(["hook", "--client", client, ...flags], { stdin: JSON.stringify(payload), env });
     expect(run).toMatchObject({ code: 0, stderr: "" });

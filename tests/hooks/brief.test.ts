@@ -128,7 +128,8 @@ test("an empty project gets no brief, and is indexed without a file appearing in
 
 test("pleasantries do not hide where work stopped, and make no ledger of their own", async () => {
   const user = await newUser();
-  const [worked, greeted] = [agent(user, "codex"), agent(user, "claude")];
+  const worked = agent(user, "codex");
+  const greeted = agent(user, "claude");
   await worked.turn("Round invoices half up.", "Done.");
   await worked.turn("great, thanks", "You're welcome! Let me know if you need anything else.");
   await worked.end();

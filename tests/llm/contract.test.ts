@@ -70,7 +70,8 @@ describe.each(Object.keys(DIALECTS))("%s", (type) => {
   test("retries a reply whose connection is lost midway", async () => {
     let tries = 0;
     using server = Bun.listen({
-      ...{ hostname: "127.0.0.1", port: 0 },
+      hostname: "127.0.0.1",
+      port: 0,
       socket: {
         open: () => void tries++,
         data: (socket) => void socket.end('HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{"id":'),

@@ -14,12 +14,17 @@ const openAi = {
 /** Every reply costs 100 tokens in and 20 out. Where the provider has a cache, 30 of the 100 come from it. */
 export const DIALECTS = {
   anthropic: {
-    ...{ base: "/v1", path: "/v1/messages", models: openAi.models },
+    base: "/v1",
+    path: "/v1/messages",
+    models: openAi.models,
     keyOf: (headers: Headers) => headers.get("anthropic-version") && headers.get("x-api-key"),
     read: (body) => [body.system, body.messages[0].content, body.output_config?.effort, body.max_tokens],
     error: (message: string) => ({ type: "error", error: { type: "api_error", message } }),
     reply: (text: string, isCut: boolean) => ({
-      ...{ id: "msg_1", type: "message", role: "assistant", model: "small" },
+      id: "msg_1",
+      type: "message",
+      role: "assistant",
+      model: "small",
       content: [
         { type: "thinking", thinking: "Hm.", signature: "x" },
         { type: "text", text },
@@ -29,10 +34,15 @@ export const DIALECTS = {
     }),
   },
   openai: {
-    ...{ ...openAi, path: "/v1/responses" },
+    ...openAi,
+    path: "/v1/responses",
     read: (body) => [body.instructions, body.input, body.reasoning?.effort, body.max_output_tokens],
     reply: (text: string, isCut: boolean) => ({
-      ...{ id: "resp_1", object: "response", model: "small", error: null, status: isCut ? "incomplete" : "completed" },
+      id: "resp_1",
+      object: "response",
+      model: "small",
+      error: null,
+      status: isCut ? "incomplete" : "completed",
       incomplete_details: isCut ? { reason: "max_output_tokens" } : null,
       output: [
         { type: "reasoning", summary: [], content: [{ type: "reasoning_text", text: "Hm." }] },
@@ -42,22 +52,31 @@ export const DIALECTS = {
     }),
   },
   "openai-chat": {
-    ...{ ...openAi, path: "/v1/chat/completions" },
+    ...openAi,
+    path: "/v1/chat/completions",
     read: (body) => [body.messages[0].content, body.messages[1].content, body.reasoning_effort, body.max_tokens],
     reply: (content: string, isCut: boolean) => ({
-      ...{ id: "chatcmpl-1", object: "chat.completion", model: "small" },
+      id: "chatcmpl-1",
+      object: "chat.completion",
+      model: "small",
       choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: isCut ? "length" : "stop" }],
       usage: { prompt_tokens: 100, completion_tokens: 20, prompt_tokens_details: { cached_tokens: 30 } },
     }),
   },
   ollama: {
-    ...{ base: "", path: "/api/chat", keyOf: openAi.keyOf },
+    base: "",
+    path: "/api/chat",
+    keyOf: openAi.keyOf,
     models: ["/api/tags", { models: [{ name: "small" }, { name: "large" }] }],
     read: (body) => [body.messages[0].content, body.messages[1].content, body.think, body.options.num_predict],
     error: (error: string) => ({ error }),
     reply: (content: string, isCut: boolean) => ({
-      ...{ model: "small", message: { role: "assistant", content, thinking: "Hm." }, done: true },
-      ...{ done_reason: isCut ? "length" : "stop", prompt_eval_count: 100, eval_count: 20 },
+      model: "small",
+      message: { role: "assistant", content, thinking: "Hm." },
+      done: true,
+      done_reason: isCut ? "length" : "stop",
+      prompt_eval_count: 100,
+      eval_count: 20,
     }),
   },
 };
@@ -89,7 +108,9 @@ export function fakeProvider(type: keyof typeof DIALECTS = "openai-chat") {
     cutOff: (text: string) => Response.json(dialect.reply(text, true)),
   };
   const server = Bun.serve({
-    ...{ hostname: "127.0.0.1", port: 0, idleTimeout: 0 },
+    hostname: "127.0.0.1",
+    port: 0,
+    idleTimeout: 0,
     async fetch(request) {
       const { pathname } = new URL(request.url);
       const key = dialect.keyOf(request.headers);

@@ -159,7 +159,9 @@ test.each([{ MOORLINE_METRICS: "false" }, { MOORLINE_MODE: "read-only" }])(
 
 test("each conversation's own environment decides, whichever process reads its transcript", async () => {
   const box = await repository();
-  const [unmetered, disabled, plain] = [agent(box, "claude"), agent(box, "claude"), agent(box, "claude")];
+  const unmetered = agent(box, "claude");
+  const disabled = agent(box, "claude");
+  const plain = agent(box, "claude");
   unmetered.env.MOORLINE_METRICS = "0";
   disabled.env.MOORLINE_DISABLE = "1";
   await spend(unmetered, 1);

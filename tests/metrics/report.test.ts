@@ -37,7 +37,13 @@ test.each(["fork", "origin"])("Claude Code's responses count once, with the %s r
 
   const report = await imported(box, files);
   expect(report.measured).toEqual({
-    ...{ responses: 4, conversations: 2, input: 1500, output: 170, cache_read: 3000, cache_write: 50, tokens: 4720 },
+    responses: 4,
+    conversations: 2,
+    input: 1500,
+    output: 170,
+    cache_read: 3000,
+    cache_write: 50,
+    tokens: 4720,
     cost: (1500 * 4 + 170 * 20 + 3000 * 0.2 + 40 * 5 + 10 * 8) / 1e6,
     unpriced_tokens: 0,
   });
@@ -168,16 +174,16 @@ test("days are local, --since cuts totals but no task, and the cap takes a cut t
   ]);
   await box.json(["task", "long", "--outcome", "merged"]);
   expect(await box.json(["report", "--since", "2026-03-03"])).toMatchObject({
-    ...{ measured: { tokens: 100 }, tasks: [{ task: "long", tokens: 101 }], headline: { median_tokens: 101 } },
+    measured: { tokens: 100 },
+    tasks: [{ task: "long", tokens: 101 }],
+    headline: { median_tokens: 101 },
   });
 
   await box.json(["config", "set", "metrics_rows", "2"]);
   expect(await box.json(["report"])).toMatchObject({
-    ...{
-      measured: { tokens: 110 },
-      tasks: [{ task: "long", partial: true }, { partial: false }],
-      headline: { tasks: 0 },
-    },
+    measured: { tokens: 110 },
+    tasks: [{ task: "long", partial: true }, { partial: false }],
+    headline: { tasks: 0 },
   });
 });
 
@@ -203,7 +209,8 @@ test("files that are read again are listed, until their traces are purged", asyn
 test("metrics follow a project's merge, and go with a forgotten conversation", async () => {
   const box = await sandbox();
   const other = box.commit({ "a.txt": "a" }, `${box.root}/other`);
-  const [here, there] = [spent([1, 0], { cwd: box.cwd, branch: "fix" }), spent([10, 0], { cwd: other, branch: "fix" })];
+  const here = spent([1, 0], { cwd: box.cwd, branch: "fix" });
+  const there = spent([10, 0], { cwd: other, branch: "fix" });
   const files = [here, there, spent([100, 0], { cwd: other, parentId: there.id, branch: "fix" })];
   expect((await imported(box, files)).measured.tokens).toBe(1);
   await box.json(["task", "fix", "--outcome", "merged", "--project", "other"]);

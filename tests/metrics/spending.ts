@@ -10,7 +10,10 @@ export function claudeReply(
 ) {
   const [input_tokens, output_tokens, cache_read_input_tokens = 0, cache_creation_input_tokens = 0] = counts;
   const usage = {
-    ...{ input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens },
+    input_tokens,
+    output_tokens,
+    cache_read_input_tokens,
+    cache_creation_input_tokens,
     cache_creation: { ephemeral_1h_input_tokens: hour },
   };
   const message = { id, role: "assistant", model, content: [{ type: "text", text: "Done." }], usage };

@@ -59,7 +59,8 @@ type Handler = (request: Request) => Response | Promise<Response>;
 export function loopbackServer(handle: Handler = () => new Response("elsewhere")) {
   const seen = { requests: [] as Request[], open: 0, mostOpen: 0 };
   const server = Bun.serve({
-    ...{ hostname: "127.0.0.1", port: 0 },
+    hostname: "127.0.0.1",
+    port: 0,
     async fetch(request) {
       seen.requests.push(new Request(request.url, { method: request.method, headers: request.headers }));
       seen.mostOpen = Math.max(seen.mostOpen, ++seen.open);

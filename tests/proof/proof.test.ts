@@ -58,7 +58,8 @@ test("`covers` narrows what makes evidence stale", async () => {
 
 test("a body and an expectation may be written out as JSON", async () => {
   await using app = Bun.serve({
-    ...{ hostname: "127.0.0.1", port: 0 },
+    hostname: "127.0.0.1",
+    port: 0,
     fetch: async (request) => Response.json({ type: request.headers.get("content-type"), got: await request.json() }),
   });
   const call = (name: string, json: string) =>

@@ -17,8 +17,15 @@ async function recall(box, prompt, { env = {}, ...request } = {}) {
   using store = openStore(box.home, "peek");
   const checkout = locateCheckout(box.cwd);
   return await recallForPrompt({
-    ...{ store, checkout, prompt, project: findProject(store, checkout), except: [], liveSession: undefined },
-    ...{ settings: loadSettings({ ...box.env, ...env }), deadline: performance.now() + 60_000, ...request },
+    store,
+    checkout,
+    prompt,
+    project: findProject(store, checkout),
+    except: [],
+    liveSession: undefined,
+    settings: loadSettings({ ...box.env, ...env }),
+    deadline: performance.now() + 60_000,
+    ...request,
   });
 }
 
@@ -52,7 +59,7 @@ describe("by keyword", () => {
     ]);
   });
 
-  test("small talk, chores and unrelated questions bring no message, whatever words they share", async () => {
+  test("small talk, routine tasks and unrelated questions bring no message, whatever words they share", async () => {
     const box = await holding(
       ["ok, continue please", "I will run the tests and fix the lint errors now."].map((text) => said(text)),
     );
@@ -69,7 +76,7 @@ describe("by keyword", () => {
     }
   });
 
-  test("a chore brings the note on how it is done, and a question about the past brings a message", async () => {
+  test("a routine task brings the note on how it is done, and a question about the past brings a message", async () => {
     const box = await holding([
       { text: "Run the tests with `make check`." },
       said("We lint with Biome, as it is fast."),

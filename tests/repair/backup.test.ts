@@ -14,7 +14,8 @@ function query(path: string, sql: string) {
 test("a backup taken while an agent writes is sound, private, and holds every save acknowledged before it", async () => {
   const box = await sandbox();
   const { call } = await box.mcp();
-  let [saved, isDone] = [0, false];
+  let saved = 0;
+  let isDone = false;
   const save = async () => {
     expect((await call("remember", { text: `Note ${saved}` })).isError).toBe(false);
     saved++;
@@ -106,7 +107,8 @@ test("a copy that is damaged, foreign or newer changes nothing", async () => {
 });
 
 test("a store too damaged to open is set aside and restored, and a backup also fills a new home", async () => {
-  const [box, next] = [await sandbox(), await sandbox()];
+  const box = await sandbox();
+  const next = await sandbox();
   await box.json(["remember", "standing note", "--global"]);
   const { path } = await box.json(["backup"]);
   for (const ending of ["-wal", "-shm"]) rmSync(join(box.home, `memory.sqlite3${ending}`), { force: true });

@@ -84,7 +84,8 @@ test("a fitting note is not drowned by chatter, and a score is the sum of its pa
 
 test("word order counts only once its stage is turned on", async () => {
   const box = await sandbox();
-  const [inOrder, apart] = ["The lock file blocks installs", "The file lock blocks installs"];
+  const inOrder = "The lock file blocks installs";
+  const apart = "The file lock blocks installs";
   await box.importLines([
     { text: inOrder, created_at: daysAgo(30) },
     { text: apart, created_at: daysAgo(1) },

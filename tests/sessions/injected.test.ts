@@ -78,7 +78,8 @@ describe.each([
   });
 
   test("is not misled by an edit that was made before it and synced after it", async () => {
-    const [here, there] = [await sandbox({ env: PATIENT }), await sandbox()];
+    const here = await sandbox({ env: PATIENT });
+    const there = await sandbox();
     const remote = join(here.root, "memory.git");
     here.git(["init", "-q", "--bare", remote]);
     const { id } = await here.json(["remember", "Deploy on Monday", "--kind", "decision", "--global"]);

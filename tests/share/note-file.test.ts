@@ -19,7 +19,9 @@ test("any note is read back from its file as it was written", () => {
   const label = fc.oneof(awkward, fc.string({ unit: "grapheme", maxLength: 10 }));
   const given = fc.record({
     text: fc.array(label).map((lines) => [...lines, "end"].join("\n")),
-    ...{ tags: fc.array(label, { maxLength: 3 }), topic: label, author: label },
+    tags: fc.array(label, { maxLength: 3 }),
+    topic: label,
+    author: label,
     verify: fc.oneof(awkward, fc.string()),
   });
   const id = fc.constantFrom("1".repeat(24), "12e345678901234567890123", "e".repeat(24));
@@ -42,7 +44,9 @@ test.each([
   ["a date with slashes", (text) => text.replace("2026-03-31", "2026/3/31")],
 ])("a shared note with %s reads like a clean one", (_, save) => {
   expect(parse(save(NOTE))).toMatchObject({
-    ...{ kind: "decision", tags: ["ops", "運用"], created_at: Date.UTC(2026, 2, 31) },
+    kind: "decision",
+    tags: ["ops", "運用"],
+    created_at: Date.UTC(2026, 2, 31),
     text: "Выкатываем по вторникам.\nNever on Friday.",
   });
 });

@@ -41,7 +41,12 @@ test("nothing is written until asked; then one file carries the note, its links 
 
   const ben = await teammateOf(ada);
   expect(await ben.json(["get", shared.id, "--links"])).toMatchObject({
-    ...{ text: NOTE, kind: "decision", tags: ["billing"], status: "fresh", shared: true, source: shared.path },
+    text: NOTE,
+    kind: "decision",
+    tags: ["billing"],
+    status: "fresh",
+    shared: true,
+    source: shared.path,
     links: [{ type: "depends_on", entry: { text: "Tax is added per line" } }],
   });
   expect((await ben.run(["search", "rounded"])).stdout).toContain(`shared in ${shared.path}`);

@@ -41,8 +41,15 @@ export const LABELLED_PROJECTS = fixture.projects as unknown as LabelledProject[
 export async function loadProjectNotes(box: Sandbox): Promise<LabelledProject[]> {
   const lines = LABELLED_PROJECTS.flatMap(({ name, notes }) =>
     notes.map(({ key, kind, tags, importance, pinned, age_days, text, first_text }) => ({
-      ...{ id: derivedId(name, key), project: name, source: key, kind, tags, importance, pinned },
-      ...{ text: first_text ?? text, created_at: Date.now() - age_days * DAY_MS },
+      id: derivedId(name, key),
+      project: name,
+      source: key,
+      kind,
+      tags,
+      importance,
+      pinned,
+      text: first_text ?? text,
+      created_at: Date.now() - age_days * DAY_MS,
     })),
   );
   await box.importLines(lines.sort((a, b) => a.created_at - b.created_at));

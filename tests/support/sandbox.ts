@@ -26,7 +26,8 @@ export async function sandbox({
 } = {}) {
   if (!existsSync(executable)) throw new Error(`${executable} is missing. Run \`bun run build\` first.`);
   const root = tempFolder();
-  const [userHome, cwd] = [join(root, "home"), join(root, "project")];
+  const userHome = join(root, "home");
+  const cwd = join(root, "project");
   for (const folder of [userHome, cwd]) mkdirSync(folder);
   const env: Record<string, string> = {
     HOME: userHome,

@@ -6,7 +6,8 @@ import { writeFiles } from "../support/temp.ts";
 
 /** Two machines with clones of one repository under different names, and an empty private remote. */
 async function machines() {
-  const [laptop, desk] = [await sandbox(), await sandbox()];
+  const laptop = await sandbox();
+  const desk = await sandbox();
   laptop.commit({ "src/bill.ts": "export function total() { return 1 }\n" });
   desk.git(["clone", "-q", laptop.cwd, "."]);
   laptop.git(["remote", "add", "origin", "https://code.example.invalid/team/api.git"]);

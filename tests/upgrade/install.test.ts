@@ -37,7 +37,8 @@ test("install.sh builds a clone, installs it, sets it up and recalls a note", as
 }, 300_000);
 
 test("piped outside any checkout, it builds the repository at a git URL and keeps no clone", async () => {
-  const [box, TMPDIR] = [await sandbox(), tempFolder()];
+  const box = await sandbox();
+  const TMPDIR = tempFolder();
   const MOORLINE_GIT_URL = Bun.pathToFileURL(box.commit({}, copyOfSources())).href;
   const install = Bun.spawn(["sh", "-s", "--", "--client", "none", "--no-model"], {
     cwd: box.cwd,

@@ -34,8 +34,10 @@ export function strangers() {
 
     const spawn = (command: string[], variables = {}, options = {}) =>
       Bun.spawn([...asUser, ...command], {
-        ...{ cwd: home, env: { HOME: home, PATH: tools, TMPDIR: scratch, ...variables } },
-        ...{ stderr: "pipe", ...options },
+        cwd: home,
+        env: { HOME: home, PATH: tools, TMPDIR: scratch, ...variables },
+        stderr: "pipe",
+        ...options,
       });
     async function run(command: string[], variables = {}, options = {}) {
       const child = spawn(command, variables, options);

@@ -124,7 +124,8 @@ function readAssistant(id: string, row: ClaudeRow, recorder: Recorder): void {
   const text = spoken && recorder.turn(id, "assistant", spoken);
   if (text) kept.push({ type: "text", text });
   for (const block of blocks) {
-    const [callId, name] = [stringOf(block.id), stringOf(block.name)];
+    const callId = stringOf(block.id);
+    const name = stringOf(block.name);
     if (block.type !== "tool_use" || !callId || !name) continue;
     const call = callOf(name, block);
     recorder.begin(callId, call);

@@ -91,7 +91,8 @@ function readFileChange(id: string, item: CodexItem, recorder: Recorder): CodexI
 }
 
 function readMcpCall(id: string, item: CodexItem, recorder: Recorder): CodexItem {
-  const [server, tool] = [textOf(item.server), textOf(item.tool)];
+  const server = textOf(item.server);
+  const tool = textOf(item.tool);
   const failed = hasFailed(item) || item.result?.isError === true;
   const output = textOf(item.result?.content) || textOf(item.error?.message);
   const call = mcpCall(server, tool, item.arguments);

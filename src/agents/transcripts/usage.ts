@@ -42,7 +42,8 @@ export function readCodexRecord(payload: CodexPayload, recorder: Recorder): void
 export function readCodexTotal({ info }: CodexPayload, recorder: Recorder): void {
   const { state } = recorder;
   if (state.hasUsageRecords || !isRecord(info?.total_token_usage)) return;
-  const [before, total] = [state.runningTotal, codexCounts(info.total_token_usage)];
+  const before = state.runningTotal;
+  const total = codexCounts(info.total_token_usage);
   state.runningTotal = total;
   // A current fork holds none of its origin's rows, yet may open by repeating that total.
   if (!before && !state.legacy && state.conversation?.relation === "fork") return;

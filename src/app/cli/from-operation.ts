@@ -6,7 +6,10 @@ import { askToConfirm, FOR_PERSON, print, showProgress, tell } from "./terminal.
 export function commandFor(operation: Operation): Command {
   const { name, description, examples, positionals } = operation;
   return {
-    ...{ name, description, examples, positionals },
+    name,
+    description,
+    examples,
+    positionals,
     get input() {
       return operation.input.extend(PROJECT_INPUT);
     },

@@ -29,7 +29,9 @@ export class Api {
     const offered = name as keyof typeof OFFERED;
     const { operation, ticket } = withUndo(offered, OFFERED[offered]);
     const caller: Caller = {
-      ...{ cwd: this.cwd, author: "dashboard", confirm: async () => false },
+      cwd: this.cwd,
+      author: "dashboard",
+      confirm: async () => false,
       progress: (message) => this.#progress.set(caller, [name, message]),
     };
     try {

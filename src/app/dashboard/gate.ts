@@ -13,7 +13,8 @@ export function isSecret(given: string, secret: string): boolean {
  * its own Host, and one that calls us outright sends its own Origin.
  */
 export function foreignness({ headers }: Request, port: number): string | undefined {
-  const [host, origin] = [headers.get("host"), headers.get("origin")];
+  const host = headers.get("host");
+  const origin = headers.get("origin");
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
   if (host === null || !hosts.includes(host)) return `The dashboard answers only as ${hosts.join(" or ")}.`;
   if (origin !== null && origin !== `http://${host}`) return "The dashboard answers only to its own page.";

@@ -19,7 +19,8 @@ export interface Dashboard extends AsyncDisposable {
 /** The token is the first part of every path. A cookie would also be sent to every other port of this host. */
 export function startDashboard({ port, home, cwd }: { port: number; home: string; cwd: string }): Dashboard {
   const api = new Api(home, cwd);
-  const [token, ticket] = [newSecret(), newSecret()];
+  const token = newSecret();
+  const ticket = newSecret();
   let isTicketUsed = false;
 
   function respond(request: Request, ownPort: number): Response | Promise<Response> {
@@ -65,7 +66,10 @@ function listen(
   };
   try {
     return Bun.serve({
-      ...{ hostname: "127.0.0.1", port, reusePort: false, development: false },
+      hostname: "127.0.0.1",
+      port,
+      reusePort: false,
+      development: false,
       maxRequestBodySize: MAX_MESSAGE_BYTES,
       // Indexing a large tree is one long request.
       idleTimeout: 0,

@@ -5,7 +5,7 @@ import { allHomes, configPath, type Homes, readConfig, type Settings } from "../
 import { nearestName } from "../../base/spelling.ts";
 import { oneLine } from "../../base/text.ts";
 import { folderNames, wasTableUsed } from "../../knowledge/sessions/disabled-projects.ts";
-import { columnOfStore } from "../../store/db/glimpse.ts";
+import { columnOfStore } from "../../store/db/read-only-query.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 
 /** What is wrong with the config files that hold in `cwd`, though they load. Each is a sentence or two. */

@@ -9,7 +9,7 @@ import { latestHandOff, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { entryHead } from "../../search/recall/line.ts";
 import { isGlobalChat } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
-import type { Occasion } from "./injection.ts";
+import type { HookContext } from "./injection.ts";
 import { justCleared, type Past, pastConversations } from "./last-conversation.ts";
 
 const LEAST_LINE_CHARS = 40;
@@ -23,28 +23,28 @@ export interface Item {
   line(verdict: Verdict | undefined): string;
 }
 
-export function whereWorkStopped(occasion: Occasion, budget: number): Item[] {
-  const { event, store } = occasion;
+export function whereWorkStopped(context: HookContext, budget: number): Item[] {
+  const { event, store } = context;
   if (event.source === "resume") return [];
   // A subagent's past is the conversation that started it.
   const own = event.source === "compact" ? event.conversation : event.parent;
   const ownLedger = own && ledgerOf(store, own);
   if (ownLedger && !isGlobalChat(ownLedger)) {
     const heading = event.parent ? "The conversation that started you:" : "This conversation so far:";
-    return [diaryItem(heading, ownLedger, budget * SHARE.ledger), ...handOff(occasion, ownLedger, budget)];
+    return [diaryItem(heading, ownLedger, budget * SHARE.ledger), ...handOff(context, ownLedger, budget)];
   }
   if (event.source === "compact") return [];
-  const past = pastConversations(occasion);
-  if (event.source === "clear") return pointer("Before /clear:", justCleared(past, occasion));
+  const past = pastConversations(context);
+  if (event.source === "clear") return pointer("Before /clear:", justCleared(past, context));
   const last = past.find(({ running }) => !running);
   const open = pointer("Still running elsewhere:", past[0]?.running ? past[0] : undefined);
-  if (!last) return [...handOff(occasion, undefined, budget), ...open];
+  if (!last) return [...handOff(context, undefined, budget), ...open];
   const heading = `Where the last conversation stopped, ${ago(last.conversation.last_at)}:`;
-  return [diaryItem(heading, last.ledger, budget * SHARE.ledger), ...handOff(occasion, last.ledger, budget), ...open];
+  return [diaryItem(heading, last.ledger, budget * SHARE.ledger), ...handOff(context, last.ledger, budget), ...open];
 }
 
 /** The latest diary entry that an agent wrote, unless it is older than the conversation of the ledger. */
-function handOff({ store, project }: Occasion, ledger: Entry | undefined, budget: number): Item[] {
+function handOff({ store, project }: HookContext, ledger: Entry | undefined, budget: number): Item[] {
   const written = project && latestHandOff(store, project, ledger?.created_at ?? 0);
   if (!written || written.pinned) return [];
   return [diaryItem("Hand-off:", written, budget * SHARE.handOff)];

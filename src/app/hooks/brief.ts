@@ -9,7 +9,7 @@ import { IN_FUTURE, IS_FOREIGN, isForeign } from "../../store/entries/foreign.ts
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
-import { Injection, type Occasion } from "./injection.ts";
+import { type HookContext, Injection } from "./injection.ts";
 
 /** A session starts once, so checking its notes may take longer than a prompt's. */
 const CHECKING_MS = 250;
@@ -32,26 +32,26 @@ const SECTIONS = {
 };
 
 /** What a conversation or a subagent starts with. */
-export async function recall(occasion: Occasion): Promise<Injection> {
-  const budget = occasion.settings.brief_tokens * BYTES_PER_TOKEN;
+export async function recall(context: HookContext): Promise<Injection> {
+  const budget = context.settings.brief_tokens * BYTES_PER_TOKEN;
   const brief = new Injection(budget);
   // A fork begins with its origin's context, and that has the brief.
-  if (budget === 0 || occasion.event.source === "fork") return brief;
+  if (budget === 0 || context.event.source === "fork") return brief;
 
-  if (occasion.event.source === "compact") await untilCaptured(occasion);
-  const pinned = notesUnder("Pinned:", occasion);
-  const preferences = notesUnder("Preferences:", occasion);
-  const decisions = notesUnder("Recent decisions:", occasion);
-  const past = whereWorkStopped(occasion, budget);
+  if (context.event.source === "compact") await untilCaptured(context);
+  const pinned = notesUnder("Pinned:", context);
+  const preferences = notesUnder("Preferences:", context);
+  const decisions = notesUnder("Recent decisions:", context);
+  const past = whereWorkStopped(context, budget);
   const items = [...pinned, ...preferences, ...decisions, ...past];
   const entries = items.flatMap(({ entry }) => entry ?? []);
-  const verdicts = await verdictsFor(entries, { ...occasion, deadline: performance.now() + CHECKING_MS });
+  const verdicts = await verdictsFor(entries, { ...context, deadline: performance.now() + CHECKING_MS });
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
     injection.add(heading, line(entry && verdicts.get(entry.seq)), entry?.seq);
 
   // Room is given out by rank, to the user's own entries first, and what got some is then written by section.
   const trial = new Injection(budget);
-  const foreign = new Set(items.filter(({ entry }) => entry && isForeign(occasion.store, entry)));
+  const foreign = new Set(items.filter(({ entry }) => entry && isForeign(context.store, entry)));
   const byRank = (keep: (item: Item) => boolean): Item[] => [
     ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...past.filter(keep)),
     ...alternating(preferences.filter(keep), decisions.filter(keep)),
@@ -63,12 +63,12 @@ export async function recall(occasion: Occasion): Promise<Injection> {
 }
 
 /** The worker has had the whole compaction to read the transcript, so this seldom waits at all. */
-async function untilCaptured({ store, settings, event }: Occasion): Promise<void> {
+async function untilCaptured({ store, settings, event }: HookContext): Promise<void> {
   const isPending = (): boolean => spooled(settings.home).length > 0 || isCaptureQueued(store, event.conversation);
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
 }
 
-function notesUnder(heading: keyof typeof SECTIONS, { store, project, checkout, marks }: Occasion): Item[] {
+function notesUnder(heading: keyof typeof SECTIONS, { store, project, checkout, marks }: HookContext): Item[] {
   const { where, order, most } = SECTIONS[heading];
   const scope = recallScope(project, heading === "Pinned:" ? ["notes", "sessions"] : ["notes"]);
   const shelves = JSON.stringify(shelvesIn(store, scope).map(({ seq }) => seq));

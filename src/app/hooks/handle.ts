@@ -14,8 +14,8 @@ import { socketPath } from "../../store/ipc/protocol.ts";
 import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import type { Injection, Occasion } from "./injection.ts";
-import { afterParting } from "./parting.ts";
+import { afterParting } from "./changed-remote.ts";
+import type { HookContext, Injection } from "./injection.ts";
 
 /** The worker looks at the spool twice a second by itself, so its answer is not worth a wait. */
 const WAKE_MS = 40;
@@ -23,7 +23,7 @@ const WAKE_MS = 40;
 const MAX_SPOOLED_WHILE_OFF = 500;
 
 /** The events that we act on, each with the module that chooses what it injects. */
-const EVENTS = new Map<string, (() => Promise<{ recall(occasion: Occasion): Promise<Injection> }>) | undefined>([
+const EVENTS = new Map<string, (() => Promise<{ recall(context: HookContext): Promise<Injection> }>) | undefined>([
   ["SessionStart", () => import("./brief.ts")],
   ["SubagentStart", () => import("./brief.ts")],
   ["UserPromptSubmit", () => import("./prompt.ts")],
@@ -45,16 +45,16 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   if (!EVENTS.has(event.name) || (event.name === "PreToolUse" && event.editing.length === 0)) return;
   const at = Date.now();
   await attempt(() => markContext(event, settings, at));
-  const occasion = settings.disable ? undefined : await attempt(() => look(event, settings));
-  const off = settings.disable || occasion === "paused";
+  const context = settings.disable ? undefined : await attempt(() => look(event, settings));
+  const off = settings.disable || context === "paused";
   const given: number[] = [];
   let hashes: (number | null)[] | undefined;
   let injected = "";
 
-  if (occasion && occasion !== "paused") {
-    const recalled = await attempt(() => recall(occasion));
-    hashes = await attempt(() => recalled?.hashes(occasion.store));
-    const notices = (await attempt(() => noticesFor(occasion))) ?? [];
+  if (context && context !== "paused") {
+    const recalled = await attempt(() => recall(context));
+    hashes = await attempt(() => recalled?.hashes(context.store));
+    const notices = (await attempt(() => noticesFor(context))) ?? [];
     injected = [recalled?.text(), ...notices].filter(Boolean).join("\n");
     inject(injected);
     given.push(...(recalled?.given ?? []));
@@ -81,7 +81,7 @@ function markContext({ name, source, conversation, window }: HookEvent, settings
   if (name === "Stop" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
 }
 
-function look(event: HookEvent, settings: Settings): Occasion | "paused" | undefined {
+function look(event: HookEvent, settings: Settings): HookContext | "paused" | undefined {
   const path = storePath(settings.home);
   // The store of a routed home is made by the worker that its first hook starts.
   if (!existsSync(path) && settings.home !== settings.mainHome && !wasDeleted(path)) return undefined;
@@ -100,16 +100,16 @@ function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Proje
   return isKnown || !checkout.git || name === "SessionStart" ? findProject(store, checkout) : undefined;
 }
 
-async function recall(occasion: Occasion): Promise<Injection | undefined> {
-  if (occasion.settings.mode === "restricted") return undefined;
+async function recall(context: HookContext): Promise<Injection | undefined> {
+  if (context.settings.mode === "restricted") return undefined;
   try {
-    return await (await EVENTS.get(occasion.event.name)?.())?.recall(await afterParting(occasion));
+    return await (await EVENTS.get(context.event.name)?.())?.recall(await afterParting(context));
   } catch (error) {
-    throw explainStoreError(error, occasion.store.path);
+    throw explainStoreError(error, context.store.path);
   }
 }
 
-async function noticesFor({ event, settings, marks }: Occasion): Promise<string[]> {
+async function noticesFor({ event, settings, marks }: HookContext): Promise<string[]> {
   if (event.name !== "UserPromptSubmit" || !(settings.gap_note_minutes || settings.context_warnings)) return [];
   return (await import("./notices.ts")).notices(event, settings, marks);
 }

@@ -13,7 +13,7 @@ const CLIENT_LIMIT_BYTES = 9000;
 const CLOSING_MS = 15;
 
 /** All that a hook knows when it chooses what to inject. */
-export interface Occasion {
+export interface HookContext {
   event: HookEvent;
   settings: Settings;
   store: Store;

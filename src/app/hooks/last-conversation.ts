@@ -3,7 +3,7 @@ import { ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { readSpooled, spooled } from "../../knowledge/sessions/spool.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { readHead } from "../../store/projects/checkout.ts";
-import type { Occasion } from "./injection.ts";
+import type { HookContext } from "./injection.ts";
 
 const CONSIDERED = 30;
 const SPOOLED_READ = 30;
@@ -16,7 +16,7 @@ export interface Past {
 }
 
 /** The project's other conversations that have a ledger: this worktree and branch first, and then the latest. */
-export function pastConversations({ store, settings, event, project, checkout }: Occasion): Past[] {
+export function pastConversations({ store, settings, event, project, checkout }: HookContext): Past[] {
   if (!project || !checkout) return [];
   // A client can start before the worker has heard that the last one ended. Read first, so that none slips between.
   const unheard = spooled(settings.home).slice(-SPOOLED_READ).map(readSpooled);
@@ -41,7 +41,7 @@ export function pastConversations({ store, settings, event, project, checkout }:
 }
 
 /** The payload does not say which conversation `/clear` left, and Codex reports its end only a minute later. */
-export function justCleared(past: Past[], { event, checkout }: Occasion): Past | undefined {
+export function justCleared(past: Past[], { event, checkout }: HookContext): Past | undefined {
   return past
     .filter(({ conversation }) => conversation.client === event.client && conversation.root === checkout?.root)
     .filter(({ conversation }) => conversation.is_open || Date.now() - conversation.seen_at < JUST_ENDED_MS)

@@ -1,14 +1,14 @@
 import { withoutFenced } from "../../base/fence.ts";
 import { stripPrivate } from "../../base/redact/private.ts";
 import { recallForPrompt } from "../../search/recall/prompt.ts";
-import { Injection, type Occasion, promptDeadline } from "./injection.ts";
+import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 
-export async function recall(occasion: Occasion): Promise<Injection> {
-  const { event, marks, settings } = occasion;
+export async function recall(context: HookContext): Promise<Injection> {
+  const { event, marks, settings } = context;
   const recalled = await recallForPrompt({
-    ...occasion,
+    ...context,
     prompt: stripPrivate(withoutFenced(event.prompt)),
-    except: [...marks.given, ...inherited(occasion)],
+    except: [...marks.given, ...inherited(context)],
     liveSession: { id: event.conversation, since: marks.compactedAt },
     deadline: promptDeadline(settings),
   });
@@ -18,7 +18,7 @@ export async function recall(occasion: Occasion): Promise<Injection> {
 }
 
 /** What is in this context though stored under another conversation: subagents' reports, and what forks share. */
-function inherited({ store, event, marks }: Occasion): number[] {
+function inherited({ store, event, marks }: HookContext): number[] {
   const sql = `SELECT seq FROM conversations CROSS JOIN entries ON session = conversations.id
                WHERE parent = ?1 AND created_at >= ?2
                UNION ALL

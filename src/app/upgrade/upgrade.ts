@@ -41,7 +41,8 @@ export async function installRelease(
 }
 
 async function fetchExecutable(address: string, progress: Progress): Promise<Uint8Array> {
-  const [name, member] = [archiveOf(TARGET), `${folderOf(TARGET)}/moorline`];
+  const name = archiveOf(TARGET);
+  const member = `${folderOf(TARGET)}/moorline`;
   const sums = (await download(address, SUMS_FILE, MAX_BYTES.text)).toString().split(/\r?\n/);
   const archive = await download(address, name, MAX_BYTES.archive, progress);
   if (!sums.includes(`${Bun.SHA256.hash(archive, "hex")}  ${name}`)) {

@@ -8,7 +8,7 @@ import { verifyCalls } from "../../knowledge/claims/worker-calls.ts";
 import { inheritPauses } from "../../knowledge/sessions/inherited-pauses.ts";
 import { hasUnreadTurns } from "../../knowledge/sessions/unread.ts";
 import { hasModel } from "../../models/embed/queue.ts";
-import { spoolTaker } from "../../operations/chores.ts";
+import { spoolTaker } from "../../operations/run-jobs.ts";
 import { recallCalls } from "../../search/recall/worker-calls.ts";
 import { openStore } from "../../store/db/store.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";

@@ -5,7 +5,7 @@ import { type Embedder, loadEmbedder } from "../../models/embed/embedder.ts";
 import { findModel, findReranker } from "../../models/embed/models.ts";
 import { hasModel, isModelChanging } from "../../models/embed/queue.ts";
 import { loadReranker, type Reranker } from "../../models/embed/reranker.ts";
-import { runNextChore } from "../../operations/chores.ts";
+import { runNextJob } from "../../operations/run-jobs.ts";
 import type { NearestReply, NearestRequest } from "../../search/rank/meaning.ts";
 import type { RerankRequest } from "../../search/rank/rerank.ts";
 import { isDiskFull } from "../../store/db/errors.ts";
@@ -21,7 +21,7 @@ const RELOAD_AFTER_MS = 3000;
 /** How long work rests after it met a full disk. Each try may parse a batch that it then cannot store. */
 const FULL_DISK_REST_MS = 2000;
 
-/** Answers queries and drains the queue. Embedding and chores take turns, so that neither starves the other. */
+/** Answers queries and drains the queue. Embedding and the other jobs take turns, so that neither starves the other. */
 export class Worker {
   readonly pace = new Pace();
   readonly #running = new Set<string>();
@@ -64,8 +64,8 @@ export class Worker {
     const { store, settings, pace } = this;
     this.#keepRunning("authored", () => this.#embedNext(PRIORITY.authored, pace.breathe));
     this.#keepRunning("background", async () => {
-      const didChore = await runNextChore({ store, settings, giveWay: pace.giveWay });
-      return didChore || this.#embedNext(PRIORITY.bulk, pace.giveWay);
+      const didJob = await runNextJob({ store, settings, giveWay: pace.giveWay });
+      return didJob || this.#embedNext(PRIORITY.bulk, pace.giveWay);
     });
   }
 

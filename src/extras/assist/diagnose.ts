@@ -29,7 +29,8 @@ export async function checkRoutes(settings: Settings, probe: boolean): Promise<F
   );
   for (const group of groups.values()) {
     const [{ role, route }] = group as [RoleRoute];
-    const [name, roles] = ["llm", group.map((each) => each.role).join(", ")];
+    const name = "llm";
+    const roles = group.map((each) => each.role).join(", ");
     try {
       connect(settings.home, route.provider);
       const outcome = probe ? `replied in ${await timeReply({ role, route }, settings)} ms` : "not tried; see --probe";

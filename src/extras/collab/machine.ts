@@ -8,8 +8,21 @@ export const MODES = ["review", "full"] as const;
 export type Mode = (typeof MODES)[number];
 
 export const TOPICS = [
-  ...["draft", "canonical", "review", "final", "tasks", "implemented", "review_fix", "review_local", "review_final"],
-  ...["failure", "resume", "assign", "capabilities", "end", "abandon"],
+  "draft",
+  "canonical",
+  "review",
+  "final",
+  "tasks",
+  "implemented",
+  "review_fix",
+  "review_local",
+  "review_final",
+  "failure",
+  "resume",
+  "assign",
+  "capabilities",
+  "end",
+  "abandon",
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 
@@ -127,8 +140,15 @@ export const TRANSITIONS: Transition[] = [
 
 export function initialState(mode: Mode, implementer: Role): State {
   return {
-    ...{ phase: mode === "full" ? "drafts" : "review_fix", previous: null, implementer, standIn: null },
-    ...{ drafted: [], planReviews: 0, failures: 0, lifetimeFailures: 0, lastCause: null },
+    phase: mode === "full" ? "drafts" : "review_fix",
+    previous: null,
+    implementer,
+    standIn: null,
+    drafted: [],
+    planReviews: 0,
+    failures: 0,
+    lifetimeFailures: 0,
+    lastCause: null,
   };
 }
 
@@ -178,14 +198,15 @@ function effectOf(state: State, { sender, topic, cause = "coding", implementer }
   if (topic === "resume") return { failures: 0 };
   if (topic !== "failure") return {};
   if (!isTooling(cause)) return { lastCause: cause };
-  const [failures, lifetimeFailures] = [state.failures + 1, state.lifetimeFailures + 1];
+  const failures = state.failures + 1;
+  const lifetimeFailures = state.lifetimeFailures + 1;
   return { lastCause: cause, failures, lifetimeFailures, standIn: turnOf(state).map(otherRole)[0] };
 }
 
-export type Outcome = "planned" | "completed" | "failed" | "abandoned";
+export type CollabEnding = "planned" | "completed" | "failed" | "abandoned";
 
 /** Null while the work goes on. */
-export function outcomeOf({ phase, previous }: State): Outcome | null {
+export function outcomeOf({ phase, previous }: State): CollabEnding | null {
   if (phase === "ended" && previous === "locked") return "planned";
   const last = phase === "ended" ? previous : phase;
   if (last === "complete") return "completed";

@@ -52,7 +52,8 @@ function accountOf(of: Collaboration): string {
   const { seats, state, branch, base, head } = of;
   const outcome = outcomeOf(state);
   const { plan_reviews, fix_commits, url } = tallyOf(of);
-  const [failure, reason] = [latest(of, "failure"), latest(of, "abandon")?.text];
+  const failure = latest(of, "failure");
+  const reason = latest(of, "abandon")?.text;
   const roles = `${seats.lead.name} leading and ${seats.reviewer.name} reviewing`;
   const details = [
     latest(of, "final") && `The plan is note ${shortId(of.plan_note)}, after ${count(plan_reviews, "review")}.`,

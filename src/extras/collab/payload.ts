@@ -111,7 +111,8 @@ function tasksPayload(of: Collaboration, fields: Fields, repository: Repository)
 }
 
 function commitPayload(of: Collaboration, topic: Topic, given: string, repository: Repository): Payload {
-  const [last, head] = [of.head ?? "", repository.requireTip(of.branch, given)];
+  const last = of.head ?? "";
+  const head = repository.requireTip(of.branch, given);
   const commits = repository.commitsBetween(last, head);
   if (commits === undefined) {
     throw new UserError(

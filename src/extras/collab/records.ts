@@ -124,7 +124,18 @@ export function insertCollaboration(store: Store, row: Omit<Row, "state">, state
   const { id, project, plan_note, mode, root, branch, base, head, created_at, updated_at, task } = row;
   store.run(
     "INSERT INTO collaborations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    ...[id, project, plan_note, mode, root, branch, base, head, JSON.stringify(state), created_at, updated_at, task],
+    id,
+    project,
+    plan_note,
+    mode,
+    root,
+    branch,
+    base,
+    head,
+    JSON.stringify(state),
+    created_at,
+    updated_at,
+    task,
   );
   const sql = "INSERT INTO collab_seats (collaboration, role, name) VALUES (?1, 'lead', ?2), (?1, 'reviewer', ?3)";
   store.run(sql, id, ...names);
@@ -139,11 +150,20 @@ export function appendMessage(
   const at = Date.now();
   store.run(
     "INSERT INTO collab_messages VALUES (?, ?, ?, ?, ?, ?)",
-    ...[id, messages.length + 1, sender, topic, at, JSON.stringify(payload)],
+    id,
+    messages.length + 1,
+    sender,
+    topic,
+    at,
+    JSON.stringify(payload),
   );
   store.run(
     "UPDATE collaborations SET state = ?, updated_at = ?, base = coalesce(?, base), head = coalesce(?, head) WHERE id = ?",
-    ...[JSON.stringify(state), at, payload.base ?? null, payload.head ?? null, id],
+    JSON.stringify(state),
+    at,
+    payload.base ?? null,
+    payload.head ?? null,
+    id,
   );
 }
 

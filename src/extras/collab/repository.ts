@@ -42,7 +42,8 @@ export class Repository {
   /** The whole id of the branch's last commit, if that is what `given` names. */
   requireTip(branch: string, given: string): string {
     if (!COMMIT_ID.test(given)) throw new UserError(`${quoted(given)} is not a commit id of 7 to 64 hex digits.`);
-    const [id, { tip }] = [this.resolve(given), this.branch(branch)];
+    const id = this.resolve(given);
+    const { tip } = this.branch(branch);
     if (id === tip) return id;
     throw new UserError(`${shortId(id)} is not the last commit of ${branch}, which is at ${shortId(tip)}.`);
   }

@@ -61,7 +61,8 @@ export function start({ store, settings, root }: Site, workspace: Workspace, ope
         ),
     );
     if (twin) return { collaboration: twin, created: false, redacted };
-    const [id, now] = [randomId(), Date.now()];
+    const id = randomId();
+    const now = Date.now();
     const row = { id, project, plan_note: randomId(), mode, ...place, created_at: now, updated_at: now, task };
     insertCollaboration(store, row, initialState(mode, implementer === lead ? "lead" : "reviewer"), [lead, reviewer]);
     updateSeat(store, id, "lead", { root });

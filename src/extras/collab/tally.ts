@@ -4,22 +4,25 @@ import type { Settings } from "../../base/settings.ts";
 import { isMetering } from "../../knowledge/sessions/metrics/call-log.ts";
 import type {
   CollaborationTally,
-  Outcome as TaskOutcome,
+  TaskOutcome,
   Phase as TaskPhase,
 } from "../../knowledge/sessions/metrics/report-types.ts";
 import type { Selection } from "../../knowledge/sessions/metrics/selection.ts";
 import { setOutcome, startSpan } from "../../knowledge/sessions/metrics/tasks.ts";
 import type { Store } from "../../store/db/store.ts";
-import { GROUPS, type Outcome, outcomeOf, type Phase, type Topic } from "./machine.ts";
+import { type CollabEnding, GROUPS, outcomeOf, type Phase, type Topic } from "./machine.ts";
 import { type Collaboration, idsIn, latest, load } from "./records.ts";
 
 const TASK_PHASES: Partial<Record<Phase, TaskPhase>> = {
   ...Object.fromEntries(GROUPS.planning.map((phase) => [phase, "planning"])),
-  ...{ implement: "impl", review_fix: "rework", review_local: "review", review_final: "review" },
+  implement: "impl",
+  review_fix: "rework",
+  review_local: "review",
+  review_final: "review",
 };
 
 /** A plan alone merged nothing, and stays out of the headline. */
-const TASK_OUTCOMES: Record<Outcome, TaskOutcome> = {
+const TASK_OUTCOMES: Record<CollabEnding, TaskOutcome> = {
   completed: "merged",
   failed: "failed",
   planned: "abandoned",
@@ -49,7 +52,11 @@ export function tallyOf(of: Collaboration): CollaborationTally & { url: string |
   const { id, mode, state, seats, messages } = of;
   const reviews = messages.filter(({ topic }) => CODE_REVIEWS.includes(topic));
   return {
-    ...{ task: taskOf(id), mode, phase: state.phase, plan_reviews: state.planReviews, code_reviews: reviews.length },
+    task: taskOf(id),
+    mode,
+    phase: state.phase,
+    plan_reviews: state.planReviews,
+    code_reviews: reviews.length,
     fix_commits: reviews.reduce((total, { commits = 0 }) => total + commits, 0),
     failures: messages.filter(({ topic }) => topic === "failure").length,
     handoffs: seats.lead.generation + seats.reviewer.generation,

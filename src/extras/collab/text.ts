@@ -32,7 +32,9 @@ export function parseTasks(text: string): Task[] {
   const tasks: Task[] = [];
   let lastInnerNumber = 0;
   for (const line of text.split("\n").filter((each) => each.trim())) {
-    const [item, bullet, task] = [numberedItem(line), BULLET.exec(line), tasks.at(-1)];
+    const item = numberedItem(line);
+    const bullet = BULLET.exec(line);
+    const task = tasks.at(-1);
     if (task && item?.isIndented && item.id === lastInnerNumber + 1) {
       lastInnerNumber = item.id;
       task.criteria.push(item.title);

@@ -2,7 +2,16 @@
 import { isoTime } from "../../base/time.ts";
 import type { CollaborationTally } from "../../knowledge/sessions/metrics/report-types.ts";
 import { expectedNext } from "./expected.ts";
-import { type Mode, type Outcome, outcomeOf, type Phase, ROLES, type Role, type Topic, turnOf } from "./machine.ts";
+import {
+  type CollabEnding,
+  type Mode,
+  outcomeOf,
+  type Phase,
+  ROLES,
+  type Role,
+  type Topic,
+  turnOf,
+} from "./machine.ts";
 import { planText } from "./payload.ts";
 import { type Collaboration, isSealed, latest, type Message, type Payload } from "./records.ts";
 import { nameOf } from "./seats.ts";
@@ -36,7 +45,7 @@ export interface CollaborationView {
   mode: Mode;
   phase: Phase;
   previous_phase: Phase | null;
-  outcome: Outcome | null;
+  outcome: CollabEnding | null;
   /** The names of those who may move. */
   turn: string[];
   next: string;
@@ -64,11 +73,25 @@ export function viewOf(of: Collaboration): CollaborationView {
     return { name, role, handoffs: generation, on_offer: token !== null, checkpoint, capabilities };
   });
   return {
-    ...{ id, task, mode, phase: state.phase, previous_phase: state.previous, outcome: outcomeOf(state) },
-    ...{ turn: turnOf(state).map((role) => seats[role].name), next: expectedNext(of) },
-    ...{ agents, implementer: seats[state.implementer].name, branch, worktree: root, base, head },
-    ...{ plan: locked ? { id: locked, note: of.plan_note } : null, tally, url },
-    ...{ created_at: isoTime(of.created_at), updated_at: isoTime(of.updated_at) },
+    id,
+    task,
+    mode,
+    phase: state.phase,
+    previous_phase: state.previous,
+    outcome: outcomeOf(state),
+    turn: turnOf(state).map((role) => seats[role].name),
+    next: expectedNext(of),
+    agents,
+    implementer: seats[state.implementer].name,
+    branch,
+    worktree: root,
+    base,
+    head,
+    plan: locked ? { id: locked, note: of.plan_note } : null,
+    tally,
+    url,
+    created_at: isoTime(of.created_at),
+    updated_at: isoTime(of.updated_at),
   };
 }
 

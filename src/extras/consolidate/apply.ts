@@ -34,9 +34,11 @@ export async function applyRun(run: Run, project: number, author: string, contex
       throw new UserError("That plan is outdated. Run `moorline consolidate` again.");
     // First, so that the links of the notes retired below are still there after an undo.
     const links = pruneLinks(store, noteShelves(store, project, true), 0, true);
-    const [applied, skipped]: [Touched[][], Open[]] = [[], []];
+    const applied: Touched[][] = [];
+    const skipped: Open[] = [];
     for (const step of steps) {
-      const [notes, own] = [notesOf(store, step), anchors.get(step)];
+      const notes = notesOf(store, step);
+      const own = anchors.get(step);
       if (notes && own) applied.push(applyStep(store, step, notes, own, author));
       else skipped.push({ ids: step.notes.map(({ id }) => id), reason: "one changed after the plan was made" });
     }
@@ -89,7 +91,8 @@ function applyStep(store: Store, step: Step, notes: [Entry, ...Entry[]], anchors
   }
   for (const other of others) supersede(store, other, kept, author);
   return [...notes, ...made].map((note, index) => ({
-    ...{ id: note.id, before: step.notes[index]?.revision ?? 0 },
+    id: note.id,
+    before: step.notes[index]?.revision ?? 0,
     after: revisionOf(store, note),
   }));
 }

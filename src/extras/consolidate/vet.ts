@@ -40,7 +40,8 @@ export function objectionTo(store: Store, suggestion: Suggestion, verdicts: Map<
   const lasting = kind === "supersede" ? notes.slice(0, 1) : notes;
   if (lasting.some(({ seq }) => hasFailed(verdicts.get(seq) ?? UNCHECKED))) return "one is stale or contradicted";
   if (kind === "supersede") return undefined;
-  const [before, after] = [detailsIn(notes.map(({ text }) => text)), detailsIn(texts)];
+  const before = detailsIn(notes.map(({ text }) => text));
+  const after = detailsIn(texts);
   return before.symmetricDifference(after).size > 0
     ? `the model's ${kind} lost or added a name or a number`
     : undefined;
@@ -64,7 +65,9 @@ function detailsIn(texts: string[]): Set<string> {
 export function stepOf(store: Store, { kind, notes, texts, reason }: Suggestion): Step {
   const seen = notes.map((note): Seen => ({ id: note.id, text: note.text, revision: revisionOf(store, note) }));
   return {
-    ...{ kind: kind as Step["kind"], notes: seen as Step["notes"], reason: clip(oneLine(reason), 200) },
+    kind: kind as Step["kind"],
+    notes: seen as Step["notes"],
+    reason: clip(oneLine(reason), 200),
     texts: kind === "supersede" ? [] : texts.map((text) => admit({ text }).fields.text),
   };
 }

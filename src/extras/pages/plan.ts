@@ -110,7 +110,8 @@ async function movesOf(
     const [target] = anchor?.claims.find(({ kind }) => kind === "file")?.targets ?? [];
     const moved = anchor && target?.path === page.source && (await follower(anchor, tree)(target));
     if (!moved) continue;
-    let [from, to] = [page.source, moved.path];
+    let from = page.source;
+    let to = moved.path;
     for (; from !== to && from !== "." && to !== "."; [from, to] = [posix.dirname(from), posix.dirname(to)]) {
       const each = unplaced.get(from);
       if (!each || !isFree(to) || moves.has(to)) continue;

@@ -37,7 +37,7 @@ export interface Writer extends Payer {
   onPage(done: number, path: string): void;
 }
 
-export interface Outcome {
+export interface PagesWritten {
   written: { id: string; path: string; invented: string[] }[];
   failed: { path: string; problem: string }[];
   /** How many are still queued. */
@@ -47,10 +47,10 @@ export interface Outcome {
 }
 
 /** Each page is on disk before the next is begun. */
-export async function writePages(plan: Plan, writer: Writer): Promise<Outcome> {
+export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritten> {
   for (const page of plan.gone) retirePage(writer.store, page);
   const words = wordsIn([...plan.sources].flat());
-  const outcome: Outcome = { written: [], failed: [], left: plan.tasks.length };
+  const outcome: PagesWritten = { written: [], failed: [], left: plan.tasks.length };
   const waiting = new Set(plan.tasks.map(({ path }) => path));
   let failuresInARow = 0;
   for (const [done, task] of plan.tasks.entries()) {
@@ -71,7 +71,7 @@ export async function writePages(plan: Plan, writer: Writer): Promise<Outcome> {
   return { ...outcome, left: waiting.size };
 }
 
-async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Writer): Promise<Outcome["written"]> {
+async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Writer): Promise<PagesWritten["written"]> {
   const { path, children, before, why } = task;
   const { store, checkout } = writer;
   // Taken before the source is read and the model asked, so that an edit meanwhile leaves the page stale.
@@ -138,8 +138,14 @@ function savePage(task: Task, text: string, anchor: Anchor, digest: number, writ
     if (before && before.key !== place.key) updateEntries(store, [{ before, after: { ...before, ...place } }]);
     if (before && before.state !== "active") editEntry(store, before, { ...RESTORE, author });
     const { entry } = saveNote(store, {
-      ...{ project: project.seq, kind: "page", text, author, ...place },
-      ...{ importance: before ? undefined : IMPORTANCE, branch: anchor.branch, git_commit: anchor.commit },
+      project: project.seq,
+      kind: "page",
+      text,
+      author,
+      ...place,
+      importance: before ? undefined : IMPORTANCE,
+      branch: anchor.branch,
+      git_commit: anchor.commit,
     });
     writeAnchor(store, entry, anchor);
     noteReading(store, entry, "page", digest);

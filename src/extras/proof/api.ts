@@ -9,13 +9,16 @@ export async function checkApi(
   expected: Expectation[],
   progress: (message: string) => void,
 ): Promise<Check[]> {
-  const [checks, cookies] = [[] as Check[], new Map<string, string>()];
+  const checks = [] as Check[];
+  const cookies = new Map<string, string>();
   for (const expectation of expected) {
     const { method, path, body, status = 200, name = `${method} ${path}` } = expectation;
     progress(`Asking ${method} ${path}`);
     const isJson = body !== undefined && typeof unquoted(body) !== "string";
     const answer = await app.ask(path, {
-      ...{ method, cookies, staysPut: status >= 300 && status < 400 },
+      method,
+      cookies,
+      staysPut: status >= 300 && status < 400,
       headers: { ...(isJson && { "content-type": "application/json" }), ...expectation.headers },
       body: typeof body === "string" ? body : JSON.stringify(body),
     });

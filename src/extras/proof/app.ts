@@ -81,7 +81,8 @@ export class App {
   }
 
   async #follow(first: URL, given: Call, signal: AbortSignal): Promise<Answer | string> {
-    let [url, call] = [first, given];
+    let url = first;
+    let call = given;
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
       if (!this.owns(url)) return `it redirects, but ${outsideFault(url.href)}`;
       const response = await this.#send(url, call, signal);

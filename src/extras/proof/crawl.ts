@@ -16,9 +16,11 @@ export async function crawl(app: App, plan: Crawl, progress: (message: string) =
   const found = new Map<string, string | undefined>(
     plan.start.map((path) => [new URL(path, app.origin).href, undefined]),
   );
-  const [until, cookies] = [performance.now() + CRAWL_SECONDS * 1000, new Map<string, string>()];
+  const until = performance.now() + CRAWL_SECONDS * 1000;
+  const cookies = new Map<string, string>();
   const broken: Check[] = [];
-  let [asked, sound] = [0, 0];
+  let asked = 0;
+  let sound = 0;
   for (const [address, referrer] of found) {
     if (asked >= plan.limit || performance.now() > until) break;
     const name = app.nameOf(address);

@@ -8,7 +8,8 @@ const LOAD_SECONDS = 10;
 
 /** Each of `concurrency` clients sends its next GET as soon as the last is answered. */
 export async function runLoad(app: App, { path, requests, concurrency, p95_ms }: Load): Promise<Check> {
-  const [times, errors] = [[] as number[], [] as string[]];
+  const times = [] as number[];
+  const errors = [] as string[];
   const began = performance.now();
   let sent = 0;
   const client = async (): Promise<void> => {

@@ -25,7 +25,8 @@ export function keepProof(store: Store, project: number, result: ProofResult, st
   const { branch, commit, contract } = result;
   const key = PROOF_KEY_PREFIX + (contract ?? "").slice(-200);
   const { fields } = admit({ text: summaryOf(result), key, tags: ["proof"], author: "proof" });
-  const [id, ran_at] = [randomId(), Date.now()];
+  const id = randomId();
+  const ran_at = Date.now();
   store.write(() => {
     const { entry } = saveNote(store, { ...fields, project, branch, git_commit: commit });
     // The paths in its text are the app's, not claims about files.

@@ -1,11 +1,11 @@
 import styles from "../../../assets/proof-report.css" with { type: "text" };
 import { REPORT_START } from "../../knowledge/claims/commands/tree-state.ts";
-import { bySection, type Check, type Outcome } from "./result.ts";
+import { bySection, type Check, type CheckResult } from "./result.ts";
 
 const text = Bun.escapeHTML;
 
 /** One file that loads nothing and runs nothing. */
-export function htmlReport(outcome: Outcome, facts: Record<string, string>, checks: Check[]): string {
+export function htmlReport(outcome: CheckResult, facts: Record<string, string>, checks: Check[]): string {
   const policy = `default-src 'none'; style-src 'sha256-${Bun.SHA256.hash(styles, "base64")}'`;
   return [
     REPORT_START,

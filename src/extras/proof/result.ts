@@ -4,12 +4,12 @@ export const SECTIONS = { crawl: "Crawl", api: "API", browser: "Browser", test: 
 export type Section = keyof typeof SECTIONS;
 
 const WORST_FIRST = ["failed", "untested", "passed"] as const;
-export type Outcome = (typeof WORST_FIRST)[number];
+export type CheckResult = (typeof WORST_FIRST)[number];
 
 export interface Check {
   section: Section;
   name: string;
-  outcome: Outcome;
+  outcome: CheckResult;
   /** What was seen, or why nothing could be. */
   details: string[];
   /** What a command printed. */
@@ -34,7 +34,7 @@ export function judged(section: Section, name: string, faults: string[], remark:
 }
 
 /** A run passes only if all of it was tested. */
-export function outcomeOf(checks: Check[]): Outcome {
+export function outcomeOf(checks: Check[]): CheckResult {
   return WORST_FIRST.find((outcome) => checks.some((check) => check.outcome === outcome)) ?? "untested";
 }
 

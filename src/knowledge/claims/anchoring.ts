@@ -50,7 +50,8 @@ async function carriedOver(
   wording: Wording,
   tree: WorkingTree,
 ): Promise<Claim[]> {
-  const [named, given] = [new Set(citationsOf(wording).map(nameOf)), new Set(wording.files)];
+  const named = new Set(citationsOf(wording).map(nameOf));
+  const given = new Set(wording.files);
   const isSame = (a: Claim, b: Claim): boolean => a.kind === b.kind && a.cited === b.cited;
   const lost = anchor.claims.filter(
     (old) => (old.kind === "file" ? given : named).has(old.cited) && !claims.some((claim) => isSame(claim, old)),

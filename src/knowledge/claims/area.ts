@@ -18,7 +18,8 @@ export async function claimArea(tree: Tree, area: string, covered: string[]): Pr
 }
 
 export async function addedTo(tree: Tree, { targets, known }: AreaClaim): Promise<string[]> {
-  const [files, before] = [await tree.files(), new Set(known)];
+  const files = await tree.files();
+  const before = new Set(known);
   const added = targets.flatMap(({ path }) =>
     filesUnder(files, path).filter((file) => !before.has(file) && !before.has(childOf(path, file)) && tree.has(file)),
   );

@@ -41,11 +41,14 @@ export async function changesUnder(
   );
   const changes: CodeChange[] = [];
   for (const { target, movedTo } of telling.slice(0, MOST.changes)) {
-    const [before, after] = [await stretchOf(target, then), await stretchOf(movedTo ?? target, now)];
+    const before = await stretchOf(target, then);
+    const after = await stretchOf(movedTo ?? target, now);
     const lines = before && after ? diffLines(before, after) : [];
     if (lines.length === 0) continue;
     changes.push({
-      ...{ path: target.path, symbol: target.symbol, moved_to: movedTo?.path },
+      path: target.path,
+      symbol: target.symbol,
+      moved_to: movedTo?.path,
       lines: lines.slice(0, MOST.lines).map((line) => line.slice(0, MOST.lineChars)),
       left_out: Math.max(lines.length - MOST.lines, 0),
     });

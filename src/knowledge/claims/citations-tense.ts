@@ -48,7 +48,8 @@ export function tenseAt(words: Word[], index: number): Tense {
   const earlier = words.slice(Math.max(0, index - LOOK_BACK), index);
   const later = words.slice(index + 1, index + 1 + LOOK_AHEAD);
   if (![...earlier, ...later].some(({ lower }) => ANY_CUE.test(lower))) return "present";
-  const [before, after] = [phrase(earlier), phrase(later)];
+  const before = phrase(earlier);
+  const after = phrase(later);
   return CUES.find((cue) => cue.before.test(before) || cue.after.test(after))?.tense ?? "present";
 }
 

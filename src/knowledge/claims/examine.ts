@@ -5,10 +5,10 @@ import { anchorFor } from "./anchoring.ts";
 import { type Anchor, anchorOf, type Claim, makesClaims, writeAnchor } from "./anchors.ts";
 import { foldersOfArea } from "./area.ts";
 import { heldHere, isAhead, otherBranch } from "./branches.ts";
-import { verdictOn } from "./glance.ts";
 import { judge } from "./judge.ts";
 import { absentPaths, judgeAbsent } from "./messages.ts";
 import { follower } from "./moves.ts";
+import { verdictOn } from "./quick-check.ts";
 import type { WorkingTree } from "./tree.ts";
 import { doubt, type Finding, hasFailed, type Verdict } from "./verdict.ts";
 import { keepVerdict, neighboursOf, type Reached, writeIfFree } from "./verdict-cache.ts";
@@ -18,7 +18,7 @@ export interface ExamineRequest {
   /** Whether what is learnt may be stored for later reads. */
   mayKeep: boolean;
   /** No further entry is begun after this long. */
-  patienceMs: number;
+  timeoutMs: number;
 }
 
 /** The full check, with the parser and git. Gives each entry's `seq` and verdict. */
@@ -27,7 +27,7 @@ export async function examineAll(
   tree: WorkingTree,
   request: ExamineRequest,
 ): Promise<[number, Verdict][]> {
-  const until = performance.now() + request.patienceMs;
+  const until = performance.now() + request.timeoutMs;
   const settled: [number, Verdict][] = [];
   for (const entry of request.entries) {
     if (performance.now() > until) break;
@@ -59,10 +59,10 @@ async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Pro
   const findings = await findingsOn(anchor, tree);
   const branch = findings.find(({ unmergedBranch }) => unmergedBranch)?.unmergedBranch;
   const verdict = verdictOn(entry, findings);
-  const grounds = await Promise.all(findings.map((finding) => groundsOf(finding.claim, finding, tree)));
+  const files = await Promise.all(findings.map((finding) => filesBehind(finding.claim, finding, tree)));
   return {
     verdict: branch && !hasFailed(verdict) ? unmerged(branch) : verdict,
-    restsOn: grounds.flat(),
+    restsOn: files.flat(),
     isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || claim.kind === "area"),
   };
 }
@@ -89,7 +89,7 @@ function unmerged(branch: string): Verdict {
   };
 }
 
-async function groundsOf(claim: Claim, { isMissing, movedTo }: Finding, tree: WorkingTree): Promise<string[]> {
+async function filesBehind(claim: Claim, { isMissing, movedTo }: Finding, tree: WorkingTree): Promise<string[]> {
   if (claim.kind === "area") return foldersOfArea(claim);
   const paths = [...claim.targets, ...(movedTo ? [movedTo] : [])].map(({ path }) => path);
   return isMissing ? [...paths, ...(await neighboursOf(tree, paths[0] ?? "."))] : paths;

@@ -37,7 +37,8 @@ let lastKnown: { state: string; paths: Promise<string[]> } | undefined;
 
 /** The files and folders of recent commits and of git's index. */
 function pathsEverKnown(tree: WorkingTree): Promise<string[]> {
-  const [{ checkout }, head] = [tree, tree.head().commit];
+  const { checkout } = tree;
+  const head = tree.head().commit;
   const index = statSync(`${checkout.git?.ownDir}/index`, { throwIfNoEntry: false });
   const state = [checkout.root, head, index?.ino, index?.mtimeMs].join();
   if (lastKnown?.state !== state) lastKnown = { state, paths: listKnown(checkout, head) };

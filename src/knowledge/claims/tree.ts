@@ -85,7 +85,8 @@ export class WorkingTree implements Tree {
   }
 
   async hashOf(path: string): Promise<number | undefined> {
-    const [key, stamp] = [`${this.checkout.root}/${path}`, this.stampOf(path)];
+    const key = `${this.checkout.root}/${path}`;
+    const stamp = this.stampOf(path);
     const known = knownHashes.get(key);
     if (known?.stamp === stamp) return known.hash;
     const bytes = await this.read(path);
@@ -129,7 +130,8 @@ async function listed(checkout: Checkout): Promise<string[]> {
 }
 
 function nearestFiles(root: string): string[] {
-  const [folders, files] = [[""], [] as string[]];
+  const folders = [""];
+  const files = [] as string[];
   for (const folder of folders) {
     if (folders.length + files.length > MOST_WALKED) break;
     try {

@@ -94,13 +94,13 @@ export async function neighboursOf(tree: WorkingTree, path: string): Promise<str
 /** A read never waits for a writer: what it cannot store now, it works out again next time. */
 export function writeIfFree(store: Store, change: () => void): void {
   if (!store.writable || store.db.inTransaction) return;
-  const patience = store.value<number>("PRAGMA busy_timeout");
+  const busyTimeout = store.value<number>("PRAGMA busy_timeout");
   store.db.run("PRAGMA busy_timeout = 0; PRAGMA synchronous = NORMAL");
   try {
     store.db.transaction(change).immediate();
   } catch (error) {
     if (!/^SQLITE_(?:BUSY|FULL|READONLY|IOERR)/.test(codeOf(error))) throw error;
   } finally {
-    store.db.run(`PRAGMA busy_timeout = ${patience}; PRAGMA synchronous = FULL`);
+    store.db.run(`PRAGMA busy_timeout = ${busyTimeout}; PRAGMA synchronous = FULL`);
   }
 }

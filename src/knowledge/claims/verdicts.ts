@@ -5,7 +5,7 @@ import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts"
 import { findProject } from "../../store/projects/identify.ts";
 import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
 import { restsOnEvidence } from "./command-marks.ts";
-import { type Glance, glance } from "./glance.ts";
+import { type QuickCheck, quickCheck } from "./quick-check.ts";
 import { WorkingTree } from "./tree.ts";
 import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
 import type { ExamineCall } from "./worker-calls.ts";
@@ -13,8 +13,8 @@ import type { ExamineCall } from "./worker-calls.ts";
 export type { CheckContext, Verdict } from "./verdict.ts";
 
 /** How long an ordinary read spends on parsing and git. */
-const PATIENCE_MS = 3000;
-const WORKER_WAIT_MS = PATIENCE_MS + 1000;
+const TIMEOUT_MS = 3000;
+const WORKER_WAIT_MS = TIMEOUT_MS + 1000;
 const OUT_OF_TIME: Verdict = { status: "unchecked", reason: "there was no time to check it" };
 
 /** A verdict for each entry, by `seq`, from its project's files as they are now. No fault in checking fails a read. */
@@ -28,10 +28,10 @@ export async function verdictsFor(entries: Entry[], context: CheckContext): Prom
     const tree = trees.getOrInsert(project, new WorkingTree(checkout));
     const open: Entry[] = [];
     for (const entry of own) {
-      const { verdict, isProvisional }: Glance =
+      const { verdict, isProvisional }: QuickCheck =
         performance.now() > deadline
           ? { verdict: OUT_OF_TIME }
-          : await glance(store, entry, tree, thorough).catch((error: unknown) => ({ verdict: doubt(error) }));
+          : await quickCheck(store, entry, tree, thorough).catch((error: unknown) => ({ verdict: doubt(error) }));
       verdicts.set(entry.seq, verdict);
       if (isProvisional) open.push(entry);
     }
@@ -64,7 +64,7 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
  */
 async function settle(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
   const { store, settings, deadline, thorough } = context;
-  const request = { entries, mayKeep: settings.mode === "trusted", patienceMs: thorough ? Infinity : PATIENCE_MS };
+  const request = { entries, mayKeep: settings.mode === "trusted", timeoutMs: thorough ? Infinity : TIMEOUT_MS };
   if (!thorough) {
     const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
     const call: ExamineCall = { ...request, checkout: tree.checkout };

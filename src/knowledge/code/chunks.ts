@@ -111,7 +111,8 @@ function splitAtLines({ from, to, titles }: Span, lines: Lines): Span[] {
 }
 
 function trimmed({ from, to, titles }: Span, lines: Lines): Span {
-  let [first, last] = [from, to];
+  let first = from;
+  let last = to;
   while (first < last && lines.isBlank(first)) first++;
   while (first < last && lines.isBlank(last - 1)) last--;
   return { from: first, to: last, titles };

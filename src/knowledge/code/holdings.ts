@@ -9,7 +9,7 @@ export const CODE_HOLDINGS: Holdings = {
     moveRows(store, move, "code_trees", "root");
     // A project's trees share their chunks, so one that leaves is indexed again, which drops what it had.
     for (const root of leavingRoots(store, move, "code_trees")) {
-      if (existsSync(root)) enqueue(store, INDEX_JOB, root, PRIORITY.chore);
+      if (existsSync(root)) enqueue(store, INDEX_JOB, root, PRIORITY.withoutEmbedding);
     }
   },
 };

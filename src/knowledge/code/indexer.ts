@@ -76,7 +76,8 @@ async function readInBatches(
   await using parsers = new Parsers(Math.min(availableParallelism(), MOST_PARSERS));
   const batches = batchesOf(mainCodeFirst(touched)).map((batch) => readBatch(store, tree, batch, parsers));
   const ahead: Promise<Reading[]>[] = [];
-  let [done, changed] = [0, 0];
+  let done = 0;
+  let changed = 0;
   for (;;) {
     while (ahead.length < parsers.most * BATCHES_AHEAD_PER_PARSER) {
       const { value: next } = batches.next();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Change, readText } from "../../agents/files.ts";
 import type { Finding } from "../../base/finding.ts";
 import { allHomes, type Homes } from "../../base/settings.ts";
-import { columnOfStore } from "../../store/db/glimpse.ts";
+import { columnOfStore } from "../../store/db/read-only-query.ts";
 import { nearestCheckout } from "../../store/projects/homes.ts";
 import { hookRemovals, hooksFolder, hookUpgrades } from "./git-hooks.ts";
 import { INDEX_JOB } from "./queue.ts";

@@ -22,7 +22,7 @@ export function queueIndex(
   const checkout = locateCheckout(folder);
   if (automatic && !mayIndexUnasked(store, settings, checkout)) return false;
   refuseHome(checkout);
-  store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.chore));
+  store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.withoutEmbedding));
   return true;
 }
 

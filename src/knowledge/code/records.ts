@@ -63,7 +63,10 @@ function versionFor(store: Store, tree: Tree, path: string, { hash, digest }: Co
   if (shared !== undefined || !digest) return shared;
   const { seq: version } = store.run(
     "INSERT INTO code_versions (hash, lines, has_errors, imports) VALUES (?, ?, ?, ?)",
-    ...[hash, digest.lines, digest.hasErrors, JSON.stringify(digest.imports)],
+    hash,
+    digest.lines,
+    digest.hasErrors,
+    JSON.stringify(digest.imports),
   );
   digest.symbols.forEach(({ name, qualifiedName, kind, startLine, endLine, signature }, position) => {
     const values = [version, position, name, qualifiedName, kind, startLine, endLine, signature];

@@ -64,7 +64,12 @@ export function recordRelations(store: Store, { note, links, conflicts }: Relati
        WHERE (SELECT hash FROM entries WHERE seq = ?1) = ?2 AND (SELECT hash FROM entries WHERE seq = ?3) = ?4
          AND NOT EXISTS (SELECT 1 FROM links WHERE source = ?1 AND target = ?3)
          AND NOT EXISTS (SELECT 1 FROM links WHERE source = ?3 AND target = ?1)`,
-      ...[note.seq, note.hash, other.seq, other.hash, weight, signals],
+      note.seq,
+      note.hash,
+      other.seq,
+      other.hash,
+      weight,
+      signals,
     );
   }
   for (const conflict of conflicts) recordSuspicion(store, conflict);

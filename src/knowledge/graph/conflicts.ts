@@ -63,12 +63,17 @@ export function recordSuspicion(store: Store, { kind, older, newer }: Conflict):
   store.run(
     `INSERT OR REPLACE INTO suspected_conflicts SELECT min(?1, ?3), max(?1, ?3), ?5
      WHERE (SELECT count(*) FROM entries WHERE (seq = ?1 AND hash = ?2) OR (seq = ?3 AND hash = ?4)) = 2`,
-    ...[older.seq, older.hash, newer.seq, newer.hash, kind],
+    older.seq,
+    older.hash,
+    newer.seq,
+    newer.hash,
+    kind,
   );
 }
 
 function conflictOf(store: Store, { first, second, kind }: Pair): Conflict[] {
-  const [one, other] = [entryBySeq(store, first), entryBySeq(store, second)];
+  const one = entryBySeq(store, first);
+  const other = entryBySeq(store, second);
   if (!one || !other) return [];
   const { older, newer } = byAge(one, other);
   const isOverruled = isForeign(store, newer) && !isForeign(store, older);

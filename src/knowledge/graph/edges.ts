@@ -35,7 +35,10 @@ export function edgesAt(store: Store, seq: number, limit: number, { types, retir
     `SELECT edge.* FROM (${EDGES}) AS edge CROSS JOIN entries ON entries.seq = edge.source + edge.target - ?1
      WHERE (?2 OR state = 'active') AND (?3 IS NULL OR type IN (SELECT value FROM json_each(?3)))
      ORDER BY signals IS NOT NULL, weight DESC, entries.id, type LIMIT ?4`,
-    ...[seq, retired, types?.length ? JSON.stringify(types) : null, limit],
+    seq,
+    retired,
+    types?.length ? JSON.stringify(types) : null,
+    limit,
   );
   return rows.map(({ signals, ...edge }) => ({
     ...edge,

@@ -31,8 +31,12 @@ export function queryFacts(store: Store, query: FactQuery): { facts: Fact[]; tot
     const rows = `facts WHERE ${IN_SCOPE} AND (${named("subject")} OR ${named("object")})
       AND predicate = ifnull(?5, predicate) AND (?6 IS NULL OR ifnull(valid_from, ?6) <= ?6 AND ifnull(valid_to, 9e15) > ?6)`;
     const values = [
-      ...[projects ? JSON.stringify(projects) : null, name === undefined ? null : joinedWords(name), key],
-      ...[type || null, predicate ? predicateKey(predicate) : null, at ?? null],
+      projects ? JSON.stringify(projects) : null,
+      name === undefined ? null : joinedWords(name),
+      key,
+      type || null,
+      predicate ? predicateKey(predicate) : null,
+      at ?? null,
     ];
     const page = `SELECT ${FACT_COLUMNS} FROM ${rows} ORDER BY valid_from DESC, id LIMIT ${MAX_FACTS} OFFSET ?7`;
     const stored = store.all<Fact>(page, ...values, offset);

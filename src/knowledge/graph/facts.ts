@@ -89,7 +89,10 @@ function admitted(draft: FactDraft): { given: Fact; redacted: string[] } {
   const created_at = draft.created_at ?? Date.now();
   const { valid_to = null, valid_from = valid_to === null ? created_at : null } = draft;
   const given: Fact = {
-    ...{ seq: 0, id: draft.id ?? randomId(), project: draft.project, entry: draft.entry ?? null },
+    seq: 0,
+    id: draft.id ?? randomId(),
+    project: draft.project,
+    entry: draft.entry ?? null,
     subject: clean("subject", draft.subject),
     predicate: predicateKey(clean("predicate", draft.predicate)),
     object: clean("object", draft.object, MAX_OBJECT_CHARS),
@@ -97,7 +100,10 @@ function admitted(draft: FactDraft): { given: Fact; redacted: string[] } {
     object_type: optional("object's type", draft.object_type),
     author: optional("author", draft.author),
     confidence: Math.min(Math.max(draft.confidence ?? 1, 0), 1),
-    ...{ valid_from, valid_to, created_at, updated_at: draft.updated_at ?? created_at },
+    valid_from,
+    valid_to,
+    created_at,
+    updated_at: draft.updated_at ?? created_at,
   };
   // In "db, password, hunter2" only the predicate shows that the object is a secret.
   const label = `${given.predicate.replace(/_is$/, "")}: `;
@@ -146,9 +152,25 @@ function writeFact(store: Store, fact: Fact): Fact {
   const { id, project, subject, predicate, object, confidence, valid_from, valid_to, entry, author } = fact;
   const { seq } = store.run(
     `INSERT OR REPLACE INTO facts VALUES (${Array(19).fill("?").join(", ")})`,
-    ...[fact.seq || null, id, project, subject, fact.subject_type, nameKey(subject), joinedWords(subject), predicate],
-    ...[object, fact.object_type, nameKey(object), joinedWords(object), confidence, valid_from, valid_to, entry],
-    ...[author, fact.created_at, fact.updated_at],
+    fact.seq || null,
+    id,
+    project,
+    subject,
+    fact.subject_type,
+    nameKey(subject),
+    joinedWords(subject),
+    predicate,
+    object,
+    fact.object_type,
+    nameKey(object),
+    joinedWords(object),
+    confidence,
+    valid_from,
+    valid_to,
+    entry,
+    author,
+    fact.created_at,
+    fact.updated_at,
   );
   return { ...fact, seq };
 }

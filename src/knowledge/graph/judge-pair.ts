@@ -48,7 +48,8 @@ function replaces(pair: Comparison): boolean {
 function changesValue({ older, newer, shared, gone, come, closeness }: Comparison): boolean {
   const opposedIn = (others: Word[]) => (word: Word) =>
     others.some((other) => (word.isAmount && other.isAmount) || rivalsOf(word.term).includes(other.term));
-  const [was, is] = [gone.filter(opposedIn(come)), come.filter(opposedIn(gone))];
+  const was = gone.filter(opposedIn(come));
+  const is = come.filter(opposedIn(gone));
   const [value] = was;
   if (!value || was.length < gone.length || is.some(({ isDenied }) => isDenied !== value.isDenied)) return false;
   if (value.isAmount && (shared.length === 0 || isLabel(value, older))) return false;
@@ -105,7 +106,8 @@ function abandons({ older, newer, shared, gone, closeness }: Comparison): boolea
 /** "The config file is settings.ini", then "The config file is settings.toml". */
 function reassigns({ older, newer }: Comparison): boolean {
   const length = older.words.findIndex(({ term }, position) => newer.words[position]?.term !== term);
-  const [was, is] = [older.words.slice(length), newer.words.slice(length)];
+  const was = older.words.slice(length);
+  const is = newer.words.slice(length);
   const isOneName = (tail: Word[]): boolean =>
     tail.length <= 4 && tail.at(-1)?.isName === true && tail.slice(1).every(({ after }) => after === "");
   if (length < 2 || !isOneName(was) || !isOneName(is) || was.at(-1)?.term === is.at(-1)?.term) return false;

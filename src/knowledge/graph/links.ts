@@ -47,7 +47,11 @@ export function addLink(store: Store, draft: LinkDraft): { link: Link; changed: 
     const known = findLink(store, draft);
     const created_at = draft.created_at ?? draft.updated_at ?? Date.now();
     const given: Link = {
-      ...{ source: source.seq, target: target.seq, type: draft.type, author, created_at },
+      source: source.seq,
+      target: target.seq,
+      type: draft.type,
+      author,
+      created_at,
       id: draft.id ?? known?.id ?? randomId(),
       weight: Math.min(Math.max(draft.weight ?? known?.weight ?? 1, 0.01), 1),
       removed: draft.removed ?? false,
@@ -62,7 +66,16 @@ export function addLink(store: Store, draft: LinkDraft): { link: Link; changed: 
     const { type, id, weight, removed, reason, updated_at } = link;
     store.run(
       "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[source.seq, target.seq, type, id, weight, removed, reason, link.author, link.created_at, updated_at],
+      source.seq,
+      target.seq,
+      type,
+      id,
+      weight,
+      removed,
+      reason,
+      link.author,
+      link.created_at,
+      updated_at,
     );
     return { link, changed: !Bun.deepEquals(link, known) };
   });

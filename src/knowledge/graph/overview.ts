@@ -67,7 +67,10 @@ function seedsOf(store: Store, { shelves, types, origin, minWeight, limit }: Ove
       `WITH wanted (types, weight) AS (VALUES (?2, ?3))
        SELECT seq FROM entries, wanted WHERE shelf IN (SELECT value FROM json_each(?1)) AND ${condition}
        ORDER BY created_at DESC, seq DESC LIMIT ?4`,
-      ...[JSON.stringify(shelves), types?.length ? JSON.stringify(types) : null, minWeight, limit + 1],
+      JSON.stringify(shelves),
+      types?.length ? JSON.stringify(types) : null,
+      minWeight,
+      limit + 1,
     );
   const manual = `EXISTS (SELECT 1 FROM links WHERE (links.source = seq OR links.target = seq) AND NOT removed
     AND links.weight >= wanted.weight AND (types IS NULL OR type IN (SELECT value FROM json_each(types))))`;

@@ -66,8 +66,13 @@ function readWithLead(text: string): Statement {
 
 function read(text: string): Statement {
   const statement: Statement = {
-    ...{ words: [], terms: new Set(), abandoned: new Set() },
-    ...{ tellsOfChange: false, tellsOfAddition: false, tellsOfEvent: /^\w{3,}ed /.test(text), isClaim: false },
+    words: [],
+    terms: new Set(),
+    abandoned: new Set(),
+    tellsOfChange: false,
+    tellsOfAddition: false,
+    tellsOfEvent: /^\w{3,}ed /.test(text),
+    isClaim: false,
   };
   for (const clause of text.split(/[.,;:!?](?:\s|$)|[\n。，；]/)) readClause(clause, statement);
   for (const { term } of statement.words) statement.terms.add(term);
@@ -76,7 +81,10 @@ function read(text: string): Statement {
 }
 
 function readClause(clause: string, statement: Statement): void {
-  let [after, isDenied, isAbandoned, hasMoved] = ["", false, false, false];
+  let after = "";
+  let isDenied = false;
+  let isAbandoned = false;
+  let hasMoved = false;
   for (const [position, token] of tokensOf(clause).entries()) {
     const word = token.toLowerCase().replace("’", "'");
     if (NEGATIONS.has(word)) isDenied = true;

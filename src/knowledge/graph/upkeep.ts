@@ -42,7 +42,9 @@ export function healthOf(store: Store, shelves: number[]): Health {
   const dangling = `SELECT source, target, type, weight, reason FROM ${MANUAL} AND type != 'supersedes' AND ${IS_DANGLING}`;
   const hubs = degrees.filter(({ links }) => links >= HUB_LINKS);
   return {
-    ...{ notes: degrees.length, manual: count(MANUAL), automatic: count(AUTOMATIC) },
+    notes: degrees.length,
+    manual: count(MANUAL),
+    automatic: count(AUTOMATIC),
     orphans: degrees.filter(({ links }) => links === 0).map(({ seq }) => seq),
     dangling: { automatic: count(`${AUTOMATIC} AND ${IS_DANGLING}`), manual: store.all(dangling, scope) },
     hubs: hubs.sort((a, b) => b.links - a.links).slice(0, SAMPLE),
@@ -69,7 +71,9 @@ export function dropAutomaticLinks(store: Store, shelves: number[]): void {
 export function queueRelinking(store: Store, shelves: number[]): void {
   store.run(
     `INSERT OR IGNORE INTO jobs (kind, target, priority) SELECT ?2, seq, ?3 FROM (${STANDING}) ORDER BY seq`,
-    ...[JSON.stringify(shelves), EMBED_JOB, PRIORITY.bulk],
+    JSON.stringify(shelves),
+    EMBED_JOB,
+    PRIORITY.bulk,
   );
 }
 

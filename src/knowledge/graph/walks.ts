@@ -53,7 +53,8 @@ export function findPath(
     for (const [seq, path] of frontier) {
       if (++visits > MAX_VISITS) return { path: best.get(to), gaveUp: true };
       for (const edge of edgesAt(store, seq, MAX_EDGES_PER_VISIT, filter)) {
-        const [other, strength] = [otherEnd(edge, seq), path.strength * edge.weight];
+        const other = otherEnd(edge, seq);
+        const strength = path.strength * edge.weight;
         if (!strongest && best.has(other) && !improved.has(other)) continue;
         if (strength <= Math.max(best.get(other)?.strength ?? 0, best.get(to)?.strength ?? 0)) continue;
         const longer = { edges: [...path.edges, edge], strength };

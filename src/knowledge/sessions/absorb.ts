@@ -31,7 +31,7 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
     const backfill = readSpooledBackfill(path);
     try {
       if (backfill) {
-        store.write(() => enqueue(store, BACKFILL_JOB, JSON.stringify(backfill), PRIORITY.chore));
+        store.write(() => enqueue(store, BACKFILL_JOB, JSON.stringify(backfill), PRIORITY.withoutEmbedding));
       } else if (record?.off) {
         store.write(() => existsSync(path) && absorbOff(store, record));
         if (record.reading) countPaused(store, settings, record);

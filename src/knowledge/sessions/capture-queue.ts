@@ -10,7 +10,7 @@ export const BACKFILL_JOB = "backfill";
 const WAITING = `FROM jobs WHERE kind = '${CAPTURE_JOB}' AND attempts < ${MAX_ATTEMPTS}`;
 
 export function queueCapture(store: Store, conversation: string): void {
-  enqueue(store, CAPTURE_JOB, conversation, PRIORITY.chore);
+  enqueue(store, CAPTURE_JOB, conversation, PRIORITY.withoutEmbedding);
 }
 
 export function isCaptureQueued(store: Store, conversation: string): boolean {

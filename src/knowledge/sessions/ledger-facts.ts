@@ -85,7 +85,9 @@ export function hasFacts(facts: LedgerFacts): boolean {
 }
 
 export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFacts): string {
-  const [[goal], [asked], [said]] = [facts.goal, facts.asked, facts.said];
+  const [goal] = facts.goal;
+  const [asked] = facts.asked;
+  const [said] = facts.said;
   const lists = LISTS.map(({ name, label, shown, separator }) => {
     const { length } = facts[name];
     const items = facts[name].slice(-shown).map(({ text, remark }) => (remark ? `${text} (${remark})` : text));

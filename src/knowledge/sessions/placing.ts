@@ -30,7 +30,7 @@ export function ensurePlace(store: Store, cwd: string): Placed {
     : (rememberedProject(store, cwd) ?? store.write(() => createProject(store, name)).seq);
   // Someone who only uses hooks runs no command that would notice a new remote.
   if (checkout && lookAtPlaces(store, project).some(needsSaving)) {
-    store.writeDerived(() => enqueue(store, REGROUP_JOB, checkout.root, PRIORITY.chore));
+    store.writeDerived(() => enqueue(store, REGROUP_JOB, checkout.root, PRIORITY.withoutEmbedding));
   }
   return { project, root: rootOf(cwd, checkout) };
 }

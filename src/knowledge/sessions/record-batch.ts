@@ -52,7 +52,12 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   store.run(
     `UPDATE conversations SET branch = ?, origin = coalesce(origin, ?), bytes = bytes + ?, last_at = max(last_at, ?),
      first_at = coalesce(first_at, ?) WHERE id = ?`,
-    ...[conversation.branch, origin, bytes, last, last > 0 ? first : null, id],
+    conversation.branch,
+    origin,
+    bytes,
+    last,
+    last > 0 ? first : null,
+    id,
   );
   if (last > 0 && hasFacts(facts)) {
     store.run("UPDATE conversations SET ledger = ? WHERE id = ?", JSON.stringify(facts), top);

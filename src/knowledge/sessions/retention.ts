@@ -1,6 +1,6 @@
 import type { Settings } from "../../base/settings.ts";
 import { DAY_MS } from "../../base/time.ts";
-import { type ChoreContext, enqueue, PRIORITY } from "../../store/db/jobs.ts";
+import { enqueue, type JobContext, PRIORITY } from "../../store/db/jobs.ts";
 import { readMeta, writeMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
@@ -19,7 +19,7 @@ export function queueRetentionIfDue(store: Store, { mode, retention_days, retent
   if (!store.value("SELECT 1 FROM conversations WHERE bytes > 0 LIMIT 1")) return;
   store.writeDerived(() => {
     writeMeta(store, RETENTION_JOB, stamp);
-    enqueue(store, RETENTION_JOB, "", PRIORITY.chore);
+    enqueue(store, RETENTION_JOB, "", PRIORITY.withoutEmbedding);
   });
 }
 
@@ -32,7 +32,7 @@ export function retentionCutoff({ retention_days }: Settings): number {
  * Drops the messages and the archive of whole conversations, the longest idle first. Ledgers stay, and so does any
  * message that was pinned or edited. Notes and imported chats are no conversation's, and are never touched.
  */
-export async function applyRetention({ store, settings, giveWay }: ChoreContext): Promise<void> {
+export async function applyRetention({ store, settings, giveWay }: JobContext): Promise<void> {
   pruneMarks(settings.home);
   // The latest conversation is spared by the cap, even if it exceeds that alone.
   const sql = `SELECT id FROM (

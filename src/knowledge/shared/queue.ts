@@ -10,5 +10,5 @@ export const SHARED_NOTES_JOB = "shared-notes";
 export function queueSharedNotes(store: Store, root: string): void {
   const isSharing =
     existsSync(join(root, SHARED_FOLDER)) || store.value("SELECT 1 FROM shared_files WHERE root = ?", root);
-  if (isSharing) enqueue(store, SHARED_NOTES_JOB, root, PRIORITY.chore);
+  if (isSharing) enqueue(store, SHARED_NOTES_JOB, root, PRIORITY.withoutEmbedding);
 }

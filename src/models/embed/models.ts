@@ -49,8 +49,15 @@ export const MODELS = table as readonly Model[];
 
 /** Its scale of similarity is measured on first use. */
 const FROM_PROVIDER: Omit<Model, "name" | "dimensions"> = {
-  ...{ repo: "", revision: "", files: [], pooling: "mean", queryPrefix: "", passagePrefix: "", maxTokens: 0 },
-  ...{ multilingual: true, similarity: { unrelated: 0, related: 1 } },
+  repo: "",
+  revision: "",
+  files: [],
+  pooling: "mean",
+  queryPrefix: "",
+  passagePrefix: "",
+  maxTokens: 0,
+  multilingual: true,
+  similarity: { unrelated: 0, related: 1 },
 };
 
 /** Raise this when a change to passages or to their packing makes stored vectors unusable. */

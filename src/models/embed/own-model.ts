@@ -26,7 +26,10 @@ export function describeOwnModel(folder: string): Model {
   const files = [weights, "tokenizer.json"].map((path) => ({ path, stat: statSync(join(folder, path)) }));
   const { prompts = {} } = config("config_sentence_transformers.json");
   return {
-    ...{ name: folder, repo: "", revision: "", dimensions },
+    name: folder,
+    repo: "",
+    revision: "",
+    dimensions,
     files: files.map(({ path, stat }) => ({ path, sha256: "", bytes: stat.size })),
     stamp: files.map(({ stat }) => `${stat.size}:${stat.mtimeMs}`).join(),
     pooling: config("1_Pooling/config.json").pooling_mode_cls_token ? "cls" : "mean",

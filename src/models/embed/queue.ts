@@ -32,8 +32,8 @@ export async function waitForJobs(store: Store, settings: Settings, onProgress: 
   let last = { left: 0, at: Date.now() };
   for (;;) {
     const change = Number(isModelChanging(store, settings));
-    const { total, chores } = pendingJobs(store);
-    const left = hasModel(settings) ? total + change : chores;
+    const { total, withoutEmbedding } = pendingJobs(store);
+    const left = hasModel(settings) ? total + change : withoutEmbedding;
     if (left === 0) return;
     onProgress(left);
     const { problem } = await askWorker<WorkerStatus>(settings, "wake", {}, WORKER_WAIT_MS);

@@ -75,7 +75,9 @@ export class ScanKernel {
   setQuery(query: Float32Array): void {
     const scale = inverseLength(query);
     const perWeight = Math.sqrt(query.length) / WEIGHT_STEP;
-    const [negative, low, high] = [new Int8Array(this.width), new Int8Array(this.width), new Int8Array(this.width)];
+    const negative = new Int8Array(this.width);
+    const low = new Int8Array(this.width);
+    const high = new Int8Array(this.width);
     query.forEach((value, i) => {
       this.query[i] = Math.round(value * scale * QUERY_UNIT);
       const weight = Math.min(MAX_WEIGHT, Math.round(Math.abs(value * scale) * perWeight));

@@ -40,7 +40,8 @@ export function recapOf(evidence: string, focus: string | undefined, payer: Paye
 
 /** An id that the model was not given is struck from the text, so that it cannot pass for a source. */
 export function checkCitations(reply: string, given: string[]): Cited {
-  const [cited, invented] = [new Set<string>(), new Set<string>()];
+  const cited = new Set<string>();
+  const invented = new Set<string>();
   const fullId = (written: string): string | undefined => given.find((each) => each.startsWith(written));
   const checked = (written: string): string => {
     const id = fullId(written);

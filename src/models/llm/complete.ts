@@ -24,7 +24,8 @@ export async function complete(role: Role, given: Prompt, payer: Payer): Promise
   const { settings } = payer;
   if (settings.mode === "restricted") throw new ModelFailure("No language model is asked in restricted mode.");
   const route = requireRoute(role, settings);
-  const [system, prompt] = [`${given.system}\n${DATA_RULE}`, redactSecrets(given.prompt).text];
+  const system = `${given.system}\n${DATA_RULE}`;
+  const prompt = redactSecrets(given.prompt).text;
   const request = { system, prompt, model: route.model, effort: route.effort, maxTokens: settings.llm_reply_tokens };
   const seconds = Math.min(given.seconds ?? Infinity, settings.llm_timeout_seconds);
   const reply = await paidCall(

@@ -15,7 +15,13 @@ import { openAiChat, openAiResponses } from "./providers/openai.ts";
 import { program } from "./providers/program.ts";
 
 export const PROVIDERS = {
-  ...{ claude, codex, anthropic, openai: openAiResponses, "openai-chat": openAiChat, ollama, command: program },
+  claude,
+  codex,
+  anthropic,
+  openai: openAiResponses,
+  "openai-chat": openAiChat,
+  ollama,
+  command: program,
 } satisfies Record<string, Provider>;
 
 export type ProviderType = keyof typeof PROVIDERS;

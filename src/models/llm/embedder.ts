@@ -44,7 +44,8 @@ export async function providerEmbedder(model: Model, payer: Payer): Promise<Embe
     }
   };
   const embedder: Embedder = {
-    ...{ model, runtime: "provider" },
+    model,
+    runtime: "provider",
     embedQuery: (text) => embed(text.slice(0, WINDOW.chars)),
     embedPassage: ({ text = "" }) => embed(text),
     *passages(text) {

@@ -38,7 +38,8 @@ export function spentToday(store: Store): number {
  */
 export function reserve({ store, settings }: Payer, tokens: number): (actual: number) => void {
   const day = store.writeDerived(() => {
-    const [spent, cap] = [spentToday(store), settings.llm_daily_tokens];
+    const spent = spentToday(store);
+    const cap = settings.llm_daily_tokens;
     if (spent + tokens > cap) {
       throw new ModelFailure(
         `this would pass the daily cap of ${count(cap, "token")}, with ${count(spent, "token")} spent. ` +
@@ -72,8 +73,17 @@ export function recordUsage(
       store.run(
         `INSERT INTO responses VALUES (?, ?, ?, NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, 0, NULL)
          ON CONFLICT DO UPDATE SET input = input + excluded.input`,
-        ...[id, at, project?.seq ?? GLOBAL, task, phase, `moorline ${role}`, labelOf(model)],
-        ...[usage.input, usage.output, usage.cacheRead ?? 0, usage.cacheWrite ?? 0],
+        id,
+        at,
+        project?.seq ?? GLOBAL,
+        task,
+        phase,
+        `moorline ${role}`,
+        labelOf(model),
+        usage.input,
+        usage.output,
+        usage.cacheRead ?? 0,
+        usage.cacheWrite ?? 0,
       ),
     );
   });

@@ -1,7 +1,7 @@
 import { shortId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
 import { localMinute, localMinuteWithZone } from "../../base/time.ts";
-import { bySection, type Check, type Outcome, type ProofResult, tallyOf } from "../../extras/proof/result.ts";
+import { bySection, type Check, type CheckResult, type ProofResult, tallyOf } from "../../extras/proof/result.ts";
 import type { Status } from "../../knowledge/claims/verdict.ts";
 import type { Style } from "../operation.ts";
 
@@ -13,7 +13,7 @@ export interface ProofView extends ProofResult {
   /** The id of the note that sums up the contract's last run. */
   note: string;
   ran_at: string;
-  outcome: Outcome;
+  outcome: CheckResult;
   /** Whether the files are still those that were proved. */
   status: Status;
   reason: string;
@@ -60,6 +60,6 @@ function checkLines({ name, outcome, details, output = "" }: Check, { paint }: S
   return [`${paint(roleOf(outcome), outcome.padEnd(8))} ${name}`, ...lines.map((line) => " ".repeat(9) + line)];
 }
 
-function roleOf(outcome: Outcome): "strong" | "warning" {
+function roleOf(outcome: CheckResult): "strong" | "warning" {
   return outcome === "passed" ? "strong" : "warning";
 }

@@ -45,11 +45,15 @@ export const review = defineOperation({
     const conflicts = [...new Map(found.map((pair) => [pair.older.id + pair.newer.id, pair])).values()];
     const view = (entry: (typeof notes)[number]): EditableView =>
       editableViewOf(entry, context, verdicts.get(entry.seq));
-    const [findings, proposed] = [findingViews(context), proposalViews(context)];
+    const findings = findingViews(context);
+    const proposed = proposalViews(context);
     return {
       counts: {
-        ...{ contradicted: contradicted.length, stale: stale.length, conflicts: conflicts.length },
-        ...{ findings: findings.length, proposed: proposed.length },
+        contradicted: contradicted.length,
+        stale: stale.length,
+        conflicts: conflicts.length,
+        findings: findings.length,
+        proposed: proposed.length,
       },
       findings: findings.slice(0, limit),
       proposed: proposed.slice(0, limit),

@@ -22,7 +22,8 @@ export interface FactRun extends Ran {
 }
 
 function siteOf({ workspace }: Context): Site | undefined {
-  const [project, checkout] = [workspace.project(), workspace.checkout()];
+  const project = workspace.project();
+  const checkout = workspace.checkout();
   return project && checkout && { project, checkout };
 }
 
@@ -53,8 +54,14 @@ async function runAt(site: Site | undefined, notes: Entry[], context: Context): 
       const ran = results.get(note.verify);
       if (ran) keepRun(store, note, checkout?.root, { ...ran, ...stamp });
       return {
-        ...{ id: note.id, text: note.text, command: note.verify ?? "", global: !site },
-        ...{ failure: null, output: "", ...ran, outcome: ran ? (ran.failure ? "failed" : "passed") : "unapproved" },
+        id: note.id,
+        text: note.text,
+        command: note.verify ?? "",
+        global: !site,
+        failure: null,
+        output: "",
+        ...ran,
+        outcome: ran ? (ran.failure ? "failed" : "passed") : "unapproved",
       };
     });
     dropUnusedTreeStates(store);

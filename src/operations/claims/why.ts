@@ -6,8 +6,8 @@ import { requireEntry } from "../../store/entries/lookup.ts";
 import { flag, ID } from "../inputs.ts";
 import { defineOperation, type Style } from "../operation.ts";
 import { headline, recalled, viewOf } from "../view.ts";
-import type { Grounds } from "./grounds.ts";
 import { historyOf, renderRevisions } from "./history.ts";
+import type { Provenance } from "./provenance.ts";
 
 const SHOWN_CLAIMS = 20;
 
@@ -21,9 +21,9 @@ export const why = defineOperation({
   tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
   async run({ id, diff }, context) {
     const entry = requireEntry(context.store, id);
-    const { groundsOf } = await import("./grounds.ts");
-    const { verdict, ...grounds } = await groundsOf(entry, context, diff);
-    return { ...viewOf(entry, context, verdict), ...grounds, revisions: historyOf(entry, context) };
+    const { provenanceOf } = await import("./provenance.ts");
+    const { verdict, ...provenance } = await provenanceOf(entry, context, diff);
+    return { ...viewOf(entry, context, verdict), ...provenance, revisions: historyOf(entry, context) };
   },
   render(result, style) {
     const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
@@ -55,7 +55,7 @@ export const why = defineOperation({
   },
 });
 
-function claimLines(claims: Grounds["claims"], { paint }: Style): string[] {
+function claimLines(claims: Provenance["claims"], { paint }: Style): string[] {
   const lines = claims
     .toSorted((a, b) => Number(a.status === "fresh") - Number(b.status === "fresh"))
     .slice(0, SHOWN_CLAIMS)

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { clip, count } from "../../base/text.ts";
-import { indexApart } from "../../knowledge/code/chores.ts";
+import { indexApart } from "../../knowledge/code/jobs.ts";
 import { mayIndexUnasked, queueIndex } from "../../knowledge/code/queue.ts";
 import { surveyTree } from "../../knowledge/code/survey.ts";
 import { filesAt, type IndexedFile, pathsEndingIn } from "../../knowledge/code/symbols.ts";

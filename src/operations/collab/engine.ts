@@ -72,7 +72,8 @@ export async function move(
   context: Context,
 ): Promise<Moved> {
   const { topic, text, plan, verdict, head, url, base, file, direct, cause, implementer } = input;
-  const [{ id }, agent] = [requireCollaboration(context.store, input.id), agentOf(input.agent, context)];
+  const { id } = requireCollaboration(context.store, input.id);
+  const agent = agentOf(input.agent, context);
   if (input.wait) requireAgent(agent);
   const fields = { text, plan, verdict, head, url, base, file, direct, cause, implementer };
   const { collaboration, created, redacted } = send(siteOf(context), id, agent, topic, fields);
@@ -100,7 +101,9 @@ function waitedOf({ collaboration, role, messages }: Delivery): Waited {
   const hasSpoken = collaboration.messages.some(({ sender, topic }) => sender === role && topic !== "capabilities");
   return {
     ...detailOf(collaboration, messages),
-    ...{ agent: seats[role].name, due: isDue(collaboration, role), my_turn: turnOf(state).includes(role) },
+    agent: seats[role].name,
+    due: isDue(collaboration, role),
+    my_turn: turnOf(state).includes(role),
     newcomer: !hasSpoken,
   };
 }

@@ -33,7 +33,8 @@ export const collabStart = defineOperation({
   },
   run: async (input, context) => (await engine()).begin({ ...withoutBlanks(input), task: input.task }, context),
   render(view, style) {
-    const [id, reviewer] = [shortId(view.id), view.agents[1]?.name];
+    const id = shortId(view.id);
+    const reviewer = view.agents[1]?.name;
     return [
       `${view.created ? "Started" : "Already under way:"} ${style.paint("id", id)}. ${placeLine(view)}`,
       `Tell ${reviewer}: "Join Moorline collaboration ${id} as ${reviewer}: call collab_wait."`,

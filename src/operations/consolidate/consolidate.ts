@@ -92,7 +92,8 @@ export const consolidateStatus = defineOperation({
   run({ global }, { store, workspace }) {
     const project = global ? GLOBAL : workspace.project()?.seq;
     const run = project === undefined ? undefined : lastRun(store, project);
-    const [waiting, applied] = [run?.plan?.steps.length ?? 0, run?.applied?.length ?? 0];
+    const waiting = run?.plan?.steps.length ?? 0;
+    const applied = run?.applied?.length ?? 0;
     return { last_run: run ? isoTime(run.at) : null, waiting, applied, open: run?.open ?? [] };
   },
   render({ last_run, waiting, applied, open }) {

@@ -73,7 +73,9 @@ export const taxonomy = defineOperation({
     };
     const lines = projects.flatMap(({ name, entries, kinds, topics, tags }) => [
       `${style.paint("strong", name ?? "(global)")}  ${count(entries, "entry", "entries")}`,
-      ...[...row("kinds", kinds), ...row("topics", topics), ...row("tags", tags)],
+      ...row("kinds", kinds),
+      ...row("topics", topics),
+      ...row("tags", tags),
     ]);
     return lines.length > 0 ? recalled(lines.join("\n"), style) : "Nothing is stored yet.";
   },

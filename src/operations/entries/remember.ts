@@ -49,9 +49,16 @@ export const remember = defineOperation({
   tool: {
     description: "Save a decision, gotcha, preference or fact for later conversations. One self-contained point each.",
     fields: {
-      ...{ text: "", kind: "", tags: "", topic: "", importance: "" },
-      ...{ files: "stale if they change", area: "saves a code map" },
-      ...{ global: "all projects", key: "same key revises", supersedes: "id it replaces" },
+      text: "",
+      kind: "",
+      tags: "",
+      topic: "",
+      importance: "",
+      files: "stale if they change",
+      area: "saves a code map",
+      global: "all projects",
+      key: "same key revises",
+      supersedes: "id it replaces",
     },
   },
   async run(input, context) {

@@ -40,8 +40,10 @@ function describeImport(report: ImportReport): string {
   const { dry_run, revised, skipped, older, failed, projects, source, id } = report;
   const added = `${dry_run ? "Would import" : "Imported"} ${amounts(report.imported, report)}`;
   const rest = [
-    ...[revised && `${count(revised, "change")} taken over`, skipped && `${skipped} already known`],
-    ...[older && `${older} from before --since`, failed && `${count(failed, "record")} refused`],
+    revised && `${count(revised, "change")} taken over`,
+    skipped && `${skipped} already known`,
+    older && `${older} from before --since`,
+    failed && `${count(failed, "record")} refused`,
   ];
   const places = projects.slice(0, LISTED_PROJECTS).map(({ name, entries: amount }) => `  ${name}: ${entries(amount)}`);
   return joined(

@@ -29,8 +29,10 @@ export function factView({ seq: _, ...fact }: Fact, { store }: Context): FactVie
     project: projectBySeq(store, fact.project)?.name ?? null,
     valid_from: fact.valid_from === null ? null : isoTime(fact.valid_from),
     valid_to: fact.valid_to === null ? null : isoTime(fact.valid_to),
-    ...{ entry: entry?.id ?? null, entry_state: entry?.state ?? null },
-    ...{ created_at: isoTime(fact.created_at), updated_at: isoTime(fact.updated_at) },
+    entry: entry?.id ?? null,
+    entry_state: entry?.state ?? null,
+    created_at: isoTime(fact.created_at),
+    updated_at: isoTime(fact.updated_at),
   };
 }
 

@@ -57,7 +57,9 @@ export const factAdd = defineOperation({
       const ended = replace ? others.map((other) => invalidateFact(store, other, start)) : [];
       return {
         ...factView(fact, context),
-        ...{ created: outcome === "created", outcome, redacted },
+        created: outcome === "created",
+        outcome,
+        redacted,
         ended: ended.map((other) => factView(other, context)),
         others: replace ? [] : others.slice(-OTHERS_SHOWN).map((other) => factView(other, context)),
       };

@@ -38,7 +38,8 @@ export const link = defineOperation({
   }),
   run({ from, to, type = "related", weight, reason }, { store, author }) {
     return store.write(() => {
-      const [source, target] = [requireEntry(store, from), requireEntry(store, to)];
+      const source = requireEntry(store, from);
+      const target = requireEntry(store, to);
       const ends = { from: source.id, to: target.id, type };
       if (type !== "supersedes") {
         for (const end of [source, target]) refuseRetired(store, end);
@@ -61,7 +62,8 @@ export const unlink = defineOperation({
   positionals: ["from", "to"],
   input: z.object({ from: ID, to: ID, type: TYPE.optional().describe("Only the link of this type.") }),
   run({ from, to, type }, { store, author }) {
-    const [one, other] = [requireEntry(store, from), requireEntry(store, to)];
+    const one = requireEntry(store, from);
+    const other = requireEntry(store, to);
     const removed = unlinkEntries(store, [one, other], type, author);
     const older = [one, other].find(({ superseded_by }) => superseded_by === one.id || superseded_by === other.id);
     if (removed === 0 && older && (type ?? "supersedes") === "supersedes") {

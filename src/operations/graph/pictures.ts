@@ -44,7 +44,11 @@ export const graphShow = defineOperation({
     const { store } = context;
     const shelves = shelvesIn(store, { ...scopeOf({}, context), groups: ["notes"] });
     const { seqs, edges, truncated } = overviewOf(store, {
-      ...{ shelves: shelves.map(({ seq }) => seq), types, origin, minWeight, limit },
+      shelves: shelves.map(({ seq }) => seq),
+      types,
+      origin,
+      minWeight,
+      limit,
       around: around ? requireEntry(store, around).seq : undefined,
     });
     return {

@@ -75,8 +75,12 @@ export const relate = defineOperation({
   tool: {
     description: "Link entries by id, dismiss a false conflict, or keep dated facts about names.",
     fields: {
-      ...{ action: "", subject: "", predicate: "link: related|depends_on|part_of|derived_from|contradicts" },
-      ...{ object: "", date: "", entry: "evidence id" },
+      action: "",
+      subject: "",
+      predicate: "link: related|depends_on|part_of|derived_from|contradicts",
+      object: "",
+      date: "",
+      entry: "evidence id",
     },
   },
   ...routing(RELATE),

@@ -36,7 +36,8 @@ export const graphHealth = defineOperation({
       ...totals,
       orphans: { count: orphans.length, latest: viewsOf(orphans.slice(0, SAMPLE), context) },
       dangling: {
-        ...{ automatic: dangling.automatic, manual: dangling.manual.length },
+        automatic: dangling.automatic,
+        manual: dangling.manual.length,
         links: dangling.manual.slice(0, SAMPLE).map((edge) => linkView({ ...edge, automatic: false }, context)),
       },
       hubs: hubs.flatMap(({ seq, links }) => viewsOf([seq], context).map((view) => ({ ...view, links }))),

@@ -64,7 +64,9 @@ export const graphPath = defineOperation({
     const seqs = path ? [ends[0]] : [];
     for (const edge of path?.edges ?? []) seqs.push(otherEnd(edge, seqs.at(-1) as number));
     return {
-      ...{ found: path !== undefined, strength: path?.strength ?? 0, truncated: gaveUp },
+      found: path !== undefined,
+      strength: path?.strength ?? 0,
+      truncated: gaveUp,
       entries: viewsOf(seqs, context),
       links: (path?.edges ?? []).map((edge) => linkView(edge, context)),
     };

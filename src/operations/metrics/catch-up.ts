@@ -1,7 +1,7 @@
 import { count } from "../../base/text.ts";
 import { absorbSpool } from "../../knowledge/sessions/absorb.ts";
 import { waitingCaptures } from "../../knowledge/sessions/capture-queue.ts";
-import { capture } from "../../knowledge/sessions/chores.ts";
+import { capture } from "../../knowledge/sessions/jobs.ts";
 import { finishJob } from "../../store/db/jobs.ts";
 import type { Context } from "../operation.ts";
 

@@ -38,17 +38,22 @@ export async function gatherReport(input: z.output<typeof REPORT_INPUT>, context
     task: labelOf(input.task),
     since,
   };
-  const [slices, calls] = [slicesOf(store, selection, prices), callSlicesOf(store, selection)];
+  const slices = slicesOf(store, selection, prices);
+  const calls = callSlicesOf(store, selection);
   const isInPeriod = ({ last_at }: { last_at: number }): boolean => last_at >= since;
   const recent = slices.filter(isInPeriod);
-  const [models, tasks] = [byModel(recent), byTask(store, slices, calls, since)];
+  const models = byModel(recent);
+  const tasks = byTask(store, slices, calls, since);
   const { conversations, ...occupancy } = occupancyOf(store, selection);
   const unpriced = models.flatMap(({ model, unpriced_tokens }) => (unpriced_tokens > 0 ? model : []));
   // Task names and paths are stored text too.
   const isWithheld = settings.mode === "restricted";
   return {
-    ...{ project: project?.name ?? null, all_projects: input.all_projects === true, task: selection.task },
-    ...{ since: input.since ? isoTime(since) : null, recording: isMetering(settings) },
+    project: project?.name ?? null,
+    all_projects: input.all_projects === true,
+    task: selection.task,
+    since: input.since ? isoTime(since) : null,
+    recording: isMetering(settings),
     measured: { ...totalOf(recent), conversations },
     models,
     prices: { date: prices.date, overridden: prices.overridden, unpriced_models: [...new Set(unpriced)] },

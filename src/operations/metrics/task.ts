@@ -2,7 +2,7 @@ import { z } from "zod";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { MAX_LABEL_CHARS } from "../../base/limits.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
-import { OUTCOMES, type Outcome, PHASES } from "../../knowledge/sessions/metrics/report-types.ts";
+import { OUTCOMES, PHASES, type TaskOutcome } from "../../knowledge/sessions/metrics/report-types.ts";
 import {
   isKnownTask,
   labelOf,
@@ -19,7 +19,7 @@ import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 
 interface Tagged extends Work {
-  outcome: Outcome | null;
+  outcome: TaskOutcome | null;
   /** The tag in MOORLINE_TASK, if that overrides the one just set. */
   overridden_by?: string;
 }

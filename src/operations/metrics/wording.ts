@@ -66,7 +66,11 @@ function headline({ headline: all, task, measured: total }: Report, style: Style
   if (task !== null || total.responses === 0) return [];
   if (all.tasks === 0) return ["None yet. End a task with `moorline task --outcome merged`."];
   const row = (name: string, { tasks: amount, median_tokens, mean_tokens, median_cost, thin }: Headline): string[] => [
-    ...[name, String(amount), brief(median_tokens), brief(mean_tokens), money(median_cost)],
+    name,
+    String(amount),
+    brief(median_tokens),
+    brief(mean_tokens),
+    money(median_cost),
     thin ? "too thin: under 10 tasks" : "",
   ];
   const headings = ["memory", ">tasks", ">median", ">mean", ">median cost", ""];
@@ -98,7 +102,13 @@ function collaborations({ collaborations: all, tasks: spent }: Report, style: St
   const rows = all
     .slice(0, SHOWN.tasks)
     .map((each) => [
-      ...[each.task, each.mode, each.phase, each.plan_reviews, each.code_reviews, each.fix_commits, each.handoffs],
+      each.task,
+      each.mode,
+      each.phase,
+      each.plan_reviews,
+      each.code_reviews,
+      each.fix_commits,
+      each.handoffs,
       brief(spent.find(({ task }) => task === each.task)?.tokens ?? null),
     ]);
   const counts = [">plan reviews", ">code reviews", ">fix commits", ">hand-offs", ">tokens"];
@@ -118,7 +128,12 @@ function days({ daily }: Report, style: Style): string[] {
 function own({ estimated, maps }: Report, style: Style): string[] {
   if (estimated.calls.length === 0) return [];
   const rows = estimated.calls.map(({ door, name, calls, failed, estimated_tokens, median_ms, p95_ms }) => [
-    ...[`${name} ${door}`, calls, failed, brief(estimated_tokens), median_ms.toFixed(1), p95_ms.toFixed(1)],
+    `${name} ${door}`,
+    calls,
+    failed,
+    brief(estimated_tokens),
+    median_ms.toFixed(1),
+    p95_ms.toFixed(1),
   ]);
   const { fresh, stale, missing } = maps;
   return [

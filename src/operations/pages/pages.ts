@@ -3,7 +3,7 @@ import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { count, oneLine } from "../../base/text.ts";
 import type { Plan, Task } from "../../extras/pages/plan.ts";
-import type { Outcome } from "../../extras/pages/write.ts";
+import type { PagesWritten } from "../../extras/pages/write.ts";
 import type { Status } from "../../knowledge/claims/verdict.ts";
 import { describeEstimate, type Estimate } from "../assist/estimate.ts";
 import { payerOf } from "../assist/payer.ts";
@@ -68,7 +68,7 @@ export const pagesUpdate = defineOperation({
     yes: flag("Go ahead without asking."),
     force: flag("Also write the pages whose files have not changed."),
   }),
-  async run(input, context): Promise<Queue & Outcome & { dry_run: boolean }> {
+  async run(input, context): Promise<Queue & PagesWritten & { dry_run: boolean }> {
     const { plan } = await planFor(input, context);
     const queued = await queueOf(plan, context);
     const { length: total } = plan.tasks;
@@ -79,7 +79,9 @@ export const pagesUpdate = defineOperation({
     }
     const { writePages } = await import("../../extras/pages/write.ts");
     const outcome = await writePages(plan, {
-      ...{ ...payerOf(context), project: context.workspace.ensureProject(), checkout: requireCheckout(context) },
+      ...payerOf(context),
+      project: context.workspace.ensureProject(),
+      checkout: requireCheckout(context),
       onPage: (done, path) => context.progress(`Writing ${done + 1} of ${total}: ${oneLine(path)}`),
     });
     return { ...queued, dry_run: false, ...outcome };

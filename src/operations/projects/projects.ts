@@ -64,7 +64,8 @@ export const projectMerge = defineOperation({
     into: z.string().describe("The project that stays."),
   }),
   run(input, { store }) {
-    const [from, into] = [requireProject(store, input.from), requireProject(store, input.into)];
+    const from = requireProject(store, input.from);
+    const into = requireProject(store, input.into);
     if (from.seq === into.seq) throw new UserError("Those are the same project. Name two different ones.");
     return { from: from.name, into: into.name, moved: mergeProjects(store, from, into) };
   },

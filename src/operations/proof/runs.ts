@@ -34,7 +34,9 @@ export async function runProof(url: string, chosen: string | undefined, context:
 
   context.progress("Reading the working tree");
   const covers = contract.covers.length > 0 && name ? [...contract.covers, name] : [];
-  const [head, before, began] = [readHead(checkout), await readTreeState(checkout, covers), performance.now()];
+  const head = readHead(checkout);
+  const before = await readTreeState(checkout, covers);
+  const began = performance.now();
   const files = Object.keys(before.files);
   for (const pattern of contract.covers) {
     const glob = globOf(pattern);

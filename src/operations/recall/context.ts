@@ -52,8 +52,16 @@ export const context = defineOperation({
   tool: {
     description: "Decisions, notes and past work for a task, within a budget. No task: a recap.",
     fields: {
-      ...{ task: "", area: "", files: "", budget: "tokens", chars: "", window: "", reserve_prompt: "" },
-      ...{ reserve_output: "", text: "compact this", save: "as hand-off" },
+      task: "",
+      area: "",
+      files: "",
+      budget: "tokens",
+      chars: "",
+      window: "",
+      reserve_prompt: "",
+      reserve_output: "",
+      text: "compact this",
+      save: "as hand-off",
     },
   },
   run(input, context): Promise<Packed | Compacted> {
@@ -77,7 +85,9 @@ async function pack(input: z.output<typeof INPUT>, context: Context): Promise<Pa
   const listed = ({ id, kind, status, reason }: PackItem): Listed => ({ id, kind, status, reason });
   const map = [...built.shown.keys(), ...built.cut].find(({ section }) => section === "map");
   return {
-    ...{ text: built.text, mode: built.mode, semantic: built.mode !== "recap" && !built.keywordsOnly },
+    text: built.text,
+    mode: built.mode,
+    semantic: built.mode !== "recap" && !built.keywordsOnly,
     ...costOf(built.text, budget),
     items: [...built.shown].map(([item, tier]) => ({ ...listed(item), tier })),
     cut: built.cut.map(listed),

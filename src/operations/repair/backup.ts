@@ -83,7 +83,8 @@ export const backupRestore: Rescuer = {
   }),
   async rescue(input, { home }, { cwd, progress }) {
     const { requireSoundCopy, setAsideIfDamaged } = await import("../../transfer/repair/backup/soundness.ts");
-    const [here, underHome] = [resolve(cwd, String(input.file)), join(backupFolder(home), String(input.file))];
+    const here = resolve(cwd, String(input.file));
+    const underHome = join(backupFolder(home), String(input.file));
     const file = !existsSync(here) && existsSync(underHome) ? underHome : here;
     progress("Checking the backup");
     requireSoundCopy(file, home);

@@ -11,7 +11,7 @@ import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import type { Rescuer } from "../service.ts";
 
-type Outcome = (Repaired & { problem: string }) | undefined;
+type RepairResult = (Repaired & { problem: string }) | undefined;
 
 const entries = (amount: number): string => count(amount, "entry", "entries");
 
@@ -22,7 +22,7 @@ export const repair: Rescuer = {
     examples: ["repair", "repair --yes"],
     access: "write",
     input: z.object({ yes: flag("Do not ask.") }),
-    async run({ outcome }: { yes?: boolean; outcome?: Outcome }, { settings }) {
+    async run({ outcome }: { yes?: boolean; outcome?: RepairResult }, { settings }) {
       if (!outcome) return { repaired: false as const };
       await wakeWorker(settings);
       return { repaired: true as const, ...outcome };
@@ -48,7 +48,7 @@ export const repair: Rescuer = {
           `${problem} Nothing was changed. With --yes it is kept, and a new store is built from it.`,
         );
       }
-      return { ...input, outcome: { problem, ...(await repairStore(home, progress)) } satisfies Outcome };
+      return { ...input, outcome: { problem, ...(await repairStore(home, progress)) } satisfies RepairResult };
     } catch (error) {
       throw explainStoreError(error, path);
     }

@@ -37,8 +37,12 @@ export const rank = defineOperation({
     const { limit, rerank } = input;
     const scope = scopeOf(input, context);
     const { query, hits, offered, entries, keywordsOnly, rerankProblem } = await search(store, settings, {
-      ...{ query: input.query, scope, filter: filterHere(input, context, scope), limit: limit + SPARE_HITS, rerank },
-      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      query: input.query,
+      scope,
+      filter: filterHere(input, context, scope),
+      limit: limit + SPARE_HITS,
+      rerank,
+      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
     const { ranked, verdicts } = await rankByVerdict(hits, limit, context);
     const shown = (seq: number, score: number, parts?: RankedView["parts"]): RankedView[] => {
@@ -53,8 +57,11 @@ export const rank = defineOperation({
         .slice(0, limit)
         .flatMap((candidate) => shown(candidate.seq, signal(candidate)));
     return {
-      ...{ semantic: keywordsOnly === undefined, reason: keywordsOnly, rerank_problem: rerankProblem },
-      ...{ terms: query.terms, searched: entries },
+      semantic: keywordsOnly === undefined,
+      reason: keywordsOnly,
+      rerank_problem: rerankProblem,
+      terms: query.terms,
+      searched: entries,
       keyword: bestBy(({ keyword }) => keyword),
       vector: bestBy(({ similarity }) => similarity ?? 0),
       final: ranked.flatMap(({ entry, score, parts }) => shown(entry.seq, score, parts)),

@@ -23,7 +23,8 @@ export async function rankByVerdict(
   limit: number,
   context: Context,
 ): Promise<{ ranked: Scored[]; verdicts: Map<number, Verdict> }> {
-  const [ranked, verdicts] = [hits.map((hit) => ({ ...hit })), new Map<number, Verdict>()];
+  const ranked = hits.map((hit) => ({ ...hit }));
+  const verdicts = new Map<number, Verdict>();
   for (;;) {
     const open = ranked.slice(0, limit).filter(({ entry }) => !verdicts.has(entry.seq));
     if (open.length === 0) return { ranked: ranked.slice(0, limit), verdicts };

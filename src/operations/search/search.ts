@@ -59,8 +59,19 @@ export const search = defineOperation({
   tool: {
     description: "Search notes, past conversations and code by meaning and keyword. No query lists the newest.",
     fields: {
-      ...{ query: "", limit: "", in: "", kind: "", tags: "", topic: "", author: "" },
-      ...{ since: "date or 7d", until: "", as_of: "", rerank: "", all_projects: "", archived: "include" },
+      query: "",
+      limit: "",
+      in: "",
+      kind: "",
+      tags: "",
+      topic: "",
+      author: "",
+      since: "date or 7d",
+      until: "",
+      as_of: "",
+      rerank: "",
+      all_projects: "",
+      archived: "include",
     },
   },
   async run(input, context): Promise<SearchResult> {
@@ -84,7 +95,7 @@ export const search = defineOperation({
       limit: limit + SPARE_HITS,
       rerank,
       recency,
-      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
     const { ranked, verdicts } = await rankByVerdict(lens.adjust(hits, query.terms), limit, context);
     return {

@@ -13,8 +13,8 @@ export const drain = defineOperation({
   async run(_input, context) {
     const { store, settings, progress } = context;
     store.writeDerived(() => store.run("UPDATE jobs SET attempts = 0 WHERE attempts > 0"));
-    const { runChoresHere } = await import("../chores.ts");
-    await runChoresHere(store, settings, (left) => progress(`${count(left, "job")} left`));
+    const { runJobsHere } = await import("../run-jobs.ts");
+    await runJobsHere(store, settings, (left) => progress(`${count(left, "job")} left`));
     await finishJobs(context);
     return { pending: pendingJobs(store).total, failed: failedJobs(store) };
   },

@@ -71,7 +71,8 @@ export const sessionsShow = defineOperation({
   async run({ id, limit }, context) {
     const { store } = context;
     const conversation = requireConversation(store, id);
-    const [ledger, narrative] = [ledgerOf(store, conversation.id), narrativeOf(store, conversation.id)];
+    const ledger = ledgerOf(store, conversation.id);
+    const narrative = narrativeOf(store, conversation.id);
     return {
       ...describe(conversation, context),
       subagents: familyOf(store, conversation.id).slice(1),
@@ -114,7 +115,11 @@ function describe(row: ConversationRow, { store, settings }: Context): Conversat
   const { id, client, project, root: folder, branch, first_at, last_at, seen_at } = row;
   const isPaused = pausesOn(store, { project, conversations: [id] }).includes("conversation");
   return {
-    ...{ id, client, project: projectBySeq(store, project)?.name ?? null, folder, branch },
+    id,
+    client,
+    project: projectBySeq(store, project)?.name ?? null,
+    folder,
+    branch,
     state: isPaused ? "paused" : isRunning(row, settings.running_minutes) ? "running" : "ended",
     started_at: first_at === null ? null : isoTime(first_at),
     last_active_at: isoTime(Math.max(last_at, seen_at)),

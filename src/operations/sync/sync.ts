@@ -57,7 +57,8 @@ export const sync = defineOperation({
 
 /** A team's repository is the remote that comes to hand, and would get the private notes of every project. */
 async function askIfAProjects(remote: string, { store, workspace, cwd, confirm }: Context): Promise<void> {
-  const [value, checkout] = [normaliseRemote(remote, cwd), workspace.checkout()];
+  const value = normaliseRemote(remote, cwd);
+  const checkout = workspace.checkout();
   const isProjects =
     store.value(
       "SELECT 1 FROM project_aliases WHERE value = ?1 UNION ALL SELECT 1 FROM places WHERE path = ?1",

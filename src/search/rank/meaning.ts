@@ -19,7 +19,7 @@ export interface NearestReply {
 }
 
 /** How long to wait for the worker, and whether to start one. */
-export interface Patience {
+export interface WorkerWait {
   waitMs: number;
   start: boolean;
 }
@@ -28,7 +28,7 @@ export interface Patience {
 export async function nearestInMeaning(
   settings: Settings,
   request: NearestRequest,
-  { waitMs, start }: Patience,
+  { waitMs, start }: WorkerWait,
 ): Promise<NearestReply | { unavailable: string }> {
   const model = findModel(settings.model);
   if (!isInstalled(settings.models, model)) return { unavailable: "no model is installed; run `moorline setup`" };

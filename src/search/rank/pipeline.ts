@@ -1,6 +1,6 @@
 import { UserError } from "../../base/errors.ts";
 import { code } from "./code-stage.ts";
-import type { Grounds, Ranking, Stage } from "./ranking.ts";
+import type { Ranking, RankingContext, Stage } from "./ranking.ts";
 import { conflicts, facts, links } from "./stages/graph.ts";
 import { balance, diversity, engagement, importance } from "./stages/standing.ts";
 import { dates, recency } from "./stages/time.ts";
@@ -41,11 +41,11 @@ export function stagesOff(setting: string): string[] {
   return off;
 }
 
-export function runStages(ranking: Ranking, grounds: Grounds, wanted: string[] = Object.keys(STAGES)): void {
-  const off = stagesOff(grounds.settings.ranking_off);
+export function runStages(ranking: Ranking, context: RankingContext, wanted: string[] = Object.keys(STAGES)): void {
+  const off = stagesOff(context.settings.ranking_off);
   for (const [name, stage] of Object.entries(STAGES)) {
     if (off.includes(name) || !wanted.includes(name)) continue;
-    stage(ranking, grounds);
+    stage(ranking, context);
     ranking.credit(name);
   }
 }

@@ -10,7 +10,7 @@ export interface Hit extends Candidate {
   entry: Entry;
 }
 
-export interface Grounds {
+export interface RankingContext {
   store: Store;
   settings: Settings;
   query: Query;
@@ -22,7 +22,7 @@ export interface Grounds {
 }
 
 /** Changes scores, and may bring in more candidates. */
-export type Stage = (ranking: Ranking, grounds: Grounds) => void;
+export type Stage = (ranking: Ranking, context: RankingContext) => void;
 
 /** The candidates of one search, on their way through the stages. */
 export class Ranking {

@@ -8,9 +8,9 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { type Candidate, candidateLoader } from "./candidates.ts";
 import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
-import { nearestInMeaning, type Patience } from "./meaning.ts";
+import { nearestInMeaning, type WorkerWait } from "./meaning.ts";
 import { runStages } from "./pipeline.ts";
-import { type Grounds, type Hit, Ranking } from "./ranking.ts";
+import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
 
 export type { Hit };
 
@@ -22,7 +22,7 @@ export interface SearchRequest {
   scope: Scope;
   filter?: Filter;
   limit: number;
-  patience: Patience;
+  workerWait: WorkerWait;
   /** Has a cross-encoder reorder the leaders. */
   rerank?: boolean;
   /** False gives old and new entries the same chance. */
@@ -51,7 +51,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const selection = { shelves: shelves.map(({ seq }) => seq), filter: request.filter ?? {} };
   const depth = Math.max(request.limit, MIN_CANDIDATES);
 
-  const asked = nearestInMeaning(settings, { text: query.text, selection, limit: depth }, request.patience);
+  const asked = nearestInMeaning(settings, { text: query.text, selection, limit: depth }, request.workerWait);
   const matches = matchKeywords(store, query.terms, shelves);
   const accept = acceptor(store, selection);
   const byKeyword = bestMatches(matches, depth, accept);
@@ -72,7 +72,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const ranking = new Ranking(store, first.map(fuse), (seqs) => load(seqs).map(fuse));
 
   const { projects } = request.scope;
-  const grounds: Grounds = {
+  const context: RankingContext = {
     store,
     settings: tuned(store, settings, request),
     query,
@@ -80,8 +80,8 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     shelves: selection.shelves,
     matches,
   };
-  runStages(ranking, grounds);
-  const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, grounds) : undefined;
+  runStages(ranking, context);
+  const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, context) : undefined;
   const keywordsOnly = "unavailable" in meaning ? meaning.unavailable : undefined;
   const hits = ranking.hits(request.limit);
   return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };

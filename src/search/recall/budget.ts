@@ -40,7 +40,8 @@ function roomInWindow({ window, reserve_prompt, reserve_output }: BudgetInput): 
     if (reserve_prompt === undefined && reserve_output === undefined) return Infinity;
     throw new UsageError("A reserve is taken out of a model's window. Give the window too.");
   }
-  const [prompt, output] = [reserve_prompt ?? 0, reserve_output ?? RESERVED_OUTPUT_TOKENS];
+  const prompt = reserve_prompt ?? 0;
+  const output = reserve_output ?? RESERVED_OUTPUT_TOKENS;
   if (window - prompt - output >= LEAST.tokens) return window - prompt - output;
   throw new UsageError(
     `A window of ${window} tokens, less ${prompt} for the prompt and ${output} for the output, ` +

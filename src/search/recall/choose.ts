@@ -30,11 +30,11 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
   const { relevant } = await findRelevant(store, settings, {
     text: prompt,
     intent,
-    scope: recallScope(project, intent.isChore ? ["notes"] : ["notes", "sessions"]),
+    scope: recallScope(project, intent.isRoutineTask ? ["notes"] : ["notes", "sessions"]),
     except: liveSession ? [...unwanted, ...stillInContext(store, liveSession)] : unwanted,
     depth: HITS_PER_EXCERPT * Math.max(most, 3),
     threshold: settings.prompt_threshold,
-    patience: { waitMs: meaningMs, start: false },
+    workerWait: { waitMs: meaningMs, start: false },
   });
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
   const wanted = distinct(relevant.map(({ entry, overtakenBy }) => overtakenBy ?? entry))

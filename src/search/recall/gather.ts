@@ -51,7 +51,7 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
       except,
       depth: MOST.notes,
       threshold: THRESHOLD,
-      patience: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
   const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
     find(["notes"]),
@@ -108,7 +108,8 @@ async function nearFiles(
   const all = [...paths, ...areaPaths].some((path) => tree.isFolder(path)) ? await tree.files() : [];
   const opened = (places: string[]): string[] => places.flatMap((place) => [place, ...filesUnder(all, place)]);
   const notesOn = (files: string[]): Entry[] => notesOnFiles(store, project, files, NOTE_KINDS).slice(0, MOST.onFiles);
-  const [files, area] = [opened(paths), opened(areaPaths)];
+  const files = opened(paths);
+  const area = opened(areaPaths);
   const named = [...paths, ...areaPaths].filter((path) => /[./]\w/.test(path));
   return {
     on: notesOn(files),

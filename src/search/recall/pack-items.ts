@@ -36,7 +36,10 @@ export function entryItem(entry: Entry, standing: Standing, wording: Wording): P
   const head = entryHead(entry, standing);
   const isShort = text.length <= FULL_CHARS[kind === "message" ? "message" : "authored"];
   return {
-    ...{ id, kind, status: standing.status, reason: standing.reason },
+    id,
+    kind,
+    status: standing.status,
+    reason: standing.reason,
     section: kind === "decision" ? "decisions" : groupOf(kind) === "notes" ? "notes" : "work",
     forms: {
       full: isShort ? `${head} ${indented(text)}` : undefined,
@@ -76,7 +79,9 @@ export function mapItem(map: LoadedMap, wording: Wording): PackItem {
     `[${shortId(entry.id)}] ${indented(renderMap(shown))}`;
   const bare = { ...map, files: [], entry: undefined };
   return {
-    ...{ ...common, id: entry.id, status: status === "FRESH" ? "fresh" : "stale" },
+    ...common,
+    id: entry.id,
+    status: status === "FRESH" ? "fresh" : "stale",
     forms: {
       full: entry.text.length <= FULL_CHARS.authored ? form(map) : undefined,
       digest: form({ ...bare, entry: { text: digestOf(entry.text, wording) } }),

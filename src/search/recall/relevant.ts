@@ -6,7 +6,7 @@ import { isInFuture } from "../../store/entries/foreign.ts";
 import { type Intent, isPleasantry } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
-import type { Patience } from "../rank/meaning.ts";
+import type { WorkerWait } from "../rank/meaning.ts";
 import { search } from "../rank/search.ts";
 import { relevance, sharedTerms } from "./relevance.ts";
 
@@ -25,7 +25,7 @@ export interface Inquiry {
   depth: number;
   /** The least `relevance`. */
   threshold: number;
-  patience: Patience;
+  workerWait: WorkerWait;
 }
 
 export interface Relevant {
@@ -38,9 +38,9 @@ export interface Relevant {
 export async function findRelevant(
   store: Store,
   settings: Settings,
-  { text, intent, scope, except, depth, threshold, patience }: Inquiry,
+  { text, intent, scope, except, depth, threshold, workerWait }: Inquiry,
 ): Promise<{ relevant: Relevant[]; keywordsOnly?: string }> {
-  const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, patience });
+  const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, workerWait });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const passed = found.hits
     .filter(({ entry }) => entry.kind !== "message" || !isPleasantry(entry.text))
@@ -77,7 +77,8 @@ function replyTo(store: Store, message: Entry): Entry[] {
 }
 
 function answerDifferentParts(one: Entry, other: Entry, { subject }: Intent): boolean {
-  const [ours, theirs] = [sharedTerms(one, subject), sharedTerms(other, subject)];
+  const ours = sharedTerms(one, subject);
+  const theirs = sharedTerms(other, subject);
   return ours.length > 0 && theirs.length > 0 && !ours.some((term) => theirs.includes(term));
 }
 

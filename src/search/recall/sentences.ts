@@ -41,7 +41,8 @@ export interface Sentence {
 
 /** A text's sentences in order, each with what it is worth to someone who takes the work up. */
 export function sentencesOf(text: string, terms: string[]): Sentence[] {
-  const [termsIn, noveltyOf] = [termFinder(terms), noveltyWithin(text)];
+  const termsIn = termFinder(terms);
+  const noveltyOf = noveltyWithin(text);
   const lines = text
     .replace(WRAP, " ")
     .split("\n")
@@ -62,7 +63,8 @@ export function sentencesOf(text: string, terms: string[]): Sentence[] {
       return { text: part, line, signs, worth };
     });
   });
-  const [first, last] = [sentences[0], sentences.at(-1)];
+  const first = sentences[0];
+  const last = sentences.at(-1);
   if (first) first.worth += WEIGHT.opening;
   if (last) last.worth += WEIGHT.ending;
   return sentences;

@@ -73,11 +73,9 @@ function tally(dropped: Sentence[]): Shrunk["dropped"] {
   const having = (sign: Sign): number => dropped.filter(({ signs }) => signs.includes(sign)).length;
   return {
     sentences: dropped.length,
-    ...{
-      decisions: having("decisions"),
-      openItems: having("openItems"),
-      errors: having("errors"),
-      paths: having("paths"),
-    },
+    decisions: having("decisions"),
+    openItems: having("openItems"),
+    errors: having("errors"),
+    paths: having("paths"),
   };
 }

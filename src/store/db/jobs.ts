@@ -1,8 +1,8 @@
 import type { Settings } from "../../base/settings.ts";
 import type { Store } from "./store.ts";
 
-/** Lower goes first: what was authored, then chores that make text findable by keyword, then bulk embedding. */
-export const PRIORITY = { authored: 0, chore: 1, bulk: 2 } as const;
+/** Lower goes first: embedding what was authored, then the jobs that embed nothing, then bulk embedding. */
+export const PRIORITY = { authored: 0, withoutEmbedding: 1, bulk: 2 } as const;
 export type Priority = (typeof PRIORITY)[keyof typeof PRIORITY];
 
 /** After this many starts a job is set aside, so that one which kills the worker cannot do so forever. */
@@ -15,7 +15,7 @@ export interface Job {
   payload: string | null;
 }
 
-export interface ChoreContext {
+export interface JobContext {
   store: Store;
   settings: Settings;
   /** To be awaited between steps of a few milliseconds, and never inside a transaction. */
@@ -23,7 +23,7 @@ export interface ChoreContext {
 }
 
 /** Must be safe to run twice: the worker can be killed before the job is ticked off. */
-export type Chore = (job: Job, context: ChoreContext) => Promise<void>;
+export type JobHandler = (job: Job, context: JobContext) => Promise<void>;
 
 /** Queueing a target again gives it a new `seq`, so that a run already under way cannot tick it off. */
 export function enqueue(store: Store, kind: string, target: string, priority: Priority, payload?: unknown): void {
@@ -57,13 +57,13 @@ export function finishJob(store: Store, job: Job): void {
   store.run("DELETE FROM jobs WHERE seq = ?", job.seq);
 }
 
-export function pendingJobs(store: Store): { total: number; chores: number } {
+export function pendingJobs(store: Store): { total: number; withoutEmbedding: number } {
   return (
     store.get(
-      "SELECT count(*) AS total, count(*) FILTER (WHERE priority = ?) AS chores FROM jobs WHERE attempts < ?",
-      PRIORITY.chore,
+      "SELECT count(*) AS total, count(*) FILTER (WHERE priority = ?) AS withoutEmbedding FROM jobs WHERE attempts < ?",
+      PRIORITY.withoutEmbedding,
       MAX_ATTEMPTS,
-    ) ?? { total: 0, chores: 0 }
+    ) ?? { total: 0, withoutEmbedding: 0 }
   );
 }
 

@@ -65,6 +65,14 @@ export function insertRevision(store: Store, entry: Entry, revision: Revision): 
   const { number, id, parents, device, action, author, created_at, content } = revision;
   store.run(
     "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    ...[entry.seq, number, id, JSON.stringify(parents), device, action, author, created_at, JSON.stringify(content)],
+    entry.seq,
+    number,
+    id,
+    JSON.stringify(parents),
+    device,
+    action,
+    author,
+    created_at,
+    JSON.stringify(content),
   );
 }

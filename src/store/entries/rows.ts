@@ -24,8 +24,27 @@ import {
 export const EMBED_JOB = "embed";
 
 const COLUMNS = [
-  ...["id", "project", "shelf", "hash", "kind", "state", "superseded_by", "pinned", "importance", "topic", "key"],
-  ...["author", "source", "session", "speaker", "branch", "git_commit", "shared", "created_at", "updated_at", "text"],
+  "id",
+  "project",
+  "shelf",
+  "hash",
+  "kind",
+  "state",
+  "superseded_by",
+  "pinned",
+  "importance",
+  "topic",
+  "key",
+  "author",
+  "source",
+  "session",
+  "speaker",
+  "branch",
+  "git_commit",
+  "shared",
+  "created_at",
+  "updated_at",
+  "text",
   "verify",
 ] as const;
 const PLACEHOLDERS = `(${COLUMNS.map(() => "?").join(", ")}, ?)`;

@@ -29,7 +29,7 @@ const MANNER = `
   part side end top bottom point idea reason cause approach example detail kind result question word sentence paragraph`;
 
 /** The routine of changing code. */
-const CHORES = `
+const ROUTINE_TASKS = `
   add remove delete drop change update edit modify replace rename move copy create make write rewrite put take get give
   use set turn convert swap switch apply implement fix repair resolve handle address improve simplify refactor extract
   inline split break combine wrap clean cleanup tidy trim strip shorten increase reduce sort group order undo redo
@@ -56,12 +56,12 @@ const TOOLS = `
   docker dockerfile compose container kubectl gh github curl bash shell terminal lockfile server port localhost`;
 
 /** A macro, so that no prompt pays for stemming the lists. Each term has a space on both sides. */
-export function everydayTerms(): Record<"courtesy" | "talk" | "chores" | "tools", string> {
+export function everydayTerms(): Record<"courtesy" | "talk" | "routineTasks" | "tools", string> {
   const spaced = (words: string): string => ` ${[...new Set(termsOf(words))].join(" ")} `;
   return {
     courtesy: spaced(COURTESY),
     talk: spaced(COURTESY + SMALL_TALK + MANNER),
-    chores: spaced(CHORES),
+    routineTasks: spaced(ROUTINE_TASKS),
     tools: spaced(TOOLS),
   };
 }

@@ -20,7 +20,7 @@ export interface Intent {
   /** "ok", "go on": there is nothing to look up. */
   isSmallTalk: boolean;
   /** "Run the tests": a note may say how, but no past conversation is about it. */
-  isChore: boolean;
+  isRoutineTask: boolean;
   /** The terms that say what it is about. */
   subject: string[];
   /** From 0 to 1. A vague prompt resembles a great many entries, none of which would help. */
@@ -29,13 +29,13 @@ export interface Intent {
 
 export function intentOf({ text, terms }: Query): Intent {
   const telling = without(EVERYDAY.talk, terms).filter((term) => !/^(?:\d{1,3}|[a-z])$/.test(term));
-  const particular = without(EVERYDAY.chores, telling);
+  const particular = without(EVERYDAY.routineTasks, telling);
   const subject = particular.length > 0 ? particular : telling;
   const isSmallTalk = telling.length === 0;
-  if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isChore: false, subject, vagueness: 0 };
+  if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isRoutineTask: false, subject, vagueness: 0 };
   const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
   const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, without(EVERYDAY.tools, particular))] ?? 0) + pointing);
-  return { isSmallTalk, isChore: particular.length === 0, subject, vagueness };
+  return { isSmallTalk, isRoutineTask: particular.length === 0, subject, vagueness };
 }
 
 /** Whether a turn of either side is no more than good manners. */

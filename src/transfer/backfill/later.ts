@@ -2,7 +2,7 @@
 import { UserError } from "../../base/errors.ts";
 import { type BackfillRecord, spoolBackfill } from "../../knowledge/sessions/spool.ts";
 import { isDiskFull } from "../../store/db/errors.ts";
-import type { ChoreContext, Job } from "../../store/db/jobs.ts";
+import type { Job, JobContext } from "../../store/db/jobs.ts";
 import { wakeWorker } from "../../store/ipc/client.ts";
 import { projectBySeq } from "../../store/projects/projects.ts";
 import { type BackfillReport, type BackfillRequest, backfill } from "./backfill.ts";
@@ -25,7 +25,7 @@ export async function backfillNowOrLater(request: BackfillRequest): Promise<Back
   }
 }
 
-export async function finishBackfill({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+export async function finishBackfill({ target }: Job, { store, settings, giveWay }: JobContext): Promise<void> {
   const { project: seq, ...asked }: BackfillRecord = JSON.parse(target);
   const project = seq === undefined ? undefined : projectBySeq(store, seq);
   // Without its project, which was merged away meanwhile, it would read those of every project.

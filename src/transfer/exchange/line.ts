@@ -37,7 +37,14 @@ const REVISION = z.object({
 });
 
 const ENTRY = CONTENT.extend({
-  ...{ ...OWNER, ...AUTHORSHIP, key: NAME, source: NAME, session: NAME, speaker: NAME, branch: NAME, commit: NAME },
+  ...OWNER,
+  ...AUTHORSHIP,
+  key: NAME,
+  source: NAME,
+  session: NAME,
+  speaker: NAME,
+  branch: NAME,
+  commit: NAME,
   // Another tool's ids mean nothing here.
   id: FULL_ID.optional().catch(undefined),
   revisions: z.array(REVISION),
@@ -54,8 +61,15 @@ const LINK = z
 
 const FACT = z
   .object({
-    ...{ ...OWNER, ...AUTHORSHIP, id: FULL_ID.optional().catch(undefined), entry: FULL_ID, confidence: z.number() },
-    ...{ subject_type: NAME, object_type: NAME, valid_from: TIME, valid_to: TIME },
+    ...OWNER,
+    ...AUTHORSHIP,
+    id: FULL_ID.optional().catch(undefined),
+    entry: FULL_ID,
+    confidence: z.number(),
+    subject_type: NAME,
+    object_type: NAME,
+    valid_from: TIME,
+    valid_to: TIME,
   })
   .partial()
   .extend({ subject: NAME, predicate: NAME, object: NAME });

@@ -19,7 +19,16 @@ export function entryFields(store: Store, entry: Entry): object {
   const revisions = revisionsOf(store, entry);
   const anchors = anchorsOf(store, entry, revisions);
   return withoutNulls({
-    ...{ id, ...contentOf(entry), key, author, source, session, speaker, branch, commit, ...timesOf(entry) },
+    id,
+    ...contentOf(entry),
+    key,
+    author,
+    source,
+    session,
+    speaker,
+    branch,
+    commit,
+    ...timesOf(entry),
     anchors: anchors.length > 0 ? anchors : null,
     revisions: revisions.length > 0 ? revisions.map((revision) => revisionFields(revision, entry)) : null,
   });
@@ -36,8 +45,20 @@ export function factFields(fact: Fact, entry: string | undefined): object {
   const { id, subject, subject_type, predicate, object, object_type, confidence, author } = fact;
   const [valid_from, valid_to] = [fact.valid_from, fact.valid_to].map((time) => (time === null ? null : isoTime(time)));
   return withoutNulls({
-    ...{ type: "fact", id, text: sentenceOf(fact), subject, subject_type, predicate, object, object_type },
-    ...{ confidence, valid_from, valid_to, entry, author, ...timesOf(fact) },
+    type: "fact",
+    id,
+    text: sentenceOf(fact),
+    subject,
+    subject_type,
+    predicate,
+    object,
+    object_type,
+    confidence,
+    valid_from,
+    valid_to,
+    entry,
+    author,
+    ...timesOf(fact),
   });
 }
 

@@ -1,6 +1,6 @@
 // Keeps projects in step with their places' remotes: parts two apps from one starter, and joins clones that meet again.
 import { existsSync } from "node:fs";
-import type { Chore } from "../../store/db/jobs.ts";
+import type { JobHandler } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { noteUndecided } from "../../store/projects/advice.ts";
 import { addAliases, aliasesOf, originOf, readRootCommits, retireAliases } from "../../store/projects/aliases.ts";
@@ -21,7 +21,7 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { mergeProjects } from "./move.ts";
 import { splitOff } from "./split.ts";
 
-export const PROJECT_CHORES: Record<string, Chore> = {
+export const PROJECT_JOBS: Record<string, JobHandler> = {
   async [REGROUP_JOB]({ target: root }, { store }) {
     const project = existsSync(`${root}/`) && findProject(store, locateCheckout(root));
     if (project) regroup(store, project.seq);

@@ -5,7 +5,7 @@ import { type Content, type Entry, KINDS } from "../../store/entries/entry.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
 import { insertEntries, updateEntries } from "../../store/entries/rows.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
-import type { Wreck } from "./wreck.ts";
+import type { DamagedStore } from "./damaged-store.ts";
 
 /** What is known of an entry even if its row is gone, by `seq`. */
 export type Traces = Map<number, { id?: string; project?: number; hash?: number; isCode?: boolean }>;
@@ -17,12 +17,12 @@ interface LatestRevision {
   content: string;
 }
 
-export function tracesOfEntries(wreck: Wreck): Traces {
+export function tracesOfEntries(damagedStore: DamagedStore): Traces {
   const traces: Traces = new Map();
-  const shelves = new Map(wreck.all("SELECT * FROM shelves").map((shelf) => [shelf.seq, shelf]));
+  const shelves = new Map(damagedStore.all("SELECT * FROM shelves").map((shelf) => [shelf.seq, shelf]));
   const note = (seq: unknown, trace: object): unknown => Object.assign(traces.getOrInsert(Number(seq), {}), trace);
   const indexed = (column: string, index: string) =>
-    wreck.all(`SELECT seq, ${column} FROM entries INDEXED BY ${index}`);
+    damagedStore.all(`SELECT seq, ${column} FROM entries INDEXED BY ${index}`);
   for (const { seq, id } of indexed("id", "sqlite_autoindex_entries_1")) note(seq, { id: String(id) });
   for (const { seq, hash } of indexed("hash", "entries_by_hash")) note(seq, { hash });
   for (const { seq, shelf } of indexed("shelf", "entries_by_shelf")) {

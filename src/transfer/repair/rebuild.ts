@@ -58,7 +58,7 @@ export function queueTheRest(store: Store, { rereadTranscripts }: { rereadTransc
   const unused = "SELECT hash FROM vectors WHERE hash NOT IN (SELECT hash FROM entries)";
   for (const hash of store.column<number>(unused)) holdVectors(store, hash);
   for (const root of store.column<string>("SELECT root FROM code_trees"))
-    enqueue(store, INDEX_JOB, root, PRIORITY.chore);
+    enqueue(store, INDEX_JOB, root, PRIORITY.withoutEmbedding);
   if (!rereadTranscripts) return;
   store.run("UPDATE transcripts SET cursor = NULL, stamp = NULL");
   for (const id of store.column<string>("SELECT id FROM conversations WHERE path IS NOT NULL")) queueCapture(store, id);

@@ -18,10 +18,10 @@ import { repeatPurges } from "../purge/destroy.ts";
 import { type Backup, datedName, listBackups } from "./backup/copies.ts";
 import { requireSoundCopy } from "./backup/soundness.ts";
 import { isDamage } from "./damage.ts";
+import { DamagedStore } from "./damaged-store.ts";
 import { recoverFromHistory, tracesOfEntries } from "./history.ts";
 import { mendReferences, queueTheRest, rebuildCatalog } from "./rebuild.ts";
-import { copyFromBackup, copyFromWreck, keptTables } from "./salvage.ts";
-import { Wreck } from "./wreck.ts";
+import { copyFromBackup, copyFromDamagedStore, keptTables } from "./salvage.ts";
 
 /** The counts are of entries, without chunks of code. */
 export interface Repaired {
@@ -53,10 +53,10 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
 
   let outcome: Omit<Repaired, "kept">;
   {
-    using wreck = new Wreck(storePath(scratch.path));
-    const damaged = copyRows(wreck, mended, progress);
+    using damagedStore = new DamagedStore(storePath(scratch.path));
+    const damaged = copyRows(damagedStore, mended, progress);
     using store = openStore(mended, "write");
-    outcome = salvage(store, wreck, damaged ?? keptTables(store), home, scratch.path, progress);
+    outcome = salvage(store, damagedStore, damaged ?? keptTables(store), home, scratch.path, progress);
     // One file, which is whole without a log.
     store.db.run("PRAGMA journal_mode = DELETE");
   }
@@ -66,21 +66,21 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
 }
 
 /**
- * Makes a store of the wreck's own schema in `folder`, so that opening it then migrates the rows like any others.
- * Gives the tables of which rows may be missing, or nothing if the wreck is no store of ours.
+ * Makes a store of the damaged store's own schema in `folder`, so that opening it then migrates the rows like any others.
+ * Gives the tables of which rows may be missing, or nothing if the file is no store of ours.
  */
-function copyRows(wreck: Wreck, folder: string, progress: Progress): string[] | undefined {
-  if (wreck.version === undefined) return undefined;
-  using store = openStore(folder, "write", MIGRATIONS.slice(0, wreck.version));
+function copyRows(damagedStore: DamagedStore, folder: string, progress: Progress): string[] | undefined {
+  if (damagedStore.version === undefined) return undefined;
+  using store = openStore(folder, "write", MIGRATIONS.slice(0, damagedStore.version));
   return store.write(() => {
     store.run("DELETE FROM meta");
-    return withoutTriggers(store, () => copyFromWreck(store, wreck, progress));
+    return withoutTriggers(store, () => copyFromDamagedStore(store, damagedStore, progress));
   });
 }
 
 function salvage(
   store: Store,
-  wreck: Wreck,
+  damagedStore: DamagedStore,
   damaged: string[],
   home: string,
   scratch: string,
@@ -102,10 +102,10 @@ function salvage(
   return store.write(() => {
     writeMeta(store, "device", readMeta(store, "device") ?? randomId());
     // Numbers are not used again: a spooled record or a client may still hold one.
-    const [{ seq: highest } = {}] = wreck.all("SELECT seq FROM sqlite_sequence WHERE name = 'entries'");
+    const [{ seq: highest } = {}] = damagedStore.all("SELECT seq FROM sqlite_sequence WHERE name = 'entries'");
     reserveNumbers(store, Number(highest) || 0);
     rebuildCatalog(store);
-    const traces = tracesOfEntries(wreck);
+    const traces = tracesOfEntries(damagedStore);
     const doubtful = withoutTriggers(store, () => recoverFromHistory(store, traces, "temp.intact"));
     const from_history = entries() - from_store - from_backup;
     const known = [...traces].filter(([, { isCode }]) => !isCode);

@@ -1,12 +1,18 @@
 // Fills an empty store with the rows of a damaged one, and with a backup's where those are missing.
 import type { Store } from "../../store/db/store.ts";
+import type { DamagedStore } from "./damaged-store.ts";
 import { isBelievable, type Row } from "./rows.ts";
-import type { Wreck } from "./wreck.ts";
 
 /** Made again from the entries and the working trees. */
 const DERIVED = [
-  ...["shelves", "auto_links", "suspected_conflicts", "verdict_cache"],
-  ...["code_files", "code_versions", "code_symbols", "code_chunks"],
+  "shelves",
+  "auto_links",
+  "suspected_conflicts",
+  "verdict_cache",
+  "code_files",
+  "code_versions",
+  "code_symbols",
+  "code_chunks",
 ];
 const PROGRESS_EVERY = 1000;
 
@@ -22,19 +28,25 @@ export function keptTables(store: Store): string[] {
 }
 
 /** Gives the tables of which rows may be missing. */
-export function copyFromWreck(store: Store, wreck: Wreck, progress: (message: string) => void): string[] {
+export function copyFromDamagedStore(
+  store: Store,
+  damagedStore: DamagedStore,
+  progress: (message: string) => void,
+): string[] {
   return keptTables(store).filter((table) => {
     const columns = store.all<Column>("SELECT name, type FROM pragma_table_info(?)", table);
-    const [names, places] = [columns.map(({ name }) => `"${name}"`), columns.map(() => "?")];
+    const names = columns.map(({ name }) => `"${name}"`);
+    const places = columns.map(() => "?");
     const insert = `INSERT OR IGNORE INTO "${table}" (${names}) VALUES (${places})`;
-    let [read, refused] = [0, 0];
-    for (const row of wreck.rows(table)) {
+    let read = 0;
+    let refused = 0;
+    for (const row of damagedStore.rows(table)) {
       if (read++ % PROGRESS_EVERY === 0) progress(`Reading ${table}: ${read} rows`);
       if (row.kind === "chunk") continue;
       const isSound = columns.every((column) => hasType(row, column)) && isBelievable(table, row);
       if (!isSound || !store.run(insert, ...columns.map(({ name }) => row[name] ?? null)).changes) refused++;
     }
-    return refused > 0 || !wreck.isWhole(table);
+    return refused > 0 || !damagedStore.isWhole(table);
   });
 }
 

@@ -101,15 +101,24 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
   const same = store.value<number>(
     `SELECT seq FROM ${COPIES} AND shared = ?2 AND EXISTS (
        SELECT 1 FROM shared_files INDEXED BY shared_files_by_entry WHERE entry = seq AND path = ?3 AND version = ?4)`,
-    ...[project, shared, path, version],
+    project,
+    shared,
+    path,
+    version,
   );
   if (same && !spare) return same;
 
   // A date in the future would make it the newest note for good.
   const created_at = Math.min(note.created_at ?? spare?.created_at ?? Date.now(), Date.now());
   const fields = {
-    ...{ ...note, project, shared, source: path, state: "active" as const },
-    ...{ git_commit: anchor?.commit ?? null, created_at, updated_at: created_at },
+    ...note,
+    project,
+    shared,
+    source: path,
+    state: "active" as const,
+    git_commit: anchor?.commit ?? null,
+    created_at,
+    updated_at: created_at,
   };
   const before = spare && fromRow(spare);
   if (before) forgetWording(store, before);

@@ -45,7 +45,12 @@ const FRONT_MATTER = z
   .object({
     id: SHARED_ID,
     kind: WORD.pipe(z.enum(NOTE_KINDS)),
-    ...{ area: NAME, topic: NAME, tags: TAGS, importance: IMPORTANCE, author: NAME, created: TIME },
+    area: NAME,
+    topic: NAME,
+    tags: TAGS,
+    importance: IMPORTANCE,
+    author: NAME,
+    created: TIME,
     verify: z.string("expected a command in quotes"),
     links: z.array(LINK).max(MAX_LINKS),
     checked: z.looseObject({ at: TIME, wording: NAME }).partial(),
@@ -70,9 +75,15 @@ export function renderNoteFile(note: SharedNote, earlier = ""): string {
   const { id, kind, key, topic, tags, importance, author, created_at, links, anchor, text } = note;
   const fields = {
     moorline: FORMAT_VERSION,
-    ...{ id, kind, area: key?.startsWith(MAP_KEY_PREFIX) ? key.slice(MAP_KEY_PREFIX.length) : null, topic, tags },
+    id,
+    kind,
+    area: key?.startsWith(MAP_KEY_PREFIX) ? key.slice(MAP_KEY_PREFIX.length) : null,
+    topic,
+    tags,
     importance: importance === DEFAULT_IMPORTANCE ? null : importance,
-    ...{ author, created: created_at === undefined ? null : isoTime(created_at), links },
+    author,
+    created: created_at === undefined ? null : isoTime(created_at),
+    links,
     verify: note.verify,
     checked: anchor && {
       at: isoTime(anchor.anchored_at),
@@ -98,8 +109,13 @@ export function parseNoteFile(path: string, bytes: Buffer): SharedNote {
   const key = area && kind === "map" ? mapKey(area) : null;
   const { fields } = admit({ text: body, tags, topic, author, key, verify: given.verify ?? null });
   return {
-    ...{ id, kind, ...fields, importance: given.importance ?? DEFAULT_IMPORTANCE },
-    ...{ created_at: given.created, links: given.links ?? [], anchor: anchorFrom(given, fields.text) },
+    id,
+    kind,
+    ...fields,
+    importance: given.importance ?? DEFAULT_IMPORTANCE,
+    created_at: given.created,
+    links: given.links ?? [],
+    anchor: anchorFrom(given, fields.text),
   };
 }
 

@@ -68,7 +68,8 @@ export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
 
 /** Writes a copy's file again, with the links that were made to other shared notes since, and with new claims if given. */
 export function rewriteCopy(sharer: Sharer, given: Entry, anchor?: Anchor): Promise<Entry> {
-  const [tree, copy] = [sharingTree(sharer), copyHere(sharer, given)];
+  const tree = sharingTree(sharer);
+  const copy = copyHere(sharer, given);
   return overwrite(tree, copy, (note) => {
     const renewed = anchor && publishableAnchor(anchor);
     return { ...note, links: linksIn(tree, copy), anchor: renewed ?? note.anchor };

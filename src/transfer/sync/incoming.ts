@@ -37,7 +37,9 @@ function receiveEntry(store: Store, record: EntryRecord, id: string, project: nu
   const { key = null, author = null, source = null, session = null, speaker = null } = record;
   const fields = {
     ...admit({ key, author, source, session, speaker }).fields,
-    ...{ ...contentOf(head.content), branch: record.branch ?? null, git_commit: record.git_commit ?? null },
+    ...contentOf(head.content),
+    branch: record.branch ?? null,
+    git_commit: record.git_commit ?? null,
     created_at: record.created_at ?? head.created_at,
     updated_at: Math.max(record.updated_at ?? head.created_at, before?.updated_at ?? Number.MIN_SAFE_INTEGER),
   };
@@ -67,7 +69,8 @@ function receiveAnchors(store: Store, entry: Entry, record: EntryRecord, isNew: 
 }
 
 function receiveLink(store: Store, record: LinkRecord): boolean {
-  const [source, target] = [privateEntry(store, record.from), privateEntry(store, record.to)];
+  const source = privateEntry(store, record.from);
+  const target = privateEntry(store, record.to);
   return addLink(store, { ...record, source, target, type: record.relation }).changed;
 }
 

@@ -35,7 +35,8 @@ export function mergeHistories(revisions: Revision[]): Revision[] {
 
 /** Each field goes to the side that changed it. Where both did, the later edit shows and the other stays in history. */
 function joined(earlier: Revision, later: Revision, all: Map<string, Revision>): Revision {
-  const [left, right] = [ancestry(earlier, all), ancestry(later, all)];
+  const left = ancestry(earlier, all);
+  const right = ancestry(later, all);
   const inOrder = ordered(all);
   // Two machines that imported the same source have one entry with two beginnings.
   const base = (inOrder.findLast(({ id }) => left.has(id) && right.has(id)) ?? inOrder[0] ?? earlier).content;
@@ -52,8 +53,14 @@ function joined(earlier: Revision, later: Revision, all: Map<string, Revision>):
     side.content.state === "archived" && [...own.difference(seen)].some((id) => all.get(id)?.action === "archive");
   if (forgot(earlier, left, right) || forgot(later, right, left)) content.state = "archived";
   return {
-    ...{ id: derivedId(earlier.id, later.id), number: 0, parents: [earlier.id, later.id], device: later.device },
-    ...{ action: disagree ? CONFLICT : "merge", author: null, created_at: later.created_at, content },
+    id: derivedId(earlier.id, later.id),
+    number: 0,
+    parents: [earlier.id, later.id],
+    device: later.device,
+    action: disagree ? CONFLICT : "merge",
+    author: null,
+    created_at: later.created_at,
+    content,
   };
 }
 

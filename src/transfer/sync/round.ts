@@ -76,7 +76,8 @@ export class Round {
   }
 
   #compare(): { changes: Changes; equal: Set<string> } {
-    const [changes, equal] = [new Map<string, string>(), new Set<string>()];
+    const changes = new Map<string, string>();
+    const equal = new Set<string>();
     for (const [path, text] of outgoingFiles(this.store, this.#remote)) {
       if (blobIdOf(text) === this.#blobs.get(path)) equal.add(path);
       else changes.set(path, text);
@@ -129,7 +130,8 @@ function refuseOtherFormat(clone: Clone, mark: Blob | undefined): void {
 }
 
 function* batchesOf(files: RemoteFile[]): Generator<RemoteFile[]> {
-  let [batch, bytes] = [[] as RemoteFile[], 0];
+  let batch = [] as RemoteFile[];
+  let bytes = 0;
   for (const file of files) {
     batch.push(file);
     bytes += file.blob.bytes;

@@ -29,7 +29,8 @@ describe.each(TRANSCRIPT_BUILDERS)("what is read from %s", (_name, start) => {
 
   test("reasoning only on request, which changes no other id", async () => {
     const built = start().user("Why?").reasoning("Weighing it.").assistant("Because.");
-    const [plain, full] = [await readBuilt(built), await readBuilt(built, { reasoning: true })];
+    const plain = await readBuilt(built);
+    const full = await readBuilt(built, { reasoning: true });
     expect(JSON.stringify(plain)).not.toContain("Weighing");
     expect(said(full.turns)[1]).toBe("reasoning: Weighing it.");
     expect(full.turns.toSpliced(1, 1)).toEqual(plain.turns);

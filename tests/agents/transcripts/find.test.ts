@@ -8,7 +8,8 @@ import { ClaudeTranscript, CodexTranscript } from "../../support/transcripts.ts"
 test("Claude Code's history, subagents included, newest first", () => {
   const HOME = tempFolder();
   const main = new ClaudeTranscript().user("a");
-  const [older, newer] = [main.save(HOME), new ClaudeTranscript({ parentId: main.id }).user("b").save(HOME)];
+  const older = main.save(HOME);
+  const newer = new ClaudeTranscript({ parentId: main.id }).user("b").save(HOME);
   utimesSync(older, 1000, 1000);
   writeFiles(HOME, { ".claude/projects/p/s/tool-results/out.jsonl": "", ".claude/history.jsonl": "" });
   expect(findTranscripts("claude", { HOME }).map((file) => file.path)).toEqual([newer, older]);

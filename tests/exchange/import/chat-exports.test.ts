@@ -7,8 +7,13 @@ import { writeFiles } from "../../support/temp.ts";
 import { entries, importChecked, texts, zip } from "./support.ts";
 
 const said = (uuid: string, parent: string, day: number, sender: string, rest = {}) => ({
-  ...{ uuid, parent_message_uuid: parent, sender, created_at: `2026-01-0${day}T00:00:00.000000Z` },
-  ...{ text: uuid, content: [{ type: "text", text: uuid }], ...rest },
+  uuid,
+  parent_message_uuid: parent,
+  sender,
+  created_at: `2026-01-0${day}T00:00:00.000000Z`,
+  text: uuid,
+  content: [{ type: "text", text: uuid }],
+  ...rest,
 });
 const THOUGHT = { type: "thinking", thinking: "pondering" };
 const CLAUDE = [
@@ -29,7 +34,10 @@ const node = (parent: string | null, role: string, content: object, rest = {}) =
 });
 const text = (...parts: unknown[]) => ({ content_type: "text", parts });
 const gptChat = (id: string) => ({
-  ...{ id, title: "Buoys", create_time: 1767225600.5, current_node: "answer" },
+  id,
+  title: "Buoys",
+  create_time: 1767225600.5,
+  current_node: "answer",
   mapping: {
     root: { parent: null, message: null },
     system: node("root", "system", text("rules")),

@@ -12,7 +12,10 @@ test("a folder of notes keeps its front matter and links, and what is hidden or 
       "---\ntitle: Releasing\ntype: decision\ntags: [ops]\ndate: 2026-03-31\n---\nSee [[заметка|this]] and [that](old/My%20plan.md).",
     "old/My plan.md": "---\narchived: true\n---\nPlan",
     "Заметка.md": "Привет [[Nowhere]]",
-    ...{ ".obsidian/x.md": "hidden", "empty.md": "\n", "projects.zip": "PK\x03\x04", "../outside.md": "outside" },
+    ".obsidian/x.md": "hidden",
+    "empty.md": "\n",
+    "projects.zip": "PK\x03\x04",
+    "../outside.md": "outside",
   });
   symlinkSync(join(box.root, "outside.md"), join(vault, "link.md"));
   await importChecked(box, [vault], "markdown");

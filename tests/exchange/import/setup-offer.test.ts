@@ -12,7 +12,8 @@ test("setup offers a MemPalace that it finds, imports it only on a yes, and does
   expect(texts(box)).toEqual([]);
 
   async function answer(key: string) {
-    let [screen, hasAnswered] = ["", false];
+    let screen = "";
+    let hasAnswered = false;
     await using terminal = new Bun.Terminal({
       cols: 500,
       data(self, bytes) {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { executableOf } from "../../../agents/choose.ts";
 import { existingFolder } from "../../../agents/files.ts";
-import { hasError, registerClients } from "../../../agents/outcome.ts";
+import { hasError, registerClients } from "../../../agents/setup-result.ts";
 import { type AgentClient, CLAUDE, CODEX } from "../../../agents/table.ts";
 import { UserError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";

@@ -26,7 +26,9 @@ const show = defineCommand({
   async run(_input, { json, settings }) {
     using store = openStore(settings.home, "read");
     const routes = routesInUse(settings).map(({ role, route }) => ({ role, ...route }));
-    const [spent_today, daily_cap, uses] = [spentToday(store), settings.llm_daily_tokens, settings.llm_uses];
+    const spent_today = spentToday(store);
+    const daily_cap = settings.llm_daily_tokens;
+    const uses = settings.llm_uses;
     if (json) return print(JSON.stringify({ routes, uses, spent_today, daily_cap }));
     if (routes.length === 0) return print("No language model is used. `moorline llm use` chooses one.");
     const lines = routes.map((each) => `${paint("id", each.role.padEnd(10))}  ${routeName(each)} ${each.effort ?? ""}`);

@@ -15,7 +15,7 @@ const NOTE = "Invoices are kept in PostgreSQL because billing needs transactions
 const KEYWORD_QUERY = "invoices";
 /** Shares no word with the note, so only the model can connect the two. */
 const MEANING_QUERY = "which database stores customer payment records";
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 const RETRY_MS = 200;
 
 export const command = defineCommand({
@@ -70,7 +70,7 @@ async function saveAndRecall(cwd: string, env: Record<string, string>, queries: 
 
 /** A note becomes findable by meaning only once the worker has embedded it. */
 async function recall(client: Client, query: string): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
     const answer = await call(client, "search", { query });
     if (answer.includes(NOTE)) return;

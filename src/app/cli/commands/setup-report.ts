@@ -1,5 +1,5 @@
 import { type Change, diffOf } from "../../../agents/files.ts";
-import type { Outcome } from "../../../agents/outcome.ts";
+import type { SetupResult } from "../../../agents/setup-result.ts";
 import { tell } from "../terminal.ts";
 
 export interface Wording {
@@ -7,7 +7,7 @@ export interface Wording {
   unchanged: string;
 }
 
-export function tellOutcomes(outcomes: Outcome[], wording: Wording): void {
+export function tellOutcomes(outcomes: SetupResult[], wording: Wording): void {
   for (const { client, changes, notices, error } of outcomes) {
     tell(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
     for (const change of changes) tell(`  ${describeChange(change)}`);
@@ -27,7 +27,7 @@ export function changeAsJson(change: Change, withDiff: boolean): object {
   return { path: change.path, action: actionOf(change), ...(withDiff && { diff: diffOf(change) }) };
 }
 
-export function outcomesAsJson(outcomes: Outcome[], withDiffs: boolean): object[] {
+export function outcomesAsJson(outcomes: SetupResult[], withDiffs: boolean): object[] {
   return outcomes.map(({ client, changes, notices, error }) => ({
     client: client.name,
     changes: changes.map((change) => changeAsJson(change, withDiffs)),
@@ -37,7 +37,7 @@ export function outcomesAsJson(outcomes: Outcome[], withDiffs: boolean): object[
 }
 
 /** Asks only on a terminal. Elsewhere the command itself is the consent: its edits are backed up and reversible. */
-export async function userAgrees(preview: Outcome[], gitHooks: Change[]): Promise<boolean> {
+export async function userAgrees(preview: SetupResult[], gitHooks: Change[]): Promise<boolean> {
   const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
   for (const change of changes) tell(describeChange(change));

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { CLIENT_NAMES, defaultClients, namedClients } from "../../../agents/choose.ts";
-import { hasError, registerClients } from "../../../agents/outcome.ts";
 import { HOOK_SCOPES } from "../../../agents/receipt.ts";
 import type { Registration } from "../../../agents/register.ts";
+import { hasError, registerClients } from "../../../agents/setup-result.ts";
 import { UsageError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { loadSettings } from "../../../base/settings.ts";
@@ -54,7 +54,8 @@ export const command = defineCommand({
     // Clients are told of the main home alone, since that is where the routes are.
     const main = loadSettings();
     const clients = input.client?.length ? namedClients(input.client) : defaultClients(main.home, env);
-    const [model, reranker] = [findModel(settings.model), findReranker(settings.reranker)];
+    const model = findModel(settings.model);
+    const reranker = findReranker(settings.reranker);
     const registration: Registration = {
       settings: main,
       env,

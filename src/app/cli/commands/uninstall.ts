@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { namedClients } from "../../../agents/choose.ts";
 import type { Change } from "../../../agents/files.ts";
-import { type Effect, hasError, type Outcome, unregisterClients } from "../../../agents/outcome.ts";
+import { type Effect, hasError, type SetupResult, unregisterClients } from "../../../agents/setup-result.ts";
 import { CLIENTS } from "../../../agents/table.ts";
 import { allHomes, loadHomes } from "../../../base/settings.ts";
 import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts";
@@ -23,7 +23,7 @@ export const command = defineCommand({
   async run({ client, yes, dry_run }, { json }) {
     const homes = loadHomes();
     const clients = client?.length ? namedClients(client) : CLIENTS;
-    const unregister = (effect: Effect): Outcome[] =>
+    const unregister = (effect: Effect): SetupResult[] =>
       unregisterClients(clients, homes.mainHome, process.env, effect).filter(
         ({ changes, notices, error }) => changes.length > 0 || notices.length > 0 || error,
       );

@@ -44,7 +44,10 @@ export class Browser {
       ...["--webrtc-ip-handling-policy", "--force-webrtc-ip-handling-policy"].map(
         (flag) => `${flag}=disable_non_proxied_udp`,
       ),
-      ...["--ignore-certificate-errors", "--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage"],
+      "--ignore-certificate-errors",
+      "--password-store=basic",
+      "--use-mock-keychain",
+      "--disable-dev-shm-usage",
       // Chrome will not start as root with its sandbox.
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ];

@@ -64,7 +64,8 @@ export class Driver {
   async #click(selector: string): Promise<void> {
     const { view, watch } = this;
     await this.#until(() => view.evaluate(obstacle(selector)));
-    const [before, activity] = [await view.evaluate(APPEARANCE), watch.activity];
+    const before = await view.evaluate(APPEARANCE);
+    const activity = watch.activity;
     await view.click(selector, { timeout: this.#waitMs }).catch((cause: unknown) => {
       throw new UserError("something covers it, or it keeps moving", { cause });
     });

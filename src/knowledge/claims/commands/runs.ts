@@ -29,6 +29,13 @@ export function keepRun(store: Store, entry: Entry, root: string | undefined, ru
   if (!hasEntry(store, entry.id)) return;
   store.run(
     "INSERT OR REPLACE INTO command_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-    ...[entry.seq, root ?? "", entry.verify, run.ran_at, run.git_commit, run.tree_state, run.failure, run.output],
+    entry.seq,
+    root ?? "",
+    entry.verify,
+    run.ran_at,
+    run.git_commit,
+    run.tree_state,
+    run.failure,
+    run.output,
   );
 }

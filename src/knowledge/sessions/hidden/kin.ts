@@ -62,7 +62,11 @@ export async function scanAndNote(
     store.run(
       `INSERT INTO transcript_scans VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
        SET conversation = ?2, path = ?3, progress = ?4, unswept = unswept + ?5`,
-      ...[key, conversation, path, JSON.stringify(scan.progress), Number(isSweepDue)],
+      key,
+      conversation,
+      path,
+      JSON.stringify(scan.progress),
+      Number(isSweepDue),
     ),
   );
   return scan.progress.offset;

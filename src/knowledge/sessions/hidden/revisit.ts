@@ -1,7 +1,7 @@
 // Brings conversations that an older version stored up to what recording does now.
 import { findTranscripts, locateTranscript } from "../../../agents/transcripts/find.ts";
 import type { TranscriptClient } from "../../../agents/transcripts/types.ts";
-import type { ChoreContext } from "../../../store/db/jobs.ts";
+import type { JobContext } from "../../../store/db/jobs.ts";
 import { dropOldWords, sweepEverywhere } from "./everywhere.ts";
 import { kinOf, type Scanned, valuesOfTranscripts } from "./kin.ts";
 import { sweepConversation } from "./sweep.ts";
@@ -10,7 +10,7 @@ import { sweepNotes } from "./sweep-notes.ts";
 const CLIENTS: TranscriptClient[] = ["claude", "codex"];
 
 /** A value is found again only where the client still has the transcript: the store never held it. */
-export async function revisitConversations({ store, giveWay }: ChoreContext): Promise<void> {
+export async function revisitConversations({ store, giveWay }: JobContext): Promise<void> {
   const onDisk = new Map(CLIENTS.flatMap((client) => findTranscripts(client)).map(({ key, path }) => [key, path]));
   const sql = `SELECT key, client, path, conversation FROM transcripts JOIN conversations ON id = conversation
                WHERE conversation IN (SELECT value FROM json_each(?))`;

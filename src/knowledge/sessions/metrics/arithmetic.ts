@@ -4,7 +4,8 @@ import type { Spend } from "./report-types.ts";
 export function quantile(values: number[], share: number): number | null {
   const sorted = Float64Array.from(values).sort();
   const position = share * (sorted.length - 1);
-  const [low, high] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
+  const low = sorted[Math.floor(position)];
+  const high = sorted[Math.ceil(position)];
   return low === undefined || high === undefined ? null : low + (high - low) * (position % 1);
 }
 
@@ -21,9 +22,14 @@ export function totalOf(spends: Spend[]): Spend {
   const total = (kind: Exclude<keyof Spend, "cost">): number => sum(spends.map((spend) => spend[kind]));
   const costs = spends.flatMap(({ cost }) => cost ?? []);
   return {
-    ...{ responses: total("responses"), input: total("input"), output: total("output") },
-    ...{ cache_read: total("cache_read"), cache_write: total("cache_write"), tokens: total("tokens") },
-    ...{ cost: costs.length > 0 ? dollars(sum(costs)) : null, unpriced_tokens: total("unpriced_tokens") },
+    responses: total("responses"),
+    input: total("input"),
+    output: total("output"),
+    cache_read: total("cache_read"),
+    cache_write: total("cache_write"),
+    tokens: total("tokens"),
+    cost: costs.length > 0 ? dollars(sum(costs)) : null,
+    unpriced_tokens: total("unpriced_tokens"),
   };
 }
 

@@ -29,7 +29,11 @@ export function meterHook(store: Store, settings: Settings, record: HookRecord, 
     if (BOUNDING.includes(name) && !parent) {
       store.run(
         "INSERT OR IGNORE INTO circumstances VALUES (?, ?, ?, ?, ?, ?)",
-        ...[conversation, at, Number(reading !== undefined), labelOf(reading?.tag), labelOf(reading?.branch)],
+        conversation,
+        at,
+        Number(reading !== undefined),
+        labelOf(reading?.tag),
+        labelOf(reading?.branch),
         reading?.window ?? null,
       );
     }
@@ -84,11 +88,23 @@ function insertCall(store: Store, call: Call, key: "id" | "seq", entries: unknow
   const id = contentHash(JSON.stringify([at, conversation, name, ms]));
   store.run(
     "INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    ...[id, at, project, conversation, task, door, name, ms, bytes, Number(failed), map],
+    id,
+    at,
+    project,
+    conversation,
+    task,
+    door,
+    name,
+    ms,
+    bytes,
+    Number(failed),
+    map,
   );
   store.run(
     `INSERT OR IGNORE INTO served SELECT ?, seq FROM json_each(?) AS given CROSS JOIN entries ON entries.${key} = given.value
      WHERE kind IN (SELECT value FROM json_each(?))`,
-    ...[id, JSON.stringify(entries), JSON.stringify(NOTE_KINDS)],
+    id,
+    JSON.stringify(entries),
+    JSON.stringify(NOTE_KINDS),
   );
 }

@@ -2,7 +2,7 @@
 
 export const OUTCOMES = ["merged", "failed", "abandoned"] as const;
 export const PHASES = ["planning", "impl", "review", "rework"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type TaskOutcome = (typeof OUTCOMES)[number];
 export type Phase = (typeof PHASES)[number];
 
 /** Tokens as the provider counted them. The four kinds do not overlap, and `tokens` is their sum. */
@@ -22,7 +22,7 @@ export interface TaskSpend extends Spend {
   /** Null for work with neither a tag nor a branch. */
   task: string | null;
   project: string | null;
-  outcome: Outcome | null;
+  outcome: TaskOutcome | null;
   /** `paused` means that every response came during a pause, and that no tool of ours was called. */
   memory: "on" | "paused" | "mixed";
   /** The size cap has dropped its oldest responses, so the headline leaves it out. */

@@ -44,8 +44,14 @@ export function meterBatch(
       if (!stamp) continue;
       store.run(
         "INSERT OR IGNORE INTO running_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        ...[contentHash(total.sourceId), total.at, project, id, stamp.task],
-        ...[contentHash(total.chain), total.cost, total.tokens],
+        contentHash(total.sourceId),
+        total.at,
+        project,
+        id,
+        stamp.task,
+        contentHash(total.chain),
+        total.cost,
+        total.tokens,
       );
     }
     for (const [event, trace] of traced) {
@@ -53,7 +59,12 @@ export function meterBatch(
       if (!stamp) continue;
       store.run(
         "INSERT OR IGNORE INTO context_events VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ...[contentHash(event.sourceId), event.at, project, id, stamp.task, trace],
+        contentHash(event.sourceId),
+        event.at,
+        project,
+        id,
+        stamp.task,
+        trace,
         event.kind === "read" ? pathWithin(root, event.path) : null,
       );
     }
@@ -68,7 +79,8 @@ function stamper(
   batch: Batch,
 ): (what: Occurrence) => Stamp | undefined {
   const subject = { project, conversations: lineage };
-  const [isExcluded, isPaused] = [exclusionTest(store, subject), pauseTest(store, subject)];
+  const isExcluded = exclusionTest(store, subject);
+  const isPaused = pauseTest(store, subject);
   // A pause that starts or ends in mid-turn excludes the whole turn.
   const pausedPrompts = new Set(batch.responses.flatMap(({ at, promptId }) => (isPaused(at) && promptId) || []));
   const top = lineage.at(-1) ?? "";
@@ -102,7 +114,20 @@ function insertResponse(
        input = max(input, excluded.input), output = max(output, excluded.output),
        cache_read = max(cache_read, excluded.cache_read), cache_write = max(cache_write, excluded.cache_write),
        cache_write_hour = max(cache_write_hour, excluded.cache_write_hour)`,
-    ...[contentHash(sourceId), at, project, id, stamp.task, stamp.phase, Number(stamp.paused)],
-    ...[client, labelOf(model) ?? "unknown", input, output, cacheRead, cacheWrite, cacheWriteHour, stamp.window],
+    contentHash(sourceId),
+    at,
+    project,
+    id,
+    stamp.task,
+    stamp.phase,
+    Number(stamp.paused),
+    client,
+    labelOf(model) ?? "unknown",
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    cacheWriteHour,
+    stamp.window,
   );
 }

@@ -7,7 +7,7 @@ import { allProjects } from "../../../store/projects/projects.ts";
 import { dollars, groupsOf, quantile, sum, totalOf } from "./arithmetic.ts";
 import type { CallSlice } from "./footprint.ts";
 import type { Price, Prices } from "./prices.ts";
-import type { Day, Headline, Outcome, Phase, Report, Spend, TaskSpend } from "./report-types.ts";
+import type { Day, Headline, Phase, Report, Spend, TaskOutcome, TaskSpend } from "./report-types.ts";
 import { IN_SCOPE, QUARTER_MS, type Selection, valuesOf } from "./selection.ts";
 
 /** Tasks differ so much in size that fewer say nothing. */
@@ -44,7 +44,8 @@ export function slicesOf(store: Store, selection: Selection, prices: Prices): Sl
 function priced(counts: Counts, price: Price): Pick<Spend, "tokens" | "cost" | "unpriced_tokens"> {
   const { input, output, cache_read, cache_write, cache_write_hour } = counts;
   const billed = { input, output, cache_read, cache_write: cache_write - cache_write_hour, cache_write_hour };
-  let [cost, unpriced_tokens] = [0, 0];
+  let cost = 0;
+  let unpriced_tokens = 0;
   for (const [kind, amount] of Object.entries(billed)) {
     const rate = price[kind as keyof Price];
     if (rate === undefined) unpriced_tokens += amount;
@@ -63,7 +64,7 @@ export function byModel(slices: Slice[]): Report["models"] {
 export function byTask(store: Store, slices: Slice[], calls: CallSlice[], since: number): TaskSpend[] {
   const keyOf = ({ project, task }: { project: number; task: string | null }): string => `${project} ${task ?? ""}`;
   const names = new Map(allProjects(store).map(({ seq, name }) => [seq, name]));
-  const rows = store.all<{ project: number; task: string; outcome: Outcome | null; partial: 0 | 1 }>(
+  const rows = store.all<{ project: number; task: string; outcome: TaskOutcome | null; partial: 0 | 1 }>(
     "SELECT * FROM tasks",
   );
   const states = new Map(rows.map((row) => [keyOf(row), row]));
@@ -75,7 +76,9 @@ export function byTask(store: Store, slices: Slice[], calls: CallSlice[], since:
       const estimated_tokens = sum(ownCalls.map(({ tokens }) => tokens));
       const isWithout = own.every(({ paused }) => paused) && estimated_tokens === 0;
       return {
-        ...{ task: own[0].task, project: names.get(own[0].project) ?? null, outcome: state?.outcome ?? null },
+        task: own[0].task,
+        project: names.get(own[0].project) ?? null,
+        outcome: state?.outcome ?? null,
         memory: isWithout ? "paused" : own.some(({ paused }) => paused) ? "mixed" : "on",
         partial: state?.partial === 1,
         first_at: isoTime(own.reduce((first, { first_at }) => Math.min(first, first_at), Infinity)),
@@ -95,7 +98,9 @@ export function headlineOf(tasks: TaskSpend[]): Report["headline"] {
     const costs = own.some((task) => task.unpriced_tokens > 0) ? [] : own.flatMap(({ cost }) => cost ?? []);
     const cost = quantile(costs, 0.5);
     return {
-      ...{ tasks: own.length, thin: own.length < ENOUGH_TASKS, median_tokens: quantile(tokens, 0.5) },
+      tasks: own.length,
+      thin: own.length < ENOUGH_TASKS,
+      median_tokens: quantile(tokens, 0.5),
       mean_tokens: own.length > 0 ? Math.round(sum(tokens) / own.length) : null,
       median_cost: cost && dollars(cost),
     };

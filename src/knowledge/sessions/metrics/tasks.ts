@@ -2,7 +2,7 @@
 import { MAX_LABEL_CHARS } from "../../../base/limits.ts";
 import { clip, oneLine } from "../../../base/text.ts";
 import type { Store } from "../../../store/db/store.ts";
-import type { Outcome, Phase } from "./report-types.ts";
+import type { Phase, TaskOutcome } from "./report-types.ts";
 
 export interface Work {
   task: string | null;
@@ -51,15 +51,17 @@ export function startSpan(store: Store, project: number, root: string, { task, p
   );
 }
 
-export function outcomeOf(store: Store, project: number, task: string): Outcome | null {
+export function outcomeOf(store: Store, project: number, task: string): TaskOutcome | null {
   return store.value("SELECT outcome FROM tasks WHERE project = ? AND task = ?", project, task) ?? null;
 }
 
 /** Null opens the task again. An outcome ends its spans, in whichever worktrees are on it. */
-export function setOutcome(store: Store, project: number, task: string, outcome: Outcome | null): void {
+export function setOutcome(store: Store, project: number, task: string, outcome: TaskOutcome | null): void {
   store.run(
     "INSERT INTO tasks (project, task, outcome) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET outcome = ?3",
-    ...[project, task, outcome],
+    project,
+    task,
+    outcome,
   );
   if (!outcome) return;
   const latest = "SELECT root, project, task, max(since) FROM task_spans GROUP BY root";

@@ -4,13 +4,17 @@ import { exchange } from "./http.ts";
 
 export const ANTHROPIC_USAGE = z
   .object({
-    ...{ input_tokens: TOKENS, output_tokens: TOKENS },
-    ...{ cache_read_input_tokens: TOKENS, cache_creation_input_tokens: TOKENS },
+    input_tokens: TOKENS,
+    output_tokens: TOKENS,
+    cache_read_input_tokens: TOKENS,
+    cache_creation_input_tokens: TOKENS,
   })
   .transform(
     (usage): Usage => ({
-      ...{ input: usage.input_tokens, output: usage.output_tokens },
-      ...{ cacheRead: usage.cache_read_input_tokens, cacheWrite: usage.cache_creation_input_tokens },
+      input: usage.input_tokens,
+      output: usage.output_tokens,
+      cacheRead: usage.cache_read_input_tokens,
+      cacheWrite: usage.cache_creation_input_tokens,
     }),
   );
 
@@ -30,9 +34,14 @@ export const anthropic: Provider = {
   defaults: { url: "https://api.anthropic.com/v1", keyVariable: "ANTHROPIC_API_KEY" },
   async complete({ system, prompt, model, effort, maxTokens, signal }, connection) {
     const { content, stop_reason, ...reply } = await exchange(MESSAGE, {
-      ...{ url: `${connection.url}/messages`, headers: headersFor(connection), signal },
+      url: `${connection.url}/messages`,
+      headers: headersFor(connection),
+      signal,
       body: {
-        ...{ model, system, max_tokens: maxTokens, messages: [{ role: "user", content: prompt }] },
+        model,
+        system,
+        max_tokens: maxTokens,
+        messages: [{ role: "user", content: prompt }],
         output_config: effort && { effort },
       },
     });

@@ -21,14 +21,22 @@ const EVENT = z.object({
 const FEATURES_OFF = `hooks plugins apps memories shell_tool unified_exec multi_agent view_image image_generation goals
   sleep_tool tool_suggest browser_use computer_use`.split(/\s+/);
 const WITHOUT_TOOLS = {
-  ...{ tool_mode: null, apply_patch_tool_type: null, multi_agent_version: null, model_messages: null },
-  ...{ experimental_supported_tools: [], supports_search_tool: false },
+  tool_mode: null,
+  apply_patch_tool_type: null,
+  multi_agent_version: null,
+  model_messages: null,
+  experimental_supported_tools: [],
+  supports_search_tool: false,
 };
 const SETTINGS = [
   ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
-  ...['model_catalog_json="models.json"', 'web_search="disabled"', "project_doc_max_bytes=0"],
-  ...["tools.experimental_request_user_input.enabled=false", "skills.include_instructions=false"],
-  ...["include_environment_context=false", "include_permissions_instructions=false"],
+  'model_catalog_json="models.json"',
+  'web_search="disabled"',
+  "project_doc_max_bytes=0",
+  "tools.experimental_request_user_input.enabled=false",
+  "skills.include_instructions=false",
+  "include_environment_context=false",
+  "include_permissions_instructions=false",
 ];
 const ISOLATED = ["--ephemeral", "--ignore-user-config", "--skip-git-repo-check", "--sandbox=read-only"];
 
@@ -48,7 +56,8 @@ export const codex: Provider = {
     const settings = [...SETTINGS, ...(effort ? [`model_reasoning_effort="${effort}"`] : [])];
     const flags = [...ISOLATED, `--model=${row.slug}`, ...settings.flatMap((setting) => ["-c", setting])];
     const finished = await runProgram([...connection.command, "exec", "--json", ...flags, "-"], {
-      ...{ stdin: prompt, signal },
+      stdin: prompt,
+      signal,
       files: { "models.json": JSON.stringify({ models: [{ ...row, ...WITHOUT_TOOLS, base_instructions: system }] }) },
     });
     const events = finished.stdout.split("\n").flatMap((line) => (line ? parseReply(EVENT, line) : []));

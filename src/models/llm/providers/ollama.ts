@@ -23,9 +23,14 @@ export const ollama: Provider = {
     // Ollama silently drops what does not fit its window, which is small by default.
     const needed = Buffer.byteLength(system + prompt) / BYTES_PER_TOKEN_OF_CODE + maxTokens;
     const reply = await exchange(CHAT, {
-      ...{ url: `${url}/api/chat`, headers: bearer(key), signal },
+      url: `${url}/api/chat`,
+      headers: bearer(key),
+      signal,
       body: {
-        ...{ model, messages: chatMessages(system, prompt), stream: false, think: effort === "none" ? false : effort },
+        model,
+        messages: chatMessages(system, prompt),
+        stream: false,
+        think: effort === "none" ? false : effort,
         options: { num_predict: maxTokens, num_ctx: Math.ceil(needed / WINDOW_STEP) * WINDOW_STEP },
       },
     });

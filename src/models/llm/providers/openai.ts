@@ -47,9 +47,15 @@ export const openAiResponses: Provider = {
   ...shared,
   async complete({ system, prompt, model, effort, maxTokens, signal }, { url, key }) {
     const { status, output, usage, ...reply } = await exchange(RESPONSE, {
-      ...{ url: `${url}/responses`, headers: bearer(key), signal },
+      url: `${url}/responses`,
+      headers: bearer(key),
+      signal,
       body: {
-        ...{ model, instructions: system, input: prompt, max_output_tokens: maxTokens, store: false },
+        model,
+        instructions: system,
+        input: prompt,
+        max_output_tokens: maxTokens,
+        store: false,
         reasoning: effort && { effort },
       },
     });
@@ -71,7 +77,9 @@ export const openAiChat: Provider = {
     // OpenAI's reasoning models refuse the older name, and many compatible servers know no other.
     const limit = url === shared.defaults.url ? "max_completion_tokens" : "max_tokens";
     const { choices, usage, ...reply } = await exchange(COMPLETION, {
-      ...{ url: `${url}/chat/completions`, headers: bearer(key), signal },
+      url: `${url}/chat/completions`,
+      headers: bearer(key),
+      signal,
       body: { model, messages: chatMessages(system, prompt), [limit]: maxTokens, reasoning_effort: effort },
     });
     const [{ message, finish_reason }] = choices;

@@ -35,7 +35,12 @@ export async function runProgram(cmd: string[], { signal, stdin = "", env, files
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
     // In a process group of its own, so that a wrapper script's children end with it and stop spending.
     const child = Bun.spawn({
-      ...{ cmd, cwd, detached: true, stdin: new Blob([stdin]), stderr: "pipe", maxBuffer: MAX_MESSAGE_BYTES },
+      cmd,
+      cwd,
+      detached: true,
+      stdin: new Blob([stdin]),
+      stderr: "pipe",
+      maxBuffer: MAX_MESSAGE_BYTES,
       env: {
         ...withoutRuntimeVariables(),
         ...loopbackExceptions(),

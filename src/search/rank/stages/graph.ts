@@ -53,7 +53,8 @@ export const conflicts: Stage = (ranking, { store }) => {
   ranking.bringIn(pairs.filter(({ older }) => ranking.get(older.seq)).map(({ newer }) => newer.seq));
   // Oldest first, so that a chain of replacements ends with the latest on top.
   for (const pair of pairs.sort((a, b) => a.older.updated_at - b.older.updated_at)) {
-    const [older, newer] = [ranking.get(pair.older.seq), ranking.get(pair.newer.seq)];
+    const older = ranking.get(pair.older.seq);
+    const newer = ranking.get(pair.newer.seq);
     if (older && newer) newer.score = Math.max(newer.score, older.score * 1.01);
   }
 };

@@ -67,7 +67,8 @@ export async function runImport(request: ImportRequest, context: ImportContext):
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
   return importUnits(store, { source: source.name, path }, upToFault(units), {
-    ...{ ...request, workspace },
+    ...request,
+    workspace,
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
   });
 }

@@ -74,7 +74,8 @@ function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["chan
   const revisions = revisionsOf(store, before);
   const given: Partial<Content> = Object.fromEntries(
     FOLLOWED.flatMap((field) => {
-      const [value, last] = [draft[field] ?? UNSET[field], lastRead(revisions, field)];
+      const value = draft[field] ?? UNSET[field];
+      const last = lastRead(revisions, field);
       return last && !Bun.deepEquals(value, last.content[field]) ? [[field, value]] : [];
     }),
   );

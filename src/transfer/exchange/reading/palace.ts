@@ -54,7 +54,13 @@ export function tripleUnits(db: ForeignDatabase, source: string, entryOf: (drawe
     const drawer = row.text("source_drawer_id");
     return [
       {
-        ...{ type: "fact", global: true, subject, subject_type, predicate, object, object_type },
+        type: "fact",
+        global: true,
+        subject,
+        subject_type,
+        predicate,
+        object,
+        object_type,
         id: derivedId(source, "triple", row.text("id"), subject, predicate, object, row.text("valid_from")),
         valid_from: spanOf(row.text("valid_from"))?.start ?? null,
         valid_to: spanOf(row.text("valid_to"))?.end,

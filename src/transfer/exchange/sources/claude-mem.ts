@@ -9,8 +9,12 @@ import { mirrorRow } from "../reading/rows.ts";
 /** The tool recording itself. */
 const OBSERVER = "observer-sessions";
 const SUMMARY_PARTS = {
-  ...{ request: "Request", investigated: "Investigated", learned: "Learned" },
-  ...{ completed: "Completed", next_steps: "Next steps", notes: "Notes" },
+  request: "Request",
+  investigated: "Investigated",
+  learned: "Learned",
+  completed: "Completed",
+  next_steps: "Next steps",
+  notes: "Notes",
 };
 
 export const claudeMem = databaseSource({
@@ -27,7 +31,9 @@ export const claudeMem = databaseSource({
       const project = row.text("merged_into_project") ?? row.text("project") ?? session?.text("project");
       if (project === OBSERVER) return [];
       return mirrorRow(`claude-mem:${table}`, row, {
-        ...{ ...content, project, global: !project },
+        ...content,
+        project,
+        global: !project,
         session: (session ?? row).text("content_session_id"),
         author: session?.text("platform_source"),
       });
@@ -48,12 +54,15 @@ function observation(row: Fields): Partial<EntryRecord> {
     tags,
     kind: (["decision", "gotcha"] satisfies Kind[]).find((kind) => tags.includes(kind)) ?? "note",
     text: paragraphs(
-      ...[row.text("title"), row.text("subtitle"), row.text("narrative") ?? row.text("text")],
+      row.text("title"),
+      row.text("subtitle"),
+      row.text("narrative") ?? row.text("text"),
       row
         .words("facts")
         .map((fact) => `- ${fact}`)
         .join("\n"),
-      ...[files("Changed", "files_modified"), files("Read", "files_read")],
+      files("Changed", "files_modified"),
+      files("Read", "files_read"),
     ),
   };
 }

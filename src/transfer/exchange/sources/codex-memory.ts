@@ -41,7 +41,11 @@ function recordsOf(folder: string, file: string): EntryRecord[] {
     const cwd = /^(?:cwd: |applies_to: cwd=)(\/[^;,\n]*)/m.exec(section)?.[1]?.trim();
     const date = /^updated_at: (.+)/m.exec(section)?.[1];
     return mirror(derivedId("codex-memory", file, cwd, SECTIONS[file] && section.split("\n", 1)[0]), {
-      ...{ kind, folder: cwd, global: !cwd, author: "codex", source: `codex-memory:${file}` },
+      kind,
+      folder: cwd,
+      global: !cwd,
+      author: "codex",
+      source: `codex-memory:${file}`,
       text: section.replace(BOOKKEEPING, ""),
       created_at: date ? parseUtcTime(date) : modifiedAt(join(folder, file)),
     });

@@ -19,16 +19,19 @@ export const ember = databaseSource({
     yield* db.units("embers", "ember_id", note);
     yield* db.units("archive", "chunk_id", page);
     yield* db.units("edges", "source_id", (row) => {
-      const [type, weight] = [row.required("edge_type"), row.number("weight") || undefined];
+      const type = row.required("edge_type");
+      const weight = row.number("weight") || undefined;
       if (GENERATED_EDGE.test(type)) return [];
-      const [from, to] = [idOf(row.required("source_id")), idOf(row.required("target_id"))];
+      const from = idOf(row.required("source_id"));
+      const to = idOf(row.required("target_id"));
       return [linkOf(from, to, type, { weight, created_at: row.time("created_at") })];
     });
   },
 });
 
 function note(row: Fields): ImportRecord[] {
-  const [id, successor] = [row.required("ember_id"), row.text("superseded_by_id")];
+  const id = row.required("ember_id");
+  const successor = row.text("superseded_by_id");
   // What ember-4 calls importance is a word such as `fact` or `decision`.
   const sort = row.text("importance");
   return mirror(idOf(id), {

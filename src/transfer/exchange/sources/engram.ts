@@ -53,7 +53,10 @@ export const engram = databaseSource({
     yield* db.units("user_prompts", "id", (row) =>
       mirrorRow("engram:prompts", row, {
         ...ownerOf(row),
-        ...{ kind: "message", speaker: "user", text: row.text("content"), session: row.text("session_id") },
+        kind: "message",
+        speaker: "user",
+        text: row.text("content"),
+        session: row.text("session_id"),
       }),
     );
   },

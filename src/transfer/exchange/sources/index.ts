@@ -16,6 +16,18 @@ import { wiolett } from "./wiolett.ts";
 
 /** The first that recognises a path reads it, so the particular come before the general. */
 export const SOURCES: Source[] = [
-  ...[ironmem, mempalace, claudeMem, engram, memoryForge, ember, irag, mcpMemory, chatExport],
-  ...[wiolett, codexMemory, claudeMemory, markdown, jsonLines],
+  ironmem,
+  mempalace,
+  claudeMem,
+  engram,
+  memoryForge,
+  ember,
+  irag,
+  mcpMemory,
+  chatExport,
+  wiolett,
+  codexMemory,
+  claudeMemory,
+  markdown,
+  jsonLines,
 ];

@@ -31,13 +31,19 @@ export const irag = databaseSource({
     ]);
     yield* db.units("sessions", "session_id", (row) =>
       mirror(derivedId("irag", store, "session", row.text("session_id") ?? row.values), {
-        ...{ folder, kind: "diary", text: row.text("summary"), author: row.text("agent") },
+        folder,
+        kind: "diary",
+        text: row.text("summary"),
+        author: row.text("agent"),
         created_at: row.time("ended_at", "started_at"),
       }),
     );
     yield* db.units("session_messages", "message_id", (row) =>
       mirror(idOf("message", row, "message_id"), {
-        ...{ folder, kind: "message", text: row.text("content"), speaker: row.text("role") },
+        folder,
+        kind: "message",
+        text: row.text("content"),
+        speaker: row.text("role"),
         session: idOf("session", row, "session_id"),
         created_at: row.time("created_at"),
       }),
@@ -57,8 +63,12 @@ function page(db: ForeignDatabase, row: Fields, id: string, folder: string): Ent
 
   const revisions = versions.map(
     (version, index): Revision => ({
-      ...{ id: derivedId(id, index), number: index + 1, parents: index > 0 ? [derivedId(id, index - 1)] : [] },
-      ...{ device: derivedId("irag"), action: IMPORT_ACTION, author: "irag" },
+      id: derivedId(id, index),
+      number: index + 1,
+      parents: index > 0 ? [derivedId(id, index - 1)] : [],
+      device: derivedId("irag"),
+      action: IMPORT_ACTION,
+      author: "irag",
       created_at: version.time("created_at") ?? Date.now(),
       content: {
         kind: "page",
@@ -66,14 +76,20 @@ function page(db: ForeignDatabase, row: Fields, id: string, folder: string): Ent
         tags: isDoubted && index === versions.length - 1 ? ["contradicted"] : [],
         topic: row.text("subject_id") ?? null,
         // The file is the repository's, which does not get to pin itself into every conversation.
-        ...{ pinned: false, importance: row.number("pinned") ? 5 : DEFAULT_IMPORTANCE },
-        ...{ state: "active", superseded_by: null, verify: null },
+        pinned: false,
+        importance: row.number("pinned") ? 5 : DEFAULT_IMPORTANCE,
+        state: "active",
+        superseded_by: null,
+        verify: null,
       },
     }),
   );
   return mirror(id, {
     ...revisions.at(-1)?.content,
-    ...{ folder, revisions, author: "irag", source: `irag:${row.text("subject_id") ?? number}` },
+    folder,
+    revisions,
+    author: "irag",
+    source: `irag:${row.text("subject_id") ?? number}`,
     created_at: revisions[0]?.created_at,
     updated_at: revisions.at(-1)?.created_at,
   });

@@ -20,10 +20,13 @@ export const ironmem = databaseSource({
     const maps = db.lookup("code_maps", "drawer_id");
 
     yield* db.units("drawers", "id", (row) => {
-      const [id, room, file = ""] = [row.required("id"), row.text("room"), row.text("source_file")];
+      const id = row.required("id");
+      const room = row.text("room");
+      const file = row.text("source_file") ?? "";
       // A summary that ironmem made up to help its own search.
       if (file.startsWith("pref:")) return [];
-      const [map, successor] = [maps.get(id), row.text("superseded_by")];
+      const map = maps.get(id);
+      const successor = row.text("superseded_by");
       const key = /^logical:(.+)/.exec(file)?.[1];
       return mirror(idOf(id), {
         ...(map ? { folder: map.text("repo") } : wings.ownerOf(row.text("wing"), room === "diary")),

@@ -31,13 +31,17 @@ export const mcpMemory: Source = {
 /** The server has one graph for all projects, and neither ids nor dates. */
 function recordsOf(line: Fields, types: Map<string, string | undefined>): ImportRecord[] {
   if (line.text("type") === "relation") {
-    const [subject, predicate, object] = [line.required("from"), line.required("relationType"), line.required("to")];
+    const subject = line.required("from");
+    const predicate = line.required("relationType");
+    const object = line.required("to");
     const id = derivedId("mcp-memory", "relation", subject, predicate, object);
     const ends = { subject, subject_type: types.get(subject), object, object_type: types.get(object) };
     return [{ type: "fact", id, global: true, ...ends, predicate, valid_from: null }];
   }
   if (line.text("type") !== "entity") throw new UserError("It is neither an entity nor a relation.");
-  const [name, type, observations] = [line.required("name"), line.text("entityType"), line.words("observations")];
+  const name = line.required("name");
+  const type = line.text("entityType");
+  const observations = line.words("observations");
   types.set(name, type);
   const texts = (observations.length > 0 ? observations : [type ?? "entity"]).map((each) => `${name}: ${each}`);
   return texts.flatMap((text) =>

@@ -51,9 +51,13 @@ function memory(path: string, file: string, owner: Owner, successors: Map<string
   // Such an entry only points at a full one.
   if (file.startsWith("index/") && data.has("ref")) return [];
   const id = idOf(data.required("id"));
-  const [rating, superseded_by] = [data.number("importance"), successors.get(id)];
+  const rating = data.number("importance");
+  const superseded_by = successors.get(id);
   return mirror(id, {
-    ...{ ...owner, text: body, tags: data.words("tags"), source: `wiolett:${file}` },
+    ...owner,
+    text: body,
+    tags: data.words("tags"),
+    source: `wiolett:${file}`,
     importance: importanceOf(rating !== undefined && rating <= 1 ? 1 + 4 * rating : rating),
     ...(superseded_by && { state: "superseded", superseded_by }),
     created_at: data.time("created_at"),

@@ -14,10 +14,20 @@ export function notePage(store: Store, entry: Entry, linkTo: WikiLinks): string 
   const { id, kind, topic, importance, author, source, branch, state, text } = entry;
   const properties = {
     // Obsidian's tags hold no spaces.
-    ...{ id, kind, topic, tags: entry.tags.map((tag) => tag.replaceAll(" ", "-")), importance },
-    ...{ pinned: entry.pinned || null, state: state === "active" ? null : state, author, source, branch },
-    ...{ commit: entry.git_commit, cites: [...new Set(anchorOf(store, entry)?.claims.map(({ cited }) => cited))] },
-    ...{ created: isoTime(entry.created_at), updated: isoTime(entry.updated_at) },
+    id,
+    kind,
+    topic,
+    tags: entry.tags.map((tag) => tag.replaceAll(" ", "-")),
+    importance,
+    pinned: entry.pinned || null,
+    state: state === "active" ? null : state,
+    author,
+    source,
+    branch,
+    commit: entry.git_commit,
+    cites: [...new Set(anchorOf(store, entry)?.claims.map(({ cited }) => cited))],
+    created: isoTime(entry.created_at),
+    updated: isoTime(entry.updated_at),
   };
   const sections = [section("Links", linkLines(store, entry, linkTo)), section("History", historyLines(store, entry))];
   return escapedPage(properties, [inert(text), ...sections.flat()].join("\n\n"));
@@ -29,7 +39,8 @@ function section(heading: string, lines: string[]): string[] {
 
 function linkLines(store: Store, entry: Entry, linkTo: WikiLinks): string[] {
   const links = linksOf(store, entry).flatMap(({ source, target, type, reason }) => {
-    const [other, verb] = [linkTo(source === entry.seq ? target : source), type.replace("_", " ")];
+    const other = linkTo(source === entry.seq ? target : source);
+    const verb = type.replace("_", " ");
     if (!other) return [];
     return `- ${source === entry.seq ? `${verb} ${other}` : `${other} ${verb} this`}${reason ? `: ${inertLine(reason)}` : ""}`;
   });

@@ -32,7 +32,8 @@ export function useQuery<N extends Name>(name: N, input: InputOf<N> | null, { li
     let isWanted = true;
     let stopWaiting: (() => void) | undefined;
     const ask = async (): Promise<void> => {
-      const [seen, start] = [changes.peek(), performance.now()];
+      const seen = changes.peek();
+      const start = performance.now();
       try {
         const { result, notices } = await call(name, input);
         if (isWanted) setAnswer({ key, writes, data: result, notices });

@@ -10,7 +10,7 @@ import { Facts, Section } from "../ui/layout.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Actions } from "./actions.tsx";
-import { Grounds } from "./grounds.tsx";
+import { Provenance } from "./provenance.tsx";
 import { Revisions } from "./revisions.tsx";
 import { EntryLink, Excerpt, Headline } from "./summary.tsx";
 import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./vocabulary.ts";
@@ -34,7 +34,7 @@ export function EntryDetail({ id }: { id: string }): VNode {
             </div>
           )}
           {entry.edited_twice && <p class="banner">Two machines edited it in different ways. See its history.</p>}
-          {why && <Grounds why={why} />}
+          {why && <Provenance why={why} />}
           <Relations entry={entry} />
           <Revisions id={entry.id} revisions={entry.revisions ?? []} />
           <Section title="Details">

@@ -5,20 +5,32 @@ import type { Kind, NOTE_KINDS } from "../../../../store/entries/entry.ts";
 // Typed as records, so that a kind or a relation which is added to the store has to be named here too.
 
 export const NOTE_LABELS: Record<(typeof NOTE_KINDS)[number], string> = {
-  ...{ note: "Note", decision: "Decision", preference: "Preference" },
-  ...{ gotcha: "Gotcha", map: "Map", page: "Page" },
+  note: "Note",
+  decision: "Decision",
+  preference: "Preference",
+  gotcha: "Gotcha",
+  map: "Map",
+  page: "Page",
 };
 
 export const KIND_LABELS: Record<Kind, string> = { ...NOTE_LABELS, message: "Message", diary: "Diary", chunk: "Code" };
 
 export const LINK_LABELS: Record<LinkType, string> = {
-  ...{ related: "related to", depends_on: "depends on", part_of: "part of" },
-  ...{ derived_from: "derived from", contradicts: "contradicts", supersedes: "supersedes" },
+  related: "related to",
+  depends_on: "depends on",
+  part_of: "part of",
+  derived_from: "derived from",
+  contradicts: "contradicts",
+  supersedes: "supersedes",
 };
 
 export const INCOMING_LABELS: Record<LinkType, string> = {
-  ...{ related: "related to", depends_on: "needed by", part_of: "includes" },
-  ...{ derived_from: "source of", contradicts: "contradicts", supersedes: "superseded by" },
+  related: "related to",
+  depends_on: "needed by",
+  part_of: "includes",
+  derived_from: "source of",
+  contradicts: "contradicts",
+  supersedes: "superseded by",
 };
 
 export const CONFLICT_LABELS: Record<ConflictView["kind"], string> = {

@@ -43,7 +43,9 @@ function turnsOf(node: Node, thinking: boolean): Turn[] {
     ...(thinking ? [{ node, speaker, text: textOf("thinking"), part: { tag: "thinking" } }] : []),
     { node, speaker, text: textOf("text") || (hasOnlyText ? message.text("text") : undefined) },
     ...message.children("attachments").map((file, index) => ({
-      ...{ node, speaker, part: { tag: "attachment", index } },
+      node,
+      speaker,
+      part: { tag: "attachment", index },
       text: file.has("extracted_content") ? titled(file.text("file_name"), file.text("extracted_content")) : undefined,
     })),
   ];
@@ -57,7 +59,8 @@ function note(name: string, copy: Parameters<typeof mirror>[1]): EntryRecord[] {
 function project(item: Fields): EntryRecord[] {
   // The sample that every account is given.
   if (item.values.is_starter_project) return [];
-  const [name, topic] = [`project/${item.required("uuid")}`, item.text("name")];
+  const name = `project/${item.required("uuid")}`;
+  const topic = item.text("name");
   const brief = paragraphs(item.text("description"), item.text("prompt_template"));
   return [
     ...note(name, {
@@ -68,7 +71,9 @@ function project(item: Fields): EntryRecord[] {
     }),
     ...item.children("docs").flatMap((doc) =>
       note(`${name}/${doc.text("uuid") ?? doc.text("filename")}`, {
-        ...{ kind: "page", topic, created_at: doc.time("created_at") ?? item.time("created_at") },
+        kind: "page",
+        topic,
+        created_at: doc.time("created_at") ?? item.time("created_at"),
         text: doc.has("content") ? titled(doc.text("filename"), doc.text("content")) : undefined,
       }),
     ),

@@ -49,8 +49,16 @@ export function turnRecords({ service, id, title, started }: Conversation, turns
   return turns.flatMap(({ node, speaker, text, part }) => {
     created_at = node.time ?? created_at;
     return mirror(derivedId(service, id, node.id, part), {
-      ...{ kind: "message", global: true, text, speaker, created_at, tags: [part?.tag] },
-      ...{ session: id, topic: title, author: service, source: `${service}:${id}` },
+      kind: "message",
+      global: true,
+      text,
+      speaker,
+      created_at,
+      tags: [part?.tag],
+      session: id,
+      topic: title,
+      author: service,
+      source: `${service}:${id}`,
     });
   });
 }

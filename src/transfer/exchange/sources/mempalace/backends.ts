@@ -46,7 +46,8 @@ function replayQueue(db: ForeignDatabase, pieces: Pieces): void {
     DRAWERS,
   );
   for (const write of writes) {
-    const [id, operation] = [write.required("id"), write.number("operation")];
+    const id = write.required("id");
+    const operation = write.number("operation");
     const before = pieces.get(id);
     const after = (): Fields => {
       const [row] = db.all("SELECT metadata FROM embeddings_queue WHERE seq_id = ?", write.number("seq_id") ?? null);

@@ -24,7 +24,8 @@ export class Drawers {
     this.#wings = new Wings(options);
     for (const [id, fetch] of pieces) {
       const piece = orEmpty(fetch);
-      const [wing, file] = [piece.text("wing"), piece.text("source_file")];
+      const wing = piece.text("wing");
+      const file = piece.text("source_file");
       this.#wings.learn(wing, file);
       const parent = piece.text("parent_drawer_id") ?? piece.text("parent_entry_id") ?? id.replace(/_chunk_\d{6}$/, "");
       this.#wholes.set(id, kindOf(piece) === "page" ? `${wing}:${file}` : parent);
@@ -47,7 +48,8 @@ export class Drawers {
     const [first] = pieces.sort((a, b) => (a.number("chunk_index") ?? 0) - (b.number("chunk_index") ?? 0));
     // The registry only notes which files were mined.
     if (!first || first.text("room") === "_registry") return [];
-    const [kind, file] = [kindOf(first), first.text("source_file")];
+    const kind = kindOf(first);
+    const file = first.text("source_file");
     const texts = pieces.map((piece) => piece.required(TEXT));
     return mirror(derivedId("mempalace", whole), {
       ...this.#wings.ownerOf(first.text("wing"), kind === "diary"),

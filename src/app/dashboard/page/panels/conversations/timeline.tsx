@@ -34,7 +34,8 @@ export function Timeline({ conversations, current }: { conversations: Conversati
               .filter((conversation) => conversation.client === client)
               .map((conversation) => {
                 const { id, goal, last_active_at } = conversation;
-                const [start, last] = [startOf(conversation), Date.parse(last_active_at)];
+                const start = startOf(conversation);
+                const last = Date.parse(last_active_at);
                 return (
                   <button
                     key={id}

@@ -38,7 +38,8 @@ export function drawLabels(
   });
   for (const node of nodes) {
     if (taken.length === MOST_LABELS) break;
-    const [x, y] = [node.x ?? 0, (node.y ?? 0) + SIZE.drop / scale];
+    const x = node.x ?? 0;
+    const y = (node.y ?? 0) + SIZE.drop / scale;
     const onScreen = toScreen.transformPoint({ x, y });
     if (onScreen.x < margin || onScreen.x > width - margin || onScreen.y < 0 || onScreen.y > height) continue;
     const meets = (others: Place[], room: typeof ROOM.dot): boolean =>

@@ -19,7 +19,8 @@ const SIZES = { overview: 200, neighbourhood: 40 };
 
 export function LinksView(): VNode {
   const { id, around, from, to, by, weight = "0", ...params } = route.value.params;
-  const [relation, origin] = [oneOf(LINK_LABELS, params.relation), oneOf(ORIGIN_LABELS, params.origin)];
+  const relation = oneOf(LINK_LABELS, params.relation);
+  const origin = oneOf(ORIGIN_LABELS, params.origin);
   const type = relation && [relation];
   const limit = around ? SIZES.neighbourhood : SIZES.overview;
   const graph = useQuery("graphShow", { around, type, origin, min_weight: Number(weight), limit });

@@ -131,8 +131,11 @@ export function Health(): VNode {
           <Section title="Health">
             <Facts
               facts={{
-                ...{ Notes: whole(notes), "Manual links": whole(manual), "Guessed links": whole(automatic) },
-                ...{ Orphans: whole(orphans.count), "Dangling links": whole(dangling.manual + dangling.automatic) },
+                Notes: whole(notes),
+                "Manual links": whole(manual),
+                "Guessed links": whole(automatic),
+                Orphans: whole(orphans.count),
+                "Dangling links": whole(dangling.manual + dangling.automatic),
               }}
             />
             {dangling.automatic > 0 && (

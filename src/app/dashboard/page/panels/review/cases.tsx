@@ -10,7 +10,7 @@ import { useMayWrite } from "../../core/status.ts";
 import { EntryText, useWhy } from "../../entry/detail.tsx";
 import { openEditor } from "../../entry/draft.ts";
 import { confirm, forget, supersede } from "../../entry/edits.ts";
-import { Grounds } from "../../entry/grounds.tsx";
+import { Provenance } from "../../entry/provenance.tsx";
 import { Headline } from "../../entry/summary.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Section } from "../../ui/layout.tsx";
@@ -57,7 +57,7 @@ export function FailedNote({ note }: { note: EditableView }): VNode {
           {note.shared && <span class="muted">To correct it, edit {note.source}.</span>}
         </div>
       )}
-      {why && <Grounds why={why} />}
+      {why && <Provenance why={why} />}
     </article>
   );
 }

@@ -20,7 +20,8 @@ function startIndexing(): Promise<unknown> {
 }
 
 export function Jobs(): VNode {
-  const [status, mayWrite] = [useStatus(), useMayWrite()];
+  const status = useStatus();
+  const mayWrite = useMayWrite();
   const indexing = progress.value.index;
   return (
     <Section title="Jobs">

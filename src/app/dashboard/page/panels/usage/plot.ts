@@ -24,11 +24,9 @@ export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): ()
   const stacks = layers.map((layer, index) => ({ ...layer, heights: stackTo(index) })).reverse();
   const axis = { stroke: token("muted"), font: `11px ${token("font")}`, ticks: { show: false } };
   const options: uPlot.Options = {
-    ...{
-      width: element.clientWidth,
-      height: HEIGHT,
-      cursor: { y: false, points: { show: false }, drag: { x: false } },
-    },
+    width: element.clientWidth,
+    height: HEIGHT,
+    cursor: { y: false, points: { show: false }, drag: { x: false } },
     legend: { markers: { width: 0 } },
     scales: {
       x: { time: false, range: [days.length - Math.max(days.length, LEAST_DAYS) - 0.5, days.length - 0.5] },
@@ -55,13 +53,11 @@ export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): ()
       { label: "Day", value: (_plot, index) => dateAt(index) || "all" },
       ...stacks.map(
         ({ field, label, colour }): uPlot.Series => ({
-          ...{
-            label,
-            width: 0,
-            fill: token(colour),
-            points: { show: false },
-            paths: uPlot.paths.bars?.({ size: [0.7, 40] }),
-          },
+          label,
+          width: 0,
+          fill: token(colour),
+          points: { show: false },
+          paths: uPlot.paths.bars?.({ size: [0.7, 40] }),
           value(_plot, _height, _series, index) {
             const meant = index === null ? days : days.slice(index, index + 1);
             const sum = meant.reduce((sum, day) => sum + (day[field] ?? 0), 0);

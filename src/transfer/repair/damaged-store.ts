@@ -7,7 +7,7 @@ import type { Row } from "./rows.ts";
 const SINGLE_STEPS = 1000;
 
 /** Reads what can be read of a database that may be damaged. It writes to the file, so it is given a copy. */
-export class Wreck {
+export class DamagedStore {
   /** Of its schema. Undefined if the file is no store of ours. */
   readonly version: number | undefined;
   readonly #lost: string[];

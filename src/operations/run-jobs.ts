@@ -1,68 +1,68 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
-import { LLM_CHORES, queueDistilling } from "../extras/assist/chores.ts";
-import { CODE_CHORES } from "../knowledge/code/chores.ts";
+import { ASSIST_JOBS, queueDistilling } from "../extras/assist/jobs.ts";
+import { CODE_JOBS } from "../knowledge/code/jobs.ts";
 import { absorbSpool } from "../knowledge/sessions/absorb.ts";
 import { BACKFILL_JOB, CAPTURE_JOB, nextCapture } from "../knowledge/sessions/capture-queue.ts";
-import { SESSION_CHORES } from "../knowledge/sessions/chores.ts";
 import { traceFault } from "../knowledge/sessions/faults.ts";
+import { SESSION_JOBS } from "../knowledge/sessions/jobs.ts";
 import { tendMetrics } from "../knowledge/sessions/metrics/upkeep.ts";
 import { queueRetentionIfDue } from "../knowledge/sessions/retention.ts";
 import { spooled } from "../knowledge/sessions/spool.ts";
 import { isPassing } from "../store/db/errors.ts";
 import type { Job } from "../store/db/jobs.ts";
 import {
-  type Chore,
-  type ChoreContext,
   countAttempt,
   failJob,
   finishJob,
+  type JobContext,
+  type JobHandler,
   nextJobs,
   PRIORITY,
   pendingJobs,
 } from "../store/db/jobs.ts";
 import type { Store } from "../store/db/store.ts";
 import { takeWorkerLock } from "../store/ipc/worker-lock.ts";
-import { PROJECT_CHORES } from "../transfer/projects/regroup.ts";
+import { PROJECT_JOBS } from "../transfer/projects/regroup.ts";
 import { backUpIfDue } from "../transfer/repair/backup/schedule.ts";
-import { SHARE_CHORES } from "../transfer/share/chores.ts";
+import { SHARE_JOBS } from "../transfer/share/jobs.ts";
 
 /** The jobs that need no model, by kind. */
-const CHORES: Record<string, Chore> = {
-  ...SESSION_CHORES,
-  ...CODE_CHORES,
-  ...SHARE_CHORES,
-  ...LLM_CHORES,
-  ...PROJECT_CHORES,
+const HANDLERS: Record<string, JobHandler> = {
+  ...SESSION_JOBS,
+  ...CODE_JOBS,
+  ...SHARE_JOBS,
+  ...ASSIST_JOBS,
+  ...PROJECT_JOBS,
   [BACKFILL_JOB]: async (job, context) => (await import("../transfer/backfill/later.ts")).finishBackfill(job, context),
 };
 
 /** By store: gives back the attempt of a job that met a full disk. That is a write too, so it may have to wait. */
 const refunds = new WeakMap<Store, (() => void)[]>();
 
-/** Runs the next chore, and says whether there was one. */
-export async function runNextChore(context: ChoreContext): Promise<boolean> {
+/** Runs the next job that embeds nothing, and says whether there was one. */
+export async function runNextJob(context: JobContext): Promise<boolean> {
   const { store } = context;
   payRefunds(store);
-  const job = nextCapture(store) ?? nextJobs(store, PRIORITY.chore, 1)[0];
+  const job = nextCapture(store) ?? nextJobs(store, PRIORITY.withoutEmbedding, 1)[0];
   if (!job) return false;
   // The next brief may be waiting for a transcript, so that is read even in the midst of indexing a large tree.
   const giveWay = async (): Promise<void> => {
     await context.giveWay();
     const capture = job.kind === CAPTURE_JOB ? undefined : nextCapture(store);
-    if (capture) await runChore(capture, context);
+    if (capture) await runJob(capture, context);
   };
-  await runChore(job, { ...context, giveWay });
+  await runJob(job, { ...context, giveWay });
   return true;
 }
 
-async function runChore(job: Job, context: ChoreContext): Promise<void> {
+async function runJob(job: Job, context: JobContext): Promise<void> {
   const { store } = context;
   store.writeDerived(() => countAttempt(store, job));
   try {
-    const chore = CHORES[job.kind];
-    if (!chore) throw new Error(`this version does not know jobs of kind ${job.kind}`);
-    await chore(job, context);
+    const handler = HANDLERS[job.kind];
+    if (!handler) throw new Error(`this version does not know jobs of kind ${job.kind}`);
+    await handler(job, context);
     if (job.kind === CAPTURE_JOB) queueDistilling(job.target, context);
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
@@ -100,17 +100,13 @@ export function spoolTaker(store: Store, settings: Settings, onTaken: (projects:
   };
 }
 
-/** Runs the chores in this process, unless a worker is there to run them. */
-export async function runChoresHere(
-  store: Store,
-  settings: Settings,
-  onProgress: (left: number) => void,
-): Promise<void> {
+/** Runs the jobs that embed nothing in this process, unless a worker is there to run them. */
+export async function runJobsHere(store: Store, settings: Settings, onProgress: (left: number) => void): Promise<void> {
   absorbSpool(store, settings);
   queueRetentionIfDue(store, settings);
   using lock = await takeWorkerLock(settings.home);
   if (!lock) return;
   const giveWay = async (): Promise<void> => {};
-  do onProgress(pendingJobs(store).chores);
-  while (await runNextChore({ store, settings, giveWay }));
+  do onProgress(pendingJobs(store).withoutEmbedding);
+  while (await runNextJob({ store, settings, giveWay }));
 }

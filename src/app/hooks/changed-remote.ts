@@ -1,6 +1,6 @@
 import { selfCommand } from "../../base/self.ts";
 import { awaitsParting, findProject } from "../../store/projects/identify.ts";
-import type { Occasion } from "./injection.ts";
+import type { HookContext } from "./injection.ts";
 
 /** Within the 2 seconds that a hook may take. */
 const START_WAIT_MS = 1200;
@@ -9,9 +9,9 @@ const START_WAIT_MS = 1200;
  * Keeps another app's memory from a checkout whose remote has just changed. A hook never writes, so it has a command
  * part the two. A conversation's start waits for that. Until it is done, only global notes are recalled.
  */
-export async function afterParting(occasion: Occasion): Promise<Occasion> {
-  const { store, checkout, project, settings, event } = occasion;
-  if (!checkout || !project || !awaitsParting(store, checkout)) return occasion;
+export async function afterParting(context: HookContext): Promise<HookContext> {
+  const { store, checkout, project, settings, event } = context;
+  if (!checkout || !project || !awaitsParting(store, checkout)) return context;
   const child = Bun.spawn([...selfCommand(), "project", "list"], {
     cwd: checkout.root,
     env: { ...process.env, MOORLINE_HOME: settings.home },
@@ -19,5 +19,5 @@ export async function afterParting(occasion: Occasion): Promise<Occasion> {
     detached: true,
   });
   if (event.name === "SessionStart") await Promise.race([child.exited, Bun.sleep(START_WAIT_MS)]);
-  return { ...occasion, project: awaitsParting(store, checkout) ? undefined : findProject(store, checkout) };
+  return { ...context, project: awaitsParting(store, checkout) ? undefined : findProject(store, checkout) };
 }

@@ -8,7 +8,7 @@ import { planRegistration, planRemoval, type Registration } from "./register.ts"
 import type { Client } from "./table.ts";
 
 /** What happened, or would happen, to one client. One client's error does not stop the others. */
-export interface Outcome {
+export interface SetupResult {
   client: Client;
   changes: Change[];
   notices: string[];
@@ -17,11 +17,11 @@ export interface Outcome {
 
 export type Effect = "preview" | "apply";
 
-export function registerClients(clients: Client[], registration: Registration, effect: Effect): Outcome[] {
+export function registerClients(clients: Client[], registration: Registration, effect: Effect): SetupResult[] {
   return clients.map((client) => attempt(client, () => carryOut(planRegistration(client, registration), effect)));
 }
 
-export function unregisterClients(clients: Client[], home: string, env: Environment, effect: Effect): Outcome[] {
+export function unregisterClients(clients: Client[], home: string, env: Environment, effect: Effect): SetupResult[] {
   const createdFolders: string[] = [];
   const outcomes = clients.map((client) =>
     attempt(client, () => {
@@ -39,11 +39,11 @@ export function unregisterClients(clients: Client[], home: string, env: Environm
   return outcomes;
 }
 
-function carryOut(plan: Plan, effect: Effect): Outcome {
+function carryOut(plan: Plan, effect: Effect): SetupResult {
   return { client: plan.client, changes: effect === "apply" ? plan.apply() : plan.changes, notices: plan.notices };
 }
 
-function attempt(client: Client, work: () => Outcome): Outcome {
+function attempt(client: Client, work: () => SetupResult): SetupResult {
   try {
     return work();
   } catch (error) {
@@ -60,6 +60,6 @@ function removeIfEmpty(folder: string): void {
   }
 }
 
-export function hasError(outcomes: Outcome[]): boolean {
+export function hasError(outcomes: SetupResult[]): boolean {
   return outcomes.some((outcome) => outcome.error !== undefined);
 }

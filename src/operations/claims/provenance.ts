@@ -14,7 +14,7 @@ import { checkContext } from "../view.ts";
 import { describeClaim } from "./claiming.ts";
 
 /** What `why` knows of an entry beyond the entry itself. */
-export interface Grounds {
+export interface Provenance {
   verdict?: Verdict;
   session: string | null;
   /** When and where its claims were last read. */
@@ -26,7 +26,7 @@ export interface Grounds {
   output?: string;
 }
 
-export async function groundsOf(entry: Entry, context: Context, withChanges = false): Promise<Grounds> {
+export async function provenanceOf(entry: Entry, context: Context, withChanges = false): Promise<Provenance> {
   const checking = { ...checkContext(context), thorough: true };
   const verdict = (await verdictsFor([entry], checking)).get(entry.seq);
   const session = conversationOf(context.store, entry);

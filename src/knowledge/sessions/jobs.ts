@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { locateTranscript } from "../../agents/transcripts/find.ts";
-import type { Chore, ChoreContext, Job } from "../../store/db/jobs.ts";
+import type { Job, JobContext, JobHandler } from "../../store/db/jobs.ts";
 import { CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
 import { isProjectDisabled } from "./disabled-projects.ts";
@@ -9,14 +9,14 @@ import { ingest, isUpToDate } from "./ingest.ts";
 import { isMetered } from "./metrics/calls.ts";
 import { applyRetention, RETENTION_JOB } from "./retention.ts";
 
-export const SESSION_CHORES: Record<string, Chore> = {
+export const SESSION_JOBS: Record<string, JobHandler> = {
   [CAPTURE_JOB]: capture,
   // Migration 13 queues it.
   revisit: async (_job, context) => (await import("./hidden/revisit.ts")).revisitConversations(context),
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };
 
-export async function capture({ target }: Job, { store, settings, giveWay }: ChoreContext): Promise<void> {
+export async function capture({ target }: Job, { store, settings, giveWay }: JobContext): Promise<void> {
   const metrics = settings.metrics || isMetered(store, target);
   for (const id of familyOf(store, target)) {
     const { client, project, path: named } = conversationById(store, id) ?? {};

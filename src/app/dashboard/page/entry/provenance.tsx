@@ -10,7 +10,7 @@ import { Badge } from "./summary.tsx";
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 /** What a note cites, what became of each, and the code and commits behind that. */
-export function Grounds({ why }: { why: ResultOf<"why"> }): VNode {
+export function Provenance({ why }: { why: ResultOf<"why"> }): VNode {
   const { claims, changes = [], commits_since, anchor, verify, output = "" } = why;
   return (
     <>

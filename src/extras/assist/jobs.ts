@@ -1,18 +1,18 @@
 import { conversationById } from "../../knowledge/sessions/conversations.ts";
 import { traceFault } from "../../knowledge/sessions/faults.ts";
-import { type Chore, type ChoreContext, enqueue, PRIORITY } from "../../store/db/jobs.ts";
+import { enqueue, type JobContext, type JobHandler, PRIORITY } from "../../store/db/jobs.ts";
 
 const DISTIL_JOB = "distil";
 const POLL_MS = 100;
 
 /** Only for a conversation that hooks saw end, so that reading years of old transcripts costs nothing. */
-export function queueDistilling(id: string, { store, settings }: ChoreContext): void {
+export function queueDistilling(id: string, { store, settings }: JobContext): void {
   const conversation = settings.llm_uses.length > 0 ? conversationById(store, id) : undefined;
   if (!conversation?.seen_at || conversation.is_open || conversation.parent) return;
-  store.writeDerived(() => enqueue(store, DISTIL_JOB, id, PRIORITY.chore));
+  store.writeDerived(() => enqueue(store, DISTIL_JOB, id, PRIORITY.withoutEmbedding));
 }
 
-export const LLM_CHORES: Record<string, Chore> = {
+export const ASSIST_JOBS: Record<string, JobHandler> = {
   async [DISTIL_JOB]({ target }, { store, settings, giveWay }) {
     const [{ distil, distilUses, hasUnreadMessages }, { orProblem }] = await Promise.all([
       import("./distil.ts"),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
 import { childEnvironment, type Settings } from "../../base/settings.ts";
-import type { Chore } from "../../store/db/jobs.ts";
+import type { JobHandler } from "../../store/db/jobs.ts";
 import { INDEX_JOB } from "./queue.ts";
 
 const GIVE_WAY_MS = 50;
@@ -25,7 +25,7 @@ export async function indexApart(settings: Settings, root: string, limitMs?: num
   throw new UserError(`${root} could not be indexed: ${cause}`);
 }
 
-export const CODE_CHORES: Record<string, Chore> = {
+export const CODE_JOBS: Record<string, JobHandler> = {
   async [INDEX_JOB]({ target: root }, { settings, giveWay }) {
     if (!existsSync(root)) return;
     const indexing = indexApart(settings, root);

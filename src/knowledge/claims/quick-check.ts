@@ -9,25 +9,25 @@ import type { WorkingTree } from "./tree.ts";
 import { type Finding, hasFailed, overall, UNCHECKED, type Verdict } from "./verdict.ts";
 import { keptVerdict } from "./verdict-cache.ts";
 
-export interface Glance {
+export interface QuickCheck {
   verdict: Verdict;
   /** The parser or git could say more. */
   isProvisional?: boolean;
 }
 
 /** What can be told by stat and hash, and from the verdicts that were kept. */
-export async function glance(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<Glance> {
+export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<QuickCheck> {
   if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
   const anchor = makesClaims(entry) ? anchorOf(store, entry) : undefined;
   if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
   const kept = thorough ? undefined : keptVerdict(store, entry, anchor, tree);
   if (kept) return { verdict: kept };
-  if (anchor) return glanceAtClaims(entry, anchor, tree);
+  if (anchor) return quickCheckClaims(entry, anchor, tree);
   if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
   return { verdict: UNCHECKED, isProvisional: tree.checkout.git && citationsOf(entry).length > 0 };
 }
 
-async function glanceAtClaims(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<Glance> {
+async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<QuickCheck> {
   const findings: Finding[] = [];
   for (const claim of anchor.claims) findings.push(await judge(claim, tree));
   const verdict = verdictOn(entry, findings);
