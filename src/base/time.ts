@@ -69,7 +69,7 @@ function read(given: string | number): Reading {
   const cause = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(String(given))
     ? "could put the day or the month first"
     : "is not a date";
-  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00:00Z.`);
+  throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00.`);
 }
 
 function readText(text: string): Reading {
@@ -77,6 +77,10 @@ function readText(text: string): Reading {
   if (/^\d{9,13}(\.\d+)?$/.test(text)) return { time: Number(text) < 1e11 ? Number(text) * 1000 : Number(text) };
   const [, amount, unit = ""] = /^(\d+)([hdw])$/.exec(text) ?? [];
   if (amount) return { time: Date.now() - Number(amount) * (UNIT_MS[unit] ?? Number.NaN) };
+  const daysAgo = ["today", "yesterday"].indexOf(text.toLowerCase());
+  if (daysAgo >= 0) {
+    return { time: Date.parse(localDay(Date.now())) - daysAgo * DAY_MS, isWallClock: true, span: "day" };
+  }
   const parts = YEAR_FIRST.exec(text);
   if (parts) return { time: fromParts(parts), isWallClock: !parts[8], span: parts[4] ? undefined : "day" };
   if (!NAMES_MONTH_AND_YEAR.test(text)) return { time: Number.NaN };

@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { expect, setSystemTime, test } from "bun:test";
 import * as fc from "fast-check";
 import { inZone } from "../../src/base/caller-zone.ts";
 import {
@@ -56,6 +56,16 @@ test.each([
 ])("on the evening after the clocks change, %s runs from %s to %s UTC", (text, first, last) => {
   const { from, to } = inZone(LOS_ANGELES, () => periodIn(text, Date.parse("2026-03-10T04:00Z")));
   expect([from, to]).toEqual([Date.parse(`${first}Z`), Date.parse(`${last}Z`)]);
+});
+
+test("today and yesterday are days of the caller's calendar", () => {
+  setSystemTime(new Date("2026-03-10T04:00Z"));
+  try {
+    const times = inZone(LOS_ANGELES, () => [parseTime("yesterday"), parseTime("Today"), endOf("today")]);
+    expect(times).toEqual(["03-08T08", "03-09T07", "03-10T07"].map((hour) => Date.parse(`2026-${hour}:00Z`)));
+  } finally {
+    setSystemTime();
+  }
 });
 
 test("what is shown can be typed back, in any zone and around any change of the clocks", () => {
