@@ -81,7 +81,9 @@ function settings(): string[] {
     `A table named after a project can set ${PER_PROJECT.map(code).join(", ")}:`,
     "```toml\n[projects.billing]\nrecency_days = 30\n\n[projects.diary]\ndisable = true\n```",
     "With `disable = true`, hooks neither record nor inject in that project, and `import --from claude` or `codex` " +
-      "leaves its conversations out. A folder that has no project yet goes by its own name. The commands and MCP " +
+      "leaves its conversations out. A folder that has no project yet goes by its own name. A table that is named " +
+      'by a path, such as `[projects."~/personal"]`, switches off that folder and those below it, and sets nothing ' +
+      "else. The commands and MCP " +
       "tools still work there. A project cannot be switched on against a `disable = true` for all.",
     "## Other tables",
     "`[homes]` gives [folders a store of their own](homes.md), `[providers.NAME]` declares a " +

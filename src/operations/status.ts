@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { VERSION } from "../base/self.ts";
 import { count } from "../base/text.ts";
+import { disablingTable } from "../knowledge/sessions/disabled-projects.ts";
 import { pausesOn } from "../knowledge/sessions/exclusions.ts";
 import { spooled } from "../knowledge/sessions/spool.ts";
 import { hasModel } from "../models/embed/queue.ts";
@@ -23,6 +24,7 @@ export const status = defineOperation({
     if (wait && store.writable) (await import("../knowledge/sessions/absorb.ts")).absorbSpool(store, settings);
     if (wait) await finishJobs(context);
     const project = workspace.project();
+    const folder = workspace.checkout()?.root;
     const here = shelvesIn(store, { projects: project ? [project.seq] : [] });
     const worker = (await workerStatus(settings.home)) ?? null;
     // The spool is counted first, as its records are on their way into the queue.
@@ -43,12 +45,16 @@ export const status = defineOperation({
       model: { name: settings.model, installed: hasModel(settings) },
       mode: settings.mode,
       paused: pausesOn(store, { project: project?.seq, conversations: [] })[0] ?? null,
+      disabled: settings.disable || (folder !== undefined && disablingTable(settings, store, folder) !== undefined),
       home: settings.home,
       routed: settings.home !== settings.mainHome,
       version: VERSION,
     };
   },
-  render({ entries, pending, worker, project, groups, global, model, mode, paused, home, routed }, { paint }) {
+  render(
+    { entries, pending, worker, project, groups, global, model, mode, paused, disabled, home, routed },
+    { paint },
+  ) {
     const sizes = Object.entries(groups).map(([group, size]) => `${size} in ${group}`);
     const rows = {
       project: project ? `${project}: ${sizes.join(", ")}` : "nothing stored for this folder yet",
@@ -62,6 +68,7 @@ export const status = defineOperation({
       pending: count(pending, "job"),
       mode,
       ...(paused && { hooks: `paused for ${paused === "project" ? "this project" : paused}; see \`moorline resume\`` }),
+      ...(disabled && { hooks: "off here, by `disable` in config.toml or by MOORLINE_DISABLE" }),
     };
     return Object.entries(rows)
       .map(([name, value]) => `${paint("quiet", name.padEnd(8))}${value}`)

@@ -48,6 +48,26 @@ test("a project goes by its name, and another folder that is called the same is 
   expect(said(user)).toEqual(["user: In the twin"]);
 });
 
+test("a table that is named by a path switches off the folders below it, and their worktrees", async () => {
+  const user = await userWith('[projects."~/personal"]\ndisable = true\n');
+  const diary = user.commit({ "a.txt": "text" }, join(user.userHome, "personal/diary"));
+  const tree = join(user.root, "tree");
+  user.git(["worktree", "add", "-q", tree], diary);
+  for (const cwd of [diary, tree]) await agent(user, "claude", { cwd }).turn("Zebra");
+  await agent(user, "claude").turn("In the open", "");
+  await user.json(["import", "--from", "claude"]);
+  expect(said(user)).toEqual(["user: In the open"]);
+  expect((await user.run(["list"])).stderr).toBe("");
+});
+
+test("status says where hooks are switched off", async () => {
+  const user = await userWith("[projects.project]\ndisable = true\n");
+  expect((await user.run(["status"])).stdout).toMatch(/^hooks +off here/m);
+  expect(await user.json(["status"], { cwd: user.userHome })).toMatchObject({ disabled: false });
+  const env = { MOORLINE_DISABLE: "1" };
+  expect(await user.json(["status"], { cwd: user.userHome, env })).toMatchObject({ disabled: true });
+});
+
 test.each([
   ["disabled = true", "Did you mean disable?"],
   ["enabled = false", "hooks are off everywhere"],

@@ -1,6 +1,7 @@
 // `disable = true` under `[projects.NAME]`.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { expandTilde, isFullPath, isWithin, physicalPath } from "../../base/paths.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
 import { nearestCheckout, repositoryFolder } from "../../store/projects/homes.ts";
@@ -17,6 +18,7 @@ export function disablingTable(settings: Settings, store: Store | undefined, fol
   const project = place && projectBySeq(store, place.project);
   const folders = folderNames(folder);
   return settings.disabledProjects.find((name) => {
+    if (isFullPath(name)) return liesIn(physicalPath(expandTilde(name, process.env)), folder);
     if (project && isSameName(name, project.name)) return true;
     const named = store && projectByName(store, name);
     if (project && named) return named.seq === project.seq;
@@ -46,6 +48,13 @@ export function folderNames(folder: string): string[] {
   const own = checkout.git ? [checkout.root, repositoryFolder(checkout).replace(/\.git$/, "")] : [];
   // A folder that is gone may have been a repository of its own.
   return (checkout.git && existsSync(folder) ? own : [folder, ...own]).map((path) => basename(path));
+}
+
+/** Codex's own config names a project by its path, so people do that here too. */
+function liesIn(named: string, folder: string): boolean {
+  const checkout = nearestCheckout(folder);
+  const paths = checkout.git ? [folder, repositoryFolder(checkout)] : [folder];
+  return paths.some((path) => isWithin(named, physicalPath(path)));
 }
 
 function isSameName(a: string, b: string): boolean {
