@@ -127,7 +127,8 @@ describe("a turn that met a full disk is reported, and read unasked once there i
   test.each([30_000, 80_000, 200_000])("in the job, with %d bytes left, also after a restart", async (leaving) => {
     const { box, fill, free } = await onSmallDisk();
     const claude = agent(box, "claude");
-    claude.now().user("Print the log.").assistant(chance("job").words(40_000));
+    const log = chance("job").words(40_000);
+    claude.now().user("Print the log.").assistant(log);
     await box.json(["worker", "--stop"]);
     fill(leaving);
     await fire(box, claude, "Stop");
@@ -140,7 +141,9 @@ describe("a turn that met a full disk is reported, and read unasked once there i
     free();
     expect(await recording(box)).toMatchObject({ level: "WARN" });
     await box.json(["list"]);
-    await eventually(() => said(box).length === 2);
+    await eventually(() => said(box).length > 0);
+    // A reply this long is kept in parts.
+    expect(said(box).join("").replaceAll("assistant: ", "")).toBe(`user: Print the log.${log}`);
   });
 
   test.each([0, 300_000])("in a backfill, with %d bytes left", async (leaving) => {
