@@ -1,9 +1,9 @@
 // Usage: bun run docs
 // Writes the two pages of the manual that follow from the definitions. A test fails when they are out of date.
 import { join } from "node:path";
-import { parametersOf } from "../src/app/cli/arguments.ts";
+import { type Parameter, parametersOf } from "../src/app/cli/arguments.ts";
 import type { Command } from "../src/app/cli/command.ts";
-import { describeParameter, examplesOf, usageOf } from "../src/app/cli/help.ts";
+import { examplesOf, meaningOf } from "../src/app/cli/help.ts";
 import { allCommands } from "../src/app/cli/run.ts";
 import { PER_PROJECT } from "../src/base/config-keys.ts";
 import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
@@ -19,11 +19,22 @@ function table(heading: string[], rows: string[][]): string {
   return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
 }
 
+function usageOf(command: Command): string {
+  const positionals = parametersOf(command)
+    .filter(({ isPositional }) => isPositional)
+    .map(({ label, isRequired }) => (isRequired ? label : `[${label}]`));
+  return ["moorline", command.name, ...positionals, "[flags]"].join(" ");
+}
+
+function spellingOf({ label, isPositional, type, fallback }: Parameter): string {
+  if (type === "boolean") return fallback === true ? label.replace("--", "--no-") : label;
+  return isPositional ? label : `${label} ${type === "string" ? label.slice(2).toUpperCase() : "N"}`;
+}
+
 function commandSection(command: Command): string[] {
   const parameters = parametersOf(command)
-    .map(describeParameter)
-    .filter(({ usage }) => !usage.startsWith("--project "))
-    .map(({ usage, text }) => [code(usage), text]);
+    .filter(({ label }) => label !== "--project")
+    .map((parameter) => [code(spellingOf(parameter)), meaningOf(parameter)]);
   return [
     `### ${command.name}`,
     `${code(usageOf(command))}: ${command.description}`,

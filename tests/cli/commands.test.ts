@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArguments } from "../../src/app/cli/arguments.ts";
 import { allCommands } from "../../src/app/cli/run.ts";
+import { groupOf } from "../../src/app/cli/tree.ts";
+import { toolSetsAskedBy } from "../../src/app/mcp/tool-sets.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 
@@ -80,4 +82,30 @@ test("a family of commands shows examples of its own, and a wrong choice lists t
   expect(stdout).toContain("Examples\n  moorline collab start ");
   const { stderr } = await box.run(["collab", "start", "Refunds", "--mode", "ful"]);
   expect(stderr).toContain("--mode must be one of review, full.");
+});
+
+test("every command is reached by its name, and its help is plain in a pipe", async () => {
+  const box = await sandbox();
+  // The commands of a group are found alike, so its last stands for the rest.
+  const byGroup = Object.values(await allCommands()).flatMap((commands) => [
+    ...Map.groupBy(commands, groupOf).values(),
+  ]);
+  for (const { name } of byGroup.map((members) => members.at(-1))) {
+    const { stdout } = await box.run([...name.split(" "), "--help"]);
+    expect(stdout).toContain(`USAGE moorline ${name} [OPTIONS]`);
+    expect(stdout).not.toMatch(/ $/m);
+  }
+});
+
+test.each([
+  ["serve", []],
+  ["serve --tools collab", ["collab"]],
+  ["serve --tools=maintenance,collab", ["collab", "maintenance"]],
+  ["serve --tools maintenance --tools collab", ["collab", "maintenance"]],
+  ["serve --tools colab", undefined],
+  ["serve --tools collabmaintenance", undefined],
+  ["serve --tools", undefined],
+  ["serve --help", undefined],
+])("%s starts without the CLI only if it is correct", (line, sets) => {
+  expect(toolSetsAskedBy(line.split(" "))).toEqual(sets);
 });

@@ -52,3 +52,13 @@ test("lint keeps imports to the order of the folders on the architecture page", 
     expect(forbidden.match(/[a-z]+/g)).toEqual(order.slice(index + 1));
   }
 });
+
+test.each(["hooks/main.ts", "mcp/serve.ts"])("%s can load neither citty nor consola", (door) => {
+  const edges = imports();
+  const reached = new Set([`src/app/${door}`]);
+  for (const file of reached) for (const [from, to] of edges) if (from === file) reached.add(to);
+  expect(reached).toContain("src/store/db/store.ts");
+  const loadsEither = (file: string) => /"(citty|consola)\b/.test(readFileSync(join(ROOT, file), "utf8"));
+  expect([...reached].filter(loadsEither)).toEqual([]);
+  expect(loadsEither("src/app/cli/run.ts")).toBe(true);
+});

@@ -1,7 +1,7 @@
 import type { Operation } from "../../operations/operation.ts";
 import { PROJECT_INPUT, Service } from "../../operations/service.ts";
 import type { Command } from "./command.ts";
-import { askToConfirm, FOR_PERSON, print, showProgress, tell } from "./terminal.ts";
+import { askToConfirm, FOR_PERSON, messages, print, showProgress } from "./terminal.ts";
 
 export function commandFor(operation: Operation): Command {
   const { name, description, examples, positionals } = operation;
@@ -20,7 +20,7 @@ export function commandFor(operation: Operation): Command {
       // An operation that yields lines is streamed as it is.
       if (result instanceof Iterator) for (const line of result) await print(String(line));
       else await print(json ? JSON.stringify(result) : operation.render(result, FOR_PERSON));
-      for (const notice of operation.notices?.(result) ?? []) tell(notice);
+      for (const notice of operation.notices?.(result) ?? []) messages.info(notice);
       return operation.failed?.(result) ? 1 : 0;
     },
   };

@@ -1,74 +1,71 @@
+import { stripVTControlCharacters } from "node:util";
+import { type ArgDef, type CommandDef, renderUsage } from "citty";
 import { VERSION } from "../../base/self.ts";
 import { type Parameter, parametersOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
-import { FOR_PERSON } from "./terminal.ts";
+import { FOR_PERSON, hasColour } from "./terminal.ts";
 
 const { paint } = FOR_PERSON;
 
 const FIRST_STEPS = ['moorline remember "Deploys go through staging first"', 'moorline search "how do we release?"'];
+const JSON_FLAG: ArgDef = { type: "boolean", description: "Print one JSON document." };
 
-export function overview(sections: Record<string, Command[]>, examples: string[] = FIRST_STEPS): string {
+/** Every command, under headings, which citty's list cannot have. */
+export function overview(sections: Record<string, Command[]>): string {
   const width = Math.max(...Object.values(sections).flatMap((commands) => commands.map(({ name }) => name.length)));
+  const row = (command: Command): string => `${paint("id", command.name.padEnd(width))}  ${summaryOf(command)}`;
   return [
     `Moorline ${VERSION}: one shared, private, lasting memory for coding agents.`,
-    ...Object.entries(sections).map(([heading, commands]) =>
-      section(
-        heading,
-        commands.map(({ name, description }) => row(name, width, description.split(/(?<=\.) /)[0] ?? "")),
-      ),
-    ),
-    exampleSection(examples),
+    ...Object.entries(sections).map(([heading, commands]) => section(heading, commands.map(row))),
+    section("Examples", FIRST_STEPS),
     "`moorline COMMAND --help` shows a command's flags and examples.",
   ].join("\n\n");
 }
 
-export function helpFor(command: Command): string {
-  const rows = [...parametersOf(command).map(describeParameter), { usage: "--json", text: "Print one JSON document." }];
-  const width = Math.max(...rows.map(({ usage }) => usage.length));
-  return [
-    command.description,
-    section("Usage", [`  ${usageOf(command)}`]),
-    section(
-      "Arguments",
-      rows.map(({ usage, text }) => row(usage, width, text)),
-    ),
-    exampleSection(examplesOf(command)),
-  ].join("\n\n");
+export function helpForCommand(command: Command): Promise<string> {
+  const args = { ...Object.fromEntries(parametersOf(command).map(argumentOf)), json: JSON_FLAG };
+  return usage({ meta: { name: command.name, description: command.description }, args }, examplesOf(command));
 }
 
-export function usageOf(command: Command): string {
-  const positionals = parametersOf(command)
-    .filter(({ isPositional }) => isPositional)
-    .map(({ label, isRequired }) => (isRequired ? label : `[${label}]`));
-  return ["moorline", command.name, ...positionals, "[flags]"].join(" ");
+export function helpForGroup(name: string, commands: Command[]): Promise<string> {
+  const rows = commands.map((each) => [each.name.slice(name.length + 1), { meta: { description: summaryOf(each) } }]);
+  return usage(
+    { meta: { name, description: "A group of commands" }, subCommands: Object.fromEntries(rows) },
+    commands.flatMap((command) => examplesOf(command).slice(0, 1)),
+  );
 }
 
 export function examplesOf({ examples, name }: Command): string[] {
   return examples.map((example) => (example.startsWith(name) ? `moorline ${example}` : example));
 }
 
-export function describeParameter(parameter: Parameter): { usage: string; text: string } {
-  const { label, isPositional, type, description, choices, fallback } = parameter;
-  const value = type === "string" ? label.slice(2).toUpperCase() : "N";
-  if (type === "boolean") return { usage: fallback === true ? label.replace("--", "--no-") : label, text: description };
-  const notes = [
-    choices && `One of: ${choices.join(", ")}.`,
-    fallback && String(fallback) && `The default is ${fallback}.`,
-  ];
-  return { usage: isPositional ? label : `${label} ${value}`, text: [description, ...notes].filter(Boolean).join(" ") };
+/** Its description, with its choices and its default. */
+export function meaningOf({ type, description, choices, fallback }: Parameter): string {
+  const hasDefault = type !== "boolean" && fallback && String(fallback);
+  const notes = [choices && `One of: ${choices.join(", ")}.`, hasDefault && `The default is ${fallback}.`];
+  return [description, ...notes].filter(Boolean).join(" ");
 }
 
-function exampleSection(examples: string[]): string {
-  return section(
-    "Examples",
-    examples.map((example) => `  ${example}`),
-  );
+function argumentOf(parameter: Parameter): [string, ArgDef] {
+  const { key, label, type, isPositional, isRequired, fallback } = parameter;
+  const description = meaningOf(parameter);
+  const name = label.slice(2);
+  if (isPositional) return [key, { type: "positional", required: isRequired, description }];
+  if (type === "boolean") return [fallback === true ? `no-${name}` : name, { type, description }];
+  return [name, { type: "string", required: isRequired, valueHint: type === "string" ? name : "n", description }];
+}
+
+async function usage(definition: CommandDef, examples: string[]): Promise<string> {
+  const text = await renderUsage(definition, { meta: { name: "moorline" } });
+  // citty colours a pipe too, and pads every row to the longest, which wraps into blank lines.
+  const tidy = (hasColour(1) ? text : stripVTControlCharacters(text)).replace(/ +$/gm, "").trimEnd();
+  return `${tidy}\n\n${section("EXAMPLES\n", examples)}`;
+}
+
+function summaryOf({ description }: Command): string {
+  return description.split(/(?<=\.) /)[0] ?? "";
 }
 
 function section(heading: string, lines: string[]): string {
-  return [paint("strong", heading), ...lines].join("\n");
-}
-
-function row(name: string, width: number, text: string): string {
-  return `  ${paint("id", name.padEnd(width))}  ${text}`;
+  return [paint("strong", heading), ...lines.map((line) => `  ${line}`)].join("\n");
 }

@@ -4,7 +4,7 @@ import { VERSION } from "../../base/self.ts";
 import { SETTINGS } from "../../base/setting-table.ts";
 import { listSettings } from "./config-file.ts";
 import { allCommands, runCli } from "./run.ts";
-import { tell } from "./terminal.ts";
+import { messages } from "./terminal.ts";
 
 /** Asks for the rest of a command line. Nothing means that the user went back. */
 type Ask = () => Promise<string[] | undefined>;
@@ -36,7 +36,7 @@ export async function runMenu(): Promise<number> {
     }
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    tell(`moorline: ${messageOf(error)}`);
+    messages.error(messageOf(error));
     return 1;
   }
   outro("`moorline --help` lists every command.");

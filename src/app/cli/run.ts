@@ -1,3 +1,4 @@
+import { runCommand } from "citty";
 import { codeOf, messageOf, UsageError, UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/self.ts";
 import { loadHomes, type Settings } from "../../base/settings.ts";
@@ -7,9 +8,11 @@ import { configProblems } from "../doctor/config-checks.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { commandFor } from "./from-operation.ts";
-import { examplesOf, helpFor, overview } from "./help.ts";
-import { print, tell } from "./terminal.ts";
+import { helpForCommand, helpForGroup, overview } from "./help.ts";
+import { messages, print } from "./terminal.ts";
+import { commandTree, groupOf } from "./tree.ts";
 
+const HELP_FLAG = /^(--help|-h)$/;
 /** `doctor` lists the problems itself, and no person reads the others. */
 const WITHOUT_WARNINGS = ["doctor", "worker", "parser", "completions"];
 
@@ -21,13 +24,35 @@ export async function runCli(args: string[]): Promise<number> {
   const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
   const wantsHelp = words
     .slice(0, words.includes("--") ? words.indexOf("--") : undefined)
-    .some((word) => /^(--help|-h)$/.test(word));
+    .some((word) => HELP_FLAG.test(word));
 
-  const command = named(operationCommands(), words) ?? named(await allCommands(), words);
-  if (!command) return withoutCommand(words, wantsHelp);
-  if (wantsHelp) return show(helpFor(command));
+  const [first] = words;
+  if (first === undefined || HELP_FLAG.test(first)) return show(overview(await allCommands()));
+
+  // The everyday commands start without loading `setup`, `doctor` and the rest.
+  const hasFirst = (commands: Command[]): boolean => commands.some((command) => groupOf(command) === first);
+  const operations = Object.values(operationCommands()).flat();
+  const commands = hasFirst(operations) ? operations : Object.values(await allCommands()).flat();
+  if (!hasFirst(commands)) return notACommand(first, "See `moorline --help`.");
+
+  // citty drops a subcommand's result.
+  let status = 0;
+  const tree = commandTree(commands, words, {
+    async onCommand(command, rest) {
+      status = wantsHelp ? await show(await helpForCommand(command)) : await execute(command, rest);
+    },
+    async onGroup(name, members) {
+      const advice = `Use one of: ${members.map((command) => command.name).join(", ")}.`;
+      status = wantsHelp ? await show(await helpForGroup(name, members)) : notACommand(name, advice);
+    },
+  });
+  await runCommand(tree, { rawArgs: words });
+  return status;
+}
+
+async function execute(command: Command, args: string[]): Promise<number> {
   try {
-    const { input, json, rest } = await parseArguments(command, words.slice(command.name.split(" ").length));
+    const { input, json, rest } = await parseArguments(command, args);
     const invocation = {
       json,
       rest,
@@ -54,28 +79,13 @@ function operationCommands(): Record<string, Command[]> {
   );
 }
 
-/** The longest name wins, so that `sessions show` is not taken for `sessions`. */
-function named(sections: Record<string, Command[]>, [first, second]: string[]): Command | undefined {
-  const commands = Object.values(sections).flat();
-  return commands.find(({ name }) => name === `${first} ${second}`) ?? commands.find(({ name }) => name === first);
-}
-
-async function withoutCommand([first]: string[], wantsHelp: boolean): Promise<number> {
-  const sections = await allCommands();
-  const family = Object.values(sections)
-    .flat()
-    .filter(({ name }) => name.startsWith(`${first} `));
-  const examples = family.flatMap((command) => examplesOf(command).slice(0, 1));
-  if (wantsHelp && family.length > 0) return show(overview({ Commands: family }, examples));
-  if (first === undefined || /^(--help|-h)$/.test(first)) return show(overview(sections));
-  const next =
-    family.length > 0 ? `Use one of: ${family.map(({ name }) => name).join(", ")}.` : "See `moorline --help`.";
-  return report(new UsageError(`${JSON.stringify(first)} is not a command. ${next}`));
+function notACommand(word: string, advice: string): number {
+  return report(new UsageError(`${JSON.stringify(word)} is not a command. ${advice}`));
 }
 
 function warnOfConfig(folder: string): void {
   try {
-    for (const problem of configProblems(loadHomes(), folder)) tell(`moorline: ${problem}`);
+    for (const problem of configProblems(loadHomes(), folder)) messages.warn(problem);
   } catch (error) {
     // A config that does not load is reported by the command, if that needs it.
     if (!(error instanceof UserError)) throw error;
@@ -89,8 +99,8 @@ async function show(text: string): Promise<number> {
 
 function report(error: unknown, command?: Command): number {
   const isExpected = error instanceof UserError || codeOf(error) !== "";
-  tell(`moorline: ${isExpected || !(error instanceof Error) ? messageOf(error) : error.stack}`);
+  messages.error(isExpected || !(error instanceof Error) ? messageOf(error) : error.stack);
   if (!(error instanceof UsageError)) return 1;
-  if (command) tell(`See \`moorline ${command.name} --help\`.`);
+  if (command) messages.info(`See \`moorline ${command.name} --help\`.`);
   return 2;
 }

@@ -1,5 +1,6 @@
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
+import { createConsola, type LogObject } from "consola/core";
 import { printable } from "../../base/text.ts";
 import type { Style } from "../../operations/operation.ts";
 
@@ -9,11 +10,15 @@ const CLEAR_LINE = "\r\x1b[K";
 const PROGRESS_MS = { terminal: 200, pipe: 5000 };
 
 /** Colour on a terminal, plain in a pipe or under NO_COLOR. */
-export const FOR_PERSON: Style = {
-  forAgent: false,
-  paint: (role, text) =>
-    isatty(1) && !process.env.NO_COLOR ? styleText(FORMATS[role], text, { validateStream: false }) : text,
-};
+export function hasColour(descriptor: 1 | 2): boolean {
+  return isatty(descriptor) && !process.env.NO_COLOR;
+}
+
+function coloured(format: Parameters<typeof styleText>[0], text: string, descriptor: 1 | 2): string {
+  return hasColour(descriptor) ? styleText(format, text, { validateStream: false }) : text;
+}
+
+export const FOR_PERSON: Style = { forAgent: false, paint: (role, text) => coloured(FORMATS[role], text, 1) };
 
 let lastProgress = performance.now();
 let isProgressShown = false;
@@ -30,10 +35,17 @@ function clearProgress(): void {
   isProgressShown = false;
 }
 
-export function tell(message: string): void {
+/** consola's own reporters pass terminal escapes through, and take backticks and underscores in users' text for markup. */
+function writeMessage({ type, args }: LogObject): void {
+  const label = type === "info" ? "" : `${coloured(type === "error" ? "red" : "yellow", "moorline:", 2)} `;
   clearProgress();
-  process.stderr.write(`${printable(message)}\n`);
+  process.stderr.write(`${label}${printable(args.join(" "))}\n`);
 }
+
+/** All that is said on stderr. Two equal messages are two events, so neither is held back. */
+export const messages = createConsola({ throttle: 0, reporters: [{ log: writeMessage }] });
+
+export const tell = messages.info;
 
 /** Waits for a slow reader, so that a large export is never held in memory. */
 export async function print(text: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { TOOL_SETS } from "../../mcp/tool-sets.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({
@@ -6,10 +7,7 @@ export const command = defineCommand({
   description: "Serve MCP on stdin and stdout. Clients start this themselves.",
   examples: ["serve", "serve --tools maintenance"],
   input: z.object({
-    tools: z
-      .array(z.enum(["collab", "maintenance"]))
-      .optional()
-      .describe("Also offer this set of tools."),
+    tools: z.array(z.enum(TOOL_SETS)).optional().describe("Also offer this set of tools."),
   }),
   async run({ tools = [] }) {
     const { serve } = await import("../../mcp/serve.ts");

@@ -1,0 +1,29 @@
+// The commands as a tree for citty, which walks it to the one that a command line names.
+import type { CommandDef } from "citty";
+import type { Command } from "./command.ts";
+
+export interface TreeActions {
+  /** `args` are what follows the command's name. */
+  onCommand(command: Command, args: string[]): Promise<void>;
+  /** For a first word such as `config`, when none of its commands follows it. */
+  onGroup(name: string, commands: Command[]): Promise<void>;
+}
+
+export function groupOf({ name }: Command): string {
+  return name.replace(/ .*/, "");
+}
+
+export function commandTree(commands: Command[], [, second]: string[], actions: TreeActions): CommandDef {
+  const leaf = (command: Command): CommandDef => ({ run: ({ rawArgs }) => actions.onCommand(command, rawArgs) });
+
+  // citty takes any word after a group for a subcommand, but in `verify ID` it is an argument of `verify` itself.
+  function branch(name: string, members: Command[]): CommandDef {
+    const named = members.find((command) => command.name === `${name} ${second}`);
+    if (named && second) return { subCommands: { [second]: leaf(named) } };
+    const own = members.find((command) => command.name === name);
+    return own ? leaf(own) : { run: () => actions.onGroup(name, members) };
+  }
+
+  const groups = [...Map.groupBy(commands, groupOf)];
+  return { subCommands: Object.fromEntries(groups.map(([name, members]) => [name, () => branch(name, members)])) };
+}
