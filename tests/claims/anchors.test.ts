@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { exportAnchor, parseAnchor } from "../../src/knowledge/claims/claims.ts";
+import { exportAnchor, parseAnchor } from "../../src/knowledge/claims/anchoring/portable.ts";
 import { notesOnFiles } from "../../src/knowledge/claims/on-file.ts";
 import { verdictsFor } from "../../src/knowledge/claims/verdicts.ts";
 import { openStore } from "../../src/store/db/store.ts";

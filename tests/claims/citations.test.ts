@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { findCitations } from "../../src/knowledge/claims/citations.ts";
+import { findCitations } from "../../src/knowledge/claims/citations/find.ts";
 
 function summary(text) {
   return findCitations(text)

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { dependenciesNamed, readManifest } from "../../src/knowledge/claims/manifests.ts";
-import { versionAgrees } from "../../src/knowledge/claims/manifests-versions.ts";
+import { dependenciesNamed, readManifest } from "../../src/knowledge/claims/manifests/dependencies.ts";
+import { versionAgrees } from "../../src/knowledge/claims/manifests/versions.ts";
 
 test.each([
   ["web/package.json", '{"dependencies":{"react":"^18.2.0"},"engines":{"node":">=20"}}', "react ^18.2.0|node >=20"],

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { fence } from "../../base/fence.ts";
 import { contentHash } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import { anchorFor } from "../../knowledge/claims/anchoring.ts";
+import { anchorFor } from "../../knowledge/claims/anchoring/anchor-note.ts";
 import { lastPart, type Target } from "../../knowledge/claims/anchors.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { redactKeepingLines } from "../../knowledge/code/digest.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.ts";
-import { anchorNow } from "../../knowledge/claims/anchoring.ts";
+import { anchorNow } from "../../knowledge/claims/anchoring/anchor-note.ts";
 import { type Anchor, anchorOf, givenFiles, writeAnchor } from "../../knowledge/claims/anchors.ts";
 import { hasFailed } from "../../knowledge/claims/verdict.ts";
 import { type CheckContext, checkoutOf, verdictsFor } from "../../knowledge/claims/verdicts.ts";

@@ -1,9 +1,10 @@
 // A note that cites what the code lacks may be about another project, or a plan. A page has no such excuse.
+
+import { citationsOf, nameOf } from "../../knowledge/claims/anchoring/read-claims.ts";
 import { type Claim, lastPart } from "../../knowledge/claims/anchors.ts";
-import type { Citation } from "../../knowledge/claims/citations.ts";
-import { dependenciesNamed, isManifest, readManifest } from "../../knowledge/claims/manifests.ts";
-import { citationsOf, nameOf } from "../../knowledge/claims/read-claims.ts";
-import { pathsMeant } from "../../knowledge/claims/resolve-paths.ts";
+import type { Citation } from "../../knowledge/claims/citations/find.ts";
+import { pathsMeant } from "../../knowledge/claims/lookup/resolve-path.ts";
+import { dependenciesNamed, isManifest, readManifest } from "../../knowledge/claims/manifests/dependencies.ts";
 import type { Tree } from "../../knowledge/claims/tree.ts";
 
 /** What prose about code says of its language, whether or not the code spells it out. */

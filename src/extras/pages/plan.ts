@@ -1,8 +1,8 @@
 // The queue is the difference between the tree and the pages, so there is nothing to lose in an interruption.
 import { posix } from "node:path";
+import { follower } from "../../knowledge/claims/anchoring/moves.ts";
 import { anchorOf } from "../../knowledge/claims/anchors.ts";
 import { judge, NOWHERE } from "../../knowledge/claims/judge.ts";
-import { follower } from "../../knowledge/claims/moves.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { hasFailed } from "../../knowledge/claims/verdict.ts";
 import { tokensIn } from "../../models/llm/meter.ts";

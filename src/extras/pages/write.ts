@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip, count } from "../../base/text.ts";
+import { claimFile, readClaims } from "../../knowledge/claims/anchoring/read-claims.ts";
 import { type Anchor, anchorOf, type Claim, writeAnchor } from "../../knowledge/claims/anchors.ts";
-import { claimFile, readClaims } from "../../knowledge/claims/read-claims.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { complete } from "../../models/llm/complete.ts";
 import type { Payer } from "../../models/llm/meter.ts";

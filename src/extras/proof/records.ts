@@ -2,7 +2,7 @@ import { UserError } from "../../base/errors.ts";
 import { randomId, shortId } from "../../base/ids.ts";
 import { clip } from "../../base/text.ts";
 import { writeAnchor } from "../../knowledge/claims/anchors.ts";
-import { PROOF_KEY_PREFIX } from "../../knowledge/claims/command-marks.ts";
+import { PROOF_KEY_PREFIX } from "../../knowledge/claims/commands/proof-notes.ts";
 import { dropUnusedTreeStates, keepTreeState, type TreeState } from "../../knowledge/claims/commands/tree-state.ts";
 import type { Store } from "../../store/db/store.ts";
 import { admit } from "../../store/entries/intake.ts";

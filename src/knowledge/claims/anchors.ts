@@ -1,7 +1,6 @@
 import type { Store } from "../../store/db/store.ts";
-import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import type { Entry } from "../../store/entries/entry.ts";
 import type { Head } from "../../store/projects/checkout.ts";
-import { PROOF_KEY_PREFIX } from "./command-marks.ts";
 
 /** A file or folder as it stood, or a symbol in a file. */
 export interface Target {
@@ -54,27 +53,11 @@ export interface Anchor extends Head {
   claims: Claim[];
 }
 
-/** A message or a diary tells what happened, which no later edit makes untrue. */
-export function makesClaims({ kind }: Pick<Entry, "kind">): boolean {
-  return groupOf(kind) === "notes";
-}
-
 /** The anchor of the entry's present wording. */
 export function anchorOf(store: Store, { seq, hash }: Entry): Anchor | undefined {
   const sql = 'SELECT branch, git_commit AS "commit", anchored_at, claims FROM anchors WHERE entry = ? AND hash = ?';
   const row = store.get<Omit<Anchor, "claims"> & { claims: string }>(sql, seq, hash);
   return row && { ...row, claims: JSON.parse(row.claims) };
-}
-
-/** The notes that cite something, were never read for it or rest on evidence, the most important first. */
-export function notesThatMayCite(store: Store, shelves: number[]): number[] {
-  return store.column(
-    `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?))
-       AND (verify IS NOT NULL OR key GLOB '${PROOF_KEY_PREFIX}*'
-         OR NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]'))
-     ORDER BY importance DESC, seq DESC`,
-    JSON.stringify(shelves),
-  );
 }
 
 /** Must run in a transaction. */

@@ -1,9 +1,9 @@
 import { count } from "../../base/text.ts";
 import { type AreaClaim, type Claim, lastPart, type Target, type VersionClaim } from "./anchors.ts";
-import { addedTo } from "./area.ts";
-import { dependenciesNamed, readManifest } from "./manifests.ts";
-import { versionAgrees } from "./manifests-versions.ts";
-import { definitionsIn, formOf } from "./parsing.ts";
+import { addedTo } from "./kinds/area.ts";
+import { definitionsIn, formOf } from "./lookup/definitions.ts";
+import { dependenciesNamed, readManifest } from "./manifests/dependencies.ts";
+import { versionAgrees } from "./manifests/versions.ts";
 import type { Tree } from "./tree.ts";
 import { type Finding, hasFailed } from "./verdict.ts";
 

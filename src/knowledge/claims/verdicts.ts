@@ -4,8 +4,8 @@ import { askRunningWorker } from "../../store/ipc/client.ts";
 import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
 import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
-import { restsOnEvidence } from "./command-marks.ts";
-import { type QuickCheck, quickCheck } from "./quick-check.ts";
+import { type QuickCheck, quickCheck } from "./checking/quick-check.ts";
+import { restsOnEvidence } from "./commands/proof-notes.ts";
 import { WorkingTree } from "./tree.ts";
 import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
 import type { ExamineCall } from "./worker-calls.ts";
@@ -39,7 +39,7 @@ export async function verdictsFor(entries: Entry[], context: CheckContext): Prom
     for (const [seq, verdict] of await settle(open, tree, context)) verdicts.set(seq, verdict);
   }
   for (const entry of entries.filter(restsOnEvidence)) {
-    const { withEvidence } = await import("./command-verdicts.ts");
+    const { withEvidence } = await import("./commands/verdicts.ts");
     const cited = verdicts.get(entry.seq) ?? UNCHECKED;
     verdicts.set(entry.seq, await withEvidence(cited, entry, trees.get(entry.project), context).catch(doubt));
   }
@@ -72,5 +72,5 @@ async function settle(entries: Entry[], tree: WorkingTree, context: CheckContext
     const settled = await asked.catch(() => undefined);
     if (settled || deadline !== undefined) return settled ?? [];
   }
-  return (await import("./examine.ts")).examineAll(store, tree, request);
+  return (await import("./checking/full-check.ts")).examineAll(store, tree, request);
 }

@@ -1,6 +1,6 @@
 import type { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
-import { type ExamineRequest, examineAll } from "./examine.ts";
+import { type ExamineRequest, examineAll } from "./checking/full-check.ts";
 import { WorkingTree } from "./tree.ts";
 
 export interface ExamineCall extends ExamineRequest {

@@ -16,7 +16,7 @@ import { describeConflict } from "../conflict-view.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { checkContext, type EntryView, headline, listing, viewOf, WITHHELD_TEXT } from "../view.ts";
-import type { FactRun } from "./run-facts.ts";
+import type { FactRun } from "./run-commands.ts";
 import { factsHere, unapprovedNotices } from "./verify.ts";
 
 const BATCH_SIZE = 100;
@@ -125,7 +125,7 @@ export const check = defineOperation({
 async function runCommands(context: Context): Promise<FactRun[] | undefined> {
   const { settings, store } = context;
   if (!settings.check_runs_commands || settings.mode !== "trusted" || !store.writable) return undefined;
-  const { runFacts } = await import("./run-facts.ts");
+  const { runFacts } = await import("./run-commands.ts");
   const notes = (await factsHere(context)).filter(({ project }) => project !== GLOBAL);
   return runFacts(notes, { ...context, confirm: async () => false });
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
-import { makesClaims, writeAnchor } from "../../knowledge/claims/anchors.ts";
-import { isProofNote } from "../../knowledge/claims/command-marks.ts";
+import { isProofNote } from "../../knowledge/claims/commands/proof-notes.ts";
+import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { markConfirmed, refuseChunk } from "../../store/entries/edit.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
@@ -11,7 +11,7 @@ import { refuseRetired } from "../../store/entries/successors.ts";
 import { flag, ID, REVISION } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { checkContext, claimsSentence } from "../view.ts";
-import type { ClaimReport } from "./claiming.ts";
+import type { ClaimReport } from "./anchor-wording.ts";
 
 export const confirm = defineOperation({
   name: "confirm",
@@ -46,7 +46,7 @@ export async function confirmEntry(
   if (isProofNote(entry)) throw new UserError(`${id} is evidence, which only a new run of \`moorline proof\` renews.`);
   const [{ checkoutOf, verdictsFor }, { claimsFor }] = await Promise.all([
     import("../../knowledge/claims/verdicts.ts"),
-    import("./claiming.ts"),
+    import("./anchor-wording.ts"),
   ]);
   const checkout = checkoutOf(entry.project, checkContext(context));
   if (!checkout)
@@ -67,12 +67,12 @@ export async function confirmEntry(
         `If it is right as it stands, \`moorline confirm ${id} --force\` stops checking that.`,
     );
   }
-  const { anchor, report } = await claimsFor(
+  const { anchor, report, writeFor } = await claimsFor(
     { text: entry.text, files, before: entry, isConfirmed: true },
     checkout,
     context,
   );
   if (entry.shared) await (await import("../../transfer/share/share.ts")).rewriteCopy(context, entry, anchor);
-  else store.write(() => writeAnchor(store, markConfirmed(store, entry, author), anchor));
+  else store.write(() => writeFor(markConfirmed(store, entry, author)));
   return report;
 }

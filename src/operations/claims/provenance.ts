@@ -1,17 +1,17 @@
 import { isoTime } from "../../base/time.ts";
-import { anchorFor } from "../../knowledge/claims/anchoring.ts";
-import { makesClaims } from "../../knowledge/claims/anchors.ts";
-import { type CodeChange, changesUnder } from "../../knowledge/claims/changes.ts";
-import { evidenceOn } from "../../knowledge/claims/command-verdicts.ts";
+import { anchorFor } from "../../knowledge/claims/anchoring/anchor-note.ts";
+import { type CodeChange, changesUnder } from "../../knowledge/claims/checking/diffs.ts";
+import { findingsOn } from "../../knowledge/claims/checking/full-check.ts";
 import { lastRun } from "../../knowledge/claims/commands/runs.ts";
-import { findingsOn } from "../../knowledge/claims/examine.ts";
+import { evidenceOn } from "../../knowledge/claims/commands/verdicts.ts";
+import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { type Commit, commitsSince, conversationOf } from "../../knowledge/claims/provenance.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { checkoutOf, type Verdict, verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { Context } from "../operation.ts";
 import { checkContext } from "../view.ts";
-import { describeClaim } from "./claiming.ts";
+import { describeClaim } from "./anchor-wording.ts";
 
 /** What `why` knows of an entry beyond the entry itself. */
 export interface Provenance {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count } from "../../base/text.ts";
 import type { Opinion } from "../../extras/assist/findings.ts";
-import { notesThatMayCite } from "../../knowledge/claims/anchors.ts";
+import { notesThatMayCite } from "../../knowledge/claims/notes.ts";
 import { hasFailed, UNCHECKED } from "../../knowledge/claims/verdict.ts";
 import { type Conflict, openConflicts } from "../../knowledge/graph/conflicts.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";

@@ -13,7 +13,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import { filterHere, ID, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { lastLines } from "./proof-view.ts";
-import type { FactRun } from "./run-facts.ts";
+import type { FactRun } from "./run-commands.ts";
 
 export const verify = defineOperation({
   name: "verify",
@@ -23,7 +23,7 @@ export const verify = defineOperation({
   positionals: ["id"],
   input: z.object({ id: ID.optional().describe("Only this note. The default is this project's and the global ones.") }),
   async run({ id }, context) {
-    const { runFacts } = await import("./run-facts.ts");
+    const { runFacts } = await import("./run-commands.ts");
     const runs = await runFacts(id ? [namedFact(id, context)] : await factsHere(context), context);
     return { ok: runs.every(({ outcome }) => outcome === "passed"), runs };
   },

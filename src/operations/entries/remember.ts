@@ -2,8 +2,8 @@ import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
-import { makesClaims, writeAnchor } from "../../knowledge/claims/anchors.ts";
 import { mapKey, tidyArea } from "../../knowledge/claims/map-text.ts";
+import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { admit } from "../../store/entries/intake.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
@@ -81,14 +81,14 @@ export const remember = defineOperation({
     const checkout = project && workspace.checkout();
     const head = checkout && readHead(checkout);
     const note = { ...fields, project: project?.seq ?? GLOBAL, branch: head?.branch, git_commit: head?.commit };
-    const { claimsFor } = await import("../claims/claiming.ts");
+    const { claimsFor } = await import("../claims/anchor-wording.ts");
     const before = knownAs(store, note);
     const claimed = makesClaims({ kind: kind ?? before?.kind ?? "note" })
       ? await claimsFor({ text: note.text, files, area, before }, checkout, context)
       : undefined;
     const { entry, outcome, conflicts } = store.write(() => {
       const saved = saveNote(store, note, replaces);
-      if (claimed) writeAnchor(store, saved.entry, claimed.anchor);
+      claimed?.writeFor(saved.entry);
       return { ...saved, conflicts: saved.outcome === "duplicate" ? [] : conflictsOnSave(store, saved.entry) };
     });
     const shared = input.share ? await shareNote(entry, context) : undefined;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
-import { makesClaims, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { type Edit, editEntry, RESTORE } from "../../store/entries/edit.ts";
 import { type Content, contentOf, type Entry } from "../../store/entries/entry.ts";
@@ -11,7 +11,7 @@ import { rebase, refuseReworded } from "../../store/entries/rebase.ts";
 import { refuseShared, revisionOf } from "../../store/entries/revisions.ts";
 import { refuseRetired } from "../../store/entries/successors.ts";
 import { supersede as replace } from "../../store/entries/supersede.ts";
-import type { Claimed, ClaimReport } from "../claims/claiming.ts";
+import type { Claimed, ClaimReport } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
 import { type ConflictView, conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT } from "../inputs.ts";
@@ -104,7 +104,7 @@ async function tryRevising(request: Request, context: Context): Promise<Revised 
   return store.write(() => {
     if (!Bun.deepEquals(contentOf(requireEntry(store, before.id)), contentOf(before))) return undefined;
     const { entry, changed } = editEntry(store, before, { change, action: "revise", author });
-    if (claimed) writeAnchor(store, entry, claimed.anchor);
+    claimed?.writeFor(entry);
     return {
       id: entry.id,
       revision: revisionOf(store, entry),
@@ -119,7 +119,7 @@ async function tryRevising(request: Request, context: Context): Promise<Revised 
 
 async function reanchor(before: Entry, text: string, files: string[] | undefined, context: Context): Promise<Claimed> {
   const { checkoutOf } = await import("../../knowledge/claims/verdicts.ts");
-  const { claimsFor } = await import("../claims/claiming.ts");
+  const { claimsFor } = await import("../claims/anchor-wording.ts");
   return claimsFor({ text, files, before }, checkoutOf(before.project, checkContext(context)), context);
 }
 

@@ -118,7 +118,7 @@ async function planFor(
   const [{ planPages }, { isInside }, { pathsFromRoot }, { refuseHome }] = await Promise.all([
     import("../../extras/pages/plan.ts"),
     import("../../extras/pages/subjects.ts"),
-    import("../../knowledge/claims/given-files.ts"),
+    import("../../knowledge/claims/anchoring/given-files.ts"),
     import("../../knowledge/code/queue.ts"),
   ]);
   const checkout = requireCheckout(context);

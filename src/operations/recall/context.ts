@@ -77,7 +77,7 @@ export const context = defineOperation({
 async function pack(input: z.output<typeof INPUT>, context: Context): Promise<Packed> {
   const budget = budgetOf(input, context.settings.context_tokens);
   const { buildPack } = await import("../../search/recall/pack.ts");
-  const { pathsFromRoot } = await import("../../knowledge/claims/given-files.ts");
+  const { pathsFromRoot } = await import("../../knowledge/claims/anchoring/given-files.ts");
   const checking = checkContext(context);
   const { files = [], task, area } = input;
   const paths = checking.checkout ? pathsFromRoot(files, context.cwd, checking.checkout) : files;

@@ -1,4 +1,4 @@
-import { makesClaims } from "../../knowledge/claims/anchors.ts";
+import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { ranksLower, UNCHECKED, type Verdict } from "../../knowledge/claims/verdict.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { Context } from "../operation.ts";

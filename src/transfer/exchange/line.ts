@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
-import { PORTABLE_ANCHOR } from "../../knowledge/claims/claims.ts";
+import { PORTABLE_ANCHOR } from "../../knowledge/claims/anchoring/portable.ts";
 import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { KINDS, STATES } from "../../store/entries/entry.ts";
 import { FULL_ID, IMPORTANCE, NAME, parseFields, refuseNewerFormat, TAGS, TIME, WORD } from "./fields.ts";

@@ -1,6 +1,6 @@
 import { isoTime } from "../../base/time.ts";
+import { exportAnchor, PORTABLE_ANCHOR } from "../../knowledge/claims/anchoring/portable.ts";
 import { anchorOf } from "../../knowledge/claims/anchors.ts";
-import { exportAnchor, PORTABLE_ANCHOR } from "../../knowledge/claims/claims.ts";
 import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
 import type { Link } from "../../knowledge/graph/links.ts";
 import type { Store } from "../../store/db/store.ts";

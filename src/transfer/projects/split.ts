@@ -1,5 +1,5 @@
 import { randomId } from "../../base/ids.ts";
-import { anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { copyAnchor } from "../../knowledge/claims/notes.ts";
 import { addFact, factById } from "../../knowledge/graph/facts.ts";
 import type { Store } from "../../store/db/store.ts";
 import { editEntry, RESTORE } from "../../store/entries/edit.ts";
@@ -73,8 +73,7 @@ function copyNote(store: Store, entry: Entry, project: number, own: number | nul
   const { key, author, source, created_at } = entry;
   const note = { ...contentOf(entry), text: theirs.text, project, key, author, source, created_at };
   const { entry: copy } = saveNote(store, note);
-  const anchor = anchorOf(store, { ...entry, hash: theirs.hash });
-  if (anchor) writeAnchor(store, copy, anchor);
+  copyAnchor(store, { seq: entry.seq, hash: theirs.hash }, copy);
   const makers = wordings.findLast(({ hash }) => (own === null ? hash !== other : hash === own));
   if (makers)
     editEntry(store, entry, { change: { text: makers.text, state: entry.state }, action: "split", author: null });

@@ -1,6 +1,6 @@
 import { UserError } from "../../base/errors.ts";
+import { exportAnchor } from "../../knowledge/claims/anchoring/portable.ts";
 import { anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
-import { exportAnchor } from "../../knowledge/claims/claims.ts";
 import { addFact, factById } from "../../knowledge/graph/facts.ts";
 import { addLink } from "../../knowledge/graph/links.ts";
 import { PRIORITY } from "../../store/db/jobs.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { shortId } from "../../../../base/ids.ts";
 import { count } from "../../../../base/text.ts";
-import type { CodeChange } from "../../../../knowledge/claims/changes.ts";
+import type { CodeChange } from "../../../../knowledge/claims/checking/diffs.ts";
 import type { ResultOf } from "../core/api.ts";
 import { dayOf } from "../core/format.ts";
 import { Section } from "../ui/layout.tsx";

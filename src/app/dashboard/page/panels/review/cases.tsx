@@ -1,6 +1,6 @@
 import { Archive, Check, CheckCheck, Pencil } from "lucide-preact";
 import type { VNode } from "preact";
-import { isProofNote } from "../../../../../knowledge/claims/command-marks.ts";
+import { isProofNote } from "../../../../../knowledge/claims/commands/proof-notes.ts";
 import type { ConflictPair } from "../../../../../operations/claims/review.ts";
 import type { EditableView, EntryView } from "../../../../../operations/view.ts";
 import { act } from "../../core/act.ts";

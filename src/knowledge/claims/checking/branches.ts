@@ -1,0 +1,47 @@
+import type { Anchor, Claim } from "../anchors.ts";
+import { gitBytes, gitList } from "../git.ts";
+import { judge, NOWHERE } from "../judge.ts";
+import { commitAt, treeAt } from "../lookup/commit-tree.ts";
+import type { WorkingTree } from "../tree.ts";
+import type { Finding } from "../verdict.ts";
+
+/** How many of the commits that touched a file are tried as the one that merged a note's work. */
+const MOST_TRIED_COMMITS = 8;
+
+/** The branch that a note was written on, unless that is the one checked out. */
+export function otherBranch({ branch }: Anchor, tree: WorkingTree): string | undefined {
+  return tree.checkout.git && branch && branch !== tree.head().branch ? branch : undefined;
+}
+
+/** Whether the note's branch has work that this one lacks by ancestry: commits, or edits in a worktree of its own. */
+export async function isAhead({ branch, commit }: Anchor, { checkout }: WorkingTree): Promise<boolean> {
+  const refs = [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
+  const rows = await gitList(checkout, ["for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", ...refs]);
+  const [, tip = commit, worktree] = rows?.map((row) => row.split(" ")).find(([ref = ""]) => refs.includes(ref)) ?? [];
+  if (!tip || (worktree && tip === commit)) return true;
+  return (await gitBytes(checkout, ["merge-base", "--is-ancestor", tip, "HEAD"])) === undefined;
+}
+
+/**
+ * Whether a claim that fails now held on this branch at the fork or since. If so, this branch broke it. Asking the
+ * content rather than the ancestry is what recognises a squash or a rebase.
+ */
+export async function heldHere(
+  claim: Claim,
+  now: Finding,
+  anchor: Anchor,
+  { checkout }: WorkingTree,
+): Promise<boolean> {
+  const base = anchor.commit ? (await gitList(checkout, ["merge-base", anchor.commit, "HEAD"]))?.[0] : undefined;
+  const fork = base ?? (await commitAt(checkout, anchor.anchored_at));
+  const paths = claim.targets.map(({ path }) => path);
+  const since =
+    (await gitList(checkout, ["rev-list", "--reverse", fork ? `${fork}..HEAD` : "HEAD", "--", ...paths])) ?? [];
+  for (const commit of new Set([fork, since.at(-1), ...since.slice(0, MOST_TRIED_COMMITS)])) {
+    const tree = await treeAt(checkout, commit);
+    const then = tree && (await judge(claim, tree, NOWHERE));
+    // What is missing now was at least there then.
+    if (then?.status === "fresh" || (now.isMissing && then?.status === "stale")) return true;
+  }
+  return false;
+}

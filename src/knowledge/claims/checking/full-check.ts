@@ -1,0 +1,97 @@
+import type { Store } from "../../../store/db/store.ts";
+import type { Entry } from "../../../store/entries/entry.ts";
+import { hasEntry } from "../../../store/entries/lookup.ts";
+import { anchorFor } from "../anchoring/anchor-note.ts";
+import { follower } from "../anchoring/moves.ts";
+import { type Anchor, anchorOf, type Claim, writeAnchor } from "../anchors.ts";
+import { judge } from "../judge.ts";
+import { foldersOfArea } from "../kinds/area.ts";
+import { makesClaims } from "../notes.ts";
+import type { WorkingTree } from "../tree.ts";
+import { doubt, type Finding, hasFailed, type Verdict } from "../verdict.ts";
+import { heldHere, isAhead, otherBranch } from "./branches.ts";
+import { absentPaths, judgeAbsent } from "./messages.ts";
+import { verdictOn } from "./quick-check.ts";
+import { keepVerdict, neighboursOf, type Reached, writeIfFree } from "./verdict-cache.ts";
+
+export interface ExamineRequest {
+  entries: Entry[];
+  /** Whether what is learnt may be stored for later reads. */
+  mayKeep: boolean;
+  /** No further entry is begun after this long. */
+  timeoutMs: number;
+}
+
+/** The full check, with the parser and git. Gives each entry's `seq` and verdict. */
+export async function examineAll(
+  store: Store,
+  tree: WorkingTree,
+  request: ExamineRequest,
+): Promise<[number, Verdict][]> {
+  const until = performance.now() + request.timeoutMs;
+  const settled: [number, Verdict][] = [];
+  for (const entry of request.entries) {
+    if (performance.now() > until) break;
+    try {
+      const anchor = makesClaims(entry) ? await anchorFor(store, entry, tree.checkout) : undefined;
+      const reached = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(entry, tree);
+      if (request.mayKeep) writeIfFree(store, () => keep(store, entry, anchor, tree, reached));
+      settled.push([entry.seq, reached.verdict]);
+    } catch (error) {
+      settled.push([entry.seq, doubt(error)]);
+    }
+  }
+  return settled;
+}
+
+function keep(store: Store, entry: Entry, anchor: Anchor | undefined, tree: WorkingTree, reached: Reached): void {
+  // It may have been purged or confirmed meanwhile.
+  if (!hasEntry(store, entry.id)) return;
+  if (anchor && tree.head().commit && !anchorOf(store, entry)) writeAnchor(store, entry, anchor);
+  keepVerdict(store, entry, anchor, tree, reached);
+}
+
+async function examineMessage(entry: Entry, tree: WorkingTree): Promise<Reached> {
+  const { verdict, paths } = await judgeAbsent(absentPaths(entry, tree), tree);
+  return { verdict, restsOn: paths, isWide: false };
+}
+
+async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<Reached> {
+  const findings = await findingsOn(anchor, tree);
+  const branch = findings.find(({ unmergedBranch }) => unmergedBranch)?.unmergedBranch;
+  const verdict = verdictOn(entry, findings);
+  const files = await Promise.all(findings.map((finding) => filesBehind(finding.claim, finding, tree)));
+  return {
+    verdict: branch && !hasFailed(verdict) ? unmerged(branch) : verdict,
+    restsOn: files.flat(),
+    isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || claim.kind === "area"),
+  };
+}
+
+/** What became of each claim. One that fails only because its branch is not merged is excused. */
+export async function findingsOn(anchor: Anchor, tree: WorkingTree): Promise<(Finding & { claim: Claim })[]> {
+  const findings: (Finding & { claim: Claim })[] = [];
+  const branch = otherBranch(anchor, tree);
+  let ahead: Promise<boolean> | undefined;
+  for (const claim of anchor.claims) {
+    const finding = await judge(claim, tree, follower(anchor, tree));
+    if (branch && hasFailed(finding)) ahead ??= isAhead(anchor, tree);
+    const isExcused = hasFailed(finding) && (await ahead) && !(await heldHere(claim, finding, anchor, tree));
+    findings.push({ ...finding, claim, ...(isExcused && branch && unmerged(branch)) });
+  }
+  return findings;
+}
+
+function unmerged(branch: string): Verdict {
+  return {
+    status: "unchecked",
+    reason: `written on branch ${branch}, which is not merged here`,
+    unmergedBranch: branch,
+  };
+}
+
+async function filesBehind(claim: Claim, { isMissing, movedTo }: Finding, tree: WorkingTree): Promise<string[]> {
+  if (claim.kind === "area") return foldersOfArea(claim);
+  const paths = [...claim.targets, ...(movedTo ? [movedTo] : [])].map(({ path }) => path);
+  return isMissing ? [...paths, ...(await neighboursOf(tree, paths[0] ?? "."))] : paths;
+}

@@ -1,0 +1,70 @@
+import type { Store } from "../../../store/db/store.ts";
+import type { Entry } from "../../../store/entries/entry.ts";
+import { citationsOf } from "../anchoring/read-claims.ts";
+import { type Anchor, anchorOf } from "../anchors.ts";
+import { judge } from "../judge.ts";
+import { makesClaims } from "../notes.ts";
+import type { WorkingTree } from "../tree.ts";
+import { type Finding, hasFailed, overall, UNCHECKED, type Verdict } from "../verdict.ts";
+import { otherBranch } from "./branches.ts";
+import { absentPaths } from "./messages.ts";
+import { keptVerdict } from "./verdict-cache.ts";
+
+export interface QuickCheck {
+  verdict: Verdict;
+  /** The parser or git could say more. */
+  isProvisional?: boolean;
+}
+
+/** What can be told by stat and hash, and from the verdicts that were kept. */
+export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<QuickCheck> {
+  if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
+  const anchor = makesClaims(entry) ? anchorOf(store, entry) : undefined;
+  if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
+  const kept = thorough ? undefined : keptVerdict(store, entry, anchor, tree);
+  if (kept) return { verdict: kept };
+  if (anchor) return quickCheckClaims(entry, anchor, tree);
+  if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
+  return { verdict: UNCHECKED, isProvisional: tree.checkout.git && citationsOf(entry).length > 0 };
+}
+
+async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<QuickCheck> {
+  const findings: Finding[] = [];
+  for (const claim of anchor.claims) findings.push(await judge(claim, tree));
+  const verdict = verdictOn(entry, findings);
+  const branch = hasFailed(verdict) ? otherBranch(anchor, tree) : undefined;
+  if (!branch) return { verdict, isProvisional: findings.some(({ isProvisional }) => isProvisional) };
+  const reason = `written on ${branch}, which may not be merged: here ${verdict.reason}`;
+  return { verdict: { status: "unchecked", reason }, isProvisional: true };
+}
+
+/** A map that has lost only some of its files is out of date rather than wrong. */
+export function verdictOn({ kind }: Entry, findings: Finding[]): Verdict {
+  const verdict = overall(findings);
+  const standing = findings.filter(({ status }) => status !== "contradicted").length;
+  // One of them is its area.
+  return kind === "map" && verdict.status === "contradicted" && standing > 1
+    ? { ...verdict, status: "stale" }
+    : verdict;
+}
+
+async function judgeChunk({ source, text }: Entry, tree: WorkingTree): Promise<Verdict> {
+  if (!source || !tree.has(source)) return { status: "contradicted", reason: `${source} is gone` };
+  const bytes = await tree.read(source);
+  if (!bytes) return { status: "unchecked", reason: `${source} cannot be compared` };
+  if (bytes.includes(text) || holdsInOrder(bytes.toString(), text.split(/\[redacted [\w -]+\]/))) {
+    return { status: "fresh", reason: "its file still holds this text" };
+  }
+  return { status: "stale", reason: `${source} changed since it was indexed` };
+}
+
+/** A chunk has plain line ends, and gaps where secrets were. */
+function holdsInOrder(content: string, pieces: string[]): boolean {
+  const text = content.replace(/\r\n?/g, "\n");
+  let from = 0;
+  return pieces.every((piece) => {
+    const at = text.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+}

@@ -1,0 +1,90 @@
+import { skipReasonByName } from "../../code/file-rules.ts";
+import { languageOf } from "../../code/parse/languages.ts";
+import { gitList } from "../git.ts";
+import type { Tree } from "../tree.ts";
+import { type Definition, definitionsIn } from "./definitions.ts";
+
+/** What looking for one name may cost, in files. */
+const MOST = { read: 600, parsed: 24, unlikely: 2 };
+const DECLARES =
+  "class|def|fn|func|function\\*?|struct|enum|union|interface|trait|type|module|mod|record|namespace|const|let|var|static|define|macro_rules!";
+
+export interface Located extends Definition {
+  path: string;
+}
+
+export interface Sighting {
+  found: Located[];
+  /** False if the name is too common for every file that may define it to be parsed. */
+  isComplete: boolean;
+}
+
+interface Search {
+  /** The only files to look in. */
+  within?: string[];
+  /** A word that the file must have too. */
+  owner?: string;
+  /** The name may be an ordinary word or a product, so only a line that looks like its definition is worth loading a parser for. */
+  mayBeProse?: boolean;
+}
+
+/** The definitions of a plain name, with no index: the files that mention it are found first, and only they are parsed. */
+export async function findSymbol(
+  tree: Tree,
+  name: string,
+  { within, owner, mayBeProse }: Search = {},
+): Promise<Sighting> {
+  const mentioning = within ?? (await filesMentioning(tree, owner ? [name, owner] : [name]));
+  const sources = (mentioning ?? []).filter((path) => languageOf(path) && (within || !skipReasonByName(path)));
+  const isFew = sources.length <= MOST.unlikely && !mayBeProse;
+  const [likely, others] = isFew ? [sources, []] : await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
+  const possible = mayBeProse ? [] : others;
+  const found: Located[] = [];
+  for (const [index, path] of [...likely, ...possible].slice(0, MOST.parsed).entries()) {
+    // Most of the others merely use the name. A few are worth a look for a namesake, and more while nothing is found.
+    if (found.length > 0 && index >= likely.length + MOST.unlikely && !within) break;
+    const { definitions } = await definitionsIn(tree, path, name);
+    found.push(...definitions.map((definition) => ({ ...definition, path })));
+  }
+  const unparsed = likely.length + (found.length > 0 ? 0 : possible.length) - MOST.parsed;
+  return { found, isComplete: mentioning !== undefined && sources.length <= MOST.read && unparsed <= 0 };
+}
+
+/** Nothing if the search failed. */
+async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Promise<string[] | undefined> {
+  const { checkout, commit } = tree;
+  if (checkout.git) {
+    // An owner may be written in any case, as a variable that holds an instance is.
+    const patterns = others.length > 0 ? ["-w", "-i", "--all-match"] : ["-w"];
+    for (const word of [name, ...others]) patterns.push("-e", word);
+    const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
+    const paths = await gitList(checkout, ["grep", ...options, ...patterns, commit ?? "--untracked", "--"]);
+    if (commit) return paths?.map((path) => path.slice(commit.length + 1));
+    if (paths) return paths;
+  }
+  const sources = (await tree.files()).filter((path) => languageOf(path));
+  const mentioning: string[] = [];
+  for (const path of sources) if ((await tree.read(path))?.includes(name)) mentioning.push(path);
+  return mentioning;
+}
+
+/** The files with a line that looks like a definition, and those where the name is at least not just a member in use. */
+async function rankedByLikelihood(tree: Tree, paths: string[], name: string): Promise<[string[], string[]]> {
+  const word = `${RegExp.escape(name)}(?![\\w$])`;
+  const typed = String.raw`^[ \t]*(?:[\w<>\[\]*&:]+ )`;
+  const shapes = [
+    String.raw`(?:\b(?:${DECLARES})|\))[ \t]+${word}`, // class Name, func (r T) Name
+    String.raw`(?:${typed}*|^.*\.)${word}(?:(?::[^=]+)? ?=[^=]|: (?:async )?function|\(.*[{(,]$| (?:struct|interface)\b)`, // Name = 1, void name() {
+    String.raw`^(?![ \t]*(?:return|await|new) )${typed}+[*&]*${word}\(.*\)$`, // with the brace on the next line
+  ];
+  const likely = new RegExp(shapes.join("|"));
+  const possible = new RegExp(`(?<![\\w$.])${word}|\\bself\\.${word}`);
+  const ranked: [string[], string[]] = [[], []];
+  for (const path of paths) {
+    const text = (await tree.read(path))?.toString() ?? "";
+    const lines = text.split(/\r?\n/).filter((line) => line.length < 400 && line.includes(name));
+    if (lines.some((line) => likely.test(line))) ranked[0].push(path);
+    else if (possible.test(text)) ranked[1].push(path);
+  }
+  return ranked;
+}

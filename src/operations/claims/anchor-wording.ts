@@ -1,0 +1,97 @@
+import { realpathSync } from "node:fs";
+import { relative } from "node:path";
+import { UsageError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import { anchorFor, anchorNow } from "../../knowledge/claims/anchoring/anchor-note.ts";
+import { filesOfMap, pathsFromRoot } from "../../knowledge/claims/anchoring/given-files.ts";
+import { type Anchor, anchorOf, type Claim, givenFiles, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { staysInside } from "../../knowledge/claims/tree.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import type { Checkout } from "../../store/projects/checkout.ts";
+import type { Context } from "../operation.ts";
+
+export interface ClaimRequest {
+  text: string;
+  /** As they were typed. Without any, those of the earlier wording stay. */
+  files?: string[];
+  area?: string;
+  /** The entry that this wording revises or repeats. */
+  before?: Entry;
+  isConfirmed?: boolean;
+}
+
+/** What a save tells of its claims. */
+export interface ClaimReport {
+  /** What the note will be checked against. */
+  claims: string[];
+  /** What it will not be checked against, though the writer may expect so. */
+  warnings: string[];
+}
+
+export interface Claimed {
+  anchor: Anchor;
+  report: ClaimReport;
+  /** Stores the anchor for the entry that has the wording. Must run in a transaction. */
+  writeFor(entry: Entry): void;
+}
+
+/** Reads the claims of a wording that is about to be saved. */
+export async function claimsFor(
+  request: ClaimRequest,
+  checkout: Checkout | undefined,
+  { store, cwd }: Context,
+): Promise<Claimed> {
+  const { text, files: typed = [], before, isConfirmed } = request;
+  if (!checkout && (typed.length > 0 || request.area)) {
+    throw new UsageError("Files and areas need a project whose folder is on this machine. Save it from that folder.");
+  }
+  const earlier = before && (checkout ? await anchorFor(store, before, checkout) : anchorOf(store, before));
+  const area = request.area ?? earlier?.claims.find(({ kind }) => kind === "area")?.cited;
+  let files = checkout && typed.length > 0 ? pathsFromRoot(typed, cwd, checkout) : givenFiles(earlier);
+  if (checkout && area !== undefined) {
+    // A map of a whole folder takes in the files that are new there.
+    const isWhole = typed.length === 0 && coversWholeFolder(earlier);
+    files = await filesOfMap(area, isWhole ? [] : files, checkout);
+  }
+  const folder = checkout && relative(checkout.root, realpathSync(cwd));
+  const wording = { text, files, area, folder: folder && staysInside(folder) ? folder : undefined };
+  const { anchor, fault } = await anchorNow(wording, checkout, earlier && { anchor: earlier, isConfirmed });
+
+  const recorded = new Set(givenFiles(anchor));
+  const warnings = [
+    ...(fault ? [`Its claims could not be read: ${fault}`] : []),
+    ...(fault || typed.length === 0 ? [] : files.filter((path) => !recorded.has(path))).map(
+      (path) => `${path} does not exist, so the note is not checked against it.`,
+    ),
+    ...anchor.claims
+      .filter(
+        ({ kind, targets, invented }) => !invented && kind !== "area" && kind !== "version" && targets.length !== 1,
+      )
+      .map(({ cited }) => `${cited} could mean several things. Name its file, so that it can be checked.`),
+  ];
+  const held = anchor.claims.filter(({ kind, targets }) => kind !== "area" && targets.length > 0);
+  // "backoff in src/retry.ts" names its file already.
+  const claims = held.filter((claim) => !isPlaceOfAnother(claim, held)).map(describeClaim);
+  return {
+    anchor,
+    report: { claims: [...new Set(claims)], warnings: warnings.map(oneLine) },
+    writeFor: (entry) => writeAnchor(store, entry, anchor),
+  };
+}
+
+function isPlaceOfAnother({ kind, targets }: Claim, claims: Claim[]): boolean {
+  const isOnlyIn = (other: Claim): boolean => other.targets.length === 1 && other.targets[0]?.path === targets[0]?.path;
+  return kind === "path" && claims.some((other) => other.kind !== "path" && isOnlyIn(other));
+}
+
+function coversWholeFolder(anchor: Anchor | undefined): boolean {
+  const area = anchor?.claims.find((claim) => claim.kind === "area");
+  const files = new Set(givenFiles(anchor));
+  return area?.targets[0]?.path === area?.cited && Boolean(area?.known.every((path) => files.has(path)));
+}
+
+export function describeClaim({ kind, cited, targets }: Claim): string {
+  const [target] = targets;
+  if (!target || targets.length > 1 || kind === "area") return cited;
+  return kind === "symbol" || kind === "version" ? `${target.symbol ?? cited} in ${target.path}` : target.path;
+}
