@@ -79,7 +79,7 @@ test("doctor creates nothing, changes nothing, and fails only on a FAIL", async 
 test("a family of commands shows examples of its own, and a wrong choice lists the right ones", async () => {
   const box = await sandbox();
   const { stdout } = await box.run(["collab", "--help"]);
-  expect(stdout).toContain("Examples\n  moorline collab start ");
+  expect(stdout).toContain("EXAMPLES\n\n  moorline collab start ");
   const { stderr } = await box.run(["collab", "start", "Refunds", "--mode", "ful"]);
   expect(stderr).toContain("--mode must be one of review, full.");
 });
