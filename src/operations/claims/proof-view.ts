@@ -21,7 +21,11 @@ export interface ProofView extends ProofResult {
   report?: string;
 }
 
-export function factsOf(view: ProofView): Record<string, string> {
+/** The dashboard gives its own `showTime`, since the default one cannot run in a browser. */
+export function factsOf(
+  view: ProofView,
+  showTime: (time: string) => string = localMinuteWithZone,
+): Record<string, string> {
   const { id, url, contract, branch, commit, ran_at, seconds, checks, status, reason } = view;
   return {
     Checks: tallyOf(checks),
@@ -29,7 +33,7 @@ export function factsOf(view: ProofView): Record<string, string> {
     Contract: contract ?? "none: a crawl, and the first page in a browser",
     Code: commit ? `the working tree on ${[branch, shortId(commit)].filter(Boolean).join(" at ")}` : "no commit",
     Evidence: `${status}: ${reason}`,
-    Run: `${shortId(id)}, ${localMinuteWithZone(ran_at)}, ${seconds} s`,
+    Run: `${shortId(id)}, ${showTime(ran_at)}, ${seconds} s`,
   };
 }
 

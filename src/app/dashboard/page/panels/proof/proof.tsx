@@ -5,6 +5,7 @@ import { shortId } from "../../../../../base/ids.ts";
 import { bySection, tallyOf } from "../../../../../extras/proof/result.ts";
 import { factsOf, type ProofView } from "../../../../../operations/claims/proof-view.ts";
 import { act } from "../../core/act.ts";
+import { momentOf } from "../../core/format.ts";
 import { progress } from "../../core/pulse.ts";
 import { hrefOf, route, setParams } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
@@ -96,7 +97,7 @@ function Runs({ runs }: { runs: ProofView[] }): VNode {
 function Run({ run }: { run: ProofView }): VNode {
   return (
     <article class="detail" aria-label="Run">
-      <Facts facts={factsOf(run)} />
+      <Facts facts={factsOf(run, momentOf)} />
       <div class="cluster">
         <Button icon={Download} label="Save the report" shortcut="s" onClick={() => saveReport(run.id)} />
         <a href={hrefOf("memory", { id: run.note })}>Open its note</a>
