@@ -33,7 +33,9 @@ const anchorWith = (fields: object, path = "a.ts") => ({
 test("an anchor from outside is checked", () => {
   expect(parseAnchor(anchorWith({ unknown: 1 }))).toEqual(anchorWith({}));
   for (const path of ["../a", "/etc/hosts", "a/../../b", ".git/config", "a\0b", ""]) {
-    expect(() => parseAnchor(anchorWith({}, path))).toThrow("targets.0.path");
+    expect(parseAnchor(anchorWith({}, path)).claims).toMatchObject([
+      { kind: "unreadable", targets: [], malformedAt: "targets.0.path" },
+    ]);
   }
   expect(() => parseAnchor(anchorWith({ commit: "--all" }))).toThrow("hex");
   expect(() => parseAnchor(anchorWith({ branch: "a\nb" }))).toThrow("branch");

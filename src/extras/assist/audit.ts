@@ -4,7 +4,7 @@ import { fence } from "../../base/fence.ts";
 import { contentHash } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { anchorFor } from "../../knowledge/claims/anchoring/anchor-note.ts";
-import { lastPart, type Target } from "../../knowledge/claims/anchors.ts";
+import { lastPart, type Target } from "../../knowledge/claims/claim.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { redactKeepingLines } from "../../knowledge/code/digest.ts";
 import { skipReasonByContent, skipReasonByName } from "../../knowledge/code/file-rules.ts";

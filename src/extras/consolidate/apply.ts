@@ -1,8 +1,8 @@
 import { UserError } from "../../base/errors.ts";
 import { anchorNow } from "../../knowledge/claims/anchoring/anchor-note.ts";
 import { type Anchor, anchorOf, givenFiles, writeAnchor } from "../../knowledge/claims/anchors.ts";
-import { hasFailed } from "../../knowledge/claims/verdict.ts";
-import { type CheckContext, checkoutOf, verdictsFor } from "../../knowledge/claims/verdicts.ts";
+import { type CheckContext, hasFailed } from "../../knowledge/claims/verdict.ts";
+import { checkoutOf, verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import { pruneLinks } from "../../knowledge/graph/upkeep.ts";
 import type { Store } from "../../store/db/store.ts";
 import { ARCHIVE, editEntry } from "../../store/entries/edit.ts";

@@ -1,4 +1,5 @@
-import { type CheckContext, verdictsFor } from "../../knowledge/claims/verdicts.ts";
+import type { CheckContext } from "../../knowledge/claims/verdict.ts";
+import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import { openConflicts } from "../../knowledge/graph/conflicts.ts";
 import { canConflict } from "../../knowledge/graph/find-conflicts.ts";
 import { pruneLinks } from "../../knowledge/graph/upkeep.ts";

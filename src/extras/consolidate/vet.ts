@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../../base/text.ts";
-import { citationsOf, nameOf } from "../../knowledge/claims/anchoring/read-claims.ts";
+import { citationsOf, nameOf } from "../../knowledge/claims/citations/present.ts";
 import { hasFailed, UNCHECKED, type Verdict } from "../../knowledge/claims/verdict.ts";
 import { linksOf } from "../../knowledge/graph/links.ts";
 import type { Store } from "../../store/db/store.ts";

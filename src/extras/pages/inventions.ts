@@ -1,8 +1,9 @@
 // A note that cites what the code lacks may be about another project, or a plan. A page has no such excuse.
 
-import { citationsOf, nameOf } from "../../knowledge/claims/anchoring/read-claims.ts";
-import { type Claim, lastPart } from "../../knowledge/claims/anchors.ts";
-import type { Citation } from "../../knowledge/claims/citations/find.ts";
+import { citationsOf, nameOf } from "../../knowledge/claims/citations/present.ts";
+import type { Citation } from "../../knowledge/claims/citations/types.ts";
+import { lastPart } from "../../knowledge/claims/claim.ts";
+import type { Claim } from "../../knowledge/claims/kinds/all.ts";
 import { pathsMeant } from "../../knowledge/claims/lookup/resolve-path.ts";
 import { dependenciesNamed, isManifest, readManifest } from "../../knowledge/claims/manifests/dependencies.ts";
 import type { Tree } from "../../knowledge/claims/tree.ts";

@@ -1,8 +1,8 @@
 // The queue is the difference between the tree and the pages, so there is nothing to lose in an interruption.
 import { posix } from "node:path";
-import { follower } from "../../knowledge/claims/anchoring/moves.ts";
+import { moveFinder } from "../../knowledge/claims/anchoring/moves.ts";
 import { anchorOf } from "../../knowledge/claims/anchors.ts";
-import { judge, NOWHERE } from "../../knowledge/claims/judge.ts";
+import { IGNORE_MOVES, judge } from "../../knowledge/claims/judge.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { hasFailed } from "../../knowledge/claims/verdict.ts";
 import { tokensIn } from "../../models/llm/meter.ts";
@@ -91,7 +91,7 @@ export function childrenText(subject: Subject, pages: Map<string, Page>): string
 /** Its own file is the same, but a name from another file may have changed or gone. */
 async function citesWhatChanged(store: Store, page: Page, tree: WorkingTree): Promise<boolean> {
   for (const claim of anchorOf(store, page)?.claims ?? []) {
-    if (!claim.invented && hasFailed(await judge(claim, tree, NOWHERE))) return true;
+    if (!claim.invented && hasFailed(await judge(claim, tree, IGNORE_MOVES))) return true;
   }
   return false;
 }
@@ -108,7 +108,7 @@ async function movesOf(
   for (const page of orphans) {
     const anchor = anchorOf(store, page);
     const [target] = anchor?.claims.find(({ kind }) => kind === "file")?.targets ?? [];
-    const moved = anchor && target?.path === page.source && (await follower(anchor, tree)(target));
+    const moved = anchor && target?.path === page.source && (await moveFinder(anchor, tree)(target));
     if (!moved) continue;
     let from = page.source;
     let to = moved.path;

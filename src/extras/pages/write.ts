@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import { clip, count } from "../../base/text.ts";
-import { claimFile, readClaims } from "../../knowledge/claims/anchoring/read-claims.ts";
-import { type Anchor, anchorOf, type Claim, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { readClaims } from "../../knowledge/claims/anchoring/read-claims.ts";
+import { type Anchor, anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import type { Claim } from "../../knowledge/claims/kinds/all.ts";
+import { claimFile } from "../../knowledge/claims/kinds/file.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { complete } from "../../models/llm/complete.ts";
 import type { Payer } from "../../models/llm/meter.ts";

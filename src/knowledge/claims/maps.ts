@@ -3,7 +3,7 @@ import { entriesByKey } from "../../store/entries/lookup.ts";
 import { visibleIn } from "../shared/visibility.ts";
 import { anchorOf, givenFiles } from "./anchors.ts";
 import { judge } from "./judge.ts";
-import { addedTo } from "./kinds/area.ts";
+import { filesAddedTo } from "./kinds/area.ts";
 import { MAP_KEY_PREFIX, mapKey, tidyArea } from "./map-text.ts";
 import { WorkingTree } from "./tree.ts";
 import type { CheckContext } from "./verdict.ts";
@@ -41,7 +41,7 @@ export async function loadMap(given: string, { store, settings, checkout, projec
   if (entry.shared) map.shared = true;
   try {
     for (const claim of anchor.claims) {
-      if (claim.kind === "area") map.added.push(...(await addedTo(tree, claim)));
+      if (claim.kind === "area") map.added.push(...(await filesAddedTo(claim, tree)));
       if (claim.kind !== "file") continue;
       const { status } = await judge(claim, tree);
       if (status === "unchecked") return scout("a file of its map cannot be compared");
@@ -52,6 +52,8 @@ export async function loadMap(given: string, { store, settings, checkout, projec
   }
   if (map.deleted.length === files.length) return scout("every file of its map is gone");
   const differences = [map.changed.sort(), map.added, map.deleted.sort()].flat();
+  const hasUnreadable = anchor.claims.some(({ kind }) => kind === "unreadable");
+  if (hasUnreadable && differences.length === 0) return scout("its map has a claim that this version cannot read");
   const status = differences.length > 0 ? "STALE" : "FRESH";
   return settings.mode === "restricted" ? { ...nothing, status } : { ...map, status };
 }

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import type { Target } from "./anchors.ts";
+import type { Target } from "./claim.ts";
 
 export type Status = "fresh" | "stale" | "contradicted" | "unchecked";
 

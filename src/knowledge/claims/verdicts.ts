@@ -10,8 +10,6 @@ import { WorkingTree } from "./tree.ts";
 import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
 import type { ExamineCall } from "./worker-calls.ts";
 
-export type { CheckContext, Verdict } from "./verdict.ts";
-
 /** How long an ordinary read spends on parsing and git. */
 const TIMEOUT_MS = 3000;
 const WORKER_WAIT_MS = TIMEOUT_MS + 1000;

@@ -4,7 +4,8 @@ import { UsageError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { anchorFor, anchorNow } from "../../knowledge/claims/anchoring/anchor-note.ts";
 import { filesOfMap, pathsFromRoot } from "../../knowledge/claims/anchoring/given-files.ts";
-import { type Anchor, anchorOf, type Claim, givenFiles, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { type Anchor, anchorOf, givenFiles, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import { citedCode, describeClaim, kindOf } from "../../knowledge/claims/kinds/all.ts";
 import { staysInside } from "../../knowledge/claims/tree.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
@@ -55,43 +56,29 @@ export async function claimsFor(
   }
   const folder = checkout && relative(checkout.root, realpathSync(cwd));
   const wording = { text, files, area, folder: folder && staysInside(folder) ? folder : undefined };
-  const { anchor, fault } = await anchorNow(wording, checkout, earlier && { anchor: earlier, isConfirmed });
-
-  const recorded = new Set(givenFiles(anchor));
-  const warnings = [
-    ...(fault ? [`Its claims could not be read: ${fault}`] : []),
-    ...(fault || typed.length === 0 ? [] : files.filter((path) => !recorded.has(path))).map(
-      (path) => `${path} does not exist, so the note is not checked against it.`,
-    ),
-    ...anchor.claims
-      .filter(
-        ({ kind, targets, invented }) => !invented && kind !== "area" && kind !== "version" && targets.length !== 1,
-      )
-      .map(({ cited }) => `${cited} could mean several things. Name its file, so that it can be checked.`),
-  ];
-  const held = anchor.claims.filter(({ kind, targets }) => kind !== "area" && targets.length > 0);
-  // "backoff in src/retry.ts" names its file already.
-  const claims = held.filter((claim) => !isPlaceOfAnother(claim, held)).map(describeClaim);
-  return {
-    anchor,
-    report: { claims: [...new Set(claims)], warnings: warnings.map(oneLine) },
-    writeFor: (entry) => writeAnchor(store, entry, anchor),
-  };
+  // Saving a map again replaces it, so that it can be `FRESH` although the old one had a claim of an unknown kind.
+  const claims = earlier?.claims.filter(({ kind }) => kind !== "unreadable" || request.area === undefined) ?? [];
+  const replaced = earlier && { anchor: { ...earlier, claims }, isConfirmed };
+  const { anchor, error } = await anchorNow(wording, checkout, replaced);
+  const report = reportOn(anchor, typed.length > 0 ? files : [], error);
+  return { anchor, report, writeFor: (entry) => writeAnchor(store, entry, anchor) };
 }
 
-function isPlaceOfAnother({ kind, targets }: Claim, claims: Claim[]): boolean {
-  const isOnlyIn = (other: Claim): boolean => other.targets.length === 1 && other.targets[0]?.path === targets[0]?.path;
-  return kind === "path" && claims.some((other) => other.kind !== "path" && isOnlyIn(other));
+function reportOn(anchor: Anchor, typedFiles: string[], error: string | undefined): ClaimReport {
+  const recorded = new Set(givenFiles(anchor));
+  const absent = error ? [] : typedFiles.filter((path) => !recorded.has(path));
+  const warnings = [
+    ...(error ? [`Its claims could not be read: ${error}`] : []),
+    ...absent.map((path) => `${path} does not exist, so the note is not checked against it.`),
+    ...new Set(anchor.claims.flatMap((claim) => kindOf(claim).warning?.(claim) ?? [])),
+  ];
+  const checked = anchor.claims.filter((claim) => citedCode(claim).length > 0);
+  const listed = checked.filter((claim, index) => !kindOf(claim).isImplied?.(claim, checked.toSpliced(index, 1)));
+  return { claims: [...new Set(listed.map(describeClaim))], warnings: warnings.map(oneLine) };
 }
 
 function coversWholeFolder(anchor: Anchor | undefined): boolean {
   const area = anchor?.claims.find((claim) => claim.kind === "area");
   const files = new Set(givenFiles(anchor));
   return area?.targets[0]?.path === area?.cited && Boolean(area?.known.every((path) => files.has(path)));
-}
-
-export function describeClaim({ kind, cited, targets }: Claim): string {
-  const [target] = targets;
-  if (!target || targets.length > 1 || kind === "area") return cited;
-  return kind === "symbol" || kind === "version" ? `${target.symbol ?? cited} in ${target.path}` : target.path;
 }

@@ -4,14 +4,15 @@ import { type CodeChange, changesUnder } from "../../knowledge/claims/checking/d
 import { findingsOn } from "../../knowledge/claims/checking/full-check.ts";
 import { lastRun } from "../../knowledge/claims/commands/runs.ts";
 import { evidenceOn } from "../../knowledge/claims/commands/verdicts.ts";
+import { describeClaim } from "../../knowledge/claims/kinds/all.ts";
 import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { type Commit, commitsSince, conversationOf } from "../../knowledge/claims/provenance.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
-import { checkoutOf, type Verdict, verdictsFor } from "../../knowledge/claims/verdicts.ts";
+import type { Verdict } from "../../knowledge/claims/verdict.ts";
+import { checkoutOf, verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { Context } from "../operation.ts";
 import { checkContext } from "../view.ts";
-import { describeClaim } from "./anchor-wording.ts";
 
 /** What `why` knows of an entry beyond the entry itself. */
 export interface Provenance {

@@ -1,5 +1,5 @@
 import { isoTime } from "../../base/time.ts";
-import { exportAnchor, PORTABLE_ANCHOR } from "../../knowledge/claims/anchoring/portable.ts";
+import { exportAnchor, writtenAnchor } from "../../knowledge/claims/anchoring/portable.ts";
 import { anchorOf } from "../../knowledge/claims/anchors.ts";
 import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
 import type { Link } from "../../knowledge/graph/links.ts";
@@ -87,9 +87,8 @@ function anchorsOf(store: Store, entry: Entry, revisions: Revision[]): object[] 
     const wording = { ...entry, hash: hashOf({ ...entry, text }) };
     // One without claims goes too: it may be a confirmation that has dropped them.
     const anchor = exportAnchor(store, wording) ?? anchorOf(store, wording);
-    // Parsing puts the keys in one order.
-    const checked = anchor && PORTABLE_ANCHOR.safeParse(anchor).data;
-    return checked ? { revision, ...checked } : [];
+    const written = anchor && writtenAnchor(anchor);
+    return written ? { revision, ...written } : [];
   });
 }
 

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { derivedId } from "../../base/ids.ts";
 import { isoTime } from "../../base/time.ts";
-import { parseAnchor } from "../../knowledge/claims/anchoring/portable.ts";
-import { citationsOf, nameOf } from "../../knowledge/claims/anchoring/read-claims.ts";
+import { afterHandEdit } from "../../knowledge/claims/anchoring/anchor-note.ts";
+import { parseAnchor, writtenClaims } from "../../knowledge/claims/anchoring/portable.ts";
 import type { Anchor } from "../../knowledge/claims/anchors.ts";
 import { MAP_KEY_PREFIX, mapKey } from "../../knowledge/claims/map-text.ts";
 import { LINK_TYPES } from "../../knowledge/graph/links.ts";
@@ -90,7 +90,7 @@ export function renderNoteFile(note: SharedNote, earlier = ""): string {
       commit: anchor.commit ?? undefined,
       wording: wordingOf(text),
     },
-    claims: anchor?.claims,
+    claims: anchor && writtenClaims(anchor),
   };
   const added = Object.entries(parseFrontMatter(earlier).data).filter(([name]) => !(name.toLowerCase() in fields));
   return withFrontMatter({ ...fields, ...Object.fromEntries(added) }, text);
@@ -123,21 +123,12 @@ function hasConflictMarkers(text: string): boolean {
   return /^\ufeff?<{7}(?: |$)/m.test(text) && /^>{7}(?: |$)/m.test(text);
 }
 
-/** A text that was edited by hand keeps the claims that it still makes. Its new citations count as doubt. */
 function anchorFrom({ checked, claims, created }: z.output<typeof FRONT_MATTER>, text: string): Anchor | undefined {
   if (claims === undefined) return undefined;
   const { commit = null, at = created ?? 0, wording } = checked ?? {};
   // The file travels with its code, so no unmerged branch can excuse a claim that fails.
   const anchor = parseAnchor({ branch: null, commit, anchored_at: at, claims });
-  if (wording === wordingOf(text) || anchor.claims.some(({ kind }) => kind === "area")) return anchor;
-  const files = anchor.claims.flatMap(({ kind, cited }) => (kind === "file" ? cited : []));
-  const names = new Set(citationsOf({ text, files }).map(nameOf));
-  const kept = anchor.claims.filter(({ kind, cited }) => kind === "file" || names.has(cited));
-  const added = names.difference(new Set(kept.map(({ cited }) => cited)));
-  return {
-    ...anchor,
-    claims: [...kept, ...[...added].map((cited) => ({ kind: "path" as const, cited, targets: [] }))],
-  };
+  return wording === wordingOf(text) ? anchor : afterHandEdit(anchor, text);
 }
 
 /** Rewrapping a paragraph does not change what it cites. */

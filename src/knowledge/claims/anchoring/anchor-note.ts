@@ -3,32 +3,33 @@ import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
-import { type Anchor, anchorOf, type Claim, type Target } from "../anchors.ts";
+import { type Anchor, anchorOf, givenFiles } from "../anchors.ts";
+import type { Wording } from "../claim.ts";
 import { judge } from "../judge.ts";
+import { CLAIM_KINDS, type Claim, hasBecomeReadable, kindOf } from "../kinds/all.ts";
 import { commitAt, treeAt } from "../lookup/commit-tree.ts";
-import { placeAt } from "../lookup/sketch.ts";
 import { WorkingTree } from "../tree.ts";
-import { follower } from "./moves.ts";
-import { citationsOf, claimFile, nameOf, readClaims, type Wording } from "./read-claims.ts";
+import { moveFinder } from "./moves.ts";
+import { namesMentioned, readClaims } from "./read-claims.ts";
 
 export interface Anchored {
   anchor: Anchor;
   /** Why the claims could not be read. The note then keeps its earlier ones, or is `unchecked`. */
-  fault?: string;
+  error?: string;
 }
 
-/** The anchor that a new one replaces. What it cited and is now gone must not just drop out of sight. */
-export interface Earlier {
+/** The anchor that a new one replaces. A claim of it that has failed still counts while the note still makes it. */
+export interface EarlierAnchor {
   anchor: Anchor;
-  /** Someone vouches for the note as it is, so what is gone is no longer held against it. */
+  /** Someone confirms the note as it is, so its failed claims are dropped. */
   isConfirmed?: boolean;
 }
 
-/** Reads a note's claims from the working tree. It never throws, since no fault here may cost a save. */
+/** Reads a note's claims from the working tree. It never throws, since an error here must not fail a save. */
 export async function anchorNow(
   wording: Wording,
   checkout: Checkout | undefined,
-  earlier?: Earlier,
+  earlier?: EarlierAnchor,
 ): Promise<Anchored> {
   const anchored_at = Date.now();
   const fallback = earlier?.anchor ?? { branch: null, commit: null, anchored_at, claims: [] };
@@ -39,43 +40,42 @@ export async function anchorNow(
     const carried = earlier ? await carriedOver(earlier, claims, wording, tree) : [];
     return { anchor: { ...tree.head(), anchored_at, claims: [...claims, ...carried] } };
   } catch (error) {
-    return { anchor: fallback, fault: messageOf(error) };
+    return { anchor: fallback, error: messageOf(error) };
   }
 }
 
-/** The earlier claims that the text still makes, and that could not be read anew. */
+/** The earlier claims that the wording still makes, and that are not among the new `claims`. */
 async function carriedOver(
-  { anchor, isConfirmed }: Earlier,
+  { anchor, isConfirmed }: EarlierAnchor,
   claims: Claim[],
   wording: Wording,
   tree: WorkingTree,
 ): Promise<Claim[]> {
-  const named = new Set(citationsOf(wording).map(nameOf));
-  const given = new Set(wording.files);
-  const isSame = (a: Claim, b: Claim): boolean => a.kind === b.kind && a.cited === b.cited;
-  const lost = anchor.claims.filter(
-    (old) => (old.kind === "file" ? given : named).has(old.cited) && !claims.some((claim) => isSame(claim, old)),
-  );
+  const mentioned = { text: namesMentioned(wording, "text"), options: namesMentioned(wording, "options") };
   const carried: Claim[] = [];
-  for (const claim of lost) {
-    const { status, movedTo } = await judge(claim, tree, follower(anchor, tree));
-    // A version that agrees with a moved manifest was read anew.
-    if (movedTo && claim.kind !== "version") carried.push(await relocated(claim, movedTo, tree));
-    else if (!isConfirmed || status === "fresh") carried.push(claim);
+  for (const old of anchor.claims) {
+    if (old.kind === "unreadable") {
+      // The new claims replace a malformed one. Only a newer version can renew or drop one of an unknown kind.
+      if (!old.malformedAt) carried.push(old);
+      continue;
+    }
+    const isRenewed = claims.some(({ kind, cited }) => kind === old.kind && cited === old.cited);
+    if (isRenewed || !mentioned[CLAIM_KINDS[old.kind].source].has(old.cited)) continue;
+    const { status, movedTo } = await judge(old, tree, moveFinder(anchor, tree));
+    const relocated = movedTo && (await kindOf(old).relocate?.(old, movedTo, tree));
+    if (relocated || !isConfirmed || status === "fresh") carried.push(relocated ?? old);
   }
   return carried;
 }
 
-async function relocated(claim: Claim, { path, symbol, form }: Target, tree: WorkingTree): Promise<Claim> {
-  if (claim.kind === "file") return claimFile(tree, path);
-  const target = symbol ? { path, hash: await tree.hashOf(path), symbol, form } : await placeAt(tree, path);
-  return { ...claim, targets: [target] };
-}
-
-/** A note's anchor. One with no record of its claims is read at the commit that it names, or at the one of its date. */
+/**
+ * A note's anchor, for the full check. A note that has none stored, such as an imported one, is anchored at the commit
+ * that it names, or else at the commit of its date.
+ */
 export async function anchorFor(store: Store, entry: Entry, checkout: Checkout): Promise<Anchor> {
-  const recorded = anchorOf(store, entry);
-  if (recorded) return recorded;
+  const stored = anchorOf(store, entry);
+  if (stored?.claims.some(hasBecomeReadable)) return (await import("./portable.ts")).revalidated(stored);
+  if (stored) return stored;
   const revisions = revisionsOf(store, entry);
   const first = revisions.findIndex(({ content }) => content.text === entry.text);
   const anchored_at = first > 0 ? (revisions[first]?.created_at ?? entry.updated_at) : entry.created_at;
@@ -84,4 +84,19 @@ export async function anchorFor(store: Store, entry: Entry, checkout: Checkout):
   const tree = named ?? (await treeAt(checkout, dated));
   const claims = tree ? await readClaims({ text: entry.text }, tree) : [];
   return { branch: named ? entry.branch : null, commit: tree?.commit ?? null, anchored_at, claims };
+}
+
+/**
+ * The anchor of a shared note whose text was edited by hand. It keeps the claims that the text still makes, and any
+ * that cannot be read. What the text newly cites gets a claim with no target, which is `unchecked` until confirmed.
+ */
+export function afterHandEdit(anchor: Anchor, text: string): Anchor {
+  const isMap = anchor.claims.some(({ kind }) => kind === "area");
+  if (isMap) return anchor;
+  const names = namesMentioned({ text, files: givenFiles(anchor) }, "text");
+  const kept = anchor.claims.filter(
+    ({ kind, cited }) => kind === "unreadable" || CLAIM_KINDS[kind].source === "options" || names.has(cited),
+  );
+  const added = names.difference(new Set(kept.map(({ cited }) => cited)));
+  return { ...anchor, claims: [...kept, ...[...added].map((cited): Claim => ({ kind: "path", cited, targets: [] }))] };
 }

@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
-import { type Anchor, lastPart, type Target } from "../anchors.ts";
-import type { Follow } from "../judge.ts";
+import type { Anchor } from "../anchors.ts";
+import { lastPart, type Target } from "../claim.ts";
+import type { FindMoved } from "../kinds/kind.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
 import { definitionsIn } from "../lookup/definitions.ts";
 import { findSymbol, type Located } from "../lookup/find-symbol.ts";
@@ -12,7 +13,7 @@ const MOST_COMPARED = 200;
 const LIKENESS = { renamed: 0.6, sameName: 0.3 };
 
 /** What already stood in its place when the note was written is a namesake or a copy, not where something moved to. */
-export function follower(anchor: Anchor, tree: WorkingTree): Follow {
+export function moveFinder(anchor: Anchor, tree: WorkingTree): FindMoved {
   return async (target) => {
     if (target.symbol && target.form) return movedSymbol(target, anchor, tree);
     const path = tree.has(target.path) ? undefined : await movedPath(target, anchor, tree);

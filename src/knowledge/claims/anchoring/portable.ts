@@ -1,19 +1,20 @@
+// Anchors as they are written in an export, a shared note or a sync. This file loads zod, so hooks must not import it.
 import { z } from "zod";
 import { UserError } from "../../../base/errors.ts";
 import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
-import { skipReasonByName } from "../../code/file-rules.ts";
-import { type Anchor, anchorOf, type Target } from "../anchors.ts";
+import { type Anchor, anchorOf } from "../anchors.ts";
+import { CLAIM_KINDS, type Claim, isKnownKind, type KindName, type KnownClaim } from "../kinds/all.ts";
+import type { SchemaParts } from "../kinds/kind.ts";
+import { fieldsOf } from "../kinds/unreadable.ts";
 import { staysInside } from "../tree.ts";
+import { keptUnread, publishableUnread } from "./unread-claims.ts";
 
-// Anchors as they travel in an export, a shared note or a sync. Hooks read anchors.ts, which loads no zod.
-
-const MOST = { claims: 2000, targets: 500, known: 100_000, chars: 1024 };
+const MOST = { claims: 2000, targets: 500, chars: 1024 };
 
 const TEXT = z.string().min(1).max(MOST.chars);
-const PATH = TEXT.refine(staysInside, "must be a path inside the project");
 const TARGET = z.object({
-  path: PATH,
+  path: TEXT.refine(staysInside),
   hash: z.int().min(0).optional(),
   sketch: z.array(z.int().min(0)).max(64).optional(),
   symbol: TEXT.optional(),
@@ -22,46 +23,74 @@ const TARGET = z.object({
     .regex(/^[0-9a-f]{1,64}$/)
     .optional(),
 });
-const CITED = { cited: TEXT, targets: z.array(TARGET).max(MOST.targets), invented: z.boolean().optional() };
-const KNOWN = TEXT.refine((path) => staysInside(path.replace(/\/$/, "")), "must be a path inside the project");
-
-export const PORTABLE_ANCHOR: z.ZodType<Anchor> = z.object({
+const BASE_CLAIM = z.object({
+  kind: TEXT,
+  cited: TEXT,
+  targets: z.array(TARGET).max(MOST.targets),
+  invented: z.boolean().optional(),
+});
+const SCHEMA_PARTS: SchemaParts = {
+  z: { array: z.array, boolean: z.boolean, enum: z.enum, int: z.int, object: z.object },
+  text: TEXT,
+};
+const WRITTEN_ANCHOR = z.object({
   branch: TEXT.regex(/^[^\s\p{Cc}~^:?*[\\]+$/u, "must be a branch's name").nullable(),
   commit: z
     .string()
     .regex(/^[0-9a-f]{7,64}$/, "must be a commit's id in hex")
     .nullable(),
   anchored_at: z.int().min(0).max(8.64e15),
-  claims: z
-    .array(
-      z.discriminatedUnion("kind", [
-        z.object({ kind: z.enum(["path", "file", "symbol"]), ...CITED }),
-        z.object({ kind: z.literal("version"), ...CITED, name: TEXT, version: TEXT, atLeast: z.boolean().optional() }),
-        z.object({ kind: z.literal("area"), ...CITED, known: z.array(KNOWN).max(MOST.known) }),
-      ]),
-    )
-    .max(MOST.claims),
+  claims: z.preprocess((given) => [given ?? []].flat(), z.array(z.unknown()).max(MOST.claims)),
 });
 
-/** The anchor of the entry's present text, as plain JSON. Nothing if it has no claims. */
+/** An anchor from outside. A claim that cannot be read does not fail it, but becomes an `UnreadableClaim`. */
+export const PORTABLE_ANCHOR: z.ZodType<Anchor> = WRITTEN_ANCHOR.extend({
+  claims: WRITTEN_ANCHOR.shape.claims.transform((claims) => claims.map(parseClaim)),
+});
+
+/** Unknown keys are dropped. */
+export function parseAnchor(given: unknown): Anchor {
+  const { success, data, error } = PORTABLE_ANCHOR.safeParse(given);
+  if (success) return data;
+  const [{ path = [], message = "" } = {}] = error.issues;
+  throw new UserError(`Its ${["anchor", ...path].join(".")} is not valid: ${message}. Mend it, or remove the anchor.`);
+}
+
+const schemas = new Map<KindName, z.ZodType>();
+
+function parseClaim(given: unknown): Claim {
+  const { kind } = fieldsOf(given);
+  if (!isKnownKind(kind)) return keptUnread(given, typeof kind === "string" ? undefined : "kind");
+  const schema = schemas.getOrInsertComputed(kind, () => BASE_CLAIM.extend(CLAIM_KINDS[kind].schema(SCHEMA_PARTS)));
+  const { data, error } = schema.safeParse(given);
+  // The type of `ClaimKind.schema` makes each kind list all of its own fields, so what passes is a whole claim.
+  return error ? keptUnread(given, error.issues[0]?.path.join(".") || "fields") : (data as KnownClaim);
+}
+
+/** Validates each claim again, which reads those that an earlier version could not, and puts all keys in one order. */
+export function revalidated(anchor: Anchor): Anchor {
+  return { ...anchor, claims: writtenClaims(anchor).map(parseClaim) };
+}
+
+/** The anchor of the entry's present text, as it may leave this machine. Nothing if it has no claims. */
 export function exportAnchor(store: Store, entry: Entry): Anchor | undefined {
   const anchor = anchorOf(store, entry);
   return anchor?.claims.length ? publishableAnchor(anchor) : undefined;
 }
 
 export function publishableAnchor(anchor: Anchor): Anchor {
-  return { ...anchor, claims: anchor.claims.map((claim) => ({ ...claim, targets: claim.targets.map(publishable) })) };
+  const claims = revalidated(anchor).claims.map((claim) =>
+    claim.kind === "unreadable" ? publishableUnread(claim) : CLAIM_KINDS[claim.kind].publish(claim),
+  );
+  return { ...anchor, claims };
 }
 
-/** A short secret could be guessed from its file's hash. */
-function publishable(target: Target): Target {
-  return skipReasonByName(target.path) === "secret" ? { path: target.path } : target;
+/** The claims as a file has them, where one that cannot be read here is its original again. */
+export function writtenClaims({ claims }: Anchor): unknown[] {
+  return claims.map((claim) => (claim.kind === "unreadable" ? JSON.parse(claim.json) : claim));
 }
 
-/** Checks an anchor from outside. Unknown keys are dropped. */
-export function parseAnchor(given: unknown): Anchor {
-  const { success, data, error } = PORTABLE_ANCHOR.safeParse(given);
-  if (success) return data;
-  const [{ path = [], message = "" } = {}] = error.issues;
-  throw new UserError(`Its ${["anchor", ...path].join(".")} is not valid: ${message}. Mend it, or remove the anchor.`);
+/** The anchor as an export or a sync has it. Nothing if a reader would refuse it. */
+export function writtenAnchor(anchor: Anchor): object | undefined {
+  return WRITTEN_ANCHOR.safeParse({ ...anchor, claims: writtenClaims(anchor) }).data;
 }

@@ -1,6 +1,7 @@
-import type { Anchor, Claim } from "../anchors.ts";
+import type { Anchor } from "../anchors.ts";
 import { gitBytes, gitList } from "../git.ts";
-import { judge, NOWHERE } from "../judge.ts";
+import { IGNORE_MOVES, judge } from "../judge.ts";
+import type { Claim } from "../kinds/all.ts";
 import { commitAt, treeAt } from "../lookup/commit-tree.ts";
 import type { WorkingTree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
@@ -39,7 +40,7 @@ export async function heldHere(
     (await gitList(checkout, ["rev-list", "--reverse", fork ? `${fork}..HEAD` : "HEAD", "--", ...paths])) ?? [];
   for (const commit of new Set([fork, since.at(-1), ...since.slice(0, MOST_TRIED_COMMITS)])) {
     const tree = await treeAt(checkout, commit);
-    const then = tree && (await judge(claim, tree, NOWHERE));
+    const then = tree && (await judge(claim, tree, IGNORE_MOVES));
     // What is missing now was at least there then.
     if (then?.status === "fresh" || (now.isMissing && then?.status === "stale")) return true;
   }

@@ -1,11 +1,15 @@
 import { structuredPatch } from "diff";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { skipReasonByContent, skipReasonByName } from "../../code/file-rules.ts";
-import { hashSymbols } from "../../code/parse/parse-source.ts";
-import type { Anchor, Claim, Target } from "../anchors.ts";
+import type { Anchor } from "../anchors.ts";
+import type { Target } from "../claim.ts";
+import { citedCode, kindOf } from "../kinds/all.ts";
+import type { Excerpt } from "../kinds/kind.ts";
+import { isSecretFile } from "../kinds/targets.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
 import type { Tree } from "../tree.ts";
-import { type Finding, hasFailed } from "../verdict.ts";
+import { hasFailed } from "../verdict.ts";
+import type { ClaimFinding } from "./quick-check.ts";
 
 const MOST = { changes: 8, lines: 120, lineChars: 400, edits: 2000 };
 
@@ -16,33 +20,25 @@ export interface CodeChange {
   moved_to?: string;
   /** A unified diff without its file headers. */
   lines: string[];
-  /** How many more lines it has. */
+  /** How many more lines the diff has. */
   left_out: number;
 }
 
-interface Stretch {
-  text: string;
-  firstLine: number;
-}
-
-/** For the claims that failed. What the index would not read, such as a key file, is not shown either. */
-export async function changesUnder(
-  anchor: Anchor,
-  findings: (Finding & { claim: Claim })[],
-  now: Tree,
-): Promise<CodeChange[]> {
-  const failed = findings.filter((finding) => hasFailed(finding) && finding.claim.kind !== "area");
-  const then = failed.length > 0 ? await treeAt(now.checkout, anchor.commit) : undefined;
-  if (!then) return [];
-  const cited = failed.flatMap(({ claim, movedTo }) => claim.targets.map((target) => ({ target, movedTo })));
-  // A file that is cited for one of its symbols is told by that symbol.
-  const telling = cited.filter(
+/** The diffs of the claims that failed. A file that the index would not read, such as a key file, has none. */
+export async function changesUnder(anchor: Anchor, findings: ClaimFinding[], now: Tree): Promise<CodeChange[]> {
+  const cited = findings
+    .filter(hasFailed)
+    .flatMap(({ claim, movedTo }) => citedCode(claim).map((target) => ({ claim, target, movedTo })));
+  // If a symbol in a file has failed, its diff is shown in place of the whole file's.
+  const shown = cited.filter(
     ({ target }) => target.symbol || !cited.some((other) => other.target.symbol && other.target.path === target.path),
   );
+  const then = shown.length > 0 ? await treeAt(now.checkout, anchor.commit) : undefined;
   const changes: CodeChange[] = [];
-  for (const { target, movedTo } of telling.slice(0, MOST.changes)) {
-    const before = await stretchOf(target, then);
-    const after = await stretchOf(movedTo ?? target, now);
+  for (const { claim, target, movedTo } of shown.slice(0, MOST.changes)) {
+    if (isSecretFile(target.path)) continue;
+    const files = { before: then && (await wholeFile(target, then)), after: await wholeFile(movedTo ?? target, now) };
+    const { before, after } = (await kindOf(claim).narrowDiff?.(claim, files)) ?? files;
     const lines = before && after ? diffLines(before, after) : [];
     if (lines.length === 0) continue;
     changes.push({
@@ -56,22 +52,18 @@ export async function changesUnder(
   return changes;
 }
 
-/** The symbol's lines, or the whole file. Empty if it is gone, and nothing if it cannot be shown. */
-async function stretchOf({ path, symbol, form }: Target, tree: Tree): Promise<Stretch | undefined> {
-  if (!tree.has(path)) return { text: "", firstLine: 1 };
+/** Nothing if the file must not or cannot be shown. */
+async function wholeFile(target: Target, tree: Tree): Promise<Excerpt | undefined> {
+  const { path } = target;
+  if (!tree.has(path)) return { target, text: "", firstLine: 1 };
   const bytes = await tree.read(path);
   if (!bytes || skipReasonByName(path, bytes.length) || skipReasonByContent(path, bytes)) return undefined;
-  const text = bytes.toString().replaceAll("\r\n", "\n");
-  if (!symbol || !form) return { text, firstLine: 1 };
-  const found = (await hashSymbols(path, text, ({ qualifiedName }) => qualifiedName === symbol))?.symbols ?? [];
-  if (found.length === 0) return { text: "", firstLine: 1 };
-  const firstLine = Math.min(...found.map(({ startLine }) => startLine));
-  const lines = text.split("\n").slice(firstLine - 1, Math.max(...found.map(({ endLine }) => endLine)));
-  return { text: `${lines.join("\n")}\n`, firstLine };
+  return { target, text: bytes.toString().replaceAll("\r\n", "\n"), firstLine: 1 };
 }
 
-function diffLines(before: Stretch, after: Stretch): string[] {
-  const [older = "", newer = ""] = [before, after].map(({ text }) => redactSecrets(text).text);
+function diffLines(before: Excerpt, after: Excerpt): string[] {
+  const older = redactSecrets(before.text).text;
+  const newer = redactSecrets(after.text).text;
   const patch = structuredPatch("", "", older, newer, "", "", { context: 3, maxEditLength: MOST.edits });
   return (patch?.hunks ?? []).flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart + before.firstLine - 1},${oldLines} +${newStart + after.firstLine - 1},${newLines} @@`,

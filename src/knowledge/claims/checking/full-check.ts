@@ -2,16 +2,16 @@ import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import { hasEntry } from "../../../store/entries/lookup.ts";
 import { anchorFor } from "../anchoring/anchor-note.ts";
-import { follower } from "../anchoring/moves.ts";
-import { type Anchor, anchorOf, type Claim, writeAnchor } from "../anchors.ts";
+import { moveFinder } from "../anchoring/moves.ts";
+import { type Anchor, anchorOf, writeAnchor } from "../anchors.ts";
 import { judge } from "../judge.ts";
-import { foldersOfArea } from "../kinds/area.ts";
+import { hasBecomeReadable, kindOf } from "../kinds/all.ts";
 import { makesClaims } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
-import { doubt, type Finding, hasFailed, type Verdict } from "../verdict.ts";
+import { doubt, hasFailed, type Verdict } from "../verdict.ts";
 import { heldHere, isAhead, otherBranch } from "./branches.ts";
 import { absentPaths, judgeAbsent } from "./messages.ts";
-import { verdictOn } from "./quick-check.ts";
+import { type ClaimFinding, verdictOn } from "./quick-check.ts";
 import { keepVerdict, neighboursOf, type Reached, writeIfFree } from "./verdict-cache.ts";
 
 export interface ExamineRequest {
@@ -47,7 +47,9 @@ export async function examineAll(
 function keep(store: Store, entry: Entry, anchor: Anchor | undefined, tree: WorkingTree, reached: Reached): void {
   // It may have been purged or confirmed meanwhile.
   if (!hasEntry(store, entry.id)) return;
-  if (anchor && tree.head().commit && !anchorOf(store, entry)) writeAnchor(store, entry, anchor);
+  const stored = anchor && anchorOf(store, entry);
+  const wasRevalidated = stored?.anchored_at === anchor?.anchored_at && stored?.claims.some(hasBecomeReadable);
+  if (anchor && (stored ? wasRevalidated : tree.head().commit)) writeAnchor(store, entry, anchor);
   keepVerdict(store, entry, anchor, tree, reached);
 }
 
@@ -60,21 +62,21 @@ async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Pro
   const findings = await findingsOn(anchor, tree);
   const branch = findings.find(({ unmergedBranch }) => unmergedBranch)?.unmergedBranch;
   const verdict = verdictOn(entry, findings);
-  const files = await Promise.all(findings.map((finding) => filesBehind(finding.claim, finding, tree)));
+  const files = await Promise.all(findings.map((finding) => pathsBehind(finding, tree)));
   return {
     verdict: branch && !hasFailed(verdict) ? unmerged(branch) : verdict,
     restsOn: files.flat(),
-    isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || claim.kind === "area"),
+    isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || kindOf(claim).watchedFolders),
   };
 }
 
 /** What became of each claim. One that fails only because its branch is not merged is excused. */
-export async function findingsOn(anchor: Anchor, tree: WorkingTree): Promise<(Finding & { claim: Claim })[]> {
-  const findings: (Finding & { claim: Claim })[] = [];
+export async function findingsOn(anchor: Anchor, tree: WorkingTree): Promise<ClaimFinding[]> {
+  const findings: ClaimFinding[] = [];
   const branch = otherBranch(anchor, tree);
   let ahead: Promise<boolean> | undefined;
   for (const claim of anchor.claims) {
-    const finding = await judge(claim, tree, follower(anchor, tree));
+    const finding = await judge(claim, tree, moveFinder(anchor, tree));
     if (branch && hasFailed(finding)) ahead ??= isAhead(anchor, tree);
     const isExcused = hasFailed(finding) && (await ahead) && !(await heldHere(claim, finding, anchor, tree));
     findings.push({ ...finding, claim, ...(isExcused && branch && unmerged(branch)) });
@@ -90,8 +92,9 @@ function unmerged(branch: string): Verdict {
   };
 }
 
-async function filesBehind(claim: Claim, { isMissing, movedTo }: Finding, tree: WorkingTree): Promise<string[]> {
-  if (claim.kind === "area") return foldersOfArea(claim);
+/** The files and folders whose change could change the finding. */
+async function pathsBehind({ claim, isMissing, movedTo }: ClaimFinding, tree: WorkingTree): Promise<string[]> {
   const paths = [...claim.targets, ...(movedTo ? [movedTo] : [])].map(({ path }) => path);
-  return isMissing ? [...paths, ...(await neighboursOf(tree, paths[0] ?? "."))] : paths;
+  const nearby = isMissing ? await neighboursOf(tree, paths[0] ?? ".") : [];
+  return [...paths, ...nearby, ...(kindOf(claim).watchedFolders?.(claim) ?? [])];
 }

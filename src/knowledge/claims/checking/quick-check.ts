@@ -1,14 +1,19 @@
 import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
-import { citationsOf } from "../anchoring/read-claims.ts";
+import { namesMentioned } from "../anchoring/read-claims.ts";
 import { type Anchor, anchorOf } from "../anchors.ts";
 import { judge } from "../judge.ts";
+import type { Claim } from "../kinds/all.ts";
 import { makesClaims } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { type Finding, hasFailed, overall, UNCHECKED, type Verdict } from "../verdict.ts";
 import { otherBranch } from "./branches.ts";
 import { absentPaths } from "./messages.ts";
 import { keptVerdict } from "./verdict-cache.ts";
+
+export interface ClaimFinding extends Finding {
+  claim: Claim;
+}
 
 export interface QuickCheck {
   verdict: Verdict;
@@ -25,12 +30,15 @@ export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, 
   if (kept) return { verdict: kept };
   if (anchor) return quickCheckClaims(entry, anchor, tree);
   if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
-  return { verdict: UNCHECKED, isProvisional: tree.checkout.git && citationsOf(entry).length > 0 };
+  return {
+    verdict: UNCHECKED,
+    isProvisional: tree.checkout.git && namesMentioned({ text: entry.text }, "text").size > 0,
+  };
 }
 
 async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<QuickCheck> {
-  const findings: Finding[] = [];
-  for (const claim of anchor.claims) findings.push(await judge(claim, tree));
+  const findings: ClaimFinding[] = [];
+  for (const claim of anchor.claims) findings.push({ ...(await judge(claim, tree)), claim });
   const verdict = verdictOn(entry, findings);
   const branch = hasFailed(verdict) ? otherBranch(anchor, tree) : undefined;
   if (!branch) return { verdict, isProvisional: findings.some(({ isProvisional }) => isProvisional) };
@@ -39,13 +47,12 @@ async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree)
 }
 
 /** A map that has lost only some of its files is out of date rather than wrong. */
-export function verdictOn({ kind }: Entry, findings: Finding[]): Verdict {
+export function verdictOn({ kind }: Entry, findings: ClaimFinding[]): Verdict {
   const verdict = overall(findings);
-  const standing = findings.filter(({ status }) => status !== "contradicted").length;
-  // One of them is its area.
-  return kind === "map" && verdict.status === "contradicted" && standing > 1
-    ? { ...verdict, status: "stale" }
-    : verdict;
+  // An area is never contradicted, so a map that has a file left has two claims that are not.
+  const standing = findings.filter(({ claim, status }) => status !== "contradicted" && claim.kind !== "unreadable");
+  const isPartlyGone = kind === "map" && verdict.status === "contradicted" && standing.length > 1;
+  return isPartlyGone ? { ...verdict, status: "stale" } : verdict;
 }
 
 async function judgeChunk({ source, text }: Entry, tree: WorkingTree): Promise<Verdict> {

@@ -3,6 +3,7 @@ import { contentHash } from "../../../base/ids.ts";
 import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import type { Anchor } from "../anchors.ts";
+import { CLAIM_KINDS } from "../kinds/all.ts";
 import { foldersAbove, type WorkingTree } from "../tree.ts";
 import type { Verdict } from "../verdict.ts";
 
@@ -73,9 +74,9 @@ function stateOf(
 ): number {
   // What fails may be excused on another branch. What holds, holds on any.
   const head = verdict.status === "fresh" ? undefined : tree.head();
-  return contentHash(
-    [hash, anchor?.anchored_at, head?.branch, head?.commit, ...paths.map((path) => tree.stampOf(path))].join(),
-  );
+  const stamps = paths.map((path) => tree.stampOf(path));
+  // A version of Moorline with other kinds of claim may reach another verdict.
+  return contentHash([hash, anchor?.anchored_at, Object.keys(CLAIM_KINDS), head?.branch, head?.commit, stamps].join());
 }
 
 /** Where something missing from `path` would most likely turn up. */

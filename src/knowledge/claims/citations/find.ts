@@ -5,8 +5,6 @@ import type { Citation, PathCitation, SymbolCitation, Word } from "./types.ts";
 import { versionAt } from "./versions.ts";
 import { sentencesOf } from "./words.ts";
 
-export type { Citation, PathCitation, SymbolCitation, VersionCitation } from "./types.ts";
-
 /** How many words may lie between a symbol and the path that it is tied to. */
 const REACH = 16;
 const PLACE_WORDS = new Set(["in", "from", "of", "inside", "within", "at", "under", "see"]);

@@ -52,8 +52,3 @@ function folded([symbol, all]: [string, HashedSymbol[]]): Definition {
   const hasErrors = parts.some((part) => part.hasErrors);
   return { symbol, form: hashPlainText(hashes.join()), kind: bodies[0]?.kind ?? "prototype", hasErrors };
 }
-
-/** A hash of a whole file that another machine's line ends leave alone. Latin-1 keeps all other bytes apart. */
-export function formOf(bytes: Buffer): string {
-  return hashPlainText(bytes.toString("latin1"));
-}

@@ -1,12 +1,6 @@
-import { readdirSync } from "node:fs";
 import { isAbsolute, join, normalize, relative } from "node:path";
-import type { VersionClaim } from "../anchors.ts";
-import type { PathCitation, VersionCitation } from "../citations/find.ts";
-import { dependenciesNamed, isManifest, readManifest } from "../manifests/dependencies.ts";
-import { versionAgrees } from "../manifests/versions.ts";
+import type { Citation, PathCitation } from "../citations/types.ts";
 import { foldersAbove, staysInside, type Tree } from "../tree.ts";
-
-const MOST_MANIFESTS = 100;
 
 /**
  * The files or folders that a path in prose may mean: from the root, from the writer's `folder`, or as the end of a
@@ -27,18 +21,14 @@ export async function pathsMeant(
   return [...new Set(near)].filter((each) => each.endsWith(`/${path}`) && tree.has(each));
 }
 
-/** Nothing unless a manifest agrees with the note. */
-export async function claimVersion(tree: Tree, citation: VersionCitation): Promise<VersionClaim | undefined> {
-  const { name, version, atLeast, marking } = citation;
-  // "Retry 3" has the shape of a version too, and is not worth listing the whole tree for.
-  const paths = marking === "weak" && !tree.commit ? readdirSync(tree.checkout.root) : await tree.files();
-  const claim: VersionClaim = { kind: "version", cited: `${name} ${version}`, name, version, atLeast, targets: [] };
-  const manifests = paths.filter(isManifest).sort((a, b) => a.length - b.length);
-  for (const path of manifests.slice(0, MOST_MANIFESTS)) {
-    const declared = readManifest(path, (await tree.read(path))?.toString() ?? "") ?? [];
-    if (dependenciesNamed(name, declared).some((row) => versionAgrees(citation, row))) {
-      claim.targets.push({ path, hash: await tree.hashOf(path) });
-    }
+/** What each cited path may mean. If the text has both `retry.ts` and `src/retry.ts`, the first means the second. */
+export async function placesOf(citations: Citation[], tree: Tree, folder: string): Promise<Map<string, string[]>> {
+  const places = new Map<string, string[]>();
+  for (const each of citations) if (each.kind === "path") places.set(each.path, await pathsMeant(tree, each, folder));
+  const certain = new Set([...places.values()].filter(({ length }) => length === 1).flat());
+  for (const [cited, paths] of places) {
+    const spelledOut = paths.filter((path) => certain.has(path));
+    if (spelledOut.length > 0) places.set(cited, spelledOut);
   }
-  return claim.targets.length > 0 ? claim : undefined;
+  return places;
 }

@@ -1,10 +1,11 @@
 import { languageOf } from "../../code/parse/languages.ts";
-import { type CodeClaim, lastPart, type Target } from "../anchors.ts";
-import type { SymbolCitation } from "../citations/find.ts";
+import { nameOf } from "../citations/present.ts";
+import type { SymbolCitation } from "../citations/types.ts";
+import { lastPart, type Target } from "../claim.ts";
 import { filesUnder, type Tree } from "../tree.ts";
 import { definitionsIn } from "./definitions.ts";
 import { findSymbol, type Located } from "./find-symbol.ts";
-import { placeAt } from "./sketch.ts";
+import { targetAt } from "./sketch.ts";
 
 const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
 /** PostgreSQL, macOS. */
@@ -23,48 +24,47 @@ export interface Hints {
   names: string[];
 }
 
-/** Nothing if the tree has no such symbol. */
-export async function claimSymbol(tree: Tree, citation: SymbolCitation, hints: Hints): Promise<CodeClaim | undefined> {
-  const cited = citedName(citation);
+/** The definitions that a citation may mean. Nothing if the tree has none, and an empty list if it has too many to search. */
+export async function symbolsMeant(tree: Tree, citation: SymbolCitation, hints: Hints): Promise<Target[] | undefined> {
+  const cited = nameOf(citation);
   const name = lastPart(citation.name);
   const tied = citation.path ? (hints.places.get(citation.path) ?? []) : [];
   // Its file is planned or belongs to another project, so a namesake here is not what it means.
   if (citation.path && tied.length === 0 && languageOf(citation.path)) return undefined;
   const others = citation.marking === "weak" ? [] : [...hints.places.values()].flat();
 
-  const claimOf = async (found: Located[]): Promise<CodeClaim> => {
-    const targets = narrowed(found, citation, hints).map(async ({ path, symbol, form }) => {
-      return { path, hash: await tree.hashOf(path), symbol, form };
-    });
-    return { kind: "symbol", cited, targets: await Promise.all(targets) };
-  };
+  const targetsOf = (found: Located[]): Promise<Target[]> =>
+    Promise.all(
+      narrowed(found, citation, hints).map(async ({ path, symbol, form }) => ({
+        path,
+        hash: await tree.hashOf(path),
+        symbol,
+        form,
+      })),
+    );
   for (const places of [tied, hints.files, others].filter(({ length }) => length > 0)) {
     const search = { within: await filesIn(tree, places), mayBeProse: citation.marking === "weak" };
     const { found } = await findSymbol(tree, name, search);
     const fitting = found.filter((each) => fits(each, cited) && (places !== others || isPlausible(each, citation)));
-    if (fitting.some(({ kind }) => kind !== "prototype" || places === tied)) return claimOf(fitting);
+    if (fitting.some(({ kind }) => kind !== "prototype" || places === tied)) return targetsOf(fitting);
   }
   if (citation.marking === "weak") return undefined;
-  const unparsed = await mentionsIn(tree, tied, name);
-  if (unparsed.length > 0) return { kind: "symbol", cited, targets: unparsed };
+  const unparsed = await unparsedMentions(tree, tied, name);
+  if (unparsed.length > 0) return unparsed;
   const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
   const mayBeProse = citation.marking === "likely" && PRODUCT_SHAPE.test(cited);
   const { found, isComplete } = await findSymbol(tree, name, { owner, mayBeProse });
   const fitting = found.filter((each) => fits(each, cited) && isPlausible(each, citation));
   if (fitting.length === 0) return undefined;
-  return isComplete ? claimOf(fitting) : { kind: "symbol", cited, targets: [] };
-}
-
-export function citedName({ name, owner }: SymbolCitation): string {
-  return owner && !name.includes(".") ? `${owner}.${name}` : name;
+  return isComplete ? targetsOf(fitting) : [];
 }
 
 /** Where the parser cannot show what a name means, the note still must not pass for fresh once that file changes. */
-async function mentionsIn(tree: Tree, paths: string[], name: string): Promise<Target[]> {
+async function unparsedMentions(tree: Tree, paths: string[], name: string): Promise<Target[]> {
   const targets: Target[] = [];
   for (const path of paths.filter((each) => languageOf(each) || OTHER_SOURCE.test(each))) {
     const { hasErrors } = await definitionsIn(tree, path, name);
-    if (hasErrors) targets.push({ ...(await placeAt(tree, path)), symbol: name });
+    if (hasErrors) targets.push({ ...(await targetAt(tree, path)), symbol: name });
   }
   return targets;
 }
@@ -102,7 +102,7 @@ function isPlausible({ kind, path }: Located, { name, owner, isMember, isCall }:
 
 /** Applies each preference that leaves something. What then remains is a true ambiguity. */
 function narrowed(found: Located[], citation: SymbolCitation, { names }: Hints): Located[] {
-  const cited = citedName(citation);
+  const cited = nameOf(citation);
   const preferences: ((each: Located) => boolean)[] = [
     ({ kind, path }) => kind !== "prototype" && !DECLARATIONS_FILE.test(path),
     ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),

@@ -1,5 +1,5 @@
 import { skipReasonByName } from "../../code/file-rules.ts";
-import type { Target } from "../anchors.ts";
+import type { Target } from "../claim.ts";
 import { filesUnder, type Tree } from "../tree.ts";
 
 const SKETCH_SIZE = 12;
@@ -29,6 +29,6 @@ export function likeness(a: number[], b: number[]): number {
 }
 
 /** A file or folder as it now stands. */
-export async function placeAt(tree: Tree, path: string): Promise<Target> {
+export async function targetAt(tree: Tree, path: string): Promise<Target> {
   return { path, hash: await tree.hashOf(path), sketch: await sketchOf(tree, path) };
 }

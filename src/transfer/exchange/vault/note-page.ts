@@ -12,6 +12,7 @@ export type WikiLinks = (seq: number | null | undefined) => string | undefined;
 
 export function notePage(store: Store, entry: Entry, linkTo: WikiLinks): string {
   const { id, kind, topic, importance, author, source, branch, state, text } = entry;
+  const claims = anchorOf(store, entry)?.claims ?? [];
   const properties = {
     // Obsidian's tags hold no spaces.
     id,
@@ -25,7 +26,7 @@ export function notePage(store: Store, entry: Entry, linkTo: WikiLinks): string 
     source,
     branch,
     commit: entry.git_commit,
-    cites: [...new Set(anchorOf(store, entry)?.claims.map(({ cited }) => cited))],
+    cites: [...new Set(claims.flatMap((claim) => (claim.kind === "unreadable" ? [] : claim.cited)))],
     created: isoTime(entry.created_at),
     updated: isoTime(entry.updated_at),
   };

@@ -1,0 +1,55 @@
+import type { BaseClaim, Target } from "../claim.ts";
+import { area } from "./area.ts";
+import { file } from "./file.ts";
+import type { ClaimChecks, ClaimKind, Mention, Note } from "./kind.ts";
+import { path } from "./path.ts";
+import { symbol } from "./symbol.ts";
+import { type UnreadableClaim, unreadable } from "./unreadable.ts";
+import { version } from "./version.ts";
+
+/** Every kind of claim, in the order in which a note's claims are anchored. Paths use what the others have found. */
+const KINDS = {
+  file,
+  area,
+  symbol,
+  version,
+  path,
+};
+
+export type KindName = keyof typeof KINDS;
+export type ClaimOf<Name extends KindName> = NonNullable<Awaited<ReturnType<(typeof KINDS)[Name]["anchor"]>>>;
+export type KnownClaim = ClaimOf<KindName>;
+export type Claim = KnownClaim | UnreadableClaim;
+
+// The compiler checks that each module is a whole kind, and is listed under the `kind` that its claims have.
+export const CLAIM_KINDS: Record<KindName, ClaimKind<KnownClaim>> = KINDS satisfies {
+  [Name in KindName]: ClaimKind<ClaimOf<Name> & BaseClaim & { kind: Name }>;
+};
+
+export function isKnownKind(name: unknown): name is KindName {
+  return typeof name === "string" && Object.hasOwn(CLAIM_KINDS, name);
+}
+
+export function kindOf({ kind }: Claim): ClaimChecks<Claim> {
+  return kind === "unreadable" ? unreadable : CLAIM_KINDS[kind];
+}
+
+/** What a note may be claiming in its text, or in its options, with the kind that found each. */
+export function mentionsIn(note: Note, source: "text" | "options"): [ClaimKind<KnownClaim>, Mention][] {
+  return Object.values(CLAIM_KINDS)
+    .filter((kind) => kind.source === source)
+    .flatMap((kind) => kind.find(note).map((mention): [ClaimKind<KnownClaim>, Mention] => [kind, mention]));
+}
+
+export function describeClaim(claim: Claim): string {
+  return kindOf(claim).describe(claim);
+}
+
+export function citedCode(claim: Claim): Target[] {
+  return kindOf(claim).citedCode?.(claim) ?? claim.targets;
+}
+
+/** True of a claim that was stored as unreadable before an upgrade, and that can now be validated and judged. */
+export function hasBecomeReadable(claim: Claim): boolean {
+  return claim.kind === "unreadable" && claim.malformedAt === undefined && isKnownKind(claim.claimedKind);
+}

@@ -1,0 +1,90 @@
+// Hooks load every kind of claim. So a kind is handed zod, and imports a parser only inside the function that needs it.
+import type { ZodString, ZodType, z } from "zod";
+import type { Citation } from "../citations/types.ts";
+import type { BaseClaim, Target, Wording } from "../claim.ts";
+import type { Tree } from "../tree.ts";
+import type { Finding } from "../verdict.ts";
+
+/** Everything that differs between kinds of claim. `Found` is what `find` passes on to `anchor`. */
+export interface ClaimKind<Own extends BaseClaim, Found extends Mention = Mention> extends ClaimChecks<Own> {
+  /** Whether its claims come from the note's text, or from options such as `--file`. A map has only the latter. */
+  source: "text" | "options";
+  /** Anchoring one may read much of the project, so it is skipped once a save has run out of time. */
+  isSlow?: boolean;
+  /** Validates its own fields in a claim from outside. A field that is not listed here is dropped. */
+  schema(parts: SchemaParts): { [Field in Exclude<keyof Own, keyof BaseClaim>]: ZodType<Own[Field]> };
+  /** What the note may be claiming, judged by its words alone. */
+  find(note: Note): Found[];
+  /** Ties a mention to the code. Gives nothing if it is not true of the tree, since only true claims are recorded. */
+  anchor(mention: Found, context: AnchorContext): Promise<Own | undefined>;
+  /** The claim without what must not leave this machine in an export, a shared note or a sync. */
+  publish(claim: Own): Own;
+}
+
+/** What is done with a claim once it is recorded. */
+export interface ClaimChecks<Own extends BaseClaim> {
+  /**
+   * Whether the claim holds in the tree. Without `findMoved` this is the quick check, which hooks run: it may stat and
+   * read the targets, but not parse source or run git, and it sets `isProvisional` if the full check could say more.
+   */
+  judge(claim: Own, tree: Tree, findMoved?: FindMoved): Promise<Finding>;
+  /** Names what is checked, such as "backoff in src/retry.ts". */
+  describe(claim: Own): string;
+  /** Tells the writer of a note that the claim cannot be checked, and what to do. */
+  warning?(claim: Own): string | undefined;
+  /** True if the note's other claims make this one needless, so that it is not recorded. */
+  isRedundant?(claim: Own, others: BaseClaim[]): boolean;
+  /** True if the description of another claim covers this one, so that a save does not list it. */
+  isImplied?(claim: Own, others: BaseClaim[]): boolean;
+  /** The claim at the place that its target moved to, for `confirm` and `revise`. */
+  relocate?(claim: Own, movedTo: Target, tree: Tree): Promise<Own>;
+  /** The code that the note is about: it is recalled with those files, and diffed. By default, all its targets. */
+  citedCode?(claim: Own): Target[];
+  /** For a claim that a new file can break: the folders whose change ends a cached verdict, as its targets' does. */
+  watchedFolders?(claim: Own): string[];
+  /** Cuts the two sides of a failed claim's diff down to what matters. By default they are the whole file. */
+  narrowDiff?(claim: Own, sides: DiffSides): Promise<DiffSides>;
+}
+
+export interface SchemaParts {
+  /** Not all of zod, since the bundler could then drop none of it, and every command would load a megabyte more. */
+  z: Pick<typeof z, "array" | "boolean" | "enum" | "int" | "object">;
+  /** A string of bounded length. */
+  text: ZodString;
+}
+
+export interface Note extends Wording {
+  /** The paths, symbols and versions in its text. */
+  citations: Citation[];
+}
+
+/** Something in a note that may become a claim. */
+export interface Mention {
+  /** The same as the claim's, which is how an edited note is known to make the claim still. */
+  cited: string;
+}
+
+export interface AnchorContext {
+  tree: Tree;
+  note: Note;
+  /** The files or folders that each path in the text may mean. */
+  places: Map<string, string[]>;
+  /** The note's claims that are anchored already. */
+  claims: BaseClaim[];
+}
+
+/** Searches the project for where a missing target has gone. */
+export type FindMoved = (target: Target) => Promise<Target | undefined>;
+
+/** A side is missing if it cannot be shown, as when this clone lacks the anchor's commit. */
+export interface DiffSides {
+  before?: Excerpt;
+  after?: Excerpt;
+}
+
+export interface Excerpt {
+  target: Target;
+  /** Empty if the target is not there. */
+  text: string;
+  firstLine: number;
+}
