@@ -103,7 +103,8 @@ function settings(): string[] {
     "TOML gives a line to the last `[table]` above it, so settings for every project go at the top of the file. " +
       "Every command reports a key that is unknown or in the wrong table, and a `[projects.NAME]` that matches no " +
       "project, with the nearest real name. A misspelt or misplaced `disable` or `mode` is obeyed until it is " +
-      "mended: for one project if it is a `disable` in that project's table, and otherwise for all.",
+      "mended: for one project if it is a `disable` in that project's table, and otherwise for all. A name in " +
+      "`ranking_off` that is no [stage](search.md#ranking) is reported too, and searches ignore it.",
   ];
 }
 

@@ -1,11 +1,11 @@
 // Usage: bun scripts/bench/ablation.ts [--model NAME] [--only STAGE,...] [SET...]
 //
-// Scores the model-labelled project notes and each SET with one ranking stage switched at a time. The searches run in
+// Scores the model-labelled project notes and each SET with one ranking stage left out at a time. The searches run in
 // this process against the executable's worker, since there are tens of thousands.
 import { parseArgs } from "node:util";
 import { loadSettings } from "../../src/base/settings.ts";
-import { STAGES } from "../../src/search/rank/pipeline.ts";
 import { search } from "../../src/search/rank/search.ts";
+import { STAGE_NAMES } from "../../src/search/rank/stage-names.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { requireProject } from "../../src/store/projects/projects.ts";
 import { loadProjectNotes } from "../../tests/support/project-notes.ts";
@@ -22,20 +22,15 @@ const { values, positionals } = parseArgs({
 
 async function ablate(box: Sandbox, name: string, judge: (searcher: Searcher) => Promise<object>): Promise<void> {
   const defaults = loadSettings(box.env);
-  const off = new Set(defaults.ranking_off.split(","));
+  const leftOut = (values.only?.split(",") ?? STAGE_NAMES).filter(Boolean);
   const variants = new Map([
-    ["default", off],
-    ["no stage", new Set(Object.keys(STAGES))],
-    ...(values.only?.split(",") ?? Object.keys(STAGES))
-      .filter(Boolean)
-      .map(
-        (stage) =>
-          [`${off.has(stage) ? "with" : "without"} ${stage}`, off.symmetricDifference(new Set([stage]))] as const,
-      ),
+    ["default", "none"],
+    ["no stage", STAGE_NAMES.join(",")],
+    ...leftOut.map((stage) => [`without ${stage}`, stage] as const),
   ]);
   using store = openStore(box.home, "read");
   for (const [variant, stages] of variants) {
-    const settings = { ...defaults, ranking_off: [...stages].join(",") };
+    const settings = { ...defaults, ranking_off: stages };
     const scores = await judge(async (project, query, limit) => {
       const scope = { projects: [requireProject(store, project).seq] };
       const found = await search(store, settings, {

@@ -37,6 +37,14 @@ export function toggle(fallback: boolean, description: string): Setting<boolean>
   return { fallback, description, expected: "true or false", parse };
 }
 
+/** Any text is accepted, so that a wrong name cannot fail a search. `describeUnknownStages` reports it. */
+export const stageNames: Setting<string> = {
+  fallback: "none",
+  description: "The ranking stages to leave out.",
+  expected: "none, or names of stages, separated by commas",
+  parse: (given) => given || "none",
+};
+
 export interface TagPattern {
   tag: string;
   pattern: RegExp;

@@ -1,4 +1,4 @@
-import { amount, choice, route, someOf, tagPatterns, text, toggle } from "./setting-kinds.ts";
+import { amount, choice, route, someOf, stageNames, tagPatterns, text, toggle } from "./setting-kinds.ts";
 
 /** Each key is read from `config.toml` and overridden by `MOORLINE_<KEY>`. */
 export const SETTINGS = {
@@ -16,7 +16,7 @@ export const SETTINGS = {
   release_url: text("", "Where `upgrade` looks for a release. By default, where this one came from."),
   runtime: choice(["auto", "native", "wasm"], "The inference runtime. `auto` is native when it loads, else WASM."),
   threads: amount(1, [1, 64], "Threads for native inference."),
-  ranking_off: text("phrases,engagement", "The ranking stages to leave out, separated by commas, or `none`."),
+  ranking_off: stageNames,
   recency_days: amount(90, [1, 36_500], "The age at which an entry has lost half of its lead for being recent."),
   recency_weight: amount(0.04, [0, 1], "The share of its score that a very old entry loses. 0 turns recency off."),
   idle_seconds: amount(600, [0, 604_800], "How long the worker stays after its last query or job."),

@@ -1,7 +1,6 @@
 // The operations that were made for the dashboard, through the CLI.
 import { expect, test } from "bun:test";
-import { STAGE_MEANINGS } from "../../src/app/dashboard/page/panels/query/stages.ts";
-import { STAGES } from "../../src/search/rank/pipeline.ts";
+import { PART_MEANINGS } from "../../src/search/rank/stage-names.ts";
 import { project, RETRY } from "../claims/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -99,6 +98,7 @@ test("rank ends where search does, and the projection keeps subjects apart", asy
   expect(keyword.map(({ text }) => text)).toEqual([texts[2]]);
   expect(vector.map(({ text }) => text.split(" ")[0])).toEqual(Array(10).fill("Bake"));
   expect(final.map(({ text }) => text)).toEqual(await box.found("a dessert of plums"));
+  for (const { parts } of final) expect(PART_MEANINGS).toContainKeys(Object.keys(parts));
   for (const { score, parts } of final) expect(Object.values(parts).reduce((a, b) => a + b)).toBeCloseTo(score);
 
   const { points } = await box.json(["graph", "projection"]);
@@ -112,8 +112,4 @@ test("rank ends where search does, and the projection keeps subjects apart", asy
     const few = await box.json(["graph", "projection", "--limit", String(limit)]);
     expect(few.points.map(({ x, y }) => Number.isFinite(x) && Number.isFinite(y))).toEqual(Array(limit).fill(true));
   }
-});
-
-test("the Query panel can explain every stage of ranking", () => {
-  expect(Object.keys(STAGE_MEANINGS)).toEqual(expect.arrayContaining(Object.keys(STAGES)));
 });

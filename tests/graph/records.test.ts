@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { addFact, deleteFact, factById } from "../../src/knowledge/graph/facts.ts";
 import { factsAbout } from "../../src/knowledge/graph/facts-in-query.ts";
 import { addLink, linksOf } from "../../src/knowledge/graph/links.ts";
-import { manualLinkCounts, spreadOverLinks } from "../../src/knowledge/graph/page-rank.ts";
+import { spreadOverLinks } from "../../src/knowledge/graph/page-rank.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { ARCHIVE, editEntry } from "../../src/store/entries/edit.ts";
 import { deleteEntries, insertEntries } from "../../src/store/entries/rows.ts";
@@ -120,5 +120,4 @@ test("weight spreads along links, fades, and reaches nothing retired or unlinked
       [far.seq, 0.125],
     ]),
   );
-  expect(manualLinkCounts(store, [near.seq, unlinked.seq])).toEqual(new Map([[near.seq, 2]]));
 });

@@ -82,36 +82,39 @@ test("a fitting note is not drowned by chatter, and a score is the sum of its pa
   for (const { score, parts } of hits) expect(Math.sumPrecise(Object.values(parts))).toBeCloseTo(score, 2);
 });
 
-test("word order counts only once its stage is turned on", async () => {
-  const box = await sandbox();
-  const inOrder = "The lock file blocks installs";
-  const apart = "The file lock blocks installs";
-  await box.importLines([
-    { text: inOrder, created_at: daysAgo(30) },
-    { text: apart, created_at: daysAgo(1) },
-  ]);
+test.each([
+  ["MOORLINE_RANKING_OFF", "", "recency, recenzy", '"recenzy", which is no stage'],
+  ["ranking_off", 'ranking_off = "phrases,engagement,recency"', "", '"phrases", "engagement", which are no stages'],
+  ["projects.project.ranking_off", '[projects.project]\nranking_off = ["recency", "luck"]', "", '"luck"'],
+])(
+  "a name in %s that is no stage is reported, and the search obeys the rest",
+  async (place, config, variable, names) => {
+    const box = await sandbox();
+    await box.importLines([{ text: "The lock file blocks installs", created_at: daysAgo(300) }]);
+    expect((await box.json(["search", "lock", "--explain"])).hits[0].parts).toContainKey("recency");
+    writeFiles(box.home, { "config.toml": config });
+    const env = { MOORLINE_RANKING_OFF: variable };
+    const report = expect.stringContaining(`${place} names ${names}`);
 
-  expect(await box.found("lock file")).toEqual([apart, inOrder]);
-  expect(await box.found("lock file", [], { env: { MOORLINE_RANKING_OFF: "none" } })).toEqual([inOrder, apart]);
-});
-
-test("a stage that does not exist is named", async () => {
-  const box = await sandbox({ env: { MOORLINE_RANKING_OFF: "recency, recenzy" } });
-  expect(await box.run(["search", "x"])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('"recenzy", which is no stage'),
-  });
-});
+    const searched = await box.run(["search", "lock", "--explain", "--json"], { env });
+    expect(searched).toMatchObject({ code: 0, stderr: report });
+    expect(JSON.parse(searched.stdout).hits[0].parts).not.toContainKey("recency");
+    expect((await box.run(["doctor"], { env })).stdout).toContain(`${place} names`);
+    expect((await box.run(["config", "get", "ranking_off", "--project", "project"], { env })).code).toBe(1);
+    const { call } = await box.mcp([], { env });
+    expect(await call("search", { query: "lock" })).toMatchObject({ isError: false });
+  },
+);
 
 test.each(["native", "wasm"])(
   "--rerank on %s puts the answer before a text that only echoes the question",
   async (runtime) => {
-    // With `phrases` on, the echo leads until it is reranked.
-    const box = await sandbox({ model: true, env: { MOORLINE_RUNTIME: runtime, MOORLINE_RANKING_OFF: "none" } });
+    const box = await sandbox({ model: true, env: { MOORLINE_RUNTIME: runtime } });
     const question = "who reviews database migrations?";
     const echo = "Database migrations are listed in the review notes";
     const answer = "Every database migration is reviewed by the platform team";
-    await box.importLines([{ text: echo }, { text: answer }], ["--wait"]);
+    // Its importance puts the echo ahead until it is reranked.
+    await box.importLines([{ text: echo, importance: 5 }, { text: answer }], ["--wait"]);
 
     expect(await box.found(question)).toEqual([echo, answer]);
     const { hits } = await box.json(["search", question, "--rerank", "--explain"]);

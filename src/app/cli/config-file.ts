@@ -21,7 +21,7 @@ import { nearestName } from "../../base/spelling.ts";
 import { clip } from "../../base/text.ts";
 import { folderNames } from "../../knowledge/sessions/disabled-projects.ts";
 import { findModel, findReranker } from "../../models/embed/models.ts";
-import { stagesOff } from "../../search/rank/pipeline.ts";
+import { describeUnknownStages, namesIn } from "../../search/rank/stage-names.ts";
 import { openStore, storePath } from "../../store/db/store.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 import { projectByName, requireProject } from "../../store/projects/projects.ts";
@@ -36,7 +36,11 @@ const IN_ADDRESS = /(?<=https?:\/\/)\S*(?=@)|(?<=:\/\/[^\s:/@]*:)\S*(?=@)|(?<=:\
 const REFINED: Partial<Record<SettingKey, (value: string) => string>> = {
   model: (value) => findModel(value) && value,
   reranker: (value) => (findReranker(value) ? value : "none"),
-  ranking_off: (value) => stagesOff(value).join(",") || "none",
+  ranking_off(value) {
+    const problem = describeUnknownStages(value, "ranking_off");
+    if (problem) throw new UsageError(`${problem} Nothing was changed.`);
+    return namesIn(value).join(",") || "none";
+  },
   sync_remote: (value) => (value === "none" ? value : resolveRemote(value, process.cwd())),
 };
 
@@ -83,7 +87,8 @@ export function showSetting(key: SettingKey, project?: string, env: Environment 
   const parsed = given === undefined ? fallback : parse(written);
   const text = written && CREDENTIAL_KEY.test(key) ? HIDDEN : masked(written);
   const value = typeof parsed === "number" || typeof parsed === "boolean" ? parsed : text;
-  const problem = parsed === undefined ? `${source === "file" ? key : variable} must be ${expected}.` : undefined;
+  const isBad = parsed === undefined || (key === "ranking_off" && describeUnknownStages(written, key));
+  const problem = isBad ? `${source === "file" ? key : variable} must be ${expected}.` : undefined;
   return { key, value, source, variable, description, problem };
 }
 

@@ -1,25 +1,41 @@
 import { existsSync } from "node:fs";
-import { describeStrayKey, dottedName, entriesOf, isTable, strayKeys } from "../../base/config-keys.ts";
+import { type Config, describeStrayKey, dottedName, entriesOf, isTable, strayKeys } from "../../base/config-keys.ts";
 import type { Finding } from "../../base/finding.ts";
-import { allHomes, configPath, type Homes, readConfig, type Settings } from "../../base/settings.ts";
+import { allHomes, configPath, type Homes, readConfig, type Settings, variableFor } from "../../base/settings.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { oneLine } from "../../base/text.ts";
 import { folderNames, wasTableUsed } from "../../knowledge/sessions/disabled-projects.ts";
+import { describeUnknownStages } from "../../search/rank/stage-names.ts";
 import { columnOfStore } from "../../store/db/read-only-query.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 
-/** What is wrong with the config files that hold in `cwd`, though they load. Each is a sentence or two. */
+/** What is wrong with the settings that hold in `cwd`, though they load. Each is a sentence or two. */
 export function configProblems(homes: Homes, cwd: string): string[] {
-  return [...new Set([homes.mainHome, homeAt(homes, cwd)])].flatMap((home) => {
+  const inFiles = [...new Set([homes.mainHome, homeAt(homes, cwd)])].flatMap((home) => {
     const config = readConfig(home);
     const isMain = home === homes.mainHome;
     const tables = entriesOf(config.projects).flatMap(([name, table]) => (isTable(table) ? name : []));
     return [
       ...strayKeys(config).map(describeStrayKey),
+      ...unknownStagesIn(config),
       ...unmatchedTables(tables, isMain ? allHomes(homes) : [home], cwd),
       ...(!isMain && config.homes ? [`[homes] is not followed. Move it to ${configPath(homes.mainHome)}.`] : []),
     ].map((problem) => `In ${configPath(home)}, ${problem}`);
   });
+  const variable = variableFor("ranking_off");
+  return [...inFiles, ...unknownStages(process.env[variable], variable)];
+}
+
+function unknownStagesIn(config: Config): string[] {
+  const inProjects = entriesOf(config.projects).flatMap(([name, table]) =>
+    isTable(table) ? unknownStages(table.ranking_off, dottedName(["projects", name, "ranking_off"])) : [],
+  );
+  return [...unknownStages(config.ranking_off, "ranking_off"), ...inProjects];
+}
+
+function unknownStages(given: unknown, place: string): string[] {
+  const problem = describeUnknownStages(String(given ?? ""), place);
+  return problem ? [problem] : [];
 }
 
 function unmatchedTables(tables: string[], homes: string[], cwd: string): string[] {

@@ -55,16 +55,3 @@ interface Parcel {
   weight: number;
   senders: number[];
 }
-
-/** How many links were made from or to each entry, counted up to 32. Entries with none are left out. */
-export function manualLinkCounts(store: Store, seqs: number[]): Map<number, number> {
-  if (store.value("SELECT 1 FROM links LIMIT 1") === undefined) return new Map();
-  const rows = store.all<{ seq: number; links: number }>(
-    `SELECT * FROM (SELECT value AS seq, (SELECT count(*) FROM (
-       SELECT 1 FROM links WHERE source = value AND NOT removed
-       UNION ALL SELECT 1 FROM links WHERE target = value AND NOT removed LIMIT ${MAX_FANOUT}
-     )) AS links FROM json_each(?)) WHERE links > 0`,
-    JSON.stringify(seqs),
-  );
-  return new Map(rows.map(({ seq, links }) => [seq, links]));
-}

@@ -1,8 +1,8 @@
 import { coverageOf, pastOf } from "../../knowledge/claims/past.ts";
+import { byScore, type Scored } from "../../search/rank/policy.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Filter } from "../../store/entries/filter.ts";
 import { GROUPS, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
-import type { Scored } from "./ranking.ts";
 
 /** What a search looks through, and how its hits are then put. */
 export interface Lens {
@@ -32,7 +32,7 @@ export function lensAsOf(store: Store, present: Pick<Lens, "scope" | "filter">, 
         if (score > (found.get(entry.seq)?.score ?? 0))
           found.set(entry.seq, { entry, score, parts: { old_wording: score } });
       }
-      return [...found.values()].sort((a, b) => b.score - a.score);
+      return [...found.values()].sort(byScore);
     },
   };
 }

@@ -3,12 +3,12 @@ import { shortId } from "../../base/ids.ts";
 import { MAX_HITS } from "../../base/limits.ts";
 import type { Candidate } from "../../search/rank/candidates.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
+import { demoteFailed, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search } from "../../search/rank/search.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import { type EntryView, viewOf, WITHHELD_TEXT } from "../view.ts";
-import { rankByVerdict, SPARE_HITS } from "./ranking.ts";
+import { type EntryView, verdictsOn, viewOf, WITHHELD_TEXT } from "../view.ts";
 import { searchNotices, WORKER_WAIT_MS } from "./search.ts";
 
 const EXCERPT_CHARS = 200;
@@ -44,7 +44,7 @@ export const rank = defineOperation({
       rerank,
       workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
-    const { ranked, verdicts } = await rankByVerdict(hits, limit, context);
+    const { ranked, verdicts } = await demoteFailed(hits, (unchecked) => verdictsOn(unchecked, context), limit);
     const shown = (seq: number, score: number, parts?: RankedView["parts"]): RankedView[] => {
       const entry = entryBySeq(store, seq);
       const view = entry && viewOf(entry, context, verdicts.get(seq));

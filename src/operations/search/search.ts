@@ -3,15 +3,15 @@ import { MAX_HITS } from "../../base/limits.ts";
 import { endOf } from "../../base/time.ts";
 import type { Verdict } from "../../knowledge/claims/verdict.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
+import { demoteFailed, type Scored, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search as find } from "../../search/rank/search.ts";
 import { listEntries } from "../../store/entries/browse.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
-import { type EntryView, listing, viewsOf } from "../view.ts";
+import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
 import type { Lens } from "./as-of.ts";
-import { rankByVerdict, type Scored, SPARE_HITS } from "./ranking.ts";
 
 /** Enough for a cold worker to load its model. After that, keywords answer. */
 export const WORKER_WAIT_MS = 4000;
@@ -97,7 +97,8 @@ export const search = defineOperation({
       recency,
       workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
     });
-    const { ranked, verdicts } = await rankByVerdict(lens.adjust(hits, query.terms), limit, context);
+    const adjusted = lens.adjust(hits, query.terms);
+    const { ranked, verdicts } = await demoteFailed(adjusted, (unchecked) => verdictsOn(unchecked, context), limit);
     return {
       semantic: keywordsOnly === undefined,
       reason: keywordsOnly,

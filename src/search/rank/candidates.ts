@@ -22,7 +22,7 @@ export interface Candidate extends Outline {
   /** What each stage added to the score, or took from it. */
   parts: Record<string, number>;
   /** The sum of the parts. */
-  credited: number;
+  recorded: number;
 }
 
 export interface Evidence {
@@ -65,7 +65,7 @@ export function candidateLoader(store: Store, { matches, nearest }: Evidence): (
           similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
           score: 0,
           parts: {},
-          credited: 0,
+          recorded: 0,
         }),
       );
 }

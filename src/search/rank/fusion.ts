@@ -49,7 +49,7 @@ export function fusionOf(first: Candidate[], scale: Scale | undefined): (candida
         ? { keywords: words }
         : { keywords: FUSION.keywords * words, meaning: ((1 - FUSION.keywords) * meaning) / bestMeaning };
     candidate.score = (candidate.parts.keywords ?? 0) + (candidate.parts.meaning ?? 0);
-    candidate.credited = candidate.score;
+    candidate.recorded = candidate.score;
     return candidate;
   };
 }

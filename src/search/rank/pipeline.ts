@@ -1,14 +1,13 @@
-import { UserError } from "../../base/errors.ts";
-import { code } from "./code-stage.ts";
 import type { Ranking, RankingContext, Stage } from "./ranking.ts";
+import { namesIn, STAGE_NAMES, type StageName } from "./stage-names.ts";
+import { code } from "./stages/code.ts";
 import { conflicts, facts, links } from "./stages/graph.ts";
-import { balance, diversity, engagement, importance } from "./stages/standing.ts";
 import { dates, recency } from "./stages/time.ts";
 import { conversation, neighbouringTurns } from "./stages/turns.ts";
-import { names, person, phrases, preferences, statements, when } from "./stages/wording.ts";
+import { balance, diversity, importance } from "./stages/weight.ts";
+import { names, person, preferences, statements, when } from "./stages/wording.ts";
 
-/** In the order that they run, after keywords and meaning are fused. `--explain` and `ranking_off` use these names. */
-export const STAGES: Record<string, Stage> = {
+const STAGES: Record<StageName, Stage> = {
   code,
   facts,
   links,
@@ -17,35 +16,22 @@ export const STAGES: Record<string, Stage> = {
   dates,
   names,
   person,
-  phrases,
   when,
   statements,
   preferences,
   importance,
-  engagement,
   recency,
   diversity,
   balance,
   conflicts,
 };
 
-/** The names in a value of `ranking_off`. */
-export function stagesOff(setting: string): string[] {
-  const off = setting.split(/[\s,]+/).filter((name) => name && name !== "none");
-  const unknown = off.find((name) => !Object.hasOwn(STAGES, name));
-  if (unknown) {
-    throw new UserError(
-      `ranking_off names "${unknown}", which is no stage. Choose from: ${Object.keys(STAGES).join(", ")}.`,
-    );
-  }
-  return off;
-}
-
-export function runStages(ranking: Ranking, context: RankingContext, wanted: string[] = Object.keys(STAGES)): void {
-  const off = stagesOff(context.settings.ranking_off);
-  for (const [name, stage] of Object.entries(STAGES)) {
-    if (off.includes(name) || !wanted.includes(name)) continue;
-    stage(ranking, context);
-    ranking.credit(name);
+/** Runs the wanted stages that `ranking_off` does not name. Any other name in that setting is ignored here. */
+export function runStages(ranking: Ranking, context: RankingContext, wanted: StageName[] = STAGE_NAMES): void {
+  const off = namesIn(context.settings.ranking_off);
+  for (const name of wanted) {
+    if (off.includes(name)) continue;
+    STAGES[name](ranking, context);
+    ranking.recordChanges(name);
   }
 }

@@ -76,12 +76,12 @@ export class Ranking {
     }
   }
 
-  /** Books what the scores have gained or lost since the last call to the stage of this name. */
-  credit(stage: string): void {
+  /** Records each score's change since the last call under this stage's name, for `--explain`. */
+  recordChanges(stage: string): void {
     for (const candidate of this.#candidates.values()) {
-      const change = candidate.score - candidate.credited;
+      const change = candidate.score - candidate.recorded;
       if (change !== 0) candidate.parts[stage] = (candidate.parts[stage] ?? 0) + change;
-      candidate.credited = candidate.score;
+      candidate.recorded = candidate.score;
     }
   }
 }

@@ -35,7 +35,7 @@ export async function rerank(ranking: Ranking, context: RankingContext): Promise
   try {
     const request: RerankRequest = { query: query.text, passages, tokens: READ.tokens };
     blend(leaders, await askWorker<number[]>(settings, "rerank", request, WAIT_MS));
-    ranking.credit("rerank");
+    ranking.recordChanges("rerank");
     runStages(ranking, context, ["conflicts"]);
     return undefined;
   } catch (error) {
@@ -59,7 +59,7 @@ async function rerankByLanguageModel(ranking: Ranking, context: RankingContext):
   if (!order) return problem;
   const scores = leaders.map(({ score }, place) => score + (leaders.length - place) * TIE_BREAK);
   for (const [place, index] of order.entries()) (leaders[index] as Hit).score = scores[place] ?? 0;
-  ranking.credit("rerank");
+  ranking.recordChanges("rerank");
   runStages(ranking, context, ["conflicts"]);
   return undefined;
 }

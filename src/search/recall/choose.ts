@@ -1,14 +1,14 @@
 import { quotes } from "../../knowledge/sessions/ledgers.ts";
 import { hiddenSharedNotes } from "../../knowledge/shared/visibility.ts";
 import type { Store } from "../../store/db/store.ts";
-import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import type { Entry } from "../../store/entries/entry.ts";
 import { intentOf } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { entryLine } from "./line.ts";
+import { checkAndOrder, distinct, notesFirst } from "./order.ts";
 import type { LiveSession, PromptRequest, Recalled } from "./prompt.ts";
 import { findRelevant } from "./relevant.ts";
 import { globalChatNotes, recallScope } from "./scope.ts";
-import { checkAll, distinct } from "./standing.ts";
 
 /** How many hits are considered for each excerpt that may be given. */
 const HITS_PER_EXCERPT = 4;
@@ -37,20 +37,20 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
     workerWait: { waitMs: meaningMs, start: false },
   });
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
-  const wanted = distinct(relevant.map(({ entry, overtakenBy }) => overtakenBy ?? entry))
+  const current = relevant.map(({ entry, overtakenBy }) => ({ entry: overtakenBy ?? entry }));
+  const wanted = distinct(notesFirst(current).map(({ entry }) => entry))
     .filter(isNew)
     // One line of a ledger would only say the same again.
-    .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)))
-    .sort((a, b) => Number(groupOf(b.kind) === "notes") - Number(groupOf(a.kind) === "notes"));
+    .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)));
   // One to spare, which takes the place of an entry that the code contradicts.
-  const checked = await checkAll(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });
+  const checked = await checkAndOrder(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });
   return checked
     .filter(({ entry }) => isNew(entry))
     .slice(0, most)
-    .map(({ entry, standing }) => ({
+    .map(({ entry, trust }) => ({
       seq: entry.seq,
       id: entry.id,
-      line: entryLine(entry, standing, settings.prompt_excerpt_chars, intent.subject),
+      line: entryLine(entry, trust, settings.prompt_excerpt_chars, intent.subject),
     }));
 }
 

@@ -9,6 +9,7 @@ import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { intentOf } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { type Group, shelvesIn } from "../../store/indexes/shelves.ts";
+import { notesFirst } from "./order.ts";
 import { findRelevant, type Relevant } from "./relevant.ts";
 import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
 
@@ -16,6 +17,8 @@ import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
 const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
 /** Someone asked for this, so a doubtful entry is let in where a prompt would go without it. */
 const THRESHOLD = 0.35;
+/** For `notesFirst`. Strictly in order, a few dozen notes would leave a pack no room for past work. */
+const FADING = 0.96;
 /** Enough for a cold worker to load its model. After that, keywords answer. */
 const WORKER_WAIT_MS = 4000;
 
@@ -72,7 +75,7 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
   const beside = matchingFirst(near.beside);
   const found = [
     ...matchingFirst(near.on).map(plain),
-    ...inTurns(inTurns(matching, beside, 2).map(plain), work, 3),
+    ...notesFirst([...inTurns(matching, beside, 2).map(plain), ...work], FADING),
     ...said.flatMap(({ overtakenBy }) => (overtakenBy ? [plain(overtakenBy)] : [])),
   ];
   return { found, terms: intent.subject, keywordsOnly };

@@ -10,14 +10,13 @@ const SPEAKER_CHARS = 24;
 const LEAST_TEXT_CHARS = 12;
 const LEAST_REASON_CHARS = 24;
 
-/** How far an entry can be trusted. */
-export interface Standing extends Verdict {
-  /** The note that seems to replace it. */
+/** How far an entry can be trusted: its verdict against the code, and whether another seems to replace it. */
+export interface Trust extends Verdict {
   newer?: Entry;
 }
 
 /** `[id] kind (VERDICT: reason):`, with a date and speaker for what was said. It precedes the text, so no cut loses it. */
-export function entryHead(entry: Entry, verdict: Standing | undefined, reasonChars = Infinity): string {
+export function entryHead(entry: Entry, verdict: Trust | undefined, reasonChars = Infinity): string {
   const newer = verdict?.newer ? pointerTo(verdict.newer, entry) : "";
   return `[${shortId(entry.id)}] ${labelOf(entry)}${remarkOn(verdict, reasonChars)}${newer}:`;
 }
@@ -26,7 +25,7 @@ export function entryHead(entry: Entry, verdict: Standing | undefined, reasonCha
  * An entry in one line of at most `maxChars`, showing the part that has the most of `terms`.
  * The id and the verdict are never cut, so a limit of under 120 can be exceeded.
  */
-export function entryLine(entry: Entry, verdict: Standing | undefined, maxChars: number, terms: string[] = []): string {
+export function entryLine(entry: Entry, verdict: Trust | undefined, maxChars: number, terms: string[] = []): string {
   const head = entryHead(entry, verdict, Math.max(Math.floor(maxChars / 4), LEAST_REASON_CHARS));
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
 }

@@ -8,7 +8,7 @@ import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { type Budget, charsIn } from "./budget.ts";
 import type { Item } from "./fit.ts";
-import { entryHead, entryLine, type Standing } from "./line.ts";
+import { entryHead, entryLine, type Trust } from "./line.ts";
 import { shrink } from "./shrink.ts";
 
 /** A longer text is never given in full. */
@@ -31,24 +31,24 @@ export interface Wording {
   budget: Budget;
 }
 
-export function entryItem(entry: Entry, standing: Standing, wording: Wording): PackItem {
+export function entryItem(entry: Entry, trust: Trust, wording: Wording): PackItem {
   const { id, kind, text } = entry;
-  const head = entryHead(entry, standing);
+  const head = entryHead(entry, trust);
   const isShort = text.length <= FULL_CHARS[kind === "message" ? "message" : "authored"];
   return {
     id,
     kind,
-    status: standing.status,
-    reason: standing.reason,
+    status: trust.status,
+    reason: trust.reason,
     section: kind === "decision" ? "decisions" : groupOf(kind) === "notes" ? "notes" : "work",
     forms: {
       full: isShort ? `${head} ${indented(text)}` : undefined,
       // In a message, the part that matched is all that is known to matter.
       digest:
         kind === "message"
-          ? entryLine(entry, standing, DIGEST.least, wording.terms)
+          ? entryLine(entry, trust, DIGEST.least, wording.terms)
           : `${head} ${digestOf(text, wording)}`,
-      index: entryLine(entry, standing, INDEX_CHARS, wording.terms),
+      index: entryLine(entry, trust, INDEX_CHARS, wording.terms),
     },
   };
 }

@@ -6,9 +6,9 @@ import { entryBySeq } from "../../store/entries/lookup.ts";
 import type { Budget } from "./budget.ts";
 import { type Fitted, fitItems } from "./fit.ts";
 import { type Gathered, gatherFocused, gatherRecap, keyNotes, plain } from "./gather.ts";
+import { checkAndOrder } from "./order.ts";
 import { entryItem, factItem, mapItem, type PackItem } from "./pack-items.ts";
 import { isGlobalChat, projectsOf, type RecallContext } from "./scope.ts";
-import { checkAll } from "./standing.ts";
 
 /** So many entries go before the facts. */
 const BEFORE_FACTS = 4;
@@ -44,12 +44,12 @@ export async function buildPack({ task, area, paths, budget }: PackRequest, cont
   const general = isFocused ? keyNotes(context).filter(({ pinned }) => pinned || isMiss) : [];
   const candidates = [...found, ...general.map(plain)].filter(({ entry }) => entry.seq !== map?.entry?.seq);
   const overtakers = new Map(found.map(({ entry, overtakenBy }) => [entry.seq, overtakenBy]));
-  const checked = await checkAll(
+  const checked = await checkAndOrder(
     candidates.map(({ entry }) => entry),
     context,
   );
-  const items = checked.map(({ entry, standing }) =>
-    entryItem(entry, { ...standing, newer: standing.newer ?? overtakers.get(entry.seq) }, { terms, budget }),
+  const items = checked.map(({ entry, trust }) =>
+    entryItem(entry, { ...trust, newer: trust.newer ?? overtakers.get(entry.seq) }, { terms, budget }),
   );
   items.splice(BEFORE_FACTS, 0, ...facts.map(factItem));
   const remark = [openingRemark(mode, items.length > 0), keywordsOnly && "Keywords only."].filter(Boolean).join(" ");

@@ -5,6 +5,7 @@ import { spreadOverLinks } from "../../../knowledge/graph/page-rank.ts";
 import { isAuthored } from "../../../store/entries/entry.ts";
 import type { Candidate } from "../candidates.ts";
 import { termFinder } from "../excerpt.ts";
+import { putNewerFirst } from "../policy.ts";
 import type { Ranking, Stage } from "../ranking.ts";
 
 const GRAPH = { links: 0.8, facts: 0.4, seeds: 5 };
@@ -47,14 +48,11 @@ export const facts: Stage = (ranking, { store, projects, query }) => {
   for (const candidate of ranking.all()) candidate.score += gains.get(candidate.seq) ?? 0;
 };
 
-/** Of two standing notes that seem to conflict, the newer goes first. */
-export const conflicts: Stage = (ranking, { store }) => {
-  const pairs = conflictsOf(store, bestNotes(ranking, CHECKED_FOR_CONFLICTS));
-  ranking.bringIn(pairs.filter(({ older }) => ranking.get(older.seq)).map(({ newer }) => newer.seq));
-  // Oldest first, so that a chain of replacements ends with the latest on top.
-  for (const pair of pairs.sort((a, b) => a.older.updated_at - b.older.updated_at)) {
-    const older = ranking.get(pair.older.seq);
-    const newer = ranking.get(pair.newer.seq);
-    if (older && newer) newer.score = Math.max(newer.score, older.score * 1.01);
-  }
-};
+export const conflicts: Stage = (ranking, { store }) =>
+  putNewerFirst(conflictsOf(store, bestNotes(ranking, CHECKED_FOR_CONFLICTS)), {
+    get: ({ seq }) => ranking.get(seq),
+    bringIn({ seq }) {
+      ranking.bringIn([seq]);
+      return ranking.get(seq);
+    },
+  });

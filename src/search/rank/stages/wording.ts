@@ -1,4 +1,3 @@
-import { STOP_WORDS } from "../../../store/indexes/stop-words.ts";
 import { tokensOf } from "../../../store/indexes/terms.ts";
 import { keepingTheLead, type Ranking, type Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
@@ -7,7 +6,7 @@ import { isTurn } from "./turns.ts";
 const LEADERS = 30;
 const READ_CHARS = 3000;
 
-const LIFT = { phrases: 0.15, name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
+const LIFT = { name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
 
 const AGENT = /^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|claude|codex|chatgpt)$/i;
 /** A sentence in which speakers tell of themselves or their work, rather than ask or react. */
@@ -17,20 +16,6 @@ const PREFERENCE =
 const ASKS_WHEN = /^\W*when\b|\b(?:how long|since when|(?:what|which) (?:date|day|month|year))\b/i;
 const TELLS_WHEN =
   /\b(?:yesterday|to(?:day|night|morrow)|ago|since|(?:last|next|this) (?:night|week(?:end)?|month|year|spring|summer|autumn|fall|winter)|(?:days|weeks?|months?|years?)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|(?:19|20)\d\d)\b/i;
-
-/** Lifts entries that have the query's words in the query's order. */
-export const phrases: Stage = (ranking, { query }) => {
-  const words = tokensOf(query.text.toLowerCase());
-  const pairs = words.flatMap((word, index) => {
-    const next = words[index + 1];
-    return next && !STOP_WORDS.has(word) && !STOP_WORDS.has(next) ? [`${word} ${next}`] : [];
-  });
-  if (pairs.length === 0) return;
-  liftLeaders(ranking, (text) => {
-    const lower = text.toLowerCase();
-    return (LIFT.phrases * pairs.filter((pair) => lower.includes(pair)).length) / pairs.length;
-  });
-};
 
 /** Lifts the turns of a speaker whom the query names. */
 export const names: Stage = (ranking, { query }) => {
@@ -57,12 +42,11 @@ export const preferences: Stage = (ranking) => liftTurns(ranking, PREFERENCE, LI
 
 /** A question about time is answered by a text that tells of one. */
 export const when: Stage = (ranking, { query }) => {
-  if (ASKS_WHEN.test(query.text)) liftLeaders(ranking, (text) => (TELLS_WHEN.test(text) ? LIFT.when : 0));
+  if (!ASKS_WHEN.test(query.text)) return;
+  for (const hit of ranking.hits(LEADERS)) {
+    if (TELLS_WHEN.test(hit.entry.text.slice(0, READ_CHARS))) hit.score *= 1 + LIFT.when;
+  }
 };
-
-function liftLeaders(ranking: Ranking, liftOf: (text: string) => number): void {
-  for (const hit of ranking.hits(LEADERS)) hit.score *= 1 + liftOf(hit.entry.text.slice(0, READ_CHARS));
-}
 
 function liftTurns(ranking: Ranking, pattern: RegExp, lift: number): void {
   const turns = ranking.all().filter(isTurn);

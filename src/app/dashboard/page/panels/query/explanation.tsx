@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RankedView } from "../../../../../operations/search/rank.ts";
+import { PART_MEANINGS } from "../../../../../search/rank/stage-names.ts";
 import { hrefOf } from "../../core/route.ts";
-import { STAGE_MEANINGS } from "./stages.ts";
 
 /** How a final score came about, stage by stage. Each bar starts where the one before it ended. */
 export function Explanation({ hit: { id, score, parts = {} } }: { hit: RankedView }): VNode {
@@ -17,7 +17,7 @@ export function Explanation({ hit: { id, score, parts = {} } }: { hit: RankedVie
         {steps.map(({ stage, part, low, high }) => (
           <tr key={stage}>
             <th scope="row">
-              {stage} <span class="muted">{STAGE_MEANINGS[stage]}</span>
+              {stage} <span class="muted">{PART_MEANINGS[stage]}</span>
             </th>
             <td class="track">
               <i class={part < 0 ? "loss" : stage} style={{ marginLeft: share(low), width: share(high - low) }} />

@@ -1,14 +1,15 @@
-import { type Mention, mentionsIn, nameFitter } from "../../knowledge/code/naming.ts";
-import { weightOfPath } from "../../knowledge/code/roles.ts";
+import { type Mention, mentionsIn, nameFitter } from "../../../knowledge/code/naming.ts";
+import { weightOfPath } from "../../../knowledge/code/roles.ts";
 import {
   type ChunkFacts,
   chunksDefining,
   factsOfChunks,
   ownerFit,
   weightOfKind,
-} from "../../knowledge/code/symbols.ts";
-import type { Candidate } from "./candidates.ts";
-import { keepingTheLead, type Stage } from "./ranking.ts";
+} from "../../../knowledge/code/symbols.ts";
+import type { Candidate } from "../candidates.ts";
+import { byScore } from "../policy.ts";
+import { keepingTheLead, type Stage } from "../ranking.ts";
 
 /** What each sign adds at its strongest, where the best chunk by keywords and meaning has 1. */
 const GAINS = {
@@ -40,7 +41,7 @@ export const code: Stage = (ranking, { store, query, shelves }) => {
     store,
     chunks.map(({ seq }) => seq),
   );
-  const files = Map.groupBy(chunks.sort(bestFirst), ({ seq }) => facts.get(seq)?.path ?? "");
+  const files = Map.groupBy(chunks.sort(byScore), ({ seq }) => facts.get(seq)?.path ?? "");
   const lead = chunks[0]?.score || 1;
   const fit = nameFitter(query.terms, [...files.keys()]);
 
@@ -60,7 +61,7 @@ export const code: Stage = (ranking, { store, query, shelves }) => {
           gain((symbol) => mentionGain(symbol, path, mentions)) + GAINS.symbolName * gain((symbol) => fit(symbol.name));
         chunk.score = (chunk.score + lead * (ofFile + ofChunk)) * weight;
       }
-      for (const [rank, chunk] of own.sort(bestFirst).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
+      for (const [rank, chunk] of own.sort(byScore).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
     }
   });
 };
@@ -69,10 +70,6 @@ type Defined = ChunkFacts["defines"][number];
 
 function isChunk({ kind }: Candidate): boolean {
   return kind === "chunk";
-}
-
-function bestFirst(a: Candidate, b: Candidate): number {
-  return b.score - a.score;
 }
 
 /** A file that matches in several places is about the query; one that matches once may only mention it. */

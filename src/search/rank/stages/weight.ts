@@ -1,0 +1,26 @@
+import { DEFAULT_IMPORTANCE } from "../../../store/entries/entry.ts";
+import { favourNotes } from "../policy.ts";
+import type { Stage } from "../ranking.ts";
+
+/** The share of its score that an entry gains for each step of importance above the default, or loses below it. */
+const IMPORTANCE_STEP = 0.05;
+/** The share of its score that a repeated text keeps. */
+const REPEAT_WEIGHT = 0.6;
+
+/** A pin counts as one step more. Beside the user's own entries, a foreign one gains nothing by either. */
+export const importance: Stage = (ranking) => {
+  const hasOwn = ranking.all().some(({ foreign, kind }) => !foreign && kind !== "chunk");
+  for (const candidate of ranking.all()) {
+    const steps = candidate.importance - DEFAULT_IMPORTANCE + Number(candidate.pinned);
+    candidate.score *= 1 + IMPORTANCE_STEP * (hasOwn && candidate.foreign ? Math.min(steps, 0) : steps);
+  }
+};
+
+export const balance: Stage = (ranking) => favourNotes(ranking.best());
+
+/** The same words again, as in a prompt that is pasted into every conversation, add nothing. */
+export const diversity: Stage = (ranking) => {
+  for (const same of Map.groupBy(ranking.all(), ({ hash }) => hash).values()) {
+    if (same.length > 1) for (const repeat of ranking.best(undefined, same).slice(1)) repeat.score *= REPEAT_WEIGHT;
+  }
+};
