@@ -4,9 +4,11 @@
 // this process against the executable's worker, since there are tens of thousands.
 import { parseArgs } from "node:util";
 import { loadSettings } from "../../src/base/settings.ts";
+import type { ModelCalls } from "../../src/models/embed/worker-calls.ts";
 import { search } from "../../src/search/rank/search.ts";
 import { STAGE_NAMES } from "../../src/search/rank/stage-names.ts";
 import { openStore } from "../../src/store/db/store.ts";
+import { runningWorkerClient } from "../../src/store/ipc/client.ts";
 import { requireProject } from "../../src/store/projects/projects.ts";
 import { loadProjectNotes } from "../../tests/support/project-notes.ts";
 import type { Sandbox } from "../../tests/support/sandbox.ts";
@@ -37,7 +39,7 @@ async function ablate(box: Sandbox, name: string, judge: (searcher: Searcher) =>
         query,
         scope,
         limit,
-        workerWait: { waitMs: 60_000, start: false },
+        worker: runningWorkerClient<ModelCalls>(box.home, 60_000),
       });
       if (found.keywordsOnly) throw new Error(found.keywordsOnly);
       return found.hits.map(({ entry }) => entry.source ?? "");

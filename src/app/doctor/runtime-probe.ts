@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { configPath, type Settings } from "../../base/settings.ts";
-import type { NearestRequest } from "../../search/rank/meaning.ts";
-import { askWorker, stopWorker, workerStatus } from "../../store/ipc/client.ts";
+import type { ModelCalls } from "../../models/embed/worker-calls.ts";
+import { stopWorker, workerClient, workerStatus } from "../../store/ipc/client.ts";
 import type { WorkerStatus } from "../../store/ipc/protocol.ts";
 
 const WAIT_MS = 30_000;
@@ -14,10 +14,10 @@ export async function probeRuntime(
   settings: Settings,
 ): Promise<Pick<WorkerStatus, "runtime" | "fallback" | "problem">> {
   const home = mkdtempSync(join(tmpdir(), "moorline-"));
-  const request: NearestRequest = { text: "probe", selection: { shelves: [], filter: {} }, limit: 1 };
+  const worker = workerClient<ModelCalls>({ ...settings, home, mainHome: home }, WAIT_MS);
   try {
     await Bun.write(configPath(home), `model = ${JSON.stringify(settings.model)}\nruntime = "${settings.runtime}"\n`);
-    await askWorker({ ...settings, home, mainHome: home }, "nearest", request, WAIT_MS);
+    await worker.nearest({ text: "probe", selection: { shelves: [], filter: {} }, limit: 1 });
     return (await workerStatus(home)) ?? { runtime: null, fallback: null, problem: "the worker ended by itself" };
   } catch (error) {
     return { runtime: null, fallback: null, problem: messageOf(error) };

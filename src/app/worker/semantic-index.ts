@@ -5,7 +5,7 @@ import type { Embedder } from "../../models/embed/embedder.ts";
 import { modelKey } from "../../models/embed/models.ts";
 import { packVectors, SCALE_BYTES } from "../../models/embed/quantise.ts";
 import { VectorIndex } from "../../models/embed/vector-index.ts";
-import type { NearestReply, NearestRequest } from "../../search/rank/meaning.ts";
+import type { NearestReply, NearestRequest } from "../../models/embed/worker-calls.ts";
 import { finishJob, type Job, PRIORITY } from "../../store/db/jobs.ts";
 import { readMeta, writeMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";

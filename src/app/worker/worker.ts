@@ -1,3 +1,4 @@
+import { inZone } from "../../base/caller-zone.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/self.ts";
 import type { Settings } from "../../base/settings.ts";
@@ -5,13 +6,14 @@ import { type Embedder, loadEmbedder } from "../../models/embed/embedder.ts";
 import { findModel, findReranker } from "../../models/embed/models.ts";
 import { hasModel, isModelChanging } from "../../models/embed/queue.ts";
 import { loadReranker, type Reranker } from "../../models/embed/reranker.ts";
+import type { ModelCalls, NearestReply, NearestRequest, RerankRequest } from "../../models/embed/worker-calls.ts";
 import { runNextJob } from "../../operations/run-jobs.ts";
-import type { NearestReply, NearestRequest } from "../../search/rank/meaning.ts";
-import type { RerankRequest } from "../../search/rank/rerank.ts";
 import { isDiskFull } from "../../store/db/errors.ts";
 import { nextJobs, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
+import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import type { WorkerStatus } from "../../store/ipc/protocol.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
 import { Pace } from "./pace.ts";
 import { SemanticIndex } from "./semantic-index.ts";
 
@@ -22,9 +24,10 @@ const RELOAD_AFTER_MS = 3000;
 const FULL_DISK_REST_MS = 2000;
 
 /** Answers queries and drains the queue. Embedding and the other jobs take turns, so that neither starves the other. */
-export class Worker {
+export class Worker implements ModelCalls {
   readonly pace = new Pace();
   readonly #running = new Set<string>();
+  readonly #warmProjects = new Set<number>();
   #loading: Promise<SemanticIndex> | undefined;
   #embedder: Embedder | undefined;
   #reranker: Promise<Reranker> | undefined;
@@ -40,12 +43,11 @@ export class Worker {
     return { pid: process.pid, version: VERSION, runtime, fallback, problem: this.#problem };
   }
 
-  async nearest(request: NearestRequest): Promise<NearestReply> {
-    return this.pace.ahead((await this.#index()).nearest(request));
-  }
+  readonly nearest = async (request: NearestRequest): Promise<NearestReply> =>
+    this.pace.ahead((await this.#index()).nearest(request));
 
   /** The reranker is loaded on first use, so that only those who ask for it pay its memory. */
-  async rerank({ query, passages, tokens }: RerankRequest): Promise<number[]> {
+  readonly rerank = async ({ query, passages, tokens }: RerankRequest): Promise<number[]> => {
     const model = findReranker(this.settings.reranker);
     if (!model) throw new UserError("the running worker has no reranker");
     this.#reranker ??= loadReranker(model, this.settings.models, this.settings).catch((error: unknown) => {
@@ -53,6 +55,16 @@ export class Worker {
       throw error;
     });
     return this.pace.ahead((await this.#reranker)(query, passages, tokens));
+  };
+
+  /** Loads the model and a project's vectors, so that the first prompt there is searched by meaning. */
+  warm(project: number): void {
+    if (this.#warmProjects.has(project) || !hasModel(this.settings)) return;
+    this.#warmProjects.add(project);
+    const scope: Scope = { projects: [GLOBAL, project], groups: ["notes", "sessions"] };
+    const selection = { shelves: shelvesIn(this.store, scope).map(({ seq }) => seq), filter: {} };
+    // A model that does not load is reported by `status`.
+    this.nearest({ text: "ready", selection, limit: 1 }).catch(() => this.#warmProjects.delete(project));
   }
 
   isBusy(): boolean {
@@ -123,7 +135,8 @@ export class Worker {
     await index.embedBatch(nextJobs(this.store, PRIORITY.authored, JOBS_PER_BATCH), async () => {});
     this.#embedder = embedder;
     this.#problem = null;
-    setImmediate(() => this.drain());
+    // Jobs must not inherit the time zone of a prompt that caused the load.
+    setImmediate(() => inZone(undefined, () => this.drain()));
     return index;
   }
 }

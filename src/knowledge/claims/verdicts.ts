@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Entry } from "../../store/entries/entry.ts";
-import { askRunningWorker } from "../../store/ipc/client.ts";
+import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
 import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
 import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
@@ -8,15 +8,20 @@ import { type QuickCheck, quickCheck } from "./checking/quick-check.ts";
 import { restsOnEvidence } from "./commands/proof-notes.ts";
 import { WorkingTree } from "./tree.ts";
 import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
-import type { ExamineCall } from "./worker-calls.ts";
+import type { ClaimCalls } from "./worker-calls.ts";
 
 /** How long an ordinary read spends on parsing and git. */
 const TIMEOUT_MS = 3000;
 const WORKER_WAIT_MS = TIMEOUT_MS + 1000;
 const OUT_OF_TIME: Verdict = { status: "unchecked", reason: "there was no time to check it" };
 
+export interface VerdictContext extends CheckContext {
+  /** Set inside the worker, which calls itself directly. Any other process asks it over the socket. */
+  worker?: ClaimCalls;
+}
+
 /** A verdict for each entry, by `seq`, from its project's files as they are now. No fault in checking fails a read. */
-export async function verdictsFor(entries: Entry[], context: CheckContext): Promise<Map<number, Verdict>> {
+export async function verdictsFor(entries: Entry[], context: VerdictContext): Promise<Map<number, Verdict>> {
   const { store, deadline = Infinity, thorough } = context;
   const verdicts = new Map(entries.map(({ seq }) => [seq, UNCHECKED]));
   const trees = new Map<number, WorkingTree>();
@@ -60,14 +65,13 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
  * A running worker has its grammars compiled, and finishes even if the answer comes too late, so that the next read
  * finds the verdicts kept. What cannot be settled in time keeps its verdict by stat and hash.
  */
-async function settle(entries: Entry[], tree: WorkingTree, context: CheckContext): Promise<[number, Verdict][]> {
+async function settle(entries: Entry[], tree: WorkingTree, context: VerdictContext): Promise<[number, Verdict][]> {
   const { store, settings, deadline, thorough } = context;
   const request = { entries, mayKeep: settings.mode === "trusted", timeoutMs: thorough ? Infinity : TIMEOUT_MS };
   if (!thorough) {
     const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
-    const call: ExamineCall = { ...request, checkout: tree.checkout };
-    const asked = askRunningWorker<[number, Verdict][]>(settings.home, "examine", call, waitMs);
-    const settled = await asked.catch(() => undefined);
+    const worker = context.worker ?? runningWorkerClient<ClaimCalls>(settings.home, waitMs);
+    const settled = await replyWithin(waitMs, worker.examine({ ...request, checkout: tree.checkout }));
     if (settled || deadline !== undefined) return settled ?? [];
   }
   return (await import("./checking/full-check.ts")).examineAll(store, tree, request);

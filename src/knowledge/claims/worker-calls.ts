@@ -2,11 +2,13 @@ import type { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { type ExamineRequest, examineAll } from "./checking/full-check.ts";
 import { WorkingTree } from "./tree.ts";
+import type { Verdict } from "./verdict.ts";
 
-export interface ExamineCall extends ExamineRequest {
-  checkout: Checkout;
+export interface ClaimCalls {
+  /** The full check of entries against a checkout, with the parser and git. Gives each one's `seq` and verdict. */
+  examine(request: ExamineRequest & { checkout: Checkout }): Promise<[number, Verdict][]>;
 }
 
-export function verifyCalls(store: Store): Record<string, (request: never) => unknown> {
-  return { examine: (call: ExamineCall) => examineAll(store, new WorkingTree(call.checkout), call) };
+export function claimCalls(store: Store): ClaimCalls {
+  return { examine: (request) => examineAll(store, new WorkingTree(request.checkout), request) };
 }

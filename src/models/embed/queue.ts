@@ -3,8 +3,8 @@ import type { Settings } from "../../base/settings.ts";
 import { pendingJobs } from "../../store/db/jobs.ts";
 import { readMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
-import { askWorker, wakeWorker } from "../../store/ipc/client.ts";
-import type { WorkerStatus } from "../../store/ipc/protocol.ts";
+import { wakeWorker, workerClient } from "../../store/ipc/client.ts";
+import type { ControlCalls } from "../../store/ipc/protocol.ts";
 import { findModel, isInstalled, modelKey } from "./models.ts";
 
 const POLL_MS = 100;
@@ -36,7 +36,7 @@ export async function waitForJobs(store: Store, settings: Settings, onProgress: 
     const left = hasModel(settings) ? total + change : withoutEmbedding;
     if (left === 0) return;
     onProgress(left);
-    const { problem } = await askWorker<WorkerStatus>(settings, "wake", {}, WORKER_WAIT_MS);
+    const { problem } = await workerClient<ControlCalls>(settings, WORKER_WAIT_MS).wake();
     if (left !== last.left || !problem) last = { left, at: Date.now() };
     if (Date.now() - last.at > STALLED_MS)
       throw new UserError(`The text is stored, but its jobs cannot run: ${problem}`);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { MAX_HITS } from "../../base/limits.ts";
+import { modelClient } from "../../models/embed/worker-calls.ts";
 import type { Candidate } from "../../search/rank/candidates.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
 import { demoteFailed, SPARE_HITS } from "../../search/rank/policy.ts";
@@ -9,7 +10,7 @@ import { entryBySeq } from "../../store/entries/lookup.ts";
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { type EntryView, verdictsOn, viewOf, WITHHELD_TEXT } from "../view.ts";
-import { searchNotices, WORKER_WAIT_MS } from "./search.ts";
+import { searchNotices } from "./search.ts";
 
 const EXCERPT_CHARS = 200;
 
@@ -42,7 +43,7 @@ export const rank = defineOperation({
       filter: filterHere(input, context, scope),
       limit: limit + SPARE_HITS,
       rerank,
-      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      worker: modelClient(settings, store),
     });
     const { ranked, verdicts } = await demoteFailed(hits, (unchecked) => verdictsOn(unchecked, context), limit);
     const shown = (seq: number, score: number, parts?: RankedView["parts"]): RankedView[] => {

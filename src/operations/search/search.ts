@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MAX_HITS } from "../../base/limits.ts";
 import { endOf } from "../../base/time.ts";
 import type { Verdict } from "../../knowledge/claims/verdict.ts";
+import { modelClient } from "../../models/embed/worker-calls.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
 import { demoteFailed, type Scored, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search as find } from "../../search/rank/search.ts";
@@ -12,9 +13,6 @@ import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
 import type { Lens } from "./as-of.ts";
-
-/** Enough for a cold worker to load its model. After that, keywords answer. */
-export const WORKER_WAIT_MS = 4000;
 
 type HitView = EntryView & Omit<Scored, "entry">;
 
@@ -95,7 +93,7 @@ export const search = defineOperation({
       limit: limit + SPARE_HITS,
       rerank,
       recency,
-      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      worker: modelClient(settings, store),
     });
     const adjusted = lens.adjust(hits, query.terms);
     const { ranked, verdicts } = await demoteFailed(adjusted, (unchecked) => verdictsOn(unchecked, context), limit);

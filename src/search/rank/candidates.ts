@@ -1,9 +1,9 @@
 import { bestSimilarity } from "../../models/embed/quantise.ts";
+import type { NearestReply } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { IS_FOREIGN } from "../../store/entries/foreign.ts";
 import type { KeywordMatch } from "./keywords.ts";
-import type { NearestReply } from "./meaning.ts";
 
 /** What ranking needs of every candidate. Only the leaders' texts are read. */
 export type Outline = Pick<

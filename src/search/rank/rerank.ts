@@ -1,29 +1,26 @@
 import { findReranker, isInstalled } from "../../models/embed/models.ts";
+import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import { turnsAround } from "../../store/entries/browse.ts";
 import { embeddedText } from "../../store/entries/entry.ts";
-import { askWorker, WorkerUnavailable } from "../../store/ipc/client.ts";
 import { GLOBAL, projectBySeq } from "../../store/projects/projects.ts";
 import { excerpt } from "./excerpt.ts";
+import { reasonFor } from "./meaning.ts";
 import { runStages } from "./pipeline.ts";
 import type { Hit, Ranking, RankingContext } from "./ranking.ts";
-
-export interface RerankRequest {
-  query: string;
-  passages: string[];
-  /** The worker stops once it has read this many, which bounds the time. */
-  tokens: number;
-}
 
 /** How much the model reads: these bound the time. */
 const READ = { leaders: 30, tokens: 3200, chars: 500, questionChars: 120 };
 /** A lead of this many logits is worth as much as the leader's whole score. The model's range is about 20. */
 const LOGITS_PER_LEAD = 32;
-const WAIT_MS = 20_000;
 const LANGUAGE_MODEL_LEADERS = 20;
 const TIE_BREAK = 1e-6;
 
 /** Has a cross-encoder read the query with each leader. Gives the reason if it cannot, and then changes nothing. */
-export async function rerank(ranking: Ranking, context: RankingContext): Promise<string | undefined> {
+export async function rerank(
+  ranking: Ranking,
+  context: RankingContext,
+  worker: ModelCalls,
+): Promise<string | undefined> {
   const { settings, query } = context;
   if (settings.llm_uses.includes("rerank")) return rerankByLanguageModel(ranking, context);
   const model = findReranker(settings.reranker);
@@ -32,16 +29,12 @@ export async function rerank(ranking: Ranking, context: RankingContext): Promise
   const leaders = ranking.hits(READ.leaders);
   if (leaders.length < 2) return undefined;
   const passages = leaders.map((hit) => passageOf(hit, context));
-  try {
-    const request: RerankRequest = { query: query.text, passages, tokens: READ.tokens };
-    blend(leaders, await askWorker<number[]>(settings, "rerank", request, WAIT_MS));
-    ranking.recordChanges("rerank");
-    runStages(ranking, context, ["conflicts"]);
-    return undefined;
-  } catch (error) {
-    if (error instanceof WorkerUnavailable) return error.message;
-    throw error;
-  }
+  const logits = await worker.rerank({ query: query.text, passages, tokens: READ.tokens }).catch(reasonFor);
+  if (typeof logits === "string") return logits;
+  blend(leaders, logits);
+  ranking.recordChanges("rerank");
+  runStages(ranking, context, ["conflicts"]);
+  return undefined;
 }
 
 /** The leaders trade scores, so none of them falls behind a hit that the model never saw. */

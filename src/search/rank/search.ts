@@ -1,4 +1,5 @@
 import { type Settings, settingsForProject } from "../../base/settings.ts";
+import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import { countEntries } from "../../store/entries/browse.ts";
 import { acceptor, type Filter, isNarrowing } from "../../store/entries/filter.ts";
@@ -8,7 +9,7 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { type Candidate, candidateLoader } from "./candidates.ts";
 import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
-import { nearestInMeaning, type WorkerWait } from "./meaning.ts";
+import { reasonFor, whyNotByMeaning } from "./meaning.ts";
 import { runStages } from "./pipeline.ts";
 import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
 
@@ -22,7 +23,8 @@ export interface SearchRequest {
   scope: Scope;
   filter?: Filter;
   limit: number;
-  workerWait: WorkerWait;
+  /** `modelClient`, or inside the worker its own functions. With none, the search goes by keywords. */
+  worker: ModelCalls | undefined;
   /** Has a cross-encoder reorder the leaders. */
   rerank?: boolean;
   /** False gives old and new entries the same chance. */
@@ -51,12 +53,16 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const selection = { shelves: shelves.map(({ seq }) => seq), filter: request.filter ?? {} };
   const depth = Math.max(request.limit, MIN_CANDIDATES);
 
-  const asked = nearestInMeaning(settings, { text: query.text, selection, limit: depth }, request.workerWait);
+  const { worker } = request;
+  const asked =
+    whyNotByMeaning(settings, query.text) ??
+    worker?.nearest({ text: query.text, selection, limit: depth }).catch(reasonFor) ??
+    "the worker was not asked";
   const matches = matchKeywords(store, query.terms, shelves);
   const accept = acceptor(store, selection);
   const byKeyword = bestMatches(matches, depth, accept);
   const meaning = await asked;
-  const nearest = "hits" in meaning ? meaning : undefined;
+  const nearest = typeof meaning === "string" ? undefined : meaning;
 
   const loadAny = candidateLoader(store, { matches, nearest });
   // The worker may not have heard yet that an entry was archived or moved, and links cross projects.
@@ -81,8 +87,9 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     matches,
   };
   runStages(ranking, context);
-  const rerankProblem = request.rerank ? await (await import("./rerank.ts")).rerank(ranking, context) : undefined;
-  const keywordsOnly = "unavailable" in meaning ? meaning.unavailable : undefined;
+  const rerankProblem =
+    request.rerank && worker ? await (await import("./rerank.ts")).rerank(ranking, context, worker) : undefined;
+  const keywordsOnly = typeof meaning === "string" ? meaning : undefined;
   const hits = ranking.hits(request.limit);
   return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
 }

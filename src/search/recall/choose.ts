@@ -1,5 +1,7 @@
+import type { ClaimCalls } from "../../knowledge/claims/worker-calls.ts";
 import { quotes } from "../../knowledge/sessions/ledgers.ts";
 import { hiddenSharedNotes } from "../../knowledge/shared/visibility.ts";
+import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { intentOf } from "../../store/indexes/intent.ts";
@@ -13,8 +15,11 @@ import { globalChatNotes, recallScope } from "./scope.ts";
 /** How many hits are considered for each excerpt that may be given. */
 const HITS_PER_EXCERPT = 4;
 
-/** Runs in the worker or in the hook alike. After `meaningMs` without an embedding, it goes by keywords. */
-export async function chooseExcerpts(request: PromptRequest, meaningMs: number): Promise<Recalled[]> {
+/** The calls that recall makes when it runs inside the worker. */
+export type WorkerForRecall = ModelCalls & ClaimCalls;
+
+/** Runs in the worker, which passes its own calls, or else in the hook, where it goes by keywords. */
+export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForRecall): Promise<Recalled[]> {
   const { store, settings, checkout, project, prompt, except, liveSession, deadline } = request;
   const most = Math.floor(settings.prompt_excerpts);
   const intent = intentOf(parseQuery(prompt));
@@ -34,7 +39,7 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
     except: liveSession ? [...unwanted, ...stillInContext(store, liveSession)] : unwanted,
     depth: HITS_PER_EXCERPT * Math.max(most, 3),
     threshold: settings.prompt_threshold,
-    workerWait: { waitMs: meaningMs, start: false },
+    worker,
   });
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
   const current = relevant.map(({ entry, overtakenBy }) => ({ entry: overtakenBy ?? entry }));
@@ -43,7 +48,14 @@ export async function chooseExcerpts(request: PromptRequest, meaningMs: number):
     // One line of a ledger would only say the same again.
     .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)));
   // One to spare, which takes the place of an entry that the code contradicts.
-  const checked = await checkAndOrder(wanted.slice(0, most + 1), { store, settings, checkout, project, deadline });
+  const checked = await checkAndOrder(wanted.slice(0, most + 1), {
+    store,
+    settings,
+    checkout,
+    project,
+    deadline,
+    worker,
+  });
   return checked
     .filter(({ entry }) => isNew(entry))
     .slice(0, most)

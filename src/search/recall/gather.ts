@@ -3,6 +3,7 @@ import { filesUnder, WorkingTree } from "../../knowledge/claims/tree.ts";
 import type { CheckContext } from "../../knowledge/claims/verdict.ts";
 import { importNeighbours } from "../../knowledge/code/graph.ts";
 import { quotes, recentLedgers } from "../../knowledge/sessions/ledgers.ts";
+import { modelClient } from "../../models/embed/worker-calls.ts";
 import { type Entry, NOTE_KINDS } from "../../store/entries/entry.ts";
 import { isForeign, OWN_FIRST } from "../../store/entries/foreign.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
@@ -19,8 +20,6 @@ const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched
 const THRESHOLD = 0.35;
 /** For `notesFirst`. Strictly in order, a few dozen notes would leave a pack no room for past work. */
 const FADING = 0.96;
-/** Enough for a cold worker to load its model. After that, keywords answer. */
-const WORKER_WAIT_MS = 4000;
 
 export interface Focus {
   /** What is searched for: the task and the name of its area. */
@@ -54,7 +53,7 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
       except,
       depth: MOST.notes,
       threshold: THRESHOLD,
-      workerWait: { waitMs: WORKER_WAIT_MS, start: store.writable },
+      worker: modelClient(settings, store),
     });
   const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
     find(["notes"]),

@@ -1,12 +1,12 @@
 import type { Settings } from "../../base/settings.ts";
 import { zoneName } from "../../base/zone.ts";
 import type { Store } from "../../store/db/store.ts";
-import { askRunningWorker } from "../../store/ipc/client.ts";
+import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import type { RecallRequest } from "./worker-calls.ts";
+import type { RecallCalls } from "./worker-calls.ts";
 
-/** The worker has this share of the time left to itself. The rest is enough for a search by keyword here. */
+/** The share of its time that the hook waits for the worker. The rest is enough for its own search by keyword. */
 const WORKER_SHARE = 0.5;
 
 export interface LiveSession {
@@ -43,17 +43,13 @@ export async function recallForPrompt(request: PromptRequest): Promise<Recalled[
   const leftMs = deadline - performance.now();
   if (settings.prompt_excerpts < 1 || settings.mode === "restricted" || leftMs <= 0) return [];
 
-  const waitMs = leftMs * WORKER_SHARE;
-  const call: RecallRequest = { settings, checkout, project, prompt, except, liveSession, leftMs, zone: zoneName() };
-  const asked = askRunningWorker<Recalled[]>(settings.home, "recall", call, leftMs).catch(() => undefined);
-  const answerWithin = (ms: number): Promise<Recalled[] | "late" | undefined> =>
-    Promise.race([asked, Bun.sleep(ms).then(() => "late" as const)]);
-  const answer = await answerWithin(waitMs);
-  if (Array.isArray(answer)) return answer;
+  const worker = runningWorkerClient<RecallCalls>(settings.home, leftMs);
+  const asked = worker.recall({ settings, checkout, project, prompt, except, liveSession, leftMs, zone: zoneName() });
+  const answer = await replyWithin(leftMs * WORKER_SHARE, asked);
+  if (answer) return answer;
 
   const { chooseExcerpts } = await import("./choose.ts");
-  const chosen = await chooseExcerpts(request, answer === "late" ? 0 : waitMs);
-  // The worker's answer may have come meanwhile, and it knows the meaning.
-  const belated = await answerWithin(0);
-  return Array.isArray(belated) ? belated : chosen;
+  const byKeyword = await chooseExcerpts(request);
+  // The worker may have answered meanwhile, and its choice is better, as it goes by meaning too.
+  return (await replyWithin(0, asked)) ?? byKeyword;
 }

@@ -1,4 +1,5 @@
 import type { Settings } from "../../base/settings.ts";
+import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import { turnsAround } from "../../store/entries/browse.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
@@ -6,7 +7,6 @@ import { isInFuture } from "../../store/entries/foreign.ts";
 import { type Intent, isPleasantry } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
-import type { WorkerWait } from "../rank/meaning.ts";
 import { search } from "../rank/search.ts";
 import { relevance, sharedTerms } from "./relevance.ts";
 
@@ -25,7 +25,7 @@ export interface Inquiry {
   depth: number;
   /** The least `relevance`. */
   threshold: number;
-  workerWait: WorkerWait;
+  worker: ModelCalls | undefined;
 }
 
 export interface Relevant {
@@ -38,9 +38,9 @@ export interface Relevant {
 export async function findRelevant(
   store: Store,
   settings: Settings,
-  { text, intent, scope, except, depth, threshold, workerWait }: Inquiry,
+  { text, intent, scope, except, depth, threshold, worker }: Inquiry,
 ): Promise<{ relevant: Relevant[]; keywordsOnly?: string }> {
-  const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, workerWait });
+  const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, worker });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const passed = found.hits
     .filter(({ entry }) => entry.kind !== "message" || !isPleasantry(entry.text))

@@ -1,7 +1,7 @@
 // What may be given to an agent unasked. A conversation that belongs to no project can be about anything, such as
 // someone's health, so it is given only to those who search for it.
 
-import type { CheckContext } from "../../knowledge/claims/verdict.ts";
+import type { VerdictContext } from "../../knowledge/claims/verdicts.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { type Group, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
@@ -10,7 +10,7 @@ import { GLOBAL, type Project } from "../../store/projects/projects.ts";
 /** How the source of a claude.ai export's memories and documents begins. They are notes, but made of its chats. */
 const CHAT_NOTE_SOURCE = "claude.ai:";
 
-export interface RecallContext extends CheckContext {
+export interface RecallContext extends VerdictContext {
   /** True for a question put to the whole memory, which covers the global chats as a search does. */
   globalChats?: boolean;
 }

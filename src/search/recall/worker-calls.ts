@@ -1,27 +1,31 @@
 import { inZone } from "../../base/caller-zone.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
-import { chooseExcerpts } from "./choose.ts";
+import { chooseExcerpts, type WorkerForRecall } from "./choose.ts";
 import type { PromptRequest, Recalled } from "./prompt.ts";
 
-/** The rest of the hook's time is for the call to get here and its answer to get back. */
+/** The share of the hook's time left that the worker may use. The rest is for the call and its answer to travel. */
 const WORKING_SHARE = 0.8;
 
-export interface RecallRequest extends Omit<PromptRequest, "store" | "deadline"> {
-  /** What the hook had left when it asked. Its clock is not ours. */
+export interface RecallCalls {
+  /** Chooses the excerpts for a prompt. */
+  recall(request: RecallRequest): Promise<Recalled[]>;
+}
+
+interface RecallRequest extends Omit<PromptRequest, "store" | "deadline"> {
+  /** The time that the hook had left when it asked. A deadline would mean nothing on another process's clock. */
   leftMs: number;
   /** The hook's time zone. Whoever started the worker may have had another. */
   zone: string;
 }
 
-export function recallCalls(store: Store, { byProject }: Settings): Record<string, (request: never) => unknown> {
+export function recallCalls(store: Store, { byProject }: Settings, worker: WorkerForRecall): RecallCalls {
   return {
-    recall({ leftMs, zone, ...request }: RecallRequest): Promise<Recalled[]> {
-      // The hook's environment may differ from ours. `byProject` is from the config alone, and does not survive JSON.
+    recall({ leftMs, zone, ...request }) {
+      // The hook's settings hold, as its environment may differ. `byProject` is a Map, which JSON loses.
       const settings = { ...request.settings, byProject };
-      const workMs = leftMs * WORKING_SHARE;
-      const deadline = performance.now() + workMs;
-      return inZone(zone, () => chooseExcerpts({ ...request, store, settings, deadline }, workMs));
+      const deadline = performance.now() + leftMs * WORKING_SHARE;
+      return inZone(zone, () => chooseExcerpts({ ...request, store, settings, deadline }, worker));
     },
   };
 }

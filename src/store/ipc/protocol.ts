@@ -8,6 +8,23 @@ export const STATUS_LEAVING = 410;
 
 const MAX_SOCKET_PATH_BYTES = 100;
 
+/**
+ * The shape of an interface of worker calls, which each subject declares in its `worker-calls.ts`. A call takes at most
+ * one request. Requests and replies cross the socket as JSON, and a `serve` of an older version may still send them.
+ */
+export type CallsOf<Calls> = { [Name in keyof Calls]: (request: never) => Promise<object> };
+
+/** The calls about the worker itself. */
+export interface ControlCalls {
+  /** Does not count as activity, so it keeps no worker alive. */
+  status(): Promise<WorkerStatus>;
+  /** Has the worker take up the spool and the queue. */
+  wake(): Promise<WorkerStatus>;
+  /** Has the worker load the model and a project's vectors. It answers before that is done. */
+  warm(request: { project: number }): Promise<WorkerStatus>;
+  stop(): Promise<WorkerStatus>;
+}
+
 export interface WorkerStatus {
   pid: number;
   version: string;
@@ -19,7 +36,7 @@ export interface WorkerStatus {
   problem: string | null;
 }
 
-/** In the home if that is short enough. The fallback ignores TMPDIR, which differs between clients. */
+/** In the home, unless that path is too long for a socket. The fallback ignores TMPDIR, which differs between clients. */
 export function socketPath(home: string): string {
   const inHome = join(home, "worker.sock");
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;

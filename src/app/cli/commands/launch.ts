@@ -9,7 +9,8 @@ import { loadSettings, type Settings } from "../../../base/settings.ts";
 import { queueIndex } from "../../../knowledge/code/queue.ts";
 import { disablingTable } from "../../../knowledge/sessions/disabled-projects.ts";
 import { openStore } from "../../../store/db/store.ts";
-import { askWorker, WorkerUnavailable } from "../../../store/ipc/client.ts";
+import { WorkerUnavailable, workerClient } from "../../../store/ipc/client.ts";
+import type { ControlCalls } from "../../../store/ipc/protocol.ts";
 import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { settingsAt } from "../../../store/projects/homes.ts";
 import { findProject } from "../../../store/projects/identify.ts";
@@ -70,7 +71,8 @@ async function warm(folder: string, settings: Settings): Promise<void> {
   if (settings.disable || disablingTable(settings, store, folder) !== undefined) return;
   if (store.writable) queueIndex(store, settings, folder, { automatic: true });
   const project = findProject(store, locateCheckout(folder))?.seq ?? GLOBAL;
-  await askWorker(settings, "warm", { project }, WORKER_START_MS).catch((error: unknown) => {
+  const worker = workerClient<ControlCalls>(settings, WORKER_START_MS);
+  await worker.warm({ project }).catch((error: unknown) => {
     if (!(error instanceof WorkerUnavailable)) throw error;
   });
 }
