@@ -8,7 +8,7 @@ export interface Definition {
   symbol: string;
   kind: string;
   text: string;
-  /** The same for two texts that differ only in layout and comments. */
+  /** A form of the definition that ignores layout and comments. */
   meaning: string;
 }
 

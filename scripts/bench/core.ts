@@ -45,7 +45,7 @@ const starts = await race(Array(STARTS).fill(0), {
 });
 show("start", { ours: starts.ours, empty: starts.empty, ratio: starts.ours.p50 / starts.empty.p50 });
 
-// The worker that did the embedding has a history that a user's seldom has.
+// A fresh worker is measured, since the one that embedded the whole store is not typical.
 await box.run(["worker", "--stop"]);
 await using ours = await start(EXECUTABLE, "serve");
 const embedder = await benchEmbedder(findModel(SETTINGS.model.fallback));

@@ -19,7 +19,7 @@ export interface EmbeddingFigures {
   textsPerSecond: number;
   pythonTextsPerSecond: number;
   pythonVersion: string;
-  /** Above 1, we are faster. */
+  /** Above 1 if Moorline is faster than the peer. */
   ratio: number;
 }
 

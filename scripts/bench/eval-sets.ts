@@ -51,7 +51,7 @@ export async function* readEvalSets(paths: string[]): AsyncGenerator<EvalSet> {
   }
 }
 
-/** Each scope is a haystack of its own, so it becomes a project. */
+/** The project that holds one scope of a set, since each scope is searched by itself. */
 export function projectOf({ name }: EvalSet, scope: string): string {
   return `${name}-${scope}`.replace(/[^\w-]/g, "-");
 }

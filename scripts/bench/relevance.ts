@@ -2,7 +2,7 @@ import type { LabelledProject } from "../../tests/support/project-notes.ts";
 import { type EvalSet, projectOf } from "./eval-sets.ts";
 
 const TOP = 10;
-/** Deep enough to hold ten different conversations. */
+/** How many hits are fetched: enough to hold ten different conversations. */
 const DEPTH = 100;
 
 /** Gives the sources of a search's hits, best first. */
@@ -23,7 +23,7 @@ export function scoresOf(ranked: string[], grades: Map<string, number>): Scores 
   return { recall: gains.filter(Boolean).length / grades.size, ndcg: discounted(gains) / discounted(ideal) };
 }
 
-/** Means over the questions, at 10. */
+/** The scores of the first ten hits, averaged over the questions. */
 export async function judgeSet(set: EvalSet, search: Searcher): Promise<Scores & { sessionRecall: number }> {
   const sessionOf = new Map(set.turns.map(({ id, session }) => [id, session]));
   const sessions = (ids: string[]): string[] => [...new Set(ids.map((id) => sessionOf.get(id) ?? ""))];

@@ -20,7 +20,7 @@ const MAX_KEY_CHARS = 80;
 export interface StrayKey {
   path: string[];
   value: unknown;
-  /** The off switch that it was probably meant as. It is obeyed, since what is recorded by mistake has leaked. */
+  /** The off switch that the key was probably meant as. It is obeyed, since recording by mistake cannot be undone. */
   meant?: { disable: true } | { mode: "read-only" | "restricted" };
   /** Set when `meant` holds for one project alone. */
   project?: string;
@@ -76,7 +76,7 @@ function offSwitchMeantBy(key: string, value: unknown): StrayKey["meant"] {
   return meansOff ? { disable: true } : undefined;
 }
 
-/** As TOML would write it. */
+/** A key's path as TOML would write it, such as `projects."my.app".disable`. */
 export function dottedName(path: string[]): string {
   const shown = path.map((key) => clip(oneLine(key), MAX_KEY_CHARS));
   return shown.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join(".");

@@ -1,8 +1,11 @@
 // Plain data rather than zod: hooks read the settings too, and have milliseconds to live.
 export interface Setting<Value> {
+  /** The default. */
   fallback: Value;
   description: string;
+  /** The values allowed, in words that can follow "must be". */
   expected: string;
+  /** Gives nothing for a value that is not allowed. */
   parse(given: string): Value | undefined;
 }
 

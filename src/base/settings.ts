@@ -59,13 +59,13 @@ export function readConfig(home: string): Config {
   }
 }
 
-/** Needs no valid setting, so that `config` and `doctor` can find a home whose settings need mending. */
+/** Checks no setting, so that `config` and `doctor` can find a home whose settings need mending. */
 export function loadHomes(env: Environment = process.env, main: Config = readConfig(homeFolder(env))): Homes {
   const mainHome = homeFolder(env);
   return { mainHome, routes: parseRoutes(main, mainHome, configPath(mainHome), env) };
 }
 
-/** The main home first. */
+/** Every home in use, the main one first. */
 export function allHomes({ mainHome, routes }: Homes): string[] {
   return [...new Set([mainHome, ...routes.map(({ home }) => home)])];
 }
@@ -77,8 +77,8 @@ export function configFor(home: string, mainHome: string, main: Config = readCon
 }
 
 /**
- * The settings of one home: by default the main one, or the one that this process was started for. A door picks its
- * home with `settingsAt`. The environment wins over `config.toml`, which wins over the default.
+ * The settings of one home: by default the main one, or the one that this process was started for. `settingsAt` picks
+ * the home for a folder. The environment wins over `config.toml`, which wins over the default.
  */
 export function loadSettings(
   env: Environment = process.env,
@@ -118,7 +118,7 @@ export function loadSettings(
   return { ...values, ...homes, home, models, byProject, disabledProjects };
 }
 
-/** Whether the config treats some folders apart. Otherwise nothing depends on where a conversation began. */
+/** Whether some folders have their own home or are switched off. If not, a conversation's folder does not matter. */
 export function treatsFoldersApart({ routes, disabledProjects }: Settings): boolean {
   return routes.length > 0 || disabledProjects.length > 0;
 }

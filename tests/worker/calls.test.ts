@@ -62,7 +62,8 @@ test("a call fails if no worker is running, or if the worker does not know it", 
   await expect(worker.status()).rejects.toBeInstanceOf(WorkerUnavailable);
   await box.json(["remember", "A note", "--wait"]);
   expect(await worker.status()).toMatchObject({ problem: null });
-  for (const name of ["drain", "constructor"]) await expect(worker[name]()).rejects.toThrow("does not know this call");
+  for (const name of ["runJobs", "constructor"])
+    await expect(worker[name]()).rejects.toThrow("does not know this call");
 });
 
 test("stopping a worker that is already leaving waits until it has closed the store", async () => {

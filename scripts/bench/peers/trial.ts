@@ -11,9 +11,9 @@ import type { Contender } from "./contenders.ts";
 const TOP = 10;
 const CLIENTS = 8;
 const REMOVALS = 40;
-/** For servers that embed in the background to finish. */
+/** How long servers that embed in the background are given to finish. */
 const SETTLE_MS = 10_000;
-/** The two share no word, so only a search by meaning joins them. */
+/** The text and the query share no word, so only a search by meaning finds it. */
 const PROBE = { text: "The automobile would not start this morning", query: "vehicle breakdown" };
 
 const mean = (values: number[] = []): number => Math.sumPrecise(values) / values.length;

@@ -32,9 +32,9 @@ export function workerCalls(
     ...recallCalls(store, settings, direct),
     status: async () => worker.status(),
     wake() {
-      worker.pace.noteActivity();
+      worker.scheduler.noteActivity();
       takeSpool();
-      return afterReply(() => worker.drain());
+      return afterReply(() => worker.runJobs());
     },
     warm: ({ project }) => afterReply(() => worker.warm(project)),
     stop: () => afterReply(leave),

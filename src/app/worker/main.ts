@@ -32,7 +32,7 @@ export async function runWorker(settings: Settings): Promise<void> {
     store.isDetached() || store.schemaVersion() !== store.knownSchema || configStamp() !== configAtStart;
 
   const takeSpool = spoolTaker(store, settings, (projects) => {
-    worker.pace.noteActivity();
+    worker.scheduler.noteActivity();
     for (const project of projects) worker.warm(project);
   });
 
@@ -43,14 +43,14 @@ export async function runWorker(settings: Settings): Promise<void> {
   const ticker = setInterval(() => {
     if (!isOutdated()) takeSpool();
     const isIdle =
-      !worker.isBusy() && server.pendingRequests === 0 && worker.pace.idleMs() > settings.idle_seconds * 1000;
+      !worker.isBusy() && server.pendingRequests === 0 && worker.scheduler.idleMs() > settings.idle_seconds * 1000;
     // The worker stays while a full disk keeps turns unread, since no hook may come to start another one.
     if (isOutdated() || (isIdle && !hasUnreadTurns(store, settings.home))) leave();
-    else worker.drain();
+    else worker.runJobs();
   }, TICK_MS);
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, leave);
   takeSpool();
-  worker.drain();
+  worker.runJobs();
 
   await left;
   clearInterval(ticker);

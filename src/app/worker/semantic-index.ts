@@ -70,7 +70,7 @@ export class SemanticIndex {
     if (notes.size > 0) await this.#relate(notes, between);
   }
 
-  /** A note's job ends only once it is linked, so that `--wait` covers that and a killed worker repeats it. */
+  /** Finds the notes' automatic links and conflicts. Their jobs end only then, so that a killed worker repeats this. */
   async #relate(notes: Map<Job, Entry>, between: () => Promise<void>): Promise<void> {
     const { tag_patterns } = loadSettings();
     const found: Relations[] = [];
@@ -100,7 +100,7 @@ export class SemanticIndex {
     });
   }
 
-  /** Adds a note to the latest of its shelf's bulk work, and gives those. */
+  /** Adds a note to an index of the last `BULK_WINDOW` notes that were embedded for its shelf, and gives that index. */
   #window({ seq, shelf }: Entry, data: Uint8Array): VectorIndex {
     const { index, seqs } = this.#windows.getOrInsertComputed(shelf, () => ({
       index: new VectorIndex(this.embedder.model.dimensions),
@@ -120,6 +120,7 @@ export class SemanticIndex {
     return packVectors(vectors);
   }
 
+  /** Brings the in-memory vectors of one entry up to date, on whichever shelf it now stands. */
   #refresh(seq: number): void {
     for (const index of this.#shelves.values()) index.delete(seq);
     const entry = this.#shelves.size > 0 ? entryBySeq(this.store, seq) : undefined;
@@ -135,6 +136,7 @@ export class SemanticIndex {
     });
   }
 
+  /** Records this model as the store's. If it had another, every entry is embedded again. */
   #adoptModel(): void {
     this.store.writeDerived(() => {
       if (readMeta(this.store, "model") !== undefined) {

@@ -14,18 +14,18 @@ import type { Store } from "../../store/db/store.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import type { WorkerStatus } from "../../store/ipc/protocol.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
-import { Pace } from "./pace.ts";
+import { Scheduler } from "./scheduler.ts";
 import { SemanticIndex } from "./semantic-index.ts";
 
 const JOBS_PER_BATCH = 64;
 /** A model that failed to load is tried again after this long, in case `setup` has mended it. */
 const RELOAD_AFTER_MS = 3000;
-/** How long work rests after it met a full disk. Each try may parse a batch that it then cannot store. */
-const FULL_DISK_REST_MS = 2000;
+/** How long jobs pause after one met a full disk. Each try may parse a batch that it then cannot store. */
+const FULL_DISK_PAUSE_MS = 2000;
 
 /** Answers queries and drains the queue. Embedding and the other jobs take turns, so that neither starves the other. */
 export class Worker implements ModelCalls {
-  readonly pace = new Pace();
+  readonly scheduler = new Scheduler();
   readonly #running = new Set<string>();
   readonly #warmProjects = new Set<number>();
   #loading: Promise<SemanticIndex> | undefined;
@@ -44,7 +44,7 @@ export class Worker implements ModelCalls {
   }
 
   readonly nearest = async (request: NearestRequest): Promise<NearestReply> =>
-    this.pace.ahead((await this.#index()).nearest(request));
+    this.scheduler.prioritise((await this.#index()).nearest(request));
 
   /** The reranker is loaded on first use, so that only those who ask for it pay its memory. */
   readonly rerank = async ({ query, passages, tokens }: RerankRequest): Promise<number[]> => {
@@ -54,7 +54,7 @@ export class Worker implements ModelCalls {
       this.#reranker = undefined;
       throw error;
     });
-    return this.pace.ahead((await this.#reranker)(query, passages, tokens));
+    return this.scheduler.prioritise((await this.#reranker)(query, passages, tokens));
   };
 
   /** Loads the model and a project's vectors, so that the first prompt there is searched by meaning. */
@@ -71,13 +71,13 @@ export class Worker implements ModelCalls {
     return this.#running.size > 0;
   }
 
-  /** Takes up whatever is queued. Calling it while that is under way does no harm. */
-  drain(): void {
-    const { store, settings, pace } = this;
-    this.#keepRunning("authored", () => this.#embedNext(PRIORITY.authored, pace.breathe));
+  /** Starts on the queued jobs. Calling it while they are running does no harm. */
+  runJobs(): void {
+    const { store, settings, scheduler } = this;
+    this.#keepRunning("authored", () => this.#embedNext(PRIORITY.authored, scheduler.yieldToQueries));
     this.#keepRunning("background", async () => {
-      const didJob = await runNextJob({ store, settings, giveWay: pace.giveWay });
-      return didJob || this.#embedNext(PRIORITY.bulk, pace.giveWay);
+      const didJob = await runNextJob({ store, settings, giveWay: scheduler.giveWay });
+      return didJob || this.#embedNext(PRIORITY.bulk, scheduler.giveWay);
     });
   }
 
@@ -87,13 +87,13 @@ export class Worker implements ModelCalls {
     try {
       while (await step()) {
         this.#problem = null;
-        await this.pace.breathe();
+        await this.scheduler.yieldToQueries();
       }
     } catch (error) {
       // The jobs stay queued for the next tick. A lasting fault is logged once.
       if (messageOf(error) !== this.#problem) console.error(new Date(), error);
       this.#problem = messageOf(error);
-      if (isDiskFull(error)) await Bun.sleep(FULL_DISK_REST_MS);
+      if (isDiskFull(error)) await Bun.sleep(FULL_DISK_PAUSE_MS);
     } finally {
       this.#running.delete(lane);
     }
@@ -104,7 +104,7 @@ export class Worker implements ModelCalls {
     between: () => Promise<void>,
   ): Promise<boolean> {
     const jobs = nextJobs(this.store, priority, JOBS_PER_BATCH);
-    // Loading a new model is what queues the re-embedding.
+    // A changed model is loaded even with no jobs, since loading it queues the re-embedding.
     if ((jobs.length === 0 && !isModelChanging(this.store, this.settings)) || !hasModel(this.settings)) return false;
     await (await this.#index()).embedBatch(jobs, between);
     return jobs.length > 0;
@@ -136,7 +136,7 @@ export class Worker implements ModelCalls {
     this.#embedder = embedder;
     this.#problem = null;
     // Jobs must not inherit the time zone of a prompt that caused the load.
-    setImmediate(() => inZone(undefined, () => this.drain()));
+    setImmediate(() => inZone(undefined, () => this.runJobs()));
     return index;
   }
 }

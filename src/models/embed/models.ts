@@ -27,7 +27,7 @@ export interface Download {
   repo: string;
   revision: string;
   files: ModelFile[];
-  /** For the user's own folder, which has no checksums: changes when its files do. */
+  /** Changes when the model's files do. Only for the user's own folder, which has no checksums. */
   stamp?: string;
 }
 
@@ -47,7 +47,7 @@ export interface Model extends Download {
 
 export const MODELS = table as readonly Model[];
 
-/** Its scale of similarity is measured on first use. */
+/** The defaults for a provider's model, whose scale of similarity is measured on first use. */
 const FROM_PROVIDER: Omit<Model, "name" | "dimensions"> = {
   repo: "",
   revision: "",
@@ -63,7 +63,7 @@ const FROM_PROVIDER: Omit<Model, "name" | "dimensions"> = {
 /** Raise this when a change to passages or to their packing makes stored vectors unusable. */
 const VECTOR_FORMAT = 1;
 
-/** By its name in the table, by the full path of a folder, or as `PROVIDER:MODEL DIMENSIONS`. */
+/** Finds a model by its name in the table, by the full path of a folder, or as `PROVIDER:MODEL DIMENSIONS`. */
 export function findModel(name: string): Model {
   const [, route, dimensions] = /^([a-z][\w-]*:[!-~]+) ([1-9]\d{0,3})$/.exec(name) ?? [];
   if (route) return { ...FROM_PROVIDER, name, route, dimensions: Number(dimensions) };
@@ -100,7 +100,7 @@ export function pathEndingIn(ending: ".onnx" | "tokenizer.json", modelsFolder: s
   return installedPath(modelsFolder, model, file);
 }
 
-/** Looks at sizes only. `verifyModel` reads the content. */
+/** Whether the model's files are there, judged by their sizes. `verifyModel` checks their content. */
 export function isInstalled(modelsFolder: string, model: Download): boolean {
   return model.files.every(
     (file) => statSync(installedPath(modelsFolder, model, file), { throwIfNoEntry: false })?.size === file.bytes,

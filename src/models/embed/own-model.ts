@@ -13,7 +13,7 @@ interface Configs {
   "config_sentence_transformers.json": { prompts: Record<string, string> };
 }
 
-/** The row for a folder laid out as sentence-transformers saves a model. */
+/** The `Model` for a folder laid out as sentence-transformers saves a model. */
 export function describeOwnModel(folder: string): Model {
   const config = <Name extends keyof Configs>(name: Name): Partial<Configs[Name]> => readJson(join(folder, name));
   const weights = WEIGHTS.find((path) => existsSync(join(folder, path)));
@@ -36,7 +36,7 @@ export function describeOwnModel(folder: string): Model {
     queryPrefix: prompts.query ?? "",
     passagePrefix: prompts.document ?? prompts.passage ?? "",
     maxTokens: Math.min(config("sentence_bert_config.json").max_seq_length ?? MAX_TOKENS, MAX_TOKENS),
-    // English models get by with half as many tokens.
+    // An English model's vocabulary is about half this size, or less.
     multilingual: vocabulary > 100_000,
     // Measured once the model is loaded.
     similarity: { unrelated: 0, related: 1 },

@@ -3,11 +3,11 @@ import type { Tokenizer } from "@huggingface/tokenizers";
 /** One input for the model: a window of a text as token ids, with the prefix and the special tokens. */
 export interface Passage {
   ids: number[];
-  /** In their place, for a provider, which does its own tokenising. */
+  /** The window as text instead of ids, for a provider, which does its own tokenising. */
   text?: string;
 }
 
-/** Enough for most sentences to lie whole in one window or the next. */
+/** Windows overlap by enough for most sentences to lie whole in one of them. */
 const OVERLAP_TOKENS = 32;
 const PIECE_CHARACTERS = 1024;
 

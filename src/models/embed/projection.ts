@@ -8,7 +8,7 @@ export type Point = [x: number, y: number];
 
 /** Lays packed vectors out on a plane with UMAP, by their first passages. The same vectors give the same picture. */
 export async function project(packed: Uint8Array[], dimensions: number): Promise<Point[]> {
-  // Too few for neighbourhoods to say anything.
+  // UMAP needs more points than this, so they are put at the corners of a square.
   if (packed.length < 4) return packed.map((_, index) => [index % 2, index >> 1]);
   const nNeighbors = Math.min(NEIGHBOURS, packed.length - 1);
   const umap = new UMAP({ nNeighbors, nEpochs: EPOCHS, minDist: 0.3, random: seeded() });
@@ -18,7 +18,7 @@ export async function project(packed: Uint8Array[], dimensions: number): Promise
     nearest.map((row) => row.map(({ index }) => index)),
     nearest.map((row) => row.map(({ distance }) => distance)),
   );
-  // With the neighbours given, it only counts its input.
+  // With the neighbours given, UMAP only counts its input, so placeholders do.
   return (await umap.fitAsync(packed.map(() => [0]))) as Point[];
 }
 

@@ -22,7 +22,7 @@ export function isModelChanging(store: Store, settings: Settings): boolean {
   return stored !== undefined && stored !== modelKey(findModel(settings.model));
 }
 
-/** Without a model, embedding jobs stay queued and need no worker. */
+/** Wakes the worker if a model is installed. Without one, embedding jobs stay queued and need no worker. */
 export async function wakeForEmbedding(settings: Settings): Promise<void> {
   if (hasModel(settings)) await wakeWorker(settings);
 }

@@ -65,7 +65,7 @@ export class VectorIndex {
 
   /**
    * Distinct keys, best first, each with the cosine of its closest passage. A key that `accept` refuses takes no
-   * candidate's place, so a selective filter costs time but no recall. `accept` must not use any index.
+   * candidate's place, so a selective filter costs time but no recall. `accept` must not search a `VectorIndex`.
    */
   nearest(query: Float32Array, limit: number, accept?: (key: number) => boolean): Neighbour[] {
     if (query.length !== this.dimensions) {

@@ -27,7 +27,7 @@ export interface Cited {
   invented: string[];
 }
 
-/** Nothing if the model finds no answer in the evidence, which is already fenced. */
+/** The model's answer from `evidence`, which the caller has fenced. Gives nothing if it finds no answer there. */
 export async function answerFrom(evidence: string, question: string, payer: Payer): Promise<string | undefined> {
   const text = await complete("answer", { system: ANSWER, prompt: `${evidence}\n\nQuestion: ${question}` }, payer);
   return text.replace(/^\W+/, "").startsWith(NO_EVIDENCE) ? undefined : text;
@@ -50,7 +50,7 @@ export function checkCitations(reply: string, given: string[]): Cited {
   };
   const text = reply.replace(CITATION, (whole, list: string) => {
     const ids = list.toLowerCase().match(/\w+/g) ?? [];
-    // Round brackets also hold commit ids and numbers.
+    // Round brackets may hold a commit id or a number, so they count as a citation only if every id is known.
     return whole.startsWith("(") && !ids.every(fullId) ? whole : ids.map(checked).join("");
   });
   return { text, cited: [...cited], invented: [...invented] };

@@ -1,4 +1,4 @@
-// What every call to a provider goes through: the cap, the time limit, retries, and the count.
+// What every call to a provider goes through: the daily cap, the time limit, retries, and counting its tokens.
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../base/errors.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
@@ -15,15 +15,15 @@ const MESSAGE_CHARS = 400;
 type Send<Result> = (provider: Provider, connection: Connection, signal: AbortSignal) => Promise<Result>;
 
 /** The time limit covers every try and the waits between them. */
-async function reach<Result>(
+async function sendWithRetries<Result>(
   route: Route,
-  { settings, signal: unwanted }: Pick<Payer, "settings" | "signal">,
+  { settings, signal: cancelled }: Pick<Payer, "settings" | "signal">,
   send: Send<Result>,
   seconds: number = settings.llm_timeout_seconds,
 ): Promise<Result> {
   const deadline = Date.now() + seconds * 1000;
   const timeout = AbortSignal.timeout(seconds * 1000);
-  const signal = AbortSignal.any(unwanted ? [timeout, unwanted] : [timeout]);
+  const signal = AbortSignal.any(cancelled ? [timeout, cancelled] : [timeout]);
   let key: string | undefined;
   try {
     if (process.env[NESTED_VARIABLE]) throw new ModelFailure("a provider that Moorline started cannot ask a model");
@@ -42,7 +42,7 @@ async function reach<Result>(
       }
     }
   } catch (error) {
-    unwanted?.throwIfAborted();
+    cancelled?.throwIfAborted();
     if (timeout.aborted) throw new ModelFailure(`${routeName(route)} failed: no reply within ${seconds} s.`);
     if (!(error instanceof UserError)) throw error;
     // A server may quote the key that it refuses.
@@ -54,11 +54,12 @@ async function reach<Result>(
 interface Call {
   role: string;
   route: Route;
-  /** All that is sent. */
+  /** All the text that is sent, from which the tokens are estimated. */
   text: string;
   seconds?: number;
 }
 
+/** Makes a call that uses tokens, within the daily cap, and records them. */
 export async function paidCall<Result extends Partial<Reply>>(
   { role, route, text, seconds }: Call,
   payer: Payer,
@@ -66,20 +67,22 @@ export async function paidCall<Result extends Partial<Reply>>(
 ): Promise<Result> {
   const input = tokensIn(text);
   const metered: Send<Result> = async (provider, connection, signal) => {
-    const settle = reserve(payer, input);
+    const correctCount = reserve(payer, input);
     const reply = await send(provider, connection, signal).catch((error: unknown) => {
       // A call that we gave up on may still be billed.
-      if (!signal.aborted) settle(0);
+      if (!signal.aborted) correctCount(0);
       throw error;
     });
     const usage = reply.usage && totalOf(reply.usage) > 0 ? reply.usage : { input, output: tokensIn(reply.text ?? "") };
-    settle(totalOf(usage));
+    correctCount(totalOf(usage));
     recordUsage(payer, role, reply.model || route.model || route.provider, usage);
     return reply;
   };
-  return reach(route, payer, metered, seconds);
+  return sendWithRetries(route, payer, metered, seconds);
 }
 
 export function listModels(provider: string, payer: Pick<Payer, "settings">): Promise<string[]> {
-  return reach({ provider, model: "" }, payer, ({ models }, connection, signal) => models(connection, signal));
+  return sendWithRetries({ provider, model: "" }, payer, ({ models }, connection, signal) =>
+    models(connection, signal),
+  );
 }

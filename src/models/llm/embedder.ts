@@ -13,10 +13,10 @@ import { parseRoute, type Route } from "./routes.ts";
 
 const WINDOW = { chars: 1600, step: 1400 };
 const CALL_SECONDS = 20;
-/** The worker tries its jobs again at every tick, which a failing provider should not feel. */
-const REST_MS = 30_000;
+/** After a failure the provider is not called for this long, since the worker retries its jobs twice a second. */
+const PAUSE_AFTER_FAILURE_MS = 30_000;
 
-/** Of unit length. */
+/** The provider's vector for a text, scaled to unit length. */
 export async function embedWith(route: Route, text: string, payer: Payer): Promise<Float32Array> {
   const prompt = redactSecrets(text.toWellFormed()).text;
   const call = { role: "embeddings", route, text: prompt, seconds: CALL_SECONDS };
@@ -33,7 +33,7 @@ export async function providerEmbedder(model: Model, payer: Payer): Promise<Embe
   const route = parseRoute(model.route ?? "") as Route;
   let failed: { error: unknown; at: number } | undefined;
   const embed = async (text: string): Promise<Float32Array> => {
-    if (failed && Date.now() - failed.at < REST_MS) throw failed.error;
+    if (failed && Date.now() - failed.at < PAUSE_AFTER_FAILURE_MS) throw failed.error;
     try {
       const vector = await embedWith(route, text, payer);
       if (vector.length === model.dimensions) return vector;
@@ -54,7 +54,7 @@ export async function providerEmbedder(model: Model, payer: Payer): Promise<Embe
       }
     },
   };
-  // Measuring the scale takes sixteen calls, and a worker starts many times a day.
+  // The scale of similarity is stored, since measuring it takes sixteen calls and a worker starts many times a day.
   const key = `similarity of ${model.name}`;
   const scale = readMeta(payer.store, key) ?? JSON.stringify(await calibrate(embedder));
   payer.store.writeDerived(() => writeMeta(payer.store, key, scale));

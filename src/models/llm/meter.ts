@@ -1,4 +1,4 @@
-// The daily cap, and the rows that `report` reads.
+// Counts the tokens of language-model calls, for the daily cap and for `report`.
 
 import { contentHash, randomId } from "../../base/ids.ts";
 import type { Settings } from "../../base/settings.ts";
@@ -11,7 +11,7 @@ import { type Checkout, readHead } from "../../store/projects/checkout.ts";
 import { GLOBAL, type Project } from "../../store/projects/projects.ts";
 import { ModelFailure, type Usage } from "./provider.ts";
 
-/** On whose account a model is asked. */
+/** The store whose daily cap a call counts against, and the project and task that `report` puts it under. */
 export interface Payer {
   store: Store;
   settings: Settings;
@@ -67,7 +67,7 @@ export function recordUsage(
     const at = Date.now();
     const branch = checkout && readHead(checkout).branch;
     const { task, phase } = workAt(store, { root: checkout?.root ?? "", at, tag: settings.task, branch });
-    // A row for each passage would push everything else out of the table.
+    // Embeddings share one row an hour, since a row for each passage would push all others out of the table.
     const id = contentHash(role === "embeddings" ? `${model} ${Math.floor(at / HOUR_MS)}` : randomId());
     store.writeDerived(() =>
       store.run(

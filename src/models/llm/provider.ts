@@ -20,7 +20,7 @@ export interface Request {
   signal: AbortSignal;
 }
 
-/** The four kinds do not overlap. */
+/** The tokens of one call. No token is counted in two of the fields. */
 export interface Usage {
   input: number;
   output: number;
@@ -55,7 +55,7 @@ export class ModelFailure extends UserError {}
 /** The provider works, but this one reply is of no use. */
 export class UnusableReply extends ModelFailure {}
 
-/** Another try may succeed. */
+/** A failure after which another try may succeed. */
 export class TransientFailure extends ModelFailure {
   constructor(
     message: string,
@@ -65,7 +65,7 @@ export class TransientFailure extends ModelFailure {
   }
 }
 
-/** A count that a provider may leave out. */
+/** The schema of a token count, which a provider may leave out. */
 export const TOKENS = z
   .int()
   .min(0)

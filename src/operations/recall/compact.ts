@@ -24,7 +24,7 @@ export const COMPACT_INPUT = z.object({
 });
 
 export interface Compacted extends Shrunk, Cost {
-  /** Of the hand-off, if one was saved. */
+  /** The id of the hand-off, if one was saved. */
   id: string | null;
 }
 
@@ -53,7 +53,7 @@ export async function compactText(
   if (input.text.includes("\0")) throw new UsageError("The text holds NUL bytes. Give it as UTF-8 text.");
   const budget = budgetOf(input, context_tokens);
   const given = input.text.toWellFormed().replace(/\r\n?/g, "\n");
-  // Before shrinking, which could part a secret or a private span from what marks it as one.
+  // Redaction comes first, since shrinking could part a secret or a private span from what marks it as one.
   const whole = printable(redactSecrets(stripPrivate(withoutFenced(given))).text).trim();
   if (!whole) throw new UsageError("There is no text to compact, apart from what is private or was recalled.");
 

@@ -19,7 +19,7 @@ interface Packed extends Cost {
   semantic: boolean;
   items: (Listed & { tier: Tier })[];
   cut: Listed[];
-  /** How the area's map stood, if an area was given. */
+  /** Whether the area's map was fresh, stale or missing, if an area was given. */
   map?: Served["map"];
 }
 
@@ -70,7 +70,7 @@ export const context = defineOperation({
     return pack(input, context);
   },
   served: (result) => ("dropped" in result ? { ids: [] } : { ids: result.items.map(({ id }) => id), map: result.map }),
-  // A pack is for a model whoever asks, so it is always fenced, and says nothing outside its budget.
+  // A pack ends up with a model even if a person asks, so it is always fenced, and nothing is added to it.
   render: (result) => ("dropped" in result ? `${result.text}\n${closingLine(result)}` : result.text),
 });
 

@@ -4,15 +4,15 @@ import type { Store } from "../../store/db/store.ts";
 import type { Filter } from "../../store/entries/filter.ts";
 import { GROUPS, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 
-/** What a search looks through, and how its hits are then put. */
-export interface Lens {
+/** The entries that a search covers, now or at a past time, and a step that gives its hits their wordings of then. */
+export interface Snapshot {
   scope: Scope;
   filter: Filter;
   adjust(hits: Scored[], terms: string[]): Scored[];
 }
 
 /** Memory as it stood just before `time`. The index of code has no past, so it is left out. */
-export function lensAsOf(store: Store, present: Pick<Lens, "scope" | "filter">, time: number): Lens {
+export function snapshotAsOf(store: Store, present: Pick<Snapshot, "scope" | "filter">, time: number): Snapshot {
   const groups = (present.scope.groups ?? GROUPS).filter((group) => group !== "code");
   const scope = { ...present.scope, groups, retired: true };
   const filter = { ...present.filter, until: Math.min(time, present.filter.until ?? time) };

@@ -14,7 +14,7 @@ import { searchNotices } from "./search.ts";
 
 const EXCERPT_CHARS = 200;
 
-/** Its `text` is an excerpt. */
+/** A hit in one of the three rankings. Its `text` is an excerpt. */
 export interface RankedView extends EntryView {
   score: number;
   /** What each stage added to a final score. */

@@ -12,7 +12,7 @@ import { problemNotices, type SharedProblem, sharedProblems } from "../../transf
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
-import type { Lens } from "./as-of.ts";
+import type { Snapshot } from "./as-of.ts";
 
 type HitView = EntryView & Omit<Scored, "entry">;
 
@@ -78,24 +78,29 @@ export const search = defineOperation({
     // What was recent on an earlier day has nothing to do with today's date.
     const recency = input.as_of ? false : input.recency;
     const scope = scopeOf(input, context);
-    const present: Lens = { scope, filter: filterHere(input, context, scope), adjust: (hits) => hits };
-    const lens = input.as_of ? (await import("./as-of.ts")).lensAsOf(store, present, endOf(input.as_of)) : present;
+    const present: Snapshot = { scope, filter: filterHere(input, context, scope), adjust: (hits) => hits };
+    const snapshot = input.as_of
+      ? (await import("./as-of.ts")).snapshotAsOf(store, present, endOf(input.as_of))
+      : present;
     const skipped = sharedProblems(context);
     if (!input.query.trim()) {
-      const shelves = shelvesIn(store, lens.scope).map(({ seq }) => seq);
-      const newest = listEntries(store, { shelves, filter: lens.filter }, limit).map((entry) => ({ entry, score: 0 }));
-      return { semantic: false, terms: [], skipped, hits: await viewsOfHits(lens.adjust(newest, []), context) };
+      const shelves = shelvesIn(store, snapshot.scope).map(({ seq }) => seq);
+      const newest = listEntries(store, { shelves, filter: snapshot.filter }, limit).map((entry) => ({
+        entry,
+        score: 0,
+      }));
+      return { semantic: false, terms: [], skipped, hits: await viewsOfHits(snapshot.adjust(newest, []), context) };
     }
     const { query, hits, keywordsOnly, rerankProblem } = await find(store, settings, {
       query: input.query,
-      scope: lens.scope,
-      filter: lens.filter,
+      scope: snapshot.scope,
+      filter: snapshot.filter,
       limit: limit + SPARE_HITS,
       rerank,
       recency,
       worker: modelClient(settings, store),
     });
-    const adjusted = lens.adjust(hits, query.terms);
+    const adjusted = snapshot.adjust(hits, query.terms);
     const { ranked, verdicts } = await demoteFailed(adjusted, (unchecked) => verdictsOn(unchecked, context), limit);
     return {
       semantic: keywordsOnly === undefined,

@@ -5,35 +5,38 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { IS_FOREIGN } from "../../store/entries/foreign.ts";
 import type { KeywordMatch } from "./keywords.ts";
 
-/** What ranking needs of every candidate. Only the leaders' texts are read. */
-export type Outline = Pick<
+/** The columns that ranking reads for every candidate. Texts are read only for the best few. */
+type RankingColumns = Pick<
   Entry,
   "seq" | "shelf" | "hash" | "kind" | "importance" | "pinned" | "session" | "speaker" | "created_at" | "updated_at"
 >;
 
-export interface Candidate extends Outline {
+export interface Candidate extends RankingColumns {
   /** Someone other than the user chose its date, pin and importance. */
   foreign: boolean;
+  /** The `score` of its `KeywordMatch`, or 0. */
   keyword: number;
+  /** The share of the query's terms that it has, each weighted by its rarity. */
   coverage: number;
   /** Its cosine with the query. Null without a worker, or until the entry is embedded. */
   similarity: number | null;
   score: number;
   /** What each stage added to the score, or took from it. */
   parts: Record<string, number>;
-  /** The sum of the parts. */
+  /** The score when `parts` was last brought up to date. */
   recorded: number;
 }
 
-export interface Evidence {
+/** What the keyword search and the vector scan found. */
+interface Matches {
   matches: Map<number, KeywordMatch>;
   nearest: NearestReply | undefined;
 }
 
 type Row = [number, number, number, Entry["kind"], number, number, string | null, string | null, number, number];
 
-/** Gives a function that loads entries with both signals, whichever of them found each. */
-export function candidateLoader(store: Store, { matches, nearest }: Evidence): (seqs: number[]) => Candidate[] {
+/** Gives a function that loads entries, each with its keyword score and its similarity, whichever search found it. */
+export function candidateLoader(store: Store, { matches, nearest }: Matches): (seqs: number[]) => Candidate[] {
   const known = new Map(nearest?.hits.map(({ key, similarity }) => [key, similarity]));
   const query = nearest && new Float32Array(Uint8Array.fromBase64(nearest.vector).buffer);
   return (seqs) =>
@@ -44,7 +47,7 @@ export function candidateLoader(store: Store, { matches, nearest }: Evidence): (
                 seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
          FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
         nearest?.model ?? null,
-        // A negative number marks an entry whose vectors need no reading.
+        // A `seq` is negated if its similarity is known or not wanted, which spares reading its vectors.
         JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
       )
       .map(

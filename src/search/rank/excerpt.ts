@@ -11,7 +11,7 @@ export function excerpt(text: string, terms: string[], maxChars: number): string
   // Each end may need an ellipsis.
   let first = bestPiece(pieces, termFinder(terms), maxChars - 2);
   let size = pieces.slice(first).join("").length;
-  // A match near the end leaves room for what leads up to it.
+  // If the match is near the end of the text, the spare room is filled with what comes before it.
   while (first > 0 && size + (pieces[first - 1] as string).length < maxChars)
     size += (pieces[--first] as string).length;
   return clip((first > 0 ? "…" : "") + line.slice(-size), maxChars);
@@ -19,7 +19,7 @@ export function excerpt(text: string, terms: string[], maxChars: number): string
 
 /** Gives a function that says which of the terms a text has. */
 export function termFinder(terms: string[]): (text: string) => string[] {
-  // Stemming every word of a long text would take most of a hook's time. A stem starts as its word does.
+  // Stemming every word of a long text would take most of a hook's time, so only those that start like a term are.
   const starts = terms.map((term) => {
     const start = term.replaceAll("+", "").slice(0, Math.min(STEM_START_CHARS, term.length - 1 || 1));
     return [...start].map(RegExp.escape).join("[-_.']*");
@@ -32,12 +32,13 @@ export function termFinder(terms: string[]): (text: string) => string[] {
   };
 }
 
-/** Sentences, with long ones cut at a space where there is one. */
+/** Splits a line into sentences, and those longer than `maxChars` at a space where there is one. */
 function piecesOf(line: string, maxChars: number): string[] {
   const upTo = `.{1,${maxChars}}`;
   return line.match(new RegExp(`${upTo}?(?:[.!?] |[。！？]|$)|${upTo} |${upTo}`, "gsu")) ?? [];
 }
 
+/** The index of the piece at which an excerpt shows the most of the query's terms. */
 function bestPiece(pieces: string[], termsIn: (text: string) => string[], maxChars: number): number {
   const found = pieces.map(termsIn);
   const spread = new Map<string, number>();

@@ -1,12 +1,14 @@
 import type { Model } from "../../models/embed/models.ts";
 import type { Candidate } from "./candidates.ts";
 
+/** A model's typical cosines for unrelated and for related text. */
 export type Scale = Model["similarity"];
 
-/** The keywords' share of a score, and how much of that is for having each word at all, against BM25. */
+/** `keywords` is the keywords' share of a score. Of that, `coverage` goes by the terms present, the rest by BM25. */
 const FUSION = { keywords: 0.5, coverage: 0.5 };
-/** The best keyword score counts in full only from here, so that one stray word does not outrank a paraphrase. */
+/** A best keyword score below this is not scaled up to 1, or one stray word would outrank a paraphrase. */
 const CONVINCING_KEYWORD_SCORE = 0.4;
+/** An entry with this share of the query's terms is never taken for noise. */
 const CONVINCING_COVERAGE = 0.5;
 
 /** A cosine on a scale that suits every model: 0 is unrelated text, 1 is plausibly on topic. */
@@ -14,12 +16,12 @@ export function closeness(similarity: number, { unrelated, related }: Scale): nu
   return (similarity - unrelated) / (related - unrelated);
 }
 
-/** The nearest of many unrelated entries is nearer than the nearest of a few, so the bar rises with their number. */
+/** The `closeness` that the nearest unrelated entry reaches by chance, which rises with the number of entries. */
 function noiseLevel(entries: number): number {
   return 0.55 + 0.14 * Math.log10(Math.max(entries, 1));
 }
 
-/** Drops what is merely the nearest noise. Shared words lower the bar that meaning has to clear. */
+/** Drops the candidates that are no nearer than chance. One that has some of the query's words need be less near. */
 export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number): Candidate[] {
   const bar = noiseLevel(entries);
   return candidates.filter(({ similarity, coverage }) => {
@@ -43,7 +45,7 @@ export function fusionOf(first: Candidate[], scale: Scale | undefined): (candida
   return (candidate) => {
     const words = wordsOf(candidate) / bestWords;
     const meaning = meaningOf(candidate);
-    // An entry that is not embedded yet stands on its keywords alone.
+    // An entry that is not embedded yet is scored by its keywords alone.
     candidate.parts =
       meaning === null
         ? { keywords: words }

@@ -26,7 +26,7 @@ interface TermPostings {
   isCommon: boolean;
 }
 
-/** Every entry on the shelves that has a telling term of the query. */
+/** Scores every entry on the shelves that has a term of the query, leaving out terms that are too common. */
 export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): Map<number, KeywordMatch> {
   const total = entriesOn(shelves);
   const found = terms.map((term) => shelves.map((shelf) => readPostings(store, term, shelf)));
@@ -43,7 +43,7 @@ export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): 
     if (budget < 0) break;
     accumulate(matches, list, shelf, (rarity.get(term) ?? 0) / queryWeight);
   }
-  // A query of nothing but common words still deserves an answer.
+  // Where all of the query's words are common, the newest entries that have them all are taken.
   for (const shelf of shelves) {
     const present = all.filter((postings) => postings.shelf === shelf && postings.list.length > 0);
     if (present.length === 0 || present.some(({ isCommon }) => !isCommon)) continue;
@@ -65,7 +65,7 @@ function inverseFrequency(found: TermPostings[], total: number): number {
   for (const { list, isCommon, shelf } of found) {
     let distinct = 0;
     for (let index = 0; index < list.length; index++) if (list[index] !== list[index - 1]) distinct++;
-    // A list that was cut short stands for an unknown number more.
+    // A common word's list was cut short, so its true length is estimated.
     holders += isCommon ? Math.min(4 * distinct, shelf.entries) : distinct;
   }
   return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5));

@@ -23,11 +23,11 @@ const UNIT = "(?<unit>day|week|month|year)s?";
 const AMOUNT = `(?<amount>\\d{1,3}|one|few|${NUMBERS.join("|")})`;
 
 type Parts = Record<string, string | undefined>;
-/** Reckons on the wall clock, where every day has 24 hours. */
-type Reading = (parts: Parts, today: Date) => Omit<Period, "rest">;
+/** Turns a matched phrase into a period. It works in wall-clock time, where every day has 24 hours. */
+type PhraseReader = (parts: Parts, today: Date) => Omit<Period, "rest">;
 
 /** The more exact forms come first. A month or a year alone needs a word before it, as "may" and "2048" are no dates. */
-const FORMS: [string, Reading][] = [
+const FORMS: [string, PhraseReader][] = [
   [`${YEAR}-(?<month>0[1-9]|1[0-2])(?:-${DAY})?`, onCalendar],
   [`${DAY} (?!may [a-z])(?:of )?${MONTH}(?:,? ${YEAR})?`, onCalendar],
   [`${MONTH} ${DAY}(?:, ?| )${YEAR}`, onCalendar],
@@ -49,7 +49,7 @@ const MAY_NAME_A_TIME = new RegExp(
 );
 let patterns: RegExp[] | undefined;
 
-/** English only, in the time zone of whoever asks. */
+/** The period that a text names, if any. It knows English only, and reads dates in the caller's time zone. */
 export function periodIn(text: string, now: number = Date.now()): Period | undefined {
   if (!MAY_NAME_A_TIME.test(text)) return undefined;
   patterns ??= FORMS.map(([form]) => new RegExp(`(?<![\\w.-])(?:${form})\\b`, "i"));
@@ -91,7 +91,7 @@ function ago(parts: Parts, today: Date): Omit<Period, "rest"> {
   return daysBack(today, daysIn(parts) + leeway, daysIn(parts) - leeway);
 }
 
-/** People mean either the one before this on the calendar, or the days just gone, so it covers both. */
+/** "Last week" may mean the previous calendar week or the past seven days, so it covers both. Likewise other units. */
 function lastUnit({ unit }: Parts, today: Date): Omit<Period, "rest"> {
   if (unit === "week") return daysBack(today, 7 + ((today.getUTCDay() + 6) % 7), 1);
   if (unit === "day") return daysBack(today, 1, 0);

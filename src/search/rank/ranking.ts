@@ -14,14 +14,14 @@ export interface RankingContext {
   store: Store;
   settings: Settings;
   query: Query;
-  /** Every project if left out. */
+  /** The projects searched, by `seq`. Undefined means all of them. */
   projects: number[] | undefined;
   shelves: number[];
-  /** Every entry that has a telling word of the query, candidate or not. */
+  /** Every entry that matched by keyword, whether or not it is a candidate. */
   matches: Map<number, KeywordMatch>;
 }
 
-/** Changes scores, and may bring in more candidates. */
+/** One step of ranking. It changes scores, and may bring in more candidates. */
 export type Stage = (ranking: Ranking, context: RankingContext) => void;
 
 /** The candidates of one search, on their way through the stages. */
@@ -29,7 +29,7 @@ export class Ranking {
   readonly #candidates: Map<number, Candidate>;
   readonly #entries = new Map<number, Entry>();
 
-  /** `load` gives, with fused scores, those of the entries that the search covers. */
+  /** `load` scores further entries by keyword and meaning, and leaves out those that the search does not cover. */
   constructor(
     private readonly store: Store,
     first: Candidate[],
@@ -42,7 +42,7 @@ export class Ranking {
     return this.#candidates.get(seq);
   }
 
-  /** In no order. */
+  /** Every candidate, in no order. */
   all(): Candidate[] {
     return [...this.#candidates.values()];
   }
@@ -57,7 +57,7 @@ export class Ranking {
       .slice(0, limit);
   }
 
-  /** The best, with their entries. */
+  /** The best candidates, with their whole entries read from the store. */
   hits(limit: number, among?: Candidate[]): Hit[] {
     const best = this.best(limit, among);
     const unread = best.map(({ seq }) => seq).filter((seq) => !this.#entries.has(seq));
@@ -68,7 +68,7 @@ export class Ranking {
     });
   }
 
-  /** Makes candidates of entries that neither signal put forward, unless the search's filter excludes them. */
+  /** Adds entries that neither keywords nor meaning put forward, unless the search's filter excludes them. */
   bringIn(seqs: Iterable<number>, leastScore = 0): void {
     const unknown = [...new Set(seqs)].filter((seq) => !this.#candidates.has(seq));
     for (const candidate of unknown.length > 0 ? this.load(unknown) : []) {
@@ -86,11 +86,11 @@ export class Ranking {
   }
 }
 
-/** Runs a change that is to reorder the candidates among themselves, and not to lift them all over the rest. */
-export function keepingTheLead(candidates: Candidate[], change: () => void): void {
-  const lead = (): number => candidates.reduce((most, { score }) => Math.max(most, score), 0);
-  const before = lead();
+/** Runs a change of scores, then scales them so that the top one is as before. The group is reordered, not lifted. */
+export function keepingTopScore(candidates: Candidate[], change: () => void): void {
+  const top = (): number => candidates.reduce((most, { score }) => Math.max(most, score), 0);
+  const before = top();
   change();
-  const factor = before / (lead() || 1);
+  const factor = before / (top() || 1);
   for (const candidate of candidates) candidate.score *= factor;
 }

@@ -8,14 +8,14 @@ import { reasonFor } from "./meaning.ts";
 import { runStages } from "./pipeline.ts";
 import type { Hit, Ranking, RankingContext } from "./ranking.ts";
 
-/** How much the model reads: these bound the time. */
-const READ = { leaders: 30, tokens: 3200, chars: 500, questionChars: 120 };
-/** A lead of this many logits is worth as much as the leader's whole score. The model's range is about 20. */
-const LOGITS_PER_LEAD = 32;
-const LANGUAGE_MODEL_LEADERS = 20;
+/** Limits on what the cross-encoder reads, which bound its time. */
+const READ = { hits: 30, tokens: 3200, chars: 500, questionChars: 120 };
+/** A difference of this many logits is worth the best hit's whole score. The model's logits span about 20. */
+const LOGITS_PER_TOP_SCORE = 32;
+const LANGUAGE_MODEL_HITS = 20;
 const TIE_BREAK = 1e-6;
 
-/** Has a cross-encoder read the query with each leader. Gives the reason if it cannot, and then changes nothing. */
+/** Has a cross-encoder rescore the best hits. Gives the reason if it cannot, and then changes nothing. */
 export async function rerank(
   ranking: Ranking,
   context: RankingContext,
@@ -26,38 +26,38 @@ export async function rerank(
   const model = findReranker(settings.reranker);
   if (!model) return "the setting reranker is none";
   if (!isInstalled(settings.models, model)) return `${model.name} is not installed; run \`moorline setup\``;
-  const leaders = ranking.hits(READ.leaders);
-  if (leaders.length < 2) return undefined;
-  const passages = leaders.map((hit) => passageOf(hit, context));
+  const best = ranking.hits(READ.hits);
+  if (best.length < 2) return undefined;
+  const passages = best.map((hit) => passageOf(hit, context));
   const logits = await worker.rerank({ query: query.text, passages, tokens: READ.tokens }).catch(reasonFor);
   if (typeof logits === "string") return logits;
-  blend(leaders, logits);
+  blend(best, logits);
   ranking.recordChanges("rerank");
   runStages(ranking, context, ["conflicts"]);
   return undefined;
 }
 
-/** The leaders trade scores, so none of them falls behind a hit that the model never saw. */
+/** The best hits swap scores to match the model's order, so none falls behind a hit that the model never saw. */
 async function rerankByLanguageModel(ranking: Ranking, context: RankingContext): Promise<string | undefined> {
   const [{ orderPassages }, { orProblem }] = await Promise.all([
     import("../../models/llm/rerank.ts"),
     import("../../models/llm/complete.ts"),
   ]);
   const { store, settings, query, projects } = context;
-  const leaders = ranking.hits(LANGUAGE_MODEL_LEADERS);
-  if (leaders.length < 2) return undefined;
-  const passages = leaders.map((hit) => passageOf(hit, context));
+  const best = ranking.hits(LANGUAGE_MODEL_HITS);
+  if (best.length < 2) return undefined;
+  const passages = best.map((hit) => passageOf(hit, context));
   const payer = { store, settings, project: projectBySeq(store, projects?.at(-1) ?? GLOBAL) };
   const { value: order, problem } = await orProblem(orderPassages(query.text, passages, payer));
   if (!order) return problem;
-  const scores = leaders.map(({ score }, place) => score + (leaders.length - place) * TIE_BREAK);
-  for (const [place, index] of order.entries()) (leaders[index] as Hit).score = scores[place] ?? 0;
+  const scores = best.map(({ score }, place) => score + (best.length - place) * TIE_BREAK);
+  for (const [place, index] of order.entries()) (best[index] as Hit).score = scores[place] ?? 0;
   ranking.recordChanges("rerank");
   runStages(ranking, context, ["conflicts"]);
   return undefined;
 }
 
-/** The part that matches, after the question that it answers if it is a reply. */
+/** What the model reads of a hit: the part that matches, and before it the question if the hit is a reply. */
 function passageOf({ entry }: Hit, { store, query }: RankingContext): string {
   const own = embeddedText({ ...entry, text: excerpt(entry.text, query.terms, READ.chars) });
   const previous = entry.kind === "message" ? turnsAround(store, entry, 1).before[0] : undefined;
@@ -68,12 +68,12 @@ function passageOf({ entry }: Hit, { store, query }: RankingContext): string {
   return question ? `${question.trim()} ${own}` : own;
 }
 
-/** The earlier stages know of dates, speakers and links, which the model cannot see, so their score still counts. */
-function blend(leaders: Hit[], logits: number[]): void {
+/** Adds the model's opinion to the scores instead of replacing them, since it cannot see dates, speakers or links. */
+function blend(best: Hit[], logits: number[]): void {
   const least = Math.min(...logits);
-  const lead = leaders[0]?.score ?? 0;
+  const topScore = best[0]?.score ?? 0;
   for (const [index, logit] of logits.entries()) {
-    const hit = leaders[index] as Hit;
-    hit.score += (lead * (logit - least)) / LOGITS_PER_LEAD;
+    const hit = best[index] as Hit;
+    hit.score += (topScore * (logit - least)) / LOGITS_PER_TOP_SCORE;
   }
 }

@@ -15,7 +15,7 @@ import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
 
 export type { Hit };
 
-/** Each signal offers at least this many entries, so that later stages can lift one from well below the cut. */
+/** Keywords and meaning each put forward at least this many entries, so that a stage can lift one from far down. */
 const MIN_CANDIDATES = 60;
 
 export interface SearchRequest {
@@ -25,7 +25,7 @@ export interface SearchRequest {
   limit: number;
   /** `modelClient`, or inside the worker its own functions. With none, the search goes by keywords. */
   worker: ModelCalls | undefined;
-  /** Has a cross-encoder reorder the leaders. */
+  /** Has a cross-encoder reorder the best hits. */
   rerank?: boolean;
   /** False gives old and new entries the same chance. */
   recency?: boolean;
@@ -34,11 +34,11 @@ export interface SearchRequest {
 export interface Found {
   query: Query;
   hits: Hit[];
-  /** What the two signals put forward, before noise was dropped and the stages ran. */
+  /** What keywords and meaning put forward, before noise was dropped and the stages ran. */
   offered: Candidate[];
   /** How many entries were searched. */
   entries: number;
-  /** What the hits' similarities mean, for `closeness`. */
+  /** The embedding model's scale of similarity, for `closeness`. */
   scale?: Scale;
   /** Why only keywords were used, if so. */
   keywordsOnly?: string;
@@ -46,7 +46,7 @@ export interface Found {
   rerankProblem?: string;
 }
 
-/** The one search: keywords here while the worker scans vectors, both signals fused, then the ranking stages. */
+/** Matches keywords while the worker scans vectors, fuses the two scores, and runs the ranking stages. */
 export async function search(store: Store, settings: Settings, request: SearchRequest): Promise<Found> {
   const query = parseQuery(request.query);
   const shelves = shelvesIn(store, request.scope);
@@ -65,10 +65,10 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const nearest = typeof meaning === "string" ? undefined : meaning;
 
   const loadAny = candidateLoader(store, { matches, nearest });
-  // The worker may not have heard yet that an entry was archived or moved, and links cross projects.
+  // The scope is checked again: the worker may not know yet that an entry was archived, and links cross projects.
   const load = (seqs: number[]): Candidate[] =>
     loadAny(accept ? seqs.filter(accept) : seqs).filter(({ shelf }) => selection.shelves.includes(shelf));
-  // Punctuation alone means nothing, whatever vector the model gives it.
+  // A query of punctuation alone matches nothing, whatever vector the model gives it.
   const byMeaning = query.terms.length > 0 ? (nearest?.hits ?? []) : [];
   const offered = load([...new Set([...byKeyword.map(({ seq }) => seq), ...byMeaning.map(({ key }) => key)])]);
   const isFiltered = isNarrowing({ ...selection.filter, except: undefined });
@@ -80,7 +80,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const { projects } = request.scope;
   const context: RankingContext = {
     store,
-    settings: tuned(store, settings, request),
+    settings: rankingSettings(store, settings, request),
     query,
     projects,
     shelves: selection.shelves,
@@ -94,7 +94,8 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
 }
 
-function tuned(store: Store, settings: Settings, { scope, recency }: SearchRequest): Settings {
+/** The settings with the searched project's own on top, and without recency if the request turns that off. */
+function rankingSettings(store: Store, settings: Settings, { scope, recency }: SearchRequest): Settings {
   const project = projectBySeq(store, scope.projects?.at(-1) ?? 0);
   const own = project ? settingsForProject(settings, project.name) : settings;
   return recency === false ? { ...own, recency_weight: 0 } : own;

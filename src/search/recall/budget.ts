@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.ts";
 import { BYTES_PER_TOKEN } from "../../base/text.ts";
 
-/** Room for the closing line, which says what was cut. */
+/** The smallest budgets, which leave room for the closing line that says what was cut. */
 export const LEAST = { tokens: 50, characters: 200 };
 export const RESERVED_OUTPUT_TOKENS = 4000;
 
@@ -59,7 +59,7 @@ export function shareOf(text: string, budget: Budget): number {
   return Math.max(...budget.map(({ unit, amount }) => sizeOf(`${text}\n`, unit) / amount));
 }
 
-/** How much plain English it holds. */
+/** How many characters of plain English fit in a budget. */
 export function charsIn(budget: Budget): number {
   return Math.min(...budget.map(({ unit, amount }) => (unit === "tokens" ? amount * BYTES_PER_TOKEN : amount)));
 }
@@ -74,7 +74,7 @@ export function costOf(text: string, [{ unit, amount }]: Budget): Cost {
   return { cost: Math.ceil(sizeOf(text, unit)), budget: amount, unit };
 }
 
-/** The cost that takes the most room to state. */
+/** The cost of using the whole budget. It has the most digits, so it is used to reserve room for stating the cost. */
 export function fullCost([{ unit, amount }]: Budget): Cost {
   return { cost: amount, budget: amount, unit };
 }

@@ -29,7 +29,7 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
     "SELECT seq, kind, hash FROM json_each(?) CROSS JOIN entries ON seq = value",
     JSON.stringify(except),
   );
-  // A decision that was given is still searched for, so that it goes on holding back the messages that it overtook.
+  // A decision that was already given is still searched for, or the messages that it replaced would be given instead.
   const repeats = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
   const unwanted = [...repeats, ...hiddenSharedNotes(request), ...globalChatNotes(store)];
   const { relevant } = await findRelevant(store, settings, {
@@ -42,12 +42,12 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
     worker,
   });
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
-  const current = relevant.map(({ entry, overtakenBy }) => ({ entry: overtakenBy ?? entry }));
+  const current = relevant.map(({ entry, laterDecision }) => ({ entry: laterDecision ?? entry }));
   const wanted = distinct(notesFirst(current).map(({ entry }) => entry))
     .filter(isNew)
-    // One line of a ledger would only say the same again.
+    // A ledger that quotes another of the entries would only repeat it.
     .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)));
-  // One to spare, which takes the place of an entry that the code contradicts.
+  // One more than needed is checked, to take the place of an entry that the code contradicts.
   const checked = await checkAndOrder(wanted.slice(0, most + 1), {
     store,
     settings,
@@ -66,6 +66,7 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
     }));
 }
 
+/** The conversation's own ledger, and its messages since the last compaction, which the agent still has. */
 function stillInContext(store: Store, { id, since }: LiveSession): number[] {
   return store.column("SELECT seq FROM entries WHERE session = ? AND (created_at >= ? OR kind = 'diary')", id, since);
 }

@@ -5,7 +5,7 @@ import { type Budget, costOf, describeCost, fullCost, shareOf } from "./budget.t
 const TIERS = ["full", "digest", "index"] as const;
 export type Tier = (typeof TIERS)[number];
 
-/** In the order of a pack, each with its heading and the name of one of its items. */
+/** A pack's sections in order, each with its heading and the noun by which its items are counted. */
 const SECTIONS = {
   map: ["Code map", "map"],
   decisions: ["Decisions", "decision"],
@@ -20,7 +20,7 @@ const FILL: Record<Tier, number> = { full: 0.55, digest: 0.85, index: 1 };
 
 export interface Item {
   section: Section;
-  /** The text at each tier that it has. */
+  /** The item's text for each tier in which it can be shown. */
   forms: Partial<Record<Tier, string>>;
 }
 
@@ -55,7 +55,7 @@ export function fitItems<Given extends Item>(items: Given[], budget: Budget, rem
   return { text: draft(costOf(draft(), budget)), shown, cut: items.filter((item) => !shown.has(item)) };
 }
 
-/** Fullest first. A short text is whole at every tier, and counts as full. */
+/** An item's tiers, fullest first. A tier whose text is no shorter than the one before it is left out. */
 function tiersOf({ forms }: Item): Tier[] {
   let longest = Infinity;
   return TIERS.filter((tier) => {

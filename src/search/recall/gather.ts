@@ -16,7 +16,7 @@ import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
 
 /** No pack considers more than this, however large its budget. */
 const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
-/** Someone asked for this, so a doubtful entry is let in where a prompt would go without it. */
+/** The least relevance. It is lower than a prompt's, since a pack was asked for. */
 const THRESHOLD = 0.35;
 /** For `notesFirst`. Strictly in order, a few dozen notes would leave a pack no room for past work. */
 const FADING = 0.96;
@@ -24,7 +24,7 @@ const FADING = 0.96;
 export interface Focus {
   /** What is searched for: the task and the name of its area. */
   text: string;
-  /** From the project's root. They may be folders. */
+  /** Files or folders, relative to the project's root. */
   paths: string[];
   /** The files of the area. */
   areaPaths: string[];
@@ -38,7 +38,7 @@ export interface Gathered {
   keywordsOnly?: string;
 }
 
-/** What bears on a task, an area or some files. */
+/** The entries that are relevant to a task, an area or some files. */
 export async function gatherFocused(focus: Focus, context: RecallContext): Promise<Gathered> {
   const { store, settings, project, globalChats = false } = context;
   // Files are also looked for by name, since messages and global notes have no claims.
@@ -57,25 +57,25 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
     });
   const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
     find(["notes"]),
-    // The search of conversations takes in the notes too, to see which messages a decision overtook.
+    // The search of conversations takes in the notes too, to see which messages a later decision replaced.
     find(["notes", "sessions"]),
     nearFiles(focus, context),
   ]);
-  const said = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
+  const past = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
   const matching = notes.map(({ entry }) => entry);
   const matchingFirst = (entries: Entry[]): Entry[] => [
     ...matching.filter(({ seq }) => entries.some((entry) => entry.seq === seq)),
     ...entries,
   ];
-  const work = [...near.ledgers.map(plain), ...said].filter(
-    ({ entry, overtakenBy }, index, all) =>
-      overtakenBy || !all.slice(0, index).some((each) => quotes(each.entry, entry)),
+  const work = [...near.ledgers.map(asRelevant), ...past].filter(
+    ({ entry, laterDecision }, index, all) =>
+      laterDecision || !all.slice(0, index).some((each) => quotes(each.entry, entry)),
   );
-  const beside = matchingFirst(near.beside);
+  const nearby = matchingFirst(near.nearby);
   const found = [
-    ...matchingFirst(near.on).map(plain),
-    ...notesFirst([...inTurns(matching, beside, 2).map(plain), ...work], FADING),
-    ...said.flatMap(({ overtakenBy }) => (overtakenBy ? [plain(overtakenBy)] : [])),
+    ...matchingFirst(near.onFiles).map(asRelevant),
+    ...notesFirst([...interleave(matching, nearby, 2).map(asRelevant), ...work], FADING),
+    ...past.flatMap(({ laterDecision }) => (laterDecision ? [asRelevant(laterDecision)] : [])),
   ];
   return { found, terms: intent.subject, keywordsOnly };
 }
@@ -87,10 +87,10 @@ export function gatherRecap(context: CheckContext): Relevant[] {
   const notes = keyNotes(context);
   const pinned = notes.filter((note) => note.pinned && !isForeign(store, note));
   const rest = notes.filter((note) => !pinned.includes(note));
-  return [...pinned, ...ledgers.slice(0, 1), ...inTurns(rest, ledgers.slice(1), 5)].map(plain);
+  return [...pinned, ...ledgers.slice(0, 1), ...interleave(rest, ledgers.slice(1), 5)].map(asRelevant);
 }
 
-/** The user's own first. Then by pin and importance, with what binds later work ahead of plain notes, and by date. */
+/** The most important notes: the user's own first, then by pin, importance, kind and date. */
 export function keyNotes({ store, project }: CheckContext): Entry[] {
   const shelves = shelvesIn(store, recallScope(project, ["notes"])).map(({ seq }) => seq);
   const sql = `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?)) AND (pinned OR kind != 'map')
@@ -104,30 +104,30 @@ export function keyNotes({ store, project }: CheckContext): Entry[] {
 async function nearFiles(
   { paths, areaPaths }: Focus,
   { store, project, checkout }: CheckContext,
-): Promise<Record<"on" | "beside" | "ledgers", Entry[]>> {
-  if (!project || !checkout) return { on: [], beside: [], ledgers: [] };
+): Promise<Record<"onFiles" | "nearby" | "ledgers", Entry[]>> {
+  if (!project || !checkout) return { onFiles: [], nearby: [], ledgers: [] };
   const tree = new WorkingTree(checkout);
   const all = [...paths, ...areaPaths].some((path) => tree.isFolder(path)) ? await tree.files() : [];
-  const opened = (places: string[]): string[] => places.flatMap((place) => [place, ...filesUnder(all, place)]);
+  const withContents = (places: string[]): string[] => places.flatMap((place) => [place, ...filesUnder(all, place)]);
   const notesOn = (files: string[]): Entry[] => notesOnFiles(store, project, files, NOTE_KINDS).slice(0, MOST.onFiles);
-  const files = opened(paths);
-  const area = opened(areaPaths);
+  const files = withContents(paths);
+  const area = withContents(areaPaths);
   const named = [...paths, ...areaPaths].filter((path) => /[./]\w/.test(path));
   return {
-    on: notesOn(files),
-    beside: notesOn([...importNeighbours(store, checkout.root, files), ...area]),
+    onFiles: notesOn(files),
+    nearby: notesOn([...importNeighbours(store, checkout.root, files), ...area]),
     ledgers: recentLedgers(store, project, MOST.ledgersSearched)
       .filter(({ text }) => named.some((path) => text.includes(path)))
       .slice(0, MOST.ledgers),
   };
 }
 
-export function plain(entry: Entry): Relevant {
+export function asRelevant(entry: Entry): Relevant {
   return { entry };
 }
 
-/** One of `others` after every so many of `main`. */
-function inTurns<Value>(main: Value[], others: Value[], every: number): Value[] {
+/** Merges two lists, with one of `others` after each `every` of `main`. */
+function interleave<Value>(main: Value[], others: Value[], every: number): Value[] {
   const placed = [
     ...main.map((value, index) => ({ value, place: index + 1 })),
     ...others.map((value, index) => ({ value, place: (index + 1) * every })),

@@ -6,7 +6,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { excerpt } from "../rank/excerpt.ts";
 
 const SPEAKER_CHARS = 24;
-/** Below this, the words would say nothing. */
+/** A line keeps at least this much of the entry's text, even if its head is long. */
 const LEAST_TEXT_CHARS = 12;
 const LEAST_REASON_CHARS = 24;
 
@@ -30,7 +30,7 @@ export function entryLine(entry: Entry, verdict: Trust | undefined, maxChars: nu
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
 }
 
-/** The user's own note prevails over a foreign one even if it is the older. */
+/** Points to the note that prevails. That is the newer, or the user's own if the newer is foreign. */
 function pointerTo(prevailing: Entry, entry: Entry): string {
   const id = shortId(prevailing.id);
   return prevailing.updated_at >= entry.created_at ? ` (see newer ${id})` : ` (yields to ${id})`;

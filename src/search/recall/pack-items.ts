@@ -11,9 +11,9 @@ import type { Item } from "./fit.ts";
 import { entryHead, entryLine, type Trust } from "./line.ts";
 import { shrink } from "./shrink.ts";
 
-/** A longer text is never given in full. */
+/** The longest text that a pack gives in full. */
 const FULL_CHARS = { authored: 8000, message: 1000 };
-/** In characters. A digest grows with the budget. */
+/** A digest's length in characters: this share of the budget, within these bounds. */
 const DIGEST = { least: 360, most: 1500, share: 0.06 };
 const INDEX_CHARS = 120;
 
@@ -25,13 +25,13 @@ export interface PackItem extends Item {
   reason?: string;
 }
 
-export interface Wording {
-  /** What a shortened text should still show. */
+export interface ItemOptions {
+  /** The terms that a shortened text should still show. */
   terms: string[];
   budget: Budget;
 }
 
-export function entryItem(entry: Entry, trust: Trust, wording: Wording): PackItem {
+export function entryItem(entry: Entry, trust: Trust, options: ItemOptions): PackItem {
   const { id, kind, text } = entry;
   const head = entryHead(entry, trust);
   const isShort = text.length <= FULL_CHARS[kind === "message" ? "message" : "authored"];
@@ -46,19 +46,19 @@ export function entryItem(entry: Entry, trust: Trust, wording: Wording): PackIte
       // In a message, the part that matched is all that is known to matter.
       digest:
         kind === "message"
-          ? entryLine(entry, trust, DIGEST.least, wording.terms)
-          : `${head} ${digestOf(text, wording)}`,
-      index: entryLine(entry, trust, INDEX_CHARS, wording.terms),
+          ? entryLine(entry, trust, DIGEST.least, options.terms)
+          : `${head} ${digestOf(text, options)}`,
+      index: entryLine(entry, trust, INDEX_CHARS, options.terms),
     },
   };
 }
 
-/** Stored text cannot pass for a heading or for another entry. */
+/** Indents every line but the first, so that stored text cannot pass for a heading or for another entry. */
 function indented(text: string): string {
   return printable(text).replace(/\n+/g, "\n  ");
 }
 
-function digestOf(whole: string, { terms, budget }: Wording): string {
+function digestOf(whole: string, { terms, budget }: ItemOptions): string {
   const amount = Math.min(Math.max(charsIn(budget) * DIGEST.share, DIGEST.least), DIGEST.most);
   const { text } = shrink(whole, [{ unit: "characters", amount }], { terms });
   return text === whole ? indented(text) : `${oneLine(text)} […]`;
@@ -71,7 +71,7 @@ export function factItem(fact: Fact): PackItem {
   return { id: fact.id, kind: "fact", status: "unchecked", section: "facts", forms: { full: line } };
 }
 
-export function mapItem(map: LoadedMap, wording: Wording): PackItem {
+export function mapItem(map: LoadedMap, options: ItemOptions): PackItem {
   const { entry, status, reason } = map;
   const common = { kind: "map", section: "map", reason } as const;
   if (!entry) return { ...common, id: null, status: "unchecked", forms: { full: renderMap(map) } };
@@ -84,7 +84,7 @@ export function mapItem(map: LoadedMap, wording: Wording): PackItem {
     status: status === "FRESH" ? "fresh" : "stale",
     forms: {
       full: entry.text.length <= FULL_CHARS.authored ? form(map) : undefined,
-      digest: form({ ...bare, entry: { text: digestOf(entry.text, wording) } }),
+      digest: form({ ...bare, entry: { text: digestOf(entry.text, options) } }),
       index: form({ ...bare, changed: [], added: [], deleted: [] }),
     },
   };

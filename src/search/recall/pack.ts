@@ -5,19 +5,19 @@ import { factsAbout } from "../../knowledge/graph/facts-in-query.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
 import type { Budget } from "./budget.ts";
 import { type Fitted, fitItems } from "./fit.ts";
-import { type Gathered, gatherFocused, gatherRecap, keyNotes, plain } from "./gather.ts";
+import { asRelevant, type Gathered, gatherFocused, gatherRecap, keyNotes } from "./gather.ts";
 import { checkAndOrder } from "./order.ts";
 import { entryItem, factItem, mapItem, type PackItem } from "./pack-items.ts";
 import { isGlobalChat, projectsOf, type RecallContext } from "./scope.ts";
 
-/** So many entries go before the facts. */
+/** How many entries are given room before the facts are. */
 const BEFORE_FACTS = 4;
 const MOST_FACTS = 15;
 
 export interface PackRequest {
   task: string;
   area: string;
-  /** From the project's root. */
+  /** Files or folders, relative to the project's root. */
   paths: string[];
   budget: Budget;
 }
@@ -40,16 +40,16 @@ export async function buildPack({ task, area, paths, budget }: PackRequest, cont
 
   const isMiss = found.length === 0 && facts.length === 0 && !map?.entry;
   const mode = !isFocused ? "recap" : isMiss ? "fallback" : "focused";
-  // What is pinned holds for every task.
+  // Pinned notes are offered to every pack, and the other key notes only if nothing matched.
   const general = isFocused ? keyNotes(context).filter(({ pinned }) => pinned || isMiss) : [];
-  const candidates = [...found, ...general.map(plain)].filter(({ entry }) => entry.seq !== map?.entry?.seq);
-  const overtakers = new Map(found.map(({ entry, overtakenBy }) => [entry.seq, overtakenBy]));
+  const candidates = [...found, ...general.map(asRelevant)].filter(({ entry }) => entry.seq !== map?.entry?.seq);
+  const laterDecisions = new Map(found.map(({ entry, laterDecision }) => [entry.seq, laterDecision]));
   const checked = await checkAndOrder(
     candidates.map(({ entry }) => entry),
     context,
   );
   const items = checked.map(({ entry, trust }) =>
-    entryItem(entry, { ...trust, newer: trust.newer ?? overtakers.get(entry.seq) }, { terms, budget }),
+    entryItem(entry, { ...trust, newer: trust.newer ?? laterDecisions.get(entry.seq) }, { terms, budget }),
   );
   items.splice(BEFORE_FACTS, 0, ...facts.map(factItem));
   const remark = [openingRemark(mode, items.length > 0), keywordsOnly && "Keywords only."].filter(Boolean).join(" ");

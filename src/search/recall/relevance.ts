@@ -8,19 +8,19 @@ import type { Found, Hit } from "../rank/search.ts";
 /** Words count as shared only if they stand this close together, since a long text has most words somewhere. */
 const PASSAGE = { chars: 300, terms: 50 };
 
-// Evidence and its bar are on the scale of `closeness`: 0 is unrelated text, 1 is plausibly on topic.
+// The evidence for a hit, and the bar that it must clear, are on the scale of `closeness`.
 const WORDS = { count: 0.75, share: 0.5, coverage: 1.5 };
 const BLEND = { meaning: 0.9, words: 0.4 };
 const BAR = { alone: 0.7, perTenfold: 0.27, vague: 1.1 };
 
 /**
- * From 0 to 1, how likely a hit is to bear on the prompt. A search's score says only which hit is best, and some hit
- * always is. `shelves` are those of its group: the best of many passages matches well by chance alone.
+ * From 0 to 1, how likely a hit is to be relevant to the prompt. A search's score cannot tell that, as it is relative
+ * to the best hit. The bar rises with the size of the hit's `shelves`, since among many passages one matches by chance.
  */
 export function relevance(hit: Hit, { query, scale }: Found, intent: Intent, shelves: Shelf[]): number {
   const isNote = groupOf(hit.kind) === "notes";
   const shared = sharedTerms(hit.entry, intent.subject).length;
-  // That a message has a prompt's everyday words is no evidence.
+  // A message's coverage is discounted by the prompt's share of everyday words, which most messages have.
   const coverage = hit.coverage * (isNote ? 1 : intent.subject.length / query.terms.length);
   const words =
     shared > 0

@@ -15,7 +15,7 @@ const ECHO = { share: 0.8, chars: 400 };
 /** A decision and a message that share this many terms, or half of the decision's, are on one subject. */
 const SAME_SUBJECT_TERMS = 3;
 
-export interface Inquiry {
+export interface RelevanceRequest {
   text: string;
   intent: Intent;
   scope: Scope;
@@ -31,14 +31,14 @@ export interface Inquiry {
 export interface Relevant {
   entry: Entry;
   /** For a message, a later decision on the same subject. */
-  overtakenBy?: Entry;
+  laterDecision?: Entry;
 }
 
-/** The entries that bear on a text, best first. Unlike a search, this often finds nothing. */
+/** The entries that are relevant to a text, best first. Unlike a search, this often finds nothing. */
 export async function findRelevant(
   store: Store,
   settings: Settings,
-  { text, intent, scope, except, depth, threshold, worker }: Inquiry,
+  { text, intent, scope, except, depth, threshold, worker }: RelevanceRequest,
 ): Promise<{ relevant: Relevant[]; keywordsOnly?: string }> {
   const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, worker });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
@@ -48,23 +48,24 @@ export async function findRelevant(
     .map(({ entry }) => entry);
   const decisions = found.hits.map(({ entry }) => entry).filter(({ kind }) => kind === "decision");
   const foreign = new Set(found.hits.filter((hit) => hit.foreign).map(({ seq }) => seq));
-  const overtakes = (decision: Entry, message: Entry): boolean =>
+  const replaces = (decision: Entry, message: Entry): boolean =>
     decision.updated_at > message.created_at &&
     !isInFuture(decision.updated_at) &&
     (!foreign.has(decision.seq) || foreign.has(message.seq)) &&
-    ((passed.includes(decision) && !answerDifferentParts(decision, message, intent)) || restates(decision, message));
+    ((passed.includes(decision) && !answerDifferentParts(decision, message, intent)) ||
+      haveSameSubject(decision, message));
 
   const relevant = passed
     .flatMap((entry) => (isEcho(entry, found.query.terms) ? replyTo(store, entry) : [entry]))
     .filter(({ seq }) => !except.includes(seq))
     .map((entry) => ({
       entry,
-      overtakenBy: entry.kind === "message" ? decisions.find((decision) => overtakes(decision, entry)) : undefined,
+      laterDecision: entry.kind === "message" ? decisions.find((decision) => replaces(decision, entry)) : undefined,
     }));
   return { relevant, keywordsOnly: found.keywordsOnly };
 }
 
-/** Nothing matches a question better than the last time it was asked, and nothing says less. */
+/** True if the message only repeats the prompt. Such a message ranks first but holds no answer. */
 function isEcho({ kind, text }: Entry, terms: string[]): boolean {
   if (kind !== "message" || text.length > ECHO.chars) return false;
   const own = parseQuery(text).terms;
@@ -76,13 +77,14 @@ function replyTo(store: Store, message: Entry): Entry[] {
   return turnsAround(store, message, 1).after.filter(({ speaker }) => speaker !== message.speaker);
 }
 
+/** True if each entry has some of the prompt's subject words, but they have none in common. */
 function answerDifferentParts(one: Entry, other: Entry, { subject }: Intent): boolean {
   const ours = sharedTerms(one, subject);
   const theirs = sharedTerms(other, subject);
   return ours.length > 0 && theirs.length > 0 && !ours.some((term) => theirs.includes(term));
 }
 
-function restates(decision: Entry, message: Entry): boolean {
+function haveSameSubject(decision: Entry, message: Entry): boolean {
   const { terms } = parseQuery(decision.text);
   return sharedTerms(message, terms).length >= Math.min(SAME_SUBJECT_TERMS, Math.max(terms.length / 2, 1));
 }

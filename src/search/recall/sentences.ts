@@ -1,7 +1,7 @@
 import { termFinder } from "../rank/excerpt.ts";
 
-/** What is worth keeping, and how much. A sentence earns each that it shows. */
-const SIGNS = {
+/** The kinds of content worth keeping, with their points and patterns. A sentence scores for each that matches. */
+const CATEGORIES = {
   decisions: [
     5,
     /\b(?:decid(?:ed?|ing)|decisions?|agreed|cho(?:se|sen)|settled on|go(?:ing)? with|went with|opted|switch(?:ed|ing) to|instead of|rather than|from now on|we(?:'ll| will)? use|must(?: not)?|never|always|do not|don't|root cause)\b|решили|решение/i,
@@ -16,16 +16,16 @@ const SIGNS = {
   ],
   paths: [3, /\w\/[\w.-]{1,80}\/\w|\w\w\.(?!com\b|org\b)[a-z][a-z0-9]{0,4}(?![\w(])|\b(?:src|lib|app|tests?|docs)\/\w/],
 } as const;
-export type Sign = keyof typeof SIGNS;
+export type Category = keyof typeof CATEGORIES;
 
-/** Code, names and figures say more than the prose round them. */
+/** Matches code, identifiers and figures, which say more than the prose round them. */
 const DETAIL = /`|\d|[a-z][A-Z]|\w_\w/;
-/** The opening tends to state the goal, and the end the last state. Between them, later is more current. */
+/** Further points. The first sentence tends to state the goal, the last the outcome, and later ones are newer. */
 const WEIGHT = { term: 3, detail: 0.5, novelty: 2, opening: 4, ending: 2, lateness: 1 };
 const SENTENCE_END = /(?<=[^\d\s][.!?]|\S\d[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) +|(?<=[。！？])/;
-/** A longer sentence is taken a stretch at a time. */
+/** Cuts a long sentence into parts of at most 400 characters. */
 const STRETCH = /.{1,400}(?:\s|$)|.{1,400}/gsu;
-/** A break in the middle of a sentence: a long line runs on into one that ends it. A log's lines end no sentences. */
+/** A line break in wrapped prose: after a long line, in a sentence that ends soon. A log's lines do not match. */
 const WRAP =
   /\n(?<=.{60}[\p{L}`,;)]\n) {0,4}(?=[\p{Ll}`(](?:.{0,200}\n {0,4}[\p{Ll}`(]){0,3}.{0,200}?[\p{L}`)][.!?](?:\s|$))/gu;
 const HAS_WORD = /[\p{L}\p{N}]/u;
@@ -35,11 +35,11 @@ const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)]) /;
 export interface Sentence {
   text: string;
   line: number;
-  signs: Sign[];
-  worth: number;
+  categories: Category[];
+  score: number;
 }
 
-/** A text's sentences in order, each with what it is worth to someone who takes the work up. */
+/** A text's sentences in order, each scored for its use to someone who takes over the work. */
 export function sentencesOf(text: string, terms: string[]): Sentence[] {
   const termsIn = termFinder(terms);
   const noveltyOf = noveltyWithin(text);
@@ -47,26 +47,26 @@ export function sentencesOf(text: string, terms: string[]): Sentence[] {
     .replace(WRAP, " ")
     .split("\n")
     .filter((line) => HAS_WORD.test(line) && !/^\s*```/.test(line));
-  // The items under "Decisions:" or "## Next steps" are what their heading says, whatever their own words.
-  let inherited: Sign[] = [];
+  // The items under "Decisions:" or "## Next steps" get their heading's categories, whatever their own words.
+  let inherited: Category[] = [];
   const sentences = lines.flatMap((whole, line) => {
-    if (HEADING.test(whole)) inherited = signsOf(whole);
+    if (HEADING.test(whole)) inherited = categoriesOf(whole);
     else if (!LIST_ITEM.test(whole)) inherited = [];
     return splitLine(whole).map((part) => {
-      const signs = [...new Set([...signsOf(part), ...inherited])];
-      const worth =
-        signs.reduce((sum, sign) => sum + SIGNS[sign][0], 0) +
+      const categories = [...new Set([...categoriesOf(part), ...inherited])];
+      const score =
+        categories.reduce((sum, category) => sum + CATEGORIES[category][0], 0) +
         WEIGHT.term * Math.sqrt(termsIn(part).length) +
         WEIGHT.detail * Number(DETAIL.test(part)) +
         WEIGHT.novelty * noveltyOf(part) +
         (WEIGHT.lateness * line) / lines.length;
-      return { text: part, line, signs, worth };
+      return { text: part, line, categories, score };
     });
   });
   const first = sentences[0];
   const last = sentences.at(-1);
-  if (first) first.worth += WEIGHT.opening;
-  if (last) last.worth += WEIGHT.ending;
+  if (first) first.score += WEIGHT.opening;
+  if (last) last.score += WEIGHT.ending;
   return sentences;
 }
 
@@ -78,8 +78,8 @@ function splitLine(line: string): string[] {
     .filter((sentence) => HAS_WORD.test(sentence));
 }
 
-function signsOf(text: string): Sign[] {
-  return (Object.keys(SIGNS) as Sign[]).filter((sign) => SIGNS[sign][1].test(text));
+function categoriesOf(text: string): Category[] {
+  return (Object.keys(CATEGORIES) as Category[]).filter((category) => CATEGORIES[category][1].test(text));
 }
 
 /** From 0 to 1: how much of a sentence is said nowhere else in the text. "Done." is too short to say much. */

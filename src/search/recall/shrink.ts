@@ -1,16 +1,16 @@
 import { clip } from "../../base/text.ts";
 import { type Budget, shareOf } from "./budget.ts";
-import { type Sentence, type Sign, sentencesOf } from "./sentences.ts";
+import { type Category, type Sentence, sentencesOf } from "./sentences.ts";
 
-/** A sentence is worth less for each better one that has the same signs, so that a flood of errors leaves room. */
+/** A sentence scores less for each better one of the same categories, so that a flood of errors leaves room. */
 const FADING = 0.9;
 /** No sentence takes more of the room than this. */
 const SENTENCE_SHARE = 0.5;
 
 export interface Shrunk {
   text: string;
-  /** How many sentences were left out, and how many of those had each sign and were no repeats. */
-  dropped: { sentences: number } & Record<Sign, number>;
+  /** How many sentences were left out, and how many in each category, not counting repeats. */
+  dropped: { sentences: number } & Record<Category, number>;
 }
 
 export interface ShrinkOptions {
@@ -28,7 +28,7 @@ export function shrink(text: string, budget: Budget, { room = 1, terms = [] }: S
   const kept = new Set<Sentence>();
   // Rounding must not carry the sum past the limit.
   let left = room - 1e-9;
-  for (const sentence of byWorth(sentences)) {
+  for (const sentence of bestFirst(sentences)) {
     while (shareOf(sentence.text, budget) > room * SENTENCE_SHARE && sentence.text.length > 2) {
       sentence.text = clip(sentence.text, Math.floor(sentence.text.length * 0.9));
     }
@@ -49,28 +49,31 @@ export function shrink(text: string, budget: Budget, { room = 1, terms = [] }: S
 
 /** Of lines that differ only in their numbers, as a log's do, the last stays. Decisions and open items must be equal. */
 function withoutRepeats(sentences: Sentence[]): Sentence[] {
-  const keyOf = ({ text, signs }: Sentence): string =>
-    signs.includes("decisions") || signs.includes("openItems") ? text : text.replace(/(?<![\w/])\d+|(?<=\dT)\d+/g, "0");
+  const keyOf = ({ text, categories }: Sentence): string =>
+    categories.includes("decisions") || categories.includes("openItems")
+      ? text
+      : text.replace(/(?<![\w/])\d+|(?<=\dT)\d+/g, "0");
   const last = new Set(new Map(sentences.map((sentence) => [keyOf(sentence), sentence])).values());
   return sentences.filter((sentence) => last.has(sentence));
 }
 
-function byWorth(sentences: Sentence[]): Sentence[] {
+function bestFirst(sentences: Sentence[]): Sentence[] {
   const alike = Map.groupBy(
-    sentences.toSorted((a, b) => b.worth - a.worth),
-    ({ signs }) => signs.join(),
+    sentences.toSorted((a, b) => b.score - a.score),
+    ({ categories }) => categories.join(),
   );
   return [...alike.values()]
     .flatMap((group) =>
-      // The best of a kind keep their worth, and the rest still stay above mere prose.
-      group.map((sentence, rank) => ({ sentence, worth: sentence.worth * (0.5 + 0.5 * FADING ** rank) })),
+      // A score falls by half at most, so that even the last error stays above plain prose.
+      group.map((sentence, rank) => ({ sentence, score: sentence.score * (0.5 + 0.5 * FADING ** rank) })),
     )
-    .sort((a, b) => b.worth - a.worth)
+    .sort((a, b) => b.score - a.score)
     .map(({ sentence }) => sentence);
 }
 
 function tally(dropped: Sentence[]): Shrunk["dropped"] {
-  const having = (sign: Sign): number => dropped.filter(({ signs }) => signs.includes(sign)).length;
+  const having = (category: Category): number =>
+    dropped.filter(({ categories }) => categories.includes(category)).length;
   return {
     sentences: dropped.length,
     decisions: having("decisions"),

@@ -98,7 +98,7 @@ export function workerStatus(home: string): Promise<WorkerStatus | undefined> {
   return worker.status().catch(() => undefined);
 }
 
-/** Returns once the worker has closed the store. Gives its process id, unless there was none or it was already leaving. */
+/** Returns once the worker has closed the store. Gives its process id, unless none ran or it was already leaving. */
 export async function stopWorker(home: string): Promise<number | undefined> {
   let pid: number | undefined;
   try {

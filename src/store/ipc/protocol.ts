@@ -36,7 +36,7 @@ export interface WorkerStatus {
   problem: string | null;
 }
 
-/** In the home, unless that path is too long for a socket. The fallback ignores TMPDIR, which differs between clients. */
+/** In the home, unless that path is too long. The fallback ignores TMPDIR, which differs between clients. */
 export function socketPath(home: string): string {
   const inHome = join(home, "worker.sock");
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;

@@ -8,7 +8,7 @@ const TRIES = 100;
 
 /**
  * Makes this the store's only worker, or gives nothing if another one serves it. The lock is an open SQLite
- * transaction, which the system lets go of however the process ends.
+ * transaction, which the system releases however the process ends.
  */
 export async function takeWorkerLock(home: string): Promise<Database | undefined> {
   const lock = new Database(join(home, "worker.lock"), { create: true });
@@ -19,7 +19,7 @@ export async function takeWorkerLock(home: string): Promise<Database | undefined
     } catch (error) {
       if (!codeOf(error).startsWith("SQLITE_BUSY")) throw error;
     }
-    // The holder is either starting, and will soon answer, or leaving, and will soon let go.
+    // A holder that does not answer is starting or leaving, so it soon either answers or releases the lock.
     if (await workerStatus(home)) break;
     await Bun.sleep(TRY_MS);
   }

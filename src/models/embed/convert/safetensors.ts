@@ -12,7 +12,7 @@ export interface WeightsFile {
   read(name: string): Weights;
 }
 
-/** For a file that has passed its checksum. Names lose the `bert.` that a model with a head puts before them. */
+/** Opens weights that have passed their checksum. Tensors' names lose the prefix `bert.` that classifiers give them. */
 export function openSafetensors(path: string): WeightsFile {
   const file = Bun.mmap(path, { shared: false });
   const dataStart = 8 + Number(new DataView(file.buffer).getBigUint64(0, true));

@@ -16,7 +16,7 @@ const ISOLATED = ["--safe-mode", "--tools", "", "--strict-mcp-config", "--no-ses
 const VARIABLES = {
   // Even with no tools, an `@path` in the prompt would have that file attached.
   CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
-  // The conversation that may be calling us is no parent of this one.
+  // Set if we run under Claude Code, and would make the child take itself for a nested conversation.
   CLAUDECODE: undefined,
 };
 
@@ -34,6 +34,6 @@ export const claude: Provider = {
     const stoppedBy = stop_reason && stop_reason !== "end_turn" ? stop_reason : undefined;
     return { text: result, usage, model: Object.keys(modelUsage).at(-1), stoppedBy };
   },
-  // The client has no command that lists them. These aliases always mean the latest of each family.
+  // The client has no command that lists its models. These aliases always mean the latest of each family.
   models: async () => ["haiku", "sonnet", "opus", "fable"],
 };

@@ -16,7 +16,7 @@ const REASON = z.union([
 interface Exchange {
   url: string;
   headers: Record<string, string>;
-  /** Makes it a POST. */
+  /** With a body the request is a POST, and otherwise a GET. */
   body?: object;
   signal: AbortSignal;
 }

@@ -13,7 +13,7 @@ const CHAT = z.object({
 const TAGS = z.object({ models: z.array(z.object({ name: z.string() })) });
 const EMBED = z.object({ embeddings: z.tuple([z.array(z.number())]), prompt_eval_count: TOKENS });
 
-/** Each new size of window makes Ollama load the model again, so there are few. */
+/** The context window grows in steps of this many tokens, since each new size makes Ollama load the model again. */
 const WINDOW_STEP = 16_384;
 const BYTES_PER_TOKEN_OF_CODE = 3;
 

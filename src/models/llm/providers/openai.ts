@@ -74,7 +74,7 @@ export const openAiResponses: Provider = {
 export const openAiChat: Provider = {
   ...shared,
   async complete({ system, prompt, model, effort, maxTokens, signal }, { url, key }) {
-    // OpenAI's reasoning models refuse the older name, and many compatible servers know no other.
+    // OpenAI's reasoning models refuse `max_tokens`, and many compatible servers know no other name.
     const limit = url === shared.defaults.url ? "max_completion_tokens" : "max_tokens";
     const { choices, usage, ...reply } = await exchange(COMPLETION, {
       url: `${url}/chat/completions`,

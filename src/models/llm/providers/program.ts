@@ -9,14 +9,14 @@ import { loopbackExceptions } from "../../../base/proxy.ts";
 import { withoutRuntimeVariables } from "../../../base/runtime-variables.ts";
 import { ModelFailure, type Provider } from "../provider.ts";
 
-/** Set for every program that we start. A Moorline that finds it asks no model. */
+/** Set for every program that we start. A Moorline that finds it calls no model, so that calls cannot recurse. */
 export const NESTED_VARIABLE = "MOORLINE_INSIDE_MODEL_CALL";
 
 interface Launch {
   signal: AbortSignal;
   stdin?: string;
   env?: Record<string, string | undefined>;
-  /** Written into its working folder. */
+  /** Files to write into the program's working folder, by name. */
   files?: Record<string, string>;
 }
 

@@ -9,9 +9,9 @@ import {
 } from "../../../knowledge/code/symbols.ts";
 import type { Candidate } from "../candidates.ts";
 import { byScore } from "../policy.ts";
-import { keepingTheLead, type Stage } from "../ranking.ts";
+import { keepingTopScore, type Stage } from "../ranking.ts";
 
-/** What each sign adds at its strongest, where the best chunk by keywords and meaning has 1. */
+/** The most that each kind of match adds to a chunk's score, as a multiple of the best chunk's score. */
 const GAINS = {
   definesTheQuery: 2,
   definesAMention: 0.5,
@@ -25,9 +25,9 @@ const SUPPORT_DECAY = 0.5;
 /** Each further hit in one file keeps this much of its score, so that one large file does not fill the page. */
 const REPEAT_WEIGHT = 0.75;
 const OTHER_CASE_WEIGHT = 0.6;
-/** The owner in a query may be a subclass, a variable or the name of the library. */
+/** For `a.b` when `b` is defined outside `a`. It still counts, as `a` may be a subclass, a variable or a library. */
 const OTHER_OWNER_WEIGHT = 0.3;
-/** These stand for their folder. */
+/** An index file is matched by the name of its folder. */
 const FOLDER_FILE = /\/(?:index|mod|__init__)\.\w+$/;
 
 /** Reorders the chunks among the candidates by what they define, what their files are called, and what those are for. */
@@ -42,16 +42,16 @@ export const code: Stage = (ranking, { store, query, shelves }) => {
     chunks.map(({ seq }) => seq),
   );
   const files = Map.groupBy(chunks.sort(byScore), ({ seq }) => facts.get(seq)?.path ?? "");
-  const lead = chunks[0]?.score || 1;
+  const topScore = chunks[0]?.score || 1;
   const fit = nameFitter(query.terms, [...files.keys()]);
 
-  keepingTheLead(chunks, () => {
+  keepingTopScore(chunks, () => {
     for (const [path, own] of files) {
       const [name = "", folder = ""] = path.replace(FOLDER_FILE, "").split("/").reverse();
       const ofFile =
         GAINS.fileName * fit(name.replace(/\.\w+$/, "")) +
         GAINS.folderName * fit(folder) +
-        (GAINS.restOfFile * support(own)) / lead;
+        (GAINS.restOfFile * support(own)) / topScore;
       const weight = weightOfPath(path, query.text);
       for (const chunk of own) {
         const defined = facts.get(chunk.seq)?.defines ?? [];
@@ -59,7 +59,7 @@ export const code: Stage = (ranking, { store, query, shelves }) => {
           defined.reduce((most, symbol) => Math.max(most, weightOfKind(symbol.kind) * of(symbol)), 0);
         const ofChunk =
           gain((symbol) => mentionGain(symbol, path, mentions)) + GAINS.symbolName * gain((symbol) => fit(symbol.name));
-        chunk.score = (chunk.score + lead * (ofFile + ofChunk)) * weight;
+        chunk.score = (chunk.score + topScore * (ofFile + ofChunk)) * weight;
       }
       for (const [rank, chunk] of own.sort(byScore).entries()) chunk.score *= REPEAT_WEIGHT ** rank;
     }

@@ -9,7 +9,7 @@ import { putNewerFirst } from "../policy.ts";
 import type { Ranking, Stage } from "../ranking.ts";
 
 const GRAPH = { links: 0.8, facts: 0.4, seeds: 5 };
-/** Less than this from links is not enough to make a candidate of an entry that matches in no other way. */
+/** The weight that links must give an entry that matches in no other way, for it to become a candidate. */
 const LEAST_TO_BRING_IN = 0.15;
 const CHECKED_FOR_CONFLICTS = 10;
 
@@ -23,18 +23,21 @@ function bestNotes(ranking: Ranking, limit: number): Candidate[] {
 /** Personalised PageRank from the best notes: what they depend on or belong to is likely wanted too. */
 export const links: Stage = (ranking, { store }) => {
   const seeds = bestNotes(ranking, GRAPH.seeds);
-  const lead = seeds[0]?.score ?? 0;
-  // Cubed, so that a clear leader's links count for far more than an also-ran's.
-  const received = spreadOverLinks(store, new Map(seeds.map(({ seq, score }) => [seq, lead * (score / lead) ** 3])));
+  const topScore = seeds[0]?.score ?? 0;
+  // Cubed, so that the best note's links count for far more than a weaker note's.
+  const received = spreadOverLinks(
+    store,
+    new Map(seeds.map(({ seq, score }) => [seq, topScore * (score / topScore) ** 3])),
+  );
   ranking.bringIn(received.keys().filter((seq) => (received.get(seq) ?? 0) >= LEAST_TO_BRING_IN));
   for (const [seq, weight] of received) {
     const candidate = ranking.get(seq);
-    // A link closes a part of the gap to the leader, and never passes it.
-    if (candidate) candidate.score += Math.min(GRAPH.links * weight, 0.9) * Math.max(lead - candidate.score, 0);
+    // A link closes a part of the gap to the best note, and never lifts an entry past it.
+    if (candidate) candidate.score += Math.min(GRAPH.links * weight, 0.9) * Math.max(topScore - candidate.score, 0);
   }
 };
 
-/** Lifts the entries that support facts about what the query names, by how much of the query each fact speaks to. */
+/** Lifts the entries that support facts about what the query names, by how many of its terms each fact has. */
 export const facts: Stage = (ranking, { store, projects, query }) => {
   const supported = factsAbout(store, projects, query.text).filter(({ entry }) => entry !== null);
   if (supported.length === 0) return;

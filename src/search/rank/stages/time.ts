@@ -5,7 +5,7 @@ import { STOP_WORDS } from "../../../store/indexes/stop-words.ts";
 import type { Candidate } from "../candidates.ts";
 import { bestMatches } from "../keywords.ts";
 import { type Period, periodIn } from "../period.ts";
-import { keepingTheLead, type Stage } from "../ranking.ts";
+import { keepingTopScore, type Stage } from "../ranking.ts";
 
 const YEAR_MS = 365.25 * DAY_MS;
 const DATES = { lift: 1, daysBefore: 2, daysAfter: 5 };
@@ -30,7 +30,7 @@ export const dates: Stage = (ranking, { store, query, shelves, matches }) => {
   ranking.bringIn([...matching, ...newest], asksForPeriod ? 0 : LEAST_SCORE_IN_PERIOD);
   const all = ranking.all();
   if (asksForPeriod) for (const each of all) if (within.has(each.seq)) each.score += LEAST_SCORE_IN_PERIOD;
-  keepingTheLead(all, () => {
+  keepingTopScore(all, () => {
     for (const each of all) if (each.kind !== "chunk") each.score *= 1 + DATES.lift * nearness(each.created_at, period);
   });
 };
@@ -41,7 +41,7 @@ function writtenIn(store: Store, shelf: number, { from, to }: Period): number[] 
   return store.column(sql, shelf, from, to, IN_PERIOD.read);
 }
 
-/** 1 within the period. It fades more slowly afterwards, since things are told of some days after they happen. */
+/** 1 for a time within the period, fading to 0: more slowly after it, since events are mentioned days later. */
 function nearness(time: number, { from, to, isYearly }: Period): number {
   const shifted = isYearly ? time + Math.round(((from + to) / 2 - time) / YEAR_MS) * YEAR_MS : time;
   const days = shifted < from ? (from - shifted) / DATES.daysBefore : Math.max(shifted - to, 0) / DATES.daysAfter;

@@ -1,6 +1,6 @@
 import type { Store } from "../../../store/db/store.ts";
 import type { Candidate } from "../candidates.ts";
-import { keepingTheLead, type Stage } from "../ranking.ts";
+import { keepingTopScore, type Stage } from "../ranking.ts";
 
 const SEEDS = 20;
 /** The share of a matching turn's score that goes to the turns around it. An answer seldom repeats its question. */
@@ -25,7 +25,7 @@ export const neighbouringTurns: Stage = (ranking, { store }) => {
   }
   ranking.bringIn(gains.keys());
   const turns = ranking.all().filter(isTurn);
-  keepingTheLead(turns, () => {
+  keepingTopScore(turns, () => {
     for (const turn of turns) turn.score += gains.get(turn.seq) ?? 0;
   });
 };
@@ -33,7 +33,7 @@ export const neighbouringTurns: Stage = (ranking, { store }) => {
 /** A turn gains from the best match in its conversation, which is likely to be about the same thing. */
 export const conversation: Stage = (ranking) => {
   const turns = ranking.all().filter(isTurn);
-  keepingTheLead(turns, () => {
+  keepingTopScore(turns, () => {
     for (const together of Map.groupBy(turns, ({ session }) => session).values()) {
       const best = Math.max(...together.map(({ score }) => score));
       const words = Math.max(...together.map(({ parts }) => parts.keywords ?? 0));
@@ -42,7 +42,7 @@ export const conversation: Stage = (ranking) => {
   });
 };
 
-/** The traces of tool calls, which have the least importance, are stepped over. */
+/** The turn before a message and the two after it. Traces of tool calls, which have importance 1, are skipped. */
 function neighboursOf(store: Store, { seq, session, shelf }: Candidate): (number | null)[] {
   const turn = (side: string, order: string): string =>
     `(SELECT seq FROM entries INDEXED BY entries_by_session

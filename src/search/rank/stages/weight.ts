@@ -7,7 +7,7 @@ const IMPORTANCE_STEP = 0.05;
 /** The share of its score that a repeated text keeps. */
 const REPEAT_WEIGHT = 0.6;
 
-/** A pin counts as one step more. Beside the user's own entries, a foreign one gains nothing by either. */
+/** Lifts important entries, and a pin counts as one step. Beside the user's own, a foreign entry gains nothing here. */
 export const importance: Stage = (ranking) => {
   const hasOwn = ranking.all().some(({ foreign, kind }) => !foreign && kind !== "chunk");
   for (const candidate of ranking.all()) {
@@ -18,7 +18,7 @@ export const importance: Stage = (ranking) => {
 
 export const balance: Stage = (ranking) => favourNotes(ranking.best());
 
-/** The same words again, as in a prompt that is pasted into every conversation, add nothing. */
+/** Lowers all but the best of entries with the same text, such as a prompt that is pasted into every conversation. */
 export const diversity: Stage = (ranking) => {
   for (const same of Map.groupBy(ranking.all(), ({ hash }) => hash).values()) {
     if (same.length > 1) for (const repeat of ranking.best(undefined, same).slice(1)) repeat.score *= REPEAT_WEIGHT;

@@ -1,9 +1,9 @@
 import { tokensOf } from "../../../store/indexes/terms.ts";
-import { keepingTheLead, type Ranking, type Stage } from "../ranking.ts";
+import { keepingTopScore, type Ranking, type Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
 
-// The stages that look at who spoke and how. Only the leaders' texts are read, and only their beginnings.
-const LEADERS = 30;
+// The stages that look at who spoke and how. Only the best hits' texts are read, and only their beginnings.
+const HITS_READ = 30;
 const READ_CHARS = 3000;
 
 const LIFT = { name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
@@ -21,17 +21,17 @@ const TELLS_WHEN =
 export const names: Stage = (ranking, { query }) => {
   const words = new Set(tokensOf(query.text.toLowerCase()).map((word) => word.replace(/['’]s$/, "")));
   const turns = ranking.all().filter(isTurn);
-  keepingTheLead(turns, () => {
+  keepingTopScore(turns, () => {
     for (const turn of turns) {
       if (words.has(turn.speaker?.toLowerCase().split(" ")[0] ?? "")) turn.score *= 1 + LIFT.name;
     }
   });
 };
 
-/** What a person said goes before an agent's reply, which is longer, matches more, and can be had again. */
+/** Lifts what a person said over an agent's replies, which are longer and so match more easily. */
 export const person: Stage = (ranking) => {
   const turns = ranking.all().filter(isTurn);
-  keepingTheLead(turns, () => {
+  keepingTopScore(turns, () => {
     for (const turn of turns) if (!AGENT.test(turn.speaker ?? "")) turn.score *= 1 + LIFT.person;
   });
 };
@@ -40,18 +40,18 @@ export const statements: Stage = (ranking) => liftTurns(ranking, STATEMENT, LIFT
 
 export const preferences: Stage = (ranking) => liftTurns(ranking, PREFERENCE, LIFT.preference);
 
-/** A question about time is answered by a text that tells of one. */
+/** If the query asks when, lifts the texts that mention a time. */
 export const when: Stage = (ranking, { query }) => {
   if (!ASKS_WHEN.test(query.text)) return;
-  for (const hit of ranking.hits(LEADERS)) {
+  for (const hit of ranking.hits(HITS_READ)) {
     if (TELLS_WHEN.test(hit.entry.text.slice(0, READ_CHARS))) hit.score *= 1 + LIFT.when;
   }
 };
 
 function liftTurns(ranking: Ranking, pattern: RegExp, lift: number): void {
   const turns = ranking.all().filter(isTurn);
-  keepingTheLead(turns, () => {
-    for (const hit of ranking.hits(LEADERS, turns)) {
+  keepingTopScore(turns, () => {
+    for (const hit of ranking.hits(HITS_READ, turns)) {
       if (!AGENT.test(hit.speaker ?? "") && pattern.test(hit.entry.text.slice(0, READ_CHARS))) hit.score *= 1 + lift;
     }
   });

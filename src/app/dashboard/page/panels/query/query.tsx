@@ -105,7 +105,7 @@ function Rankings({ keyword, vector, final, terms, searched, semantic }: ResultO
 interface ColumnProps {
   title: string;
   about: string;
-  /** Said when there are no hits. */
+  /** The text to show when there are no hits. */
   none: string;
   hits: RankedView[];
   children(hit: RankedView, place: number): ComponentChildren;
@@ -128,7 +128,7 @@ function Column({ title, about, none, hits, children }: ColumnProps): VNode {
   );
 }
 
-/** The chosen entry lights up in all three columns, but j and k keep to the final one. */
+/** The chosen entry lights up in all three columns, but the keys j and k move only in the final ranking. */
 function Hit({
   hit,
   place,
