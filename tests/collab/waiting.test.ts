@@ -42,7 +42,12 @@ test("a token works once, and the old holder is refused even in the middle of a 
 
 test("a wait that was cancelled is given nothing", async () => {
   const { box, id, claude, codex } = await pair("full");
+  const delivered = () => box.sql(`SELECT max(delivered) FROM collab_seats WHERE collaboration = '${id}'`)[0][0];
   await codex.send("draft", { text: "Sum the rows." });
+  box.git(["switch", "-qc", "other"]);
+  const other = await box.json(["collab", "start", "Another task", "--mode", "full"]);
+  await codex.send("draft", { id: other.id, text: "Wait." });
+
   const cancel = new AbortController();
   const request = { name: "collab_wait", arguments: { id, agent: "codex" } };
   const waiting = codex.server.client.callTool(request, undefined, cancel).catch(String);
@@ -51,6 +56,10 @@ test("a wait that was cancelled is given nothing", async () => {
   expect(await waiting).toContain("abort");
   await codex.server.call("collab_status");
   await claude.send("abandon");
-  await Bun.sleep(300);
-  expect(box.sql("SELECT delivered FROM collab_seats WHERE role = 'reviewer'")).toEqual([[0]]);
+  // This wait looks ten times on the same event loop, so the cancelled one would have looked too.
+  expect((await codex.call("wait", { id: other.id, seconds: 1 })).text).toContain("Not your turn yet");
+  expect(delivered()).toBe(0);
+
+  await codex.look();
+  expect(delivered()).toBeGreaterThan(0);
 });
