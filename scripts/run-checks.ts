@@ -1,5 +1,6 @@
 // The second half of test.sh. Every check runs even if an earlier one fails, and the last line counts them all.
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { testModels } from "../tests/support/models.ts";
 import { installClients, whyNoRealClients } from "../tests/support/real-clients-install.ts";
@@ -7,6 +8,8 @@ import { installClients, whyNoRealClients } from "../tests/support/real-clients-
 const REPORT = join(import.meta.dir, "../.cache/test-report.xml");
 /** Tests run real processes and a real model on whatever machine there is. This only catches a hang. */
 const HANG_MS = 180_000;
+/** Tests spend much of their time waiting for a process or the disk, so there are more than there are cores. */
+const TEST_PROCESSES = availableParallelism() + 1;
 
 function succeeds(...args: string[]): boolean {
   return Bun.spawnSync([process.execPath, ...args], { stdio: ["ignore", "inherit", "inherit"] }).success;
@@ -27,6 +30,7 @@ rmSync(REPORT, { force: true });
 const testsSucceeded = succeeds(
   "test",
   `--timeout=${HANG_MS}`,
+  `--parallel=${TEST_PROCESSES}`,
   "--reporter=junit",
   `--reporter-outfile=${REPORT}`,
   ...Bun.argv.slice(2),
