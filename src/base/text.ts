@@ -26,6 +26,11 @@ export function count(amount: number, singular: string, plural: string = `${sing
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? singular : plural}`;
 }
 
+/** Such as "a, b or c". */
+export function listed(words: string[], conjunction: "and" | "or" | "nor"): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}` : words.join("");
+}
+
 export function byteSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

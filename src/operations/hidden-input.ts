@@ -1,3 +1,4 @@
+import { conversationOfShell } from "../agents/caller.ts";
 import { mapStrings } from "../agents/transcripts/json.ts";
 import { withoutFenced } from "../base/fence.ts";
 import { splitPrivate } from "../base/redact/private.ts";
@@ -43,7 +44,7 @@ export async function runWithoutHidden(
 
 /** What a person writes in their own terminal may share a word with a private span by chance. */
 async function hiddenFromCaller({ store, settings, author, cwd }: Context): Promise<HiddenValues> {
-  const named = process.env.CODEX_THREAD_ID || process.env.CLAUDE_CODE_SESSION_ID;
+  const named = conversationOfShell();
   const hidden = new HiddenValues(await hiddenInRunning(store, settings, { cwd, named }));
   return author === "dashboard" || (author === "cli" && !named) ? hidden.secrets() : hidden;
 }

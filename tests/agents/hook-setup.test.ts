@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { hooksInstalledBySetup } from "../../src/agents/hook-presence.ts";
-import { HOOK_EVENTS, hookCommand } from "../../src/agents/hooks.ts";
-import { machine, PROGRAM, snapshot } from "./machine.ts";
+import { hooksInstalledBySetup } from "../../src/agents/setup/hook-presence.ts";
+import { hookCommand } from "../../src/agents/setup/hooks.ts";
+import { clientNamed, machine, PROGRAM, snapshot } from "./machine.ts";
 
 const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json" };
 const AGENTS = ["claude", "codex"] as const;
@@ -59,11 +59,12 @@ test("the shell hands any folder name to the hook unchanged", () => {
   );
 });
 
-test.each(AGENTS)("%s: hooks are in one scope at a time, and the choice is remembered", (agent) => {
+test.each(AGENTS)("%s: hooks are in one scope at a time, and the choice is remembered", async (agent) => {
   const user = machine();
   const untouched = snapshot(user.project);
-  const active = () => [user.project, user.home].map((cwd) => hooksInstalledBySetup(agent, cwd, user.env));
-  expect(active()).toEqual([false, false]);
+  const active = () =>
+    Promise.all([user.project, user.home].map((cwd) => hooksInstalledBySetup(clientNamed(agent), cwd, user.env)));
+  expect(await active()).toEqual([false, false]);
   for (const [hooks, expected] of [
     ["user", [true, true]],
     ["project", [true, false]],
@@ -72,7 +73,7 @@ test.each(AGENTS)("%s: hooks are in one scope at a time, and the choice is remem
   ] as const) {
     user.setup(agent, { hooks });
     expect(user.setup(agent, { cwd: user.home })[0].changes).toEqual([]);
-    expect(active()).toEqual([...expected]);
+    expect(await active()).toEqual([...expected]);
   }
   user.uninstall();
   expect(snapshot(user.project)).toEqual(untouched);
@@ -90,6 +91,6 @@ test("project hooks do not follow a link out of the project", () => {
 test("setup says that Codex has yet to trust the hooks, and writes no trust", () => {
   const user = machine();
   expect(user.setup("codex")[0].notices.join()).toContain("not trusted yet");
-  expect(Object.keys(user.parsed(FILES.codex).hooks)).toEqual(HOOK_EVENTS);
+  expect(Object.keys(user.parsed(FILES.codex).hooks)).toEqual(clientNamed("codex").hooks.layout.events);
   expect(user.parsed(".codex/config.toml").hooks).toBeUndefined();
 });

@@ -1,12 +1,15 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { namedClients } from "../../src/agents/choose.ts";
-import { diagnoseClients } from "../../src/agents/diagnose.ts";
-import type { Registration } from "../../src/agents/register.ts";
-import { registerClients, unregisterClients } from "../../src/agents/setup-result.ts";
-import { CLIENTS } from "../../src/agents/table.ts";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { loadClients, namedAgents } from "../../src/agents/setup/choose.ts";
+import { diagnoseClients } from "../../src/agents/setup/diagnose.ts";
+import type { Registration } from "../../src/agents/setup/register.ts";
+import { registerClients, unregisterClients } from "../../src/agents/setup/result.ts";
 import { loadSettings } from "../../src/base/settings.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
+
+export const CLIENTS = await loadClients(AGENTS);
+export const clientNamed = (name: string) => CLIENTS.find((client) => client.name === name);
 
 export const PROGRAM = "/usr/local/bin/moorline";
 
@@ -26,7 +29,7 @@ export function machine(files: Record<string, string | Uint8Array> = {}) {
     snapshot: () => snapshot(home, ".moorline"),
     setup: (clients = "claude,codex", choices: Partial<Registration> = {}) =>
       registerClients(
-        namedClients([clients]),
+        namedAgents([clients]).map(({ name }) => clientNamed(name)),
         { settings: loadSettings(env), env, program: [PROGRAM], cwd: project, ...choices },
         "apply",
       ),

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { defaultClients, namedClients } from "../../src/agents/choose.ts";
 import { valueAt } from "../../src/agents/config/dialect.ts";
-import { backupFolder } from "../../src/agents/receipt.ts";
-import { CLIENTS } from "../../src/agents/table.ts";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { defaultAgents, namedAgents } from "../../src/agents/setup/choose.ts";
+import { backupFolder } from "../../src/agents/setup/receipt.ts";
 import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
 import { machine, PROGRAM, snapshot } from "./machine.ts";
 
@@ -28,8 +28,8 @@ const LIVED_IN = {
   ".codex/hooks.json": "",
 };
 
-describe.each(CLIENTS.map((client) => [client.name, client]))("%s", (name, client) => {
-  const fileOf = (user) => relative(user.home, client.serverFile(user.env));
+describe.each(AGENTS.map((client) => [client.name, client]))("%s", (name, client) => {
+  const fileOf = (user) => relative(user.home, client.server.file(user.env));
   const isToml = name === "codex";
 
   test("gets its entry once, and uninstall leaves no file or folder behind", () => {
@@ -57,7 +57,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))("%s", (name, clien
     const user = machine();
     user.write({ [fileOf(user)]: "{ not = valid" });
     const before = snapshot(user.home);
-    expect(user.setup(name)[0].error).toContain(`${client.serverFile(user.env)} does not parse`);
+    expect(user.setup(name)[0].error).toContain(`${client.server.file(user.env)} does not parse`);
     expect(user.uninstall().filter((outcome) => outcome.error)).toEqual([]);
     expect(snapshot(user.home)).toEqual(before);
   });
@@ -197,10 +197,10 @@ test("CLAUDE_CONFIG_DIR and CODEX_HOME move every file", () => {
 
 test("by default setup takes the agents that it finds, and the clients that it was asked for before", () => {
   const user = machine({ ".codex/auth.json": "{}", ".cursor/mcp.json": "{}" });
-  const chosen = () => defaultClients(join(user.home, ".moorline"), user.env).map((client) => client.name);
+  const chosen = () => defaultAgents(join(user.home, ".moorline"), user.env).map((client) => client.name);
   expect(chosen()).toEqual(["codex"]);
   user.setup("gemini");
   expect(chosen()).toEqual(["codex", "gemini"]);
-  expect(namedClients(["none"])).toEqual([]);
-  expect(() => namedClients(["claude,emacs"])).toThrow('no client "emacs"');
+  expect(namedAgents(["none"])).toEqual([]);
+  expect(() => namedAgents(["claude,emacs"])).toThrow('no client "emacs"');
 });

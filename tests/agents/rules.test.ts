@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { applyChange } from "../../src/agents/files.ts";
-import { planRules } from "../../src/agents/rules.ts";
+import { planRules } from "../../src/agents/setup/rules.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 import { snapshot } from "./machine.ts";
 

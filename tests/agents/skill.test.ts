@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import SKILL from "../../assets/plugin/skills/moorline/SKILL.md" with { type: "text" };
-import { readReceipt, writeReceipt } from "../../src/agents/receipt.ts";
+import { readReceipt, writeReceipt } from "../../src/agents/setup/receipt.ts";
 import { machine } from "./machine.ts";
 
 const PATH = ".claude/skills/moorline/SKILL.md";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { withCollabTools } from "../../src/agents/collab-kit.ts";
+import { withCollabTools } from "../../src/agents/setup/collab-kit.ts";
 import { machine } from "../agents/machine.ts";
 
 const kitOf = (user) => Object.keys(user.snapshot()).filter((path) => /moorline-.*\.(md|toml)$/.test(path));

@@ -2,9 +2,8 @@
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hooksInstalledBySetup } from "../../src/agents/hook-presence.ts";
-import { HOOK_EVENTS } from "../../src/agents/hooks.ts";
-import { machine } from "../agents/machine.ts";
+import { hooksInstalledBySetup } from "../../src/agents/setup/hook-presence.ts";
+import { clientNamed, machine } from "../agents/machine.ts";
 import {
   askClaude,
   askCodex,
@@ -59,7 +58,7 @@ describe.skipIf(noRealClients).each(["claude", "codex"] as const)("real %s", (ag
     user.setup(agent, { program: user.program, hooks: "project" });
     await ASK[agent]({ env: user.env, cwd });
     expect(user.calls()).toEqual(conversation(`hook --client ${agent}`));
-    expect(hooksInstalledBySetup(agent, cwd, user.env)).toBe(true);
+    expect(await hooksInstalledBySetup(clientNamed(agent), cwd, user.env)).toBe(true);
   });
 
   test("in a linked worktree, runs the project's hooks just when hooksInstalledBySetup says so", async () => {
@@ -71,7 +70,7 @@ describe.skipIf(noRealClients).each(["claude", "codex"] as const)("real %s", (ag
     user.setup(agent, { program: user.program, hooks: "project", cwd });
     const outcome = async () => {
       await ASK[agent]({ env: user.env, cwd });
-      return [user.calls().length > 0, hooksInstalledBySetup(agent, cwd, user.env)];
+      return [user.calls().length > 0, await hooksInstalledBySetup(clientNamed(agent), cwd, user.env)];
     };
     expect(await outcome()).toEqual([agent === "claude", agent === "claude"]);
     mkdirSync(join(cwd, `.${agent}`));
@@ -146,7 +145,7 @@ describe.skipIf(noRealClients)("real clients", () => {
 
     // What Codex writes when its user agrees.
     const hooks = await listCodexHooks(user);
-    expect(hooks).toHaveLength(HOOK_EVENTS.length);
+    expect(hooks).toHaveLength(clientNamed("codex").hooks.layout.events.length);
     for (const { key, currentHash } of hooks) {
       appendFileSync(
         join(user.home, ".codex/config.toml"),

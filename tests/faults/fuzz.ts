@@ -1,8 +1,10 @@
 // Every parser that we wrote, fed with the pieces that mean something to any of them.
+
 import { ok } from "node:assert";
 import * as fc from "fast-check";
-import { parseEvent } from "../../src/agents/hook-wire.ts";
+import { agentNamed } from "../../src/agents/registry.ts";
 import { cleanTurn } from "../../src/agents/transcripts/clean.ts";
+import { parseEvent } from "../../src/app/hooks/input.ts";
 import { UserError } from "../../src/base/errors.ts";
 import { withoutFenced } from "../../src/base/fence.ts";
 import { MAX_ENTRY_BYTES } from "../../src/base/limits.ts";
@@ -40,8 +42,9 @@ export const PARSERS: Record<string, (text: string) => unknown> = {
   markdown: parseFrontMatter,
   "shared note": (text) => parseNoteFile("note-0123abcd.md", Buffer.from(`---\n${text}\n---\nbody`)),
   "import line": (text) => parseLine(JSON.stringify({ text, tags: text, created_at: text })),
-  "hook payload": (text) => parseEvent("claude", text),
-  patch: (text) => parseEvent("codex", hookPayload({ tool_name: "apply_patch", tool_input: { command: text } })),
+  "hook payload": (text) => parseEvent(agentNamed("claude"), text),
+  patch: (text) =>
+    parseEvent(agentNamed("codex"), hookPayload({ tool_name: "apply_patch", tool_input: { command: text } })),
   tasks: (text) => parseTasks(`1. ${text}`),
   capabilities: parseCapabilities,
   ...Object.fromEntries(MANIFESTS.map((name) => [name, (text: string) => readManifest(name, text)])),

@@ -114,7 +114,7 @@ async function worker(random: Chance): Promise<Victim> {
       const { client, id: conversation, cwd } = transcript;
       const path = transcript.save(box.userHome);
       // A record is named by its time and its process, and here two come from one.
-      spool(box.home, { client, event: "Stop", at: Date.now() + order, conversation, cwd, transcript: path });
+      spool(box.home, { client, event: "turn-end", at: Date.now() + order, conversation, cwd, transcript: path });
     }
     return launch(box, ["worker"], { MOORLINE_IDLE_SECONDS: "0", ORT_DISABLE_TELEMETRY: "1" });
   }

@@ -144,7 +144,7 @@ test("what a hook queued outlives a crash, and drain runs it with no worker", as
   const path = transcript.user("Ship on Fridays.").save(user.userHome);
   spool(user.home, {
     client: "claude",
-    event: "Stop",
+    event: "turn-end",
     at: Date.now(),
     conversation: id,
     cwd: user.cwd,
@@ -161,7 +161,7 @@ test("the last turn of a client that was killed is read when the next one starts
   const user = await sandbox({ env: PATIENT });
   const { id, transcript } = agent(user, "codex");
   const path = transcript.user("Never got its Stop.").save(user.userHome);
-  const prompt = { event: "UserPromptSubmit", at: Date.now() - 3_600_000, conversation: id, transcript: path };
+  const prompt = { event: "prompt", at: Date.now() - 3_600_000, conversation: id, transcript: path };
   utimesSync(path, prompt.at / 1000, prompt.at / 1000);
   spool(user.home, { client: "codex", cwd: user.cwd, ...prompt });
   await agent(user, "claude").start();

@@ -1,7 +1,7 @@
 import { messageOf, UserError } from "../../base/errors.ts";
-import { readText } from "../files.ts";
-import { type FileRecord, newFileRecord } from "../receipt.ts";
+import { destinationOf, readText } from "../files.ts";
 import { type Dialect, isTable, type KeyPath, valueAt } from "./dialect.ts";
+import { type FileRecord, newFileRecord } from "./file-record.ts";
 import { json } from "./json.ts";
 import { toml } from "./toml.ts";
 
@@ -28,6 +28,11 @@ export class ConfigFile {
       throw this.refusal(`does not parse (${messageOf(cause)})`);
     }
     if (!isTable(this.data)) throw this.refusal("does not hold an object");
+  }
+
+  /** The path with its links followed. */
+  get realPath(): string {
+    return destinationOf(this.path);
   }
 
   get text(): string {

@@ -58,3 +58,9 @@ export function mapStrings(
     ]),
   );
 }
+
+/** A count in a usage record. Anything but a positive whole number counts as none. */
+export function tokensAt(usage: unknown, kind: string): number {
+  const amount = isRecord(usage) ? usage[kind] : undefined;
+  return typeof amount === "number" && Number.isSafeInteger(amount) && amount > 0 ? amount : 0;
+}

@@ -1,28 +1,20 @@
 import { statSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "../../base/errors.ts";
 import { cleanValue } from "./clean.ts";
-import { DIALECTS } from "./dialects.ts";
+import { type Dialect, isBulkLine } from "./dialect.ts";
 import { digest, parseRecord } from "./json.ts";
 import { readLines } from "./lines.ts";
-import { type Dialect, Recorder } from "./recorder.ts";
+import type { ReadOptions } from "./reader.ts";
+import { Recorder } from "./recorder.ts";
 import { withholdSecretFiles } from "./secret-reads.ts";
-import type { Batch, Cursor, ReaderState, TranscriptClient } from "./types.ts";
+import type { Batch, ReaderState } from "./types.ts";
 
-export interface ReadOptions {
-  /** From the last batch that was stored. */
-  cursor?: Cursor;
-  /** Also give the reasoning that the client shows. */
-  reasoning?: boolean;
-}
-
-/** Enough of a row to see its type. */
-export const START_BYTES = 256;
 /** In an unknown row any string may be someone's words, so the archive keeps far more than of a tool's output. */
 const UNKNOWN_CHARACTERS = 64_000;
 
 /** Reads what is new in a transcript, about a megabyte to a batch. With nothing new there is no batch. */
 export async function* readTranscript(
-  client: TranscriptClient,
+  dialect: Dialect,
   path: string,
   { cursor, reasoning = false }: ReadOptions = {},
 ): AsyncGenerator<Batch> {
@@ -33,7 +25,7 @@ export async function* readTranscript(
       state = state && !restarted ? structuredClone(state) : initialState(path);
       const recorder = new Recorder(path, state, reasoning);
       let skippedLines = 0;
-      for (const line of lines) if (!readLine(line, DIALECTS[client], recorder)) skippedLines++;
+      for (const line of lines) if (!readLine(line, dialect, recorder)) skippedLines++;
       const { turns, events, archive, responses, totals } = recorder;
       const found = { turns, events, archive, responses, totals };
       const { format, conversation, occupancy } = state;
@@ -54,7 +46,7 @@ function initialState(path: string): ReaderState {
 /** False for a line that is not a row. */
 function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
   const { state } = recorder;
-  if (dialect.isBulk(line.toString("latin1", 0, START_BYTES), state)) return true;
+  if (isBulkLine(dialect, line, state)) return true;
   // Trimming also takes off a byte order mark and a carriage return.
   const json = line.toString().trim();
   if (!json) return true;

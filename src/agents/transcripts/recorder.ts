@@ -1,12 +1,10 @@
 import { clean, cleanTurn, cleanValue } from "./clean.ts";
 import { stringOf } from "./json.ts";
-import type { ToolUse } from "./secret-reads.ts";
 import { happeningsOf, type ToolResult } from "./tool-calls.ts";
 import type {
   ArchiveRow,
   Happening,
   ModelResponse,
-  Occupancy,
   Occurrence,
   ReaderState,
   RunningTotal,
@@ -27,22 +25,8 @@ export function keptInput(call: ToolCall, input: unknown): unknown {
   return call.kind === "command" ? { command: call.command } : {};
 }
 
-/** How one client writes its transcripts. */
-export interface Dialect {
-  /** Whether a row is of no use, judged by its first bytes alone. In doubt, false. */
-  isBulk(start: string, state: Pick<ReaderState, "format" | "legacy">): boolean;
-  /** Records what the row holds. False if this dialect does not know the row. */
-  read(row: Record<string, unknown>, recorder: Recorder): boolean;
-  /** A JSON value with all that people and agents say in the row. Of a row that it does not know, the whole. */
-  wordsOf(row: Record<string, unknown>): unknown;
-  toolUsesOf(row: Record<string, unknown>): ToolUse[];
-  occupancyOf(row: Record<string, unknown>): Occupancy | undefined;
-  /** Text that every row with an occupancy contains. */
-  occupancyHint: RegExp;
-}
-
 /** Collects one batch. Dialects hand it raw text, and get back the cleaned text for their archive rows. */
-export class Recorder {
+export class Recorder<State extends ReaderState = ReaderState> {
   readonly turns: Turn[] = [];
   readonly events: TranscriptEvent[] = [];
   readonly archive: ArchiveRow[] = [];
@@ -51,7 +35,7 @@ export class Recorder {
 
   constructor(
     readonly path: string,
-    readonly state: ReaderState,
+    readonly state: State,
     readonly wantsReasoning: boolean,
   ) {}
 

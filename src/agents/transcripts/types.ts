@@ -1,10 +1,9 @@
-export type TranscriptClient = "claude" | "codex";
-
 export interface Conversation {
-  client: TranscriptClient;
-  /** The id that hooks call `session_id`, or for a subagent its own `agent_id`. */
+  /** The agent's name in the registry. */
+  client: string;
+  /** The id that its hooks give. A subagent has its own. */
   id: string;
-  /** Claude Code names no origin in most forks; their copied turns keep their ids all the same. */
+  /** A fork need not name its origin, if the turns that it copied keep their ids. */
   relation?: "fork" | "subagent";
   parentId?: string;
   /** Where it started. */
@@ -19,7 +18,7 @@ export interface Occurrence {
   /** Milliseconds since the epoch. */
   at: number;
   cwd?: string;
-  /** What hooks call `prompt_id` or `turn_id`. */
+  /** The id that hooks give to the prompt. */
   promptId?: string;
   /** The latest that the file had stated. */
   branch?: string;
@@ -72,7 +71,7 @@ export interface ArchiveRow extends Occurrence {
 
 export interface Occupancy {
   tokens: number;
-  /** Codex states the size of the context window; Claude Code does not. */
+  /** The size of the context window, if the transcript states it. */
   window?: number;
 }
 
@@ -84,6 +83,7 @@ export type ToolCall = { ours?: boolean } & (
   | { kind: "tool"; name: string }
 );
 
+/** It is stored in the cursor. A dialect may add optional fields of its own. */
 export interface ReaderState {
   /** `empty` until a row is met that is more than bookkeeping. */
   format: "known" | "unknown" | "empty";
@@ -96,12 +96,6 @@ export interface ReaderState {
   pending: [id: string, call: ToolCall][];
   /** The ids of the latest calls whose results may show a secret file. */
   secretCalls?: string[];
-  /** Present while reading an older Codex file, whose messages have no ids and are counted instead. */
-  legacy?: { scope: string; count: number };
-  /** For Codex: the turn's model, whether the file lists each response, and else its last running total. */
-  model?: string;
-  hasUsageRecords?: true;
-  runningTotal?: number[];
 }
 
 /** Plain JSON. Save it in the same transaction as its batch. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { diagnoseClients } from "../../agents/diagnose.ts";
+import { diagnoseClients } from "../../agents/setup/diagnose.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Finding } from "../../base/finding.ts";
 import { selfCommand, VERSION } from "../../base/self.ts";

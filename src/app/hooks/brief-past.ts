@@ -1,10 +1,10 @@
 // The part of a brief that says where work stopped.
 
+import { titleOf } from "../../agents/registry.ts";
 import { shortId } from "../../base/ids.ts";
 import { clip } from "../../base/text.ts";
 import type { Verdict } from "../../knowledge/claims/verdict.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
-import { CLIENT_TITLES } from "../../knowledge/sessions/conversations.ts";
 import { latestHandOff, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { entryHead } from "../../search/recall/line.ts";
 import { isGlobalChat } from "../../search/recall/scope.ts";
@@ -54,9 +54,7 @@ function pointer(heading: string, past: Past | undefined): Item[] {
   if (!past) return [];
   const { client, last_at } = past.conversation;
   const where = `\`get\` ${shortId(past.ledger.id)} for its ledger`;
-  return [
-    { heading: "", line: () => `${heading} a ${CLIENT_TITLES[client]} conversation, ${ago(last_at)}; ${where}.` },
-  ];
+  return [{ heading: "", line: () => `${heading} a ${titleOf(client)} conversation, ${ago(last_at)}; ${where}.` }];
 }
 
 /** Shortens the longest lines first, so that every part of a ledger shows. */

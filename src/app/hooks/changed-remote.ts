@@ -18,6 +18,6 @@ export async function afterParting(context: HookContext): Promise<HookContext> {
     stdio: ["ignore", "ignore", "ignore"],
     detached: true,
   });
-  if (event.name === "SessionStart") await Promise.race([child.exited, Bun.sleep(START_WAIT_MS)]);
+  if (event.name === "start") await Promise.race([child.exited, Bun.sleep(START_WAIT_MS)]);
   return { ...context, project: awaitsParting(store, checkout) ? undefined : findProject(store, checkout) };
 }

@@ -1,4 +1,4 @@
-import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { HookEvent } from "../../agents/hooks/events.ts";
 import type { Settings } from "../../base/settings.ts";
 import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
 import { deletedError } from "../../store/db/files.ts";
@@ -6,7 +6,7 @@ import { storePath } from "../../store/db/store.ts";
 
 /** A hook cannot speak to the user, so it asks the agent to, once in each conversation. */
 export function noticeOfDeletion({ name, conversation, parent }: HookEvent, { home }: Settings): string {
-  if (parent || (name !== "SessionStart" && name !== "UserPromptSubmit")) return "";
+  if (parent || (name !== "start" && name !== "prompt")) return "";
   if (readMarks(home, conversation).knowsOfDeletion) return "";
   addMarks(home, conversation, { knowsOfDeletion: true });
   const { message } = deletedError(storePath(home));

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { EventName, HookEvent } from "../../agents/hooks/events.ts";
 import { UserError } from "../../base/errors.ts";
 import type { Settings } from "../../base/settings.ts";
 import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
@@ -11,8 +11,9 @@ import { wasDeleted } from "../../store/db/files.ts";
 import { openStore, type Store, storePath } from "../../store/db/store.ts";
 import { startWorker, wakeWorker } from "../../store/ipc/client.ts";
 import { socketPath } from "../../store/ipc/protocol.ts";
-import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
+import { type Checkout, locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
+import { placeRowAt } from "../../store/projects/places.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { afterParting } from "./changed-remote.ts";
 import type { HookContext, Injection } from "./injection.ts";
@@ -22,17 +23,13 @@ const WAKE_MS = 40;
 /** Hooks that are off start no worker, until this many of their records are waiting. */
 const MAX_SPOOLED_WHILE_OFF = 500;
 
-/** The events that we act on, each with the module that chooses what it injects. */
-const EVENTS = new Map<string, (() => Promise<{ recall(context: HookContext): Promise<Injection> }>) | undefined>([
-  ["SessionStart", () => import("./brief.ts")],
-  ["SubagentStart", () => import("./brief.ts")],
-  ["UserPromptSubmit", () => import("./prompt.ts")],
-  ["PreToolUse", () => import("./edit.ts")],
-  ["Stop", undefined],
-  ["SubagentStop", undefined],
-  ["PreCompact", undefined],
-  ["SessionEnd", undefined],
-]);
+/** For each event that injects something, the module that chooses what. */
+const RECALLERS: Partial<Record<EventName, () => Promise<{ recall(context: HookContext): Promise<Injection> }>>> = {
+  start: () => import("./brief.ts"),
+  "subagent-start": () => import("./brief.ts"),
+  prompt: () => import("./prompt.ts"),
+  edit: () => import("./edit.ts"),
+};
 
 export interface Door {
   inject(context: string): void;
@@ -42,7 +39,7 @@ export interface Door {
 
 /** A broken store still lets the transcript be queued, and a full disk still lets memory be recalled. */
 export async function handle(event: HookEvent, settings: Settings, { inject, attempt }: Door): Promise<void> {
-  if (!EVENTS.has(event.name) || (event.name === "PreToolUse" && event.editing.length === 0)) return;
+  if (event.name === "edit" && event.editing.length === 0) return;
   const at = Date.now();
   await attempt(() => markContext(event, settings, at));
   const context = settings.disable ? undefined : await attempt(() => look(event, settings));
@@ -62,7 +59,7 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
     await attempt(async () => inject((await import("./deleted-store.ts")).noticeOfDeletion(event, settings)));
   }
   if (given.length > 0) await attempt(() => addMarks(settings.home, event.conversation, { given }));
-  else if (event.name === "PreToolUse") return;
+  else if (event.name === "edit") return;
 
   const { client, conversation, parent, cwd, transcript, promptId } = event;
   const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
@@ -75,10 +72,10 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
 
 function markContext({ name, source, conversation, window }: HookEvent, settings: Settings, at: number): void {
   if (settings.disable) return;
-  if (name === "SessionStart" && source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
-  // Claude Code states its window at the end of a turn, but not with a prompt.
+  if (name === "start" && source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
+  // An agent may state its window at the end of a turn, and not with a prompt.
   const isWanted = settings.gap_note_minutes > 0 || settings.context_warnings;
-  if (name === "Stop" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
+  if (name === "turn-end" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
 }
 
 function look(event: HookEvent, settings: Settings): HookContext | "paused" | undefined {
@@ -96,32 +93,32 @@ function look(event: HookEvent, settings: Settings): HookContext | "paused" | un
 
 /** Recognising a new clone takes git, which only a session's start has the time for. The worker then records it. */
 function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Project | undefined {
-  const isKnown = store.value("SELECT 1 FROM places WHERE path = ?", checkout.git?.commonDir ?? checkout.root);
-  return isKnown || !checkout.git || name === "SessionStart" ? findProject(store, checkout) : undefined;
+  const isKnown = placeRowAt(store, placePathOf(checkout)) !== undefined;
+  return isKnown || !checkout.git || name === "start" ? findProject(store, checkout) : undefined;
 }
 
 async function recall(context: HookContext): Promise<Injection | undefined> {
   if (context.settings.mode === "restricted") return undefined;
   try {
-    return await (await EVENTS.get(context.event.name)?.())?.recall(await afterParting(context));
+    return await (await RECALLERS[context.event.name]?.())?.recall(await afterParting(context));
   } catch (error) {
     throw explainStoreError(error, context.store.path);
   }
 }
 
 async function noticesFor({ event, settings, marks }: HookContext): Promise<string[]> {
-  if (event.name !== "UserPromptSubmit" || !(settings.gap_note_minutes || settings.context_warnings)) return [];
+  if (event.name !== "prompt" || !(settings.gap_note_minutes || settings.context_warnings)) return [];
   return (await import("./notices.ts")).notices(event, settings, marks);
 }
 
 /** Without writes, the worker is only good for searching by meaning. */
 function needsWorker({ name }: HookEvent, { mode, home }: Settings): boolean {
-  const willSearch = name === "SessionStart" || name === "UserPromptSubmit";
+  const willSearch = name === "start" || name === "prompt";
   return mode === "trusted" || (mode === "read-only" && willSearch && existsSync(storePath(home)));
 }
 
 async function summonWorker({ name }: HookEvent, settings: Settings): Promise<void> {
   if (!existsSync(socketPath(settings.home))) startWorker(settings);
   // A killed worker leaves its socket behind. Finding that out is left to hooks that no prompt is waiting for.
-  else if (name !== "UserPromptSubmit" && name !== "PreToolUse") await wakeWorker(settings, WAKE_MS);
+  else if (name !== "prompt" && name !== "edit") await wakeWorker(settings, WAKE_MS);
 }

@@ -1,9 +1,10 @@
-import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { HookEvent } from "../../agents/hooks/events.ts";
 import { fence } from "../../base/fence.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { Marks } from "../../knowledge/sessions/marks.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { hashesBySeq } from "../../store/entries/hashes.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 
@@ -48,7 +49,7 @@ export class Injection {
 
   /** The hash of each given entry's text, in the order of `given`. It tells later which wording was injected. */
   hashes(store: Store): (number | null)[] {
-    return this.given.map((seq) => store.value<number>("SELECT hash FROM entries WHERE seq = ?", seq) ?? null);
+    return hashesBySeq(store, this.given);
   }
 
   text(): string {

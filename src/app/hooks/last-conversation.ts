@@ -1,5 +1,5 @@
 import { type ConversationRow, isRunning } from "../../knowledge/sessions/conversations.ts";
-import { ledgerOf } from "../../knowledge/sessions/ledgers.ts";
+import { conversationsWithLedgers, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { readSpooled, spooled } from "../../knowledge/sessions/spool.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { readHead } from "../../store/projects/checkout.ts";
@@ -15,23 +15,16 @@ export interface Past {
   running: boolean;
 }
 
-/** The project's other conversations that have a ledger: this worktree and branch first, and then the latest. */
+/** The project's other conversations that have a ledger, the nearest first. */
 export function pastConversations({ store, settings, event, project, checkout }: HookContext): Past[] {
   if (!project || !checkout) return [];
   // A client can start before the worker has heard that the last one ended. Read first, so that none slips between.
   const unheard = spooled(settings.home).slice(-SPOOLED_READ).map(readSpooled);
-  const sql = `SELECT * FROM conversations WHERE project = ? AND id != ? AND ledger IS NOT NULL
-               ORDER BY (root = ?) + (branch IS ?) DESC, last_at DESC LIMIT ${CONSIDERED}`;
-  const rows = store.all<ConversationRow>(
-    sql,
-    project.seq,
-    event.conversation,
-    checkout.root,
-    readHead(checkout).branch,
-  );
+  const here = { project: project.seq, root: checkout.root, branch: readHead(checkout).branch };
+  const rows = conversationsWithLedgers(store, here, event.conversation, CONSIDERED);
   return rows.flatMap((row) => {
     const latest = unheard.findLast((record) => record?.conversation === row.id);
-    const ended = latest?.event === "SessionEnd";
+    const ended = latest?.event === "end";
     const conversation: ConversationRow = latest
       ? { ...row, seen_at: latest.at, is_open: ended ? 0 : row.is_open }
       : row;
@@ -40,7 +33,7 @@ export function pastConversations({ store, settings, event, project, checkout }:
   });
 }
 
-/** The payload does not say which conversation `/clear` left, and Codex reports its end only a minute later. */
+/** The payload does not say which conversation `/clear` left, and an agent may report its end only a minute later. */
 export function justCleared(past: Past[], { event, checkout }: HookContext): Past | undefined {
   return past
     .filter(({ conversation }) => conversation.client === event.client && conversation.root === checkout?.root)

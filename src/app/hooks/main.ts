@@ -1,14 +1,16 @@
 import { writeSync } from "node:fs";
-import { answer, clientOf, parseEvent, parseFlags } from "../../agents/hook-wire.ts";
+import { agentsWith } from "../../agents/registry.ts";
 import { UserError } from "../../base/errors.ts";
 import { homeFolder, loadSettings, treatsFoldersApart } from "../../base/settings.ts";
 import { traceFault } from "../../knowledge/sessions/faults.ts";
 import { type Door, handle } from "./handle.ts";
+import { agentOf, parseEvent, parseFlags } from "./input.ts";
 
-/** Under the shortest limit that we register, which is SessionEnd's. */
+/** Under the shortest limit that we register, which is for a conversation's end. */
 const GIVE_UP_MS = 2000;
 
-const USAGE = `moorline hook --client claude|codex [--home DIR] [--models DIR] [--plugin]
+const CLIENTS = agentsWith("wire").map(({ name }) => name);
+const USAGE = `moorline hook --client ${CLIENTS.join("|")} [--home DIR] [--models DIR] [--plugin]
 
 Handles one event of a client, given as JSON on stdin. \`moorline setup\` installs it, and it always exits 0.`;
 
@@ -39,13 +41,15 @@ export async function runHook(args: string[]): Promise<never> {
     // Read before anything can fail, so that the client does not write into a closed pipe.
     const stdin = await Bun.stdin.text();
     clearTimeout(waiting);
-    const event = parseEvent(clientOf(flags), stdin);
-    during = `${event.client} ${event.name}`;
+    const agent = agentOf(flags);
+    const event = parseEvent(agent, stdin);
+    if (!event) return;
+    during = `${event.client} ${event.wireName}`;
     if (flags.plugin) {
-      const { hooksInstalledBySetup } = await import("../../agents/hook-presence.ts");
-      if (hooksInstalledBySetup(event.client, event.cwd)) return;
+      const { hooksInstalledBySetup } = await import("../../agents/setup/hook-presence.ts");
+      if (await hooksInstalledBySetup(agent, event.cwd)) return;
     }
-    const inject = (context: string): unknown => context && writeSync(1, `${answer(event.name, context)}\n`);
+    const inject = (context: string): unknown => context && writeSync(1, `${agent.wire.answer(event, context)}\n`);
     const main = loadSettings(env, home);
     if (!treatsFoldersApart(main)) return handle(event, main, { inject, attempt });
     const { beginningOf, routeEvent } = await import("./routing.ts");

@@ -1,6 +1,7 @@
 // Our own words to the agent, both opt-in. They go outside the fence, which marks text as not to be obeyed.
 
-import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { HookEvent } from "../../agents/hooks/events.ts";
+import { agentNamed } from "../../agents/registry.ts";
 import type { Settings } from "../../base/settings.ts";
 import { spanOf } from "../../knowledge/sessions/age.ts";
 import { addMarks, type Marks } from "../../knowledge/sessions/marks.ts";
@@ -28,8 +29,8 @@ function gapNote({ gap_note_minutes }: Settings, { stoppedAt }: Marks): string |
 
 async function occupancyWarning(event: HookEvent, settings: Settings, marks: Marks): Promise<string | undefined> {
   if (!settings.context_warnings || !event.transcript) return undefined;
-  const { readOccupancy } = await import("../../agents/transcripts/occupancy.ts");
-  const occupancy = await readOccupancy(event.client, event.transcript);
+  const reader = await agentNamed(event.client)?.history?.loadReader();
+  const occupancy = await reader?.occupancy(event.transcript);
   const window = occupancy?.window || event.window || marks.window || settings.context_window;
   if (!occupancy || !window) return undefined;
   const filled = occupancy.tokens / window;

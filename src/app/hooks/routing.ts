@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { HookEvent } from "../../agents/hook-wire.ts";
+import type { HookEvent } from "../../agents/hooks/events.ts";
 import { type Environment, loadSettings, type Settings } from "../../base/settings.ts";
 import { type Beginning, folderFor, markedBeginning, statedBeginning } from "../../knowledge/sessions/beginning.ts";
 import { disablingTable, noteTableUsed } from "../../knowledge/sessions/disabled-projects.ts";

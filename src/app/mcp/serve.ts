@@ -1,5 +1,6 @@
 import { CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { conversationOfCall } from "../../agents/caller.ts";
 import { VERSION } from "../../base/self.ts";
 import type { Toolbox } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
@@ -26,13 +27,11 @@ export function serve(toolSets: string[]): void {
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
       const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
-      // Codex names its root thread in each call. Claude Code names a conversation only once, in the environment.
-      const thread = params._meta?.sessionId;
       return (await tools()).call(
         params.name,
         params.arguments ?? {},
         client?.name.replace(/-mcp-client$/, "") ?? "mcp",
-        typeof thread === "string" ? thread : process.env.CLAUDE_CODE_SESSION_ID,
+        conversationOfCall(params._meta),
         mcpReq.signal,
       );
     });

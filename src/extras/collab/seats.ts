@@ -1,4 +1,5 @@
 // Who is speaking, and how a seat passes to a successor. Names keep honest agents apart; they are no authentication.
+import { agentOfAuthor } from "../../agents/caller.ts";
 import { UserError } from "../../base/errors.ts";
 import { randomId, shortId } from "../../base/ids.ts";
 import { quoted } from "../../base/text.ts";
@@ -10,12 +11,10 @@ export const USER = "user";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u;
 
-function normalised(name: string): string {
-  return name
-    .trim()
-    .normalize("NFC")
-    .toLowerCase()
-    .replace(/^claude-code$/, "claude");
+/** An agent's MCP client may call itself by another name than the registry's. */
+function normalised(given: string): string {
+  const name = given.trim().normalize("NFC").toLowerCase();
+  return agentOfAuthor(name)?.name ?? name;
 }
 
 export function agentName(given: string): string {

@@ -4,6 +4,7 @@ import type { Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import type { Workspace } from "../../store/projects/workspace.ts";
+import { reviewerFor } from "./default-agents.ts";
 import { initialState, type Mode, outcomeOf } from "./machine.ts";
 import { recordInMemory } from "./memories.ts";
 import { type Collaboration, insertCollaboration, load, openIn, updateSeat } from "./records.ts";
@@ -42,7 +43,7 @@ export function start({ store, settings, root }: Site, workspace: Workspace, ope
   const redacted: string[] = [];
   const task = admitText("task", opening.task, MAX_TEXT_CHARS, redacted);
   const lead = agentName(opening.lead);
-  const reviewer = agentName(opening.reviewer ?? (lead === "codex" ? "claude" : "codex"));
+  const reviewer = agentName(opening.reviewer ?? reviewerFor(lead));
   const implementer = agentName(opening.implementer ?? lead);
   if (lead === reviewer) throw new UsageError(`Both agents are called ${lead}. Give them different names.`);
   if (![lead, reviewer].includes(implementer)) throw new UsageError(`The implementer must be ${lead} or ${reviewer}.`);

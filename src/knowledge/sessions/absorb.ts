@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { transcriptKey } from "../../agents/transcripts/find.ts";
+import { transcriptKey } from "../../agents/history.ts";
+import { type EventName, storedName } from "../../agents/hooks/events.ts";
 import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -15,10 +16,10 @@ import { ensurePlace, type Placed } from "./placing.ts";
 import { type HookRecord, readSpooled, readSpooledBackfill, spooled, unspool } from "./spool.ts";
 import { isStoreFailure } from "./store-failure.ts";
 
-const OPENING = ["SessionStart", "UserPromptSubmit"];
-const TURN_ENDING = ["Stop", "SessionEnd"];
-const CAPTURING = [...TURN_ENDING, "PreCompact", "SubagentStop"];
-const INDEXING = ["SessionStart", "Stop", "PreCompact"];
+const OPENING: EventName[] = ["start", "prompt"];
+const TURN_ENDING: EventName[] = ["turn-end", "end"];
+const CAPTURING: EventName[] = [...TURN_ENDING, "compaction", "subagent-end"];
+const INDEXING: EventName[] = ["start", "turn-end", "compaction"];
 
 /**
  * Moves what hooks left into the store, and gives the projects in which a prompt is now to be expected.
@@ -80,13 +81,13 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   const top = parent ?? id;
   noteConversation(store, record, { project, root });
   meterHook(store, settings, record, { project, root });
-  const isOpen = event === "SessionEnd" ? 0 : OPENING.includes(event) ? 1 : null;
+  const isOpen = event === "end" ? 0 : OPENING.includes(event) ? 1 : null;
   store.run("UPDATE conversations SET seen_at = ?, is_open = coalesce(?, is_open) WHERE id = ?", at, isOpen, top);
   noteHooksOn(store, top, at);
   noteTranscript(store, record);
   noteInjections(store, record);
   if (CAPTURING.includes(event)) queueCapture(store, top);
-  if (event === "SessionStart") captureAbandoned(store, settings, project);
+  if (event === "start") captureAbandoned(store, settings, project);
   if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`))
     queueIndex(store, settings, record.cwd, { automatic: true });
@@ -97,7 +98,7 @@ function noteInjections(store: Store, { conversation, at, event, given = [], has
   const sql = `INSERT OR IGNORE INTO injections (conversation, at, event, entry, position, hash)
                SELECT ?, ?, ?, seq, ?, ? FROM entries WHERE seq = ?`;
   for (const [position, seq] of given.entries()) {
-    store.run(sql, conversation, at, event, position, hashes[position] ?? null, seq);
+    store.run(sql, conversation, at, storedName(event), position, hashes[position] ?? null, seq);
   }
 }
 
@@ -108,9 +109,9 @@ function absorbOff(store: Store, record: HookRecord): void {
   // All that is not yet recorded is excluded, unless a hook that was on has already asked for it.
   const since = known ? 1 + Math.max(known.last_at, isCaptureQueued(store, id) ? known.seen_at : 0) : 0;
   noteHooksOff(store, id, since, TURN_ENDING.includes(event) ? at : null);
-  // The payload of SessionEnd names the last prompt, which may have been before the pause.
-  if (promptId && event === "UserPromptSubmit") excludePrompt(store, promptId);
-  if (event === "SessionEnd") store.run("UPDATE conversations SET is_open = 0 WHERE id = ?", id);
+  // The payload at a conversation's end names the last prompt, which may have been before the pause.
+  if (promptId && event === "prompt") excludePrompt(store, promptId);
+  if (event === "end") store.run("UPDATE conversations SET is_open = 0 WHERE id = ?", id);
   noteTranscript(store, record);
 }
 

@@ -1,7 +1,7 @@
 // A conversation stays in the home of the folder that it began in, wherever it goes afterwards.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Conversation, TranscriptClient } from "../../agents/transcripts/types.ts";
+import type { Conversation } from "../../agents/transcripts/types.ts";
 import { allHomes, type Homes, loadHomes } from "../../base/settings.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 import { readMarks } from "./marks.ts";
@@ -25,11 +25,11 @@ export function markedBeginning(homes: Homes, conversation: string): Beginning |
 
 /** What a transcript says of its own start. Nothing if it names no folder. */
 export async function statedBeginning(
-  client: TranscriptClient,
+  client: string,
   path: string,
 ): Promise<(Conversation & { cwd: string }) | undefined> {
-  const { readTranscript } = await import("../../agents/transcripts/read.ts");
-  for await (const { conversation } of readTranscript(client, path)) {
+  const { readerOf } = await import("../../agents/history.ts");
+  for await (const { conversation } of (await readerOf(client)).read(path)) {
     if (conversation?.cwd) return { ...conversation, cwd: resolve("/", conversation.cwd) };
   }
   return undefined;

@@ -1,5 +1,4 @@
 import { existsSync, statSync } from "node:fs";
-import type { TranscriptClient } from "../../agents/transcripts/types.ts";
 import { UserError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { MIN_PREFIX_CHARS } from "../../store/db/prefix.ts";
@@ -7,12 +6,10 @@ import type { Store } from "../../store/db/store.ts";
 import { locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
 import { noteWritten } from "../../store/projects/written-in.ts";
 
-export const CLIENT_TITLES: Record<TranscriptClient, string> = { claude: "Claude Code", codex: "Codex" };
-
 /** The columns are explained in the migration. */
 export interface ConversationRow {
   id: string;
-  client: TranscriptClient;
+  client: string;
   project: number;
   root: string;
   parent: string | null;

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { transcriptKey } from "../../agents/transcripts/find.ts";
-import { readTranscript } from "../../agents/transcripts/read.ts";
-import type { Batch, TranscriptClient } from "../../agents/transcripts/types.ts";
+import { readerOf, transcriptKey } from "../../agents/history.ts";
+import type { Batch } from "../../agents/transcripts/types.ts";
 import { UserError } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
 import { VERSION } from "../../base/self.ts";
@@ -17,7 +16,7 @@ import { ensurePlace } from "./placing.ts";
 import { recordBatch } from "./record-batch.ts";
 
 export interface Source {
-  client: TranscriptClient;
+  client: string;
   path: string;
   /** Given when a hook has named it, which also makes this a live conversation. */
   conversation?: string;
@@ -41,7 +40,7 @@ interface Progress {
 }
 
 /** Whether the file is as it was when last read to its end. */
-export function isUpToDate(store: Store, client: TranscriptClient, path: string): boolean {
+export function isUpToDate(store: Store, client: string, path: string): boolean {
   const progress = progressOf(store, transcriptKey(client, path));
   return progress?.stamp === stampOf(path, Boolean(progress?.unknown_path));
 }
@@ -61,13 +60,14 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   let isUnarchived: ((row: KeptRow) => boolean) | undefined;
   let watch: HiddenWatch | undefined;
 
-  for await (const read of readTranscript(client, path, { cursor, reasoning })) {
+  const reader = await readerOf(client);
+  for await (const read of reader.read(path, { cursor, reasoning })) {
     result.skippedLines += read.skippedLines;
     if (read.format === "empty") continue;
     result.isUnknownFormat = read.format === "unknown";
     const conversation = identify(store, client, read, id ?? read.conversation?.id ?? key);
     id = conversation;
-    watch ??= new HiddenWatch(store, { client, path, conversation }, source.onBatch);
+    watch ??= new HiddenWatch(store, { client, path, conversation }, reader.archive, source.onBatch);
     const batch = await watch.hide(read);
     isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
     const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
@@ -89,7 +89,8 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   }
 
   // A reading that was cut short after its last batch has left its sweep to this one.
-  if (id) await (watch ?? new HiddenWatch(store, { client, path, conversation: id }, source.onBatch)).sweep();
+  if (id) watch ??= new HiddenWatch(store, { client, path, conversation: id }, reader.archive, source.onBatch);
+  await watch?.sweep();
   store.writeDerived(() => {
     if (!id) return;
     if (before?.unknown_path && saved) dropArchived(store, id, ({ owners }) => owners.includes(UNREAD));
@@ -111,7 +112,7 @@ function stampOf(path: string, isUnknownFormat: boolean): string {
 }
 
 /** Sees that the conversation has its row, and so has its parent. */
-function identify(store: Store, client: TranscriptClient, { conversation }: Batch, id: string): string {
+function identify(store: Store, client: string, { conversation }: Batch, id: string): string {
   if (conversationById(store, id)) return id;
   const { cwd, relation, parentId } = conversation ?? {};
   const parent = (relation === "subagent" && parentId !== id && parentId) || null;

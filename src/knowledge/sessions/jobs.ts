@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { locateTranscript } from "../../agents/transcripts/find.ts";
+import { historyOf, locateTranscript } from "../../agents/history.ts";
 import type { Job, JobContext, JobHandler } from "../../store/db/jobs.ts";
 import { CAPTURE_JOB } from "./capture-queue.ts";
 import { conversationById, familyOf } from "./conversations.ts";
@@ -22,19 +20,11 @@ export async function capture({ target }: Job, { store, settings, giveWay }: Job
     const { client, project, path: named } = conversationById(store, id) ?? {};
     if (project !== undefined && isProjectDisabled(settings, store, project)) continue;
     // A conversation in which nothing was said has no file.
-    const path = named && locateTranscript(named);
+    const path = client && named && locateTranscript(client, named);
     if (!client || !path) continue;
     const source = { client, reasoning: settings.keep_reasoning, metrics, onBatch: giveWay };
-    const sources = [
-      { ...source, path, conversation: id },
-      ...subagentFiles(path).map((path) => ({ ...source, path })),
-    ];
+    const subagents = historyOf(client).findSubagents?.(path) ?? [];
+    const sources = [{ ...source, path, conversation: id }, ...subagents.map((path) => ({ ...source, path }))];
     for (const each of sources) if (!isUpToDate(store, client, each.path)) await ingest(store, each);
   }
-}
-
-/** Claude Code's hooks do not name these. Codex's do, so its subagents are in the family already. */
-function subagentFiles(transcript: string): string[] {
-  const cwd = join(transcript.replace(/\.jsonl$/, ""), "subagents");
-  return existsSync(cwd) ? [...new Bun.Glob("**/agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
 }

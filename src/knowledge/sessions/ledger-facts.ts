@@ -1,11 +1,12 @@
 // What a ledger says, gathered without a model. Noting the same thing twice changes nothing.
 
+import { titleOf } from "../../agents/registry.ts";
 import type { TranscriptEvent, Turn } from "../../agents/transcripts/types.ts";
 import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isPleasantry } from "../../store/indexes/intent.ts";
-import { CLIENT_TITLES, type ConversationRow } from "./conversations.ts";
+import type { ConversationRow } from "./conversations.ts";
 import { pathWithin, shortCommand } from "./trace.ts";
 
 const CHARS = { goal: 300, asked: 200, said: 600 };
@@ -95,7 +96,7 @@ export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFac
     return length > 0 && `${label}: ${[...items, ...more].join(separator)}`;
   });
   return [
-    `${CLIENT_TITLES[client]} conversation${branch ? ` on ${branch}` : ""}`,
+    `${titleOf(client)} conversation${branch ? ` on ${branch}` : ""}`,
     goal && `Goal: ${goal.text}`,
     ...lists,
     asked && asked.from !== goal?.from && `Last request${isUnanswered(facts) ? ", unanswered" : ""}: ${asked.text}`,

@@ -6,6 +6,7 @@ import type { Store } from "../../store/db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "../../store/entries/entry.ts";
 import { IN_FUTURE, IS_FOREIGN, OWN_FIRST } from "../../store/entries/foreign.ts";
 import type { Project } from "../../store/projects/projects.ts";
+import type { ConversationRow } from "./conversations.ts";
 
 export function ledgerId(conversation: string): string {
   return derivedId("ledger", conversation);
@@ -14,6 +15,18 @@ export function ledgerId(conversation: string): string {
 export function ledgerOf(store: Store, conversation: string): Entry | undefined {
   const row = store.get<EntryRow>("SELECT * FROM entries WHERE id = ? AND state = 'active'", ledgerId(conversation));
   return row && fromRow(row);
+}
+
+/** The project's conversations that have a ledger, but for one: this worktree and branch first, and then the latest. */
+export function conversationsWithLedgers(
+  store: Store,
+  { project, root, branch }: Pick<ConversationRow, "project" | "root" | "branch">,
+  except: string,
+  limit: number,
+): ConversationRow[] {
+  const sql = `SELECT * FROM conversations WHERE project = ? AND id != ? AND ledger IS NOT NULL
+               ORDER BY (root = ?) + (branch IS ?) DESC, last_at DESC LIMIT ?`;
+  return store.all(sql, project, except, root, branch, limit);
 }
 
 /** The project's diary entries, the user's own and the latest first: conversations' ledgers, and what agents wrote themselves. */

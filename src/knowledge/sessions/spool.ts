@@ -1,7 +1,8 @@
 // Hooks import this file, so it stays light.
+
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { TranscriptClient } from "../../agents/transcripts/types.ts";
+import { type EventName, eventStoredAs, storedName } from "../../agents/hooks/events.ts";
 import { codeOf } from "../../base/errors.ts";
 import type { Environment } from "../../base/settings.ts";
 import { readFromNames, removeNames, writeInNames } from "./spool-names.ts";
@@ -21,8 +22,8 @@ const BACKFILL_ENDING = "-backfill.json";
 
 /** What one hook leaves for the worker. It names things and never quotes them, so a purge has nothing to remove. */
 export interface HookRecord {
-  client: TranscriptClient;
-  event: string;
+  client: string;
+  event: EventName;
   at: number;
   conversation: string;
   /** Set when `conversation` is a subagent. */
@@ -42,7 +43,7 @@ export interface HookRecord {
 
 /** A backfill that a full disk cut off. */
 export interface BackfillRecord {
-  client: TranscriptClient;
+  client: string;
   since?: number;
   /** By `seq`. */
   project?: number;
@@ -56,8 +57,9 @@ function spoolFolder(home: string): string {
 }
 
 export function spool(home: string, record: HookRecord): void {
+  const text = JSON.stringify({ ...record, event: storedName(record.event) });
   // An exclusion must outlast a power cut, or a backfill would record what it covers.
-  leave(home, `${record.at}-${process.pid}.json`, JSON.stringify(record), { flush: record.off === true });
+  leave(home, `${record.at}-${process.pid}.json`, text, { flush: record.off === true });
 }
 
 export function spoolBackfill(home: string, record: BackfillRecord): void {
@@ -92,7 +94,8 @@ export function spooled(home: string): string[] {
 }
 
 export function readSpooled(path: string): HookRecord | undefined {
-  return path.endsWith(BACKFILL_ENDING) ? undefined : read(path);
+  const record = path.endsWith(BACKFILL_ENDING) ? undefined : read<HookRecord>(path);
+  return record && { ...record, event: eventStoredAs(record.event) ?? record.event };
 }
 
 export function readSpooledBackfill(path: string): BackfillRecord | undefined {

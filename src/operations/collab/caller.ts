@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentOfAuthor } from "../../agents/caller.ts";
 import type { Site } from "../../extras/collab/start.ts";
 import { locateCheckout } from "../../store/projects/checkout.ts";
 import type { Context } from "../operation.ts";
@@ -10,11 +11,12 @@ export const optionalText = (description: string): z.ZodOptional<z.ZodString> =>
 
 export const AGENT = z.string().optional().meta({ flag: "as", description: "The agent to speak for." });
 
-/** Codex gives up on a tool after 300 seconds, and the MCP SDK's clients after 60. */
-export const WAIT_SECONDS = { most: 280, patient: 270, other: 50 };
+/** The MCP SDK's clients give up on a tool after 60 seconds, and the most patient agents after 300. */
+export const WAIT_SECONDS = { most: 280, terminal: 270, other: 50 };
 
 export function defaultWait({ author }: Context): number {
-  return /^(claude-code|codex|cli)$/.test(author) ? WAIT_SECONDS.patient : WAIT_SECONDS.other;
+  if (author === "cli") return WAIT_SECONDS.terminal;
+  return agentOfAuthor(author)?.server.waitSeconds ?? WAIT_SECONDS.other;
 }
 
 /** An MCP client goes by its own name, and the terminal and the dashboard speak for the user. */

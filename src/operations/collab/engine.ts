@@ -1,6 +1,8 @@
 // What the operations do, loaded on first use: listing the tools and every other command go without it.
+
 import { UsageError, UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
+import { leadFor } from "../../extras/collab/default-agents.ts";
 import { awaitTurn, type Delivery, isDue } from "../../extras/collab/inbox.ts";
 import { type Topic, turnOf } from "../../extras/collab/machine.ts";
 import type { Fields } from "../../extras/collab/payload.ts";
@@ -62,7 +64,7 @@ export function begin(
   context: Context,
 ): CollaborationView & { created: boolean; redacted: string[] } {
   const caller = agentOf(undefined, context);
-  const lead = opening.lead ?? (caller !== USER ? caller : opening.reviewer === "claude" ? "codex" : "claude");
+  const lead = opening.lead ?? (caller !== USER ? caller : leadFor(opening.reviewer));
   const { collaboration, created, redacted } = start(siteOf(context), context.workspace, { ...opening, lead });
   return { ...viewOf(collaboration), created, redacted };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
+import { DEFAULT_LEAD, DEFAULT_REVIEWER } from "../../extras/collab/default-agents.ts";
 import { MODES } from "../../extras/collab/machine.ts";
 import { defineOperation } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
@@ -20,8 +21,10 @@ export const collabStart = defineOperation({
   input: z.object({
     task: z.string().meta({ stdin: true, description: "What the work is meant to do. `-` reads it from stdin." }),
     mode: z.enum(MODES).default("review").describe("Review the commits that exist, or start from two draft plans."),
-    lead: optionalText("The agent that leads. The default is the caller, or claude."),
-    reviewer: optionalText("The agent that reviews. The default is codex, or claude if codex leads."),
+    lead: optionalText(`The agent that leads. The default is the caller, or ${DEFAULT_LEAD}.`),
+    reviewer: optionalText(
+      `The agent that reviews. The default is ${DEFAULT_REVIEWER}, or ${DEFAULT_LEAD} if ${DEFAULT_REVIEWER} leads.`,
+    ),
     implementer: optionalText("Which of the two writes the code. The default is the lead."),
     branch: optionalText("The branch of the work. The default is the one checked out."),
     base: optionalText("What a review compares the branch with. The default is the main branch."),

@@ -1,21 +1,22 @@
 import { z } from "zod";
-import type { TranscriptClient } from "../../agents/transcripts/types.ts";
+import { agentsWith } from "../../agents/registry.ts";
 import { UsageError } from "../../base/errors.ts";
-import { count } from "../../base/text.ts";
+import { count, listed } from "../../base/text.ts";
 import { parseTime } from "../../base/time.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { PROJECT_INPUT } from "../service.ts";
 import { describe, type ImportResult, noticesOf, pastImportLine } from "./import-report.ts";
 
-const CLIENTS: TranscriptClient[] = ["claude", "codex"];
+const CLIENTS = agentsWith("history").map(({ name }) => name);
+const QUOTED_CLIENTS = CLIENTS.map((name) => `\`${name}\``);
 
 const input = z.object({
   file: z.string().optional().describe("A file or folder, or `-` for JSON Lines on stdin."),
   from: z
     .string()
     .optional()
-    .describe("A source from --list, or `claude` or `codex` for that client's past conversations."),
+    .describe(`A source from --list, or ${listed(QUOTED_CLIENTS, "or")} for that client's past conversations.`),
   since: z
     .string()
     .optional()
@@ -67,7 +68,7 @@ export const importEntries = defineOperation({
 
 async function listStores({ cwd }: Context): Promise<ImportResult> {
   const { findStores } = await import("../../transfer/exchange/import/run.ts");
-  const { findTranscripts } = await import("../../agents/transcripts/find.ts");
+  const { findTranscripts } = await import("../../agents/history.ts");
   const transcripts = CLIENTS.map((client) => ({ source: client, files: findTranscripts(client).length }));
   return { stores: findStores(cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
 }

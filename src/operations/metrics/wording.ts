@@ -1,3 +1,4 @@
+import { costReporters, recordedAgents } from "../../agents/labels.ts";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
@@ -27,9 +28,10 @@ export function renderReport(report: Report, style: Style): string {
   const place = all_projects ? "every project" : (project ?? "this folder");
   const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${localDay(since)}` : ""}`);
   if (report.measured.responses === 0 && report.estimated.calls.length + report.collaborations.length === 0) {
+    const sources = recordedAgents().map(({ name }) => name);
     return [
       `Nothing has been counted for ${scope}.`,
-      "Hooks count each conversation, and `moorline import --from claude` (or codex) adds earlier ones.",
+      `Hooks count each conversation, and \`moorline import --from ${sources.join("|")}\` adds earlier ones.`,
       ...(all_projects ? [] : ["--all-projects shows the other projects."]),
     ].join("\n");
   }
@@ -58,7 +60,9 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
     `${count(total.responses, "response")} in ${count(total.conversations, "conversation")}, with ${count(compactions, "compaction")}.`,
     `Context peaked at ${brief(median_peak_tokens)} (median) and ${brief(peak_tokens)} (most)${share}.`,
     `Cost is at the list prices of ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
-    ...(reported ? [`Claude Code's own count is ${brief(reported.tokens)} tokens, for ${money(reported.cost)}.`] : []),
+    ...(reported
+      ? [`${costReporters()}'s own count is ${brief(reported.tokens)} tokens, for ${money(reported.cost)}.`]
+      : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { conversationOfShell } from "../../agents/caller.ts";
 import { UsageError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { markedBeginning } from "../../knowledge/sessions/beginning.ts";
@@ -69,7 +70,7 @@ async function chosen(
 }
 
 function currentConversation(): string {
-  const id = process.env.CODEX_THREAD_ID || process.env.CLAUDE_CODE_SESSION_ID;
+  const id = conversationOfShell();
   if (id) return id;
   throw new UsageError("This shell is not inside a conversation. Give its id from `moorline sessions`.");
 }

@@ -1,10 +1,9 @@
-import { findTranscripts, type TranscriptFile } from "../../agents/transcripts/find.ts";
-import type { TranscriptClient } from "../../agents/transcripts/types.ts";
+import { findTranscripts, readerOf, type TranscriptFile } from "../../agents/history.ts";
+import { titleOf } from "../../agents/registry.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Environment, Settings } from "../../base/settings.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { statedBeginning } from "../../knowledge/sessions/beginning.ts";
-import { CLIENT_TITLES } from "../../knowledge/sessions/conversations.ts";
 import { ingest, isUpToDate } from "../../knowledge/sessions/ingest.ts";
 import { findPlace } from "../../knowledge/sessions/placing.ts";
 import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retention.ts";
@@ -14,12 +13,10 @@ import type { Store } from "../../store/db/store.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { Destinations } from "./destinations.ts";
 
-const TAIL_BYTES = 64 * 1024;
-
 export interface BackfillRequest {
   store: Store;
   settings: Settings;
-  client: TranscriptClient;
+  client: string;
   /** Only conversations that went on at or after this time. They are read whole. */
   since?: number;
   /** Only this project's conversations. */
@@ -34,7 +31,7 @@ export interface BackfillRequest {
 }
 
 export interface BackfillReport {
-  client: TranscriptClient;
+  client: string;
   dry_run: boolean;
   /** The transcripts that had something new, and their size on disk. */
   transcripts: number;
@@ -110,12 +107,12 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
 
 export function describeBackfill(report: BackfillReport): string {
   const { client, transcripts, unchanged, left_out, homes, messages, unknown_format, skipped_lines, failed } = report;
-  const files = `${count(transcripts, `${CLIENT_TITLES[client]} transcript`)} (${byteSize(report.bytes)})`;
+  const files = `${count(transcripts, `${titleOf(client)} transcript`)} (${byteSize(report.bytes)})`;
   const outcome = report.dry_run ? `Would read ${files}.` : `Stored ${count(messages, "message")} from ${files}.`;
   return [
     transcripts > 0
       ? outcome
-      : unchanged + left_out + failed.length === 0 && `Found no ${CLIENT_TITLES[client]} transcript to read.`,
+      : unchanged + left_out + failed.length === 0 && `Found no ${titleOf(client)} transcript to read.`,
     homes.length > 1 && `Each goes to the home of the folder that it began in: ${homes.join(", ")}.`,
     left_out > 0 && `Left out ${count(left_out, "transcript")} whose folder is switched off or not known.`,
     unchanged > 0 && `${count(unchanged, "transcript")} had nothing new.`,
@@ -139,10 +136,6 @@ async function isRecent(file: TranscriptFile, cutoff: number): Promise<boolean> 
 }
 
 /** Copying a home to a new machine makes every file look new. */
-async function lastStatedTime({ path, bytes, modifiedAt }: TranscriptFile): Promise<number> {
-  const tail = await Bun.file(path)
-    .slice(Math.max(0, bytes - TAIL_BYTES))
-    .text();
-  const [, time = ""] = [...tail.matchAll(/(?<!\\)"timestamp":"([^"]+)"/g)].at(-1) ?? [];
-  return Date.parse(time) || modifiedAt;
+async function lastStatedTime({ client, path, modifiedAt }: TranscriptFile): Promise<number> {
+  return (await (await readerOf(client)).lastTime(path)) ?? modifiedAt;
 }

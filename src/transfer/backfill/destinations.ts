@@ -1,7 +1,6 @@
 // Decides, for a backfill, which home each transcript goes to.
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import type { TranscriptFile } from "../../agents/transcripts/find.ts";
+import { historyOf, type TranscriptFile } from "../../agents/history.ts";
 import { describeStrayKey, strayKeys } from "../../base/config-keys.ts";
 import { UserError } from "../../base/errors.ts";
 import {
@@ -29,7 +28,6 @@ export class Destinations {
   readonly #settings = new Map<string, Settings>();
   readonly #stores = new Map<string, Store>();
   readonly #opened = new DisposableStack();
-  /** Both clients end a transcript's name with its conversation's id. */
   readonly #filesById = new Map<string, TranscriptFile>();
 
   constructor(
@@ -46,10 +44,7 @@ export class Destinations {
     this.#stores.set(settings.home, store);
     // What hooks excluded may still be waiting in the spool.
     if (!dryRun) absorbSpool(store, settings);
-    for (const file of files) {
-      const id = basename(file.path).replace(/^rollout-[\d-]+T\d\d-\d\d-\d\d-|^agent-|\.jsonl(\.zst)?$/g, "");
-      this.#filesById.set(id, file);
-    }
+    for (const file of files) this.#filesById.set(historyOf(file.client).idOf(file.path), file);
   }
 
   /** The settings of the file's home. Nothing if its project or home is switched off, or its folder is not known. */

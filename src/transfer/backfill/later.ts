@@ -1,4 +1,5 @@
 // A backfill that meets a full disk is handed to the worker, which finishes it once there is room.
+import { agentNamed } from "../../agents/registry.ts";
 import { UserError } from "../../base/errors.ts";
 import { type BackfillRecord, spoolBackfill } from "../../knowledge/sessions/spool.ts";
 import { isDiskFull } from "../../store/db/errors.ts";
@@ -13,8 +14,8 @@ export async function backfillNowOrLater(request: BackfillRequest): Promise<Back
     return await backfill(request);
   } catch (cause) {
     if (request.dryRun || !isDiskFull(cause)) throw cause;
-    const { HOME, CLAUDE_CONFIG_DIR, CODEX_HOME } = process.env;
-    const env = { HOME, CLAUDE_CONFIG_DIR, CODEX_HOME };
+    const variables = ["HOME", ...(agentNamed(client)?.folderVariables ?? [])];
+    const env = Object.fromEntries(variables.map((name) => [name, process.env[name]]));
     spoolBackfill(settings.home, { client, since, project: project?.seq, reasoning, env });
     await wakeWorker(settings);
     throw new UserError(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { readOccupancy } from "../../../src/agents/transcripts/occupancy.ts";
+import { readerOf } from "../../../src/agents/history.ts";
 import { tempFolder, writeFiles } from "../../support/temp.ts";
 import { TRANSCRIPT_BUILDERS } from "../../support/transcripts.ts";
 import { happened, readAll, readBuilt, said } from "./reading.ts";
@@ -131,8 +131,9 @@ describe.each(TRANSCRIPT_BUILDERS)("what is read from %s", (_name, start) => {
     const built = start().user("a").assistant("b", 50_000).assistant("c", 90_000).user("d ".repeat(50_000));
     const window = built.client === "codex" ? 258_400 : undefined;
     expect((await readBuilt(built)).occupancy).toEqual({ tokens: 90_000, window });
-    expect(await readOccupancy(built.client, built.save(home))).toEqual({ tokens: 90_000, window });
-    expect(await readOccupancy(built.client, built.compact("…").save(home))).toEqual({ tokens: 2000, window });
-    expect(await readOccupancy(built.client, join(home, "missing.jsonl"))).toBeUndefined();
+    const { occupancy } = await readerOf(built.client);
+    expect(await occupancy(built.save(home))).toEqual({ tokens: 90_000, window });
+    expect(await occupancy(built.compact("…").save(home))).toEqual({ tokens: 2000, window });
+    expect(await occupancy(join(home, "missing.jsonl"))).toBeUndefined();
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { rmSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
-import { findTranscripts, locateTranscript, transcriptKey } from "../../../src/agents/transcripts/find.ts";
+import { findTranscripts, locateTranscript, transcriptKey } from "../../../src/agents/history.ts";
 import { tempFolder, writeFiles } from "../../support/temp.ts";
 import { ClaudeTranscript, CodexTranscript } from "../../support/transcripts.ts";
 
@@ -24,11 +24,11 @@ test("a Codex file is found under the same key once it is archived and compresse
   expect(findTranscripts("codex", env)).toMatchObject([{ path, key }]);
 
   rmSync(path);
-  expect(locateTranscript(path)).toBeUndefined();
+  expect(locateTranscript("codex", path)).toBeUndefined();
   const moved = `.codex/archived_sessions/${basename(path)}.zst`;
   writeFiles(home, { [moved]: "" });
   expect(findTranscripts("codex", env)).toMatchObject([{ path: join(home, moved), key }]);
-  expect(locateTranscript(path)).toBe(join(home, moved));
+  expect(locateTranscript("codex", path)).toBe(join(home, moved));
 });
 
 test("a client that was never used has no history", () => {

@@ -1,11 +1,12 @@
-import { type ReadOptions, readTranscript } from "../../../src/agents/transcripts/read.ts";
-import type { TranscriptClient, TranscriptEvent, Turn } from "../../../src/agents/transcripts/types.ts";
+import { readerOf } from "../../../src/agents/history.ts";
+import type { ReadOptions } from "../../../src/agents/transcripts/reader.ts";
+import type { TranscriptEvent, Turn } from "../../../src/agents/transcripts/types.ts";
 import { tempFolder } from "../../support/temp.ts";
 import type { TranscriptBuilder } from "../../support/transcripts.ts";
 
 /** All batches joined, with the cursor as it would come back from a database. */
-export async function readAll(client: TranscriptClient, path: string, options: ReadOptions = {}) {
-  const batches = await Array.fromAsync(readTranscript(client, path, options));
+export async function readAll(client: string, path: string, options: ReadOptions = {}) {
+  const batches = await Array.fromAsync((await readerOf(client)).read(path, options));
   const last = batches.at(-1);
   return {
     ...last,

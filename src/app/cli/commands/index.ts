@@ -2,7 +2,7 @@ import type { Command } from "../command.ts";
 import { completionsCommand } from "./completions.ts";
 import { CONFIG_COMMANDS } from "./config.ts";
 import { command as doctor } from "./doctor.ts";
-import { claude, codex } from "./launch.ts";
+import { LAUNCHERS } from "./launch.ts";
 import { LLM_COMMANDS } from "./llm.ts";
 import { command as parser } from "./parser.ts";
 import { command as selfTest } from "./self-test.ts";
@@ -20,7 +20,7 @@ export function withOtherCommands(operations: Record<string, Command[]>): Record
   const all: Record<string, Command[]> = {
     ...operations,
     Dashboard: [view],
-    Installation: [setup, doctor, selfTest, writeRules, claude, codex, upgrade, uninstall],
+    Installation: [setup, doctor, selfTest, writeRules, ...LAUNCHERS, upgrade, uninstall],
     Settings: [...CONFIG_COMMANDS, ...LLM_COMMANDS, completions],
     "Started for you": [serve, worker, parser],
   };

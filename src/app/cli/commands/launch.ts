@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { executableOf } from "../../../agents/choose.ts";
 import { existingFolder } from "../../../agents/files.ts";
-import { hasError, registerClients } from "../../../agents/setup-result.ts";
-import { type AgentClient, CLAUDE, CODEX } from "../../../agents/table.ts";
+import { type AgentWith, agentsWith } from "../../../agents/registry.ts";
+import { type Client, executableOf, loadClient } from "../../../agents/setup/choose.ts";
+import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UserError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { loadSettings, type Settings } from "../../../base/settings.ts";
@@ -26,14 +26,14 @@ const input = z.object({
   mcp_setup: z.boolean().default(true).describe("Register first. --no-mcp-setup leaves the agent's files alone."),
 });
 
-export const claude = launcher(CLAUDE);
-export const codex = launcher(CODEX);
+export const LAUNCHERS = agentsWith("program").map(launcher);
 
-function launcher(client: AgentClient): Command<typeof input> {
-  const { name, npmPackage } = client.agent;
+function launcher(agent: AgentWith<"program">): Command<typeof input> {
+  const { name, title } = agent;
+  const { command, npmPackage } = agent.program;
   return defineCommand({
     name,
-    description: `Start ${client.title} with Moorline registered and warm. Arguments after -- go to ${name}.`,
+    description: `Start ${title} with Moorline registered and warm. Arguments after -- go to ${command}.`,
     examples: [name, `${name} ~/code/api "Pick up where we stopped"`, `${name} -- --help`],
     input,
     positionals: ["dir", "prompt"],
@@ -42,11 +42,11 @@ function launcher(client: AgentClient): Command<typeof input> {
     async run({ dir, prompt, mcp_setup }, { rest }) {
       const settings = loadSettings();
       const folder = existingFolder(dir, `The folder comes before the prompt: moorline ${name} . "PROMPT"`);
-      const executable = executableOf(client.agent, process.env);
+      const executable = executableOf(agent, process.env);
       if (!executable) {
-        throw new UserError(`${name} is not on PATH. Install ${client.title} with \`npm install -g ${npmPackage}\`.`);
+        throw new UserError(`${command} is not on PATH. Install ${title} with \`npm install -g ${npmPackage}\`.`);
       }
-      if (mcp_setup) register(client, settings);
+      if (mcp_setup) register(await loadClient(agent), settings);
       await warm(folder, settingsAt(folder));
 
       // Without the `--`, an option that takes a list would swallow the prompt.
@@ -65,7 +65,7 @@ function launcher(client: AgentClient): Command<typeof input> {
   });
 }
 
-/** Codex fires its first hook only with the first prompt, too late for that one to be searched by meaning. */
+/** An agent may fire its first hook only with the first prompt, too late for that one to be searched by meaning. */
 async function warm(folder: string, settings: Settings): Promise<void> {
   using store = openStore(settings.home, "read");
   if (settings.disable || disablingTable(settings, store, folder) !== undefined) return;
@@ -77,7 +77,7 @@ async function warm(folder: string, settings: Settings): Promise<void> {
   });
 }
 
-function register(client: AgentClient, settings: Settings): void {
+function register(client: Client, settings: Settings): void {
   const registration = { settings, env: process.env, program: selfCommand(), cwd: process.cwd() };
   const outcomes = registerClients([client], registration, "apply");
   if (hasError(outcomes)) throw new UserError(`${outcomes[0]?.error} To start regardless, pass --no-mcp-setup.`);

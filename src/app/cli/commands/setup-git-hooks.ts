@@ -1,5 +1,5 @@
 import { applyChange, type Change } from "../../../agents/files.ts";
-import type { Effect } from "../../../agents/setup-result.ts";
+import type { Effect } from "../../../agents/setup/result.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { tell } from "../terminal.ts";
 import { describeChange } from "./setup-report.ts";

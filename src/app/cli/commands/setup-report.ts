@@ -1,5 +1,5 @@
 import { type Change, diffOf } from "../../../agents/files.ts";
-import type { SetupResult } from "../../../agents/setup-result.ts";
+import type { SetupResult } from "../../../agents/setup/result.ts";
 import { tell } from "../terminal.ts";
 
 export interface Wording {

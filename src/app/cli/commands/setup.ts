@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { CLIENT_NAMES, defaultClients, namedClients } from "../../../agents/choose.ts";
-import { HOOK_SCOPES } from "../../../agents/receipt.ts";
-import type { Registration } from "../../../agents/register.ts";
-import { hasError, registerClients } from "../../../agents/setup-result.ts";
+import { agentsWith } from "../../../agents/registry.ts";
+import { CLIENT_NAMES, defaultAgents, loadClients, namedAgents } from "../../../agents/setup/choose.ts";
+import { HOOK_SCOPES } from "../../../agents/setup/receipt.ts";
+import type { Registration } from "../../../agents/setup/register.ts";
+import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UsageError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { loadSettings } from "../../../base/settings.ts";
+import { listed } from "../../../base/text.ts";
 import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts";
 import { findModel, findReranker } from "../../../models/embed/models.ts";
 import { openStore, storePath } from "../../../store/db/store.ts";
@@ -15,6 +17,9 @@ import { print, tell } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
 import { fetchModel, type ModelOutcome } from "./setup-model.ts";
 import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
+
+/** The agents that plain `setup` looks for. */
+const DETECTED = agentsWith("folder").map(({ title }) => title);
 
 export const command = defineCommand({
   name: "setup",
@@ -30,7 +35,9 @@ export const command = defineCommand({
     client: z
       .array(z.string())
       .optional()
-      .describe(`${CLIENT_NAMES} or none. By default, the Claude Code and Codex found here and any set up before.`),
+      .describe(
+        `${CLIENT_NAMES} or none. By default, the ${listed(DETECTED, "and")} found here and any set up before.`,
+      ),
     yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
     dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
     check: z.boolean().default(false).describe("Change nothing, and exit 1 if a client's files need an edit."),
@@ -53,7 +60,7 @@ export const command = defineCommand({
     const { env } = process;
     // Clients are told of the main home alone, since that is where the routes are.
     const main = loadSettings();
-    const clients = input.client?.length ? namedClients(input.client) : defaultClients(main.home, env);
+    const clients = await loadClients(input.client?.length ? namedAgents(input.client) : defaultAgents(main.home, env));
     const model = findModel(settings.model);
     const reranker = findReranker(settings.reranker);
     const registration: Registration = {
@@ -67,7 +74,8 @@ export const command = defineCommand({
       builtinMemory: input.builtin_memory,
     };
     if (clients.length === 0 && !input.client?.length) {
-      tell("Found neither Claude Code nor Codex. Run setup again once one is installed, or name a client in --client.");
+      const advice = "Run setup again once one is installed, or name a client in --client.";
+      tell(`Found neither ${listed(DETECTED, "nor")}. ${advice}`);
     }
 
     const gitHooks = gitHookUpgrades(main, process.cwd());

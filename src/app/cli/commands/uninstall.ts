@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { namedClients } from "../../../agents/choose.ts";
 import type { Change } from "../../../agents/files.ts";
-import { type Effect, hasError, type SetupResult, unregisterClients } from "../../../agents/setup-result.ts";
-import { CLIENTS } from "../../../agents/table.ts";
+import { AGENTS } from "../../../agents/registry.ts";
+import { loadClients, namedAgents } from "../../../agents/setup/choose.ts";
+import { type Effect, hasError, type SetupResult, unregisterClients } from "../../../agents/setup/result.ts";
 import { allHomes, loadHomes } from "../../../base/settings.ts";
 import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts";
 import { defineCommand } from "../command.ts";
@@ -22,7 +22,7 @@ export const command = defineCommand({
 
   async run({ client, yes, dry_run }, { json }) {
     const homes = loadHomes();
-    const clients = client?.length ? namedClients(client) : CLIENTS;
+    const clients = await loadClients(client?.length ? namedAgents(client) : AGENTS);
     const unregister = (effect: Effect): SetupResult[] =>
       unregisterClients(clients, homes.mainHome, process.env, effect).filter(
         ({ changes, notices, error }) => changes.length > 0 || notices.length > 0 || error,

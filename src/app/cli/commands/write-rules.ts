@@ -1,19 +1,24 @@
 import { z } from "zod";
 import { applyChange, existingFolder } from "../../../agents/files.ts";
-import { planRules } from "../../../agents/rules.ts";
+import { planRules, RULES_FILES } from "../../../agents/setup/rules.ts";
+import { listed } from "../../../base/text.ts";
 import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { defineCommand } from "../command.ts";
 import { print, tell } from "../terminal.ts";
 import { changeAsJson, describeChange, printDiffs } from "./setup-report.ts";
 
 const SHARED_FILE_MODE = 0o666;
+const FILES = listed(
+  RULES_FILES.map(({ name }) => name),
+  "and",
+);
 
 export const command = defineCommand({
   name: "write-rules",
-  description: "Keep a short marked block on using Moorline in the project's CLAUDE.md and AGENTS.md.",
+  description: `Keep a short marked block on using Moorline in the project's ${FILES}.`,
   examples: ["write-rules", "write-rules ~/code/api --dry-run", "write-rules --remove"],
   input: z.object({
-    dir: z.string().optional().describe("The folder that holds the two files. By default, the project's root."),
+    dir: z.string().optional().describe("The folder that holds the files. By default, the project's root."),
     remove: z.boolean().default(false).describe("Take the block out again."),
     dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
     check: z.boolean().default(false).describe("Change nothing, and exit 1 if a file needs an edit."),
@@ -30,7 +35,7 @@ export const command = defineCommand({
       if (!isPreview) applyChange(change, SHARED_FILE_MODE);
       tell(`${isPreview ? "would " : ""}${describeChange(change)}`);
     }
-    if (changes.length === 0) tell("CLAUDE.md and AGENTS.md need no change.");
+    if (changes.length === 0) tell(`${FILES} need no change.`);
     if (json) await print(JSON.stringify({ changes: changes.map((change) => changeAsJson(change, dry_run)) }));
     else if (dry_run) printDiffs(changes);
     return check && changes.length > 0 ? 1 : 0;

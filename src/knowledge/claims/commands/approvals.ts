@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isatty } from "node:tty";
+import { conversationOfShell } from "../../../agents/caller.ts";
 import type { Settings } from "../../../base/settings.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
 import type { Project } from "../../../store/projects/projects.ts";
@@ -49,7 +50,7 @@ export class Approvals {
   }
 }
 
-/** An agent may be given a terminal too, but both clients name their conversation in its shell's environment. */
+/** An agent may be given a terminal too, but it names its conversation in its shell's environment. */
 export function isPersonAtTerminal(): boolean {
-  return isatty(0) && isatty(2) && !process.env.CLAUDE_CODE_SESSION_ID && !process.env.CODEX_THREAD_ID;
+  return isatty(0) && isatty(2) && !conversationOfShell();
 }

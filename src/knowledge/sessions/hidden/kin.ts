@@ -1,16 +1,17 @@
 // A conversation shares its hidden values with its kin: its subagents and forks, and those that it came from.
+
 import { statSync } from "node:fs";
-import { findOriginTranscript, locateTranscript, transcriptKey } from "../../../agents/transcripts/find.ts";
-import type { TranscriptClient } from "../../../agents/transcripts/types.ts";
+import { findOriginTranscript, locateTranscript, transcriptKey } from "../../../agents/history.ts";
+import type { ScanProgress } from "../../../agents/transcripts/reader.ts";
 import { codeOf } from "../../../base/errors.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { isStoreFailure } from "../store-failure.ts";
-import { type ScanProgress, scanTranscript } from "./scan.ts";
+import { scanTranscript } from "./scan.ts";
 import { HiddenValues } from "./values.ts";
 
 /** One transcript, and the conversation that it is of. */
 export interface Scanned {
-  client: TranscriptClient;
+  client: string;
   path: string;
   conversation: string;
 }
@@ -97,11 +98,12 @@ export function transcriptsOfKin(store: Store, kin: string[], own: Scanned): Sca
     const scans = store.all<{ key: string; path: string; progress: string }>(sql, conversation);
     if (scans.length === 0 && conversation !== own.conversation) {
       const named = store.value<string>("SELECT path FROM conversations WHERE id = ?", conversation);
-      const path = (named && locateTranscript(named)) || findOriginTranscript(own.client, own.path, conversation);
+      const path =
+        (named && locateTranscript(own.client, named)) || findOriginTranscript(own.client, own.path, conversation);
       return path && transcriptKey(own.client, path) !== ownKey ? { client: own.client, path, conversation } : [];
     }
     return scans.flatMap((scan) => {
-      const path = scan.key === ownKey ? undefined : locateTranscript(scan.path);
+      const path = scan.key === ownKey ? undefined : locateTranscript(own.client, scan.path);
       const { rows, offset }: ScanProgress = JSON.parse(scan.progress);
       return path && (rows.length > 0 || Bun.file(path).size !== offset)
         ? { client: own.client, path, conversation }

@@ -1,4 +1,4 @@
-import { locateTranscript } from "../../../agents/transcripts/find.ts";
+import { locateTranscript } from "../../../agents/history.ts";
 import type { Settings } from "../../../base/settings.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { Workspace } from "../../../store/projects/workspace.ts";
@@ -8,7 +8,7 @@ import { ACTIVE_MINUTES, type HiddenValue } from "./values.ts";
 
 /**
  * The values hidden in the conversations that a call may come from: the one `named`, and those at work in its project.
- * Claude Code names its conversation only when it starts the server, and `/clear` then begins another.
+ * An agent may name its conversation only when it starts the server, and `/clear` then begins another.
  */
 export async function hiddenInRunning(
   store: Store,
@@ -24,7 +24,8 @@ export async function hiddenInRunning(
                WHERE (is_open OR id IN (SELECT target FROM exclusions WHERE reason = 'off' AND until IS NULL))
                AND (project = ? OR id = ?)`;
   const running = store.all<ConversationRow>(sql, project ?? null, named ?? null).flatMap((row) => {
-    const path = row.path && isRunning({ ...row, is_open: 1 }, ACTIVE_MINUTES) && locateTranscript(row.path);
+    const path =
+      row.path && isRunning({ ...row, is_open: 1 }, ACTIVE_MINUTES) && locateTranscript(row.client, row.path);
     return path ? { client: row.client, path, conversation: row.id } : [];
   });
   if (running.length === 0) return [];

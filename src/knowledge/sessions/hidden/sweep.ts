@@ -1,5 +1,6 @@
-// Takes hidden values out of what was stored before they were known. Each function must run in a transaction.
-import { DIALECTS } from "../../../agents/transcripts/dialects.ts";
+// Takes hidden values out of what was stored before they were known. Each sweep must run in a transaction.
+import { agentNamed } from "../../../agents/registry.ts";
+import type { ArchiveFormat } from "../../../agents/transcripts/reader.ts";
 import { withholdSecretFiles } from "../../../agents/transcripts/secret-reads.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
@@ -12,8 +13,14 @@ import type { HiddenValues } from "./values.ts";
 
 const PAGE = 200;
 
+/** Nothing for an imported chat, which has no archive. Loaded before the transaction, as that cannot wait. */
+export async function archiveFormatOf(store: Store, id: string): Promise<ArchiveFormat | undefined> {
+  const client = conversationById(store, id)?.client;
+  return client ? (await agentNamed(client)?.history?.loadReader())?.archive : undefined;
+}
+
 /** Covers its messages, ledger, narrative, proposals, archive and cursors. */
-export function sweepConversation(store: Store, id: string, hidden: HiddenValues): void {
+export function sweepConversation(store: Store, id: string, hidden: HiddenValues, format: ArchiveFormat | undefined): void {
   const sql = `SELECT * FROM entries WHERE session = ? AND seq > ? AND shared IS NULL ORDER BY seq LIMIT ${PAGE}`;
   for (let last: number | undefined = hidden.size > 0 ? 0 : undefined; last !== undefined; ) {
     const entries: Entry[] = store.all<EntryRow>(sql, id, last).map(fromRow);
@@ -21,15 +28,20 @@ export function sweepConversation(store: Store, id: string, hidden: HiddenValues
     last = entries.at(-1)?.seq;
   }
   const conversation = conversationById(store, id);
-  if (conversation) sweepRecords(store, conversation, hidden);
+  if (conversation) sweepRecords(store, conversation, hidden, format);
 }
 
-function sweepRecords(store: Store, { id, client, ledger }: ConversationRow, hidden: HiddenValues): void {
+function sweepRecords(
+  store: Store,
+  { id, ledger }: ConversationRow,
+  hidden: HiddenValues,
+  format: ArchiveFormat | undefined,
+): void {
   const secretCalls: string[] = [];
   rewriteArchived(store, id, ({ owners, json }) => {
     const row = JSON.parse(json);
-    const hadSecretFile = withholdSecretFiles(DIALECTS[client].toolUsesOf(row), secretCalls).length > 0;
-    return { owners, json: hideInJson(hadSecretFile ? JSON.stringify(row) : json, hidden) };
+    const hadSecretFile = withholdSecretFiles(format?.toolUsesOf(row) ?? [], secretCalls).length > 0;
+    return { owners, json: hideInJson(hadSecretFile ? JSON.stringify(row) : json, hidden, format) };
   });
   const facts = ledger && hideInJson(ledger, hidden);
   store.run("UPDATE conversations SET ledger = ?1 WHERE id = ?2 AND ledger != ?1", facts, id);

@@ -1,3 +1,4 @@
+import type { ArchiveFormat } from "../../../agents/transcripts/reader.ts";
 import type { Batch } from "../../../agents/transcripts/types.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { dropOldWords, sweepEverywhere } from "./everywhere.ts";
@@ -16,13 +17,14 @@ export class HiddenWatch {
   constructor(
     private readonly store: Store,
     private readonly transcript: Scanned,
+    private readonly format: ArchiveFormat,
     private readonly giveWay: () => unknown,
   ) {}
 
   /** The whole file is scanned first, so a value is also hidden in the turns before the one that marks it. */
   async hide(batch: Batch): Promise<Batch> {
     if (batch.cursor.offset > this.#scannedTo) await this.#scan(batch.conversation?.parentId);
-    return hideInBatch(batch, this.#values);
+    return hideInBatch(batch, this.#values, this.format);
   }
 
   /** Called once the file is recorded. */
@@ -38,7 +40,7 @@ export class HiddenWatch {
     const whole = due.length > 0 || (wasScanned && !isKinKnown && this.#values.size > 0) ? this.#kin : [];
     if (whole.length === 0 && this.#values.size === 0) return;
     const hasChanged = sweepEverywhere(store, (each) => {
-      for (const id of whole) sweepConversation(each, id, this.#values);
+      for (const id of whole) sweepConversation(each, id, this.#values, this.format);
       for (const id of new Set([transcript.conversation, ...whole])) sweepNotes(each, id, this.#values);
     });
     if (hasChanged) dropOldWords(store);

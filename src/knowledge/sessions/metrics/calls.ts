@@ -1,5 +1,7 @@
 // Moves what hooks and servers noted of their own calls into the store.
+
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { type EventName, storedName } from "../../../agents/hooks/events.ts";
 import { parseRecord } from "../../../agents/transcripts/json.ts";
 import { contentHash } from "../../../base/ids.ts";
 import type { Settings } from "../../../base/settings.ts";
@@ -15,18 +17,18 @@ import { bestEffort } from "./best-effort.ts";
 import { callLogPath, isMetering, type LoggedCall, type ToolCall } from "./call-log.ts";
 import { labelOf, workAt } from "./tasks.ts";
 
-const INJECTING = ["SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse"];
-const BOUNDING = ["SessionStart", "Stop"];
+const INJECTING: EventName[] = ["start", "subagent-start", "prompt", "edit"];
+const BOUNDING: EventName[] = ["start", "turn-end"];
 
 type Call = Omit<ToolCall, "project" | "ids"> & { at: number; project: number; task: string | null; door: string };
 
 /** Within the transaction that takes the record. Taking one twice does no harm. */
 export function meterHook(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
-  const { event: name, at, conversation, parent, reading, given = [] } = record;
+  const { event, at, conversation, parent, reading, given = [] } = record;
   bestEffort(store, () => {
     if (!reading && !isMetering(settings) && !isMetered(store, parent ?? conversation)) return;
     if (isDisowned(store, parent ?? conversation)) return;
-    if (BOUNDING.includes(name) && !parent) {
+    if (BOUNDING.includes(event) && !parent) {
       store.run(
         "INSERT OR IGNORE INTO circumstances VALUES (?, ?, ?, ?, ?, ?)",
         conversation,
@@ -37,10 +39,11 @@ export function meterHook(store: Store, settings: Settings, record: HookRecord, 
         reading?.window ?? null,
       );
     }
-    if (!reading || record.off || !INJECTING.includes(name)) return;
+    if (!reading || record.off || !INJECTING.includes(event)) return;
     const branch = existsSync(`${root}/`) ? readHead(locateCheckout(root)).branch : null;
     const { task } = workAt(store, { root, at, tag: reading.tag, branch });
     const { ms, bytes } = reading;
+    const name = storedName(event);
     insertCall(store, { at, project, conversation, task, door: "hook", name, ms, bytes, failed: false }, "seq", given);
   });
 }

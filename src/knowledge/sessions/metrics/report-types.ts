@@ -95,7 +95,7 @@ export interface Report {
   measured: Spend & { conversations: number };
   models: (Spend & { model: string; client: string })[];
   prices: { date: string; overridden: string[]; unpriced_models: string[] };
-  /** Claude Code's own running totals, which also cover calls that its transcripts do not list. */
+  /** The agents' own running totals, which also cover calls that their transcripts do not list. */
   reported: { cost: number; tokens: number } | null;
   headline: Headline & { memory_on: Headline; memory_paused: Headline };
   /** Those worked on in the period, the latest first, each with its whole spend. */

@@ -1,5 +1,6 @@
 // Counts what one batch of a transcript says of tokens, reads and compactions.
 
+import { agentNamed } from "../../../agents/registry.ts";
 import type { Batch, ModelResponse, Occurrence, TranscriptEvent } from "../../../agents/transcripts/types.ts";
 import { contentHash } from "../../../base/ids.ts";
 import type { Store } from "../../../store/db/store.ts";
@@ -83,6 +84,7 @@ function stamper(
   const isPaused = pauseTest(store, subject);
   // A pause that starts or ends in mid-turn excludes the whole turn.
   const pausedPrompts = new Set(batch.responses.flatMap(({ at, promptId }) => (isPaused(at) && promptId) || []));
+  const prefersHooksBranch = agentNamed(client)?.history?.statesBranchOnce;
   const top = lineage.at(-1) ?? "";
   const from = "SELECT * FROM circumstances WHERE conversation = ? AND";
 
@@ -94,7 +96,7 @@ function stamper(
     const after = store.get<Circumstance>(`${from} at >= ? ORDER BY at LIMIT 1`, top, at);
     const { metered = 1, tag = null } = before ?? after ?? {};
     if (!metered) return undefined;
-    const branch = (client === "codex" && (after?.branch ?? before?.branch)) || what.branch;
+    const branch = (prefersHooksBranch && (after?.branch ?? before?.branch)) || what.branch;
     // A subagent may run on another model than the one whose window the hook stated.
     const stated = lineage.length === 1 ? (after?.context_window ?? before?.context_window) : undefined;
     return { ...workAt(store, { root, at, tag, branch }), paused, window: batch.occupancy?.window ?? stated ?? null };

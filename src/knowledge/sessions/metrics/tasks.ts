@@ -29,7 +29,7 @@ export function labelOf(given: string | null | undefined): string | null {
 
 export function workAt(store: Store, { root, at, tag, branch }: Clues): Work {
   const span = spanAt(store, root, at);
-  // Claude Code calls a detached head by this name.
+  // A transcript may give git's own name for a detached head as the branch.
   const task = labelOf(tag) ?? (span?.named ? span.task : null) ?? (branch === "HEAD" ? null : labelOf(branch));
   return { task, phase: span?.task === task ? span.phase : null };
 }

@@ -2,7 +2,7 @@ import { withoutFenced } from "../../../base/fence.ts";
 import { dropOldWords, sweepEverywhere } from "../../../knowledge/sessions/hidden/everywhere.ts";
 import { withoutHidden } from "../../../knowledge/sessions/hidden/hide.ts";
 import { valuesInWords } from "../../../knowledge/sessions/hidden/learn.ts";
-import { sweepConversation } from "../../../knowledge/sessions/hidden/sweep.ts";
+import { archiveFormatOf, sweepConversation } from "../../../knowledge/sessions/hidden/sweep.ts";
 import { HiddenValues } from "../../../knowledge/sessions/hidden/values.ts";
 import type { Store } from "../../../store/db/store.ts";
 import type { ImportRecord } from "../import-record.ts";
@@ -27,10 +27,12 @@ export class HiddenInChats {
   }
 
   /** Reaches the turns that were stored before a value was found, by this import or an earlier one. */
-  sweep(store: Store): void {
-    const changed = [...this.#bySession].filter(([session, hidden]) =>
-      sweepEverywhere(store, (each) => sweepConversation(each, session, hidden)),
-    );
-    if (changed.length > 0) dropOldWords(store);
+  async sweep(store: Store): Promise<void> {
+    let hasChanged = false;
+    for (const [session, hidden] of this.#bySession) {
+      const format = await archiveFormatOf(store, session);
+      if (sweepEverywhere(store, (each) => sweepConversation(each, session, hidden, format))) hasChanged = true;
+    }
+    if (hasChanged) dropOldWords(store);
   }
 }

@@ -72,11 +72,11 @@ class Pipeline {
     }
   }
 
-  finish(): ImportReport {
+  async finish(): Promise<ImportReport> {
     this.#flush();
     while (this.#waiting.length > 0) this.#store([], this.#waiting.splice(0, BATCH.records), true);
     if (!this.options.dryRun) {
-      this.#hidden.sweep(this.store);
+      await this.#hidden.sweep(this.store);
       this.#journal.finish();
     }
     return {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { userHome } from "../../../agents/locations.ts";
+import { agentsWith } from "../../../agents/registry.ts";
 import { UsageError, UserError } from "../../../base/errors.ts";
 import type { Environment, Settings } from "../../../base/settings.ts";
 import { count } from "../../../base/text.ts";
@@ -104,8 +105,8 @@ function seemsToBe(source: Source, path: string): boolean {
 function sourceNamed(name: string): Source {
   const source = SOURCES.find((each) => each.name === name.toLowerCase());
   if (source) return source;
-  const names = SOURCES.map((each) => each.name).join(", ");
-  throw new UsageError(`${JSON.stringify(name)} is no source. --from takes claude, codex, ${names}.`);
+  const names = [...agentsWith("history"), ...SOURCES].map((each) => each.name).join(", ");
+  throw new UsageError(`${JSON.stringify(name)} is no source. --from takes ${names}.`);
 }
 
 function usualStore(source: Source | undefined, cwd: string): string {

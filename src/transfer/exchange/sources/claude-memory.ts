@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { agentFolder } from "../../../agents/locations.ts";
+import { claudeFolder } from "../../../agents/claude/folder.ts";
 import type { Owner } from "../import-record.ts";
 import type { Source } from "../import-source.ts";
 import { filesUnder, headOf, isFolder } from "../reading/files.ts";
@@ -14,7 +14,7 @@ const POINTER = /^[ \t]*[-*] .{0,300}\]\([^()\n]+\.md\).*\n?/gm;
 export const claudeMemory: Source = {
   name: "claude-memory",
   title: "Claude Code's memory",
-  usualPlaces: ({ env }) => [join(agentFolder("claude", env), "projects")],
+  usualPlaces: ({ env }) => [join(claudeFolder(env), "projects")],
   recognises: (path) => memoryFolders(path).length > 0,
   *read(path) {
     for (const folder of memoryFolders(path)) {

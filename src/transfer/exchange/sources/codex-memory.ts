@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { agentFolder } from "../../../agents/locations.ts";
+import { codexFolder } from "../../../agents/codex/folder.ts";
 import { derivedId } from "../../../base/ids.ts";
 import { parseUtcTime } from "../../../base/time.ts";
 import type { Kind } from "../../../store/entries/entry.ts";
@@ -16,7 +16,7 @@ const NOTHING_YET = /^# Raw Memories\s+(Merged stage-1 .*|No raw memories yet\.)
 export const codexMemory: Source = {
   name: "codex-memory",
   title: "Codex's memories",
-  usualPlaces: ({ env }) => [join(agentFolder("codex", env), "memories")],
+  usualPlaces: ({ env }) => [join(codexFolder(env), "memories")],
   recognises: (path) => memoriesIn(path) !== undefined,
   *read(path) {
     const folder = memoriesIn(path) ?? path;

@@ -1,6 +1,7 @@
 import { Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { type EventName, eventStoredAs } from "../../../../../agents/hooks/events.ts";
 import { shortId } from "../../../../../base/ids.ts";
 import { count } from "../../../../../base/text.ts";
 import { WORDING_NOTES } from "../../../../../operations/sessions/wording-notes.ts";
@@ -20,12 +21,11 @@ type Shown = ResultOf<"sessionsShow">;
 
 const PAGE_SIZE = 50;
 const SHOWN_CHARS = 1500;
-const OCCASIONS: Record<string, string> = {
-  SessionStart: "at the start",
-  UserPromptSubmit: "with this prompt",
-  SubagentStart: "to a subagent",
-  PreToolUse: "before an edit",
-  PostToolUse: "after an edit",
+const WHEN_INJECTED: Partial<Record<EventName, string>> = {
+  start: "at the start",
+  prompt: "with this prompt",
+  "subagent-start": "to a subagent",
+  edit: "before an edit",
 };
 
 export function ConversationDetail({ id }: { id: string }): VNode {
@@ -106,6 +106,11 @@ function Turn({ turn: { id, speaker, text, created_at } }: { turn: EntryView }):
   );
 }
 
+function whenInjected(stored: string): string {
+  const event = eventStoredAs(stored);
+  return (event && WHEN_INJECTED[event]) ?? `at ${stored}`;
+}
+
 function Injection({ at, event, entries, gone }: Shown["injected"][number]): VNode {
   return (
     <li>
@@ -114,8 +119,7 @@ function Injection({ at, event, entries, gone }: Shown["injected"][number]): VNo
       </span>
       <div class="injection">
         <p>
-          <Sparkles size={12} /> Injected {count(entries.length + gone, "entry", "entries")}{" "}
-          {OCCASIONS[event] ?? `at ${event}`}
+          <Sparkles size={12} /> Injected {count(entries.length + gone, "entry", "entries")} {whenInjected(event)}
         </p>
         {entries.map((entry) => (
           <InjectedEntry key={entry.id} entry={entry} />

@@ -30,7 +30,7 @@ export function Conversations(): VNode {
       <Toolbar title="Conversations">
         <Segments
           label="Client"
-          options={{ "": "Both", ...CLIENT_LABELS }}
+          options={{ "": "All", ...CLIENT_LABELS }}
           value={client}
           onChange={(client) => setParams({ client, id: undefined })}
         />
@@ -83,7 +83,7 @@ function ByDay({ conversations, current }: { conversations: Conversation[]; curr
   );
 }
 
-function Nothing({ client = "claude" }: { client?: string }): VNode {
+function Nothing({ client = Object.keys(CLIENT_LABELS)[0] }: { client?: string }): VNode {
   return (
     <Empty icon={MessagesSquare} title="No conversations yet">
       After <code>moorline setup</code> they are recorded as you work. <code>moorline import --from {client}</code>{" "}

@@ -1,18 +1,25 @@
 import type { VNode } from "preact";
+import { recordedAgents } from "../../../../../agents/labels.ts" with { type: "macro" };
 import type { ResultOf } from "../../core/api.ts";
 import { clockOf, momentOf, shortDayOf } from "../../core/format.ts";
 import { setParams } from "../../core/route.ts";
 
 export type Conversation = ResultOf<"sessions">["sessions"][number];
 
-export const CLIENT_LABELS: Record<string, string> = { claude: "Claude Code", codex: "Codex" };
+const AGENTS = recordedAgents();
+export const CLIENT_LABELS = Object.fromEntries(AGENTS.map(({ name, title }) => [name, title]));
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const HOUR_MS = 3_600_000;
 
+function colourOf(client: string): string {
+  const colour = AGENTS.find(({ name }) => name === client)?.colour;
+  return colour ? `light-dark(${colour.light}, ${colour.dark})` : "var(--muted)";
+}
+
 export function ClientMark({ client }: { client: string }): VNode {
   return (
-    <span class="kind" style={{ "--colour": `var(--client-${client})` }}>
+    <span class="kind" style={{ "--colour": colourOf(client) }}>
       {CLIENT_LABELS[client] ?? client}
     </span>
   );
@@ -29,7 +36,7 @@ export function Timeline({ conversations, current }: { conversations: Conversati
       {Object.keys(CLIENT_LABELS).map((client) => (
         <div key={client}>
           <ClientMark client={client} />
-          <div class="lane" style={{ "--colour": `var(--client-${client})` }}>
+          <div class="lane" style={{ "--colour": colourOf(client) }}>
             {conversations
               .filter((conversation) => conversation.client === client)
               .map((conversation) => {

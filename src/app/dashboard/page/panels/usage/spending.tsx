@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { costReporters } from "../../../../../agents/labels.ts" with { type: "macro" };
 import { count } from "../../../../../base/text.ts";
 import type { Headline, Report, Spend, TaskSpend } from "../../../../../knowledge/sessions/metrics/report-types.ts";
 import { compact, dollars } from "../../core/format.ts";
@@ -17,7 +18,7 @@ function costOf({ cost, unpriced_tokens }: Spend): string {
 const SPEND_COLUMNS = { Tokens: ({ tokens }: Spend) => compact(tokens), Cost: costOf };
 
 export function Totals({ report: { measured, headline, estimated, prices, reported } }: { report: Report }): VNode {
-  const billed = reported ? `; Claude Code reports ${dollars(reported.cost)}` : "";
+  const billed = reported ? `; ${costReporters()} reports ${dollars(reported.cost)}` : "";
   const basis = `Median of ${count(headline.tasks, "merged task")}${headline.thin ? ", too few to go by" : ""}`;
   const tiles = [
     ["Tokens, measured", compact(measured.tokens), `In ${count(measured.conversations, "conversation")}`],

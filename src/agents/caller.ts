@@ -1,0 +1,20 @@
+// Which agent, and which of its conversations, a command or a tool call comes from.
+import type { Environment } from "../base/settings.ts";
+import type { Agent } from "./profile.ts";
+import { AGENTS } from "./registry.ts";
+
+/** Nothing in a person's own terminal. An agent started by another inherits its variable, and the later listed wins. */
+export function conversationOfShell(env: Environment = process.env): string | undefined {
+  return AGENTS.map(({ shellVariable }) => shellVariable && env[shellVariable]).findLast(Boolean);
+}
+
+/** `meta` is the `_meta` of an MCP call. It is newer than the server's environment, so it goes first. */
+export function conversationOfCall(meta: Record<string, unknown> = {}): string | undefined {
+  const inCall = AGENTS.map(({ server }) => server.conversationKey && meta[server.conversationKey]);
+  const atStart = AGENTS.map(({ server }) => server.conversationVariable && process.env[server.conversationVariable]);
+  return [...inCall, ...atStart].find((id) => typeof id === "string");
+}
+
+export function agentOfAuthor(author: string): Agent | undefined {
+  return AGENTS.find(({ server }) => server.author === author);
+}

@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { History } from "../profile.ts";
+import { claudeFolder } from "./folder.ts";
+
+export const history: History = {
+  folders: (env) => [join(claudeFolder(env), "projects")],
+  patterns: ["*/*.jsonl{,.zst}", "*/*/subagents/**/agent-*.jsonl{,.zst}"],
+  keyOf(path) {
+    const name = basename(path, ".zst");
+    // A subagent's id need only be unique within its session.
+    const session = /([^/]+)\/subagents\//.exec(path)?.[1];
+    return session ? `${session}/${name}` : name;
+  },
+  idOf: (path) => basename(path).replace(/^agent-|\.jsonl(\.zst)?$/g, ""),
+  laterPaths: (path) => [`${path}.zst`],
+  findOrigin(path, id) {
+    const origin = join(/^(.*)\/[^/]+\/subagents\//.exec(path)?.[1] ?? dirname(path), `${id}.jsonl`);
+    return [origin, `${origin}.zst`].find((candidate) => existsSync(candidate));
+  },
+  findSubagents(path) {
+    const cwd = join(path.replace(/\.jsonl$/, ""), "subagents");
+    return existsSync(cwd) ? [...new Bun.Glob("**/agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
+  },
+  statesCost: true,
+  colour: { light: "#cf7552", dark: "#e39271" },
+  loadReader: async () => (await import("./reader.ts")).reader,
+};

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { userHome } from "../locations.ts";
+import type { Agent } from "../profile.ts";
+import { claudeFolder, FOLDER_VARIABLE } from "./folder.ts";
+import { history } from "./history.ts";
+import { wire } from "./wire.ts";
+
+export const claude: Agent = {
+  name: "claude",
+  title: "Claude Code",
+  server: {
+    file: (env) => join(env[FOLDER_VARIABLE] ? claudeFolder(env) : userHome(env), ".claude.json"),
+    table: ["mcpServers"],
+    type: "stdio",
+    author: "claude-code",
+    waitSeconds: 270,
+    // Set once, when the server starts, so it is out of date after `/clear`.
+    conversationVariable: "CLAUDE_CODE_SESSION_ID",
+  },
+  folder: claudeFolder,
+  folderVariables: [FOLDER_VARIABLE],
+  program: { command: "claude", npmPackage: "@anthropic-ai/claude-code" },
+  shellVariable: "CLAUDE_CODE_SESSION_ID",
+  // Claude Code reads AGENTS.md only while there is no CLAUDE.md.
+  rulesFile: { name: "CLAUDE.md", importLine: "@AGENTS.md" },
+  wire,
+  history,
+  loadSetup: async () => (await import("./setup.ts")).setup,
+};

@@ -1,0 +1,176 @@
+import { basename } from "node:path";
+import { isRecord, numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
+import { jsonLinesReader } from "../transcripts/json-lines.ts";
+import type { TranscriptReader } from "../transcripts/reader.ts";
+import { keptInput, type Recorder } from "../transcripts/recorder.ts";
+import { commandCall, fileCall, mcpCall, otherCall } from "../transcripts/tool-calls.ts";
+import type { Conversation, Occupancy, ToolCall } from "../transcripts/types.ts";
+import { claudeToolUses, claudeWords } from "./content.ts";
+import { BOOKKEEPING, BULK_ROW, CLIENT_WORDS, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./rows.ts";
+import { readClaudeTotal, readClaudeUsage } from "./usage.ts";
+
+const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+
+export const reader: TranscriptReader = jsonLinesReader({
+  isBulk: (start) => BULK_ROW.test(start),
+  read,
+  wordsOf: claudeWords,
+  toolUsesOf: claudeToolUses,
+  occupancyOf,
+  occupancyHint: /"usage"|"compact_boundary"/,
+  structuralFields: ["subtype", "version", "gitBranch", "uuid", "parentUuid", "sessionId", "agentId", "tool_use_id"],
+  inputFields: ["input"],
+});
+
+function read(row: ClaudeRow, recorder: Recorder): boolean {
+  if (row.type === "cost-state") readClaudeTotal(row, recorder);
+  const uuid = stringOf(row.uuid);
+  const content = row.message?.content;
+  const isMessage =
+    (row.type === "user" || row.type === "assistant") && (typeof content === "string" || Array.isArray(content));
+  // What the person types while the agent works is recorded as an attachment, and nowhere else.
+  const isQueued = row.attachment?.type === "queued_command";
+  const isBoundary = row.subtype === "compact_boundary";
+  if (!uuid || !(isMessage || isQueued || isBoundary)) return BOOKKEEPING.test(stringOf(row.type) ?? "");
+
+  noteFacts(row, recorder);
+  const id = `claude:${uuid}`;
+  if (isBoundary) {
+    recorder.event(id, { kind: "compaction" });
+    const compactMetadata = { postTokens: numberOf(row.compactMetadata?.postTokens) };
+    recorder.keep(id, { ...envelope(row, recorder), type: "system", subtype: row.subtype, compactMetadata });
+  } else if (isQueued) {
+    const { prompt, commandMode = "prompt", isMeta, origin } = row.attachment ?? {};
+    if (commandMode === "prompt") readUser(id, { ...row, isMeta, origin, message: { content: prompt } }, recorder);
+  } else if (row.type === "user") {
+    readUser(id, row, recorder);
+  } else if (!row.isApiErrorMessage && row.message?.model !== "<synthetic>") {
+    readClaudeUsage(row, recorder);
+    readAssistant(id, row, recorder);
+  }
+  return true;
+}
+
+function noteFacts(row: ClaudeRow, recorder: Recorder): void {
+  const { state } = recorder;
+  recorder.setTime(row.timestamp);
+  state.format = "known";
+  state.cwd = stringOf(row.cwd) ?? state.cwd;
+  state.conversation ??= identify(row, recorder.path);
+  state.conversation.cwd ??= state.cwd;
+  state.conversation.branch = stringOf(row.gitBranch) ?? state.conversation.branch;
+  const isToolResult = recordsOf(row.message?.content).some((block) => block.type === "tool_result");
+  const promptId = stringOf(row.turnPromptId) ?? (isToolResult ? state.promptId : undefined) ?? stringOf(row.promptId);
+  // Older versions give a prompt no id but that of its row.
+  const isPrompt = row.type === "user" && !isToolResult && !row.isMeta && !row.isCompactSummary;
+  state.promptId = promptId ?? (isPrompt ? stringOf(row.uuid) : state.promptId);
+}
+
+function identify(row: ClaudeRow, path: string): Conversation {
+  const fileName = basename(path).replace(/\.jsonl(?:\.zst)?$/, "");
+  const sessionId = stringOf(row.sessionId) ?? fileName;
+  const agentId = row.isSidechain ? stringOf(row.agentId) : undefined;
+  if (agentId) return { client: "claude", id: agentId, relation: "subagent", parentId: sessionId };
+  const parentId = stringOf(row.forkedFrom?.sessionId);
+  return { client: "claude", id: sessionId, ...(parentId && { relation: "fork", parentId }) };
+}
+
+function readUser(id: string, row: ClaudeRow, recorder: Recorder): void {
+  const content = row.message?.content;
+  const results = recordsOf(content).filter((block) => block.type === "tool_result");
+  const kept: unknown[] = results.flatMap((block) => readResult(block, recorder));
+  const origin = row.origin?.kind ?? "human";
+  const isSpoken = !row.isMeta && !row.isCompactSummary && origin !== "task-notification";
+  const speaker = row.isSidechain || origin !== "human" ? "other-agent" : "user";
+  const text = isSpoken ? recorder.turn(id, speaker, answersOf(row) ?? spokenText(content)) : "";
+  if (text) kept.push({ type: "text", text });
+  if (kept.length === 0) return;
+  recorder.keep(id, {
+    ...envelope(row, recorder),
+    type: "user",
+    origin: origin === "human" ? undefined : { kind: stringOf(origin) },
+    message: { role: "user", content: kept },
+  });
+}
+
+function spokenText(content: unknown): string {
+  const parts = Array.isArray(content) ? content.map((block) => textOf([block])) : [textOf(content)];
+  return textOf(parts.filter((part) => !CLIENT_WORDS.test(part)));
+}
+
+function answersOf({ toolUseResult }: ClaudeRow): string | undefined {
+  if (!isRecord(toolUseResult?.answers)) return undefined;
+  return Object.entries(toolUseResult.answers)
+    .map(([question, answer]) => `${question} ${textOf(answer)}`)
+    .join("\n");
+}
+
+function readResult(block: ClaudeBlock, recorder: Recorder): ClaudeBlock[] {
+  const callId = stringOf(block.tool_use_id) ?? "";
+  const call = recorder.take(callId);
+  // Without its call, nothing shows that a result is not one of ours.
+  if (!call) return [];
+  const failed = block.is_error === true;
+  const text = textOf(block.content);
+  const [status = "", code] = (failed && /^Exit code (\d+)\n?/.exec(text)) || [];
+  const output = text.slice(status.length).replace(/<\/?tool_use_error>/g, "");
+  const kept = recorder.finish(`claude:${callId}`, call, { output, failed, exitCode: code ? Number(code) : undefined });
+  return [{ type: "tool_result", tool_use_id: callId, is_error: failed, content: status + kept }];
+}
+
+function readAssistant(id: string, row: ClaudeRow, recorder: Recorder): void {
+  const blocks: ClaudeBlock[] = recordsOf(row.message?.content);
+  const kept: unknown[] = [];
+  const spoken = textOf(row.message?.content);
+  const thought = textOf(blocks.map((block) => block.thinking));
+  const thinking = thought && recorder.turn(spoken ? `${id}:reasoning` : id, "reasoning", thought);
+  if (thinking) kept.push({ type: "thinking", thinking });
+  const text = spoken && recorder.turn(id, "assistant", spoken);
+  if (text) kept.push({ type: "text", text });
+  for (const block of blocks) {
+    const callId = stringOf(block.id);
+    const name = stringOf(block.name);
+    if (block.type !== "tool_use" || !callId || !name) continue;
+    const call = callOf(name, block);
+    recorder.begin(callId, call);
+    kept.push({ type: "tool_use", id: callId, name, input: keptInput(call, block.input) });
+  }
+  if (kept.length === 0) return;
+  const message = { id: stringOf(row.message?.id), role: "assistant", model: stringOf(row.message?.model) };
+  recorder.keep(id, { ...envelope(row, recorder), type: "assistant", message: { ...message, content: kept } });
+}
+
+function callOf(name: string, { input }: ClaudeBlock): ToolCall {
+  const path = stringOf(input?.file_path) ?? stringOf(input?.notebook_path);
+  if (name === "Bash" || name === "PowerShell") return commandCall(textOf(input?.command));
+  if (path && name === "Read") return fileCall("read", [path]);
+  if (path && EDIT_TOOLS.includes(name)) return fileCall("edit", [path]);
+  const [prefix, server, ...tool] = name.split("__");
+  if (prefix === "mcp" && server) return mcpCall(server, tool.join("__"), input);
+  return name.includes("McpResource") ? mcpCall(textOf(input?.server), name, input) : otherCall(name);
+}
+
+/** The fields that place a row. The rest repeat the content in other forms, unclipped. */
+function envelope(row: ClaudeRow, { state }: Recorder): ClaudeRow {
+  return {
+    uuid: row.uuid,
+    parentUuid: stringOf(row.parentUuid),
+    timestamp: stringOf(row.timestamp),
+    sessionId: stringOf(row.sessionId),
+    agentId: stringOf(row.agentId),
+    isSidechain: row.isSidechain ? true : undefined,
+    forkedFrom: row.forkedFrom && { sessionId: stringOf(row.forkedFrom.sessionId) },
+    promptId: state.promptId,
+    cwd: state.cwd,
+    gitBranch: stringOf(row.gitBranch),
+    version: stringOf(row.version),
+  };
+}
+
+function occupancyOf(row: ClaudeRow): Occupancy | undefined {
+  if (row.subtype === "compact_boundary") return { tokens: numberOf(row.compactMetadata?.postTokens) ?? 0 };
+  // A sidechain without an agent id lies inside its parent's file, yet has a context of its own.
+  if (row.type !== "assistant" || (row.isSidechain && !row.agentId)) return undefined;
+  const tokens = TOKEN_COUNTS.reduce((sum, key) => sum + (numberOf(row.message?.usage?.[key]) ?? 0), 0);
+  return tokens > 0 ? { tokens } : undefined;
+}

@@ -1,0 +1,104 @@
+// Older Codex files spread over events and model calls what current ones state as one finished item.
+
+import { digest, isRecord, numberOf, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
+import type { Recorder } from "../transcripts/recorder.ts";
+import { commandLine } from "../transcripts/secret-commands.ts";
+import { commandCall, fileCall } from "../transcripts/tool-calls.ts";
+import type { ToolCall } from "../transcripts/types.ts";
+import type { Finished } from "./items.ts";
+import { patchedFiles } from "./patch.ts";
+import type { CodexItem, CodexPayload } from "./rows.ts";
+import type { CodexState } from "./state.ts";
+
+const SHELL_TOOLS: unknown[] = ["shell", "shell_command", "exec_command", "container.exec"];
+export const OUTPUT_HEADER = /^(?:.*\n){1,6}?Output:\n?/;
+
+export function itemOfEvent(event: CodexPayload, recorder: Recorder<CodexState>): CodexItem | undefined {
+  const id = stringOf(event.call_id);
+  switch (event.type) {
+    case "user_message":
+      return { type: "UserMessage", id: nextId(recorder, event.message), content: event.message };
+    case "agent_message":
+      return { type: "AgentMessage", id: nextId(recorder, event.message), content: event.message };
+    case "agent_reasoning":
+      return { type: "Reasoning", id: nextId(recorder, event.text), summary_text: event.text };
+    case "context_compacted":
+      return { type: "ContextCompaction", id: nextId(recorder, "") };
+    case "exec_command_end":
+      recorder.take(id ?? "");
+      return { ...event, type: "CommandExecution", id };
+    case "patch_apply_end":
+      recorder.take(id ?? "");
+      return { ...event, type: "FileChange", id, status: event.success === false ? "failed" : "completed" };
+    case "mcp_tool_call_end": {
+      const { Ok: result, Err: message } = event.result ?? {};
+      const status = message === undefined ? "completed" : "failed";
+      return { ...event.invocation, type: "McpToolCall", id, status, result, error: { message } };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * A fork copies rows under new times, so a message is known by its place in its turn. The oldest files have no turn
+ * ids either; there the text tells a fork's own messages from those that its parent went on to have.
+ */
+function nextId({ state }: Recorder<CodexState>, text: unknown): string {
+  state.legacy ??= { scope: state.conversation?.id ?? "", count: 0 };
+  const { scope, count } = state.legacy;
+  state.legacy.count++;
+  return digest(scope, String(count), state.promptId ? "" : textOf(text));
+}
+
+/** Notes a model's call to the shell or the patch tool, and gives the item once its output arrives. */
+export function itemOfResponse(response: CodexPayload, recorder: Recorder<CodexState>): Finished | undefined {
+  const id = stringOf(response.call_id);
+  if (!id) return undefined;
+  if (response.output === undefined) {
+    const call = callOf(response, recorder);
+    if (call) recorder.begin(id, call);
+    return undefined;
+  }
+  const call = recorder.take(id);
+  if (!call) return undefined;
+  const { output, exitCode, session } = parseOutput(textOf(response.output));
+  if (session) {
+    recorder.begin(`session ${session}`, call);
+    return undefined;
+  }
+  // A call that was refused or could not start has a bare message and no exit code.
+  const status = exitCode === 0 ? "completed" : "failed";
+  if (call.kind === "command") {
+    const item = { type: "CommandExecution", id, status, command: call.command, exit_code: exitCode };
+    return { item: { ...item, aggregated_output: output }, call };
+  }
+  const changes = Object.fromEntries(call.kind === "edit" ? call.paths.map((path) => [path, {}]) : []);
+  return { item: { type: "FileChange", id, status, changes, stderr: exitCode === 0 ? "" : output } };
+}
+
+function callOf(
+  { name, input, arguments: json, action }: CodexPayload,
+  recorder: Recorder<CodexState>,
+): ToolCall | undefined {
+  const given = isRecord(action) ? action : (parseRecord(textOf(json)) ?? {});
+  const command = commandLine(given.cmd ?? given.command);
+  if (name === "apply_patch" || command.startsWith("apply_patch")) {
+    const patch = textOf(input ?? given.input) || command;
+    return fileCall("edit", patchedFiles(patch));
+  }
+  // A slow command's end is the answer to a later poll of its session.
+  if (name === "write_stdin") return recorder.take(`session ${numberOf(given.session_id)}`);
+  return command && (action || SHELL_TOOLS.includes(name)) ? commandCall(command) : undefined;
+}
+
+function parseOutput(text: string): { output: string; exitCode?: number; session?: string } {
+  const wrapped = text.startsWith('{"output"') ? parseRecord(text) : undefined;
+  if (isRecord(wrapped?.metadata)) {
+    return { output: textOf(wrapped.output), exitCode: numberOf(wrapped.metadata.exit_code) };
+  }
+  const [header = ""] = OUTPUT_HEADER.exec(text) ?? [];
+  const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
+  return { output: text.slice(header.length), exitCode: code ? Number(code) : undefined, session };
+}

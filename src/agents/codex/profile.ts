@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import type { Agent } from "../profile.ts";
+import { codexFolder, FOLDER_VARIABLE } from "./folder.ts";
+import { history } from "./history.ts";
+import { wire } from "./wire.ts";
+
+export const codex: Agent = {
+  name: "codex",
+  title: "Codex",
+  server: {
+    file: (env) => join(codexFolder(env), "config.toml"),
+    table: ["mcp_servers"],
+    author: "codex",
+    // Codex gives up on a tool after 300 seconds.
+    waitSeconds: 270,
+    // This names the root thread, even in a subagent's call.
+    conversationKey: "sessionId",
+  },
+  folder: codexFolder,
+  folderVariables: [FOLDER_VARIABLE],
+  program: { command: "codex", npmPackage: "@openai/codex" },
+  shellVariable: "CODEX_THREAD_ID",
+  wire,
+  history,
+  loadSetup: async () => (await import("./setup.ts")).setup,
+};

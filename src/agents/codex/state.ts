@@ -1,0 +1,11 @@
+import type { ReaderState } from "../transcripts/types.ts";
+
+export interface CodexState extends ReaderState {
+  /** Present while reading an older file, whose messages have no ids and are counted instead. */
+  legacy?: { scope: string; count: number };
+  /** The model of the current turn. */
+  model?: string;
+  /** The file lists each response, so its running totals are not needed. */
+  hasUsageRecords?: true;
+  runningTotal?: number[];
+}

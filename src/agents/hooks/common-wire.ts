@@ -1,0 +1,57 @@
+// The payload and the answer that several agents have in common: `hook_event_name` in, `hookSpecificOutput` out.
+import { resolve } from "node:path";
+import { UsageError } from "../../base/errors.ts";
+import { isRecord, stringOf } from "../transcripts/json.ts";
+import { type EventName, type HookEvent, type HookWire, START_SOURCES } from "./events.ts";
+
+type Payload = Record<string, unknown>;
+
+/** The ways in which those agents differ. */
+export interface WireDialect {
+  /** By the agent's name for each. */
+  events: Record<string, EventName>;
+  promptIdField?: string;
+  /** The files that a call to a tool changes. They may be relative to the payload's `cwd`. */
+  editedFiles(tool: string, input: Payload): string[];
+  /** Within a subagent, `transcript_path` is still the parent's file. */
+  namesParentTranscript?: true;
+  windowOf?(payload: Payload): number | undefined;
+}
+
+export function commonWire(dialect: WireDialect): HookWire {
+  return { parse: (payload) => parse(payload, dialect), answer };
+}
+
+function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["parse"]> {
+  const wireName = stringOf(payload.hook_event_name);
+  const session = stringOf(payload.session_id);
+  if (!wireName || !session) throw new UsageError(`Its input had no ${wireName ? "session_id" : "hook_event_name"}.`);
+  const name = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
+  if (!name) return undefined;
+  const cwd = resolve(stringOf(payload.cwd) ?? ".");
+  const subagent = stringOf(payload.agent_id);
+  const named = stringOf(payload.transcript_path);
+  const ownFile = subagent && dialect.namesParentTranscript ? undefined : named;
+  const transcript = stringOf(payload.agent_transcript_path ?? ownFile);
+  const { tool_name: tool, tool_input: input } = payload;
+  const edited = isRecord(input) ? dialect.editedFiles(stringOf(tool) ?? "", input) : [];
+  return {
+    name,
+    wireName,
+    cwd,
+    conversation: subagent ?? session,
+    parent: subagent && session,
+    namedTranscript: named && resolve(cwd, named),
+    transcript: transcript && resolve(cwd, transcript),
+    promptId: dialect.promptIdField && stringOf(payload[dialect.promptIdField]),
+    source: START_SOURCES.find((source) => source === payload.source),
+    prompt: stringOf(payload.prompt) ?? "",
+    editing: edited.map((path) => resolve(cwd, path)),
+    window: dialect.windowOf?.(payload),
+  };
+}
+
+/** Codex drops the context of an answer that has any other key. */
+function answer({ wireName }: HookEvent, context: string): string {
+  return JSON.stringify({ hookSpecificOutput: { hookEventName: wireName, additionalContext: context } });
+}

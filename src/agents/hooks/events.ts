@@ -1,0 +1,60 @@
+// Hook events in Moorline's own terms. Each agent's wire translates its payloads into these.
+
+/**
+ * Each event, with the name that it has in spool files, in the store and in reports, whichever agent sent it. Other
+ * versions of Moorline read those too, so the stored names can never change.
+ */
+const STORED_NAMES = {
+  start: "SessionStart",
+  "subagent-start": "SubagentStart",
+  prompt: "UserPromptSubmit",
+  edit: "PreToolUse",
+  "turn-end": "Stop",
+  "subagent-end": "SubagentStop",
+  compaction: "PreCompact",
+  end: "SessionEnd",
+};
+
+export type EventName = keyof typeof STORED_NAMES;
+
+export function storedName(event: EventName): string {
+  return STORED_NAMES[event];
+}
+
+export function eventStoredAs(name: string): EventName | undefined {
+  return (Object.keys(STORED_NAMES) as EventName[]).find((event) => STORED_NAMES[event] === name);
+}
+
+export const START_SOURCES = ["resume", "clear", "compact", "fork"] as const;
+
+export interface HookEvent {
+  /** The agent's name in the registry. */
+  client: string;
+  name: EventName;
+  /** What the agent calls this event. */
+  wireName: string;
+  /** The subagent's id within a subagent, since that has a context of its own. */
+  conversation: string;
+  parent?: string;
+  cwd: string;
+  /** The file of `conversation`, if the payload names it. */
+  transcript?: string;
+  /** The file that the payload names for the session, which within a subagent is usually the parent's. */
+  namedTranscript?: string;
+  promptId?: string;
+  /** Why a conversation starts, unless it is simply new. */
+  source?: (typeof START_SOURCES)[number];
+  prompt: string;
+  /** The absolute paths that a tool is about to change. */
+  editing: string[];
+  /** The size of the context window, in tokens. */
+  window?: number;
+}
+
+/** What one agent sends to a hook, and what it accepts from one. */
+export interface HookWire {
+  /** Nothing for an event that Moorline does not act on. An error must not quote the payload, which may hold a prompt. */
+  parse(payload: Record<string, unknown>): Omit<HookEvent, "client"> | undefined;
+  /** What the hook prints to add `context` to the conversation. */
+  answer(event: HookEvent, context: string): string;
+}

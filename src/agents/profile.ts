@@ -1,0 +1,111 @@
+// What Moorline knows of one agent. Hooks load every profile, so a profile imports nothing heavy: its transcript
+// reader and what only `setup` needs are loaded on demand.
+import type { Environment } from "../base/settings.ts";
+import type { ConfigFile } from "./config/config-file.ts";
+import type { KeyPath } from "./config/dialect.ts";
+import type { HookWire } from "./hooks/events.ts";
+import type { HookLayout, InstalledHook } from "./hooks/layout.ts";
+import type { TranscriptReader } from "./transcripts/reader.ts";
+
+/** An agent that only gets the MCP server has just the first three fields. */
+export interface Agent {
+  /** For `--client` and `--from`. It is stored with each conversation, so it can never change. */
+  name: string;
+  title: string;
+  server: ServerProfile;
+  /** The agent's own folder. Plain `setup` registers an agent that has one, if it is installed. */
+  folder?(env: Environment): string;
+  /** The variables, other than HOME, that `folder` reads. */
+  folderVariables?: string[];
+  /** Gives the agent a launcher, `moorline NAME`. */
+  program?: { command: string; npmPackage: string };
+  /** The variable that holds the conversation's id in the agent's shell. */
+  shellVariable?: string;
+  /** For an agent that does not read AGENTS.md, or not always. */
+  rulesFile?: RulesFile;
+  wire?: HookWire;
+  history?: History;
+  loadSetup?(): Promise<AgentSetup>;
+}
+
+export interface RulesFile {
+  name: string;
+  /** The line that brings in AGENTS.md, if this file would otherwise hide it. */
+  importLine?: string;
+}
+
+export interface ServerProfile {
+  /** The user-scope file that lists MCP servers, and the table in it that does. */
+  file(env: Environment): string;
+  table: KeyPath;
+  /** The `type` that an entry must carry, if any. */
+  type?: string;
+  /** The entry has the whole argument list in `command`, and its variables in `environment`. */
+  commandIsList?: true;
+  /** The author of what it saves: its name in the MCP handshake, without `-mcp-client`. */
+  author?: string;
+  /** How long a tool may keep it waiting, if that is known to be longer than the MCP SDK's minute. */
+  waitSeconds?: number;
+  /** Where the server learns the conversation's id: a key of each call's `_meta`, or a variable. */
+  conversationKey?: string;
+  conversationVariable?: string;
+}
+
+/** Where an agent keeps its transcripts, and how they are read. */
+export interface History {
+  /** The folders to search, and the globs of the transcripts in each. */
+  folders(env: Environment): string[];
+  patterns: string[];
+  /** Names a transcript wherever it is moved. It is stored, so it can never change. */
+  keyOf(path: string): string;
+  /** The conversation's id, as far as the path tells. */
+  idOf(path: string): string;
+  /** Where the agent may have moved the transcript since a hook named it. */
+  laterPaths?(path: string): string[];
+  /** The transcript of the conversation `id`, which the one at `path` is a fork or a subagent of. */
+  findOrigin?(path: string, id: string): string | undefined;
+  /** The transcripts of a conversation's subagents, if hooks do not name them. */
+  findSubagents?(path: string): string[];
+  /** A transcript states its branch only at the start, so hooks note the branch after each turn. */
+  statesBranchOnce?: true;
+  /** A transcript has the agent's own running count of tokens and cost. */
+  statesCost?: true;
+  /** Marks its conversations on the dashboard. */
+  colour: { light: string; dark: string };
+  loadReader(): Promise<TranscriptReader>;
+}
+
+/** What `setup` writes for an agent, beyond the server entry. */
+export interface AgentSetup {
+  settings?: AgentSettings;
+  hooks?: HookSetup;
+  skills?: SkillSetup;
+}
+
+export interface AgentSettings {
+  file(env: Environment): string;
+  /** The list of tools that run without asking, and the entry in it that allows ours. */
+  allow?: { list: KeyPath; rule: string };
+  /** Settings that turn the agent's own memory off when false. */
+  memorySwitches?: KeyPath[];
+  /** True while Moorline's plugin is on. */
+  pluginSwitch?: KeyPath;
+}
+
+export interface HookSetup {
+  layout: HookLayout;
+  userFile(env: Environment): string;
+  /** `project` is the main checkout, where agents look even when started in a linked worktree. */
+  projectFile(project: string): string;
+  /** Whether an agent that works in this worktree reads the project's file. By default it does. */
+  readsProjectFile?(worktree: string): boolean;
+  /** For an agent that runs a hook only once the user has trusted it. */
+  trust?: { advice: string; isTrusted(hook: InstalledHook, hooksFile: ConfigFile, settings: ConfigFile): boolean };
+}
+
+export interface SkillSetup {
+  /** The folder that holds `skills/`. */
+  folder(env: Environment): string;
+  /** The file that defines a subagent which may only read, by its path within that folder. */
+  reviewerFile?(reviewer: { name: string; description: string; instructions: string }): [path: string, text: string];
+}

@@ -1,0 +1,35 @@
+import { claude } from "./claude/profile.ts";
+import { claudeDesktop } from "./claude-desktop/profile.ts";
+import { codex } from "./codex/profile.ts";
+import { cursor } from "./cursor/profile.ts";
+import { gemini } from "./gemini/profile.ts";
+import { opencode, opencode2 } from "./opencode/profile.ts";
+import type { Agent } from "./profile.ts";
+import { vscode } from "./vscode/profile.ts";
+
+/** In the order in which they are shown. The first two are a collaboration's default lead and reviewer. */
+export const AGENTS: [Agent, Agent, ...Agent[]] = [
+  claude,
+  codex,
+  cursor,
+  gemini,
+  opencode,
+  opencode2,
+  vscode,
+  claudeDesktop,
+];
+
+export type AgentWith<Part extends keyof Agent> = Agent & Required<Pick<Agent, Part>>;
+
+export function agentsWith<Part extends keyof Agent>(part: Part): AgentWith<Part>[] {
+  return AGENTS.filter((agent): agent is AgentWith<Part> => agent[part] !== undefined);
+}
+
+/** A store can name an agent that only a later version knows. */
+export function agentNamed(name: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.name === name);
+}
+
+export function titleOf(name: string): string {
+  return agentNamed(name)?.title ?? name;
+}
