@@ -1,25 +1,12 @@
-import { describe, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { valueAt } from "../../src/agents/config/dialect.ts";
-import { AGENTS } from "../../src/agents/registry.ts";
 import { defaultAgents, namedAgents } from "../../src/agents/setup/choose.ts";
 import { backupFolder } from "../../src/agents/setup/receipt.ts";
-import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
-import { machine, PROGRAM, snapshot } from "./machine.ts";
+import { machine } from "./machine.ts";
+import { sample as claudeSample } from "./samples/claude.ts";
+import { sample as codexSample } from "./samples/codex.ts";
 
-const PLAIN = { command: PROGRAM, args: ["serve"], env: CLEARED_VARIABLES };
-const LISTED = { type: "local", command: [PROGRAM, "serve"], environment: CLEARED_VARIABLES };
-const ENTRIES = {
-  claude: { mcpServers: { moorline: { type: "stdio", ...PLAIN } } },
-  codex: { mcp_servers: { moorline: PLAIN } },
-  cursor: { mcpServers: { moorline: PLAIN } },
-  gemini: { mcpServers: { moorline: PLAIN } },
-  opencode: { mcp: { moorline: LISTED } },
-  opencode2: { mcp: { servers: { moorline: LISTED } } },
-  vscode: { servers: { moorline: { type: "stdio", ...PLAIN } } },
-  "claude-desktop": { mcpServers: { moorline: PLAIN } },
-};
 const LIVED_IN = {
   ".claude.json": '{"numStartups":3,"mcpServers":{"other":{"command":"x"}}}',
   ".claude/settings.json": '\uFEFF{\r\n\t"permissions": { "allow": [ ] },\r\n\t"autoMemoryEnabled": true\r\n}',
@@ -27,58 +14,6 @@ const LIVED_IN = {
     '# mine\n[features]\nmemories = true # on purpose\n\n# A server\n[mcp_servers.other]\ncommand = "x"',
   ".codex/hooks.json": "",
 };
-
-describe.each(AGENTS.map((client) => [client.name, client]))("%s", (name, client) => {
-  const fileOf = (user) => relative(user.home, client.server.file(user.env));
-  const isToml = name === "codex";
-
-  test("gets its entry once, and uninstall leaves no file or folder behind", () => {
-    const user = machine();
-    user.setup(name);
-    expect(user.parsed(fileOf(user))).toEqual(ENTRIES[name]);
-    const installed = snapshot(user.home);
-    expect(user.setup(name)[0].changes).toEqual([]);
-    expect(snapshot(user.home)).toEqual(installed);
-    user.uninstall();
-    expect(user.snapshot()).toEqual({});
-  });
-
-  test("keeps comments, and edits made after setup", () => {
-    const user = machine();
-    const original = isToml ? '# mine\ntheme = "dark" # why\n' : '{\n    // mine\n    "theme": "dark" // why\n}\n';
-    user.write({ [fileOf(user)]: original });
-    user.setup(name);
-    user.write({ [fileOf(user)]: user.read(fileOf(user)).replace("dark", "light") });
-    user.uninstall();
-    expect(user.read(fileOf(user))).toBe(original.replace("dark", "light"));
-  });
-
-  test("is left alone when its config does not parse", () => {
-    const user = machine();
-    user.write({ [fileOf(user)]: "{ not = valid" });
-    const before = snapshot(user.home);
-    expect(user.setup(name)[0].error).toContain(`${client.server.file(user.env)} does not parse`);
-    expect(user.uninstall().filter((outcome) => outcome.error)).toEqual([]);
-    expect(snapshot(user.home)).toEqual(before);
-  });
-
-  test("is told of a home and models that are not the default, until they are again", () => {
-    const user = machine();
-    const variables = { MOORLINE_HOME: join(user.home, "elsewhere"), MOORLINE_MODELS: join(user.home, "models") };
-    const entry = () => valueAt(user.parsed(fileOf(user)), [...client.servers, "moorline"]);
-    Object.assign(user.env, variables);
-    user.setup(name);
-    expect(entry().env ?? entry().environment).toEqual({ ...CLEARED_VARIABLES, ...variables });
-    Object.assign(user.env, { MOORLINE_HOME: "", MOORLINE_MODELS: "" });
-    expect(user.setup(name)[0]).toMatchObject({
-      changes: [],
-      notices: expect.arrayContaining([expect.stringContaining("own store")]),
-    });
-    Object.assign(user.env, { MOORLINE_HOME: "~/.moorline", MOORLINE_MODELS: "~/.moorline/models" });
-    user.setup(name);
-    expect(entry().env ?? entry().environment).toEqual(CLEARED_VARIABLES);
-  });
-});
 
 test("after several runs of setup, uninstall gives back the same bytes and modes", () => {
   const user = machine(LIVED_IN);
@@ -132,7 +67,7 @@ test.each([true, false])("a symlinked config stays a link (target exists: %p)", 
   const before = user.snapshot();
   user.setup("claude");
   expect(lstatSync(join(user.home, ".claude.json")).isSymbolicLink()).toBe(true);
-  expect(user.parsed("dotfiles/claude.json")).toEqual(ENTRIES.claude);
+  expect(user.parsed("dotfiles/claude.json")).toEqual(claudeSample.serverConfig);
   user.uninstall();
   expect(user.snapshot()).toEqual(before);
 });
@@ -149,7 +84,7 @@ test.each([
   expect(claude.error).toContain(reason);
   expect(readFileSync(join(user.home, ".claude.json"))).toEqual(Buffer.from(content));
   expect(codex.error).toBeUndefined();
-  expect(user.parsed(".codex/config.toml")).toEqual(ENTRIES.codex);
+  expect(user.parsed(".codex/config.toml")).toEqual(codexSample.serverConfig);
 });
 
 test("an allow rule that the user had before is theirs to keep", () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { fence } from "../../src/base/fence.ts";
 import { ingest } from "../../src/knowledge/sessions/ingest.ts";
-import { spool } from "../../src/knowledge/sessions/spool.ts";
+import { readSpooled, spool, spooled } from "../../src/knowledge/sessions/spool.ts";
 import { openStore, type Store } from "../../src/store/db/store.ts";
 import { agent, CLIENTS, holders, PATIENT, said } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -155,6 +155,17 @@ test("what a hook queued outlives a crash, and drain runs it with no worker", as
   expect(await user.json(["drain"])).toMatchObject({ failed: [] });
   expect(await user.found("Fridays", ["--kind", "message"])).toEqual(["Ship on Fridays."]);
   expect((await user.json(["status"])).worker).toBeNull();
+});
+
+test("spool files keep the event names of 0.1.0, for whichever version reads them", async () => {
+  const user = await sandbox({ env: PATIENT });
+  const { id, transcript } = agent(user, "codex");
+  const path = transcript.user("Ship on Fridays.").save(user.userHome);
+  const record = { client: "codex", at: Date.now(), conversation: id, cwd: user.cwd, transcript: path };
+  spool(user.home, { ...record, event: "turn-end" });
+  const [file] = spooled(user.home);
+  expect(await Bun.file(file).json()).toEqual({ ...record, event: "Stop" });
+  expect(readSpooled(file)).toEqual({ ...record, event: "turn-end" });
 });
 
 test("the last turn of a client that was killed is read when the next one starts", async () => {

@@ -17,12 +17,14 @@ const STORED_NAMES = {
 
 export type EventName = keyof typeof STORED_NAMES;
 
+export const EVENT_NAMES = Object.keys(STORED_NAMES) as EventName[];
+
 export function storedName(event: EventName): string {
   return STORED_NAMES[event];
 }
 
 export function eventStoredAs(name: string): EventName | undefined {
-  return (Object.keys(STORED_NAMES) as EventName[]).find((event) => STORED_NAMES[event] === name);
+  return EVENT_NAMES.find((event) => STORED_NAMES[event] === name);
 }
 
 export const START_SOURCES = ["resume", "clear", "compact", "fork"] as const;

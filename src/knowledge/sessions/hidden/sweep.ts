@@ -20,7 +20,12 @@ export async function archiveFormatOf(store: Store, id: string): Promise<Archive
 }
 
 /** Covers its messages, ledger, narrative, proposals, archive and cursors. */
-export function sweepConversation(store: Store, id: string, hidden: HiddenValues, format: ArchiveFormat | undefined): void {
+export function sweepConversation(
+  store: Store,
+  id: string,
+  hidden: HiddenValues,
+  format: ArchiveFormat | undefined,
+): void {
   const sql = `SELECT * FROM entries WHERE session = ? AND seq > ? AND shared IS NULL ORDER BY seq LIMIT ${PAGE}`;
   for (let last: number | undefined = hidden.size > 0 ? 0 : undefined; last !== undefined; ) {
     const entries: Entry[] = store.all<EntryRow>(sql, id, last).map(fromRow);

@@ -1,0 +1,76 @@
+// Each registered agent has a file in samples/, which says what the real one sends, accepts and writes.
+import type { EventName } from "../../src/agents/hooks/events.ts";
+import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
+import { PROGRAM } from "./machine.ts";
+
+export const PLAIN_ENTRY = { command: PROGRAM, args: ["serve"], env: CLEARED_VARIABLES };
+export const LISTED_ENTRY = { type: "local", command: [PROGRAM, "serve"], environment: CLEARED_VARIABLES };
+
+export interface Sample {
+  /** Its server file on Linux, from the user's home, and what that holds after `setup`. */
+  serverFile: string;
+  serverConfig: object;
+  /** Required of an agent with a wire. */
+  hooks?: {
+    /** Nothing if the agent has no such event. */
+    payload(event: EventName, facts: HookFacts): object | undefined;
+    /** The context that the agent takes from a hook's output. It throws if the agent would not accept that. */
+    contextIn(stdout: string, payload: object): string;
+  };
+  /** Required of an agent with a history. */
+  transcript?(options: { cwd: string; startedAt?: number }): SampleTranscript;
+}
+
+export interface HookFacts {
+  id: string;
+  cwd: string;
+  transcript?: string;
+  prompt?: string;
+  /** The file that is about to be edited. */
+  file?: string;
+}
+
+export interface SampleTranscript {
+  id: string;
+  user(text: string): this;
+  assistant(text: string): this;
+  command(command: string, output: string, exitCode: number): this;
+  edit(path: string): this;
+  /** Context that a hook added. */
+  injected(text: string): this;
+  /** Writes it where the agent would under `home`, and gives the path. */
+  save(home: string): string;
+}
+
+export async function sampleOf(name: string): Promise<Sample> {
+  return (await import(`./samples/${name}.ts`)).sample;
+}
+
+/** Hooks in the format that Claude Code and Codex share. `editing` gives the fields of a call that edits a file. */
+export function commonHooks(editing: (file: string) => object): Sample["hooks"] {
+  const names = {
+    start: "SessionStart",
+    "subagent-start": "SubagentStart",
+    prompt: "UserPromptSubmit",
+    edit: "PreToolUse",
+    "turn-end": "Stop",
+    "subagent-end": "SubagentStop",
+    compaction: "PreCompact",
+    end: "SessionEnd",
+  };
+  return {
+    payload: (event, { id, cwd, transcript, prompt, file }) => ({
+      hook_event_name: names[event],
+      session_id: id,
+      transcript_path: transcript,
+      cwd,
+      prompt,
+      ...(file && editing(file)),
+    }),
+    contextIn(stdout, { hook_event_name }) {
+      const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
+      if (hookEventName !== hook_event_name) throw new Error(`${hook_event_name} was answered as ${hookEventName}.`);
+      return additionalContext;
+    },
+  };
+}

@@ -1,0 +1,9 @@
+import { ClaudeTranscript } from "../../support/transcripts.ts";
+import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
+
+export const sample: Sample = {
+  serverFile: ".claude.json",
+  serverConfig: { mcpServers: { moorline: { type: "stdio", ...PLAIN_ENTRY } } },
+  hooks: commonHooks((file_path) => ({ tool_name: "Edit", tool_input: { file_path } })),
+  transcript: (options) => new ClaudeTranscript(options),
+};
