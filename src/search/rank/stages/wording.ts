@@ -1,3 +1,4 @@
+import { agentsWith } from "../../../agents/registry.ts";
 import { tokensOf } from "../../../store/indexes/terms.ts";
 import { keepingTopScore, type Ranking, type Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
@@ -8,7 +9,11 @@ const READ_CHARS = 3000;
 
 const LIFT = { name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
 
-const AGENT = /^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|claude|codex|chatgpt)$/i;
+const RECORDED_AGENTS = agentsWith("history").map(({ name }) => name);
+const AGENT = new RegExp(
+  `^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|chatgpt|${RECORDED_AGENTS.join("|")})$`,
+  "i",
+);
 /** A sentence in which speakers tell of themselves or their work, rather than ask or react. */
 const STATEMENT = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b[^.!?\n]{20,300}(?:[.!\n]|$)/;
 const PREFERENCE =
