@@ -168,6 +168,16 @@ test("spool files keep the event names of 0.1.0, for whichever version reads the
   expect(readSpooled(file)).toEqual({ ...record, event: "turn-end" });
 });
 
+test("hooks of an agent whose transcripts cannot be read still open its conversation", async () => {
+  const user = await sandbox({ env: PATIENT });
+  const record = { client: "later", at: Date.now(), conversation: "one", cwd: user.cwd, transcript: import.meta.path };
+  spool(user.home, { ...record, event: "prompt" });
+  spool(user.home, { ...record, event: "turn-end", at: record.at + 1 });
+  expect(await user.json(["drain"])).toMatchObject({ failed: [] });
+  expect(user.sql("SELECT id, client, is_open FROM conversations")).toEqual([["one", "later", 1]]);
+  expect(said(user)).toEqual([]);
+});
+
 test("the last turn of a client that was killed is read when the next one starts", async () => {
   const user = await sandbox({ env: PATIENT });
   const { id, transcript } = agent(user, "codex");

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { transcriptKey } from "../../agents/history.ts";
 import { type EventName, storedName } from "../../agents/hooks/events.ts";
+import { agentNamed } from "../../agents/registry.ts";
 import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -117,7 +118,7 @@ function absorbOff(store: Store, record: HookRecord): void {
 
 /** So that a backfill knows the file by the conversation that its hooks named. */
 function noteTranscript(store: Store, { client, transcript, conversation }: HookRecord): void {
-  if (!transcript) return;
+  if (!transcript || !agentNamed(client)?.history) return;
   const sql = "INSERT OR IGNORE INTO transcripts (key, conversation) VALUES (?, ?)";
   store.run(sql, transcriptKey(client, transcript), conversation);
 }

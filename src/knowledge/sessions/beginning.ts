@@ -1,6 +1,8 @@
 // A conversation stays in the home of the folder that it began in, wherever it goes afterwards.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { agentNamed } from "../../agents/registry.ts";
 import type { Conversation } from "../../agents/transcripts/types.ts";
 import { allHomes, type Homes, loadHomes } from "../../base/settings.ts";
 import { homeAt } from "../../store/projects/homes.ts";
@@ -23,13 +25,13 @@ export function markedBeginning(homes: Homes, conversation: string): Beginning |
   return undefined;
 }
 
-/** What a transcript says of its own start. Nothing if it names no folder. */
+/** What a transcript says of its own start. Nothing if it names no folder, or its agent has no reader. */
 export async function statedBeginning(
   client: string,
   path: string,
 ): Promise<(Conversation & { cwd: string }) | undefined> {
-  const { readerOf } = await import("../../agents/history.ts");
-  for await (const { conversation } of (await readerOf(client)).read(path)) {
+  const reader = await agentNamed(client)?.history?.loadReader();
+  for await (const { conversation } of reader?.read(path) ?? []) {
     if (conversation?.cwd) return { ...conversation, cwd: resolve("/", conversation.cwd) };
   }
   return undefined;
