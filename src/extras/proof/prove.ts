@@ -2,7 +2,7 @@ import { approvalLine } from "../../base/command-text.ts";
 import { UserError } from "../../base/errors.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import type { Site } from "../../knowledge/claims/commands/approvals.ts";
+import type { CommandSite } from "../../knowledge/claims/commands/approvals.ts";
 import { type Runner, runIfApproved } from "../../knowledge/claims/commands/shell.ts";
 import { checkApi } from "./api.ts";
 import { App, socketOf } from "./app.ts";
@@ -24,7 +24,7 @@ export interface Prover extends Runner {
 let isRunning = false;
 
 /** Runs all that the contract declares. The load run goes last, as it may leave the app winded. */
-export async function prove(origin: URL, contract: Contract, site: Site, prover: Prover): Promise<Check[]> {
+export async function prove(origin: URL, contract: Contract, site: CommandSite, prover: Prover): Promise<Check[]> {
   if (isRunning) throw new UserError("A proof is running already. Wait for it to end.");
   isRunning = true;
   try {
@@ -55,7 +55,7 @@ async function requireListener(url: URL): Promise<void> {
   socket.end();
 }
 
-async function runTests(command: string, site: Site, prover: Prover): Promise<Check> {
+async function runTests(command: string, site: CommandSite, prover: Prover): Promise<Check> {
   prover.progress(`Running ${clip(command, 60)}`);
   const ran = await runIfApproved(command, site, prover);
   if (ran)

@@ -1,7 +1,7 @@
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { gitInvocation } from "../../store/projects/git.ts";
 
-// Only plumbing, which runs no filter and no textconv that a repository's own config names.
+// Callers use only git's plumbing commands, which run no filter or textconv that a repository's own config names.
 
 const GIT_LIMIT_MS = 10_000;
 

@@ -8,12 +8,12 @@ export function tidyArea(area: string): string {
   return oneLine(area).replace(/^(?:\.\/)+(?=.)|(?<=.)\/+$/g, "");
 }
 
-/** A project has one map an area, so writing it again revises the same entry. */
+/** The key of an area's map. Saving a map under the same key revises the entry, so an area has only one. */
 export function mapKey(area: string): string {
   return MAP_KEY_PREFIX + tidyArea(area).toLowerCase();
 }
 
-/** Holds stored text, so the caller fences it for an agent. */
+/** The result holds stored text, so the caller fences it for an agent. */
 export function renderMap(map: Omit<LoadedMap, "entry"> & { entry?: { text: string } }): string {
   const { area, status, reason, entry, files, changed, added, deleted } = map;
   const heading = `${map.shared ? "Shared map" : "Map"} of ${area}: ${status}`;

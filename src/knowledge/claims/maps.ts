@@ -15,9 +15,9 @@ export interface LoadedMap {
   reason?: string;
   /** Missing when a scout is required, and in restricted mode, which also leaves the lists empty. */
   entry?: Entry;
-  /** It comes from a file of the repository. */
+  /** The map is a shared note. */
   shared?: true;
-  /** What the map covers. */
+  /** The files that the map covers. */
   files: string[];
   changed: string[];
   added: string[];

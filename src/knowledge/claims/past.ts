@@ -10,13 +10,13 @@ import { termsOf } from "../../store/indexes/terms.ts";
 export interface Past {
   /** The entries that were changed since, as they then stood, by `seq`. */
   earlier: Map<number, Entry>;
-  /** Those of them that had another text, which the indexes no longer hold. */
+  /** The changed entries that had another text then, which the indexes no longer hold. */
   reworded: Entry[];
-  /** Archived or superseded by then. */
+  /** The `seq` of each entry that was archived or superseded by then. */
   retired: number[];
 }
 
-/** The selection must take in retired entries, and only those created before `time`. */
+/** `selection` must include retired entries, and only entries created before `time`. */
 export function pastOf(store: Store, selection: Selection, time: number): Past {
   const { sql, values } = whereClause(selection);
   const differing = `SELECT seq FROM entries WHERE ${sql} AND (updated_at >= ? OR state != 'active')`;
@@ -33,7 +33,7 @@ export function pastOf(store: Store, selection: Selection, time: number): Past {
   return past;
 }
 
-/** The share of the terms that the entry has. */
+/** The fraction of the search terms that the entry holds. */
 export function coverageOf(entry: Entry, terms: string[]): number {
   const own = new Set(termsOf(keywordText(entry)));
   return terms.filter((term) => own.has(term)).length / Math.max(terms.length, 1);

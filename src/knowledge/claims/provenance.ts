@@ -30,7 +30,7 @@ export async function commitsSince({ commit, anchored_at, claims }: Anchor, chec
       "--",
       ...paths,
     ]);
-  // This clone may lack the commit.
+  // If this clone lacks the anchor's commit, the anchor's time is used.
   const lines =
     (commit && (await list([`${commit}..HEAD`]))) ||
     (await list([`--max-age=${Math.floor(anchored_at / 1000)}`, "HEAD"]));
@@ -42,7 +42,10 @@ export async function commitsSince({ commit, anchored_at, claims }: Anchor, chec
     });
 }
 
-/** The conversation that saved a note. A server is not told which one is calling, but that one's ledger lists the note. */
+/**
+ * The conversation that saved a note. The MCP server is not told which conversation calls it, so this looks for the one
+ * whose ledger lists the note.
+ */
 export function conversationOf(store: Store, { id, session }: Entry): string | null {
   const sql = "SELECT id, ledger FROM conversations WHERE instr(ledger, ?) ORDER BY first_at";
   const saved = ({ ledger }: { ledger: string }): boolean => parseFacts(ledger).notes.some(({ from }) => from === id);

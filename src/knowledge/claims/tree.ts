@@ -10,7 +10,7 @@ export const MAX_READ_BYTES = 16 << 20;
 /** How far a file's timestamps may lag behind the clock, on file systems with fine and with whole-second times. */
 const TIMESTAMP_LAG_MS = { fine: 20, coarse: 2000 };
 const MOST_KNOWN_HASHES = 5000;
-/** A folder outside git may be a whole home, which a save has no time to walk. */
+/** The most files and folders that are listed outside git, where a project may be a whole home folder. */
 const MOST_WALKED = 5000;
 
 /** A project's files: as they are now, or as a commit has them. Paths are from the project's root. */
@@ -20,17 +20,17 @@ export interface Tree {
   readonly commit?: string;
   has(path: string): boolean;
   isFolder(path: string): boolean;
-  /** Nothing for what is missing, too large, or no plain file inside the tree. */
+  /** Nothing if the path is missing, too large, or not a plain file inside the tree. */
   read(path: string): Promise<Buffer | undefined>;
   hashOf(path: string): Promise<number | undefined>;
-  /** Without what git ignores. */
+  /** Every file, except those that git ignores. */
   files(): Promise<string[]>;
 }
 
-/** By absolute path, for as long as the process lives. */
+/** The hashes of files by absolute path, cached for the life of the process. */
 const knownHashes = new Map<string, { stamp: string; hash: number }>();
 
-/** One look at the working tree. It remembers what it saw, so each read takes a new one. */
+/** The working tree at one moment. It caches stats and the list of files, so each check makes a new one. */
 export class WorkingTree implements Tree {
   readonly #openedAt = Date.now();
   readonly #stats = new Map<string, Stats | undefined>();
@@ -49,14 +49,14 @@ export class WorkingTree implements Tree {
       try {
         return lstatSync(`${this.checkout.root}/${path}`, { throwIfNoEntry: false });
       } catch (error) {
-        // Any other fault, such as a folder that may not be entered, does not show that the path is gone.
+        // Any other error, such as a folder that may not be entered, does not show that the path is gone.
         if (["ENOTDIR", "ENAMETOOLONG"].includes(codeOf(error))) return undefined;
         throw error;
       }
     });
   }
 
-  /** Differs after any change to the file, or to the list of a folder. */
+  /** A summary of the path's stat, which differs after any change to a file, or to the names in a folder. */
   stampOf(path: string): string {
     const stats = this.stat(path);
     return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
@@ -90,7 +90,7 @@ export class WorkingTree implements Tree {
     const known = knownHashes.get(key);
     if (known?.stamp === stamp) return known.hash;
     const bytes = await this.read(path);
-    // A link or a very large file is not read, and is the same for as long as nothing touches it.
+    // A link or a very large file is not read, so its stamp is hashed in place of its bytes.
     if (!bytes) return stamp && !this.isFolder(path) ? contentHash(stamp) : undefined;
     const hash = contentHash(bytes);
     if (knownHashes.size >= MOST_KNOWN_HASHES) knownHashes.clear();
@@ -99,7 +99,7 @@ export class WorkingTree implements Tree {
   }
 
   files(): Promise<string[]> {
-    this.#files ??= listed(this.checkout);
+    this.#files ??= listFiles(this.checkout);
     return this.#files;
   }
 }
@@ -108,7 +108,7 @@ export function filesUnder(files: string[], folder: string): string[] {
   return folder === "." ? files : files.filter((file) => file.startsWith(`${folder}/`));
 }
 
-/** From the nearest to the farthest, without the root. */
+/** The folders that hold a path, nearest first, without the root. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).reverse();
 }
@@ -118,12 +118,12 @@ export function staysInside(path: string): boolean {
   return path === "." || (!path.includes("\0") && path.split("/").every((part) => !/^(?:\.{0,2}|\.git)$/i.test(part)));
 }
 
-/** Also for what does not exist. The file may be a link, and so may the way to the project, as /tmp is on macOS. */
+/** Like `realpath`, but the path need not exist. Links matter also above the project: /tmp is one on macOS. */
 export function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
-async function listed(checkout: Checkout): Promise<string[]> {
+async function listFiles(checkout: Checkout): Promise<string[]> {
   const paths = checkout.git && (await gitList(checkout, ["ls-files", "-z", "-co", "--exclude-standard"]));
   // During a merge git lists a file once for each side.
   return paths ? [...new Set(paths)] : nearestFiles(checkout.root);
@@ -131,7 +131,7 @@ async function listed(checkout: Checkout): Promise<string[]> {
 
 function nearestFiles(root: string): string[] {
   const folders = [""];
-  const files = [] as string[];
+  const files: string[] = [];
   for (const folder of folders) {
     if (folders.length + files.length > MOST_WALKED) break;
     try {

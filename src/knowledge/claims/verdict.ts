@@ -21,15 +21,15 @@ export interface CheckContext {
   settings: Settings;
   checkout: Checkout | undefined;
   project: Project | undefined;
-  /** In `performance.now()` milliseconds. With one, this process runs neither git nor the parser. */
+  /** A hook's deadline, in `performance.now()` milliseconds. With one, this process runs neither git nor the parser. */
   deadline?: number;
-  /** Trusts no earlier verdict, and takes as long as it needs. */
+  /** Ignores cached verdicts, and has no time limit. */
   thorough?: boolean;
 }
 
-/** What became of one claim. */
+/** The verdict on one claim. */
 export interface Finding extends Verdict {
-  /** Reached by stat and hash alone, where the parser or git could say more. */
+  /** It comes from the quick check, and the full check, with the parser and git, could say more. */
   isProvisional?: boolean;
   /** The cited thing is no longer in its place, so the finding rests on a search of the whole tree. */
   isMissing?: boolean;
@@ -42,19 +42,19 @@ const WORST_FIRST: Status[] = ["contradicted", "stale", "unchecked", "fresh"];
 const MOST_REASONS = 3;
 const REASON_CHARS = 160;
 
-/** A note is as good as its worst claim. */
-export function overall(findings: Finding[]): Verdict {
+/** A note's verdict is that of its worst claim, with the reasons of all that failed. */
+export function overallVerdict(findings: Finding[]): Verdict {
   const sorted = findings.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
   const status = sorted[0]?.status;
   if (!status) return UNCHECKED;
   if (status === "fresh") return { status, reason: "what it cites is unchanged" };
-  const telling = sorted.filter((finding) => finding.status === status || hasFailed(finding));
-  const reasons = [...new Set(telling.map(({ reason = "" }) => clip(oneLine(reason), REASON_CHARS)))];
+  const relevant = sorted.filter((finding) => finding.status === status || hasFailed(finding));
+  const reasons = [...new Set(relevant.map(({ reason = "" }) => clip(oneLine(reason), REASON_CHARS)))];
   const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
   return { status, reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; ") };
 }
 
-export function doubt(error: unknown): Verdict {
+export function verdictOnError(error: unknown): Verdict {
   return { status: "unchecked", reason: `checking it failed (${codeOf(error) || "unexpected error"})` };
 }
 

@@ -7,7 +7,7 @@ import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
 import { type QuickCheck, quickCheck } from "./checking/quick-check.ts";
 import { restsOnEvidence } from "./commands/proof-notes.ts";
 import { WorkingTree } from "./tree.ts";
-import { type CheckContext, doubt, UNCHECKED, type Verdict } from "./verdict.ts";
+import { type CheckContext, UNCHECKED, type Verdict, verdictOnError } from "./verdict.ts";
 import type { ClaimCalls } from "./worker-calls.ts";
 
 /** How long an ordinary read spends on parsing and git. */
@@ -20,7 +20,7 @@ export interface VerdictContext extends CheckContext {
   worker?: ClaimCalls;
 }
 
-/** A verdict for each entry, by `seq`, from its project's files as they are now. No fault in checking fails a read. */
+/** A verdict for each entry, by `seq`, from its project's files as they are now. An error gives `unchecked`. */
 export async function verdictsFor(entries: Entry[], context: VerdictContext): Promise<Map<number, Verdict>> {
   const { store, deadline = Infinity, thorough } = context;
   const verdicts = new Map(entries.map(({ seq }) => [seq, UNCHECKED]));
@@ -29,22 +29,24 @@ export async function verdictsFor(entries: Entry[], context: VerdictContext): Pr
     const checkout = checkoutOf(project, context);
     if (!checkout) continue;
     const tree = trees.getOrInsert(project, new WorkingTree(checkout));
-    const open: Entry[] = [];
+    const provisional: Entry[] = [];
     for (const entry of own) {
       const { verdict, isProvisional }: QuickCheck =
         performance.now() > deadline
           ? { verdict: OUT_OF_TIME }
-          : await quickCheck(store, entry, tree, thorough).catch((error: unknown) => ({ verdict: doubt(error) }));
+          : await quickCheck(store, entry, tree, thorough).catch((error: unknown) => ({
+              verdict: verdictOnError(error),
+            }));
       verdicts.set(entry.seq, verdict);
-      if (isProvisional) open.push(entry);
+      if (isProvisional) provisional.push(entry);
     }
-    if (open.length === 0) continue;
-    for (const [seq, verdict] of await settle(open, tree, context)) verdicts.set(seq, verdict);
+    if (provisional.length === 0) continue;
+    for (const [seq, verdict] of await fullCheck(provisional, tree, context)) verdicts.set(seq, verdict);
   }
   for (const entry of entries.filter(restsOnEvidence)) {
     const { withEvidence } = await import("./commands/verdicts.ts");
     const cited = verdicts.get(entry.seq) ?? UNCHECKED;
-    verdicts.set(entry.seq, await withEvidence(cited, entry, trees.get(entry.project), context).catch(doubt));
+    verdicts.set(entry.seq, await withEvidence(cited, entry, trees.get(entry.project), context).catch(verdictOnError));
   }
   return verdicts;
 }
@@ -53,7 +55,7 @@ export async function verdictsFor(entries: Entry[], context: VerdictContext): Pr
 export function checkoutOf(project: number, context: CheckContext): Checkout | undefined {
   if (project === GLOBAL) return undefined;
   if (project === context.project?.seq) return context.checkout;
-  // Making sure of another project's folder may take git.
+  // Confirming that a folder still holds the other project may take git, which a hook has no time for.
   if (context.deadline !== undefined) return undefined;
   return foldersOf(context.store, project)
     .filter((folder) => existsSync(`${folder}/`))
@@ -62,17 +64,17 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
 }
 
 /**
- * A running worker has its grammars compiled, and finishes even if the answer comes too late, so that the next read
- * finds the verdicts kept. What cannot be settled in time keeps its verdict by stat and hash.
+ * Runs the full check, in the worker if one is running: it has its grammars compiled, and caches the verdicts for the
+ * next read even if its answer comes too late. An entry that is not reached in time is left out.
  */
-async function settle(entries: Entry[], tree: WorkingTree, context: VerdictContext): Promise<[number, Verdict][]> {
+async function fullCheck(entries: Entry[], tree: WorkingTree, context: VerdictContext): Promise<[number, Verdict][]> {
   const { store, settings, deadline, thorough } = context;
   const request = { entries, mayKeep: settings.mode === "trusted", timeoutMs: thorough ? Infinity : TIMEOUT_MS };
   if (!thorough) {
     const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
     const worker = context.worker ?? runningWorkerClient<ClaimCalls>(settings.home, waitMs);
-    const settled = await replyWithin(waitMs, worker.examine({ ...request, checkout: tree.checkout }));
-    if (settled || deadline !== undefined) return settled ?? [];
+    const answer = await replyWithin(waitMs, worker.examine({ ...request, checkout: tree.checkout }));
+    if (answer || deadline !== undefined) return answer ?? [];
   }
   return (await import("./checking/full-check.ts")).examineAll(store, tree, request);
 }

@@ -11,9 +11,9 @@ import type { Entry } from "../../store/entries/entry.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Context } from "../operation.ts";
 
-export interface ClaimRequest {
+export interface AnchorRequest {
   text: string;
-  /** As they were typed. Without any, those of the earlier wording stay. */
+  /** The paths as they were typed. Without any, the files of the earlier wording stay. */
   files?: string[];
   area?: string;
   /** The entry that this wording revises or repeats. */
@@ -21,7 +21,7 @@ export interface ClaimRequest {
   isConfirmed?: boolean;
 }
 
-/** What a save tells of its claims. */
+/** What a save reports about the note's claims. */
 export interface ClaimReport {
   /** What the note will be checked against. */
   claims: string[];
@@ -29,7 +29,7 @@ export interface ClaimReport {
   warnings: string[];
 }
 
-export interface Claimed {
+export interface AnchoredWording {
   anchor: Anchor;
   report: ClaimReport;
   /** Stores the anchor for the entry that has the wording. Must run in a transaction. */
@@ -37,11 +37,11 @@ export interface Claimed {
 }
 
 /** Reads the claims of a wording that is about to be saved. */
-export async function claimsFor(
-  request: ClaimRequest,
+export async function anchorWording(
+  request: AnchorRequest,
   checkout: Checkout | undefined,
   { store, cwd }: Context,
-): Promise<Claimed> {
+): Promise<AnchoredWording> {
   const { text, files: typed = [], before, isConfirmed } = request;
   if (!checkout && (typed.length > 0 || request.area)) {
     throw new UsageError("Files and areas need a project whose folder is on this machine. Save it from that folder.");
@@ -50,7 +50,7 @@ export async function claimsFor(
   const area = request.area ?? earlier?.claims.find(({ kind }) => kind === "area")?.cited;
   let files = checkout && typed.length > 0 ? pathsFromRoot(typed, cwd, checkout) : givenFiles(earlier);
   if (checkout && area !== undefined) {
-    // A map of a whole folder takes in the files that are new there.
+    // A map of a whole folder also covers the files that are new in it.
     const isWhole = typed.length === 0 && coversWholeFolder(earlier);
     files = await filesOfMap(area, isWhole ? [] : files, checkout);
   }

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { readableCommand } from "../../base/command-text.ts";
 import { UsageError, UserError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
-import { Approvals, isPersonAtTerminal, type Site } from "../../knowledge/claims/commands/approvals.ts";
+import { Approvals, type CommandSite, isPersonAtTerminal } from "../../knowledge/claims/commands/approvals.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 
-// Neither is a tool, nor offered to the dashboard.
+// `approve` and `revoke` are neither MCP tools nor offered to the dashboard: they are for a person at a terminal.
 
 const GLOBAL_FLAG = flag("For global notes, whose commands run in the home folder.");
 
@@ -60,12 +60,12 @@ export const revoke = defineOperation({
   render: ({ revoked }) => `Revoked ${count(revoked, "approval")}.`,
 });
 
-function approvalsFor(isGlobal: boolean | undefined, context: Context): { approvals: Approvals; site?: Site } {
-  const site = isGlobal ? undefined : ensureSite(context);
+function approvalsFor(isGlobal: boolean | undefined, context: Context): { approvals: Approvals; site?: CommandSite } {
+  const site = isGlobal ? undefined : ensureCommandSite(context);
   return { approvals: new Approvals(context.settings, site), site };
 }
 
-export function ensureSite({ workspace }: Context): Site {
+export function ensureCommandSite({ workspace }: Context): CommandSite {
   const checkout = workspace.checkout();
   if (checkout) return { checkout, project: workspace.ensureProject() };
   throw new UserError("That project has no folder on this machine. Run this from the project's folder.");

@@ -16,14 +16,14 @@ import { describeConflict } from "../conflict-view.ts";
 import { flag } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { checkContext, type EntryView, headline, listing, viewOf, WITHHELD_TEXT } from "../view.ts";
-import type { FactRun } from "./run-commands.ts";
-import { factsHere, unapprovedNotices } from "./verify.ts";
+import type { NoteRun } from "./run-commands.ts";
+import { notesWithCommandsHere, unapprovedNotices } from "./verify.ts";
 
 const BATCH_SIZE = 100;
 const SHOWN_CONFLICTS = 20;
 const BRIEF = { notes: 20, chars: 1000 };
 
-interface Checked {
+interface CheckReport {
   ok: boolean;
   notes: number;
   counts: Record<Status, number>;
@@ -32,11 +32,11 @@ interface Checked {
   stale: EntryView[];
   /** Pairs of notes that should not both stand. They do not make the check fail. */
   conflicts: { kind: Conflict["kind"]; older: string; newer: string }[];
-  /** The files under `.moorline/` that cannot be read. Any makes the check fail. */
+  /** The files under `.moorline/` that cannot be read. One is enough to make the check fail. */
   skipped: SharedProblem[];
   /** The commands that were run first, under `check_runs_commands`. */
-  commands?: FactRun[];
-  /** What audits found, and nobody has closed. They are opinions, and do not make the check fail. */
+  commands?: NoteRun[];
+  /** The open findings of a language model's audits. They are opinions, and do not make the check fail. */
   findings: FindingView[];
   audit?: Audit;
   brief?: string;
@@ -57,7 +57,7 @@ export const check = defineOperation({
     llm: flag("Also have a language model compare each note with the code that it cites."),
   }),
   tool: { set: "maintenance", description: "List the notes that the code has outdated.", fields: { brief: "" } },
-  async run(input, context): Promise<Checked> {
+  async run(input, context): Promise<CheckReport> {
     const { store, settings, progress } = context;
     const { verdictsFor } = await import("../../knowledge/claims/verdicts.ts");
     const commands = await runCommands(context);
@@ -69,7 +69,7 @@ export const check = defineOperation({
     });
 
     const counts = { fresh: 0, stale: 0, contradicted: 0, unchecked: 0 };
-    const failing: Pick<Checked, "contradicted" | "stale"> = { contradicted: [], stale: [] };
+    const failing: Pick<CheckReport, "contradicted" | "stale"> = { contradicted: [], stale: [] };
     for (let done = 0; done < seqs.length; done += BATCH_SIZE) {
       if (done > 0) progress(`${done} of ${seqs.length} notes checked`);
       const entries = entriesBySeq(store, seqs.slice(done, done + BATCH_SIZE));
@@ -91,8 +91,8 @@ export const check = defineOperation({
     const open = checking.project ? openConflicts(store, checking.project.seq) : [];
     const conflicts = open.map(({ kind, older, newer }) => ({ kind, older: older.id, newer: newer.id }));
     const audit = input.llm ? await runAudit(seqs, context) : undefined;
-    const opinions = { findings: findingViews(context), audit };
-    return { ok, ...opinions, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, commands, brief };
+    const findings = findingViews(context);
+    return { ok, findings, audit, notes: seqs.length, counts, limits, ...failing, conflicts, skipped, commands, brief };
   },
   render({ notes, counts, contradicted, stale, conflicts, findings, audit, brief }, style) {
     if (brief) return brief;
@@ -121,13 +121,13 @@ export const check = defineOperation({
   failed: ({ ok }) => !ok,
 });
 
-/** A check asks for no approval: it runs in scripts and in git's hooks. */
-async function runCommands(context: Context): Promise<FactRun[] | undefined> {
+/** Runs only the commands that are approved already. `check` never asks, since it runs in scripts and git hooks. */
+async function runCommands(context: Context): Promise<NoteRun[] | undefined> {
   const { settings, store } = context;
   if (!settings.check_runs_commands || settings.mode !== "trusted" || !store.writable) return undefined;
-  const { runFacts } = await import("./run-commands.ts");
-  const notes = (await factsHere(context)).filter(({ project }) => project !== GLOBAL);
-  return runFacts(notes, { ...context, confirm: async () => false });
+  const { runNoteCommands } = await import("./run-commands.ts");
+  const notes = (await notesWithCommandsHere(context)).filter(({ project }) => project !== GLOBAL);
+  return runNoteCommands(notes, { ...context, confirm: async () => false });
 }
 
 const PLAIN: Style = { forAgent: true, paint: (_role, text) => text };

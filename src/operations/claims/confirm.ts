@@ -44,7 +44,7 @@ export async function confirmEntry(
   if (!makesClaims(entry))
     throw new UserError(`${id} is a ${entry.kind}, a record of the past. Only notes are confirmed.`);
   if (isProofNote(entry)) throw new UserError(`${id} is evidence, which only a new run of \`moorline proof\` renews.`);
-  const [{ checkoutOf, verdictsFor }, { claimsFor }] = await Promise.all([
+  const [{ checkoutOf, verdictsFor }, { anchorWording }] = await Promise.all([
     import("../../knowledge/claims/verdicts.ts"),
     import("./anchor-wording.ts"),
   ]);
@@ -67,7 +67,7 @@ export async function confirmEntry(
         `If it is right as it stands, \`moorline confirm ${id} --force\` stops checking that.`,
     );
   }
-  const { anchor, report, writeFor } = await claimsFor(
+  const { anchor, report, writeFor } = await anchorWording(
     { text: entry.text, files, before: entry, isConfirmed: true },
     checkout,
     context,

@@ -7,7 +7,7 @@ import type { Style } from "../operation.ts";
 
 const SHOWN_OUTPUT_LINES = 12;
 
-/** A run as every door shows it. */
+/** A proof run as the command line, the MCP tool and the dashboard show it. */
 export interface ProofView extends ProofResult {
   id: string;
   /** The id of the note that sums up the contract's last run. */

@@ -1,9 +1,9 @@
 import { isoTime } from "../../base/time.ts";
 import { anchorFor } from "../../knowledge/claims/anchoring/anchor-note.ts";
-import { type CodeChange, changesUnder } from "../../knowledge/claims/checking/diffs.ts";
+import { type CodeChange, diffsOf } from "../../knowledge/claims/checking/diffs.ts";
 import { findingsOn } from "../../knowledge/claims/checking/full-check.ts";
 import { lastRun } from "../../knowledge/claims/commands/runs.ts";
-import { evidenceOn } from "../../knowledge/claims/commands/verdicts.ts";
+import { judgeEvidence } from "../../knowledge/claims/commands/verdicts.ts";
 import { describeClaim } from "../../knowledge/claims/kinds/all.ts";
 import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { type Commit, commitsSince, conversationOf } from "../../knowledge/claims/provenance.ts";
@@ -14,7 +14,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import type { Context } from "../operation.ts";
 import { checkContext } from "../view.ts";
 
-/** What `why` knows of an entry beyond the entry itself. */
+/** What `why` shows besides the entry itself. */
 export interface Provenance {
   verdict?: Verdict;
   session: string | null;
@@ -33,7 +33,7 @@ export async function provenanceOf(entry: Entry, context: Context, withChanges =
   const session = conversationOf(context.store, entry);
   const checkout = checkoutOf(entry.project, checking);
   const tree = checkout && new WorkingTree(checkout);
-  const evidence = await evidenceOn(entry, tree, checking);
+  const evidence = await judgeEvidence(entry, tree, checking);
   const ran = evidence ? [{ cited: entry.verify ?? "its run", ...evidence }] : [];
   const output = lastRun(context.store, entry, checkout?.root)?.output;
   if (!tree || !makesClaims(entry)) return { verdict, session, anchor: null, claims: ran, commits_since: [], output };
@@ -46,6 +46,6 @@ export async function provenanceOf(entry: Entry, context: Context, withChanges =
     claims: [...ran, ...findings.map(({ claim, status, reason }) => ({ cited: describeClaim(claim), status, reason }))],
     output,
     commits_since: await commitsSince(anchor, checkout),
-    changes: withChanges ? await changesUnder(anchor, findings, tree) : undefined,
+    changes: withChanges ? await diffsOf(anchor, findings, tree) : undefined,
   };
 }

@@ -32,7 +32,7 @@ export const review = defineOperation({
   examples: ["review", "review --limit 100 --json"],
   access: "read",
   input: z.object({ limit: z.int().min(0).default(20).describe("How many of each sort to list.") }),
-  // Unlike `check`, this trusts the verdicts that were kept, as every other read does.
+  // Unlike `check`, this uses cached verdicts, as every other read does.
   async run({ limit }, context) {
     const { store } = context;
     const scope = scopeOf({}, context);

@@ -1,7 +1,7 @@
 import { clip } from "../../base/text.ts";
-import type { Site } from "../../knowledge/claims/commands/approvals.ts";
-import { keepRun } from "../../knowledge/claims/commands/runs.ts";
-import { type Ran, type Runner, runIfApproved } from "../../knowledge/claims/commands/shell.ts";
+import type { CommandSite } from "../../knowledge/claims/commands/approvals.ts";
+import { saveRun } from "../../knowledge/claims/commands/runs.ts";
+import { type CommandResult, type Runner, runIfApproved } from "../../knowledge/claims/commands/shell.ts";
 import {
   dropUnusedTreeStates,
   keepTreeState,
@@ -13,7 +13,7 @@ import { readHead } from "../../store/projects/checkout.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import type { Context } from "../operation.ts";
 
-export interface FactRun extends Ran {
+export interface NoteRun extends CommandResult {
   id: string;
   text: string;
   command: string;
@@ -21,15 +21,15 @@ export interface FactRun extends Ran {
   outcome: "passed" | "failed" | "unapproved";
 }
 
-function siteOf({ workspace }: Context): Site | undefined {
+function siteOf({ workspace }: Context): CommandSite | undefined {
   const project = workspace.project();
   const checkout = workspace.checkout();
   return project && checkout && { project, checkout };
 }
 
-/** Runs the approved commands of global notes and of this project's, each command once, and keeps the results. */
-export async function runFacts(notes: Entry[], context: Context & Runner): Promise<FactRun[]> {
-  const runs: FactRun[] = [];
+/** Runs the approved commands of global notes and of this project's notes, each once, and stores the results. */
+export async function runNoteCommands(notes: Entry[], context: Context & Runner): Promise<NoteRun[]> {
+  const runs: NoteRun[] = [];
   for (const [project, own] of Map.groupBy(notes, (note) => note.project)) {
     const site = project === GLOBAL ? undefined : siteOf(context);
     if (site || project === GLOBAL) runs.push(...(await runAt(site, own, context)));
@@ -37,12 +37,13 @@ export async function runFacts(notes: Entry[], context: Context & Runner): Promi
   return runs;
 }
 
-async function runAt(site: Site | undefined, notes: Entry[], context: Context): Promise<FactRun[]> {
+async function runAt(site: CommandSite | undefined, notes: Entry[], context: Context): Promise<NoteRun[]> {
   const { store, progress } = context;
   const checkout = site?.checkout;
-  const [before, git_commit] = checkout ? [await readTreeState(checkout), readHead(checkout).commit] : [null, null];
+  const before = checkout && (await readTreeState(checkout));
+  const git_commit = checkout ? readHead(checkout).commit : null;
   const commands = [...new Set(notes.flatMap(({ verify }) => verify ?? []))];
-  const results = new Map<string | null, Ran | undefined>();
+  const results = new Map<string | null, CommandResult | undefined>();
   for (const [index, command] of commands.entries()) {
     progress(`Command ${index + 1} of ${commands.length}: ${clip(command, 60)}`);
     results.set(command, await runIfApproved(command, site, context));
@@ -50,9 +51,9 @@ async function runAt(site: Site | undefined, notes: Entry[], context: Context): 
   const state = before && checkout && (await withNewFiles(before, checkout));
   return store.write(() => {
     const stamp = { ran_at: Date.now(), git_commit, tree_state: state ? keepTreeState(store, state) : null };
-    const runs = notes.map((note): FactRun => {
+    const runs = notes.map((note): NoteRun => {
       const ran = results.get(note.verify);
-      if (ran) keepRun(store, note, checkout?.root, { ...ran, ...stamp });
+      if (ran) saveRun(store, note, checkout?.root, { ...ran, ...stamp });
       return {
         id: note.id,
         text: note.text,

@@ -13,7 +13,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import { filterHere, ID, scopeOf } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { lastLines } from "./proof-view.ts";
-import type { FactRun } from "./run-commands.ts";
+import type { NoteRun } from "./run-commands.ts";
 
 export const verify = defineOperation({
   name: "verify",
@@ -23,8 +23,11 @@ export const verify = defineOperation({
   positionals: ["id"],
   input: z.object({ id: ID.optional().describe("Only this note. The default is this project's and the global ones.") }),
   async run({ id }, context) {
-    const { runFacts } = await import("./run-commands.ts");
-    const runs = await runFacts(id ? [namedFact(id, context)] : await factsHere(context), context);
+    const { runNoteCommands } = await import("./run-commands.ts");
+    const runs = await runNoteCommands(
+      id ? [requireNoteWithCommand(id, context)] : await notesWithCommandsHere(context),
+      context,
+    );
     return { ok: runs.every(({ outcome }) => outcome === "passed"), runs };
   },
   render({ runs }, style) {
@@ -65,7 +68,7 @@ export const verifyWith = defineOperation({
 export const RUNS_LATER = "`moorline verify` runs it once the user has approved it.";
 
 /** The notes with a command that a search here would cover. */
-export async function factsHere(context: Context): Promise<Entry[]> {
+export async function notesWithCommandsHere(context: Context): Promise<Entry[]> {
   const { notesWithCommands } = await import("../../knowledge/claims/commands/runs.ts");
   const scope = scopeOf({ in: ["notes"] }, context);
   const hidden = new Set(filterHere({}, context, scope).except);
@@ -73,7 +76,7 @@ export async function factsHere(context: Context): Promise<Entry[]> {
   return notesWithCommands(context.store, shelves).filter(({ seq }) => !hidden.has(seq));
 }
 
-export function unapprovedNotices(runs: FactRun[]): string[] {
+export function unapprovedNotices(runs: NoteRun[]): string[] {
   const lines = runs
     .filter(({ outcome }) => outcome === "unapproved")
     .map(({ command, global }) => `  ${approvalLine(command)}${global ? " --global" : ""}`);
@@ -81,7 +84,7 @@ export function unapprovedNotices(runs: FactRun[]): string[] {
   return [["Not run, for want of the user's approval. Read each command first:", ...new Set(lines)].join("\n")];
 }
 
-function namedFact(id: string, { store, workspace }: Context): Entry {
+function requireNoteWithCommand(id: string, { store, workspace }: Context): Entry {
   const entry = refuseRetired(store, requireEntry(store, id));
   const name = shortId(entry.id);
   if (!entry.verify) throw new UsageError(`${name} has no command. Add one with \`moorline verify with\`.`);
@@ -89,7 +92,7 @@ function namedFact(id: string, { store, workspace }: Context): Entry {
   throw new UserError(`${name} belongs to a project whose files are not here. Verify it from that project's folder.`);
 }
 
-function describeRun({ id, text, command, outcome, failure, output }: FactRun, { paint }: Style): string {
+function describeRun({ id, text, command, outcome, failure, output }: NoteRun, { paint }: Style): string {
   return [
     `${paint("id", shortId(id))} ${paint(outcome === "passed" ? "strong" : "warning", outcome)} ${clip(oneLine(text), 100)}`,
     paint("quiet", `$ ${command}`),

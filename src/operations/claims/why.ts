@@ -28,10 +28,12 @@ export const why = defineOperation({
   render(result, style) {
     const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
     const origin = [
-      `Written ${localMinuteWithZone(created_at)}${words(" by ", speaker ?? author)}${place(result)}.`,
+      `Written ${localMinuteWithZone(created_at)}${prefixed(" by ", speaker ?? author)}${branchAndCommit(result)}.`,
       session && `In conversation ${session}.`,
       source && `Source: ${source}.`,
-      anchor && claims.length > 0 && `Its claims were recorded ${localMinuteWithZone(anchor.at)}${place(anchor)}.`,
+      anchor &&
+        claims.length > 0 &&
+        `Its claims were recorded ${localMinuteWithZone(anchor.at)}${branchAndCommit(anchor)}.`,
     ];
     const sections = [
       `${headline(result, style)}\n  ${clip(oneLine(result.text), 400)}`,
@@ -70,10 +72,10 @@ function section(title: string, lines: string[], { paint }: Style): string {
   return lines.length > 0 ? [paint("strong", title), ...lines].join("\n  ") : "";
 }
 
-function place({ branch, commit }: { branch: string | null; commit: string | null }): string {
-  return words(" on ", branch) + words(" at ", commit && shortId(commit));
+function branchAndCommit({ branch, commit }: { branch: string | null; commit: string | null }): string {
+  return prefixed(" on ", branch) + prefixed(" at ", commit && shortId(commit));
 }
 
-function words(lead: string, value: string | null): string {
+function prefixed(lead: string, value: string | null): string {
   return value ? lead + value : "";
 }

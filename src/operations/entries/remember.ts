@@ -81,10 +81,10 @@ export const remember = defineOperation({
     const checkout = project && workspace.checkout();
     const head = checkout && readHead(checkout);
     const note = { ...fields, project: project?.seq ?? GLOBAL, branch: head?.branch, git_commit: head?.commit };
-    const { claimsFor } = await import("../claims/anchor-wording.ts");
+    const { anchorWording } = await import("../claims/anchor-wording.ts");
     const before = knownAs(store, note);
     const claimed = makesClaims({ kind: kind ?? before?.kind ?? "note" })
-      ? await claimsFor({ text: note.text, files, area, before }, checkout, context)
+      ? await anchorWording({ text: note.text, files, area, before }, checkout, context)
       : undefined;
     const { entry, outcome, conflicts } = store.write(() => {
       const saved = saveNote(store, note, replaces);

@@ -11,7 +11,7 @@ import { rebase, refuseReworded } from "../../store/entries/rebase.ts";
 import { refuseShared, revisionOf } from "../../store/entries/revisions.ts";
 import { refuseRetired } from "../../store/entries/successors.ts";
 import { supersede as replace } from "../../store/entries/supersede.ts";
-import type { Claimed, ClaimReport } from "../claims/anchor-wording.ts";
+import type { AnchoredWording, ClaimReport } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
 import { type ConflictView, conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT } from "../inputs.ts";
@@ -117,10 +117,15 @@ async function tryRevising(request: Request, context: Context): Promise<Revised 
   });
 }
 
-async function reanchor(before: Entry, text: string, files: string[] | undefined, context: Context): Promise<Claimed> {
+async function reanchor(
+  before: Entry,
+  text: string,
+  files: string[] | undefined,
+  context: Context,
+): Promise<AnchoredWording> {
   const { checkoutOf } = await import("../../knowledge/claims/verdicts.ts");
-  const { claimsFor } = await import("../claims/anchor-wording.ts");
-  return claimsFor({ text, files, before }, checkoutOf(before.project, checkContext(context)), context);
+  const { anchorWording } = await import("../claims/anchor-wording.ts");
+  return anchorWording({ text, files, before }, checkoutOf(before.project, checkContext(context)), context);
 }
 
 export const supersede = defineOperation({

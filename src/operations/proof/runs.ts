@@ -10,12 +10,12 @@ import { keepProof, type ProofRun, proofRuns, requireProofRun } from "../../extr
 import { htmlReport } from "../../extras/proof/report.ts";
 import { outcomeOf } from "../../extras/proof/result.ts";
 import { globOf, REPORT_START, readTreeState, withNewFiles } from "../../knowledge/claims/commands/tree-state.ts";
-import { onProofRun } from "../../knowledge/claims/commands/verdicts.ts";
+import { judgeProofRun } from "../../knowledge/claims/commands/verdicts.ts";
 import { realPathOf, WorkingTree } from "../../knowledge/claims/tree.ts";
-import { doubt } from "../../knowledge/claims/verdict.ts";
+import { verdictOnError } from "../../knowledge/claims/verdict.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import { headOf } from "../../transfer/exchange/reading/files.ts";
-import { ensureSite } from "../claims/approve.ts";
+import { ensureCommandSite } from "../claims/approve.ts";
 import { factsOf, type ProofView } from "../claims/proof-view.ts";
 import type { Context } from "../operation.ts";
 import { checkContext } from "../view.ts";
@@ -25,7 +25,7 @@ import { checkContext } from "../view.ts";
 /** Gives the id of the run. */
 export async function runProof(url: string, chosen: string | undefined, context: Context): Promise<string> {
   const origin = loopbackOrigin(url);
-  const site = ensureSite(context);
+  const site = ensureCommandSite(context);
   const { checkout, project } = site;
   const usual = join(checkout.root, DEFAULT_CONTRACT);
   const path = chosen ? realPathOf(resolve(context.cwd, chosen)) : existsSync(usual) ? usual : undefined;
@@ -84,7 +84,7 @@ function viewer(context: Context): (run: ProofRun) => Promise<ProofView> {
   const checking = checkContext(context);
   const tree = checking.checkout && new WorkingTree(checking.checkout);
   return async ({ tree_state, ran_at, ...run }) => {
-    const verdict = await (tree && onProofRun(tree_state, tree, checking).catch(doubt));
+    const verdict = await (tree && judgeProofRun(tree_state, tree, checking).catch(verdictOnError));
     const { status = "unchecked", reason = "the project's files are not here" } = verdict ?? {};
     return { ...run, outcome: outcomeOf(run.checks), status, reason, ran_at: isoTime(ran_at) };
   };

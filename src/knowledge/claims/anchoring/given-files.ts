@@ -6,7 +6,7 @@ import type { Checkout } from "../../../store/projects/checkout.ts";
 import { tidyArea } from "../map-text.ts";
 import { filesUnder, realPathOf, staysInside, WorkingTree } from "../tree.ts";
 
-/** Each one is hashed at a save and looked at on every read. */
+/** The most files that a note may be given. Each is hashed at the save, and checked on every read. */
 const MOST_FILES = 500;
 
 /** Paths as someone typed them, from their folder or from the root, turned into paths from the root. */
@@ -25,7 +25,7 @@ export function pathsFromRoot(given: string[], cwd: string, { root }: Checkout):
   return [...new Set(paths)];
 }
 
-/** The files of a map: those given, with folders opened up, or else all of the folder that the area names. */
+/** The files of a map: those given and those in given folders, or else all in the folder that the area names. */
 export async function filesOfMap(area: string, paths: string[], checkout: Checkout): Promise<string[]> {
   const tree = new WorkingTree(checkout);
   const places = paths.length > 0 ? paths : [tidyArea(area)].filter(staysInside);

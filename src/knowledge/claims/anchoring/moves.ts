@@ -4,15 +4,15 @@ import { lastPart, type Target } from "../claim.ts";
 import type { FindMoved } from "../kinds/kind.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
 import { definitionsIn } from "../lookup/definitions.ts";
-import { findSymbol, type Located } from "../lookup/find-symbol.ts";
-import { likeness, sketchOf } from "../lookup/sketch.ts";
+import { findSymbol, type LocatedDefinition } from "../lookup/find-symbol.ts";
+import { similarity, sketchOf } from "../lookup/sketch.ts";
 import { foldersAbove, type WorkingTree } from "../tree.ts";
 
 const MOST_COMPARED = 200;
-/** How much a file must share with the one that is gone, under another name and under the same. */
-const LIKENESS = { renamed: 0.6, sameName: 0.3 };
+/** How similar a file must be to a missing one to count as its move, under another name and under the same. */
+const LEAST_SIMILARITY = { renamed: 0.6, sameName: 0.3 };
 
-/** What already stood in its place when the note was written is a namesake or a copy, not where something moved to. */
+/** Finds where an anchor's targets have moved. Whatever existed at the anchor's commit is a copy, and not a move. */
 export function moveFinder(anchor: Anchor, tree: WorkingTree): FindMoved {
   return async (target) => {
     if (target.symbol && target.form) return movedSymbol(target, anchor, tree);
@@ -21,34 +21,34 @@ export function moveFinder(anchor: Anchor, tree: WorkingTree): FindMoved {
   };
 }
 
-/** Where a file or folder that is gone now is. */
+/** The new path of a missing file or folder. */
 async function movedPath(target: Target, anchor: Anchor, tree: WorkingTree): Promise<string | undefined> {
   const then = await treeAt(tree.checkout, anchor.commit);
   const files = await tree.files();
-  const isNamesake = (path: string): boolean => basename(path) === basename(target.path);
+  const hasSameName = (path: string): boolean => basename(path) === basename(target.path);
   const paths = target.hash === undefined ? [...new Set(files.flatMap(foldersAbove))] : files;
-  const arrivals = paths
+  const newPaths = paths
     .filter((path) => (then ? !then.has(path) : wasTouchedSince(tree, path, anchor)))
-    .map((path) => ({ path, rank: isNamesake(path) ? 0 : extname(path) === extname(target.path) ? 1 : 2 }))
+    .map((path) => ({ path, rank: hasSameName(path) ? 0 : extname(path) === extname(target.path) ? 1 : 2 }))
     .sort((a, b) => a.rank - b.rank);
-  let best = { path: undefined as string | undefined, score: 0 };
-  for (const { path } of arrivals.slice(0, MOST_COMPARED)) {
-    const shared = likeness(target.sketch ?? [], await sketchOf(tree, path));
-    // Empty files are all alike.
+  let best: { path?: string; score: number } = { score: 0 };
+  for (const { path } of newPaths.slice(0, MOST_COMPARED)) {
+    const shared = similarity(target.sketch ?? [], await sketchOf(tree, path));
+    // All empty files have one hash, so an empty copy counts only under the same name.
     const isCopy = target.hash !== undefined && target.hash === (await tree.hashOf(path));
-    if (isCopy && (shared > 0 || isNamesake(path))) return path;
-    const score = shared - LIKENESS[isNamesake(path) ? "sameName" : "renamed"];
+    if (isCopy && (shared > 0 || hasSameName(path))) return path;
+    const score = shared - LEAST_SIMILARITY[hasSameName(path) ? "sameName" : "renamed"];
     if (score > best.score) best = { path, score };
   }
   return best.path;
 }
 
-/** Where a symbol that left its file or its owner now is. */
+/** The new place of a symbol that left its file or its class. */
 async function movedSymbol(
   { path, symbol = "", form }: Target,
   anchor: Anchor,
   tree: WorkingTree,
-): Promise<Located | undefined> {
+): Promise<LocatedDefinition | undefined> {
   const name = lastPart(symbol);
   const owner = symbol.split(".").at(-2);
   const everywhere = await findSymbol(tree, name);
@@ -66,7 +66,10 @@ async function movedSymbol(
   return undefined;
 }
 
-/** Stands in for the commit where there is none. Renaming a folder touches only the folder. */
+/**
+ * Whether a path may be new since the anchor, for when the anchor's commit is not available. Renaming a folder changes
+ * the times of the folder, and not of its files.
+ */
 function wasTouchedSince(tree: WorkingTree, path: string, { anchored_at }: Anchor): boolean {
   const wasRenamed = (folder: string): boolean => {
     const { ctimeMs = 0, mtimeMs = 0 } = tree.stat(folder) ?? {};

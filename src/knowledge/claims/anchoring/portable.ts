@@ -8,7 +8,7 @@ import { CLAIM_KINDS, type Claim, isKnownKind, type KindName, type KnownClaim } 
 import type { SchemaParts } from "../kinds/kind.ts";
 import { fieldsOf } from "../kinds/unreadable.ts";
 import { staysInside } from "../tree.ts";
-import { keptUnread, publishableUnread } from "./unread-claims.ts";
+import { boundedUnreadable, publishableUnreadable } from "./unreadable-limits.ts";
 
 const MOST = { claims: 2000, targets: 500, chars: 1024 };
 
@@ -60,11 +60,11 @@ const schemas = new Map<KindName, z.ZodType>();
 
 function parseClaim(given: unknown): Claim {
   const { kind } = fieldsOf(given);
-  if (!isKnownKind(kind)) return keptUnread(given, typeof kind === "string" ? undefined : "kind");
+  if (!isKnownKind(kind)) return boundedUnreadable(given, typeof kind === "string" ? undefined : "kind");
   const schema = schemas.getOrInsertComputed(kind, () => BASE_CLAIM.extend(CLAIM_KINDS[kind].schema(SCHEMA_PARTS)));
   const { data, error } = schema.safeParse(given);
   // The type of `ClaimKind.schema` makes each kind list all of its own fields, so what passes is a whole claim.
-  return error ? keptUnread(given, error.issues[0]?.path.join(".") || "fields") : (data as KnownClaim);
+  return error ? boundedUnreadable(given, error.issues[0]?.path.join(".") || "fields") : (data as KnownClaim);
 }
 
 /** Validates each claim again, which reads those that an earlier version could not, and puts all keys in one order. */
@@ -80,7 +80,7 @@ export function exportAnchor(store: Store, entry: Entry): Anchor | undefined {
 
 export function publishableAnchor(anchor: Anchor): Anchor {
   const claims = revalidated(anchor).claims.map((claim) =>
-    claim.kind === "unreadable" ? publishableUnread(claim) : CLAIM_KINDS[claim.kind].publish(claim),
+    claim.kind === "unreadable" ? publishableUnreadable(claim) : CLAIM_KINDS[claim.kind].publish(claim),
   );
   return { ...anchor, claims };
 }

@@ -14,8 +14,8 @@ export function otherBranch({ branch }: Anchor, tree: WorkingTree): string | und
   return tree.checkout.git && branch && branch !== tree.head().branch ? branch : undefined;
 }
 
-/** Whether the note's branch has work that this one lacks by ancestry: commits, or edits in a worktree of its own. */
-export async function isAhead({ branch, commit }: Anchor, { checkout }: WorkingTree): Promise<boolean> {
+/** Whether the note's branch has commits that HEAD lacks, or may have uncommitted edits in another worktree. */
+export async function hasUnmergedWork({ branch, commit }: Anchor, { checkout }: WorkingTree): Promise<boolean> {
   const refs = [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
   const rows = await gitList(checkout, ["for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", ...refs]);
   const [, tip = commit, worktree] = rows?.map((row) => row.split(" ")).find(([ref = ""]) => refs.includes(ref)) ?? [];
@@ -24,10 +24,10 @@ export async function isAhead({ branch, commit }: Anchor, { checkout }: WorkingT
 }
 
 /**
- * Whether a claim that fails now held on this branch at the fork or since. If so, this branch broke it. Asking the
- * content rather than the ancestry is what recognises a squash or a rebase.
+ * Whether a claim that fails now held on this branch at the fork or since. If so, this branch broke it, and no missing
+ * merge is to blame. Comparing content, and not ancestry, recognises a squash or a rebase.
  */
-export async function heldHere(
+export async function onceHeldOnThisBranch(
   claim: Claim,
   now: Finding,
   anchor: Anchor,
@@ -41,7 +41,7 @@ export async function heldHere(
   for (const commit of new Set([fork, since.at(-1), ...since.slice(0, MOST_TRIED_COMMITS)])) {
     const tree = await treeAt(checkout, commit);
     const then = tree && (await judge(claim, tree, IGNORE_MOVES));
-    // What is missing now was at least there then.
+    // A target that is missing now, and only differed then, was removed on this branch.
     if (then?.status === "fresh" || (now.isMissing && then?.status === "stale")) return true;
   }
   return false;

@@ -25,7 +25,7 @@ export interface CodeChange {
 }
 
 /** The diffs of the claims that failed. A file that the index would not read, such as a key file, has none. */
-export async function changesUnder(anchor: Anchor, findings: ClaimFinding[], now: Tree): Promise<CodeChange[]> {
+export async function diffsOf(anchor: Anchor, findings: ClaimFinding[], now: Tree): Promise<CodeChange[]> {
   const cited = findings
     .filter(hasFailed)
     .flatMap(({ claim, movedTo }) => citedCode(claim).map((target) => ({ claim, target, movedTo })));

@@ -8,15 +8,15 @@ import { judge } from "../judge.ts";
 import { hasBecomeReadable, kindOf } from "../kinds/all.ts";
 import { makesClaims } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
-import { doubt, hasFailed, type Verdict } from "../verdict.ts";
-import { heldHere, isAhead, otherBranch } from "./branches.ts";
-import { absentPaths, judgeAbsent } from "./messages.ts";
+import { hasFailed, type Verdict, verdictOnError } from "../verdict.ts";
+import { hasUnmergedWork, onceHeldOnThisBranch, otherBranch } from "./branches.ts";
+import { absentPaths, judgeAbsentPaths } from "./messages.ts";
 import { type ClaimFinding, verdictOn } from "./quick-check.ts";
-import { keepVerdict, neighboursOf, type Reached, writeIfFree } from "./verdict-cache.ts";
+import { type CheckResult, cacheVerdict, neighboursOf, writeIfFree } from "./verdict-cache.ts";
 
 export interface ExamineRequest {
   entries: Entry[];
-  /** Whether what is learnt may be stored for later reads. */
+  /** Whether verdicts and anchors may be stored for later reads. */
   mayKeep: boolean;
   /** No further entry is begun after this long. */
   timeoutMs: number;
@@ -29,36 +29,42 @@ export async function examineAll(
   request: ExamineRequest,
 ): Promise<[number, Verdict][]> {
   const until = performance.now() + request.timeoutMs;
-  const settled: [number, Verdict][] = [];
+  const verdicts: [number, Verdict][] = [];
   for (const entry of request.entries) {
     if (performance.now() > until) break;
     try {
       const anchor = makesClaims(entry) ? await anchorFor(store, entry, tree.checkout) : undefined;
-      const reached = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(entry, tree);
-      if (request.mayKeep) writeIfFree(store, () => keep(store, entry, anchor, tree, reached));
-      settled.push([entry.seq, reached.verdict]);
+      const result = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(entry, tree);
+      if (request.mayKeep) writeIfFree(store, () => storeResult(store, entry, anchor, tree, result));
+      verdicts.push([entry.seq, result.verdict]);
     } catch (error) {
-      settled.push([entry.seq, doubt(error)]);
+      verdicts.push([entry.seq, verdictOnError(error)]);
     }
   }
-  return settled;
+  return verdicts;
 }
 
-function keep(store: Store, entry: Entry, anchor: Anchor | undefined, tree: WorkingTree, reached: Reached): void {
-  // It may have been purged or confirmed meanwhile.
+function storeResult(
+  store: Store,
+  entry: Entry,
+  anchor: Anchor | undefined,
+  tree: WorkingTree,
+  result: CheckResult,
+): void {
+  // The entry may have been purged or confirmed during the check.
   if (!hasEntry(store, entry.id)) return;
   const stored = anchor && anchorOf(store, entry);
   const wasRevalidated = stored?.anchored_at === anchor?.anchored_at && stored?.claims.some(hasBecomeReadable);
   if (anchor && (stored ? wasRevalidated : tree.head().commit)) writeAnchor(store, entry, anchor);
-  keepVerdict(store, entry, anchor, tree, reached);
+  cacheVerdict(store, entry, anchor, tree, result);
 }
 
-async function examineMessage(entry: Entry, tree: WorkingTree): Promise<Reached> {
-  const { verdict, paths } = await judgeAbsent(absentPaths(entry, tree), tree);
-  return { verdict, restsOn: paths, isWide: false };
+async function examineMessage(entry: Entry, tree: WorkingTree): Promise<CheckResult> {
+  const { verdict, paths } = await judgeAbsentPaths(absentPaths(entry, tree), tree);
+  return { verdict, restsOn: paths, restsOnWholeTree: false };
 }
 
-async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<Reached> {
+async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<CheckResult> {
   const findings = await findingsOn(anchor, tree);
   const branch = findings.find(({ unmergedBranch }) => unmergedBranch)?.unmergedBranch;
   const verdict = verdictOn(entry, findings);
@@ -66,19 +72,21 @@ async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Pro
   return {
     verdict: branch && !hasFailed(verdict) ? unmerged(branch) : verdict,
     restsOn: files.flat(),
-    isWide: Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || kindOf(claim).watchedFolders),
+    restsOnWholeTree:
+      Boolean(branch) || findings.some(({ claim, isMissing }) => isMissing || kindOf(claim).watchedFolders),
   };
 }
 
-/** What became of each claim. One that fails only because its branch is not merged is excused. */
+/** The full check of each claim. One that fails only because its branch is not merged is `unchecked`. */
 export async function findingsOn(anchor: Anchor, tree: WorkingTree): Promise<ClaimFinding[]> {
   const findings: ClaimFinding[] = [];
   const branch = otherBranch(anchor, tree);
-  let ahead: Promise<boolean> | undefined;
+  let isUnmerged: Promise<boolean> | undefined;
   for (const claim of anchor.claims) {
     const finding = await judge(claim, tree, moveFinder(anchor, tree));
-    if (branch && hasFailed(finding)) ahead ??= isAhead(anchor, tree);
-    const isExcused = hasFailed(finding) && (await ahead) && !(await heldHere(claim, finding, anchor, tree));
+    if (branch && hasFailed(finding)) isUnmerged ??= hasUnmergedWork(anchor, tree);
+    const isExcused =
+      hasFailed(finding) && (await isUnmerged) && !(await onceHeldOnThisBranch(claim, finding, anchor, tree));
     findings.push({ ...finding, claim, ...(isExcused && branch && unmerged(branch)) });
   }
   return findings;

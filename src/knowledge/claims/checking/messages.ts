@@ -5,15 +5,15 @@ import type { Checkout } from "../../../store/projects/checkout.ts";
 import { findCitations } from "../citations/find.ts";
 import { gitList } from "../git.ts";
 import { foldersAbove, staysInside, type WorkingTree } from "../tree.ts";
-import { overall, type Verdict } from "../verdict.ts";
+import { overallVerdict, type Verdict } from "../verdict.ts";
 
 const READ_CHARS = 8000;
 const MOST_PATHS = 20;
-/** A path that was deleted longer ago than this is taken for a foreign one. */
+/** How many commits are searched for a deleted path. One that is not found may belong to another project. */
 const RECENT_COMMITS = 1000;
 const MAY_NAME_A_PATH = /\w[/.][A-Za-z_]|\w\/[\s`]|file\b/;
 
-/** The paths that a message speaks of as existing, and that are not there from the project's root. */
+/** The paths that a message speaks of as existing, and that do not exist from the project's root. */
 export function absentPaths({ text }: Entry, tree: WorkingTree): string[] {
   const head = text.slice(0, READ_CHARS);
   if (!tree.checkout.git || !MAY_NAME_A_PATH.test(head)) return [];
@@ -24,12 +24,15 @@ export function absentPaths({ text }: Entry, tree: WorkingTree): string[] {
     .slice(0, MOST_PATHS);
 }
 
-/** Flags the absent paths that this repository once had. Also gives every path that it took them to mean. */
-export async function judgeAbsent(absent: string[], tree: WorkingTree): Promise<{ verdict: Verdict; paths: string[] }> {
+/** Contradicted if the repository once had one of the paths. `paths` are those that the verdict depends on. */
+export async function judgeAbsentPaths(
+  absent: string[],
+  tree: WorkingTree,
+): Promise<{ verdict: Verdict; paths: string[] }> {
   const known = await pathsEverKnown(tree);
   const meanings = absent.map((path) => known.filter((each) => each === path || each.endsWith(`/${path}`)));
   const gone = meanings.filter((paths) => paths.length > 0 && !paths.some((path) => tree.has(path)));
-  const verdict = overall(gone.map(([path]) => ({ status: "contradicted", reason: `${path} is gone` })));
+  const verdict = overallVerdict(gone.map(([path]) => ({ status: "contradicted", reason: `${path} is gone` })));
   return { verdict, paths: [...absent, ...meanings.flatMap((paths) => paths.slice(0, MOST_PATHS))] };
 }
 

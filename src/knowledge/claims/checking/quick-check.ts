@@ -6,10 +6,10 @@ import { judge } from "../judge.ts";
 import type { Claim } from "../kinds/all.ts";
 import { makesClaims } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
-import { type Finding, hasFailed, overall, UNCHECKED, type Verdict } from "../verdict.ts";
+import { type Finding, hasFailed, overallVerdict, UNCHECKED, type Verdict } from "../verdict.ts";
 import { otherBranch } from "./branches.ts";
 import { absentPaths } from "./messages.ts";
-import { keptVerdict } from "./verdict-cache.ts";
+import { cachedVerdict } from "./verdict-cache.ts";
 
 export interface ClaimFinding extends Finding {
   claim: Claim;
@@ -17,17 +17,17 @@ export interface ClaimFinding extends Finding {
 
 export interface QuickCheck {
   verdict: Verdict;
-  /** The parser or git could say more. */
+  /** The full check, with the parser and git, could say more. */
   isProvisional?: boolean;
 }
 
-/** What can be told by stat and hash, and from the verdicts that were kept. */
+/** A verdict from the cache, or else from the stats and hashes of files. It runs neither the parser nor git. */
 export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<QuickCheck> {
   if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
   const anchor = makesClaims(entry) ? anchorOf(store, entry) : undefined;
   if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
-  const kept = thorough ? undefined : keptVerdict(store, entry, anchor, tree);
-  if (kept) return { verdict: kept };
+  const cached = thorough ? undefined : cachedVerdict(store, entry, anchor, tree);
+  if (cached) return { verdict: cached };
   if (anchor) return quickCheckClaims(entry, anchor, tree);
   if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
   return {
@@ -46,9 +46,9 @@ async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree)
   return { verdict: { status: "unchecked", reason }, isProvisional: true };
 }
 
-/** A map that has lost only some of its files is out of date rather than wrong. */
+/** A note's verdict from those of its claims. A map that has lost only some files is stale, not contradicted. */
 export function verdictOn({ kind }: Entry, findings: ClaimFinding[]): Verdict {
-  const verdict = overall(findings);
+  const verdict = overallVerdict(findings);
   // An area is never contradicted, so a map that has a file left has two claims that are not.
   const standing = findings.filter(({ claim, status }) => status !== "contradicted" && claim.kind !== "unreadable");
   const isPartlyGone = kind === "map" && verdict.status === "contradicted" && standing.length > 1;
@@ -65,7 +65,7 @@ async function judgeChunk({ source, text }: Entry, tree: WorkingTree): Promise<V
   return { status: "stale", reason: `${source} changed since it was indexed` };
 }
 
-/** A chunk has plain line ends, and gaps where secrets were. */
+/** Whether the file has the pieces of a chunk in order. A chunk has LF line ends, and gaps where secrets were. */
 function holdsInOrder(content: string, pieces: string[]): boolean {
   const text = content.replace(/\r\n?/g, "\n");
   let from = 0;

@@ -8,28 +8,28 @@ import { foldersAbove, type WorkingTree } from "../tree.ts";
 import type { Verdict } from "../verdict.ts";
 
 /**
- * That something is nowhere else rests on the whole tree, which is too much to stat at each read. Such a verdict is
- * reached anew when one of the nearest paths changes, and in any case after a while: soon if it says `fresh`.
+ * A verdict such as "it is gone" depends on the whole tree, which is too large to stat at each read. So it is cached
+ * until one of the nearest paths changes, or it expires, which a `fresh` one does sooner.
  */
-const WIDE = { paths: 32, freshMs: 10_000, failedMs: 600_000 };
+const WHOLE_TREE = { paths: 32, freshMs: 10_000, failedMs: 600_000 };
 
-export interface Reached {
+export interface CheckResult {
   verdict: Verdict;
-  /** The files and folders that it was read from. */
+  /** The files and folders that the verdict depends on. */
   restsOn: string[];
-  /** It also rests on the rest of the tree, or on other branches. */
-  isWide: boolean;
+  /** The verdict also depends on the rest of the tree, or on other branches. */
+  restsOnWholeTree: boolean;
 }
 
-interface Kept {
+interface CachedVerdict {
   verdict: Verdict;
   paths: string[];
-  /** Of the note, its anchor and the stamps of the paths. */
+  /** A hash of all that the verdict depends on: see `stateOf`. */
   state: number;
   until?: number;
 }
 
-export function keptVerdict(
+export function cachedVerdict(
   store: Store,
   entry: Entry,
   anchor: Anchor | undefined,
@@ -38,31 +38,31 @@ export function keptVerdict(
   const sql = "SELECT value FROM verdict_cache WHERE entry = ? AND root = ?";
   const value = store.value<string>(sql, entry.seq, tree.checkout.root);
   if (!value) return undefined;
-  const kept: Kept = JSON.parse(value);
-  return Date.now() < (kept.until ?? Infinity) && kept.state === stateOf(entry, anchor, tree, kept)
-    ? kept.verdict
+  const cached: CachedVerdict = JSON.parse(value);
+  return Date.now() < (cached.until ?? Infinity) && cached.state === stateOf(entry, anchor, tree, cached)
+    ? cached.verdict
     : undefined;
 }
 
 /** Must run in a transaction. */
-export function keepVerdict(
+export function cacheVerdict(
   store: Store,
   entry: Entry,
   anchor: Anchor | undefined,
   tree: WorkingTree,
-  reached: Reached,
+  result: CheckResult,
 ): void {
-  const { verdict, restsOn, isWide } = reached;
+  const { verdict, restsOn, restsOnWholeTree } = result;
   const paths = [...new Set(restsOn)];
   if (!paths.every((path) => tree.isSettled(path))) return;
   const state = stateOf(entry, anchor, tree, { verdict, paths });
-  const lifetime = verdict.status === "fresh" ? WIDE.freshMs : WIDE.failedMs;
-  const kept: Kept = { verdict, paths, state, until: isWide ? Date.now() + lifetime : undefined };
+  const lifetime = verdict.status === "fresh" ? WHOLE_TREE.freshMs : WHOLE_TREE.failedMs;
+  const cached: CachedVerdict = { verdict, paths, state, until: restsOnWholeTree ? Date.now() + lifetime : undefined };
   store.run(
     "INSERT OR REPLACE INTO verdict_cache VALUES (?, ?, ?)",
     entry.seq,
     tree.checkout.root,
-    JSON.stringify(kept),
+    JSON.stringify(cached),
   );
 }
 
@@ -70,29 +70,29 @@ function stateOf(
   { hash }: Entry,
   anchor: Anchor | undefined,
   tree: WorkingTree,
-  { verdict, paths }: Pick<Kept, "verdict" | "paths">,
+  { verdict, paths }: Pick<CachedVerdict, "verdict" | "paths">,
 ): number {
-  // What fails may be excused on another branch. What holds, holds on any.
+  // A claim that fails may be excused by an unmerged branch, so only a `fresh` verdict is independent of HEAD.
   const head = verdict.status === "fresh" ? undefined : tree.head();
   const stamps = paths.map((path) => tree.stampOf(path));
   // A version of Moorline with other kinds of claim may reach another verdict.
   return contentHash([hash, anchor?.anchored_at, Object.keys(CLAIM_KINDS), head?.branch, head?.commit, stamps].join());
 }
 
-/** Where something missing from `path` would most likely turn up. */
+/** The files and folders nearest to `path`, where something that is missing from it would most likely return. */
 export async function neighboursOf(tree: WorkingTree, path: string): Promise<string[]> {
   const files = await tree.files();
   const near = new Set([".", ...foldersAbove(path)]);
   for (const prefix of [...foldersAbove(path).map((folder) => `${folder}/`), ""]) {
     for (const file of files) {
-      if (near.size >= WIDE.paths) break;
+      if (near.size >= WHOLE_TREE.paths) break;
       if (file.startsWith(prefix)) for (const each of [...foldersAbove(file), file]) near.add(each);
     }
   }
   return [...near];
 }
 
-/** A read never waits for a writer: what it cannot store now, it works out again next time. */
+/** Makes the change unless the store is busy or cannot be written. A read never waits to fill a cache. */
 export function writeIfFree(store: Store, change: () => void): void {
   if (!store.writable || store.db.inTransaction) return;
   const busyTimeout = store.value<number>("PRAGMA busy_timeout");

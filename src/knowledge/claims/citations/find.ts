@@ -6,7 +6,7 @@ import { versionAt } from "./versions.ts";
 import { sentencesOf } from "./words.ts";
 
 /** How many words may lie between a symbol and the path that it is tied to. */
-const REACH = 16;
+const MOST_WORDS_APART = 16;
 const PLACE_WORDS = new Set(["in", "from", "of", "inside", "within", "at", "under", "see"]);
 const OWNER_FOLLOWS =
   /^(?:(?:method|function|field|property) )?(?:of|on|in)(?: the)?(?: (?:class|struct|type|interface))?$/;
@@ -19,8 +19,8 @@ interface Placed<Found> {
 }
 
 /**
- * What a note may be citing, in order of first mention. These are candidates: "Node.js" is offered as a weak path,
- * and only the working tree can say that it is none. Linear in the length of the text.
+ * What a note may be citing, in order of first mention. These are candidates: "Node.js" is offered as a weak path, and
+ * only the working tree can show that it is not one. It takes time linear in the length of the text.
  */
 export function findCitations(text: string): Citation[] {
   const found = new Map<string, Citation>();
@@ -84,7 +84,7 @@ function ownerOf(
   words: Word[],
 ): SymbolCitation | undefined {
   const isTied = (other: Placed<SymbolCitation>, link: RegExp): boolean =>
-    Math.abs(other.index - index) <= REACH &&
+    Math.abs(other.index - index) <= MOST_WORDS_APART &&
     /^_*\p{Lu}/u.test(other.citation.name) &&
     link.test(
       words
@@ -96,9 +96,12 @@ function ownerOf(
   return previous && isTied(previous, OWNER_PRECEDES) ? previous.citation : undefined;
 }
 
-/** "`parse` in a.ts" looks ahead, "a.ts exports `parse`" looks back, and "`parse` reads a.json" names no place. */
+/**
+ * The path that the sentence puts a symbol in: the next one in "`parse` in a.ts", the previous one in "a.ts exports
+ * `parse`", and none in "`parse` reads a.json".
+ */
 function placeOf(index: number, words: Word[], paths: Map<number, PathCitation>): PathCitation | undefined {
-  const distances = Array.from({ length: REACH }, (_, step) => step + 1);
+  const distances = Array.from({ length: MOST_WORDS_APART }, (_, step) => step + 1);
   const ahead = distances.map((step) => index + step).find((at) => paths.has(at));
   const behind = distances.map((step) => index - step).find((at) => paths.has(at));
   const before = behind === undefined ? undefined : paths.get(behind);

@@ -25,6 +25,7 @@ export interface PathShape {
   member?: string;
 }
 
+/** The path that a word spells, if it looks like one. */
 export function pathOf(word: Word): PathShape | undefined {
   if (word.isCall || !(/[./\\]/.test(word.text) || BARE_FILES.has(word.text))) return undefined;
   const [, written = "", line, member] = LOCATION.exec(word.text) ?? [];
@@ -32,7 +33,7 @@ export function pathOf(word: Word): PathShape | undefined {
   const marking = pathMarking(slashed, word.isCode);
   if (!marking) return undefined;
   const path = slashed.replace(/^(?:@(?!.*\/$)(?=.*\.)|(?:\.\/)+)/, "").replace(/\/$/, "");
-  // After a document, `#` leads to a heading.
+  // In a link to a document, `#` names a heading and not a symbol.
   const symbol = /\.(?:mdx?|html|rst)$/.test(path) ? undefined : member;
   return { path, marking, ...(line && { line: Number(line) }), ...(symbol && { member: dotted(symbol) }) };
 }
@@ -45,19 +46,20 @@ function pathMarking(path: string, isCode: boolean): Marking | undefined {
   const extension = /.\.(\w+)$/.exec(name)?.[1] ?? "";
   const isFile =
     EXTENSIONS.has(extension) || BARE_FILES.has(name.replace(/\..*/, "")) || /^\.[a-z][\w.-]{2,}$/.test(name);
-  const sure = isCode ? "explicit" : "likely";
+  const marking = isCode ? "explicit" : "likely";
   if (segments.length > 1) {
     return isFile || name === "" || /^\.\.?$/.test(segments[0] ?? "") || SOURCE_FOLDERS.has(segments[0] ?? "")
-      ? sure
+      ? marking
       : "weak";
   }
   // Node.js is spelled like a file, and `process.env` or `response.json` may be a member.
   if (/^(?:[A-Z][a-z\d]+\.js|(?:process|import\.meta)\.env|(?:res|response|req|request|self|this)\.\w+)$/.test(name))
     return isFile ? "weak" : undefined;
-  if (isFile) return sure;
+  if (isFile) return marking;
   return isCode && /^[a-z\d]{1,5}$/.test(extension) ? "weak" : undefined;
 }
 
+/** `Pool::take`, `Pool#take` and `self.Pool.take` all become `Pool.take`. */
 export function dotted(name: string): string {
   return name.replace(/::|(?<=[^.])#|->|\\/g, ".").replace(/^(?:this|self|\$this|crate)\.|\.prototype(?=\.)/g, "");
 }

@@ -22,6 +22,7 @@ const KEYWORDS = wordSet(
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.#?|::|#|->|\\)[\p{L}_$~][\p{L}\p{N}_$]*)*[?!]?$/u;
 const MEMBER_ENDING = /\.(?:json|env|lock|html|css|xml|sql|csv|properties|conf|cfg|proto|mod)$/;
 
+/** The symbol that the word at `index` may name. */
 export function symbolOf(
   words: Word[],
   index: number,
@@ -41,13 +42,17 @@ export function symbolOf(
   return place && !isNoun && pathOf(place) ? { name: written, marking: "weak" } : undefined;
 }
 
+/** A word such as "function" or "class" just before or after the word at `index`. */
 function kindBeside(words: Word[], index: number): string | undefined {
   const [previous, word, next] = [-1, 0, 1].map((step) => words[index + step]);
   const neighbours = [!word?.endsClause && next, !previous?.endsClause && previous];
   return neighbours.flatMap((each) => (each && !each.isCode && KIND_WORDS.has(each.lower) ? each.lower : []))[0];
 }
 
-/** Backticks also go round branches, commands and tables, which may share a name with a function by chance. */
+/**
+ * The marking of a word in backticks. Those also mark branches, commands and tables, which may share a name with a
+ * function by chance.
+ */
 function codeMarking(words: Word[], index: number): Marking {
   const [previous, word, next] = [-1, 0, 1].map((step) => words[index + step]);
   if (!word || word.isCall || !/^[a-z]+$/.test(word.text) || kindBeside(words, index)) return "explicit";
@@ -62,6 +67,7 @@ export function memberLike({ text }: Word): { name: string; marking: Marking } |
   return NAME.test(text) && MEMBER_ENDING.test(text) ? { name: text, marking: "weak" } : undefined;
 }
 
+/** How much a word outside backticks looks like a symbol, by its spelling and the `kind` of word beside it. */
 function shapeMarking(
   { text, lower, isCall, inSnippet }: Word,
   kind: string | undefined,
@@ -80,7 +86,7 @@ function shapeMarking(
     : undefined;
 }
 
-/** "the parse function", "class Session", "a helper named retry". */
+/** Whether the sentence calls the word code, as in "the parse function", "class Session" or "a helper named retry". */
 function isNamedAsCode(words: Word[], index: number): boolean {
   const [twoBack, previous, word, next] = [-2, -1, 0, 1].map((step) => words[index + step]);
   if (!word || KIND_WORDS.has(word.lower)) return false;

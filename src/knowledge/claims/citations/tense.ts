@@ -3,8 +3,8 @@ import type { Tense, Word } from "./types.ts";
 const LOOK_BACK = 10;
 const LOOK_AHEAD = 7;
 
-// A cue must act on the name itself. In "`prune` deleted the rows" and "we removed the retry from `fetch`", the
-// name is alive, so only small words and other names (written here as §) may stand between the two.
+// A cue such as "removed" must be about the name itself. In "`prune` deleted the rows" and "we removed the retry from
+// `fetch`", the name still exists. So only small words and other names (written here as §) may come between.
 const FILLER =
   "(?: (?:the|a|an|our|old|new|legacy|unused|both|and|or|file|folder|module|function|method|class|helper|called|named|§))*";
 const PLACE = "(?: (?:file|folder|module|function|method|class|helper|and|or|§))*(?: (?:in|from) §)?";

@@ -4,11 +4,11 @@
  */
 export type Marking = "explicit" | "likely" | "weak";
 
-/** Only what is `present` is a claim about the code as it stands. */
+/** Whether the text speaks of something as existing, to come or gone. Only `present` makes a claim. */
 export type Tense = "present" | "planned" | "removed";
 
 interface Cited {
-  /** As written. */
+  /** The word as the note spells it. */
   text: string;
   marking: Marking;
   tense: Tense;
@@ -50,12 +50,13 @@ export interface Word {
   /** Without the quotes, brackets and punctuation around it. */
   text: string;
   lower: string;
-  /** It is a whole span of backticks. */
+  /** The word is all that a pair of backticks holds. */
   isCode: boolean;
-  /** It is one of several words in such a span, as in a command. */
+  /** The word is one of several in a pair of backticks, as in a command. */
   inSnippet: boolean;
   /** Brackets followed it directly, as in `parse(text)`. */
   isCall: boolean;
+  /** An opening bracket came before it, as in "`parse` (a.ts)". */
   opensAside: boolean;
   endsClause: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Word } from "./types.ts";
 
-/** No name or path is longer, and the limit keeps every pattern that reads a word cheap. */
+/** Longer words are ignored. No name or path is that long, and the limit keeps the patterns that read a word fast. */
 const LONGEST_WORD = 260;
 
 // Chinese and Japanese put no space around a name, so their punctuation separates words too.
@@ -9,7 +9,8 @@ const FENCED_BLOCK = /^[ \t]*```[^`\n]*\n[\s\S]*?(?:^[ \t]*```|$(?![\s\S]))/gm;
 const ADDRESS = /^[a-z][\w+.-]*:\/\/|^(?:www\.|mailto:)|^[\w.+-]+@[a-z][\w-]*\.[a-z]/i;
 const ABBREVIATION = /^(?:e\.g|i\.e|etc|vs|cf)$/;
 const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}ー";
-// A name in those scripts stays whole when a slash or an extension ties it to the rest.
+// Splits a Latin name from the CJK text that it touches. A CJK file name stays whole, as a slash or a dot comes
+// between.
 const SCRIPT_CHANGE = new RegExp(`(?<=[${CJK}])(?=[A-Za-z])|(?<=[A-Za-z\\d)])(?=[${CJK}])`, "u");
 const DECLARATION =
   /^(?:(?:export|async|pub|static) )*(?:function|def|fn|func|class|struct|interface|enum|type|const) ([\w$]+)/;

@@ -7,8 +7,8 @@ import type { Checkout } from "../../../store/projects/checkout.ts";
 import type { Project } from "../../../store/projects/projects.ts";
 import { commandsInConfig } from "./config-approvals.ts";
 
-/** Where a project's commands run. Those of global notes have no site. */
-export interface Site {
+/** Where a project's commands run. The commands of global notes have none, and run in the home folder. */
+export interface CommandSite {
   project: Project;
   checkout: Checkout;
 }
@@ -21,7 +21,7 @@ export class Approvals {
   readonly #folder: string;
   readonly inConfig: unknown[];
 
-  constructor(settings: Settings, site: Site | undefined) {
+  constructor(settings: Settings, site: CommandSite | undefined) {
     this.inConfig = commandsInConfig(settings, site?.checkout);
     // Worktrees share their approvals. Another clone does not, though it may be the same project.
     const place = site && [site.project.id, site.checkout.git?.commonDir ?? site.checkout.root];
@@ -37,7 +37,7 @@ export class Approvals {
     writeFileSync(this.#fileOf(command), "", { mode: 0o600 });
   }
 
-  /** Gives how many were revoked: that of the command, or without one, all. */
+  /** Revokes the command's approval, or all of them if none is given. Gives how many were revoked. */
   revoke(command?: string): number {
     const all = existsSync(this.#folder) ? readdirSync(this.#folder).map((name) => join(this.#folder, name)) : [];
     const files = all.filter((file) => command === undefined || file === this.#fileOf(command));

@@ -18,7 +18,10 @@ export function commandsInConfig({ mainHome, home }: Settings, checkout: Checkou
     .flatMap(([, commands]) => (Array.isArray(commands) ? commands : []));
 }
 
-/** MOORLINE_HOME can point at a folder that a repository ships. A repository of the user's whole home is their own. */
+/**
+ * Whether a config file is inside a project, which must not approve its own commands: MOORLINE_HOME can point at a
+ * folder that a repository ships. A repository that holds the user's whole home folder is their own.
+ */
 function liesInProject(home: string, checkout: Checkout | undefined): boolean {
   const around = nearestCheckout(home);
   const roots = [around.git && around.root, checkout?.root];

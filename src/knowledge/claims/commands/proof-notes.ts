@@ -1,8 +1,8 @@
 import type { Entry } from "../../../store/entries/entry.ts";
 
-// All that an ordinary read loads of this folder.
+// Every read loads this file, and loads the rest of this folder only for a note that has a command or a proof run.
 
-/** Before the contract's path, in the key of the note that sums up its last run. */
+/** The note that sums up a contract's last proof run has this key, followed by the contract's path. */
 export const PROOF_KEY_PREFIX = "proof:";
 
 export function isProofNote({ key }: Pick<Entry, "key">): boolean {

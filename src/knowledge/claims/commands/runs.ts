@@ -1,9 +1,9 @@
 import type { Store } from "../../../store/db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
 import { hasEntry } from "../../../store/entries/lookup.ts";
-import type { Ran } from "./shell.ts";
+import type { CommandResult } from "./shell.ts";
 
-export interface CommandRun extends Ran {
+export interface CommandRun extends CommandResult {
   ran_at: number;
   git_commit: string | null;
   tree_state: string | null;
@@ -16,7 +16,7 @@ export function notesWithCommands(store: Store, shelves: number[]): Entry[] {
   return store.all<EntryRow>(sql, JSON.stringify(shelves)).map(fromRow);
 }
 
-/** Of the note's present command, in the worktree at `root`. */
+/** The last run of the note's present command in the worktree at `root`. */
 export function lastRun(store: Store, { seq, verify }: Entry, root = ""): CommandRun | undefined {
   const sql = `SELECT ran_at, git_commit, tree_state, failure, output FROM command_runs
                WHERE entry = ? AND root = ? AND command = ?`;
@@ -24,8 +24,8 @@ export function lastRun(store: Store, { seq, verify }: Entry, root = ""): Comman
 }
 
 /** Must run in a transaction. */
-export function keepRun(store: Store, entry: Entry, root: string | undefined, run: CommandRun): void {
-  // It may have been purged while its command ran.
+export function saveRun(store: Store, entry: Entry, root: string | undefined, run: CommandRun): void {
+  // The note may have been purged while its command ran.
   if (!hasEntry(store, entry.id)) return;
   store.run(
     "INSERT OR REPLACE INTO command_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -4,15 +4,15 @@ import { loopbackExceptions } from "../../../base/proxy.ts";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import type { Settings } from "../../../base/settings.ts";
 import { printable } from "../../../base/text.ts";
-import { Approvals, isPersonAtTerminal, type Site } from "./approvals.ts";
+import { Approvals, type CommandSite, isPersonAtTerminal } from "./approvals.ts";
 
 const KEPT_CHARS = 4000;
-/** More is read than kept, so that the cut falls after redaction and cannot leave half of a secret. */
+/** More output is read than kept, so that it is redacted before it is cut and no half of a secret is left. */
 const READ_CHARS = 64_000;
-/** A daemon that the command left behind may hold the pipe open for good. */
+/** How long output is awaited after the exit. A daemon that the command started may never close the pipe. */
 const DRAIN_MS = 1000;
 
-export interface Ran {
+export interface CommandResult {
   /** How it went wrong, such as "exited with 1". Null if it passed. */
   failure: string | null;
   /** The end of stdout and stderr, redacted. */
@@ -21,22 +21,26 @@ export interface Ran {
 
 export interface Runner {
   settings: Settings;
-  /** Asks the user, where a door can. */
+  /** Asks the user. It gives false where nobody can be asked, as over MCP. */
   confirm(question: string): Promise<boolean>;
 }
 
-export function folderOf(site: Site | undefined): string {
+export function folderOf(site: CommandSite | undefined): string {
   return site?.checkout.root ?? homedir();
 }
 
-export function approvalQuestion(command: string, site: Site | undefined): string {
+export function approvalQuestion(command: string, site: CommandSite | undefined): string {
   // Blanks could push the rest of a command out of sight.
   const shown = command.replace(/\s{9,}/g, (blanks) => ` [${blanks.length} blanks] `);
   return `Let this run in ${printable(folderOf(site))}, now and later?\n\n  ${shown}\n`;
 }
 
 /** The only way that a stored or declared command is run. Gives nothing if the user has not approved it. */
-export async function runIfApproved(command: string, site: Site | undefined, runner: Runner): Promise<Ran | undefined> {
+export async function runIfApproved(
+  command: string,
+  site: CommandSite | undefined,
+  runner: Runner,
+): Promise<CommandResult | undefined> {
   const approvals = new Approvals(runner.settings, site);
   if (!approvals.has(command)) {
     if (!isPersonAtTerminal() || !(await runner.confirm(approvalQuestion(command, site)))) return undefined;
@@ -45,8 +49,8 @@ export async function runIfApproved(command: string, site: Site | undefined, run
   return run(command, folderOf(site), runner.settings.command_seconds);
 }
 
-async function run(command: string, cwd: string, seconds: number): Promise<Ran> {
-  // In a process group of its own, so that what it starts ends with it.
+async function run(command: string, cwd: string, seconds: number): Promise<CommandResult> {
+  // The command gets its own process group, so that whatever it starts can be ended with it.
   const child = Bun.spawn(["/bin/sh", "-c", 'exec /bin/sh -c "$0" 2>&1', command], {
     cwd,
     env: { ...process.env, ...loopbackExceptions() },

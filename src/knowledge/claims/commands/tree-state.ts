@@ -4,14 +4,15 @@ import type { Store } from "../../../store/db/store.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
 import { WorkingTree } from "../tree.ts";
 
-// Nobody can say which files a command or a running app depends on, so evidence rests on all that git does not ignore.
+// The hashes of a project's files at the time of a run. Nobody can say which files a command or an app depends on, so
+// they cover all that git does not ignore.
 
-/** How a report of `proof` begins. One that is saved into the project is no change to the project. */
+/** How a report of `proof` begins. Saving a report into the project does not count as a change to it. */
 export const REPORT_START = '<!doctype html><meta name="generator" content="moorline proof">';
 const SHARED_NOTE = /^\.moorline\/.*\.md$/i;
 
 export interface TreeState {
-  /** Globs that narrow it. None means every file. */
+  /** Globs of the files that count. None means every file. */
   covers: string[];
   /** By path. While the stamp is the same, the file need not be read. */
   files: Record<string, [stamp: string, hash: number]>;
@@ -21,7 +22,7 @@ export async function readTreeState(checkout: Checkout, covers: string[] = []): 
   const tree = new WorkingTree(checkout);
   const files: [string, TreeState["files"][string]][] = [];
   for (const path of await covered(tree, covers)) {
-    const hash = (await isReport(tree, path)) ? undefined : await tree.hashOf(path);
+    const hash = (await isProofReport(tree, path)) ? undefined : await tree.hashOf(path);
     if (hash !== undefined) files.push([path, [tree.isSettled(path) ? tree.stampOf(path) : "unsettled", hash]]);
   }
   return { covers, files: Object.fromEntries(files) };
@@ -33,7 +34,7 @@ export async function withNewFiles(before: TreeState, checkout: Checkout): Promi
   return { ...before, files: { ...after.files, ...before.files } };
 }
 
-/** Gives its id. Must run in a transaction, with the write that refers to it. */
+/** Stores the state and gives its id. Must run in the transaction of the write that refers to it. */
 export function keepTreeState(store: Store, state: TreeState): string {
   const contents = Object.entries(state.files).map(([path, [, hash]]) => `${path} ${hash}`);
   const id = derivedId(state.covers, contents.sort());
@@ -47,7 +48,7 @@ export function dropUnusedTreeStates(store: Store): void {
 
 const comparisons = new WeakMap<WorkingTree, Map<string, Promise<string | undefined>>>();
 
-/** How the tree differs from a kept state, such as "src/app.ts and 2 more files changed". Nothing if it does not. */
+/** How the tree differs from a stored state, such as "src/app.ts and 2 more changed". Nothing if it does not. */
 export function changeSince(store: Store, id: string, tree: WorkingTree): Promise<string | undefined> {
   return comparisons.getOrInsert(tree, new Map()).getOrInsertComputed(id, async () => {
     const state: TreeState = JSON.parse(store.value<string>("SELECT files FROM tree_states WHERE id = ?", id) ?? "");
@@ -63,7 +64,7 @@ async function changedFiles({ covers, files }: TreeState, tree: WorkingTree): Pr
   }
   for (const path of await covered(tree, covers)) {
     const isNew = !Object.hasOwn(files, path) && tree.has(path) && !tree.isFolder(path);
-    if (isNew && !(await isReport(tree, path))) changed.push(path);
+    if (isNew && !(await isProofReport(tree, path))) changed.push(path);
   }
   return changed;
 }
@@ -80,7 +81,7 @@ async function covered(tree: WorkingTree, covers: string[]): Promise<string[]> {
   return (await tree.files()).filter((path) => !SHARED_NOTE.test(path) && isCovered(path));
 }
 
-async function isReport(tree: WorkingTree, path: string): Promise<boolean> {
+async function isProofReport(tree: WorkingTree, path: string): Promise<boolean> {
   const bytes = path.endsWith(".html") ? await tree.read(path) : undefined;
   // The file that a shell has just opened for a report is still empty.
   return bytes?.length === 0 || bytes?.indexOf(REPORT_START) === 0;

@@ -3,30 +3,30 @@ import type { Checkout } from "../../../store/projects/checkout.ts";
 import { gitBytes, gitList } from "../git.ts";
 import { foldersAbove, MAX_READ_BYTES, type Tree } from "../tree.ts";
 
-const MOST_KEPT_TREES = 4;
+const MOST_CACHED_TREES = 4;
 
-/** Where this branch stood at that time. */
+/** The commit that this branch was at, at that time. */
 export async function commitAt(checkout: Checkout, time: number): Promise<string | undefined> {
   const args = ["rev-list", "-1", "--first-parent", `--min-age=${Math.floor(time / 1000)}`, "HEAD", "--"];
   return (await gitList(checkout, args))?.[0];
 }
 
-const keptTrees = new Map<string, Tree>();
+const cachedTrees = new Map<string, Tree>();
 
-/** Nothing for a commit that this repository lacks. */
+/** The files of a commit. Nothing if this repository lacks it. */
 export async function treeAt(checkout: Checkout, commit: string | null | undefined): Promise<Tree | undefined> {
   if (!checkout.git || !commit || !/^[0-9a-f]{7,64}$/.test(commit)) return undefined;
   const key = `${commit} ${checkout.root}`;
-  const kept = keptTrees.get(key);
-  if (kept) return kept;
+  const cached = cachedTrees.get(key);
+  if (cached) return cached;
   const rows = await gitList(checkout, ["ls-tree", "-r", "-l", "-z", commit]);
   if (!rows) return undefined;
-  if (keptTrees.size >= MOST_KEPT_TREES) keptTrees.clear();
-  return keptTrees.getOrInsert(key, new CommitTree(checkout, commit, rows));
+  if (cachedTrees.size >= MOST_CACHED_TREES) cachedTrees.clear();
+  return cachedTrees.getOrInsert(key, new CommitTree(checkout, commit, rows));
 }
 
 class CommitTree implements Tree {
-  /** By path. Links, submodules and very large files have no blob to read. */
+  /** Each file's blob id, by path. Links, submodules and very large files have none. */
   readonly #blobs = new Map<string, string | undefined>();
   readonly #folders: Set<string>;
   #lastRead: { blob: string; bytes: Promise<Buffer | undefined> } | undefined;

@@ -4,25 +4,25 @@ import { hashPlainText } from "../../code/parse/canonical.ts";
 import type { HashedSymbol, SymbolKind } from "../../code/parse/types.ts";
 import type { Tree } from "../tree.ts";
 
-const MOST_KEPT_OUTLINES = 200;
+const MOST_CACHED_OUTLINES = 200;
 
-/** A symbol, with its overloads folded into it. */
+/** A symbol, with all its overloads as one. */
 export interface Definition {
   symbol: string;
   form: string;
-  /** A `prototype` only announces what is defined elsewhere. */
+  /** A `prototype` only declares what is defined elsewhere. */
   kind: SymbolKind;
-  /** The parser stumbled inside it, so another form need not mean other code. */
+  /** It holds a syntax error, so a different `form` need not mean that the code changed. */
   hasErrors: boolean;
 }
 
 export interface Outline {
   definitions: Definition[];
-  /** What is missing may then be the parser's fault. */
+  /** The file has a syntax error or was not parsed, so a definition may have been missed. */
   hasErrors: boolean;
 }
 
-const keptOutlines = new Map<string, Outline>();
+const cachedOutlines = new Map<string, Outline>();
 
 /**
  * The file's definitions whose own name, without its owners, is `name`. They are parsed in this process: the worker
@@ -33,19 +33,19 @@ export async function definitionsIn(tree: Tree, path: string, name: string): Pro
   if (!bytes?.includes(name)) return { definitions: [], hasErrors: !bytes && tree.has(path) };
   if (bytes.length > MAX_FILE_BYTES) return { definitions: [], hasErrors: true };
   const key = JSON.stringify([path, contentHash(bytes), name]);
-  const kept = keptOutlines.get(key);
-  if (kept) return kept;
+  const cached = cachedOutlines.get(key);
+  if (cached) return cached;
   const { hashSymbols } = await import("../../code/parse/parse-source.ts");
   const parsed = await hashSymbols(path, bytes.toString(), (symbol) => symbol.name === name);
   const overloads = Map.groupBy(parsed?.symbols ?? [], ({ qualifiedName }) => qualifiedName);
-  if (keptOutlines.size >= MOST_KEPT_OUTLINES) keptOutlines.clear();
-  return keptOutlines.getOrInsert(key, {
-    definitions: [...overloads].map(folded),
+  if (cachedOutlines.size >= MOST_CACHED_OUTLINES) cachedOutlines.clear();
+  return cachedOutlines.getOrInsert(key, {
+    definitions: [...overloads].map(mergeOverloads),
     hasErrors: parsed?.hasErrors ?? true,
   });
 }
 
-function folded([symbol, all]: [string, HashedSymbol[]]): Definition {
+function mergeOverloads([symbol, all]: [string, HashedSymbol[]]): Definition {
   const bodies = all.filter(({ kind }) => kind !== "prototype");
   const parts = bodies.length > 0 ? bodies : all;
   const hashes = parts.map(({ bodyHash }) => bodyHash).sort();

@@ -4,17 +4,17 @@ import { gitList } from "../git.ts";
 import type { Tree } from "../tree.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
 
-/** What looking for one name may cost, in files. */
+/** The most files that are read and parsed for one name, and the most unlikely ones that are parsed after a match. */
 const MOST = { read: 600, parsed: 24, unlikely: 2 };
 const DECLARES =
   "class|def|fn|func|function\\*?|struct|enum|union|interface|trait|type|module|mod|record|namespace|const|let|var|static|define|macro_rules!";
 
-export interface Located extends Definition {
+export interface LocatedDefinition extends Definition {
   path: string;
 }
 
-export interface Sighting {
-  found: Located[];
+export interface SearchResult {
+  found: LocatedDefinition[];
   /** False if the name is too common for every file that may define it to be parsed. */
   isComplete: boolean;
 }
@@ -22,26 +22,26 @@ export interface Sighting {
 interface Search {
   /** The only files to look in. */
   within?: string[];
-  /** A word that the file must have too. */
+  /** The name of the symbol's class or type, which the file must mention too. */
   owner?: string;
-  /** The name may be an ordinary word or a product, so only a line that looks like its definition is worth loading a parser for. */
+  /** The name may be an ordinary word or a product, so a file is parsed only if a line looks like its definition. */
   mayBeProse?: boolean;
 }
 
-/** The definitions of a plain name, with no index: the files that mention it are found first, and only they are parsed. */
+/** Finds the definitions of an unqualified name without the index, by parsing only the files that mention it. */
 export async function findSymbol(
   tree: Tree,
   name: string,
   { within, owner, mayBeProse }: Search = {},
-): Promise<Sighting> {
+): Promise<SearchResult> {
   const mentioning = within ?? (await filesMentioning(tree, owner ? [name, owner] : [name]));
   const sources = (mentioning ?? []).filter((path) => languageOf(path) && (within || !skipReasonByName(path)));
   const isFew = sources.length <= MOST.unlikely && !mayBeProse;
   const [likely, others] = isFew ? [sources, []] : await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
   const possible = mayBeProse ? [] : others;
-  const found: Located[] = [];
+  const found: LocatedDefinition[] = [];
   for (const [index, path] of [...likely, ...possible].slice(0, MOST.parsed).entries()) {
-    // Most of the others merely use the name. A few are worth a look for a namesake, and more while nothing is found.
+    // The remaining files mostly just use the name. After a match, a few are still parsed for a second definition.
     if (found.length > 0 && index >= likely.length + MOST.unlikely && !within) break;
     const { definitions } = await definitionsIn(tree, path, name);
     found.push(...definitions.map((definition) => ({ ...definition, path })));
@@ -50,7 +50,7 @@ export async function findSymbol(
   return { found, isComplete: mentioning !== undefined && sources.length <= MOST.read && unparsed <= 0 };
 }
 
-/** Nothing if the search failed. */
+/** The files that hold all of the words. Nothing if the search failed. */
 async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Promise<string[] | undefined> {
   const { checkout, commit } = tree;
   if (checkout.git) {
@@ -68,7 +68,10 @@ async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Pr
   return mentioning;
 }
 
-/** The files with a line that looks like a definition, and those where the name is at least not just a member in use. */
+/**
+ * Two lists: the files with a line that looks like the name's definition, and the others that have the name outside a
+ * member access such as `x.name`.
+ */
 async function rankedByLikelihood(tree: Tree, paths: string[], name: string): Promise<[string[], string[]]> {
   const word = `${RegExp.escape(name)}(?![\\w$])`;
   const typed = String.raw`^[ \t]*(?:[\w<>\[\]*&:]+ )`;

@@ -4,36 +4,41 @@ import type { SymbolCitation } from "../citations/types.ts";
 import { lastPart, type Target } from "../claim.ts";
 import { filesUnder, type Tree } from "../tree.ts";
 import { definitionsIn } from "./definitions.ts";
-import { findSymbol, type Located } from "./find-symbol.ts";
+import { findSymbol, type LocatedDefinition } from "./find-symbol.ts";
 import { targetAt } from "./sketch.ts";
 
 const DECLARATIONS_FILE = /\.d\.[cm]?ts$|\.pyi$/;
-/** PostgreSQL, macOS. */
+/** A name that could be a product's, such as PostgreSQL or macOS. */
 const PRODUCT_SHAPE = /^(?:[A-Z]|[a-z]{1,3}[A-Z]{2})[A-Za-z\d]*$/;
-const OTHER_SOURCE = /\.(?:kts?|scala|swift|dart|lua|exs?|zig|vue|svelte|astro|sql|proto|graphql|prisma|tf|zsh|ps1)$/;
-const SIDE_FILE =
+const UNPARSED_SOURCE =
+  /\.(?:kts?|scala|swift|dart|lua|exs?|zig|vue|svelte|astro|sql|proto|graphql|prisma|tf|zsh|ps1)$/;
+const TEST_OR_VENDORED =
   /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures|__mocks__|examples?|vendor|third_party|dist)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 
 /** What the rest of a note says about where its symbols are. */
-export interface Hints {
+export interface LocationHints {
   /** What each path in the text turned out to mean. */
   places: Map<string, string[]>;
-  /** Given with `--file`. */
+  /** The paths given with `--file`. */
   files: string[];
-  /** The names of all the symbols that it cites. */
+  /** The names of all the symbols that the note cites. */
   names: string[];
 }
 
 /** The definitions that a citation may mean. Nothing if the tree has none, and an empty list if it has too many to search. */
-export async function symbolsMeant(tree: Tree, citation: SymbolCitation, hints: Hints): Promise<Target[] | undefined> {
+export async function symbolsMeant(
+  tree: Tree,
+  citation: SymbolCitation,
+  hints: LocationHints,
+): Promise<Target[] | undefined> {
   const cited = nameOf(citation);
   const name = lastPart(citation.name);
-  const tied = citation.path ? (hints.places.get(citation.path) ?? []) : [];
-  // Its file is planned or belongs to another project, so a namesake here is not what it means.
-  if (citation.path && tied.length === 0 && languageOf(citation.path)) return undefined;
+  const citedFiles = citation.path ? (hints.places.get(citation.path) ?? []) : [];
+  // The cited file is planned or belongs to another project, so a symbol of that name here is not the one meant.
+  if (citation.path && citedFiles.length === 0 && languageOf(citation.path)) return undefined;
   const others = citation.marking === "weak" ? [] : [...hints.places.values()].flat();
 
-  const targetsOf = (found: Located[]): Promise<Target[]> =>
+  const targetsOf = (found: LocatedDefinition[]): Promise<Target[]> =>
     Promise.all(
       narrowed(found, citation, hints).map(async ({ path, symbol, form }) => ({
         path,
@@ -42,27 +47,32 @@ export async function symbolsMeant(tree: Tree, citation: SymbolCitation, hints: 
         form,
       })),
     );
-  for (const places of [tied, hints.files, others].filter(({ length }) => length > 0)) {
+  for (const places of [citedFiles, hints.files, others].filter(({ length }) => length > 0)) {
     const search = { within: await filesIn(tree, places), mayBeProse: citation.marking === "weak" };
     const { found } = await findSymbol(tree, name, search);
-    const fitting = found.filter((each) => fits(each, cited) && (places !== others || isPlausible(each, citation)));
-    if (fitting.some(({ kind }) => kind !== "prototype" || places === tied)) return targetsOf(fitting);
+    const matching = found.filter(
+      (each) => matchesName(each, cited) && (places !== others || isPlausible(each, citation)),
+    );
+    if (matching.some(({ kind }) => kind !== "prototype" || places === citedFiles)) return targetsOf(matching);
   }
   if (citation.marking === "weak") return undefined;
-  const unparsed = await unparsedMentions(tree, tied, name);
+  const unparsed = await unparsedMentions(tree, citedFiles, name);
   if (unparsed.length > 0) return unparsed;
   const owner = cited.split(".").findLast((part) => part !== name && /^_*\p{Lu}/u.test(part));
   const mayBeProse = citation.marking === "likely" && PRODUCT_SHAPE.test(cited);
   const { found, isComplete } = await findSymbol(tree, name, { owner, mayBeProse });
-  const fitting = found.filter((each) => fits(each, cited) && isPlausible(each, citation));
-  if (fitting.length === 0) return undefined;
-  return isComplete ? targetsOf(fitting) : [];
+  const matching = found.filter((each) => matchesName(each, cited) && isPlausible(each, citation));
+  if (matching.length === 0) return undefined;
+  return isComplete ? targetsOf(matching) : [];
 }
 
-/** Where the parser cannot show what a name means, the note still must not pass for fresh once that file changes. */
+/**
+ * Targets for the cited files that have the name but cannot be parsed. They keep the note from being `fresh` once such
+ * a file changes.
+ */
 async function unparsedMentions(tree: Tree, paths: string[], name: string): Promise<Target[]> {
   const targets: Target[] = [];
-  for (const path of paths.filter((each) => languageOf(each) || OTHER_SOURCE.test(each))) {
+  for (const path of paths.filter((each) => languageOf(each) || UNPARSED_SOURCE.test(each))) {
     const { hasErrors } = await definitionsIn(tree, path, name);
     if (hasErrors) targets.push({ ...(await targetAt(tree, path)), symbol: name });
   }
@@ -74,8 +84,11 @@ async function filesIn(tree: Tree, places: string[]): Promise<string[]> {
   return [...new Set(places.flatMap((place) => (tree.isFolder(place) ? filesUnder(all, place) : [place])))];
 }
 
-/** Each qualifier must be an owner, a variable named after one, or a part of the path: `JSON.parse` is not our `parse`. */
-function fits({ path, symbol }: Located, cited: string): boolean {
+/**
+ * Whether a definition matches a qualified name. The qualifier must be its class, a variable named after that, or a
+ * part of its path: `JSON.parse` is not the project's own `parse`.
+ */
+function matchesName({ path, symbol }: LocatedDefinition, cited: string): boolean {
   if (`.${symbol}`.endsWith(`.${cited}`)) return true;
   const plain = (word: string): string => word.toLowerCase().replace(/[-_]/g, "");
   const owners = symbol.split(".").slice(0, -1).map(plain);
@@ -91,28 +104,28 @@ function fits({ path, symbol }: Located, cited: string): boolean {
 }
 
 /**
- * Any large tree has a field or a test helper called `status` or `user`, and an environment variable's name is often a
- * key somewhere. With no owner and no file to say so, such a word does not mean those.
+ * Rules out chance matches of a bare word. Any large project has a field or a test helper called `status` or `user`,
+ * and an object with an environment variable's name as a key.
  */
-function isPlausible({ kind, path }: Located, { name, owner, isMember, isCall }: SymbolCitation): boolean {
+function isPlausible({ kind, path }: LocatedDefinition, { name, owner, isMember, isCall }: SymbolCitation): boolean {
   if (owner || isMember || isCall || !/^(?:[a-z]+|[A-Z][A-Z\d_]+)$/.test(name)) return true;
   if (name === name.toUpperCase()) return kind !== "field" || !/\.[cm]?[jt]sx?$/.test(path);
-  return !SIDE_FILE.test(path) && kind !== "field";
+  return !TEST_OR_VENDORED.test(path) && kind !== "field";
 }
 
-/** Applies each preference that leaves something. What then remains is a true ambiguity. */
-function narrowed(found: Located[], citation: SymbolCitation, { names }: Hints): Located[] {
+/** Chooses among definitions of one name, by each preference that some of them meet. Several may remain. */
+function narrowed(found: LocatedDefinition[], citation: SymbolCitation, { names }: LocationHints): LocatedDefinition[] {
   const cited = nameOf(citation);
-  const preferences: ((each: Located) => boolean)[] = [
+  const preferences: ((each: LocatedDefinition) => boolean)[] = [
     ({ kind, path }) => kind !== "prototype" && !DECLARATIONS_FILE.test(path),
     ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),
     ({ symbol }) => names.some((name) => name !== citation.name && lastPart(name) === symbol.split(".").at(-2)),
-    ({ path }) => !SIDE_FILE.test(path),
+    ({ path }) => !TEST_OR_VENDORED.test(path),
     ({ kind }) => kind !== "field" || Boolean(citation.isMember),
     // In Java and C# a constructor has the name of its class, which includes it.
     ({ symbol }) => symbol.split(".").at(-2) !== lastPart(symbol),
     ({ symbol }) => citation.isMember === symbol.includes("."),
-    // Within one file, a full name is taken at its word: `close` is not `Pool.close`.
+    // If the note names the file, an exact name wins: `close` is not `Pool.close`.
     ({ symbol }) => Boolean(citation.path) && symbol === cited,
   ];
   return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), found);

@@ -7,28 +7,28 @@ const SKETCHED_BYTES = 256 << 10;
 const SHORTEST_LINE = 4;
 
 /**
- * The lowest hashes of a file's lines, or of the names in a folder. Two things share about as much of their sketches
- * as of their content. A secret file has none, as one short line could be guessed from its hash.
+ * A MinHash: the lowest hashes of a file's lines, or of the names in a folder. Two sketches overlap about as much as
+ * the contents do. A secret file has none, since one short line could be guessed from its hash.
  */
 export async function sketchOf(tree: Tree, path: string): Promise<number[]> {
   if (skipReasonByName(path) === "secret") return [];
   const parts = tree.isFolder(path)
     ? filesUnder(await tree.files(), path).map((file) => file.slice(path.length))
     : ((await tree.read(path))?.toString("utf8", 0, SKETCHED_BYTES).split("\n") ?? []);
-  const telling = parts.map((part) => part.trim()).filter((part) => part.length >= SHORTEST_LINE);
+  const distinctive = parts.map((part) => part.trim()).filter((part) => part.length >= SHORTEST_LINE);
   return [
-    ...Uint32Array.from(new Set(telling), (part) => Bun.hash.crc32(part))
+    ...Uint32Array.from(new Set(distinctive), (part) => Bun.hash.crc32(part))
       .sort()
       .subarray(0, SKETCH_SIZE),
   ];
 }
 
-/** From 0 to 1. */
-export function likeness(a: number[], b: number[]): number {
+/** How much two sketches overlap, from 0 to 1. */
+export function similarity(a: number[], b: number[]): number {
   return a.filter((hash) => b.includes(hash)).length / Math.max(a.length, b.length, 1);
 }
 
-/** A file or folder as it now stands. */
+/** A target that records the file or folder as it is in the tree. */
 export async function targetAt(tree: Tree, path: string): Promise<Target> {
   return { path, hash: await tree.hashOf(path), sketch: await sketchOf(tree, path) };
 }

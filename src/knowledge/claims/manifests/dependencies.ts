@@ -22,7 +22,7 @@ export function isManifest(path: string): boolean {
   return MANIFEST_FORMATS.some(({ pattern }) => pattern.test(path));
 }
 
-/** Undefined when the file is no manifest or cannot be parsed, as in mid-edit. That is doubt, not an empty list. */
+/** Undefined if the file is no manifest or does not parse, as in mid-edit. An empty list would contradict notes. */
 export function readManifest(path: string, text: string): Dependency[] | undefined {
   const format = MANIFEST_FORMATS.find(({ pattern }) => pattern.test(path));
   if (!format) return undefined;

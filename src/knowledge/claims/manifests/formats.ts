@@ -18,12 +18,12 @@ export const MANIFEST_FORMATS = [
   { ecosystem: "nuget", pattern: /\.csproj$|(?:^|\/)Directory\.Packages\.props$/, read: csproj },
 ] as const;
 
-/** Everything found under a path of keys, looking through lists. `*` is any key. A manifest may have any shape. */
-function dig(value: unknown, ...keys: string[]): unknown[] {
-  if (Array.isArray(value)) return value.flatMap((item) => dig(item, ...keys));
+/** All the values at a path of keys, also inside lists. `*` is any key. It accepts a document of any shape. */
+function valuesAt(value: unknown, ...keys: string[]): unknown[] {
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, ...keys));
   const [key, ...rest] = keys;
   if (key === undefined) return value === undefined ? [] : [value];
-  return entriesOf(value).flatMap(([name, inner]) => (key === "*" || key === name ? dig(inner, ...rest) : []));
+  return entriesOf(value).flatMap(([name, inner]) => (key === "*" || key === name ? valuesAt(inner, ...rest) : []));
 }
 
 function entriesOf(value: unknown): [string, unknown][] {
@@ -31,7 +31,7 @@ function entriesOf(value: unknown): [string, unknown][] {
 }
 
 function textsAt(value: unknown, ...keys: string[]): string[] {
-  return dig(value, ...keys).filter((found) => typeof found === "string");
+  return valuesAt(value, ...keys).filter((found) => typeof found === "string");
 }
 
 function textAt(value: unknown, ...keys: string[]): string | undefined {
@@ -40,7 +40,7 @@ function textAt(value: unknown, ...keys: string[]): string | undefined {
 
 /** Reads tables of `name = "range"` or `name = { version = "range" }`, each given by its dotted path. */
 function tables(document: unknown, paths: string[]): Declared[] {
-  const rows = paths.flatMap((path) => dig(document, ...path.split("."))).flatMap(entriesOf);
+  const rows = paths.flatMap((path) => valuesAt(document, ...path.split("."))).flatMap(entriesOf);
   return rows.map(([name, value]) => [name, textAt(value) ?? textAt(value, "version") ?? ""]);
 }
 
@@ -120,7 +120,7 @@ function gemfile(text: string): Declared[] {
 }
 
 function pom(text: string): Declared[] {
-  const project = dig(Bun.XML.parse(text), "project");
+  const project = valuesAt(Bun.XML.parse(text), "project");
   const property = (name: string): string | undefined => textAt(project, "properties", name);
   const paths = [
     "parent",
@@ -129,7 +129,7 @@ function pom(text: string): Declared[] {
     "build.plugins.plugin",
   ];
   const rows = paths
-    .flatMap((path) => dig(project, ...path.split(".")))
+    .flatMap((path) => valuesAt(project, ...path.split(".")))
     .map(
       (entry): Declared => [
         [...textsAt(entry, "groupId"), ...textsAt(entry, "artifactId")].join(":"),
@@ -162,9 +162,9 @@ function gradle(text: string): Declared[] {
 }
 
 function csproj(text: string): Declared[] {
-  const project = dig(Bun.XML.parse(text), "Project");
+  const project = valuesAt(Bun.XML.parse(text), "Project");
   const property = (name: string): string | undefined => textAt(project, "PropertyGroup", name);
-  const entries = ["PackageReference", "PackageVersion"].flatMap((tag) => dig(project, "ItemGroup", tag));
+  const entries = ["PackageReference", "PackageVersion"].flatMap((tag) => valuesAt(project, "ItemGroup", tag));
   const frameworks = (property("TargetFramework") ?? property("TargetFrameworks") ?? "").matchAll(/\bnet(\d+\.\d+)/g);
   return [
     ...entries.map(
@@ -177,7 +177,7 @@ function csproj(text: string): Declared[] {
   ];
 }
 
-/** Fills in `${name}`, `$(name)` and `$name`. An unknown one stays, and makes the range undecidable. */
+/** Fills in `${name}`, `$(name)` and `$name`. An unknown variable stays, so that the range cannot be compared. */
 function expand(range: string, lookUp: (name: string) => string | undefined): string {
   return range.replace(/\$[{(]?([\w.-]+)[})]?/g, (whole, name) => lookUp(name) ?? whole);
 }

@@ -62,7 +62,7 @@ function comparator(text: string, bareOperator: string): string | undefined {
   if (!number) return undefined;
   const parts = number.split(".").slice(0, 3).map(Number);
   const version = parts.join(".");
-  // Leaving out one release does not rule out its series.
+  // `!=4.1.2` excludes one release, and still allows 4.1.
   if (operator === "!=") return ">=0";
   // Python's and Ruby's "compatible release" lets only the last given part grow.
   if (operator === "~=" || operator === "~>")

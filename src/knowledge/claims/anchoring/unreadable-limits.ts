@@ -7,7 +7,7 @@ import { fieldsOf, type UnreadableClaim, unreadableClaim } from "../kinds/unread
 const MOST_DEPTH = 16;
 
 /** Of a claim that is too large or too deeply nested, only the kind is kept. */
-export function keptUnread(given: unknown, malformedAt?: string): UnreadableClaim {
+export function boundedUnreadable(given: unknown, malformedAt?: string): UnreadableClaim {
   const fits = isWithinDepth(given, MOST_DEPTH) && Buffer.byteLength(JSON.stringify(given ?? null)) <= MAX_ENTRY_BYTES;
   if (fits) return unreadableClaim(redacted(given), malformedAt);
   const { kind } = fieldsOf(given);
@@ -19,7 +19,7 @@ export function keptUnread(given: unknown, malformedAt?: string): UnreadableClai
  * A published claim has only the path of a secret file. One that has more comes straight from a newer version's store,
  * and any of its own fields may hold the secret, so those are left out too.
  */
-export function publishableUnread(claim: UnreadableClaim): UnreadableClaim {
+export function publishableUnreadable(claim: UnreadableClaim): UnreadableClaim {
   const { kind, cited, targets } = fieldsOf(JSON.parse(claim.json));
   const all = Array.isArray(targets) ? targets.map(fieldsOf) : [];
   const revealsSecret = ({ path, ...rest }: Record<string, unknown>): boolean =>
