@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, syml
 import { dirname, join, relative } from "node:path";
 import { defaultAgents, namedAgents } from "../../src/agents/setup/choose.ts";
 import { backupFolder } from "../../src/agents/setup/receipt.ts";
-import { machine } from "./machine.ts";
+import { machine, PROGRAM } from "./machine.ts";
 import { sample as claudeSample } from "./samples/claude.ts";
 import { sample as codexSample } from "./samples/codex.ts";
 
