@@ -1,4 +1,4 @@
--- Each subject now moves its own rows between projects: see src/transfer/holdings.ts.
+-- Each subject now moves its own rows between projects: see src/transfer/holdings.
 DROP TRIGGER code_trees_follow_places;
 DROP TRIGGER facts_follow_places;
 
@@ -78,7 +78,7 @@ UPDATE facts SET project = (SELECT heir FROM orphaned WHERE orphaned.project = f
 WHERE project IN (SELECT project FROM orphaned);
 DROP TABLE orphaned;
 
--- Derived: whether a note that the user shared is shown to them where its file is missing. See src/share/own-notes.ts.
+-- Derived: whether a note that the user shared is shown to them where its file is missing. See src/knowledge/shared/own-notes.ts.
 CREATE TABLE own_shared_notes (
   shared TEXT PRIMARY KEY,
   checked_at TEXT NOT NULL, -- the commit whose history was last searched for its file

@@ -3,7 +3,7 @@ CREATE TABLE transcript_scans (
   key TEXT PRIMARY KEY, -- as in `transcripts`
   conversation TEXT NOT NULL,
   path TEXT NOT NULL,
-  progress TEXT NOT NULL, -- JSON: see src/sessions/hidden/scan.ts
+  progress TEXT NOT NULL, -- JSON: see src/knowledge/sessions/hidden/scan.ts
   unswept INTEGER NOT NULL -- above 0 while what was stored earlier may still hold a value found here
 );
 

@@ -2,6 +2,11 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { VERSION } from "../../src/base/self.ts";
+import { protectionOf } from "../../src/extras/consolidate/vet.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { requireEntry } from "../../src/store/entries/lookup.ts";
+import { eventually } from "../support/sandbox.ts";
 import { project, RETRY } from "./project.ts";
 
 const NOTE = "`backoff` is capped";
@@ -175,4 +180,21 @@ test("sync brings an unknown claim, leaves its file as it is, and sends it back 
   expect(await laptop.json(["sync"])).toMatchObject({ sent: 0, received: 1 });
   const [path] = laptop.git(["ls-tree", "-r", "--name-only", "moorline", "entries"], remote).split("\n");
   expect(JSON.parse(laptop.git(["show", `moorline:${path}`], remote)).anchors[0].claims).toContainEqual(NEWER);
+});
+
+test("a shared file that an older version skipped is read again", async () => {
+  const { box } = await sharedWith(NEWER);
+  await box.json(["list"]);
+  // As 0.1.0 left it: no copy, and a stamp that names no version.
+  const stamps = () => box.sql("SELECT stamp FROM shared_files").flat();
+  await eventually(async () => (await box.json(["list"])) && stamps()[0] !== "");
+  expect(stamps()[0]).toContain(VERSION);
+  box.sql(`UPDATE shared_files SET entry = NULL, stamp = replace(stamp, '${VERSION}', '')`);
+  expect(await box.found("backoff capped", ["--in", "notes"])).toEqual([NOTE]);
+});
+
+test("consolidate leaves a note with an unknown claim alone", async () => {
+  const { box, id } = await importedWith(NEWER);
+  using store = openStore(box.home, "read");
+  expect(protectionOf(store, requireEntry(store, id))).toContain("cannot read");
 });

@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../../base/text.ts";
+import { anchorOf } from "../../knowledge/claims/anchors.ts";
 import { citationsOf, nameOf } from "../../knowledge/claims/citations/present.ts";
 import { hasFailed, UNCHECKED, type Verdict } from "../../knowledge/claims/verdict.ts";
 import { linksOf } from "../../knowledge/graph/links.ts";
@@ -20,6 +21,8 @@ export function protectionOf(store: Store, note: Entry): string | undefined {
   if (note.shared) return "one is shared";
   if (note.verify) return "one has a command that proves it";
   if (note.key) return "one is saved under a key";
+  if (anchorOf(store, note)?.claims.some(({ kind }) => kind === "unreadable"))
+    return "one has a claim that this version cannot read";
   if (isEditedTwice(store, note)) return "one was edited on two machines";
   return linksOf(store, note).length > 0 ? "one has links that someone made" : undefined;
 }

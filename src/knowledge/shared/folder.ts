@@ -2,6 +2,7 @@ import { type BigIntStats, existsSync, lstatSync, readdirSync, readFileSync, rea
 import { dirname, join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
+import { VERSION } from "../../base/self.ts";
 import { defaultHome } from "../../base/settings.ts";
 import { type Store, storePath } from "../../store/db/store.ts";
 
@@ -71,7 +72,7 @@ function problemWith(stats: BigIntStats): string | undefined {
 }
 
 function stampOf({ ino, size, mtimeNs, ctimeNs, ctimeMs }: BigIntStats): string {
-  return Math.abs(Date.now() - Number(ctimeMs)) < SETTLING_MS ? "" : `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
+  return Math.abs(Date.now() - Number(ctimeMs)) < SETTLING_MS ? "" : `${ino} ${size} ${mtimeNs} ${ctimeNs} ${VERSION}`;
 }
 
 function statOf(path: string): BigIntStats | undefined {

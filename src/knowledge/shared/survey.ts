@@ -28,9 +28,14 @@ export function surveySharedFiles(store: Store, root: string): Survey {
   for (const file of listSharedFiles(store, root)) {
     const known = unmatched.get(file.path);
     const read = file.stamp && file.stamp === known?.stamp ? undefined : readSharedFile(root, file);
-    if (read && read.version !== known?.version) changed.push(read);
-    else unmatched.delete(file.path);
-    if (read?.stamp && read.version === known?.version) touched.push(read);
+    // An upgrade changes every stamp, and may be able to read a file that was skipped.
+    const isRetried = known?.entry === null && file.stamp !== "";
+    if (read && (read.version !== known?.version || isRetried)) {
+      changed.push(read);
+      continue;
+    }
+    unmatched.delete(file.path);
+    if (read?.stamp) touched.push(read);
   }
   return { changed, outdated: [...unmatched.values()], touched };
 }

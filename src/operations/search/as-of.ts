@@ -1,4 +1,4 @@
-import { coverageOf, pastOf } from "../../knowledge/claims/past.ts";
+import { coverageOf, pastOf } from "../../search/rank/past.ts";
 import { byScore, type Scored } from "../../search/rank/policy.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Filter } from "../../store/entries/filter.ts";
