@@ -45,8 +45,6 @@ function writeMessage({ type, args }: LogObject): void {
 /** All that is said on stderr. Two equal messages are two events, so neither is held back. */
 export const messages = createConsola({ throttle: 0, reporters: [{ log: writeMessage }] });
 
-export const tell = messages.info;
-
 /** Waits for a slow reader, so that a large export is never held in memory. */
 export async function print(text: string): Promise<void> {
   clearProgress();

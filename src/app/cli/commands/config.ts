@@ -4,7 +4,7 @@ import { homeFolder } from "../../../base/settings.ts";
 import { oneLine } from "../../../base/text.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { changeSetting, homeHere, listSettings, requireKey, type ShownSetting, showSetting } from "../config-file.ts";
-import { FOR_PERSON, print, tell } from "../terminal.ts";
+import { FOR_PERSON, messages, print } from "../terminal.ts";
 
 const { paint } = FOR_PERSON;
 const VALUE_COLUMN = 24;
@@ -23,7 +23,7 @@ const get = defineCommand({
   async run({ key, project }, { json }) {
     const setting = showSetting(requireKey(key, project), project);
     await print(json ? JSON.stringify(setting) : oneLine(String(setting.value)));
-    if (setting.problem) tell(setting.problem);
+    if (setting.problem) messages.info(setting.problem);
     return setting.problem ? 1 : 0;
   },
 });
@@ -61,7 +61,7 @@ const list = defineCommand({
         : `${line}  ${paint("quiet", source === "file" ? "config.toml" : variable)}`;
     });
     await print(json ? JSON.stringify(listed) : lines.join("\n"));
-    for (const { problem } of listed.settings) if (problem) tell(problem);
+    for (const { problem } of listed.settings) if (problem) messages.info(problem);
   },
 });
 
@@ -77,8 +77,8 @@ async function change(
   const setting = showSetting(key, project, {});
   await print(json ? JSON.stringify(setting) : describeChange(setting));
   const { source, variable } = showSetting(key, project);
-  if (homeHere() !== homeFolder()) tell(`That holds for the folders routed to ${homeHere()}.`);
-  if (source === "environment") tell(`${variable} is set here, and overrides the file.`);
+  if (homeHere() !== homeFolder()) messages.info(`That holds for the folders routed to ${homeHere()}.`);
+  if (source === "environment") messages.info(`${variable} is set here, and overrides the file.`);
 }
 
 function describeChange({ key, value, source }: ShownSetting): string {

@@ -5,7 +5,7 @@ import { oneLine } from "../../../base/text.ts";
 import { listModels } from "../../../models/llm/call.ts";
 import { orProblem } from "../../../models/llm/complete.ts";
 import { declaredProviders, keyPath, PROVIDERS, type ProviderType } from "../../../models/llm/connections.ts";
-import { tell } from "../terminal.ts";
+import { messages } from "../terminal.ts";
 import { ensureDeclared, providerNames, READY_MADE, saveKey } from "./llm-setup.ts";
 
 const ON_STDERR = { output: process.stderr };
@@ -28,7 +28,7 @@ export async function askForRoute(settings: Settings): Promise<string> {
     saveKey(home, provider, await askForKey());
   ensureDeclared(home, provider);
   const { value: models = [], problem } = await orProblem(listModels(provider, { settings }));
-  if (problem) tell(problem);
+  if (problem) messages.info(problem);
   const choices = models.map((model) => ({ value: oneLine(model) }));
   const model = answered(
     choices.length > 0

@@ -8,7 +8,7 @@ import { spentToday } from "../../../models/llm/meter.ts";
 import { ROLES, routeName } from "../../../models/llm/routes.ts";
 import { openStore } from "../../../store/db/store.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { FOR_PERSON, print, tell } from "../terminal.ts";
+import { FOR_PERSON, messages, print } from "../terminal.ts";
 import { askForKey, askForRoute } from "./llm-questions.ts";
 import { addProvider, chooseRoute, commandFrom, ensureDeclared, saveKey } from "./llm-setup.ts";
 
@@ -61,7 +61,7 @@ const use = defineCommand({
     const { key, value } = await chooseRoute(written, role, settings);
     await print(json ? JSON.stringify({ key, value }) : `${paint("id", key)} is ${JSON.stringify(value)}.`);
     if (written === "none") return;
-    tell(
+    messages.info(
       role === "embeddings"
         ? "Every entry, indexed file and query now goes to that provider, to be embedded."
         : "The notes and code that a command works on go to that provider. Try it with `moorline doctor --probe`.",

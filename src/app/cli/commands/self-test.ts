@@ -9,7 +9,7 @@ import { selfCommand, VERSION } from "../../../base/self.ts";
 import { verifyModel } from "../../../models/embed/install.ts";
 import { findModel } from "../../../models/embed/models.ts";
 import { defineCommand } from "../command.ts";
-import { print, tell } from "../terminal.ts";
+import { messages, print } from "../terminal.ts";
 
 const NOTE = "Invoices are kept in PostgreSQL because billing needs transactions.";
 const KEYWORD_QUERY = "invoices";
@@ -48,7 +48,7 @@ export const command = defineCommand({
       rmSync(scratch, { recursive: true, force: true });
     }
     const how = semantic ? "by keyword and by meaning" : "by keyword (`moorline setup` fetches the model for the rest)";
-    tell(`Self-test passed: saved a note over MCP and recalled it ${how}.`);
+    messages.info(`Self-test passed: saved a note over MCP and recalled it ${how}.`);
     if (json) await print(JSON.stringify({ passed: true, semantic }));
   },
 });

@@ -6,7 +6,7 @@ import { openStore } from "../../../store/db/store.ts";
 import { backfill, describeBackfill } from "../../../transfer/backfill/backfill.ts";
 import { straySwitchIn } from "../../../transfer/backfill/destinations.ts";
 import { backfillNowOrLater } from "../../../transfer/backfill/later.ts";
-import { askToConfirm, showProgress, tell } from "../terminal.ts";
+import { askToConfirm, messages, showProgress } from "../terminal.ts";
 
 /** Offers to read each agent's earlier conversations. `--yes` agrees to edits of config files, not to this. */
 export async function offerBackfill(agents: Agent[], settings: Settings, mayAsk: boolean): Promise<void> {
@@ -19,10 +19,10 @@ export async function offerBackfill(agents: Agent[], settings: Settings, mayAsk:
     if (transcripts === 0) continue;
     const found = `${title} has ${count(transcripts, "earlier transcript")} here (${byteSize(bytes)}).`;
     if (mayAsk && (await askToConfirm(`${found} Make that history searchable?`))) {
-      tell(describeBackfill(await backfillNowOrLater(request)));
+      messages.info(describeBackfill(await backfillNowOrLater(request)));
       await wakeForEmbedding(settings);
     } else {
-      tell(`${found} \`moorline import --from ${name}\` makes that history searchable.`);
+      messages.info(`${found} \`moorline import --from ${name}\` makes that history searchable.`);
     }
   }
 }

@@ -6,7 +6,7 @@ import { openStore } from "../../../store/db/store.ts";
 import { findStores } from "../../../transfer/exchange/import/run.ts";
 import { pastImports } from "../../../transfer/exchange/import/undo.ts";
 import { commandFor } from "../from-operation.ts";
-import { askToConfirm, tell } from "../terminal.ts";
+import { askToConfirm, messages } from "../terminal.ts";
 
 /** Offers to bring in a MemPalace that was not imported before. `--yes` agrees to edits of config files, not to this. */
 export async function offerImport(settings: Settings, mayAsk: boolean): Promise<void> {
@@ -16,14 +16,14 @@ export async function offerImport(settings: Settings, mayAsk: boolean): Promise<
   for (const { path } of findStores(process.cwd(), "mempalace").filter(({ path }) => !imported.has(path))) {
     const found = `MemPalace has a store at ${oneLine(path)}.`;
     if (!mayAsk || !(await askToConfirm(`${found} Import it? It is only read.`))) {
-      tell(`${found} \`moorline import --from mempalace\` brings it in.`);
+      messages.info(`${found} \`moorline import --from mempalace\` brings it in.`);
       continue;
     }
     try {
       await commandFor(importEntries).run({ file: path }, { settings, json: false, rest: [] });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      tell(`It was not imported: ${messageOf(error)}`);
+      messages.info(`It was not imported: ${messageOf(error)}`);
     }
   }
 }

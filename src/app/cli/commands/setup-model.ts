@@ -2,7 +2,7 @@ import { UserError } from "../../../base/errors.ts";
 import type { Settings } from "../../../base/settings.ts";
 import { installModel } from "../../../models/embed/install.ts";
 import type { Download } from "../../../models/embed/models.ts";
-import { showProgress, tell } from "../terminal.ts";
+import { messages, showProgress } from "../terminal.ts";
 
 const BAR_WIDTH = 25;
 const WITHOUT = {
@@ -32,11 +32,13 @@ export async function fetchModel(
       from,
       onProgress: (done, total) => showProgress(`Fetching ${name} ${progressBar(done, total)}`),
     });
-    tell(`${role}: ${name}, ${state === "present" ? "already in" : "verified and installed in"} ${settings.models}`);
+    messages.info(
+      `${role}: ${name}, ${state === "present" ? "already in" : "verified and installed in"} ${settings.models}`,
+    );
     return { name, state };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    tell(`${role}: ${error.message}\n  Until it is installed, ${WITHOUT[role]}.`);
+    messages.info(`${role}: ${error.message}\n  Until it is installed, ${WITHOUT[role]}.`);
     return { name, state: "failed", error: error.message };
   }
 }

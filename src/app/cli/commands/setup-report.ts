@@ -1,6 +1,6 @@
 import { type Change, diffOf } from "../../../agents/files.ts";
 import type { SetupResult } from "../../../agents/setup/result.ts";
-import { tell } from "../terminal.ts";
+import { messages } from "../terminal.ts";
 
 export interface Wording {
   changed: string;
@@ -9,9 +9,9 @@ export interface Wording {
 
 export function tellOutcomes(outcomes: SetupResult[], wording: Wording): void {
   for (const { client, changes, notices, error } of outcomes) {
-    tell(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
-    for (const change of changes) tell(`  ${describeChange(change)}`);
-    for (const notice of notices) tell(`  ${notice}`);
+    messages.info(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
+    for (const change of changes) messages.info(`  ${describeChange(change)}`);
+    for (const notice of notices) messages.info(`  ${notice}`);
   }
 }
 
@@ -40,10 +40,10 @@ export function outcomesAsJson(outcomes: SetupResult[], withDiffs: boolean): obj
 export async function userAgrees(preview: SetupResult[], gitHooks: Change[]): Promise<boolean> {
   const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
-  for (const change of changes) tell(describeChange(change));
+  for (const change of changes) messages.info(describeChange(change));
   const { confirm } = await import("@clack/prompts");
   const agrees = (await confirm({ message: "Make these changes?", output: process.stderr })) === true;
-  if (!agrees) tell("Nothing was changed.");
+  if (!agrees) messages.info("Nothing was changed.");
   return agrees;
 }
 

@@ -13,7 +13,7 @@ import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts"
 import { findModel, findReranker } from "../../../models/embed/models.ts";
 import { openStore, storePath } from "../../../store/db/store.ts";
 import { defineCommand } from "../command.ts";
-import { print, tell } from "../terminal.ts";
+import { messages, print } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
 import { fetchModel, type ModelOutcome } from "./setup-model.ts";
 import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
@@ -75,7 +75,7 @@ export const command = defineCommand({
     };
     if (clients.length === 0 && !input.client?.length) {
       const advice = "Run setup again once one is installed, or name a client in --client.";
-      tell(`Found neither ${listed(DETECTED, "nor")}. ${advice}`);
+      messages.info(`Found neither ${listed(DETECTED, "nor")}. ${advice}`);
     }
 
     const gitHooks = gitHookUpgrades(main, process.cwd());
@@ -92,7 +92,7 @@ export const command = defineCommand({
     if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview"), gitHooks))) return 1;
 
     openStore(settings.home, "write").close();
-    tell(`Store: ${storePath(settings.home)}`);
+    messages.info(`Store: ${storePath(settings.home)}`);
     const from = input.model_from && resolve(input.model_from);
     const fetched: ModelOutcome = input.model
       ? await fetchModel("Model", model, settings, from)

@@ -6,7 +6,7 @@ import { type Effect, hasError, type SetupResult, unregisterClients } from "../.
 import { allHomes, loadHomes } from "../../../base/settings.ts";
 import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts";
 import { defineCommand } from "../command.ts";
-import { print, tell } from "../terminal.ts";
+import { messages, print } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
 import { changeAsJson, outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
 
@@ -36,8 +36,8 @@ export const command = defineCommand({
     const changed = dry_run ? "`moorline uninstall` would change" : "Moorline was taken out";
     tellOutcomes(outcomes, { changed, unchanged: "nothing to take out" });
     const areGitHooksOut = changeGitHooks(gitHooks, effect, changed);
-    if (outcomes.length + gitHooks.length === 0) tell("There was nothing of Moorline's to take out.");
-    if (!dry_run) tell(`Your memories stay in ${allHomes(homes).join(" and ")}.`);
+    if (outcomes.length + gitHooks.length === 0) messages.info("There was nothing of Moorline's to take out.");
+    if (!dry_run) messages.info(`Your memories stay in ${allHomes(homes).join(" and ")}.`);
     if (json) {
       const git_hooks = gitHooks.map((change) => changeAsJson(change, dry_run));
       await print(JSON.stringify({ home: homes.mainHome, clients: outcomesAsJson(outcomes, dry_run), git_hooks }));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { UserError } from "../../../base/errors.ts";
 import { VERSION } from "../../../base/self.ts";
 import { defineCommand } from "../command.ts";
-import { print, showProgress, tell } from "../terminal.ts";
+import { messages, print, showProgress } from "../terminal.ts";
 
 /** Defined by the build: where a release's successors are published. Empty in any other build. */
 declare const STAMPED_URL: string;
@@ -31,10 +31,11 @@ export const command = defineCommand({
     if (upgraded) {
       const progress = (bytes: number): void => showProgress(`Downloading ${latest}: ${Math.round(bytes / 1e6)} MB`);
       await installRelease(address, latest, process.execPath, progress);
-      tell(`Replaced ${VERSION} with ${latest} in ${process.execPath}.`);
-      tell("Run `moorline setup` to bring the skills and hooks up to date, and restart your agents.");
-    } else if (newer) tell(`${latest} is out, and this is ${VERSION}. Run \`moorline upgrade\` to install it.`);
-    else tell(`${VERSION} is up to date${latest === VERSION ? "" : `; the release is ${latest}`}.`);
+      messages.info(`Replaced ${VERSION} with ${latest} in ${process.execPath}.`);
+      messages.info("Run `moorline setup` to bring the skills and hooks up to date, and restart your agents.");
+    } else if (newer)
+      messages.info(`${latest} is out, and this is ${VERSION}. Run \`moorline upgrade\` to install it.`);
+    else messages.info(`${VERSION} is up to date${latest === VERSION ? "" : `; the release is ${latest}`}.`);
     if (json) await print(JSON.stringify({ version: VERSION, latest, newer, upgraded }));
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineCommand } from "../command.ts";
-import { print, tell } from "../terminal.ts";
+import { messages, print } from "../terminal.ts";
 
 export const command = defineCommand({
   name: "view",
@@ -15,7 +15,7 @@ export const command = defineCommand({
     const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
     await using dashboard = startDashboard({ port, home: settings.home, cwd: process.cwd() });
     await print(json ? JSON.stringify({ url: dashboard.url }) : dashboard.url);
-    tell("The dashboard is at that address until you press Ctrl-C.");
+    messages.info("The dashboard is at that address until you press Ctrl-C.");
     if (open) openBrowser(dashboard.launchUrl);
     await stopped;
   },
@@ -23,7 +23,7 @@ export const command = defineCommand({
 
 function openBrowser(url: string): void {
   const opener = Bun.which(process.platform === "darwin" ? "open" : "xdg-open");
-  const giveUp = (): void => tell("No browser could be started, so open the address yourself.");
+  const giveUp = (): void => messages.info("No browser could be started, so open the address yourself.");
   if (opener) {
     // Detached, so that Ctrl-C does not take a newly started browser with it.
     const child = Bun.spawn([opener, url], { stdio: ["ignore", "ignore", "ignore"], detached: true });

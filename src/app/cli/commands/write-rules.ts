@@ -4,7 +4,7 @@ import { planRules, RULES_FILES } from "../../../agents/setup/rules.ts";
 import { listed } from "../../../base/text.ts";
 import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { defineCommand } from "../command.ts";
-import { print, tell } from "../terminal.ts";
+import { messages, print } from "../terminal.ts";
 import { changeAsJson, describeChange, printDiffs } from "./setup-report.ts";
 
 const SHARED_FILE_MODE = 0o666;
@@ -33,9 +33,9 @@ export const command = defineCommand({
     const isPreview = dry_run || check;
     for (const change of changes) {
       if (!isPreview) applyChange(change, SHARED_FILE_MODE);
-      tell(`${isPreview ? "would " : ""}${describeChange(change)}`);
+      messages.info(`${isPreview ? "would " : ""}${describeChange(change)}`);
     }
-    if (changes.length === 0) tell(`${FILES} need no change.`);
+    if (changes.length === 0) messages.info(`${FILES} need no change.`);
     if (json) await print(JSON.stringify({ changes: changes.map((change) => changeAsJson(change, dry_run)) }));
     else if (dry_run) printDiffs(changes);
     return check && changes.length > 0 ? 1 : 0;
