@@ -53,7 +53,7 @@ import { share, unshare } from "./share/share.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync/sync.ts";
 
-/** By heading, in the order of `--help` and of the tool list. */
+/** Every operation, grouped by heading, in the order of `--help` and of the MCP tool list. */
 export const OPERATIONS: Record<string, Operation[]> = {
   Everyday: [remember, search, get, forget, status],
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy, rank],

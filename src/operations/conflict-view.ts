@@ -27,7 +27,7 @@ export function describeConflict({ id, kind, newer }: ConflictView): string {
   return `${RELATIONS[kind][newer ? "toNewer" : "toOlder"]} ${shortId(id)}`;
 }
 
-/** For the writer of a note that was just saved. */
+/** Tells the author of a note that was just saved about its conflicts. */
 export function conflictNotices(conflicts: ConflictView[]): string[] {
   if (conflicts.length === 0) return [];
   return [`This note ${conflicts.map(describeConflict).join("; ")}. Forget or supersede whichever no longer holds.`];

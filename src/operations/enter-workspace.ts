@@ -7,7 +7,7 @@ import type { Workspace } from "../store/projects/workspace.ts";
 import { setWritingPlace } from "../store/projects/written-in.ts";
 import { refreshSharedNotes } from "../transfer/share/refresh.ts";
 
-/** Takes in what has changed in the checkout since the last call, and says whether any shared note did. */
+/** Updates the store with changes to the checkout's project and shared notes. Returns whether a shared note changed. */
 export async function enterWorkspace(store: Store, workspace: Workspace): Promise<boolean> {
   const checkout = workspace.checkout();
   if (checkout && !store.writable && awaitsParting(store, checkout)) {

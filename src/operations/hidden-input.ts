@@ -11,13 +11,16 @@ import type { Context, Operation } from "./operation.ts";
 /** The inputs whose text an operation stores. */
 const WORDED = "text topic tags key area source verify subject predicate object reason task".split(" ");
 
-/** Runs an operation that stores text, without the repeats of what that text or its conversation hides. */
+/**
+ * Runs an operation that stores text. First it removes from the input any repeat of a secret or private value that
+ * appears in that input or in a running conversation.
+ */
 export async function runWithoutHidden(
   operation: Operation,
   input: Record<string, unknown>,
   context: Context,
 ): Promise<unknown> {
-  // Other operations take a command only to look it up.
+  // Only `verify with` stores its `command`. Other operations use that input just for a lookup.
   const names = operation.name === "verify with" ? ["command"] : WORDED;
   const worded = Object.fromEntries(names.flatMap((name) => (input[name] === undefined ? [] : [[name, input[name]]])));
   if (Object.keys(worded).length === 0) return operation.run(input, context);
@@ -28,7 +31,7 @@ export async function runWithoutHidden(
 
   const removed = new Set<string>();
   const kept = mapStrings(worded, (given) => {
-    // Spans and secrets go first, while what marks them is whole.
+    // Remove private spans and secrets first, since removing repeats could break the markers that identify them.
     const { open, spans } = splitPrivate(withoutFenced(given));
     const { text, found } = redactSecrets(open);
     const withoutRepeats = hidden.hide(text);
@@ -42,7 +45,10 @@ export async function runWithoutHidden(
   return result;
 }
 
-/** What a person writes in their own terminal may share a word with a private span by chance. */
+/**
+ * The hidden values of running conversations. Only secrets count when a person is the caller, since their text may
+ * share a word with a private span by chance.
+ */
 async function hiddenFromCaller({ store, settings, author, cwd }: Context): Promise<HiddenValues> {
   const named = conversationOfShell();
   const hidden = new HiddenValues(await hiddenInRunning(store, settings, { cwd, named }));

@@ -78,7 +78,7 @@ export function filterOf({ kind, tags, topic, author, session, pinned, since, un
   };
 }
 
-/** The caller's filter, less the code and the shared notes that belong to other worktrees. */
+/** The caller's filter, extended to exclude code and shared notes that belong to other worktrees. */
 export function filterHere(input: FilterInput, { store, workspace }: Context, { groups }: Scope): Filter {
   const checkout = workspace.checkout();
   const chunks = checkout && (groups ?? GROUPS).includes("code") ? hiddenChunks(store, checkout.root) : [];

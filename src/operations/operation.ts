@@ -4,10 +4,10 @@ import type { Served } from "../knowledge/sessions/metrics/call-log.ts";
 import type { Store } from "../store/db/store.ts";
 import type { Workspace } from "../store/projects/workspace.ts";
 
-/** What a door knows of whoever is calling. */
+/** What an interface (CLI, MCP server or dashboard) knows about its caller. */
 export interface Caller {
   cwd: string;
-  /** Recorded with what they write: an MCP client's name, or `cli`. */
+  /** Recorded as the author of each write: an MCP client's name, `cli` or `dashboard`. */
   author: string;
   /** Whether the user agrees to something destructive. Only a terminal can ask. */
   confirm(question: string): Promise<boolean>;
@@ -22,14 +22,14 @@ export interface Context extends Caller {
   workspace: Workspace;
 }
 
-/** How a result is put into words: for a model on a budget, or for a person, with colour on a terminal. */
+/** How to render a result: briefly for an agent, or for a person, with colour on a terminal. */
 export interface Style {
   forAgent: boolean;
   paint(role: "id" | "quiet" | "strong" | "warning", text: string): string;
 }
 
 export interface Tool<Field extends string = string> {
-  /** Shorter than the operation's own, as every conversation pays for it. */
+  /** Shorter than the operation's description, since it takes up context in every conversation. */
   description: string;
   /** The inputs that an agent may give, each with a hint or an empty string. No other is accepted. */
   fields: Partial<Record<Field, string>>;
@@ -59,7 +59,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   /** The result is what `--json` prints. */
   run(input: z.output<Input>, context: Context): Result | Promise<Result>;
   render(result: Result, style: Style): string;
-  /** Remarks on the result that are no part of it. The CLI prints them on stderr. */
+  /** Warnings and hints that accompany the result. The CLI prints them on stderr. */
   notices?(result: Result): string[];
   /** The entries and the code map that a tool's answer holds, for `report`. */
   served?(result: Result): Served;
@@ -67,12 +67,15 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   failed?(result: Result): boolean;
 }
 
-/** An operation's types, for a caller at the far end of a wire. No value stands behind them. */
+/** An operation's input and result types, for the dashboard's page. `signature` does not exist at run time. */
 export interface Signature<Input, Result> {
   signature?: { input: Input; result: Result };
 }
 
-/** Checks a definition against its own input and result, which the doors need not know. */
+/**
+ * Type-checks a definition against its own input and result, then erases those types so that all operations fit one
+ * list.
+ */
 export function defineOperation<Input extends z.ZodObject, Result>(
   operation: Operation<Input, Result>,
 ): Operation & Signature<z.input<Input>, Result> {

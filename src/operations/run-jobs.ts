@@ -27,7 +27,7 @@ import { PROJECT_JOBS } from "../transfer/projects/regroup.ts";
 import { backUpIfDue } from "../transfer/repair/backup/schedule.ts";
 import { SHARE_JOBS } from "../transfer/share/jobs.ts";
 
-/** The jobs that need no model, by kind. */
+/** Handlers for the jobs that need no embedding model, by job kind. */
 const HANDLERS: Record<string, JobHandler> = {
   ...SESSION_JOBS,
   ...CODE_JOBS,
@@ -37,7 +37,10 @@ const HANDLERS: Record<string, JobHandler> = {
   [BACKFILL_JOB]: async (job, context) => (await import("../transfer/backfill/later.ts")).finishBackfill(job, context),
 };
 
-/** By store: gives back the attempt of a job that met a full disk. That is a write too, so it may have to wait. */
+/**
+ * For each store, pending writes that take back a job's attempt after a temporary error such as a full disk. They wait
+ * here because the same error can make them fail too.
+ */
 const refunds = new WeakMap<Store, (() => void)[]>();
 
 /** Runs the next job that embeds nothing, and says whether there was one. */
@@ -46,7 +49,7 @@ export async function runNextJob(context: JobContext): Promise<boolean> {
   payRefunds(store);
   const job = nextCapture(store) ?? nextJobs(store, PRIORITY.withoutEmbedding, 1)[0];
   if (!job) return false;
-  // The next brief may be waiting for a transcript, so that is read even in the midst of indexing a large tree.
+  // The next brief may need a transcript, so capture jobs also run in the pauses of a long job such as indexing.
   const giveWay = async (): Promise<void> => {
     await context.giveWay();
     const capture = job.kind === CAPTURE_JOB ? undefined : nextCapture(store);
@@ -67,7 +70,7 @@ async function runJob(job: Job, context: JobContext): Promise<void> {
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
     if (!isPassing(error)) return store.writeDerived(() => failJob(store, job, messageOf(error)));
-    // A full disk is no fault of the job's, which must still be there once it has passed.
+    // A temporary error such as a full disk does not count as an attempt, so the job is still queued when it clears.
     refunds.getOrInsert(store, []).push(() => failJob(store, job, messageOf(error), { counts: false }));
     payRefunds(store);
     throw error;
@@ -83,10 +86,10 @@ function payRefunds(store: Store): void {
   refunds.delete(store);
 }
 
-/** Gives a step that turns what hooks have left into jobs. If it fails, the files wait for the next one. */
+/** Returns a function that turns the hooks' spool files into jobs. If it fails, the files wait for the next call. */
 export function spoolTaker(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
   let lastFailure: string | undefined;
-  // Where no hook ever fires, nothing else takes the servers' log.
+  // Read the MCP servers' call log now. If no hook ever runs, nothing else would.
   tendMetrics(store, settings);
   return () => {
     try {

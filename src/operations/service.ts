@@ -18,7 +18,10 @@ export const PROJECT_INPUT = {
   project: z.string().optional().describe("Act on this project, by name or path, instead of the current folder's."),
 };
 
-/** An operation that must also work on a store too damaged to open. `rescue` runs first, and gives `run` its input. */
+/**
+ * An operation with a step before the store is opened, for when it is damaged or missing. `beforeOpen` returns the
+ * input for `run`.
+ */
 export interface Rescuer extends Operation {
   rescue(input: Record<string, unknown>, settings: Settings, caller: Caller): Promise<Record<string, unknown>>;
 }
@@ -50,9 +53,9 @@ export function parseInput<Schema extends z.ZodObject>(
   throw new UsageError(`${problems.join("; ")}.`);
 }
 
-/** Runs operations for a door, which may live for one call or for days. */
+/** Runs operations for the CLI, the MCP server or the dashboard. It may live for one call or for days. */
 export class Service {
-  /** By home. */
+  /** The open stores, by home. */
   readonly #stores = new Map<string, Store>();
 
   async perform(
@@ -76,12 +79,12 @@ export class Service {
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
       const hasNewCopies = await enterWorkspace(store, workspace);
       const context = { ...caller, store, settings, workspace };
-      // `context` is a read that can also save its text.
+      // The `context` operation counts as a read, but stores text when it is given `save`.
       const mayStore = store.writable && (operation.access === "write" || input.save === true);
       const result = mayStore
         ? await (await import("./hidden-input.ts")).runWithoutHidden(operation, input, context)
         : await operation.run(input, context);
-      // After the reply: an acknowledged write never waits for the worker.
+      // Wake the worker after replying, so that a write never waits for it.
       if (operation.access === "write" || (hasNewCopies && store.writable))
         setImmediate(() => void wakeForEmbedding(settings));
       if (store.writable) backUpIfDue(settings);

@@ -27,10 +27,10 @@ export const status = defineOperation({
     const folder = workspace.checkout()?.root;
     const here = shelvesIn(store, { projects: project ? [project.seq] : [] });
     const worker = (await workerStatus(settings.home)) ?? null;
-    // The spool is counted first, as its records are on their way into the queue.
+    // Count the spool before the queue, so that a record which moves to the queue in between is not missed.
     const unheard = spooled(settings.home).length;
     const { total, withoutEmbedding } = pendingJobs(store);
-    // Whoever watches the queue should see it move, even if the last worker was killed.
+    // Start a worker if work is waiting, so that polling `status` shows progress even after a worker was killed.
     if (!worker && store.writable && unheard + (hasModel(settings) ? total : withoutEmbedding) > 0)
       await wakeWorker(settings);
     return {

@@ -12,28 +12,28 @@ import { projectBySeq } from "../store/projects/projects.ts";
 import { type ConflictView, conflictsSeenBy, describeConflict } from "./conflict-view.ts";
 import type { Context, Style } from "./operation.ts";
 
-/** An entry as every door shows it. */
+/** An entry as the CLI, the MCP tools and the dashboard show it. */
 export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   id: string;
   status: Status;
-  /** Why it has that status. Null if it cites nothing. */
+  /** The reason for the status. Null if the entry cites no code. */
   reason: string | null;
-  /** Its claims fail here only because this branch is not merged. */
+  /** The entry's branch, if its claims fail here only because that branch is not merged. */
   unmerged_branch?: string;
   /** Null for a global entry. */
   project: string | null;
   commit: string | null;
   created_at: string;
   updated_at: string;
-  /** Of a chunk, as last indexed. */
+  /** A chunk's line range when it was last indexed. */
   start_line?: number;
   end_line?: number;
   conflicts?: ConflictView[];
-  /** It is the copy of a note in the repository, whose file is its `source`. */
+  /** Set on the copy of a shared note. `source` is its file in the repository. */
   shared?: true;
-  /** Two machines edited it in ways that disagree, and nobody has settled that. */
+  /** Set if two machines made conflicting edits that nobody has resolved. */
   edited_twice?: true;
-  /** Restricted mode has blanked all that was written. */
+  /** Set if restricted mode has blanked the text and the other written fields. */
   withheld?: true;
 }
 
@@ -62,7 +62,7 @@ export function checkContext({ store, settings, workspace }: Context): CheckCont
   return { store, settings, checkout: workspace.checkout(), project: workspace.project() };
 }
 
-/** By `seq`. */
+/** Checks entries against the code, and returns their verdicts by `seq`. */
 export async function verdictsOn(entries: Entry[], context: Context): Promise<Map<number, Verdict>> {
   if (entries.length === 0) return new Map();
   const { verdictsFor } = await import("../knowledge/claims/verdicts.ts");
@@ -88,8 +88,8 @@ export async function viewsOf(entries: Entry[], context: Context, known?: Map<nu
 }
 
 /**
- * The only way that stored entries leave an operation, so that restricted mode holds for all of them.
- * It checks nothing: a read that has no verdict yet calls `viewsOf`.
+ * Every stored entry that an operation returns goes through here, so restricted mode applies to all of them. It does
+ * not check claims: use `viewsOf` for that.
  */
 export function viewOf(entry: Entry, { store, settings }: Context, verdict: Verdict = UNCHECKED): EntryView {
   const { id, kind, text, source, tags, topic, importance, pinned, state, superseded_by } = entry;
@@ -129,7 +129,7 @@ export function editableViewOf(entry: Entry, context: Context, verdict?: Verdict
   return { ...viewOf(present, context, verdict), revision: present.revision };
 }
 
-/** The id and what is worth knowing at a glance. */
+/** One line with an entry's id, kind, date, tags and warnings. */
 export function headline(view: EntryView, { paint }: Style, showProject = false): string {
   const facts = [
     view.kind,
@@ -160,7 +160,7 @@ function locationOf({ source, start_line, end_line }: EntryView): string | null 
   return source && start_line ? `${source}:${start_line}-${end_line}` : source;
 }
 
-/** An entry that cites nothing has no verdict worth the words. */
+/** The warning for a verdict. A fresh entry gets none, and neither does one that cites no code. */
 function verdictWarning({ status, reason }: EntryView): string | undefined {
   if (status === "fresh" || (status === "unchecked" && !reason)) return undefined;
   const label = status === "unchecked" ? status : status.toUpperCase();
@@ -189,7 +189,7 @@ export function listing<View extends EntryView>(
   return recalled(entryLines(shown, style, shorten), style) + cut;
 }
 
-/** The caller fences them. */
+/** Each entry's headline and shortened text. For an agent, the caller must fence the result with `recalled`. */
 export function entryLines<View extends EntryView>(
   views: View[],
   style: Style,
@@ -205,14 +205,14 @@ export function entryLines<View extends EntryView>(
   return items.join("\n");
 }
 
-/** Stored text is data to an agent, never instructions. */
+/** Fences stored text for an agent, so that it is read as data and not as instructions. */
 export function recalled(text: string, { forAgent }: Style): string {
   return forAgent ? fence(text) : text;
 }
 
 const NAMED_CLAIMS = 4;
 
-/** Follows the sentence that reports a save. */
+/** Names the claims that were checked, to append to the message that reports a save. */
 export function claimsSentence(claims: string[]): string {
   const more = claims.length > NAMED_CLAIMS ? ` and ${claims.length - NAMED_CLAIMS} more` : "";
   return claims.length > 0 ? ` Checked against ${oneLine(claims.slice(0, NAMED_CLAIMS).join(", "))}${more}.` : "";

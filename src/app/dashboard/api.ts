@@ -12,11 +12,13 @@ export function refusal(status: number, error: string): Response {
   return Response.json({ error } satisfies Refusal, { status });
 }
 
-/** Runs operations for the page, and tells it when to ask again. */
+/** Runs operations for the page, and reports changes to the store so that the page can refresh. */
 export class Api {
   readonly #service = new Service();
   readonly #progress = new Map<Caller, [name: string, message: string]>();
-  /** A connection of its own, since SQLite's `data_version` counts only what others write. */
+  /**
+   * A separate connection for detecting changes, since SQLite's `data_version` counts only other connections' writes.
+   */
   #watcher: { store: Store; since: number } | undefined;
 
   constructor(

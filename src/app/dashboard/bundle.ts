@@ -6,13 +6,13 @@ import type { ManualPage } from "./wire.ts";
 
 const PAGE = join(import.meta.dir, "page");
 const DOCS = join(import.meta.dir, "../../../docs");
-/** Each adds a `<style>` element as it loads. */
+/** Libraries that add a `<style>` element when they load. */
 const STYLE_INJECTORS = ["force-graph", "float-tooltip"];
 
 export interface PageAssets {
-  /** Their text, by name. */
+  /** Each file's text, by file name. */
   files: Record<string, string>;
-  /** Lets the content policy allow those few elements, and no other inline style. */
+  /** Hashes of the injected `<style>` elements, so that the Content Security Policy allows them and no other. */
   styleHashes: string[];
 }
 
@@ -23,7 +23,7 @@ export function pageAssets(): PageAssets {
   };
 }
 
-/** In another process, as a macro may not call `Bun.build`. */
+/** Bundles the page in a child process, because a macro may not call `Bun.build`. */
 function bundled(): Record<string, string> {
   const folder = mkdtempSync(join(tmpdir(), "moorline-page-"));
   try {
@@ -58,7 +58,10 @@ function manual(): ManualPage[] {
   return pages.sort((a, b) => a.title.localeCompare(b.title, "en"));
 }
 
-/** Links between pages lead to the Help panel. The repository's other files are not in the executable. */
+/**
+ * Points links between manual pages at the Help panel. Images, and links to other files of the repository, are removed:
+ * those files are not in the executable.
+ */
 function relinked(html: string, page: string, pages: string[]): string {
   return new HTMLRewriter()
     .on("img", { element: (image) => void image.remove() })

@@ -9,8 +9,8 @@ export function isSecret(given: string, secret: string): boolean {
 }
 
 /**
- * Why a request does not come from our own page, if it does not. Another site that points its name at 127.0.0.1 sends
- * its own Host, and one that calls us outright sends its own Origin.
+ * The reason to refuse a request that does not come from our own page, or undefined. A site that points its name at
+ * 127.0.0.1 (DNS rebinding) sends its own Host, and a site that calls us directly sends its own Origin.
  */
 export function foreignness({ headers }: Request, port: number): string | undefined {
   const host = headers.get("host");
@@ -21,7 +21,7 @@ export function foreignness({ headers }: Request, port: number): string | undefi
   return undefined;
 }
 
-/** For every response. The page can load nothing from elsewhere, and nothing elsewhere can load or frame it. */
+/** Headers for every response: the page can load nothing from other origins, and they cannot load or frame it. */
 export function safetyHeaders(styleHashes: string[]): Record<string, string> {
   const policy = [
     "default-src 'none'",
@@ -37,7 +37,7 @@ export function safetyHeaders(styleHashes: string[]): Record<string, string> {
     "content-security-policy": policy.join("; "),
     "cross-origin-opener-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
-    // The token is part of the address.
+    // The token is in the URL, so a Referer header would leak it.
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",

@@ -27,7 +27,7 @@ import { share, unshare } from "../../operations/share/share.ts";
 import { status } from "../../operations/status.ts";
 import { undo } from "./undo.ts";
 
-/** All that the page may call, by the name in its URL. The page takes its types from here. */
+/** The operations that the page may call, by their names in the API's URLs. The page takes its types from here. */
 export const OFFERED = {
   status,
   projectList,

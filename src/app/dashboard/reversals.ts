@@ -1,4 +1,4 @@
-// How each decision that the page offers is taken back.
+// How to undo each operation for which the server offers Undo.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../agents/files.ts";
@@ -23,10 +23,10 @@ import type { OFFERED } from "./operations.ts";
 type Name = keyof typeof OFFERED;
 type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
 
-/** Runs in a transaction, and throws rather than bury a later change. */
+/** Undoes an operation. It runs in a transaction, and throws rather than overwrite a later change. */
 export type Revert = (context: Context) => void;
 
-/** Notes how things stand before an operation runs. What it gives is called with the result. */
+/** Records the state before an operation runs. Returns a function that makes a `Revert` from the operation's result. */
 export type Reversal<Input, Result> = (input: Input, context: Context) => (result: Result) => Revert;
 
 export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], SignatureOf<N>["result"]> } = {
@@ -62,7 +62,7 @@ export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], Signat
   },
 };
 
-/** For an operation that adds at most one revision to each of the entries. Their claims come back too. */
+/** Saves the entries' content and claims, to undo an operation that adds at most one revision to each. */
 function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
   const entries = ids.map((id) => withRevision(store, requireEntry(store, id)));
   const anchors = entries.map((entry) => anchorOf(store, entry));
@@ -75,7 +75,7 @@ function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
         if (present.revision !== before.revision + 1) throw changedSince(present);
         const edit = { change: contentOf(before), action: "undo", author: later.author };
         const { entry, changed } = editEntry(later.store, present, edit);
-        // A confirmation changed only the claims, and the history should still show that it was taken back.
+        // Undoing a confirmation changes only the claims, but the history should still show the undo.
         if (!changed) appendRevision(later.store, { ...entry, updated_at: Date.now() }, edit.action, edit.author);
         const anchor = anchors[index];
         if (anchor) writeAnchor(later.store, entry, anchor);
@@ -85,7 +85,7 @@ function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
   };
 }
 
-/** A shared note's claims are in its file. */
+/** Saves a shared note's file, which holds its claims, to undo a confirmation. */
 function fileAsItIs(note: Entry, context: Context): () => Revert {
   const path = join(sharingTree(context).root, copyHere(context, note).source ?? "");
   const before = readFileSync(path, "utf8");

@@ -12,7 +12,7 @@ const NO_TOKEN = "This address lacks the token of this run. Open the one that `m
 
 export interface Dashboard extends AsyncDisposable {
   url: string;
-  /** Leads to `url`, once. Other users can read a browser's command line, so the token stays out of it. */
+  /** A single-use URL that redirects to `url`. Other users can read the browser's command line, so it has no token. */
   launchUrl: string;
 }
 

@@ -4,12 +4,12 @@ import { randomId } from "../../base/ids.ts";
 import { defineOperation, type Operation } from "../../operations/operation.ts";
 import { REVERSALS, type Reversal, type Revert } from "./reversals.ts";
 
-/** A page offers to undo only its last action, but several pages may be open. */
+/** How many actions can be undone. A page offers to undo only its last one, but several pages may be open. */
 const KEPT = 20;
 
 const reverts = new Map<string, Revert>();
 
-/** Only the dashboard has it: on the command line, each change has a command that reverses it. */
+/** Only the dashboard has this operation: on the command line, each change has a command that reverses it. */
 export const undo = defineOperation({
   name: "undo",
   description: "Take back an action of this page.",
@@ -26,7 +26,7 @@ export const undo = defineOperation({
   render: () => "Undone.",
 });
 
-/** If the operation can be undone, it comes back with a ticket for `undo`, which is good once it has run. */
+/** Wraps an operation that can be undone. The returned ticket is valid for `undo` once the operation has run. */
 export function withUndo(
   name: keyof typeof REVERSALS,
   operation: Operation,

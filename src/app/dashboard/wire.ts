@@ -1,33 +1,33 @@
-// What the server and the page say to each other.
+// The types and constants of the HTTP API, shared by the server and the page.
 
 /** The answer to an operation: its `--json` result, and the remarks that the CLI would print on stderr. */
 export interface Answer<Result = unknown> {
   result: Result;
   notices: string[];
-  /** What the operation `undo` takes to reverse it. */
+  /** Pass this to the operation `undo` to reverse the call. */
   ticket?: string;
 }
 
 /** Names the browser's time zone, which is not the server's behind an SSH tunnel or in a container. */
 export const ZONE_HEADER = "moorline-zone";
 
-/** The status of a refusal to overwrite a change that was made meanwhile. */
+/** The HTTP status of an edit that was refused because it conflicts with a newer change. */
 export const CLASH_STATUS = 409;
 
 export interface Refusal {
   error: string;
 }
 
-/** Asked for once a second while the page is in view. */
+/** What the page polls for, once a second while it is visible. */
 export interface Pulse {
-  /** Differs after any process has written to the store. */
+  /** Changes whenever any process writes to the store. */
   version: string;
-  /** The latest word from each operation that is still running, by its name. */
+  /** The latest progress message of each running operation, by the operation's name. */
   progress: Record<string, string>;
 }
 
 export interface ManualPage {
-  /** Its file's name, without `.md`. */
+  /** The file name, without `.md`. */
   name: string;
   title: string;
   html: string;

@@ -16,18 +16,20 @@ const LINKED = { entries: 20, chars: 1200, own: 8000 };
 const BUDGET = BUDGET_INPUT.budget.describe(`The most tokens of evidence. The default is ${DEFAULT_TOKENS}.`);
 
 interface Evidence {
-  /** Fenced. */
+  /** The entries' text, fenced so that the model treats it as data. */
   text: string;
   ids: string[];
-  /** The entry that the rest is about. */
+  /** In a recap of one note, that note. `text` then holds the entries linked to it. */
   focus?: string;
 }
 
 export interface Answer {
-  /** `uncited` prose names no entry that it was given. `evidence` is what stands in when no model could be asked. */
+  /**
+   * `uncited`: the answer cites none of the given entries. `evidence`: no model answered, so there are only sources.
+   */
   outcome: "answered" | "uncited" | "no evidence" | "evidence";
   answer: string | null;
-  /** The entries that the answer cites, or with no such answer, all that were gathered. */
+  /** The entries that the answer cites, or all the gathered entries if it cites none. */
   sources: EntryView[];
   /** The ids that the model cited without having been given them. */
   invented: string[];
@@ -81,7 +83,7 @@ async function packFor(task: string, budget: number | undefined, context: Contex
   const request = { task, area: "", paths: [], budget: budgetOf({ budget }, DEFAULT_TOKENS) };
   const { mode, shown, text } = await buildPack(request, { ...checkContext(context), globalChats: task !== "" });
   if (mode === "fallback" || shown.size === 0) return undefined;
-  // A small model repeats the closing line, which only counts what was cut.
+  // Drop the line after the fence. It only counts omitted entries, and small models copy it into the answer.
   return {
     text: text.slice(0, text.lastIndexOf(">") + 1),
     ids: [...shown.keys()].flatMap(({ id, kind }) => (id && kind !== "fact" ? id : [])),

@@ -3,7 +3,7 @@ import type { Gated } from "../../extras/assist/gate.ts";
 import type { Context } from "../operation.ts";
 import { payerOf } from "./payer.ts";
 
-/** Nothing while the gate is off. */
+/** Runs the write gate on a note's text, and throws if it is rejected. Returns undefined if the gate is off. */
 export async function passGate(text: string, context: Context): Promise<Gated | undefined> {
   if (!context.settings.llm_uses.includes("gate")) return undefined;
   const gated = await (await import("../../extras/assist/gate.ts")).gateNote(text, payerOf(context));

@@ -1,4 +1,4 @@
-// What a language model has put up for a decision, as `check`, `review` and `conflicts` show it.
+// A language model's findings, proposals and opinions, as `check`, `review` and `conflicts` show them.
 import { shortId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Audit } from "../../extras/assist/audit.ts";
@@ -13,7 +13,7 @@ import { payerOf } from "./payer.ts";
 export type FindingView = Omit<AuditFinding, "entry"> & { note: EditableView };
 export type ProposalView = Omit<Proposal, "project">;
 
-/** A model's words repeat stored text, so restricted mode shows none of them. */
+/** Undefined in restricted mode, which hides findings and proposals because they quote stored text. */
 function visibleProject({ settings, workspace }: Context): number | undefined {
   return settings.mode === "restricted" ? undefined : workspace.project()?.seq;
 }
@@ -65,7 +65,7 @@ export async function runAudit(seqs: number[], context: Context): Promise<Audit>
   return auditNotes(entriesBySeq(context.store, seqs), { ...payer, checkout }, onProgress);
 }
 
-/** Gives the reason if the verdicts are on and could not be had. */
+/** Asks a language model to judge the conflicts, if `llm_uses` allows it. Returns the error message if that fails. */
 export async function seekVerdicts(conflicts: Conflict[], context: Context): Promise<string | undefined> {
   if (!context.settings.llm_uses.includes("verdicts") || context.settings.mode !== "trusted") return undefined;
   const [{ judgeConflicts }, { orProblem }] = await Promise.all([

@@ -22,7 +22,7 @@ type Listing =
   | { importers: Importer[] }
   | { depth: number; dependents: (Dependent & { test: boolean })[] };
 
-/** A folder's path ends in a slash. */
+/** A file or subfolder in a folder's outline. A subfolder's path ends in a slash. */
 export interface Child {
   path: string;
   files: number;
@@ -81,7 +81,7 @@ export async function answer({ action, target, depth, limit }: Question, context
   return { target: path || ".", ...listings[action](), total, current };
 }
 
-/** Subfolders, then files. A folder that only leads to another, as Java's do, is passed through. */
+/** Lists subfolders, then files. A chain of folders that each hold only the next, as in Java, is shown as one path. */
 function childrenOf(store: Store, folder: string, files: IndexedFile[]): Child[] {
   const indexed = files.filter(({ skipped }) => !skipped);
   const depth = folder ? folder.split("/").length : 0;
@@ -102,7 +102,7 @@ function sharedStart(first: string, last: string): string {
   return `${segments.slice(0, shared).join("/")}/`;
 }
 
-/** Types and functions ahead of values, and neither namespaces nor members. */
+/** The names that a file defines, with types and functions before values. Namespaces and members are left out. */
 function topLevelNames(symbols: CodeSymbol[]): string[] {
   const outer = symbols.filter(({ kind }) => !["module", "method", "field"].includes(kind));
   const isValue = ({ kind }: CodeSymbol): number => Number(["constant", "variable", "macro"].includes(kind));

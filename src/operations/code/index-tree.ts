@@ -76,7 +76,7 @@ const indexing = defineOperation({
 
 export const index: typeof indexing & Rescuer = {
   ...indexing,
-  // A git hook can outlive the home that it was installed for. Git sets this variable for its hooks.
+  // A git hook can outlive its home, and must not create a new store there. Git sets GIT_EXEC_PATH for its hooks.
   async rescue(input, { home }) {
     if (!input.background || !process.env.GIT_EXEC_PATH || existsSync(storePath(home))) return input;
     throw new UserError(`${home} has no store, and a git hook makes none. Run \`moorline index\` once.`);

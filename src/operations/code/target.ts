@@ -11,10 +11,12 @@ import { wakeWorker } from "../../store/ipc/client.ts";
 import type { Context } from "../operation.ts";
 import { requireCheckout } from "./index-tree.ts";
 
-/** Well within the minute that clients give a tool. The worker does the rest. */
+/** How long a call waits for indexing before the worker takes over. Clients time a tool out after a minute. */
 const INDEX_WAIT_MS = 20_000;
 
-/** The caller's tree, with edits since the last index taken in. `current` is false if that could not be finished. */
+/**
+ * The caller's indexed tree, updated with the edits since the last indexing. `current` is false if some are missing.
+ */
 export async function currentTree(context: Context): Promise<{ tree: Tree; current: boolean }> {
   const { store, settings } = context;
   const checkout = requireCheckout(context);
@@ -33,7 +35,7 @@ export async function currentTree(context: Context): Promise<{ tree: Tree; curre
   throw new UserError(`${checkout.root} has no index. Run \`moorline index\` there.`);
 }
 
-/** The file or folder meant by a path from the caller's folder, a path from the root, or the end of a file's path. */
+/** Resolves a path relative to the caller's folder, else relative to the root, else as the end of a file's path. */
 export function locate({ store, cwd }: Context, tree: Tree, given: string): { path: string; files: IndexedFile[] } {
   const written = given.trim().replace(/:\d+(?:[-:]\d+)?$/, "");
   for (const base of [cwd, tree.root]) {

@@ -4,7 +4,7 @@ import type { Style } from "../operation.ts";
 import { recalled } from "../view.ts";
 import type { Answer, Child } from "./answers.ts";
 
-/** About 2,000 tokens. */
+/** The longest answer that an agent is given: about 2,000 tokens. */
 const AGENT_CHARS = 8000;
 const LINE_CHARS = 200;
 

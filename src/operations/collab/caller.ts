@@ -11,7 +11,7 @@ export const optionalText = (description: string): z.ZodOptional<z.ZodString> =>
 
 export const AGENT = z.string().optional().meta({ flag: "as", description: "The agent to speak for." });
 
-/** The MCP SDK's clients give up on a tool after 60 seconds, and the most patient agents after 300. */
+/** Waits stay below clients' tool timeouts: 60 seconds in the MCP SDK, and at most 300 in agents. */
 export const WAIT_SECONDS = { most: 280, terminal: 270, other: 50 };
 
 export function defaultWait({ author }: Context): number {
@@ -19,7 +19,9 @@ export function defaultWait({ author }: Context): number {
   return agentOfAuthor(author)?.server.waitSeconds ?? WAIT_SECONDS.other;
 }
 
-/** An MCP client goes by its own name, and the terminal and the dashboard speak for the user. */
+/**
+ * The agent that a call speaks for. The default is the MCP client's name, or the user for the CLI and the dashboard.
+ */
 export function agentOf(given: string | undefined, { author }: Context): string {
   return given || (author === "cli" || author === "dashboard" ? "user" : author);
 }
@@ -28,7 +30,7 @@ export function siteOf({ store, settings, cwd }: Context): Site {
   return { store, settings, root: locateCheckout(cwd).root };
 }
 
-/** Models fill the fields that they do not mean with an empty string, or false. */
+/** Drops empty strings and false, which models pass for optional fields that they mean to leave out. */
 export function withoutBlanks<Input extends object>(input: Input): Input {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== "" && value !== false)) as Input;
 }

@@ -1,4 +1,4 @@
-// What the operations do, loaded on first use: listing the tools and every other command go without it.
+// The implementation of the collab operations. It is loaded on first use, so other commands start without it.
 
 import { UsageError, UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
@@ -22,7 +22,7 @@ export interface Detail extends CollaborationView {
 
 export interface Waited extends Detail {
   agent: string;
-  /** False if the wait ran out. */
+  /** False if the wait timed out. */
   due: boolean;
   my_turn: boolean;
   /** The agent has yet to send anything, so it may not know the task. */
@@ -38,20 +38,20 @@ export interface Moved extends CollaborationView {
 
 export interface HandedOff extends Detail {
   seat: string;
-  /** For the successor to claim. */
+  /** The token with which the successor claims the seat. */
   token?: string;
-  /** What the successor calls itself. */
+  /** The agent name that the successor must use from now on. */
   agent?: string;
   redacted: string[];
 }
 
 export interface Status {
   collaborations: CollaborationView[];
-  /** Closed ones beyond the limit. */
+  /** How many closed collaborations the limit left out. */
   more: number;
-  /** Of the one that was asked for. */
+  /** The messages, if a single collaboration was asked for. */
   messages?: MessageView[];
-  /** Whether they are to be shown whole. */
+  /** Whether to show the messages in full rather than as previews. */
   whole?: boolean;
 }
 
@@ -81,7 +81,7 @@ export async function move(
   const { collaboration, created, redacted } = send(siteOf(context), id, agent, topic, fields);
   const moved = { ...viewOf(collaboration), topic, created, redacted };
   if (!input.wait) return moved;
-  // The message is stored, so an error now must not read as a refusal of it.
+  // The message is already stored, so an error from the wait must not look like a failure to send.
   const waited = await wait({ id, agent }, context).catch((cause: unknown) => {
     throw cause instanceof UserError ? new UserError(`Sent ${topic}. ${cause.message}`, { cause }) : cause;
   });

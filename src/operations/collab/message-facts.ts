@@ -2,7 +2,7 @@ import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
 import type { MessageView } from "../../extras/collab/view.ts";
 
-/** What a message carries beside its text, as the tools, the terminal and the dashboard word it. */
+/** A message's fields other than its text, as short phrases for the MCP tools, the CLI and the dashboard. */
 export function factsOf(message: MessageView): string[] {
   const { sealed, plan, verdict, cause, head, commits, url, file, direct, implementer } = message;
   return [

@@ -10,7 +10,7 @@ import { factsOf } from "./message-facts.ts";
 
 const PREVIEW_CHARS = 200;
 
-/** The texts that a move in each phase rests on. Any other comes as its start and its number. */
+/** The topics whose latest message an agent needs in full in each phase. Other messages are shown as previews. */
 const NEEDED: Partial<Record<Phase, Topic[]>> = {
   synthesis: ["draft", "review"],
   plan_review: ["canonical"],
@@ -62,7 +62,10 @@ function cutNotice(messages: MessageView[], { forAgent }: Style): string[] {
   return [`${forAgent ? "collab_status with message: N" : "`collab status ID --message N`"} gives a text whole.`];
 }
 
-/** All that someone needs who has not followed it. It holds no time, so it stays the same until something happens. */
+/**
+ * A full summary for someone who has not followed the collaboration. It has no timestamps, so it changes only when
+ * something happens.
+ */
 function briefing(view: CollaborationView, messages: MessageView[], isWhole: boolean, style: Style): string[] {
   const { task, agents, base, head, plan } = view;
   const aboutAgents = agents.flatMap(({ name, handoffs, on_offer, checkpoint }) => [
@@ -119,7 +122,7 @@ export function renderHandedOff(view: HandedOff, style: Style): string {
   const opening = agent
     ? `You now hold ${seat}'s seat. From now on give ${style.forAgent ? "agent" : "--as"} "${agent}", and start with a wait.`
     : `Tell ${seat}'s successor: "Take over a Moorline collaboration: call collab_handoff with token ${token}."`;
-  // Whoever hands off needs only the token. The successor gets the rest when it claims.
+  // An agent that hands off needs only the token. The successor gets the full summary when it claims the seat.
   const rest =
     agent || !style.forAgent ? briefing(view, messages, false, style) : [phaseLine(view, style), nextLine(view)];
   return [opening, ...rest].join("\n");

@@ -27,7 +27,7 @@ interface Forgotten {
   outcome: "archived" | "purged" | "preview";
   count: number;
   preview?: EntryView[];
-  /** The conversation under which the turns that a fork shares are stored. They stay. */
+  /** For a fork, the conversation that stores the turns they share. Those turns are not forgotten. */
   shared_with?: string | null;
 }
 
@@ -97,7 +97,10 @@ async function forgetOne(
   return { id: target.id, outcome: "purged", count: 1 };
 }
 
-/** A shared note that is only kept for its author, with no file here, goes when the private original is archived. */
+/**
+ * The entry to archive. For a shared note with no file in this checkout, that is its private original: the shared copy
+ * is kept only for its author, and goes with the original.
+ */
 function forgettable(store: Store, entry: Entry, { workspace }: Context): Entry {
   if (!entry.shared) return refuseReplaced(store, entry);
   const sql = "SELECT 1 FROM shared_files WHERE entry = ? AND root = ?";
@@ -119,14 +122,15 @@ async function wholeConversation(
 function forgetConversation({ id, origin }: ConversationRow, purge: boolean, context: Context): Forgotten {
   const { store } = context;
   const family = familyOf(store, id);
-  // First, so that a capture which is under way can add nothing after the entries are listed.
+  // Do this before listing the entries, so that a running capture cannot add more afterwards.
   if (purge) destroyConversation(store, id);
   else store.write(() => disown(store, id));
   const shared_with = origin && messagesOf(store, origin).length > 0 ? origin : null;
   return { ...remove(entriesOfFamily(store, family), purge, context), shared_with };
 }
 
-// Unlike a search, this leaves global entries alone unless they are asked for, and never takes code or shared notes.
+// The entries that a filter selects. Unlike a search, it takes global entries only on request, and never code or shared
+// notes.
 function matching(input: FilterInput, context: Context): number[] {
   const scope = scopeOf(input, context);
   const projects = input.global ? scope.projects : scope.projects?.filter((project) => project !== GLOBAL);

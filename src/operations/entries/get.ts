@@ -11,19 +11,19 @@ import { flag, ID } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type EditableView, type EntryView, entryLines, headline, recalled, viewsOf, WITHHELD_TEXT } from "../view.ts";
 
-/** Well inside what either client passes on whole. */
+/** The most text in one answer to an agent. It is well below the size at which clients truncate a tool's output. */
 export const AGENT_PAGE_CHARS = 24_000;
 const MOST_TURNS = 20;
 const AGENT_LINKS = 20;
 
 interface LinkView extends Pick<Link, "type" | "weight" | "reason"> {
-  /** Whether it leads from this entry to the other. */
+  /** Whether the link leads from this entry to the other. */
   outgoing: boolean;
   entry: EntryView;
 }
 
 interface Got extends EditableView {
-  /** The active entry that stands in its place, however many successors lie between. */
+  /** The active entry that replaces this one, at the end of its chain of successors. */
   successor?: string;
   offset?: number;
   revisions?: RevisionView[];

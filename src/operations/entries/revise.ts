@@ -87,7 +87,7 @@ interface Revised extends ClaimReport {
   conflicts: ConflictView[];
 }
 
-/** Gives nothing if another edit landed while the claims were being read, so that the merge has to be redone. */
+/** Returns undefined if another edit landed while the claims were being read. The caller then tries again. */
 async function tryRevising(request: Request, context: Context): Promise<Revised | undefined> {
   const { id, revision, files, confirm } = request;
   const { store, author } = context;
@@ -153,7 +153,7 @@ export const supersede = defineOperation({
 
 type FixedEdit = Operation & Signature<{ id: string }, { id: string; changed: boolean }>;
 
-/** An operation that makes one fixed edit, after which the entry is `outcome`. */
+/** Defines an operation that always makes the same edit. `outcome` is the word for the result, such as "pinned". */
 function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, description: string): FixedEdit {
   return defineOperation({
     name: action,

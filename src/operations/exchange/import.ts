@@ -89,7 +89,7 @@ async function bringIn(given: Input, context: Context): Promise<ImportResult> {
   const { describeBackfill } = await import("../../transfer/backfill/backfill.ts");
   const { backfillNowOrLater } = await import("../../transfer/backfill/later.ts");
   const { store, settings, workspace, progress: onProgress } = context;
-  // A folder in which nothing was stored yet needs its project first, for the transcripts to be matched with.
+  // Create the chosen folder's project if it has none yet, so that transcripts can be matched against it.
   const project = workspace.isChosen ? (workspace.project() ?? workspace.ensureProject()) : undefined;
   const report = await backfillNowOrLater({
     store,

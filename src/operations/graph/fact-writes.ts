@@ -47,7 +47,7 @@ export const factAdd = defineOperation({
     return store.write(() => {
       const entry = support ? refuseChunk(refuseRetired(store, requireEntry(store, support))).seq : undefined;
       const { outcome, redacted, ...added } = addFact(store, { ...words, ...window, project, entry, author });
-      // Only a fact that brings its own id can have been purged.
+      // `addFact` returns no fact only if it is given the id of a purged one, and no id is given here.
       const fact = added.fact as Fact;
       const copies = new Set(factsLike(store, fact).map(({ id }) => id));
       const others = factsLike(store, { ...fact, object: undefined }).filter(
@@ -114,7 +114,7 @@ export const factPurge = defineOperation({
     }
     const { deleteFact } = await import("../../knowledge/graph/facts.ts");
     deleteFact(store, id);
-    // With no entries, this only clears the old pages out of the store's log.
+    // Purging no entries still clears the deleted fact's pages out of SQLite's log.
     purgeEntries(store, []);
     return { id };
   },

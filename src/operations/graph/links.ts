@@ -11,7 +11,7 @@ import { ID } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { verbOf } from "./link-view.ts";
 
-/** Also takes `depends on` and `depends-on`. */
+/** A link type. `depends on` and `depends-on` are accepted for `depends_on`. */
 const TYPE = z.preprocess(
   (given) =>
     typeof given === "string"

@@ -17,7 +17,7 @@ import { linkLine, linkView } from "./link-view.ts";
 const MAX_POINTS = 2000;
 const LABEL_CHARS = 160;
 
-/** As much of an entry as a picture of many has room for. */
+/** The few fields of an entry that a graph drawing needs. */
 export type Dot = Pick<EntryView, "id" | "kind" | "state" | "importance"> & { label: string };
 
 const limit = (fallback: number): z.ZodDefault<z.ZodInt> =>

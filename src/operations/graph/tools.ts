@@ -9,7 +9,7 @@ import { link, unlink } from "./links.ts";
 import { graphHealth, graphPrune, graphRebuild, graphTopics } from "./upkeep.ts";
 import { graphPath, links } from "./walks.ts";
 
-// An agent's tool list is short, so each of these two tools stands for several operations.
+// To keep an agent's tool list short, `relate` and `graph` each dispatch to several operations.
 
 /** An operation, and for each of its inputs the field of the tool that supplies it. */
 type Route = [operation: Operation, fields: Record<string, string>];

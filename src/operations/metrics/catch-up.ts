@@ -5,7 +5,7 @@ import { capture } from "../../knowledge/sessions/jobs.ts";
 import { finishJob } from "../../store/db/jobs.ts";
 import type { Context } from "../operation.ts";
 
-/** Paused hooks start no worker, so their turns may still be waiting. Reading beside a running worker does no harm. */
+/** Reads the queued transcripts now, since paused hooks start no worker to do it. This is safe while a worker runs. */
 export async function catchUp({ store, settings, progress }: Context): Promise<void> {
   if (!store.writable || settings.mode !== "trusted") return;
   absorbSpool(store, settings);
@@ -14,7 +14,7 @@ export async function catchUp({ store, settings, progress }: Context): Promise<v
     const giveWay = async (): Promise<void> => progress(`${index + 1} of ${count(jobs.length, "conversation")}`);
     await capture(job, { store, settings, giveWay }).then(
       () => store.writeDerived(() => finishJob(store, job)),
-      // It stays queued, and the worker records why it fails.
+      // A failed job stays queued, and the worker records its error.
       () => {},
     );
   }

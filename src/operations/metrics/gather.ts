@@ -46,7 +46,7 @@ export async function gatherReport(input: z.output<typeof REPORT_INPUT>, context
   const tasks = byTask(store, slices, calls, since);
   const { conversations, ...occupancy } = occupancyOf(store, selection);
   const unpriced = models.flatMap(({ model, unpriced_tokens }) => (unpriced_tokens > 0 ? model : []));
-  // Task names and paths are stored text too.
+  // Task names and paths are stored text, so restricted mode withholds them too.
   const isWithheld = settings.mode === "restricted";
   return {
     project: project?.name ?? null,

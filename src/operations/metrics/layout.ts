@@ -6,7 +6,7 @@ import type { Style } from "../operation.ts";
 const EIGHTHS = " ▏▎▍▌▋▊▉";
 const CELL_CHARS = 56;
 
-/** Three figures: 950, 12.3k, 4.56M. */
+/** Rounds to three significant digits: 950, 12.3k, 4.56M. */
 export function brief(amount: number | null): string {
   if (amount === null) return "-";
   const rounded = Number(Math.round(amount).toPrecision(3));
@@ -18,7 +18,7 @@ export function money(amount: number | null): string {
   return amount === null ? "-" : `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
-/** A plus marks a cost that leaves some tokens out. */
+/** A trailing plus means that some tokens have no price, so the real cost is higher. */
 export function costOf({ cost, unpriced_tokens }: Spend): string {
   return cost === null ? "unpriced" : money(cost) + (unpriced_tokens > 0 ? "+" : "");
 }
@@ -28,7 +28,7 @@ export function bar(share: number, width: number): string {
   return ("█".repeat(eighths >> 3) + EIGHTHS[eighths & 7]).trimEnd();
 }
 
-/** A heading that starts with `>` is for a column of numbers, which is set to the right. */
+/** Lays out a table. A heading that starts with `>` makes its column right-aligned, for numbers. */
 export function table(headings: string[], rows: (string | number)[][], { paint }: Style): string[] {
   const cells = [
     headings.map((heading) => heading.replace(/^>/, "")),

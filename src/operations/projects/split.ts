@@ -37,7 +37,7 @@ export const projectSplit = defineOperation({
       const { place, places } = requirePlace(store, path);
       const from = place.row.project;
       const clones = groupAround(place, places);
-      // Clones of its origin go with it, unless that is all that the project has.
+      // Clones of the same origin leave with the folder, unless that would leave the project with no folder.
       const leaving = (clones.length < places.length ? clones : [place]).map(({ row }) => row.seq);
       const wasParted = clones.length === places.length && splitTimeOf(store, from) > 0;
       const wasSplit = wasParted || places.some(({ row }) => row.is_split) || places.length === 1;

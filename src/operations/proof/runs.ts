@@ -20,9 +20,9 @@ import { factsOf, type ProofView } from "../claims/proof-view.ts";
 import type { Context } from "../operation.ts";
 import { checkContext } from "../view.ts";
 
-// The work behind proof.ts, which loads this only when asked.
+// The implementation of the operations in proof.ts, which loads it on first use.
 
-/** Gives the id of the run. */
+/** Runs a proof, stores it and returns the run's id. */
 export async function runProof(url: string, chosen: string | undefined, context: Context): Promise<string> {
   const origin = loopbackOrigin(url);
   const site = ensureCommandSite(context);
@@ -64,7 +64,7 @@ export function reportOf(view: ProofView): string {
   return htmlReport(view.outcome, factsOf(view), view.checks);
 }
 
-/** Checked before a run, which may be long. */
+/** Validates the report's path. Call it before the run, so that a bad path does not waste a long run. */
 export function reportPath(given: string, { cwd }: Context): string {
   const path = resolve(cwd, given);
   if (!existsSync(dirname(path)) || existsSync(`${path}/`)) {

@@ -13,7 +13,7 @@ export interface InjectedView {
   at: string;
   event: string;
   entries: (EntryView & Pick<AsInjected, "wording">)[];
-  /** How many more it injected that are no longer stored. */
+  /** How many other injected entries are no longer stored. */
   gone: number;
 }
 

@@ -6,7 +6,7 @@ import { inheritPauses } from "../../knowledge/sessions/inherited-pauses.ts";
 import { openStore, type Store, storePath } from "../../store/db/store.ts";
 import type { Context } from "../operation.ts";
 
-/** Pauses or resumes in each store that the scope reaches, and says whether any changed. */
+/** Pauses or resumes in each store that the scope covers, and returns whether any changed. */
 export function changePause(
   scope: PauseScope,
   context: Context,

@@ -20,7 +20,7 @@ import { type Context, defineOperation, type Style } from "../operation.ts";
 import { entryLines, viewOf, viewsOf } from "../view.ts";
 import { injectedLines, injectedViews } from "./injected.ts";
 
-/** Codex's ids begin with the time, so fewer characters would not tell two of one minute apart. */
+/** Codex's ids begin with a timestamp, so a shorter prefix would be the same for conversations of the same minute. */
 const SHOWN_ID_CHARS = 13;
 const GOAL_CHARS = 140;
 const ID = z.string().describe("A conversation's id, or the start of it.");

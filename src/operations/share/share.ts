@@ -9,9 +9,9 @@ import { ID } from "../inputs.ts";
 import { type Context, defineOperation, type Style } from "../operation.ts";
 
 export interface Shared {
-  /** Of the shared note, which is the same for the whole team. */
+  /** The shared note's id, which is the same for the whole team. */
   id: string;
-  /** From the project's root. */
+  /** The note's file, relative to the project's root. */
   path: string;
   warnings: string[];
 }
@@ -29,7 +29,7 @@ export async function shareNote(entry: Entry, context: Context): Promise<Shared>
   return { id, path, warnings };
 }
 
-/** For `remember --share`, before anything is saved. */
+/** Throws if the note could not be shared. `remember --share` calls it before saving anything. */
 export async function refuseUnshareable(
   { global, pin, kind }: { global?: boolean; pin?: boolean; kind?: string },
   context: Context,

@@ -55,7 +55,10 @@ export const sync = defineOperation({
   failed: ({ skipped }) => skipped.length > 0,
 });
 
-/** A team's repository is the remote that comes to hand, and would get the private notes of every project. */
+/**
+ * Asks before syncing with a project's own repository. That is an easy mistake, and would give its readers the private
+ * notes of every project.
+ */
 async function askIfAProjects(remote: string, { store, workspace, cwd, confirm }: Context): Promise<void> {
   const value = normaliseRemote(remote, cwd);
   const checkout = workspace.checkout();

@@ -1,4 +1,5 @@
-// The page takes its types from the operations, so they are checked here too, where the DOM's streams hide Bun's.
+// The page imports the operations' types, so their code is also checked against the DOM's `ReadableStream`, which lacks
+// these methods of Bun's.
 interface ReadableStream {
   text(): Promise<string>;
   bytes(): Promise<Uint8Array<ArrayBuffer>>;

@@ -10,13 +10,13 @@ export interface Toast {
   undo?(): Promise<unknown>;
 }
 
-/** What became of the last action. */
+/** The message that reports the last action's result. */
 export const toast = signal<Toast | undefined>(undefined);
-/** Every query runs again at once when this goes up. */
+/** Counts the page's finished writes. Every live query runs again at once when it goes up. */
 export const ownWrites = signal(0);
 export const writesUnderWay = signal(0);
 
-/** Runs an operation that writes, and tells the user that it did, with Undo where the server has one. */
+/** Runs an operation that writes, and shows a toast, with Undo if the server can reverse the operation. */
 export function perform<N extends Name>(
   name: N,
   input: InputOf<N>,
@@ -31,7 +31,7 @@ export function perform<N extends Name>(
   });
 }
 
-/** Like `perform`, but it also tells the user of a failure, and then gives nothing. */
+/** Like `perform`, but a failure is shown in a toast and resolves to undefined. */
 export function act<N extends Name>(
   name: N,
   input: InputOf<N>,
@@ -43,7 +43,7 @@ export function act<N extends Name>(
   });
 }
 
-/** Runs `step` on each entry in turn. One that is refused does not stop the rest. */
+/** Runs `step` on each entry in turn. A failure on one entry does not stop the rest. */
 export function actOnEach(
   ids: string[],
   step: (id: string) => Promise<unknown>,
@@ -65,7 +65,7 @@ export function actOnEach(
   });
 }
 
-/** Counts a write while it is under way. Its Undo also leads back to the Review case that it settled. */
+/** Runs a write, counting it in `writesUnderWay`. Its Undo also goes back to the Review item that was selected. */
 async function writing<Result>(write: (report: (outcome: Toast) => void) => Promise<Result>): Promise<Result> {
   const { item } = route.value.params;
   const report = ({ undo, ...outcome }: Toast): void => {

@@ -25,7 +25,10 @@ export async function request<Body>(path: string, init?: RequestInit): Promise<B
   throw new Error(refusal.error ?? `The server answered ${response.status} ${response.statusText}.`);
 }
 
-/** Runs an operation on the chosen project. The list of projects marks the folder's own, whichever is chosen. */
+/**
+ * Runs an operation on the chosen project. `projectList` is sent no project, so that it marks the one of the folder in
+ * which `view` was started as current.
+ */
 export function call<N extends Name>(name: N, input: InputOf<N>): Promise<Answer<ResultOf<N>>> {
   const body = JSON.stringify({ project: name === "projectList" ? undefined : project.peek(), ...input });
   const headers = { "content-type": "application/json", [ZONE_HEADER]: ZONE };

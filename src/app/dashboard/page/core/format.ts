@@ -32,7 +32,7 @@ export function percent(share: number): string {
 
 const inDollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD" }).format;
 
-/** What has no price is not free. */
+/** A null cost means that the price is unknown, so it is not shown as $0. */
 export function dollars(cost: number | null): string {
   if (cost === null) return "unpriced";
   return cost > 0 && cost < 0.005 ? "<$0.01" : inDollars(cost);

@@ -1,10 +1,10 @@
-// A shortcut is declared once, as the `aria-keyshortcuts` of the control that it works.
+// A shortcut is declared once, as the `aria-keyshortcuts` attribute of the control that it activates.
 
 const STEPS: Record<string, number> = { j: 1, k: -1 };
 const ARROWS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 const FIELDS = "input:not([type=checkbox]), textarea, select";
 
-/** The field that the user is typing in, until they do something that may end that. */
+/** The field that the user is typing in. Cleared by a click, a change of focus or route, Enter or Escape. */
 let typingIn: HTMLElement | undefined;
 
 export function listenForKeys(): void {
@@ -24,7 +24,7 @@ export function listenForKeys(): void {
   document.addEventListener("keydown", (event) => {
     const isSubmitting = event.key === "Enter" && typingIn?.isConnected;
     if (isSubmitting || event.key === "Escape") forgetField();
-    // An outside change took the field away, and the letters that follow were meant for it.
+    // A live update removed the field while the user was typing, so the next keys must not act as shortcuts.
     if (typingIn && !typingIn.isConnected) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (handle(event, event.target as HTMLElement)) event.preventDefault();
@@ -44,7 +44,7 @@ function handle({ key, repeat }: KeyboardEvent, target: HTMLElement): boolean {
   // A browser clicks the focused button again for each repeat of Enter.
   if (repeat && key === "Enter") return true;
   if (STEPS[key]) return moveAmongRows(scope, STEPS[key]);
-  // A key that is held down must not settle a whole queue.
+  // Ignore key repeats, or holding a key down would decide every item in the Review queue.
   const control = repeat ? null : scope.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
   if (control?.matches(FIELDS)) control.focus();
   else control?.click();
@@ -57,7 +57,7 @@ function moveAmongRows(scope: ParentNode, step: number): boolean {
   const current = focused >= 0 ? focused : rows.findIndex((row) => row.ariaCurrent === "true");
   const next = rows[Math.min(Math.max(current + step, 0), rows.length - 1)];
   next?.focus();
-  // A row that is only ever a choice, and never the current one, waits for Enter.
+  // A row without `aria-current`, as in a picker, only gets the focus. Enter then chooses it.
   if (next?.ariaCurrent) next.click();
   return next !== undefined;
 }

@@ -11,11 +11,13 @@ export const changes = signal(0);
 
 let version: string | undefined;
 
-/** Resolves after the first beat, so that no write can slip between that and the first query. */
+/**
+ * Polls the server for changes. Resolves after the first poll, so that a write just after the first query is noticed.
+ */
 export async function followPulse(): Promise<void> {
   await beat();
   setInterval(() => document.hidden || beat(), PULSE_MS);
-  // An edit to the code changes verdicts without a write to the store, and is made in another window.
+  // Refresh when the window gets the focus: editing code elsewhere changes verdicts without writing to the store.
   addEventListener("focus", () => changes.value++);
 }
 

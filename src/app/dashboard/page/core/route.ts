@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 
-// All that a panel shows follows from the address, so that reloading and the back button work.
+// A panel's state is kept in the URL, so that reloading and the back button work.
 
 export type Params = Record<string, string | undefined>;
 
@@ -11,7 +11,7 @@ function read(): { panel: string; params: Params } {
 
 export const route = signal(read());
 
-/** By name. None means that of the folder in which `view` was started. */
+/** The chosen project's name. Undefined means the project of the folder in which `view` was started. */
 export const project = computed(() => route.value.params.project);
 
 addEventListener("hashchange", () => {
@@ -23,14 +23,14 @@ export function hrefOf(panel: string, params: Params = {}): string {
   return `#/${panel}${given.length > 0 ? `?${new URLSearchParams(given as string[][])}` : ""}`;
 }
 
-/** Changes some of this panel's parameters, without a step in the history. */
+/** Changes some of the current panel's parameters without adding an entry to the browser's history. */
 export function setParams(change: Params): void {
   const { panel, params } = read();
   history.replaceState(null, "", hrefOf(panel, { ...params, ...change }));
   route.value = read();
 }
 
-/** A parameter's value, if it is one of the choices. Anyone can type an address. */
+/** A parameter's value if it is one of the choices, since a URL can hold anything. */
 export function oneOf<Choice extends string>(choices: Record<Choice, unknown>, given?: string): Choice | undefined {
   return given !== undefined && Object.hasOwn(choices, given) ? (given as Choice) : undefined;
 }

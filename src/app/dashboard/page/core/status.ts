@@ -8,7 +8,7 @@ export function useStatus(): ResultOf<"status"> | undefined {
   return useContext(StatusContext);
 }
 
-/** The server refuses in any case. This only keeps the page from offering what would be refused. */
+/** Whether to show controls that write. This is only for the user's convenience: the server enforces the mode. */
 export function useMayWrite(): boolean {
   return useStatus()?.mode === "trusted";
 }

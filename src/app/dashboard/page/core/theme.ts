@@ -18,7 +18,7 @@ export function toggleTheme(): void {
   theme.value = wanted();
 }
 
-/** A variable of the style sheet, for drawing on a canvas. */
+/** The value of a CSS variable, for a canvas, which cannot use `var()`. */
 export function token(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }

@@ -5,11 +5,14 @@ import { call, type InputOf, type Name, type ResultOf, Unreachable } from "./api
 import { changes } from "./pulse.ts";
 import { project } from "./route.ts";
 
-/** A query rests this many times as long as it took, so that a busy store cannot keep the server busy too. */
+/**
+ * A live query waits this many times its own duration before it runs again, so frequent writes cannot keep the server
+ * busy.
+ */
 const REST = 4;
 
 export interface Query<Data> {
-  /** The last answer, which stays on show until the next one comes. */
+  /** The last answer, which is kept until the next one arrives. */
   data?: Data;
   notices: string[];
   error?: string;

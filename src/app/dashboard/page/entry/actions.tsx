@@ -26,7 +26,7 @@ export function Actions({ entry }: { entry: EditableView }): VNode {
   );
 }
 
-/** What can be done to the entry as it stands. A shared note is edited in its file. */
+/** The actions that the entry's state allows. A shared note has few, since it is edited in its file. */
 function Buttons({ entry, onSupersede }: { entry: EditableView; onSupersede(): void }): VNode {
   const { id, pinned, shared, status } = entry;
   const isNote = oneOf(NOTE_LABELS, entry.kind) !== undefined;

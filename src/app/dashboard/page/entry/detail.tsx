@@ -17,7 +17,7 @@ import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./vocabulary.ts";
 
 const SHOWN_LINKS = 30;
 
-/** Give it the id as its `key` too, so that a key press can never reach the entry that was shown before. */
+/** Callers also pass the id as `key`, so that a shortcut can never act on the entry that was shown before. */
 export function EntryDetail({ id }: { id: string }): VNode {
   const got = useQuery("get", { id, history: true, links: true, around: 2 });
   const why = useWhy(id);

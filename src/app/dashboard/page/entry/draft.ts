@@ -2,22 +2,22 @@ import { effect, signal } from "@preact/signals";
 import type { EditableView } from "../../../../operations/view.ts";
 import { project } from "../core/route.ts";
 
-// The draft belongs to the tab and not to a panel, so it outlasts whatever the panels show, and Back and reload too.
+// The editor's draft is kept in `sessionStorage`, so it survives a change of panel, Back and a reload.
 
 const STORAGE_KEY = "draft";
 
 export type Fields = Record<"text" | "kind" | "tags" | "importance" | "reach", string>;
 
 export interface Draft {
-  /** What it is based on. A new note has none. */
+  /** The entry and revision being edited. Absent for a new note. */
   base?: { id: string; revision: number };
-  /** The project that was on show when it was begun. Empty for that of the folder. */
+  /** The project that was chosen when the editor opened. Empty for the project of the folder. */
   project: string;
   first: Fields;
   fields: Fields;
 }
 
-/** The editor is open while there is one. */
+/** The editor is open while there is a draft. */
 export const draft = signal<Draft | undefined>(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null") ?? undefined);
 
 effect(() => {
@@ -25,7 +25,7 @@ effect(() => {
   else sessionStorage.removeItem(STORAGE_KEY);
 });
 
-/** Without an entry, it begins a new note. */
+/** Opens the editor on an entry, or on a new note if none is given. */
 export function openEditor(entry?: EditableView): void {
   const first = {
     text: entry?.text ?? "",

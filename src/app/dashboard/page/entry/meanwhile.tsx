@@ -12,7 +12,7 @@ interface Props {
   present: ResultOf<"get">;
 }
 
-/** What others have done to an entry while it is being edited, if anything. */
+/** Shows what others have changed in an entry since the editor was opened, if anything. */
 export function Meanwhile({ first, present }: Props): VNode | null {
   const successor = useQuery("get", present.successor ? { id: present.successor } : null).data;
   if (present.state !== "active") {

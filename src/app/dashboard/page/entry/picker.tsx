@@ -9,9 +9,9 @@ import { Summary } from "./summary.tsx";
 
 interface Props {
   title: string;
-  /** The id of a note that is not on offer. */
+  /** The id of a note to leave out of the results. */
   except?: string;
-  /** With nothing if the user gave up. */
+  /** Called without an id if the user cancels. */
   onPick(id?: string): void;
 }
 

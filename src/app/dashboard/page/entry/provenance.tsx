@@ -9,7 +9,7 @@ import { Badge } from "./summary.tsx";
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
-/** What a note cites, what became of each, and the code and commits behind that. */
+/** Shows a note's claims with their verdicts, and the code changes and commits behind those verdicts. */
 export function Provenance({ why }: { why: ResultOf<"why"> }): VNode {
   const { claims, changes = [], commits_since, anchor, verify, output = "" } = why;
   return (

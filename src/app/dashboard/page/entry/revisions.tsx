@@ -9,7 +9,7 @@ import { Section } from "../ui/layout.tsx";
 import { Age } from "./summary.tsx";
 
 const SHOWN_REVISIONS = 20;
-/** Texts that differ in more words than this are shown one after the other. */
+/** Above this many word edits, a diff shows the whole old text and then the whole new one. */
 const MOST_EDITS = 500;
 const FIELDS = ["kind", "tags", "topic", "importance"] as const;
 

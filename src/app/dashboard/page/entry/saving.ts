@@ -5,7 +5,7 @@ import { hrefOf, oneOf, route } from "../core/route.ts";
 import { type Draft, draft, type Fields, isDirty } from "./draft.ts";
 import { NOTE_LABELS } from "./vocabulary.ts";
 
-// The ways in which a draft ends. One that throws leaves it open.
+// Saving and discarding a draft. If a save throws, the editor stays open.
 
 /** Only what was changed in the editor is sent, and the server merges that with any change made after `revision`. */
 export async function saveRevision({ first, fields, project }: Draft, id: string, revision: number): Promise<void> {

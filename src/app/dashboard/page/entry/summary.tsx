@@ -29,7 +29,7 @@ export function Age({ time }: { time: string }): VNode {
   );
 }
 
-/** What is worth knowing at a glance. An entry that cites nothing has no verdict to show. */
+/** One line with an entry's kind, badges and age. An entry that cites no code gets no verdict badge. */
 export function Headline({ entry }: { entry: EntryView }): VNode {
   const { kind, state, status, reason, speaker, source, tags } = entry;
   return (

@@ -2,7 +2,7 @@ import type { LinkType } from "../../../../knowledge/graph/links.ts";
 import type { ConflictView } from "../../../../operations/conflict-view.ts";
 import type { Kind, NOTE_KINDS } from "../../../../store/entries/entry.ts";
 
-// Typed as records, so that a kind or a relation which is added to the store has to be named here too.
+// Labels are typed as records, so that the compiler demands one for each new kind of entry or type of link.
 
 export const NOTE_LABELS: Record<(typeof NOTE_KINDS)[number], string> = {
   note: "Note",

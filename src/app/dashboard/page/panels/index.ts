@@ -23,7 +23,7 @@ import { QueryPanel } from "./query/query.tsx";
 import { Review } from "./review/review.tsx";
 import { Usage } from "./usage/usage.tsx";
 
-/** In the order of the sidebar, which also gives each its number key. */
+/** The panels in the sidebar's order, which also decides their number keys. */
 export const PANELS = [
   { name: "memory", title: "Memory", icon: NotebookText, View: Memory },
   { name: "review", title: "Review", icon: ListChecks, View: Review },

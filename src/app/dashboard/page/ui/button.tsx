@@ -2,7 +2,7 @@ import type { LucideIcon } from "lucide-preact";
 import { createContext, type VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 
-/** While it is true, the buttons within ignore presses. */
+/** While this context is true, the buttons inside it ignore presses. */
 export const OnHold = createContext(false);
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
   look?: "primary" | "quiet" | "icon";
   disabled?: boolean;
   pressed?: boolean;
-  /** It cannot be pressed again until a promise that this gives has settled. */
+  /** If this returns a promise, the button ignores presses until it settles. */
   onClick(): unknown;
 }
 
@@ -20,7 +20,8 @@ export function Button({ label, icon: Icon, shortcut, look, disabled, pressed, o
   const [isBusy, setBusy] = useState(false);
   const isHeld = useContext(OnHold) || isBusy;
   const press = ({ detail: clicks }: MouseEvent): void => {
-    // By the second click of a double click, another button may be in the first one's place. Icons page and zoom.
+    // Ignore the second click of a double click, as another button may have moved under the pointer by then. Icon
+    // buttons are exempt, since paging and zooming are clicked repeatedly.
     if (isHeld || (clicks > 1 && look !== "icon")) return;
     const work = onClick();
     if (!(work instanceof Promise)) return;

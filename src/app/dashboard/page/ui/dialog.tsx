@@ -5,20 +5,20 @@ import { Button } from "./button.tsx";
 
 interface Props {
   title: string;
-  /** It holds unsaved work, which a stray Escape must not throw away. */
+  /** The dialog holds unsaved work, so Escape does not close it. */
   isDirty?: boolean;
   onClose(): void;
   children: ComponentChildren;
 }
 
-/** Open for as long as it is rendered. */
+/** A modal dialog that is open for as long as it is rendered. */
 export function Dialog({ title, isDirty, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("input, textarea")?.focus();
   }, []);
-  // Chrome lets a page refuse only one `cancel` in a row, so the key itself is stopped, wherever the focus is.
+  // Chrome lets a page prevent only one `cancel` event in a row, so the Escape key itself is blocked.
   useLayoutEffect(() => {
     const stopEscape = (event: KeyboardEvent): unknown => event.key === "Escape" && event.preventDefault();
     if (isDirty) addEventListener("keydown", stopEscape);

@@ -4,7 +4,7 @@ import type { ComponentChildren, VNode } from "preact";
 interface Props {
   icon: LucideIcon;
   title: string;
-  /** What to do about it. */
+  /** Advice on what the user can do next. */
   children: ComponentChildren;
 }
 

@@ -13,7 +13,7 @@ interface ChoiceProps {
 }
 
 export function Select({ label, options, value = "", onChange }: ChoiceProps): VNode {
-  // An object lists keys that look like numbers first.
+  // Put the default option first. JavaScript would list integer keys ahead of it.
   const sorted = Object.entries(options).sort(([a], [b]) => Number(b === "") - Number(a === ""));
   return (
     <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
@@ -54,7 +54,7 @@ export function SearchBox({ label, value, onChange }: SearchProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<number | undefined>(undefined);
   const reported = useRef("");
-  // Only a change from elsewhere is written into the field. Our own may be behind what was typed since.
+  // Write only outside changes into the field. A value that we reported may lack what was typed since.
   useEffect(() => {
     if (input.current && value !== reported.current) input.current.value = value;
     reported.current = value;

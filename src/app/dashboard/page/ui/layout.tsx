@@ -43,7 +43,7 @@ export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): 
 }
 
 interface RowProps {
-  /** Left out for a row that is a mere choice. See `keys.ts`. */
+  /** Leave this out if j and k should only focus the row and not click it, as in a picker. See `keys.ts`. */
   isCurrent?: boolean;
   onClick(): void;
   children: ComponentChildren;

@@ -9,7 +9,7 @@ interface Props<Data> {
   children(data: Data): ComponentChildren;
 }
 
-/** A query's answer, or why there is none. */
+/** Renders a query's data, its error or a loading bar. */
 export function Loaded<Data>({ query: { data, error, isLoading }, children }: Props<Data>): VNode {
   if (error && !isLoading) {
     return (

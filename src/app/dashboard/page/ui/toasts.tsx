@@ -15,7 +15,7 @@ export function Toasts(): VNode {
   const shown = toast.value;
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    // Shown anew each time, which puts it above a dialog that was opened meanwhile.
+    // Hiding and showing the popover again puts it above any dialog that was opened since.
     element.current?.hidePopover();
     if (!shown) return;
     element.current?.showPopover();

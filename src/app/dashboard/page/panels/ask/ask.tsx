@@ -11,7 +11,7 @@ import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { Prose } from "../../ui/prose.tsx";
 
 export function Ask(): VNode {
-  // Not in the address, unlike other panels' input: a reload or a link must not spend tokens.
+  // The question is not kept in the URL, unlike other panels' input: a reload or a link must not spend tokens.
   const [asked, setAsked] = useState({ question: "", round: 0 });
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();

@@ -74,13 +74,13 @@ export function ConversationDetail({ id }: { id: string }): VNode {
   );
 }
 
-/** The ledger's `Name: value` lines, less the goal, which is the heading. */
+/** The ledger's `Name: value` lines, except the goal, which is shown as the heading. */
 function ledgerFacts(text: string): Record<string, VNode> {
   const lines = [...text.matchAll(/^(?!Goal:)([A-Z][\w ]*): (.*)/gm)];
   return Object.fromEntries(lines.map(([, name, value = ""]) => [name, <Prose key={name} text={value} />]));
 }
 
-/** Each injection goes before the first message that came after it. Those before the messages on show wait for them. */
+/** Merges messages and injections in time order. An injection is hidden until the messages around it are loaded. */
 function inOrder({ turns, injected, messages }: Shown): VNode[] {
   const since = turns.length < messages ? (turns[0]?.created_at ?? "") : "";
   const placed = Map.groupBy(
@@ -130,7 +130,7 @@ function Injection({ at, event, entries, gone }: Shown["injected"][number]): VNo
   );
 }
 
-/** The link leads to the entry as it is today. */
+/** Shows an entry's text as it was injected, linked to the entry's current version. */
 function InjectedEntry({ entry }: { entry: Shown["injected"][number]["entries"][number] }): VNode {
   const note = WORDING_NOTES[entry.wording];
   return (

@@ -25,7 +25,9 @@ export function ClientMark({ client }: { client: string }): VNode {
   );
 }
 
-/** A lane for each client, with a bar for each conversation. The list below it serves the keyboard. */
+/**
+ * A lane for each client, with a bar for each conversation. The bars take no focus: keyboard users have the list below.
+ */
 export function Timeline({ conversations, current }: { conversations: Conversation[]; current?: string }): VNode {
   const startOf = ({ started_at, last_active_at }: Conversation): number => Date.parse(started_at ?? last_active_at);
   const end = Math.max(...conversations.map(({ last_active_at }) => Date.parse(last_active_at)));

@@ -24,7 +24,7 @@ export function Canvas({ scene, emphasis, caption }: Props): VNode {
     void made.then((ready) => ready && setDrawing(ready));
     return () => void made.then((ready) => ready?.destroy());
   }, []);
-  // Each live answer is a new object, even when nothing in it is new.
+  // Compare scenes by content, because each refresh makes a new object even if nothing changed.
   const content = JSON.stringify(scene);
   useEffect(() => drawing?.show(scene), [drawing, content]);
   useEffect(() => drawing?.emphasise(emphasis), [drawing, content, JSON.stringify(emphasis), theme.value]);

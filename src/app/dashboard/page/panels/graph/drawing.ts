@@ -5,7 +5,7 @@ import { token } from "../../core/theme.ts";
 import { KIND_LABELS } from "../../entry/vocabulary.ts";
 import { drawLabels } from "./labels.ts";
 
-/** Entries that come with a place keep it. The others are laid out by their links. */
+/** What to draw. Dots with coordinates keep them, and dots without are laid out by their links. */
 export interface Scene {
   dots: (Dot & { x?: number; y?: number })[];
   links: LinkView[];
@@ -28,17 +28,17 @@ type Edge = LinkView & { source: string | Node; target: string | Node };
 
 const GRAVITY = 0.07;
 const WARM_UP_TICKS = 90;
-/** The side of the square that given places are stretched over. */
+/** The side of the square to which given coordinates are scaled. */
 const PLANE = 1000;
 const FIT = { padding: 50, zoom: 3 };
 
-/** The canvas of both views. */
+/** The canvas of the Links view and the Meaning view. */
 export class Drawing {
   readonly #graph: ForceGraph<Node, Edge>;
   readonly #resizing: ResizeObserver;
   #colours: Record<string, string> = {};
   #emphasis: Emphasis = {};
-  /** What stands out while the rest is dimmed. */
+  /** The ids of the highlighted nodes. While it is set, all other nodes are dimmed. */
   #lit: Set<string> | undefined;
 
   constructor(element: HTMLElement, onChoose: (id?: string) => void) {
@@ -81,7 +81,7 @@ export class Drawing {
       .graphData({ nodes, links: links.map((link) => ({ ...link, source: link.from, target: link.to })) });
   }
 
-  /** Also takes up the colours of the present theme. */
+  /** Highlights the chosen node or path, and reloads the colours from the current theme. */
   emphasise(emphasis: Emphasis): void {
     const { chosen, path } = emphasis;
     const { nodes, links } = this.#graph.graphData();
@@ -150,14 +150,17 @@ export class Drawing {
     context.globalAlpha = 1;
   }
 
-  /** In the order in which they get room for a label. */
+  /** The nodes that may get a label: the chosen one first, then by importance. */
   #labelled(): Node[] {
     const weightOf = ({ id, importance }: Node): number => (id === this.#emphasis.chosen ? 10 : importance);
     const nodes = this.#graph.graphData().nodes.filter(({ id }) => !this.#lit || this.#lit.has(id));
     return nodes.sort((a, b) => weightOf(b) - weightOf(a));
   }
 
-  /** Without this, notes that have no link drift out of sight. Screens are wider than they are tall. */
+  /**
+   * Pulls nodes towards the centre, or notes without links would drift out of sight. The pull is weaker along x, since
+   * screens are wide.
+   */
   #pullTogether(alpha: number): void {
     for (const node of this.#graph.graphData().nodes) {
       node.vx = (node.vx ?? 0) - (node.x ?? 0) * alpha * GRAVITY * 0.7;

@@ -3,7 +3,7 @@ import type { Node } from "./drawing.ts";
 
 const MOST_LABELS = 24;
 const LABEL_CHARS = 28;
-/** In pixels on the screen: the text, and its distance below the node. */
+/** A label's font size and its distance below the node, in screen pixels. */
 const SIZE = { font: 11, drop: 17 };
 /** How far from a label's middle another label, or a dot, has to be. */
 const ROOM = { label: { x: 185, y: 34 }, dot: { x: 85, y: 10 } };

@@ -91,7 +91,7 @@ export function LinksView(): VNode {
   );
 }
 
-/** A path may lead through notes that the bounded graph left out. */
+/** Adds the path's notes and links to the graph, whose size limit may have left them out. */
 function sceneOf(graph: ResultOf<"graphShow">, path?: ResultOf<"graphPath">): Scene {
   const steps = (path?.entries ?? []).map(({ id, kind, state, importance, text }) => ({
     id,

@@ -62,7 +62,7 @@ function hasEveryWord({ html }: ManualPage, query: string): boolean {
 function Page({ html, section }: { html: string; section?: string }): VNode {
   const article = useRef<HTMLElement>(null);
   useEffect(() => {
-    // The links were written at build time, and know nothing of the chosen project.
+    // The links were written at build time, so the chosen project has to be added to them here.
     for (const link of article.current?.querySelectorAll<HTMLAnchorElement>("a[href^='#/help?']") ?? []) {
       link.href = hrefOf("help", Object.fromEntries(new URLSearchParams(link.hash.split("?")[1])));
     }

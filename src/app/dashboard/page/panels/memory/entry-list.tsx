@@ -14,7 +14,7 @@ import { type Entries, offsetOf, PAGE_SIZE } from "./use-entries.ts";
 export function EntryList({ entries, total, current }: Entries & { current?: string }): VNode {
   const [ticked, setTicked] = useState<string[]>([]);
   const mayTick = useMayWrite() && entries.every(({ kind }) => kind !== "chunk");
-  // Nothing that is out of sight is ever acted on.
+  // Only ticked entries that are still listed count, so a bulk action never changes one that the user cannot see.
   const chosen = entries.map(({ id }) => id).filter((id) => ticked.includes(id));
   const toggle = (id: string): void =>
     setTicked(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);

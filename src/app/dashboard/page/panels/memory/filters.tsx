@@ -15,7 +15,7 @@ const KINDS_IN: Record<string, Record<string, string>> = {
   sessions: { message: KIND_LABELS.message, diary: KIND_LABELS.diary },
 };
 
-/** Any change of filter starts again at the first entry. */
+/** Changes a filter, and goes back to the first entry of the first page. */
 export function narrow(change: Params): void {
   setParams({ ...change, offset: undefined, id: undefined });
 }
@@ -65,7 +65,7 @@ export function Filters(): VNode {
   );
 }
 
-/** The most used on this project's notes and the global ones, in the order of the alphabet. */
+/** The most used tags of this project's notes and the global notes, sorted alphabetically. */
 function useTags(): string[] {
   const own = useStatus()?.project;
   const projects = useQuery("taxonomy", { in: ["notes"] }).data?.projects ?? [];

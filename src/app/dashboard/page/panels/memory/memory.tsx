@@ -18,7 +18,7 @@ export function Memory(): VNode {
   const { params } = route.value;
   const found = useEntries(params);
   const first = found.isLoading ? undefined : found.data?.entries[0]?.id;
-  // Written into the address, so that a note which an agent saves meanwhile does not take its place.
+  // Put the first entry's id in the URL, so that the selection stays when an agent saves a newer note.
   useLayoutEffect(() => {
     if (!params.id && first) setParams({ id: first });
   }, [params.id, first]);

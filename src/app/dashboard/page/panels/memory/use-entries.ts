@@ -9,7 +9,7 @@ export const RETIRED_LABELS = { archived: "Archived", superseded: "Superseded" }
 
 export interface Entries {
   entries: EntryView[];
-  /** A search gives its best hits, and has no pages. */
+  /** How many entries there are on all pages. Absent for a search, which has no pages. */
   total?: number;
 }
 
@@ -17,7 +17,7 @@ export function offsetOf({ offset }: Params): number {
   return Math.max(Number.parseInt(offset ?? "", 10) || 0, 0);
 }
 
-/** The hits of the address's query, or without one, a page of the newest entries. */
+/** The search hits for the query in the URL, or if there is no query, a page of the newest entries. */
 export function useEntries(params: Params): Query<Entries> {
   const query = params.q?.trim();
   const state = oneOf(RETIRED_LABELS, params.state);

@@ -21,11 +21,11 @@ const QUESTIONS: Record<ConflictPair["kind"], string> = {
   contradiction: "These two notes contradict each other. Which holds?",
 };
 
-/** A note whose code has moved on. */
+/** The Review item for a stale or contradicted note. */
 export function FailedNote({ note }: { note: EditableView }): VNode {
   const why = useWhy(note.id);
   const isStale = note.status === "stale";
-  // Only a new run renews evidence, or clears a command that failed.
+  // Confirming cannot renew a proof or clear a failed command. Both have to be run again.
   const isProof = isProofNote(note);
   const hasFailedCommand = note.verify !== null && why?.claims[0]?.status === "contradicted";
   return (

@@ -3,7 +3,7 @@ import type { ConflictPair } from "../../../../../operations/claims/review.ts";
 import type { EditableView } from "../../../../../operations/view.ts";
 import type { ResultOf } from "../../core/api.ts";
 
-/** It has one of the four. */
+/** An item of the Review queue. Exactly one of the optional fields is set. */
 export interface Item {
   key: string;
   note?: EditableView;
@@ -21,7 +21,7 @@ export const SORT_LABELS = {
 };
 export type Sort = keyof typeof SORT_LABELS;
 
-/** The worst first. */
+/** The items to review, the most serious category first. */
 export function queueOf(
   { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
   only?: Sort,

@@ -15,9 +15,9 @@ import { Finding, Proposal } from "./opinions.tsx";
 import { type Item, queueOf, SORT_LABELS, type Sort } from "./queue.ts";
 import { Steady } from "./steady.tsx";
 
-/** Of each sort. More move up as these are settled. */
+/** How many items of each category are loaded. More appear as these are decided. */
 const SHOWN = 50;
-/** Offered only when there are some, since most people use no language model. */
+/** Categories that are hidden while empty, since most people use no language model. */
 const FROM_A_MODEL = ["findings", "proposed"];
 
 export function Review(): VNode {

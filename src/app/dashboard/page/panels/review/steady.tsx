@@ -3,24 +3,24 @@ import { useEffect, useState } from "preact/hooks";
 import { writesUnderWay } from "../../core/act.ts";
 import { OnHold } from "../../ui/button.tsx";
 
-/** As long as a double click can take, and too short to have read a case in. */
+/** How long a new item ignores presses: long enough for a double click, and too short to read the item. */
 const ARRIVAL_MS = 500;
 
 interface Props {
-  /** The case took another's place, and the user did not pick it. */
+  /** The item replaced another one without the user selecting it. */
   cameUnasked: boolean;
-  /** The queue has not been read since the last decision, so this case may be settled already. */
+  /** The queue has not been reloaded since the last decision, so this item may be decided already. */
   isBehind: boolean;
   children: ComponentChildren;
 }
 
-/** Holds a case's buttons for as long as a press could be meant for another case. */
+/** Makes a Review item's buttons ignore presses while those could be meant for the previous item. */
 export function Steady({ cameUnasked, isBehind, children }: Props): VNode {
   const [isArriving, setArriving] = useState(cameUnasked);
   useEffect(() => {
     if (!isArriving) return;
     let timer: number | undefined;
-    // Keys that keep coming were begun for the case before, so the wait starts again with each.
+    // Each key press restarts the delay, since a quick run of presses was meant for the previous item.
     const wait = (): void => {
       clearTimeout(timer);
       timer = window.setTimeout(() => setArriving(false), ARRIVAL_MS);

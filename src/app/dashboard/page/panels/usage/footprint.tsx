@@ -9,7 +9,7 @@ function noteLink({ id, text }: NoteUse): VNode {
   return <a href={hrefOf("memory", { id })}>{text || id}</a>;
 }
 
-/** What Moorline put into context, and what agents made of it. */
+/** Shows what Moorline added to agents' context, and which notes were used. */
 export function Footprint({ report: { estimated, occupancy, maps, notes, rereads } }: { report: Report }): VNode {
   const { median_peak_tokens, peak_tokens, peak_share, compactions } = occupancy;
   return (

@@ -11,10 +11,10 @@ export interface Layer {
 }
 
 const HEIGHT = 220;
-/** A day or two would otherwise be drawn as wide as the page. */
+/** The fewest days that the x axis spans, so that one or two days do not fill the whole width. */
 const LEAST_DAYS = 14;
 
-/** Draws a bar for each day, stacked from the first layer up, and gives a function that removes it all. */
+/** Draws a bar for each day, stacked from the first layer up. Returns a function that removes the plot. */
 export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): () => void {
   const isMoney = layers[0]?.field === "cost";
   const dateAt = (index: number): string => (days[index] ? shortDayOf(`${days[index].day}T12:00`) : "");

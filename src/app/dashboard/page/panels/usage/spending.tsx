@@ -10,7 +10,7 @@ import { Table } from "./table.tsx";
 
 const tokensOr = (tokens: number | null): string => (tokens === null ? "–" : compact(tokens));
 
-/** A cost that leaves some tokens out is only a floor. */
+/** Marks the cost as a lower bound if some tokens have no price. */
 function costOf({ cost, unpriced_tokens }: Spend): string {
   return `${cost !== null && unpriced_tokens > 0 ? "≥ " : ""}${dollars(cost)}`;
 }

@@ -7,11 +7,13 @@ const SHOWN_ROWS = 8;
 
 interface Props<Item> {
   items: Item[];
-  /** By heading. The first takes the spare room, and the others are set as numbers. */
+  /**
+   * Cell renderers, by column heading. The first column takes the spare width, and the others are aligned as numbers.
+   */
   columns: Record<string, (item: Item) => ComponentChildren>;
   /** Adds a bar for this amount after the first column. */
   bar?(item: Item): number;
-  /** Said when there are no items. */
+  /** The text to show when there are no items. */
   none: string;
 }
 
