@@ -9,7 +9,7 @@ import { HiddenValues } from "../knowledge/sessions/hidden/values.ts";
 import type { Context, Operation } from "./operation.ts";
 
 /** The inputs whose text an operation stores. */
-const WORDED = "text topic tags key area source verify subject predicate object reason task".split(" ");
+const TEXT_INPUTS = "text topic tags key area source verify subject predicate object reason task".split(" ");
 
 /**
  * Runs an operation that stores text. First it removes from the input any repeat of a secret or private value that
@@ -21,16 +21,16 @@ export async function runWithoutHidden(
   context: Context,
 ): Promise<unknown> {
   // Only `verify with` stores its `command`. Other operations use that input just for a lookup.
-  const names = operation.name === "verify with" ? ["command"] : WORDED;
-  const worded = Object.fromEntries(names.flatMap((name) => (input[name] === undefined ? [] : [[name, input[name]]])));
-  if (Object.keys(worded).length === 0) return operation.run(input, context);
+  const names = operation.name === "verify with" ? ["command"] : TEXT_INPUTS;
+  const texts = Object.fromEntries(names.flatMap((name) => (input[name] === undefined ? [] : [[name, input[name]]])));
+  if (Object.keys(texts).length === 0) return operation.run(input, context);
 
   const hidden = await hiddenFromCaller(context);
-  for (const text of Object.values(worded).flat()) hidden.add(valuesInWords(withoutFenced(String(text))));
+  for (const text of Object.values(texts).flat()) hidden.add(valuesInWords(withoutFenced(String(text))));
   if (hidden.size === 0) return operation.run(input, context);
 
   const removed = new Set<string>();
-  const kept = mapStrings(worded, (given) => {
+  const kept = mapStrings(texts, (given) => {
     // Remove private spans and secrets first, since removing repeats could break the markers that identify them.
     const { open, spans } = splitPrivate(withoutFenced(given));
     const { text, found } = redactSecrets(open);

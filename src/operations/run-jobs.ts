@@ -41,12 +41,12 @@ const HANDLERS: Record<string, JobHandler> = {
  * For each store, pending writes that take back a job's attempt after a temporary error such as a full disk. They wait
  * here because the same error can make them fail too.
  */
-const refunds = new WeakMap<Store, (() => void)[]>();
+const pendingAttemptResets = new WeakMap<Store, (() => void)[]>();
 
 /** Runs the next job that embeds nothing, and says whether there was one. */
 export async function runNextJob(context: JobContext): Promise<boolean> {
   const { store } = context;
-  payRefunds(store);
+  resetAttempts(store);
   const job = nextCapture(store) ?? nextJobs(store, PRIORITY.withoutEmbedding, 1)[0];
   if (!job) return false;
   // The next brief may need a transcript, so capture jobs also run in the pauses of a long job such as indexing.
@@ -71,23 +71,23 @@ async function runJob(job: Job, context: JobContext): Promise<void> {
   } catch (error) {
     if (!isPassing(error)) return store.writeDerived(() => failJob(store, job, messageOf(error)));
     // A temporary error such as a full disk does not count as an attempt, so the job is still queued when it clears.
-    refunds.getOrInsert(store, []).push(() => failJob(store, job, messageOf(error), { counts: false }));
-    payRefunds(store);
+    pendingAttemptResets.getOrInsert(store, []).push(() => failJob(store, job, messageOf(error), { counts: false }));
+    resetAttempts(store);
     throw error;
   }
 }
 
-function payRefunds(store: Store): void {
-  const owed = refunds.get(store);
-  if (!owed) return;
+function resetAttempts(store: Store): void {
+  const resets = pendingAttemptResets.get(store);
+  if (!resets) return;
   store.writeDerived(() => {
-    for (const refund of owed) refund();
+    for (const reset of resets) reset();
   });
-  refunds.delete(store);
+  pendingAttemptResets.delete(store);
 }
 
 /** Returns a function that turns the hooks' spool files into jobs. If it fails, the files wait for the next call. */
-export function spoolTaker(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
+export function spoolReader(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
   let lastFailure: string | undefined;
   // Read the MCP servers' call log now. If no hook ever runs, nothing else would.
   tendMetrics(store, settings);

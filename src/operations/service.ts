@@ -22,8 +22,8 @@ export const PROJECT_INPUT = {
  * An operation with a step before the store is opened, for when it is damaged or missing. `beforeOpen` returns the
  * input for `run`.
  */
-export interface Rescuer extends Operation {
-  rescue(input: Record<string, unknown>, settings: Settings, caller: Caller): Promise<Record<string, unknown>>;
+export interface WithBeforeOpen extends Operation {
+  beforeOpen(input: Record<string, unknown>, settings: Settings, caller: Caller): Promise<Record<string, unknown>>;
 }
 
 /** An operation that needs no store, so that it also works when that is missing or damaged. */
@@ -59,7 +59,7 @@ export class Service {
   readonly #stores = new Map<string, Store>();
 
   async perform(
-    operation: Operation | Rescuer | Storeless,
+    operation: Operation | WithBeforeOpen | Storeless,
     given: Record<string, unknown>,
     caller: Caller,
   ): Promise<unknown> {
@@ -72,7 +72,7 @@ export class Service {
       );
     }
     if ("runWithoutStore" in operation) return operation.runWithoutStore(settings);
-    const input = "rescue" in operation ? await operation.rescue(given, settings, caller) : given;
+    const input = "beforeOpen" in operation ? await operation.beforeOpen(given, settings, caller) : given;
     const store = this.#open(settings, operation);
     try {
       inheritPauses(store, settings);

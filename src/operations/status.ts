@@ -28,14 +28,14 @@ export const status = defineOperation({
     const here = shelvesIn(store, { projects: project ? [project.seq] : [] });
     const worker = (await workerStatus(settings.home)) ?? null;
     // Count the spool before the queue, so that a record which moves to the queue in between is not missed.
-    const unheard = spooled(settings.home).length;
+    const spoolCount = spooled(settings.home).length;
     const { total, withoutEmbedding } = pendingJobs(store);
     // Start a worker if work is waiting, so that polling `status` shows progress even after a worker was killed.
-    if (!worker && store.writable && unheard + (hasModel(settings) ? total : withoutEmbedding) > 0)
+    if (!worker && store.writable && spoolCount + (hasModel(settings) ? total : withoutEmbedding) > 0)
       await wakeWorker(settings);
     return {
       entries: entriesOn(shelvesIn(store, {})),
-      pending: unheard + total,
+      pending: spoolCount + total,
       worker,
       project: project?.name ?? null,
       groups: Object.fromEntries(

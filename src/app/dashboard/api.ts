@@ -4,9 +4,9 @@ import type { Caller } from "../../operations/operation.ts";
 import { PROJECT_INPUT, parseInput, Service } from "../../operations/service.ts";
 import { openStore, type Store, storePath } from "../../store/db/store.ts";
 import { EditConflict } from "../../store/entries/rebase.ts";
-import { OFFERED } from "./operations.ts";
+import { DASHBOARD_OPERATIONS } from "./operations.ts";
 import { withUndo } from "./undo.ts";
-import { type Answer, CLASH_STATUS, type Pulse, type Refusal } from "./wire.ts";
+import { type Answer, CONFLICT_STATUS, type PollResult, type Refusal } from "./wire.ts";
 
 export function refusal(status: number, error: string): Response {
   return Response.json({ error } satisfies Refusal, { status });
@@ -27,9 +27,10 @@ export class Api {
   ) {}
 
   async call(name: string, request: Request): Promise<Response> {
-    if (!Object.hasOwn(OFFERED, name)) return refusal(404, `The dashboard offers no operation called ${name}.`);
-    const offered = name as keyof typeof OFFERED;
-    const { operation, ticket } = withUndo(offered, OFFERED[offered]);
+    if (!Object.hasOwn(DASHBOARD_OPERATIONS, name))
+      return refusal(404, `The dashboard offers no operation called ${name}.`);
+    const offered = name as keyof typeof DASHBOARD_OPERATIONS;
+    const { operation, ticket } = withUndo(offered, DASHBOARD_OPERATIONS[offered]);
     const caller: Caller = {
       cwd: this.cwd,
       author: "dashboard",
@@ -44,7 +45,7 @@ export class Api {
       const result = await this.#service.perform(operation, input, caller);
       return Response.json({ result, notices: operation.notices?.(result) ?? [], ticket } satisfies Answer);
     } catch (error) {
-      if (error instanceof EditConflict) return refusal(CLASH_STATUS, error.message);
+      if (error instanceof EditConflict) return refusal(CONFLICT_STATUS, error.message);
       if (error instanceof UserError) return refusal(error instanceof UsageError ? 400 : 422, error.message);
       if (codeOf(error) === "") console.error(error);
       return refusal(500, messageOf(error));
@@ -54,7 +55,7 @@ export class Api {
   }
 
   pulse(): Response {
-    const pulse: Pulse = { version: this.#version(), progress: Object.fromEntries(this.#progress.values()) };
+    const pulse: PollResult = { version: this.#version(), progress: Object.fromEntries(this.#progress.values()) };
     return Response.json(pulse);
   }
 

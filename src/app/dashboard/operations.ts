@@ -28,7 +28,7 @@ import { status } from "../../operations/status.ts";
 import { undo } from "./undo.ts";
 
 /** The operations that the page may call, by their names in the API's URLs. The page takes its types from here. */
-export const OFFERED = {
+export const DASHBOARD_OPERATIONS = {
   status,
   projectList,
   report,

@@ -18,10 +18,10 @@ import { contentOf, type Entry } from "../../store/entries/entry.ts";
 import { requireEntry, withRevision } from "../../store/entries/lookup.ts";
 import { appendRevision, revisionOf } from "../../store/entries/revisions.ts";
 import { copyHere, sharingTree } from "../../transfer/share/share.ts";
-import type { OFFERED } from "./operations.ts";
+import type { DASHBOARD_OPERATIONS } from "./operations.ts";
 
-type Name = keyof typeof OFFERED;
-type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
+type Name = keyof typeof DASHBOARD_OPERATIONS;
+type SignatureOf<N extends Name> = NonNullable<(typeof DASHBOARD_OPERATIONS)[N]["signature"]>;
 
 /** Undoes an operation. It runs in a transaction, and throws rather than overwrite a later change. */
 export type Revert = (context: Context) => void;
@@ -30,11 +30,11 @@ export type Revert = (context: Context) => void;
 export type Reversal<Input, Result> = (input: Input, context: Context) => (result: Result) => Revert;
 
 export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], SignatureOf<N>["result"]> } = {
-  revise: ({ id }, { store }) => entriesAsTheyAre(store, [id]),
-  supersede: (input, { store }) => entriesAsTheyAre(store, [input.old, input.new]),
+  revise: ({ id }, { store }) => snapshotEntries(store, [id]),
+  supersede: (input, { store }) => snapshotEntries(store, [input.old, input.new]),
   confirm({ id }, context) {
     const entry = requireEntry(context.store, id);
-    return entry.shared ? fileAsItIs(entry, context) : entriesAsTheyAre(context.store, [id]);
+    return entry.shared ? snapshotFile(entry, context) : snapshotEntries(context.store, [id]);
   },
   conflictsDismiss({ one, other }, { store }) {
     const pair: [Entry, Entry] = [requireEntry(store, one), requireEntry(store, other)];
@@ -63,7 +63,7 @@ export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], Signat
 };
 
 /** Saves the entries' content and claims, to undo an operation that adds at most one revision to each. */
-function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
+function snapshotEntries(store: Store, ids: string[]): () => Revert {
   const entries = ids.map((id) => withRevision(store, requireEntry(store, id)));
   const anchors = entries.map((entry) => anchorOf(store, entry));
   return () => {
@@ -86,7 +86,7 @@ function entriesAsTheyAre(store: Store, ids: string[]): () => Revert {
 }
 
 /** Saves a shared note's file, which holds its claims, to undo a confirmation. */
-function fileAsItIs(note: Entry, context: Context): () => Revert {
+function snapshotFile(note: Entry, context: Context): () => Revert {
   const path = join(sharingTree(context).root, copyHere(context, note).source ?? "");
   const before = readFileSync(path, "utf8");
   return () => {

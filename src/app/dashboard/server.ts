@@ -3,11 +3,11 @@ import { codeOf, messageOf, UserError } from "../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { Api, refusal } from "./api.ts";
 import { pageAssets } from "./bundle.ts" with { type: "macro" };
-import { foreignness, isSecret, newSecret, safetyHeaders } from "./gate.ts";
+import { crossOriginReason, isSecret, newSecret, securityHeaders } from "./security.ts";
 import { ZONE_HEADER } from "./wire.ts";
 
 const { files, styleHashes } = pageAssets();
-const HEADERS = safetyHeaders(styleHashes);
+const HEADERS = securityHeaders(styleHashes);
 const NO_TOKEN = "This address lacks the token of this run. Open the one that `moorline view` printed.";
 
 export interface Dashboard extends AsyncDisposable {
@@ -24,8 +24,8 @@ export function startDashboard({ port, home, cwd }: { port: number; home: string
   let isTicketUsed = false;
 
   function respond(request: Request, ownPort: number): Response | Promise<Response> {
-    const foreign = foreignness(request, ownPort);
-    if (foreign) return refusal(403, foreign);
+    const reason = crossOriginReason(request, ownPort);
+    if (reason) return refusal(403, reason);
     const [, secret = "", first, name = ""] = new URL(request.url).pathname.split("/");
     if (!isTicketUsed && isSecret(secret, ticket)) isTicketUsed = true;
     else if (!isSecret(secret, token)) return refusal(403, NO_TOKEN);
@@ -60,7 +60,7 @@ function listen(
   port: number,
   respond: (request: Request, port: number) => Response | Promise<Response>,
 ): Bun.Server<undefined> {
-  const guarded = (response: Response): Response => {
+  const withHeaders = (response: Response): Response => {
     for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
     return response;
   };
@@ -73,8 +73,8 @@ function listen(
       maxRequestBodySize: MAX_MESSAGE_BYTES,
       // Indexing a large tree is one long request.
       idleTimeout: 0,
-      fetch: async (request, server) => guarded(await respond(request, server.port ?? port)),
-      error: (error) => guarded(refusal(500, messageOf(error))),
+      fetch: async (request, server) => withHeaders(await respond(request, server.port ?? port)),
+      error: (error) => withHeaders(refusal(500, messageOf(error))),
     });
   } catch (cause) {
     const why = codeOf(cause) === "EADDRINUSE" ? "is in use" : `cannot be opened (${messageOf(cause)})`;

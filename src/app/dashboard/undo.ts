@@ -5,7 +5,7 @@ import { defineOperation, type Operation } from "../../operations/operation.ts";
 import { REVERSALS, type Reversal, type Revert } from "./reversals.ts";
 
 /** How many actions can be undone. A page offers to undo only its last one, but several pages may be open. */
-const KEPT = 20;
+const MAX_UNDOS = 20;
 
 const reverts = new Map<string, Revert>();
 
@@ -38,7 +38,7 @@ export function withUndo(
     const finish = reversal(input, context);
     const result = await operation.run(input, context);
     reverts.set(ticket, finish(result));
-    for (const oldest of [...reverts.keys()].slice(0, -KEPT)) reverts.delete(oldest);
+    for (const oldest of [...reverts.keys()].slice(0, -MAX_UNDOS)) reverts.delete(oldest);
     return result;
   };
   return { operation: { ...operation, run }, ticket };

@@ -12,14 +12,14 @@ export interface Answer<Result = unknown> {
 export const ZONE_HEADER = "moorline-zone";
 
 /** The HTTP status of an edit that was refused because it conflicts with a newer change. */
-export const CLASH_STATUS = 409;
+export const CONFLICT_STATUS = 409;
 
 export interface Refusal {
   error: string;
 }
 
-/** What the page polls for, once a second while it is visible. */
-export interface Pulse {
+/** The response to `GET pulse`, which the page requests once a second while it is visible. */
+export interface PollResult {
   /** Changes whenever any process writes to the store. */
   version: string;
   /** The latest progress message of each running operation, by the operation's name. */

@@ -3,7 +3,7 @@ import { getPriority, setPriority } from "node:os";
 import { configPath, type Settings } from "../../base/settings.ts";
 import { inheritPauses } from "../../knowledge/sessions/inherited-pauses.ts";
 import { hasUnreadTurns } from "../../knowledge/sessions/unread.ts";
-import { spoolTaker } from "../../operations/run-jobs.ts";
+import { spoolReader } from "../../operations/run-jobs.ts";
 import { openStore } from "../../store/db/store.ts";
 import { socketPath } from "../../store/ipc/protocol.ts";
 import { serveCalls } from "../../store/ipc/server.ts";
@@ -31,7 +31,7 @@ export async function runWorker(settings: Settings): Promise<void> {
   const isOutdated = (): boolean =>
     store.isDetached() || store.schemaVersion() !== store.knownSchema || configStamp() !== configAtStart;
 
-  const takeSpool = spoolTaker(store, settings, (projects) => {
+  const takeSpool = spoolReader(store, settings, (projects) => {
     worker.scheduler.noteActivity();
     for (const project of projects) worker.warm(project);
   });

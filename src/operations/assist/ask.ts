@@ -52,7 +52,7 @@ export const ask = defineOperation({
     const evidence = await packFor(question, budget, context);
     if (!evidence) return NOTHING;
     const { answerFrom } = await import("../../models/llm/answer.ts");
-    return conclude(() => answerFrom(evidence.text, question, payerOf(context)), evidence, context);
+    return askModel(() => answerFrom(evidence.text, question, payerOf(context)), evidence, context);
   },
   render,
   notices,
@@ -72,7 +72,7 @@ export const recap = defineOperation({
       return evidenceAlone(evidence, "Recaps by a language model are off. Add recap to the setting llm_uses.", context);
     }
     const { recapOf } = await import("../../models/llm/answer.ts");
-    return conclude(() => recapOf(evidence.text, evidence.focus, payerOf(context)), evidence, context);
+    return askModel(() => recapOf(evidence.text, evidence.focus, payerOf(context)), evidence, context);
   },
   render,
   notices,
@@ -111,7 +111,7 @@ async function noteWithLinks(id: string, context: Context): Promise<Evidence> {
   };
 }
 
-async function conclude(
+async function askModel(
   asking: () => Promise<string | undefined>,
   evidence: Evidence,
   context: Context,

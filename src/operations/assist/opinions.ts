@@ -66,7 +66,7 @@ export async function runAudit(seqs: number[], context: Context): Promise<Audit>
 }
 
 /** Asks a language model to judge the conflicts, if `llm_uses` allows it. Returns the error message if that fails. */
-export async function seekVerdicts(conflicts: Conflict[], context: Context): Promise<string | undefined> {
+export async function requestOpinions(conflicts: Conflict[], context: Context): Promise<string | undefined> {
   if (!context.settings.llm_uses.includes("verdicts") || context.settings.mode !== "trusted") return undefined;
   const [{ judgeConflicts }, { orProblem }] = await Promise.all([
     import("../../extras/assist/opinions.ts"),

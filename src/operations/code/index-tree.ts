@@ -11,7 +11,7 @@ import { wakeWorker } from "../../store/ipc/client.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import type { Rescuer } from "../service.ts";
+import type { WithBeforeOpen } from "../service.ts";
 
 interface Indexed extends Totals {
   changed: number;
@@ -74,10 +74,10 @@ const indexing = defineOperation({
   },
 });
 
-export const index: typeof indexing & Rescuer = {
+export const index: typeof indexing & WithBeforeOpen = {
   ...indexing,
   // A git hook can outlive its home, and must not create a new store there. Git sets GIT_EXEC_PATH for its hooks.
-  async rescue(input, { home }) {
+  async beforeOpen(input, { home }) {
     if (!input.background || !process.env.GIT_EXEC_PATH || existsSync(storePath(home))) return input;
     throw new UserError(`${home} has no store, and a git hook makes none. Run \`moorline index\` once.`);
   },

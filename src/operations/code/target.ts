@@ -44,14 +44,14 @@ export function locate({ store, cwd }: Context, tree: Tree, given: string): { pa
     const files = filesAt(store, tree, path);
     if (files.length > 0) return { path, files };
   }
-  const [path, ...rivals] = pathsEndingIn(store, tree, written);
-  if (path && rivals.length === 0) return { path, files: filesAt(store, tree, path) };
+  const [path, ...others] = pathsEndingIn(store, tree, written);
+  if (path && others.length === 0) return { path, files: filesAt(store, tree, path) };
   const quoted = JSON.stringify(clip(given, 200));
   if (path) {
-    const some = [path, ...rivals].slice(0, 5).join(", ");
-    throw new UserError(`${quoted} ends ${count(rivals.length + 1, "path")}, such as ${some}. Give more of it.`);
+    const some = [path, ...others].slice(0, 5).join(", ");
+    throw new UserError(`${quoted} ends ${count(others.length + 1, "path")}, such as ${some}. Give more of it.`);
   }
-  const [namesake] = pathsEndingIn(store, tree, posix.basename(written));
-  const advice = namesake ? `Did you mean ${namesake}?` : "Check the path, and that it is not ignored.";
+  const [sameName] = pathsEndingIn(store, tree, posix.basename(written));
+  const advice = sameName ? `Did you mean ${sameName}?` : "Check the path, and that it is not ignored.";
   throw new UserError(`The index of ${tree.root} has no ${quoted}. ${advice}`);
 }

@@ -8,14 +8,14 @@ import type { Answer, Child } from "./answers.ts";
 const AGENT_CHARS = 8000;
 const LINE_CHARS = 200;
 
-interface Wording {
+interface AnswerText {
   heading: string;
   /** One line for each item. */
   items: string[];
 }
 
 export function renderAnswer(answer: Answer, style: Style): string {
-  const { heading, items } = wordingOf(answer, style);
+  const { heading, items } = textOf(answer, style);
   let room = style.forAgent ? AGENT_CHARS : Number.POSITIVE_INFINITY;
   const shown = items.filter((item) => {
     room -= item.length + 1;
@@ -26,7 +26,7 @@ export function renderAnswer(answer: Answer, style: Style): string {
   return shown.length > 0 ? recalled([heading, ...shown].join("\n"), style) + cut : heading;
 }
 
-function wordingOf(answer: Answer, { paint }: Style): Wording {
+function textOf(answer: Answer, { paint }: Style): AnswerText {
   const { total } = answer;
   const target = tidy(answer.target);
   const row = (place: string, detail: string): string => `${paint("id", tidy(place))} ${tidy(detail)}`.trimEnd();

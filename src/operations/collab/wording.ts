@@ -66,7 +66,7 @@ function cutNotice(messages: MessageView[], { forAgent }: Style): string[] {
  * A full summary for someone who has not followed the collaboration. It has no timestamps, so it changes only when
  * something happens.
  */
-function briefing(view: CollaborationView, messages: MessageView[], isWhole: boolean, style: Style): string[] {
+function summaryLines(view: CollaborationView, messages: MessageView[], isWhole: boolean, style: Style): string[] {
   const { task, agents, base, head, plan } = view;
   const aboutAgents = agents.flatMap(({ name, handoffs, on_offer, checkpoint }) => [
     ...(handoffs > 0 ? [`${name}'s seat was taken over ${count(handoffs, "time")}.`] : []),
@@ -124,13 +124,13 @@ export function renderHandedOff(view: HandedOff, style: Style): string {
     : `Tell ${seat}'s successor: "Take over a Moorline collaboration: call collab_handoff with token ${token}."`;
   // An agent that hands off needs only the token. The successor gets the full summary when it claims the seat.
   const rest =
-    agent || !style.forAgent ? briefing(view, messages, false, style) : [phaseLine(view, style), nextLine(view)];
+    agent || !style.forAgent ? summaryLines(view, messages, false, style) : [phaseLine(view, style), nextLine(view)];
   return [opening, ...rest].join("\n");
 }
 
 export function renderStatus({ collaborations, more, messages, whole = false }: Status, style: Style): string {
   const [first] = collaborations;
-  if (messages && first) return briefing(first, messages, whole, style).join("\n");
+  if (messages && first) return summaryLines(first, messages, whole, style).join("\n");
   if (messages) return recalled(messages.map((each) => messageLines(each, true, style)).join("\n"), style);
   if (!first) return "There is no collaboration here yet.";
   const rows = collaborations.map((each) => [

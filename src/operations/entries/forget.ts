@@ -84,7 +84,7 @@ async function forgetOne(
 ): Promise<Forgotten> {
   const { store } = context;
   if (!purge) {
-    const entry = forgettable(store, requireEntry(store, id), context);
+    const entry = entryToArchive(store, requireEntry(store, id), context);
     return { id: entry.id, ...remove([entry.seq], false, context) };
   }
   const target = purgeTarget(store, id);
@@ -101,7 +101,7 @@ async function forgetOne(
  * The entry to archive. For a shared note with no file in this checkout, that is its private original: the shared copy
  * is kept only for its author, and goes with the original.
  */
-function forgettable(store: Store, entry: Entry, { workspace }: Context): Entry {
+function entryToArchive(store: Store, entry: Entry, { workspace }: Context): Entry {
   if (!entry.shared) return refuseReplaced(store, entry);
   const sql = "SELECT 1 FROM shared_files WHERE entry = ? AND root = ?";
   const hasFile = store.value(sql, entry.seq, workspace.checkout()?.root ?? "");

@@ -22,7 +22,7 @@ interface LinkView extends Pick<Link, "type" | "weight" | "reason"> {
   entry: EntryView;
 }
 
-interface Got extends EditableView {
+interface GetResult extends EditableView {
   /** The active entry that replaces this one, at the end of its chain of successors. */
   successor?: string;
   offset?: number;
@@ -49,7 +49,7 @@ export const get = defineOperation({
     description: "Read one entry in full.",
     fields: { id: "", history: "", links: "", around: "nearby turns", offset: "" },
   },
-  async run({ id, history, links, around, offset }, context): Promise<Got> {
+  async run({ id, history, links, around, offset }, context): Promise<GetResult> {
     const entry = withRevision(context.store, requireEntry(context.store, id));
     const last = lastSuccessor(context.store, entry);
     const [view] = (await viewsOf([entry], context)) as [EntryView];

@@ -57,7 +57,7 @@ export const importEntries = defineOperation({
     if (list) return listStores(context);
     if (history)
       return { imports: (await import("../../transfer/exchange/import/undo.ts")).pastImports(context.store) };
-    const result = undo ? await takeBack(undo, given, context) : await bringIn(given, context);
+    const result = undo ? await confirmAndUndo(undo, given, context) : await importFrom(given, context);
     if (given.wait && !given.dry_run) await finishJobs(context);
     return result;
   },
@@ -73,7 +73,7 @@ async function listStores({ cwd }: Context): Promise<ImportResult> {
   return { stores: findStores(cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
 }
 
-async function bringIn(given: Input, context: Context): Promise<ImportResult> {
+async function importFrom(given: Input, context: Context): Promise<ImportResult> {
   const { file: path, from, global, thinking, dry_run: dryRun } = given;
   const since = given.since ? parseTime(given.since) : undefined;
   const client = CLIENTS.find((name) => name === from?.toLowerCase());
@@ -105,7 +105,7 @@ async function bringIn(given: Input, context: Context): Promise<ImportResult> {
   return { ...report, summary, imported: report.messages, failed: report.failed.length, errors: report.failed };
 }
 
-async function takeBack(id: string, { yes, dry_run }: Input, context: Context): Promise<ImportResult> {
+async function confirmAndUndo(id: string, { yes, dry_run }: Input, context: Context): Promise<ImportResult> {
   const { requireImport, undoImport } = await import("../../transfer/exchange/import/undo.ts");
   const past = requireImport(context.store, id);
   if (dry_run) return { imports: [past] };

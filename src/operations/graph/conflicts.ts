@@ -3,7 +3,7 @@ import { shortId } from "../../base/ids.ts";
 import { dismissConflict } from "../../knowledge/graph/unlink.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { refuseRetired } from "../../store/entries/successors.ts";
-import { opinionRemark, opinionView, seekVerdicts } from "../assist/opinions.ts";
+import { opinionRemark, opinionView, requestOpinions } from "../assist/opinions.ts";
 import { flag, ID, scopeOf } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { recalled, viewOf } from "../view.ts";
@@ -24,7 +24,7 @@ export const conflicts = defineOperation({
     const found = projects.flatMap((project) => openConflicts(context.store, project));
     const distinct = new Map(found.map((conflict) => [conflict.older.id + conflict.newer.id, conflict]));
     return {
-      problem: await seekVerdicts([...distinct.values()], context),
+      problem: await requestOpinions([...distinct.values()], context),
       conflicts: [...distinct.values()].map(({ kind, older, newer }) => ({
         kind,
         older: viewOf(older, context),

@@ -7,7 +7,7 @@ const EIGHTHS = " ▏▎▍▌▋▊▉";
 const CELL_CHARS = 56;
 
 /** Rounds to three significant digits: 950, 12.3k, 4.56M. */
-export function brief(amount: number | null): string {
+export function compactNumber(amount: number | null): string {
   if (amount === null) return "-";
   const rounded = Number(Math.round(amount).toPrecision(3));
   const power = Math.min(Math.floor((String(rounded).length - 1) / 3), 3);

@@ -4,7 +4,7 @@ import { clip, count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
 import type { Headline, NoteUse, Report, Spend } from "../../knowledge/sessions/metrics/report-types.ts";
 import type { Style } from "../operation.ts";
-import { bar, brief, costOf, money, table } from "./layout.ts";
+import { bar, compactNumber, costOf, money, table } from "./layout.ts";
 
 const SHOWN = { tasks: 15, days: 14, notes: 5, files: 5 };
 const BAR_WIDTH = 30;
@@ -46,7 +46,7 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
   if (total.responses === 0) return ["No transcript has been read yet."];
   const row = (name: string, spend: Spend): string[] => [
     name,
-    ...[spend.input, spend.cache_read, spend.cache_write, spend.output, spend.tokens].map(brief),
+    ...[spend.input, spend.cache_read, spend.cache_write, spend.output, spend.tokens].map(compactNumber),
     costOf(spend),
   ];
   const nameOf = ({ model, client }: Report["models"][number]): string =>
@@ -58,10 +58,10 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
     ...table(["model", ">input", ">cache read", ">cache write", ">output", ">tokens", ">cost"], rows, style),
     "",
     `${count(total.responses, "response")} in ${count(total.conversations, "conversation")}, with ${count(compactions, "compaction")}.`,
-    `Context peaked at ${brief(median_peak_tokens)} (median) and ${brief(peak_tokens)} (most)${share}.`,
+    `Context peaked at ${compactNumber(median_peak_tokens)} (median) and ${compactNumber(peak_tokens)} (most)${share}.`,
     `Cost is at the list prices of ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
     ...(reported
-      ? [`${costReporters()}'s own count is ${brief(reported.tokens)} tokens, for ${money(reported.cost)}.`]
+      ? [`${costReporters()}'s own count is ${compactNumber(reported.tokens)} tokens, for ${money(reported.cost)}.`]
       : []),
   ];
 }
@@ -72,8 +72,8 @@ function headline({ headline: all, task, measured: total }: Report, style: Style
   const row = (name: string, { tasks: amount, median_tokens, mean_tokens, median_cost, thin }: Headline): string[] => [
     name,
     String(amount),
-    brief(median_tokens),
-    brief(mean_tokens),
+    compactNumber(median_tokens),
+    compactNumber(mean_tokens),
     money(median_cost),
     thin ? "too thin: under 10 tasks" : "",
   ];
@@ -93,8 +93,8 @@ function tasks({ tasks: all, all_projects }: Report, style: Style): string[] {
     const outcome = `${each.outcome ?? (each.task === null ? "" : "open")}${each.partial ? " (partial)" : ""}`;
     const phases = each.phases.some(({ phase }) => phase) ? each.phases : [];
     return [
-      [name, outcome, each.memory, brief(each.tokens), costOf(each), brief(each.estimated_tokens)],
-      ...phases.map((part) => [`- ${part.phase ?? "no phase"}`, "", "", brief(part.tokens), costOf(part)]),
+      [name, outcome, each.memory, compactNumber(each.tokens), costOf(each), compactNumber(each.estimated_tokens)],
+      ...phases.map((part) => [`- ${part.phase ?? "no phase"}`, "", "", compactNumber(part.tokens), costOf(part)]),
     ];
   });
   const more = all.length > SHOWN.tasks ? [`and ${all.length - SHOWN.tasks} earlier, which --json lists`] : [];
@@ -113,7 +113,7 @@ function collaborations({ collaborations: all, tasks: spent }: Report, style: St
       each.code_reviews,
       each.fix_commits,
       each.handoffs,
-      brief(spent.find(({ task }) => task === each.task)?.tokens ?? null),
+      compactNumber(spent.find(({ task }) => task === each.task)?.tokens ?? null),
     ]);
   const counts = [">plan reviews", ">code reviews", ">fix commits", ">hand-offs", ">tokens"];
   return table(["task", "mode", "phase", ...counts], rows, style);
@@ -124,7 +124,7 @@ function days({ daily }: Report, style: Style): string[] {
   const most = Math.max(...shown.map(({ tokens }) => tokens));
   if (!(most > 0)) return [];
   const rows = shown.map((day) =>
-    day.tokens > 0 ? [day.day, brief(day.tokens), costOf(day), bar(day.tokens / most, BAR_WIDTH)] : [day.day],
+    day.tokens > 0 ? [day.day, compactNumber(day.tokens), costOf(day), bar(day.tokens / most, BAR_WIDTH)] : [day.day],
   );
   return table(["day", ">tokens", ">cost", ""], rows, style);
 }
@@ -135,7 +135,7 @@ function own({ estimated, maps }: Report, style: Style): string[] {
     `${name} ${door}`,
     calls,
     failed,
-    brief(estimated_tokens),
+    compactNumber(estimated_tokens),
     median_ms.toFixed(1),
     p95_ms.toFixed(1),
   ]);
@@ -143,7 +143,7 @@ function own({ estimated, maps }: Report, style: Style): string[] {
   return [
     ...table(["from", ">calls", ">failed", ">tokens", ">median ms", ">p95 ms"], rows, style),
     "",
-    `About ${brief(estimated.tokens)} tokens in all, which the measured figures already include.`,
+    `About ${compactNumber(estimated.tokens)} tokens in all, which the measured figures already include.`,
     ...(fresh + stale + missing > 0
       ? [`Code maps asked for: ${fresh} fresh, ${stale} stale, ${missing} missing.`]
       : []),

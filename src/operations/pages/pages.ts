@@ -39,9 +39,9 @@ export const pages = defineOperation({
   input: z.object({ path: PATH }),
   async run(input, context): Promise<Queue & { pages: PageView[] }> {
     const { plan, isWithin } = await planFor(input, context);
-    const standing = [...plan.pages.values()].filter(({ state, source }) => state === "active" && isWithin(source));
-    const verdicts = await verdictsOn(standing, context);
-    const views = standing.map(({ seq, id, source: path, pinned }): PageView => {
+    const active = [...plan.pages.values()].filter(({ state, source }) => state === "active" && isWithin(source));
+    const verdicts = await verdictsOn(active, context);
+    const views = active.map(({ seq, id, source: path, pinned }): PageView => {
       const { status = "unchecked", reason = null } = verdicts.get(seq) ?? {};
       return { id, path, status, reason, pinned };
     });

@@ -11,7 +11,7 @@ import { entriesOn, shelvesIn } from "../../store/indexes/shelves.ts";
 import { type Backup, backUp, listBackups } from "../../transfer/repair/backup/copies.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import type { Rescuer } from "../service.ts";
+import type { WithBeforeOpen } from "../service.ts";
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
@@ -62,7 +62,7 @@ interface Restoration {
   isInstalled?: boolean;
 }
 
-export const backupRestore: Rescuer = {
+export const backupRestore: WithBeforeOpen = {
   ...defineOperation({
     name: "backup restore",
     description: "Check a backup, then replace the store with it. What it replaces is kept as a backup.",
@@ -81,7 +81,7 @@ export const backupRestore: Rescuer = {
     notices: ({ damaged }) =>
       damaged ? ["That store was damaged, so no purge reaches it. Delete it once you are sure."] : [],
   }),
-  async rescue(input, { home }, { cwd, progress }) {
+  async beforeOpen(input, { home }, { cwd, progress }) {
     const { requireSoundCopy, setAsideIfDamaged } = await import("../../transfer/repair/backup/soundness.ts");
     const here = resolve(cwd, String(input.file));
     const underHome = join(backupFolder(home), String(input.file));

@@ -9,13 +9,13 @@ import { wakeWorker } from "../../store/ipc/client.ts";
 import type { Repaired } from "../../transfer/repair/repair.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import type { Rescuer } from "../service.ts";
+import type { WithBeforeOpen } from "../service.ts";
 
 type RepairResult = (Repaired & { problem: string }) | undefined;
 
 const entries = (amount: number): string => count(amount, "entry", "entries");
 
-export const repair: Rescuer = {
+export const repair: WithBeforeOpen = {
   ...defineOperation({
     name: "repair",
     description: "Rebuild a damaged store from what can be read of it and from its backups. The original is kept.",
@@ -27,13 +27,14 @@ export const repair: Rescuer = {
       await wakeWorker(settings);
       return { repaired: true as const, ...outcome };
     },
-    render: (result) => (result.repaired ? account(result) : "The store is sound, so there is nothing to repair."),
+    render: (result) =>
+      result.repaired ? describeRepair(result) : "The store is sound, so there is nothing to repair.",
     notices: (result) =>
       result.repaired
         ? [`The original is kept in ${result.kept}. No purge reaches it: delete it once you are sure.`]
         : [],
   }),
-  async rescue(input, { home }, { confirm, progress }) {
+  async beforeOpen(input, { home }, { confirm, progress }) {
     const { needOfRepair } = await import("../../transfer/repair/damage.ts");
     const { repairStore } = await import("../../transfer/repair/repair.ts");
     const path = storePath(home);
@@ -55,7 +56,15 @@ export const repair: Rescuer = {
   },
 };
 
-function account({ from_store, from_backup, from_history, doubtful, lost, damaged_tables, backup }: Repaired): string {
+function describeRepair({
+  from_store,
+  from_backup,
+  from_history,
+  doubtful,
+  lost,
+  damaged_tables,
+  backup,
+}: Repaired): string {
   const sources = [
     from_store > 0 && `${from_store} from the store itself`,
     from_backup > 0 && `${from_backup} from the backup of ${backup && localMinute(backup.created_at)}`,

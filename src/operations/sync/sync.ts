@@ -29,7 +29,7 @@ export const sync = defineOperation({
       throw new UsageError("No remote is set. Make an empty private git repository, then run `moorline sync URL`.");
     }
     const remote = resolveRemote(input.remote ?? settings.sync_remote, input.remote ? cwd : settings.home);
-    if (input.remote && remote !== settings.sync_remote && !input.yes) await askIfAProjects(remote, context);
+    if (input.remote && remote !== settings.sync_remote && !input.yes) await confirmIfProjectRemote(remote, context);
     const synced = syncWith(store, remote, progress);
     if (input.remote) rememberRemote(settings.home, remote);
     if (input.wait) await finishJobs(context);
@@ -59,16 +59,16 @@ export const sync = defineOperation({
  * Asks before syncing with a project's own repository. That is an easy mistake, and would give its readers the private
  * notes of every project.
  */
-async function askIfAProjects(remote: string, { store, workspace, cwd, confirm }: Context): Promise<void> {
+async function confirmIfProjectRemote(remote: string, { store, workspace, cwd, confirm }: Context): Promise<void> {
   const value = normaliseRemote(remote, cwd);
   const checkout = workspace.checkout();
-  const isProjects =
+  const isProjectRemote =
     store.value(
       "SELECT 1 FROM project_aliases WHERE value = ?1 UNION ALL SELECT 1 FROM places WHERE path = ?1",
       value,
     ) ||
     (checkout && readAliases(checkout).some((alias) => alias.value === value));
   const warning = "That is a project's repository. Whoever can read it would get all your private notes.";
-  if (!isProjects || (await confirm(`${warning} Sync with it?`))) return;
+  if (!isProjectRemote || (await confirm(`${warning} Sync with it?`))) return;
   throw new UsageError(`${warning} Name a private one, or add --yes. For team notes, use \`moorline share\`.`);
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { isConnected } from "./core/pulse.ts";
+import { isConnected } from "./core/polling.ts";
 import { project, route } from "./core/route.ts";
 import { StatusContext } from "./core/status.ts";
 import { useQuery } from "./core/use-query.ts";

@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { listenForKeys } from "./core/keys.ts";
-import { followPulse } from "./core/pulse.ts";
+import { startPolling } from "./core/polling.ts";
 
 listenForKeys();
-await followPulse();
+await startPolling();
 render(<App />, document.body);

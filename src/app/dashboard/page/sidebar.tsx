@@ -41,7 +41,7 @@ export function Sidebar({ current }: { current: string }): VNode {
           </a>
         ))}
       </nav>
-      <Standing />
+      <StatusSummary />
       <footer>
         <Button look="icon" icon={isDark ? Sun : Moon} label="Switch theme" shortcut="t" onClick={toggleTheme} />
         <Shortcuts />
@@ -62,7 +62,7 @@ function ProjectChoice({ panel }: { panel: string }): VNode {
   );
 }
 
-function Standing(): VNode | null {
+function StatusSummary(): VNode | null {
   const status = useStatus();
   if (!status) return null;
   const { entries, pending, model, mode, paused } = status;

@@ -1,11 +1,11 @@
-import type { OFFERED } from "../../operations.ts";
-import { type Answer, CLASH_STATUS, type Refusal, ZONE_HEADER } from "../../wire.ts";
+import type { DASHBOARD_OPERATIONS } from "../../operations.ts";
+import { type Answer, CONFLICT_STATUS, type Refusal, ZONE_HEADER } from "../../wire.ts";
 import { project } from "./route.ts";
 
 const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-export type Name = keyof typeof OFFERED;
-type SignatureOf<N extends Name> = NonNullable<(typeof OFFERED)[N]["signature"]>;
+export type Name = keyof typeof DASHBOARD_OPERATIONS;
+type SignatureOf<N extends Name> = NonNullable<(typeof DASHBOARD_OPERATIONS)[N]["signature"]>;
 export type InputOf<N extends Name> = SignatureOf<N>["input"] & { project?: string };
 export type ResultOf<N extends Name> = SignatureOf<N>["result"];
 
@@ -13,7 +13,7 @@ export type ResultOf<N extends Name> = SignatureOf<N>["result"];
 export class Unreachable extends Error {}
 
 /** The server refused to overwrite a change that was made meanwhile. */
-export class Clash extends Error {}
+export class ConflictError extends Error {}
 
 export async function request<Body>(path: string, init?: RequestInit): Promise<Body> {
   const response = await fetch(path, init).catch((cause: unknown) => {
@@ -21,7 +21,7 @@ export async function request<Body>(path: string, init?: RequestInit): Promise<B
   });
   if (response.ok) return response.json();
   const refusal: Partial<Refusal> = await response.json().catch(() => ({}));
-  if (response.status === CLASH_STATUS) throw new Clash(refusal.error);
+  if (response.status === CONFLICT_STATUS) throw new ConflictError(refusal.error);
   throw new Error(refusal.error ?? `The server answered ${response.status} ${response.statusText}.`);
 }
 

@@ -63,7 +63,7 @@ function moveAmongRows(scope: ParentNode, step: number): boolean {
 }
 
 /** The shortcuts that work at this moment. */
-export function shortcutsOnShow(): [key: string, label: string][] {
+export function activeShortcuts(): [key: string, label: string][] {
   const controls = [...document.querySelectorAll<HTMLElement>("[aria-keyshortcuts]:not(:disabled)")];
   return controls.map((control) => [control.ariaKeyShortcuts ?? "", control.ariaLabel ?? control.textContent]);
 }

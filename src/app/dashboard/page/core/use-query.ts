@@ -2,14 +2,14 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../../base/errors.ts";
 import { ownWrites } from "./act.ts";
 import { call, type InputOf, type Name, type ResultOf, Unreachable } from "./api.ts";
-import { changes } from "./pulse.ts";
+import { changes } from "./polling.ts";
 import { project } from "./route.ts";
 
 /**
  * A live query waits this many times its own duration before it runs again, so frequent writes cannot keep the server
  * busy.
  */
-const REST = 4;
+const WAIT_FACTOR = 4;
 
 export interface Query<Data> {
   /** The last answer, which is kept until the next one arrives. */
@@ -44,7 +44,7 @@ export function useQuery<N extends Name>(name: N, input: InputOf<N> | null, { li
         const failure = { key, notices: [], error: messageOf(error) };
         if (isWanted) setAnswer((last) => (error instanceof Unreachable && last.key === key ? last : failure));
       }
-      await new Promise((resolve) => setTimeout(resolve, REST * (performance.now() - start)));
+      await new Promise((resolve) => setTimeout(resolve, WAIT_FACTOR * (performance.now() - start)));
       await new Promise<void>((resolve) => {
         if (isWanted && live) stopWaiting = changes.subscribe((now) => now !== seen && resolve());
       });

@@ -8,8 +8,8 @@ import { oneOf, setParams } from "../core/route.ts";
 import { Button } from "../ui/button.tsx";
 import { openEditor } from "./draft.ts";
 import { confirm, forget, restore, setPinned, supersede } from "./edits.ts";
+import { NOTE_LABELS } from "./labels.ts";
 import { Picker } from "./picker.tsx";
-import { NOTE_LABELS } from "./vocabulary.ts";
 
 export function Actions({ entry }: { entry: EditableView }): VNode {
   const [isPicking, setPicking] = useState(false);

@@ -10,10 +10,10 @@ import { Facts, Section } from "../ui/layout.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Actions } from "./actions.tsx";
+import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./labels.ts";
 import { Provenance } from "./provenance.tsx";
 import { Revisions } from "./revisions.tsx";
 import { EntryLink, Excerpt, Headline } from "./summary.tsx";
-import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./vocabulary.ts";
 
 const SHOWN_LINKS = 30;
 
@@ -75,7 +75,7 @@ function Relations({
           aside={<a href={hrefOf("review", { show: "conflicts" })}>Settle in Review</a>}
         >
           {conflicts.map(({ id, kind }) => (
-            <Rival key={id} id={id} lead={CONFLICT_LABELS[kind]} />
+            <ConflictingEntry key={id} id={id} lead={CONFLICT_LABELS[kind]} />
           ))}
         </Section>
       )}
@@ -93,7 +93,7 @@ function Relations({
   );
 }
 
-function Rival({ id, lead }: { id: string; lead: string }): VNode | null {
+function ConflictingEntry({ id, lead }: { id: string; lead: string }): VNode | null {
   const { data } = useQuery("get", { id });
   return data ? <EntryLink entry={data} lead={lead} /> : null;
 }

@@ -2,21 +2,22 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../../../base/errors.ts";
 import { shortId } from "../../../../base/ids.ts";
-import { Clash, call } from "../core/api.ts";
+import { ConflictError, call } from "../core/api.ts";
 import { oneOf } from "../core/route.ts";
 import { useQuery } from "../core/use-query.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Select } from "../ui/fields.tsx";
 import { Prose } from "../ui/prose.tsx";
+import { ConcurrentChanges } from "./concurrent-changes.tsx";
 import { type Draft, type Fields, isDirty, setField } from "./draft.ts";
-import { Meanwhile } from "./meanwhile.tsx";
+import { NOTE_LABELS } from "./labels.ts";
 import { discard, saveAsNew, saveRevision } from "./saving.ts";
-import { NOTE_LABELS } from "./vocabulary.ts";
 
 const IMPORTANCES = { 1: "1, trivial", 2: "2, minor", 3: "3, ordinary", 4: "4, important", 5: "5, essential" };
 const REACHES = { "": "This project", global: "Every project" };
-const CLASH = "Not saved: your change clashes with the one made meanwhile. Work that one into yours, then replace it.";
+const CONFLICT_MESSAGE =
+  "Not saved: your change clashes with the one made meanwhile. Work that one into yours, then replace it.";
 
 export function Editor({ draft }: { draft: Draft }): VNode {
   const { base, first, fields } = draft;
@@ -26,9 +27,9 @@ export function Editor({ draft }: { draft: Draft }): VNode {
   const canSave = fields.text.trim() !== "" && isDirty(draft);
   const isRetired = present !== undefined && present.state !== "active";
   const isGone = isRetired || missing !== undefined;
-  const isClashing = refusal instanceof Clash && !isGone;
-  const failure = refusal === undefined || refusal instanceof Clash ? missing : messageOf(refusal);
-  const problem = isClashing ? CLASH : failure;
+  const hasConflict = refusal instanceof ConflictError && !isGone;
+  const failure = refusal === undefined || refusal instanceof ConflictError ? missing : messageOf(refusal);
+  const problem = hasConflict ? CONFLICT_MESSAGE : failure;
   const set = (field: keyof Fields) => (value: string) => setField(field, value);
 
   async function attempt(saving: () => Promise<void>): Promise<void> {
@@ -69,7 +70,7 @@ export function Editor({ draft }: { draft: Draft }): VNode {
             onInput={({ currentTarget }) => setField("tags", currentTarget.value)}
           />
         </div>
-        {present && <Meanwhile first={first} present={present} />}
+        {present && <ConcurrentChanges first={first} present={present} />}
         {problem && (
           <p class="banner bad" role="alert">
             <Prose text={problem} />
@@ -78,7 +79,7 @@ export function Editor({ draft }: { draft: Draft }): VNode {
         <div class="cluster">
           <span class="muted fill">{!isGone && `${base ? "Its history is kept. " : ""}Ctrl+Enter saves.`}</span>
           <Button label="Cancel" onClick={discard} />
-          {isClashing && present && (
+          {hasConflict && present && (
             <Button label="Replace it with mine" disabled={!canSave} onClick={() => saveOver(present.revision)} />
           )}
           {base && present?.state === "archived" && (

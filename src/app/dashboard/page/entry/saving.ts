@@ -3,7 +3,7 @@ import { perform, toast } from "../core/act.ts";
 import type { InputOf } from "../core/api.ts";
 import { hrefOf, oneOf, route } from "../core/route.ts";
 import { type Draft, draft, type Fields, isDirty } from "./draft.ts";
-import { NOTE_LABELS } from "./vocabulary.ts";
+import { NOTE_LABELS } from "./labels.ts";
 
 // Saving and discarding a draft. If a save throws, the editor stays open.
 

@@ -5,7 +5,7 @@ import type { Kind } from "../../../../store/entries/entry.ts";
 import { ago, momentOf } from "../core/format.ts";
 import { hrefOf } from "../core/route.ts";
 import { Prose } from "../ui/prose.tsx";
-import { KIND_LABELS } from "./vocabulary.ts";
+import { KIND_LABELS } from "./labels.ts";
 
 const SHOWN = { chars: 400, tags: 3 };
 

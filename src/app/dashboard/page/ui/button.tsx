@@ -3,7 +3,7 @@ import { createContext, type VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 
 /** While this context is true, the buttons inside it ignore presses. */
-export const OnHold = createContext(false);
+export const IgnorePresses = createContext(false);
 
 interface Props {
   label: string;
@@ -18,11 +18,11 @@ interface Props {
 
 export function Button({ label, icon: Icon, shortcut, look, disabled, pressed, onClick }: Props): VNode {
   const [isBusy, setBusy] = useState(false);
-  const isHeld = useContext(OnHold) || isBusy;
+  const ignoresPresses = useContext(IgnorePresses) || isBusy;
   const press = ({ detail: clicks }: MouseEvent): void => {
     // Ignore the second click of a double click, as another button may have moved under the pointer by then. Icon
     // buttons are exempt, since paging and zooming are clicked repeatedly.
-    if (isHeld || (clicks > 1 && look !== "icon")) return;
+    if (ignoresPresses || (clicks > 1 && look !== "icon")) return;
     const work = onClick();
     if (!(work instanceof Promise)) return;
     setBusy(true);
@@ -36,7 +36,7 @@ export function Button({ label, icon: Icon, shortcut, look, disabled, pressed, o
       aria-label={label}
       aria-keyshortcuts={shortcut}
       aria-pressed={pressed}
-      aria-disabled={isHeld}
+      aria-disabled={ignoresPresses}
       disabled={disabled}
       onClick={press}
     >

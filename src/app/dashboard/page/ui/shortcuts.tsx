@@ -1,7 +1,7 @@
 import { Keyboard } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { shortcutsOnShow } from "../core/keys.ts";
+import { activeShortcuts } from "../core/keys.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 
@@ -13,7 +13,7 @@ const EVERYWHERE: [string, string][] = [
 
 export function Shortcuts(): VNode {
   const [shown, setShown] = useState<[string, string][]>();
-  const open = (): void => setShown([...shortcutsOnShow(), ...EVERYWHERE]);
+  const open = (): void => setShown([...activeShortcuts(), ...EVERYWHERE]);
   return (
     <>
       <Button look="icon" icon={Keyboard} label="Keyboard shortcuts" shortcut="?" onClick={open} />

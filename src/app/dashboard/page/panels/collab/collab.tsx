@@ -8,7 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
-import { CollaborationDetail, Standing } from "./collaboration.tsx";
+import { CollaborationDetail, StatusBadge } from "./collaboration.tsx";
 
 const PAGE_SIZE = 30;
 
@@ -30,7 +30,7 @@ export function Collab(): VNode {
               {collaborations.map((each) => (
                 <Row key={each.id} isCurrent={each.id === current} onClick={() => setParams({ id: each.id })}>
                   <span class="headline">
-                    <Standing of={each} />
+                    <StatusBadge of={each} />
                     <span class="muted fill">{each.branch}</span>
                     <Age time={each.updated_at} />
                   </span>

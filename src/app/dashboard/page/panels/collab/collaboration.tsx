@@ -17,7 +17,7 @@ const TONES = { completed: "merged", failed: "contradicted", planned: "ended", a
 
 const words = (name: string): string => name.replace("_", " ");
 
-export function Standing({ of: { outcome, turn } }: { of: CollaborationView }): VNode {
+export function StatusBadge({ of: { outcome, turn } }: { of: CollaborationView }): VNode {
   if (outcome) return <Badge tone={TONES[outcome]} label={outcome} />;
   return <Badge tone="running" label={`waiting for ${turn.join(" and ")}`} />;
 }
@@ -31,7 +31,7 @@ export function CollaborationDetail({ id }: { id: string }): VNode {
         return (
           <article class="detail" aria-label="Collaboration">
             <span class="headline">
-              <Standing of={view} />
+              <StatusBadge of={view} />
               <span class="muted fill">started {momentOf(view.created_at)}</span>
               <code>{shortId(view.id)}</code>
             </span>

@@ -2,7 +2,7 @@ import ForceGraph from "force-graph";
 import type { LinkView } from "../../../../../operations/graph/link-view.ts";
 import type { Dot } from "../../../../../operations/graph/pictures.ts";
 import { token } from "../../core/theme.ts";
-import { KIND_LABELS } from "../../entry/vocabulary.ts";
+import { KIND_LABELS } from "../../entry/labels.ts";
 import { drawLabels } from "./labels.ts";
 
 /** What to draw. Dots with coordinates keep them, and dots without are laid out by their links. */
@@ -39,7 +39,7 @@ export class Drawing {
   #colours: Record<string, string> = {};
   #emphasis: Emphasis = {};
   /** The ids of the highlighted nodes. While it is set, all other nodes are dimmed. */
-  #lit: Set<string> | undefined;
+  #highlighted: Set<string> | undefined;
 
   constructor(element: HTMLElement, onChoose: (id?: string) => void) {
     this.#graph = new ForceGraph<Node, Edge>(element)
@@ -48,7 +48,7 @@ export class Drawing {
       .nodeLabel(({ label }) => Object.assign(document.createElement("span"), { textContent: label }))
       .nodeCanvasObject((node, context, scale) => this.#drawNode(node, context, scale))
       .linkColor((edge) => this.#colourOf(edge))
-      .linkWidth((edge) => (this.#isLit(edge) ? 2 : edge.automatic ? 0.8 : 1.4))
+      .linkWidth((edge) => (this.#isHighlighted(edge) ? 2 : edge.automatic ? 0.8 : 1.4))
       .linkDirectionalArrowLength(({ type }) => (type === "related" ? 0 : 4))
       .linkDirectionalArrowRelPos(0.7)
       .onNodeClick(({ id }) => onChoose(id))
@@ -86,7 +86,7 @@ export class Drawing {
     const { chosen, path } = emphasis;
     const { nodes, links } = this.#graph.graphData();
     const near = links.flatMap(({ from, to }) => (from === chosen || to === chosen ? [from, to] : []));
-    const isOnShow = chosen !== undefined && links.length > 0 && nodes.some(({ id }) => id === chosen);
+    const isVisible = chosen !== undefined && links.length > 0 && nodes.some(({ id }) => id === chosen);
     const names = [
       "text",
       "muted",
@@ -99,7 +99,7 @@ export class Drawing {
       ...Object.keys(KIND_LABELS).map((kind) => `kind-${kind}`),
     ];
     this.#emphasis = emphasis;
-    this.#lit = path?.length ? new Set(path) : isOnShow ? new Set([chosen, ...near]) : undefined;
+    this.#highlighted = path?.length ? new Set(path) : isVisible ? new Set([chosen, ...near]) : undefined;
     this.#colours = Object.fromEntries(names.map((name) => [name, token(name)]));
     // Setting an accessor is how the library is told to draw again.
     this.#graph.linkColor(this.#graph.linkColor());
@@ -119,7 +119,7 @@ export class Drawing {
     this.#graph._destructor();
   }
 
-  #isLit({ from, to }: Edge): boolean {
+  #isHighlighted({ from, to }: Edge): boolean {
     const { chosen, path } = this.#emphasis;
     if (!path?.length) return from === chosen || to === chosen;
     return path.includes(from) && path.includes(to) && Math.abs(path.indexOf(from) - path.indexOf(to)) === 1;
@@ -127,7 +127,7 @@ export class Drawing {
 
   #colourOf(edge: Edge): string {
     const plain = edge.type === "contradicts" ? "bad" : edge.automatic ? "edge" : "muted";
-    return this.#colours[this.#isLit(edge) ? "accent" : this.#lit ? "line" : plain] ?? "";
+    return this.#colours[this.#isHighlighted(edge) ? "accent" : this.#highlighted ? "line" : plain] ?? "";
   }
 
   #drawNode(
@@ -143,7 +143,7 @@ export class Drawing {
     };
     const colour = this.#colours[`kind-${kind}`] ?? "";
     Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth: 1.5 / scale });
-    context.globalAlpha = !this.#lit || this.#lit.has(id) ? 1 : 0.25;
+    context.globalAlpha = !this.#highlighted || this.#highlighted.has(id) ? 1 : 0.25;
     if (state === "active") context.fill(circle(radius));
     else context.stroke(circle(radius));
     if (id === this.#emphasis.chosen) context.stroke(circle(radius + 3.5 / scale));
@@ -153,7 +153,7 @@ export class Drawing {
   /** The nodes that may get a label: the chosen one first, then by importance. */
   #labelled(): Node[] {
     const weightOf = ({ id, importance }: Node): number => (id === this.#emphasis.chosen ? 10 : importance);
-    const nodes = this.#graph.graphData().nodes.filter(({ id }) => !this.#lit || this.#lit.has(id));
+    const nodes = this.#graph.graphData().nodes.filter(({ id }) => !this.#highlighted || this.#highlighted.has(id));
     return nodes.sort((a, b) => weightOf(b) - weightOf(a));
   }
 

@@ -8,7 +8,7 @@ const SIZE = { font: 11, drop: 17 };
 /** How far from a label's middle another label, or a dot, has to be. */
 const ROOM = { label: { x: 185, y: 34 }, dot: { x: 85, y: 10 } };
 
-type Place = Pick<Node, "x" | "y">;
+type Point = Pick<Node, "x" | "y">;
 
 /**
  * Labels the first nodes that are in sight and have room, so that zooming in shows others.
@@ -23,7 +23,7 @@ export function drawLabels(
   const toScreen = context.getTransform();
   const { width, height } = context.canvas;
   const margin = ROOM.dot.x * devicePixelRatio;
-  const taken: Place[] = [];
+  const taken: Point[] = [];
   context.save();
   Object.assign(context, {
     font: `${SIZE.font / scale}px ${colours.font}`,
@@ -42,7 +42,7 @@ export function drawLabels(
     const y = (node.y ?? 0) + SIZE.drop / scale;
     const onScreen = toScreen.transformPoint({ x, y });
     if (onScreen.x < margin || onScreen.x > width - margin || onScreen.y < 0 || onScreen.y > height) continue;
-    const meets = (others: Place[], room: typeof ROOM.dot): boolean =>
+    const meets = (others: Point[], room: typeof ROOM.dot): boolean =>
       others.some(
         (other) => Math.abs((other.x ?? 0) - x) * scale < room.x && Math.abs((other.y ?? 0) - y) * scale < room.y,
       );

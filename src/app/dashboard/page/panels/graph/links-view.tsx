@@ -5,7 +5,7 @@ import type { ResultOf } from "../../core/api.ts";
 import { whole } from "../../core/format.ts";
 import { oneOf, route, setParams } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
-import { LINK_LABELS } from "../../entry/vocabulary.ts";
+import { LINK_LABELS } from "../../entry/labels.ts";
 import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { Select } from "../../ui/fields.tsx";

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { type Params, route, setParams } from "../../core/route.ts";
 import { useStatus } from "../../core/status.ts";
 import { useQuery } from "../../core/use-query.ts";
-import { GROUP_LABELS, KIND_LABELS, NOTE_LABELS } from "../../entry/vocabulary.ts";
+import { GROUP_LABELS, KIND_LABELS, NOTE_LABELS } from "../../entry/labels.ts";
 import { Button } from "../../ui/button.tsx";
 import { optionsOf, Segments, Select } from "../../ui/fields.tsx";
 import { RETIRED_LABELS } from "./use-entries.ts";
@@ -16,7 +16,7 @@ const KINDS_IN: Record<string, Record<string, string>> = {
 };
 
 /** Changes a filter, and goes back to the first entry of the first page. */
-export function narrow(change: Params): void {
+export function setFilter(change: Params): void {
   setParams({ ...change, offset: undefined, id: undefined });
 }
 
@@ -30,14 +30,14 @@ export function Filters(): VNode {
         label="Group"
         options={GROUP_LABELS}
         value={group}
-        onChange={(value) => narrow({ in: value, kind: undefined, tag: undefined })}
+        onChange={(value) => setFilter({ in: value, kind: undefined, tag: undefined })}
       />
       {kinds && (
         <Select
           label="Kind"
           options={{ "": "Any kind", ...kinds }}
           value={kind}
-          onChange={(kind) => narrow({ kind })}
+          onChange={(kind) => setFilter({ kind })}
         />
       )}
       {group === "notes" && (
@@ -45,21 +45,21 @@ export function Filters(): VNode {
           label="Tag"
           options={{ "": "Any tag", ...optionsOf(tag ? [tag, ...tags] : tags) }}
           value={tag}
-          onChange={(tag) => narrow({ tag })}
+          onChange={(tag) => setFilter({ tag })}
         />
       )}
-      <Select label="Age" options={AGES} value={since} onChange={(since) => narrow({ since })} />
+      <Select label="Age" options={AGES} value={since} onChange={(since) => setFilter({ since })} />
       <Select
         label="State"
         options={{ "": "Active", ...RETIRED_LABELS }}
         value={state}
-        onChange={(state) => narrow({ state })}
+        onChange={(state) => setFilter({ state })}
       />
       <Button
         icon={Pin}
         label="Pinned"
         pressed={Boolean(pinned)}
-        onClick={() => narrow({ pinned: pinned ? "" : "1" })}
+        onClick={() => setFilter({ pinned: pinned ? "" : "1" })}
       />
     </div>
   );

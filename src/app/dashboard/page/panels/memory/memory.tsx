@@ -11,7 +11,7 @@ import { SearchBox } from "../../ui/fields.tsx";
 import { Toolbar } from "../../ui/layout.tsx";
 import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { EntryList } from "./entry-list.tsx";
-import { Filters, narrow } from "./filters.tsx";
+import { Filters, setFilter } from "./filters.tsx";
 import { useEntries } from "./use-entries.ts";
 
 export function Memory(): VNode {
@@ -25,7 +25,7 @@ export function Memory(): VNode {
   return (
     <>
       <Toolbar title="Memory">
-        <SearchBox label="Search by meaning or keyword" value={params.q ?? ""} onChange={(q) => narrow({ q })} />
+        <SearchBox label="Search by meaning or keyword" value={params.q ?? ""} onChange={(q) => setFilter({ q })} />
         {useMayWrite() && <Button icon={Plus} label="New note" shortcut="n" onClick={() => openEditor()} />}
       </Toolbar>
       <Filters />

@@ -2,7 +2,7 @@ import { MAX_HITS } from "../../../../../base/limits.ts";
 import type { EntryView } from "../../../../../operations/view.ts";
 import { oneOf, type Params } from "../../core/route.ts";
 import { type Query, useQuery } from "../../core/use-query.ts";
-import { GROUP_LABELS, KIND_LABELS } from "../../entry/vocabulary.ts";
+import { GROUP_LABELS, KIND_LABELS } from "../../entry/labels.ts";
 
 export const PAGE_SIZE = 50;
 export const RETIRED_LABELS = { archived: "Archived", superseded: "Superseded" };

@@ -4,7 +4,7 @@ import { count } from "../../../../../base/text.ts";
 import { describeEstimate } from "../../../../../operations/assist/estimate.ts";
 import { act } from "../../core/act.ts";
 import type { ResultOf } from "../../core/api.ts";
-import { progress } from "../../core/pulse.ts";
+import { progress } from "../../core/polling.ts";
 import { route, setParams } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
 import { useQuery } from "../../core/use-query.ts";

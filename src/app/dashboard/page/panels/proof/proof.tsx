@@ -6,7 +6,7 @@ import { bySection, tallyOf } from "../../../../../extras/proof/result.ts";
 import { factsOf, type ProofView } from "../../../../../operations/claims/proof-view.ts";
 import { act } from "../../core/act.ts";
 import { momentOf } from "../../core/format.ts";
-import { progress } from "../../core/pulse.ts";
+import { progress } from "../../core/polling.ts";
 import { hrefOf, route, setParams } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
 import { useQuery } from "../../core/use-query.ts";
@@ -20,13 +20,13 @@ export function Proof(): VNode {
   const list = useQuery("proofList", {});
   return (
     <>
-      <Toolbar title="Proof">{useMayWrite() && <Starter lastUrl={list.data?.runs[0]?.url} />}</Toolbar>
+      <Toolbar title="Proof">{useMayWrite() && <RunForm lastUrl={list.data?.runs[0]?.url} />}</Toolbar>
       <Loaded query={list}>{({ runs }) => <Runs runs={runs} />}</Loaded>
     </>
   );
 }
 
-function Starter({ lastUrl = "" }: { lastUrl?: string }): VNode {
+function RunForm({ lastUrl = "" }: { lastUrl?: string }): VNode {
   const [typed, setTyped] = useState<string>();
   const [isRunning, setRunning] = useState(false);
   const url = typed ?? lastUrl;

@@ -12,27 +12,27 @@ export interface Item {
   proposal?: ProposalView;
 }
 
-export const SORT_LABELS = {
+export const CATEGORY_LABELS = {
   contradicted: "Contradicted",
   stale: "Stale",
   conflicts: "Conflicts",
   findings: "Doubted",
   proposed: "Proposed",
 };
-export type Sort = keyof typeof SORT_LABELS;
+export type Category = keyof typeof CATEGORY_LABELS;
 
 /** The items to review, the most serious category first. */
 export function queueOf(
   { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
-  only?: Sort,
+  only?: Category,
 ): Item[] {
   const ofNote = (note: EditableView): Item => ({ key: note.id, note });
-  const sorts: Record<Sort, Item[]> = {
+  const categories: Record<Category, Item[]> = {
     contradicted: contradicted.map(ofNote),
     stale: stale.map(ofNote),
     conflicts: conflicts.map((pair) => ({ key: `${pair.older.id}-${pair.newer.id}`, pair })),
     findings: findings.map((finding) => ({ key: finding.id, finding })),
     proposed: proposed.map((proposal) => ({ key: proposal.id, proposal })),
   };
-  return only ? sorts[only] : Object.values(sorts).flat();
+  return only ? categories[only] : Object.values(categories).flat();
 }

@@ -4,16 +4,16 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { whole } from "../../core/format.ts";
 import { oneOf, route, setParams } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
+import { CONFLICT_LABELS } from "../../entry/labels.ts";
 import { Age, Badge, Excerpt, KindMark, Summary } from "../../entry/summary.tsx";
-import { CONFLICT_LABELS } from "../../entry/vocabulary.ts";
 import { Empty } from "../../ui/empty.tsx";
 import { Segments } from "../../ui/fields.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { Conflict, FailedNote } from "./cases.tsx";
 import { Finding, Proposal } from "./opinions.tsx";
-import { type Item, queueOf, SORT_LABELS, type Sort } from "./queue.ts";
-import { Steady } from "./steady.tsx";
+import { PressGuard } from "./press-guard.tsx";
+import { CATEGORY_LABELS, type Category, type Item, queueOf } from "./queue.ts";
 
 /** How many items of each category are loaded. More appear as these are decided. */
 const SHOWN = 50;
@@ -22,17 +22,17 @@ const FROM_A_MODEL = ["findings", "proposed"];
 
 export function Review(): VNode {
   const queue = useQuery("review", { limit: SHOWN });
-  const only = oneOf(SORT_LABELS, route.value.params.show);
+  const only = oneOf(CATEGORY_LABELS, route.value.params.show);
   const counts = queue.data?.counts;
-  const sorts = Object.entries(SORT_LABELS)
-    .filter(([sort]) => !FROM_A_MODEL.includes(sort) || sort === only || counts?.[sort as Sort])
-    .map(([sort, label]) => [sort, counts ? `${label} ${whole(counts[sort as Sort])}` : label]);
+  const categories = Object.entries(CATEGORY_LABELS)
+    .filter(([category]) => !FROM_A_MODEL.includes(category) || category === only || counts?.[category as Category])
+    .map(([category, label]) => [category, counts ? `${label} ${whole(counts[category as Category])}` : label]);
   return (
     <>
       <Toolbar title="Review">
         <Segments
           label="Show"
-          options={{ "": "All", ...Object.fromEntries(sorts) }}
+          options={{ "": "All", ...Object.fromEntries(categories) }}
           value={only}
           onChange={(show) => setParams({ show, item: undefined })}
         />
@@ -103,12 +103,12 @@ function Queue({ items, isBehind }: { items: Item[]; isBehind: boolean }): VNode
         ))}
       </ul>
       <div class="scroll" key={current.key}>
-        <Steady cameUnasked={named < 0 && route.value.params.item !== undefined} isBehind={isBehind}>
+        <PressGuard wasAutoSelected={named < 0 && route.value.params.item !== undefined} isBehind={isBehind}>
           {current.note && <FailedNote note={current.note} />}
           {current.pair && <Conflict pair={current.pair} />}
           {current.finding && <Finding finding={current.finding} />}
           {current.proposal && <Proposal proposal={current.proposal} />}
-        </Steady>
+        </PressGuard>
       </div>
     </div>
   );

@@ -1,29 +1,29 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { writesUnderWay } from "../../core/act.ts";
-import { OnHold } from "../../ui/button.tsx";
+import { IgnorePresses } from "../../ui/button.tsx";
 
 /** How long a new item ignores presses: long enough for a double click, and too short to read the item. */
-const ARRIVAL_MS = 500;
+const GUARD_MS = 500;
 
 interface Props {
   /** The item replaced another one without the user selecting it. */
-  cameUnasked: boolean;
+  wasAutoSelected: boolean;
   /** The queue has not been reloaded since the last decision, so this item may be decided already. */
   isBehind: boolean;
   children: ComponentChildren;
 }
 
 /** Makes a Review item's buttons ignore presses while those could be meant for the previous item. */
-export function Steady({ cameUnasked, isBehind, children }: Props): VNode {
-  const [isArriving, setArriving] = useState(cameUnasked);
+export function PressGuard({ wasAutoSelected, isBehind, children }: Props): VNode {
+  const [isNew, setNew] = useState(wasAutoSelected);
   useEffect(() => {
-    if (!isArriving) return;
+    if (!isNew) return;
     let timer: number | undefined;
     // Each key press restarts the delay, since a quick run of presses was meant for the previous item.
     const wait = (): void => {
       clearTimeout(timer);
-      timer = window.setTimeout(() => setArriving(false), ARRIVAL_MS);
+      timer = window.setTimeout(() => setNew(false), GUARD_MS);
     };
     wait();
     addEventListener("keydown", wait);
@@ -31,6 +31,8 @@ export function Steady({ cameUnasked, isBehind, children }: Props): VNode {
       clearTimeout(timer);
       removeEventListener("keydown", wait);
     };
-  }, [isArriving]);
-  return <OnHold.Provider value={isArriving || isBehind || writesUnderWay.value > 0}>{children}</OnHold.Provider>;
+  }, [isNew]);
+  return (
+    <IgnorePresses.Provider value={isNew || isBehind || writesUnderWay.value > 0}>{children}</IgnorePresses.Provider>
+  );
 }

@@ -12,7 +12,7 @@ export function isSecret(given: string, secret: string): boolean {
  * The reason to refuse a request that does not come from our own page, or undefined. A site that points its name at
  * 127.0.0.1 (DNS rebinding) sends its own Host, and a site that calls us directly sends its own Origin.
  */
-export function foreignness({ headers }: Request, port: number): string | undefined {
+export function crossOriginReason({ headers }: Request, port: number): string | undefined {
   const host = headers.get("host");
   const origin = headers.get("origin");
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
@@ -22,7 +22,7 @@ export function foreignness({ headers }: Request, port: number): string | undefi
 }
 
 /** Headers for every response: the page can load nothing from other origins, and they cannot load or frame it. */
-export function safetyHeaders(styleHashes: string[]): Record<string, string> {
+export function securityHeaders(styleHashes: string[]): Record<string, string> {
   const policy = [
     "default-src 'none'",
     "script-src 'self'",

@@ -13,7 +13,7 @@ interface Props {
 }
 
 /** Shows what others have changed in an entry since the editor was opened, if anything. */
-export function Meanwhile({ first, present }: Props): VNode | null {
+export function ConcurrentChanges({ first, present }: Props): VNode | null {
   const successor = useQuery("get", present.successor ? { id: present.successor } : null).data;
   if (present.state !== "active") {
     return (
