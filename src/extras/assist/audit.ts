@@ -1,4 +1,4 @@
-// A parser can say that cited code has changed. Whether the note's words are true of it takes a reader.
+// Has a language model check a note's statements against the code it cites. A parser can only tell that code changed.
 import { z } from "zod";
 import { fence } from "../../base/fence.ts";
 import { contentHash } from "../../base/ids.ts";
@@ -40,7 +40,7 @@ export async function auditNotes(
 ): Promise<Audit> {
   const { store, settings, checkout } = payer;
   const audit: Audit = { audited: 0, problems: [] };
-  // Without what git and .moorlineignore leave out, which is never sent anywhere.
+  // Files that git or .moorlineignore ignores are not listed, so they are never sent to a model.
   const listed = new Set(await new WorkingTree(checkout).files());
   for (const [done, note] of notes.entries()) {
     const targets = (await anchorFor(store, note, checkout)).claims.flatMap((claim) => claim.targets);
@@ -74,7 +74,7 @@ export async function auditNotes(
   return audit;
 }
 
-/** Of a long file, the stretch that starts a little before the cited name. */
+/** The cited files' text, redacted. A long file is cut to an excerpt that starts a little before the cited symbol. */
 function codeOf(targets: Target[], { root }: Checkout): string {
   const files = [...Map.groupBy(targets, ({ path }) => path)].slice(0, MOST.files);
   const each = Math.floor(MOST.codeChars / files.length);

@@ -21,7 +21,7 @@ export function routesInUse(settings: Settings): RoleRoute[] {
   return all.filter((each): each is RoleRoute => each.route !== undefined);
 }
 
-/** A line for each distinct route. Only a probe calls the provider. */
+/** One finding for each distinct route. The provider is called only if `probe` is set. */
 export async function checkRoutes(settings: Settings, probe: boolean): Promise<Finding[]> {
   const findings: Finding[] = [];
   const groups = Map.groupBy(routesInUse(settings), ({ role, route }) =>

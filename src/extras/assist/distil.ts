@@ -67,7 +67,7 @@ ${uses.map((use) => WANTED[use]).join(";\n")}.\nState only what the conversation
   ].map(({ kind, text }) => ({ project, kind, text: clip(text, MOST.proposalChars) }));
   return store.write(() => {
     const standing = new Set(messagesOf(store, id));
-    // What was forgotten while the model was reading must not come back in its words.
+    // A message that was forgotten during the model call must not come back through the model's reply.
     if (messages.some(({ seq }) => !standing.has(seq))) return { narrative: null, proposed: 0 };
     store.run("INSERT OR REPLACE INTO distilled VALUES (?, ?)", id, messages.at(-1)?.seq ?? 0);
     const fresh = drafts.filter((draft) => twinsOf(store, draft).length === 0 && !wasPurged(store, draft));
@@ -79,7 +79,7 @@ ${uses.map((use) => WANTED[use]).join(";\n")}.\nState only what the conversation
   });
 }
 
-/** Of a long conversation, the start and the end. */
+/** The conversation as text for the model. A long one is cut to its start and its end. */
 function transcriptOf(messages: Entry[]): string {
   const whole = messages.map(({ speaker, text }) => `${speaker}: ${clip(oneLine(text), MOST.messageChars)}`).join("\n");
   if (whole.length <= MOST.chars) return whole;
@@ -90,7 +90,7 @@ function saveNarrative(conversation: ConversationRow, story: string, { store, se
   const { id: session, project, branch, last_at } = conversation;
   const author = routeName(requireRoute("summary", settings));
   const text = `As a language model tells it: ${clip(story, MOST.narrativeChars)}`;
-  // Dated just before the ledger, which a brief or a recap should meet first.
+  // The narrative is dated just before the ledger, so that a brief or a recap finds the ledger first.
   const dates = { created_at: last_at - 1, updated_at: last_at - 1 };
   const draft = { id: narrativeId(session), project, kind: "diary" as const, text, session, author, branch, ...dates };
   const before = narrativeOf(store, session);

@@ -1,4 +1,4 @@
-// What models have said of notes. No edit and no later audit closes a finding: someone has to.
+// Problems that a model's audit found in notes. A finding stays open until someone closes it, even after an edit.
 
 import { UserError } from "../../base/errors.ts";
 import { derivedId } from "../../base/ids.ts";
@@ -17,7 +17,7 @@ export interface AuditFinding {
   model: string;
 }
 
-/** Oldest first. Those on a note that is no longer recalled are left out. */
+/** The project's open findings, oldest first, on active notes only. */
 export function openFindings(store: Store, project: number): AuditFinding[] {
   const sql = `SELECT findings.id, entry, quote, problem, model FROM findings CROSS JOIN entries ON seq = entry
                WHERE closed_by IS NULL AND project = ? AND state = 'active' ORDER BY findings.created_at, entry`;

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import { completeJson, orProblem } from "../../models/llm/complete.ts";
 import type { Payer } from "../../models/llm/meter.ts";
 
-/** Well within the minute that clients give a tool. */
+/** The timeout of the model call, well within the minute that clients allow a tool call. */
 const SECONDS = 20;
 const MOST_CHARS = 16_000;
 

@@ -5,7 +5,7 @@ import { enqueue, type JobContext, type JobHandler, PRIORITY } from "../../store
 const DISTIL_JOB = "distil";
 const POLL_MS = 100;
 
-/** Only for a conversation that hooks saw end, so that reading years of old transcripts costs nothing. */
+/** Queues only a conversation that hooks saw end, so that a backfill of old transcripts makes no model calls. */
 export function queueDistilling(id: string, { store, settings }: JobContext): void {
   const conversation = settings.llm_uses.length > 0 ? conversationById(store, id) : undefined;
   if (!conversation?.seen_at || conversation.is_open || conversation.parent) return;
@@ -23,7 +23,7 @@ export const ASSIST_JOBS: Record<string, JobHandler> = {
     const reading = orProblem(distil(conversation, { store, settings, project: { seq: conversation.project } }));
     // Other conversations must be recorded while the model takes its time.
     while (!(await Promise.race([reading, Bun.sleep(POLL_MS)]))) await giveWay();
-    // The call had its retries, and the job's own would only multiply them.
+    // The failure is logged, not thrown: the call was already retried, and retrying the job would multiply the calls.
     const { problem } = await reading;
     if (problem) traceFault(settings.home, "distilling a conversation", problem);
   },

@@ -18,7 +18,7 @@ Reply with JSON alone: {"verdicts": [{"pair": 1, "verdict": "...", "reason": "on
 const VERDICT = z.enum(["duplicate", "replacement", "contradiction", "compatible"]);
 const REPLY = z.object({ verdicts: z.array(z.object({ pair: z.int(), verdict: VERDICT, reason: z.string() })) });
 
-/** One call, for the first of the guessed pairs that have no verdict yet. */
+/** Asks a model, in one call, about the first suspected conflicts that have no verdict yet. */
 export async function judgeConflicts(conflicts: Conflict[], payer: Payer): Promise<void> {
   const { store } = payer;
   const pairs = conflicts

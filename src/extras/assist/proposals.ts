@@ -12,7 +12,7 @@ export interface Proposal extends Pick<Entry, "id" | "kind" | "text" | "project"
 const OPEN = `SELECT proposals.id, kind, text, conversation, project
               FROM proposals CROSS JOIN conversations ON conversations.id = conversation WHERE text IS NOT NULL`;
 
-/** Says whether it is new. */
+/** Stores a proposed note. Returns false if the same text was proposed before. */
 export function propose(store: Store, { project, conversation, kind, text }: Omit<Proposal, "id">): boolean {
   const values = [derivedId(project, text.toLowerCase()), conversation, kind, text, Date.now()];
   return store.run("INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?)", ...values).changes > 0;

@@ -7,7 +7,7 @@ export function reopenFinding(store: Store, id: string): void {
   store.write(() => store.run("UPDATE findings SET closed_by = NULL WHERE id = ?", id));
 }
 
-/** Call it before the proposal is settled. It gives the function that opens it again. */
+/** Returns a function that reopens the proposal. Call this before settling it, since settling erases its text. */
 export function reopenerOf(store: Store, { id, text, conversation }: Proposal): (store: Store) => void {
   const sql = "SELECT seq FROM entries WHERE session = ? AND kind = 'message' AND state = 'active'";
   const messages = new Set(store.column(sql, conversation));

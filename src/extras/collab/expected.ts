@@ -1,4 +1,4 @@
-// What should happen next, in words. Every answer and every refusal ends with this.
+// Describes the next step of a collaboration in words. Every answer and every refusal ends with this text.
 import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
 import { advance, awaitedTopic, type Topic, turnOf, VERDICTS } from "./machine.ts";

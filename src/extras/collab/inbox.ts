@@ -6,7 +6,7 @@ import { requireHolder } from "./seats.ts";
 import type { Site } from "./start.ts";
 import { meter } from "./tally.ts";
 
-/** SQLite cannot wake another process. A look is one read of an index. */
+/** SQLite cannot wake another process, so a wait polls. Each poll is one small indexed read. */
 const LOOK_EVERY_MS = 100;
 
 export interface Delivery {
@@ -15,13 +15,16 @@ export interface Delivery {
   messages: Message[];
 }
 
-/** It is this agent's turn, or nobody's. */
+/** True if the agent can stop waiting: it has the turn, or nobody does. */
 export function isDue({ state }: Collaboration, role: Role): boolean {
   const turn = turnOf(state);
   return turn.length === 0 || turn.includes(role);
 }
 
-/** A wait that runs out gives no messages, which the next would only repeat. One of no seconds gives what there is. */
+/**
+ * Waits for the agent's turn and returns its unacknowledged messages. A timeout returns none, since the next wait would
+ * repeat them. With `seconds` at 0 it returns what there is at once.
+ */
 export async function awaitTurn(
   site: Site,
   id: string,
@@ -38,7 +41,7 @@ export async function awaitTurn(
     while (!hasMoved(store, collaboration)) {
       if (Date.now() >= deadline) return { collaboration, role, messages: [] };
       await Bun.sleep(LOOK_EVERY_MS);
-      // Nobody would read the answer, so nothing may count as delivered.
+      // After a cancel nobody reads the reply, so no message may be marked as delivered.
       if (signal?.aborted) throw new UserError("The wait was cancelled.");
       if (store.isDetached()) throw new UserError("The store was replaced during the wait. Wait again.");
     }

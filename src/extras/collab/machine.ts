@@ -1,4 +1,4 @@
-// The protocol, as data and pure functions. A test holds docs/collaboration.md to these tables.
+// The collaboration's state machine, as data and pure functions. A test checks docs/collaboration.md against it.
 
 export const ROLES = ["lead", "reviewer"] as const;
 export type Role = (typeof ROLES)[number];
@@ -28,11 +28,11 @@ export type Topic = (typeof TOPICS)[number];
 
 export const VERDICTS = ["approve", "approve_with_minor_edits", "request_changes"] as const;
 
-/** The other agent may have the access that this one lacks. */
+/** Failures of an agent's tools. The turn passes to the other agent, which may have the access that this one lacks. */
 const TOOLING_CAUSES = ["commit", "push", "sandbox", "disk", "network", "dispatch", "checkpoint_drift"] as const;
 export const CAUSES = ["coding", "branch_drift", ...TOOLING_CAUSES] as const;
 type Cause = (typeof CAUSES)[number];
-/** What an agent can know to have gone wrong while it waits. */
+/** The failures that an agent may report while it does not have the turn. */
 export const OUT_OF_TURN_CAUSES: Cause[] = ["branch_drift", "dispatch"];
 
 const LIMITS = { planReviews: 2, failures: 3, lifetimeFailures: 5 };
@@ -60,17 +60,17 @@ export interface State {
   /** The phase before this one: what failed, or what was ended. */
   previous: Phase | null;
   implementer: Role;
-  /** Has the turn in place of the phase's owner, whose tools failed. */
+  /** The agent that takes the turn after the tools of the phase's owner failed. */
   standIn: Role | null;
   drafted: Role[];
   planReviews: number;
-  /** Of tooling, since the start or the last resume. */
+  /** Tooling failures since the start or the last resume. */
   failures: number;
   lifetimeFailures: number;
   lastCause: Cause | null;
 }
 
-/** A message, as far as it decides the next state. */
+/** The parts of a message that decide the next state. */
 export interface Move {
   sender: Sender;
   topic: Topic;
@@ -205,7 +205,7 @@ function effectOf(state: State, { sender, topic, cause = "coding", implementer }
 
 export type CollabEnding = "planned" | "completed" | "failed" | "abandoned";
 
-/** Null while the work goes on. */
+/** How the collaboration ended, or null while the work goes on. */
 export function outcomeOf({ phase, previous }: State): CollabEnding | null {
   if (phase === "ended" && previous === "locked") return "planned";
   const last = phase === "ended" ? previous : phase;

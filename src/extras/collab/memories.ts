@@ -15,7 +15,7 @@ import { tallyOf } from "./tally.ts";
 
 const TITLE_CHARS = 200;
 
-/** Within the transaction of a start or a change of phase. */
+/** Writes or updates the collaboration's notes. Must run in the transaction of its start or change of phase. */
 export function recordInMemory(store: Store, of: Collaboration, author: string): void {
   const { id, plan_note, project, branch, head, state } = of;
   const origin = { project, branch, git_commit: head, author, tags: ["collab"], source: `collab:${shortId(id)}` };
@@ -43,7 +43,7 @@ function create(store: Store, draft: Draft): void {
   }
 }
 
-/** These notes tell what was meant and what happened. Carrying a plan out must not mark it stale. */
+/** Gives the note an anchor with no claims, so that carrying out a plan does not mark the plan as stale. */
 function citeNothing(store: Store, entry: Entry): void {
   writeAnchor(store, entry, { branch: entry.branch, commit: entry.git_commit, anchored_at: Date.now(), claims: [] });
 }

@@ -57,7 +57,7 @@ export function admitFields(topic: Topic, fields: Fields, redacted: string[]): F
   return { ...fields, text: text && admitText("text", text, maxChars, redacted), url: url && httpsUrl(url, redacted) };
 }
 
-/** The fields have passed `requireFields` and `admitFields`. */
+/** Builds a message's payload from fields that have passed `requireFields` and `admitFields`. */
 export function payloadOf(of: Collaboration, topic: Topic, fields: Fields, repository: () => Repository): Payload {
   const { text, plan, verdict, cause = "coding", head, url } = fields;
   if (PLAN_TOPICS.includes(topic)) return planPayload(of, topic, fields);

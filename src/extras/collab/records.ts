@@ -32,7 +32,7 @@ export interface Payload extends Pick<Move, "verdict" | "cause" | "implementer">
   direct?: boolean;
   base?: string;
   head?: string;
-  /** How many it added. */
+  /** How many commits were added since the previously recorded head. */
   commits?: number;
   url?: string;
 }
@@ -59,7 +59,7 @@ interface Row {
   task: string;
 }
 
-/** All of one. The protocol is bounded, so this is small. */
+/** A collaboration with its seats and all its messages. The protocol bounds their number, so it is loaded whole. */
 export interface Collaboration extends Omit<Row, "state"> {
   state: State;
   seats: Record<Role, Seat>;
@@ -67,7 +67,7 @@ export interface Collaboration extends Omit<Row, "state"> {
 }
 
 export function load(store: Store, id: string): Collaboration {
-  // One snapshot, or a move between two of the reads would show in only one of them.
+  // All reads share one transaction, or a message sent between two of them would show in only one.
   return store.db.transaction(() => {
     const row = store.get<Row>("SELECT * FROM collaborations WHERE id = ?", id);
     if (!row) throw new UserError(`The collaboration ${shortId(id)} was purged.`);
@@ -86,14 +86,14 @@ export function load(store: Store, id: string): Collaboration {
   })();
 }
 
-/** By id or unambiguous prefix, in any project. */
+/** Finds a collaboration in any project by its id or an unambiguous prefix. */
 export function requireCollaboration(store: Store, given: string): Collaboration {
   const row = rowByPrefix(store, "SELECT id FROM collaborations", given);
   if (row) return load(store, row.id);
   throw new UserError(`No collaboration has the id ${quoted(given)}. The status, without an id, lists them.`);
 }
 
-/** The open ones first, and then the latest. Null stands for every project. */
+/** A project's collaborations, open ones first and then by recency. A null `project` means every project. */
 export function idsIn(store: Store, project: number | null): { id: string; isOpen: boolean }[] {
   const sql = `SELECT id, json_extract(state, '$.phase') FROM collaborations
                WHERE ?1 IS NULL OR project = ?1 ORDER BY updated_at DESC`;

@@ -1,4 +1,4 @@
-// What git says of the commits that agents name. The agents themselves do all the work in git.
+// Read-only git queries that check the commits which agents name. The agents make all commits themselves.
 import { existsSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
@@ -32,7 +32,7 @@ export class Repository {
     throw new UserError(`The repository has no branch ${quoted(name)} with a commit on it. Create it first.`);
   }
 
-  /** Any name that git knows, such as `main`. */
+  /** The commit id for any revision that git knows, such as `main`. */
   resolve(revision: string): string {
     const id = this.#commitAt(revision);
     if (id) return id;
@@ -48,7 +48,7 @@ export class Repository {
     throw new UserError(`${shortId(id)} is not the last commit of ${branch}, which is at ${shortId(tip)}.`);
   }
 
-  /** How many commits lead from one to the other. Nothing if `head` does not descend from `base`. */
+  /** The number of commits from `base` to `head`, or undefined if `head` does not descend from `base`. */
   commitsBetween(base: string, head: string): number | undefined {
     const counts = git(this.folder, ["rev-list", "--count", "--left-right", `${base}...${head}`, "--"]);
     if (counts === undefined) {
@@ -58,7 +58,7 @@ export class Repository {
     return lost === 0 ? added : undefined;
   }
 
-  /** Where `head` left `from`, or by default the repository's main branch. */
+  /** The merge base of `head` and `from`, which defaults to the repository's main branch. */
   forkPoint(head: string, from?: string): string {
     const trunks = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master"];
     const others = from ? [this.resolve(from)] : trunks.flatMap((trunk) => this.#commitAt(trunk) ?? []);

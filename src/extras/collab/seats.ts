@@ -29,7 +29,7 @@ export function nameOf({ seats }: Collaboration, sender: Sender): string {
   return sender === USER ? USER : seats[sender].name;
 }
 
-/** Whoever holds it now. */
+/** The role of the seat with this agent name. Unlike `requireHolder`, it ignores the hand-off key. */
 export function seatNamed({ seats }: Collaboration, handle: string): Role | undefined {
   return ROLES.find((role) => seats[role].name === normalised(handle).split("@")[0]);
 }
@@ -60,7 +60,10 @@ export function senderOf(of: Collaboration, handle: string): Sender {
   return normalised(handle) === USER ? USER : requireHolder(of, handle);
 }
 
-/** An agent that has died cannot ask, so the other one or the user may. Asking again gives the same token. */
+/**
+ * Issues the token that hands a seat to a successor. An agent that has died cannot ask for it, so the other agent or
+ * the user may. Asking again returns the same token.
+ */
 export function offerSeat(
   store: Store,
   id: string,
@@ -86,7 +89,7 @@ export function claimSeat(
     if (!id || !role) throw new UserError("That token is unknown or was already used. Ask for a new hand-off.");
     const { name, generation, acknowledged } = requireOpen(load(store, id)).seats[role];
     const key = shortId(randomId());
-    // What the predecessor was given and did not acknowledge is owed to the successor.
+    // Messages that the predecessor received but did not acknowledge are delivered again to the successor.
     updateSeat(store, id, role, { token: null, key, generation: generation + 1, delivered: acknowledged, root });
     return { collaboration: load(store, id), role, handle: `${name}@${key}` };
   });

@@ -19,7 +19,7 @@ import type { Site } from "./start.ts";
 import { meter } from "./tally.ts";
 import { formatTasks, parseTasks } from "./text.ts";
 
-/** Every other topic is bounded by the state machine. */
+/** The topics that can be repeated without changing the phase. The state machine bounds all others. */
 const UNBOUNDED: Topic[] = ["assign", "capabilities"];
 const MOST_OF_ONE_TOPIC = 20;
 
@@ -54,7 +54,7 @@ export function send({ store, settings, root }: Site, id: string, agent: string,
       if (hasMoved(store, before)) return undefined;
       appendMessage(store, before, { sender, topic, ...step.payload }, step.state);
       if (sender !== USER) {
-        // An answer shows that what came before it has arrived.
+        // A reply acknowledges the messages delivered before it.
         const { delivered, acknowledged } = before.seats[sender];
         updateSeat(store, id, sender, { root, acknowledged: UNBOUNDED.includes(topic) ? acknowledged : delivered });
       }
@@ -86,12 +86,12 @@ function whyNot(of: Collaboration, { sender, topic }: Move): string {
   return `${nameOf(of, sender)} does not have the turn${exception}.`;
 }
 
-/** An agent that got no answer sends the same again. A plan may rightly come twice, if a review came between. */
+/** True if the message is a retry of one already recorded. The same plan is no retry if a review came in between. */
 function isRepeat(of: Collaboration, move: Move, fields: Fields, next: State | undefined): boolean {
   const { sender, topic, implementer } = move;
   if (isClosed(of.state.phase) && topic === "end") return true;
   if (topic === "assign") return next !== undefined && implementer !== undefined && Bun.deepEquals(next, of.state);
-  // A resume carries nothing that would tell a new one from the last.
+  // A resume has no content to compare, so it is a retry only if it directly follows the last one.
   const last =
     next || topic === "resume" ? of.messages.at(-1) : of.messages.findLast((message) => message.sender === sender);
   return last?.sender === sender && last.topic === topic && saysTheSame(last, fields);

@@ -13,7 +13,6 @@ import { agentName } from "./seats.ts";
 import { meter } from "./tally.ts";
 import { admitText, MAX_TEXT_CHARS } from "./text.ts";
 
-/** What the engine needs of whoever calls it. */
 export interface Site {
   store: Store;
   settings: Settings;

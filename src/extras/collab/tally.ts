@@ -1,4 +1,4 @@
-// What a collaboration gives to `report`: a task of its own, its phases, and counts of its rounds.
+// A collaboration's metrics for `report`: its task, its phases, and counts of its review rounds.
 import { shortId } from "../../base/ids.ts";
 import type { Settings } from "../../base/settings.ts";
 import { isMetering } from "../../knowledge/sessions/metrics/call-log.ts";
@@ -21,7 +21,9 @@ const TASK_PHASES: Partial<Record<Phase, TaskPhase>> = {
   review_final: "review",
 };
 
-/** A plan alone merged nothing, and stays out of the headline. */
+/**
+ * A collaboration that ends at its plan merged nothing, so it counts as abandoned and stays out of the headline figure.
+ */
 const TASK_OUTCOMES: Record<CollabEnding, TaskOutcome> = {
   completed: "merged",
   failed: "failed",
@@ -35,7 +37,7 @@ function taskOf(id: string): string {
   return `collab-${shortId(id)}`;
 }
 
-/** From now on, work in its worktree and wherever its agents run counts towards it. */
+/** Attributes further work in the collaboration's and its agents' worktrees to its task, or records how it ended. */
 export function meter(store: Store, settings: Settings, { id, project, root, seats, state }: Collaboration): void {
   if (!isMetering(settings)) return;
   const task = taskOf(id);

@@ -1,4 +1,4 @@
-// The text in a message: its limits, and the two kinds that have a form.
+// Limits on a message's text, and parsers for the two structured kinds: task lists and capabilities.
 import { UserError } from "../../base/errors.ts";
 import { withoutFenced } from "../../base/fence.ts";
 import { count, oneLine, quoted } from "../../base/text.ts";
@@ -6,7 +6,7 @@ import { admit } from "../../store/entries/intake.ts";
 import type { Task } from "./records.ts";
 
 export const MAX_TEXT_CHARS = 32_000;
-/** A failure, a checkpoint, a reason, an address. */
+/** The limit for short texts: a failure, a checkpoint, a reason, a path or a URL. */
 export const MAX_REMARK_CHARS = 2048;
 const MAX_TASKS = 15;
 const MAX_CAPABILITY_CHARS = 512;
@@ -16,7 +16,7 @@ const NUMBERED = /^(\s*)(?:#{1,6} +)?(\*\*)?(?:(\d{1,6})[.)]|Task (\d{1,6})[.:]?
 const DIVIDER = /^(?:#{1,6}(?: |$)|[-*_]{3,}\s*$)/;
 const BULLET = /^\s*[-*+•](?:\s+|$)(?:\[[ x]\](?:\s+|$))?(.*)/i;
 
-/** Tidied and redacted, as a note is. The kinds of secret that were taken out are added to `redacted`. */
+/** Cleans and redacts a message's text as for a note. The kinds of secret that were removed are added to `redacted`. */
 export function admitText(name: string, given: string, maxChars: number, redacted: string[]): string {
   if (given.length > maxChars) {
     throw new UserError(`The ${name} has ${count(given.length, "character")}, over the limit of ${maxChars}.`);
@@ -27,7 +27,7 @@ export function admitText(name: string, given: string, maxChars: number, redacte
   return admitted.fields.text;
 }
 
-/** Numbered titles, each with its acceptance criteria as a list. Any other line goes on from the one above. */
+/** Parses numbered titles, each followed by a list of acceptance criteria. Any other line continues the one above. */
 export function parseTasks(text: string): Task[] {
   const tasks: Task[] = [];
   let lastInnerNumber = 0;
@@ -77,7 +77,7 @@ export function formatTasks(tasks: Task[]): string {
     .join("\n");
 }
 
-/** One a line: a name, and after a colon what it is for. */
+/** Parses one capability a line, written as `name` or `name: description`. */
 export function parseCapabilities(text: string): { name: string; description: string | null }[] {
   const lines = text.split("\n").flatMap((line) => oneLine(BULLET.exec(line)?.[1] ?? line) || []);
   return lines.map((line) => {

@@ -1,4 +1,4 @@
-// A collaboration as every door shows it. Nothing else gives out a message, so a sealed draft stays sealed.
+// A collaboration as all interfaces show it. Every message leaves through here, so a sealed draft stays hidden.
 import { isoTime } from "../../base/time.ts";
 import type { CollaborationTally } from "../../knowledge/sessions/metrics/report-types.ts";
 import { expectedNext } from "./expected.ts";
@@ -25,7 +25,7 @@ export interface MessageView extends Omit<Payload, "implementer"> {
   at: string;
   implementer?: string;
   sealed?: true;
-  /** By every agent that it went to. */
+  /** True once every recipient has acknowledged the message. */
   acknowledged: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface CollaborationView {
   phase: Phase;
   previous_phase: Phase | null;
   outcome: CollabEnding | null;
-  /** The names of those who may move. */
+  /** The names of the agents that have the turn. */
   turn: string[];
   next: string;
   agents: AgentView[];

@@ -22,7 +22,7 @@ export interface Applied {
   skipped: Open[];
 }
 
-/** In one transaction. A step is skipped if one of its notes, or the code behind it, has changed since the plan. */
+/** Applies a plan in one transaction. A step is skipped if one of its notes, or their code, has changed since. */
 export async function applyRun(run: Run, project: number, author: string, context: CheckContext): Promise<Applied> {
   const { store } = context;
   const { steps = [] } = run.plan ?? {};
@@ -32,7 +32,7 @@ export async function applyRun(run: Run, project: number, author: string, contex
     const latest = lastRun(store, project);
     if (latest?.at !== run.at || !latest.plan)
       throw new UserError("That plan is outdated. Run `moorline consolidate` again.");
-    // First, so that the links of the notes retired below are still there after an undo.
+    // Links are pruned first, so that those of the notes retired below are still there after an undo.
     const links = pruneLinks(store, noteShelves(store, project, true), 0, true);
     const applied: Touched[][] = [];
     const skipped: Open[] = [];
@@ -52,7 +52,7 @@ function entryAt(store: Store, id: string, revision: number): Entry | undefined 
   return row && revisionOf(store, fromRow(row)) === revision ? fromRow(row) : undefined;
 }
 
-/** Nothing unless all of them are as the plan saw them. */
+/** The step's notes, or undefined if any was changed, protected or dismissed after the plan was made. */
 function notesOf(store: Store, step: Step): [Entry, ...Entry[]] | undefined {
   const notes = step.notes.flatMap(({ id, revision }) => entryAt(store, id, revision) ?? []);
   const isFree = notes.every((note) => !protectionOf(store, note)) && !wasDismissed(store, notes);
@@ -97,7 +97,7 @@ function applyStep(store: Store, step: Step, notes: [Entry, ...Entry[]], anchors
   }));
 }
 
-/** As further revisions. A step stays if any of its notes has been edited since, as undoing it would bury that edit. */
+/** Undoes a run by adding revisions. A step is skipped if one of its notes was edited since, to keep that edit. */
 export function undoRun(store: Store, run: Run, author: string): Omit<Applied, "links"> {
   return store.write(() => {
     const skipped: Open[] = [];

@@ -44,7 +44,7 @@ export async function proposeSteps(request: ProposeRequest, context: CheckContex
   const all = [
     ...suggestions,
     ...unsettled.map(({ kind, older, newer }): Suggestion => {
-      // Of two that say the same, the one that says more stays.
+      // Of two duplicates, the longer note is kept.
       const notes = older.text.length > newer.text.length ? [older, newer] : [newer, older];
       return {
         kind: kind === "duplicate" ? "supersede" : "unsure",

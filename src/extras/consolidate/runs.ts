@@ -6,11 +6,11 @@ export interface Run {
   at: number;
   plan: Plan | null;
   open: Open[];
-  /** By step. */
+  /** For each applied step, the notes that it changed. */
   applied: Touched[][] | null;
 }
 
-/** Only the latest plan of a project can be applied. */
+/** Stores a plan and deletes the project's unapplied ones, since only the latest can be applied. */
 export function recordRun(store: Store, project: number, plan: Plan, open: Open[]): Run {
   return store.write(() => {
     store.run("DELETE FROM consolidations WHERE project = ? AND applied IS NULL", project);

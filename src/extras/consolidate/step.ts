@@ -1,6 +1,6 @@
 import type { Entry } from "../../store/entries/entry.ts";
 
-/** A note as a plan saw it. A step is dropped if one has been revised since. */
+/** A note as it was when the plan was made. Its step is skipped if the note has been revised since. */
 export type Seen = Pick<Entry, "id" | "text"> & { revision: number };
 
 /**
@@ -14,7 +14,7 @@ export interface Step {
   reason: string;
 }
 
-/** What was left for a person. The reason is in our own words, and so holds nothing to purge. */
+/** Notes that are left for a person to settle. The reason quotes no note, so a purge need not remove it. */
 export interface Open {
   ids: string[];
   reason: string;

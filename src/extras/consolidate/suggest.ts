@@ -33,7 +33,7 @@ const REPLY = z.object({
   ),
 });
 
-/** Each note is followed by those that it is linked to, so that they tend to share a batch. */
+/** Groups notes into prompt-sized batches, keeping conflicting and linked notes together where it can. */
 export function batchesOf(store: Store, notes: Entry[], pairs: Entry[][]): Entry[][] {
   const waiting = new Map(notes.map((note) => [note.seq, note]));
   const batches: Entry[][] = [];

@@ -15,7 +15,7 @@ export interface Suggestion extends Pick<Step, "texts" | "reason"> {
   notes: Entry[];
 }
 
-/** Why a note is not for `consolidate` to change, if it is not. */
+/** The reason why `consolidate` must not change this note, or undefined if it may. */
 export function protectionOf(store: Store, note: Entry): string | undefined {
   if (note.pinned) return "one is pinned";
   if (note.shared) return "one is shared";
@@ -27,7 +27,7 @@ export function protectionOf(store: Store, note: Entry): string | undefined {
   return linksOf(store, note).length > 0 ? "one has links that someone made" : undefined;
 }
 
-/** Why a suggestion is left to a person, if it is. */
+/** The reason why a suggestion must be left to a person, or undefined if it can be applied. */
 export function objectionTo(store: Store, suggestion: Suggestion, verdicts: Map<number, Verdict>): string | undefined {
   const { kind, notes, texts } = suggestion;
   if (kind === "unsure") return "they disagree, and it is not clear which holds";
@@ -50,7 +50,7 @@ export function objectionTo(store: Store, suggestion: Suggestion, verdicts: Map<
     : undefined;
 }
 
-/** Whether someone has said that two of these both hold. */
+/** True if someone dismissed a conflict between two of these notes, and so said that both hold. */
 export function wasDismissed(store: Store, notes: Entry[]): boolean {
   const seqs = new Set(notes.map(({ seq }) => seq));
   const links = notes.flatMap((note) => linksOf(store, note, { removed: true }));

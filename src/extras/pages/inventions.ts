@@ -1,4 +1,5 @@
-// A note that cites what the code lacks may be about another project, or a plan. A page has no such excuse.
+// Finds the names that a model made up in a page. A note that cites what the code lacks may be about another project or
+// a plan, but a page is written from the code alone.
 
 import { citationsOf, nameOf } from "../../knowledge/claims/citations/present.ts";
 import type { Citation } from "../../knowledge/claims/citations/types.ts";
@@ -8,7 +9,7 @@ import { pathsMeant } from "../../knowledge/claims/lookup/resolve-path.ts";
 import { dependenciesNamed, isManifest, readManifest } from "../../knowledge/claims/manifests/dependencies.ts";
 import type { Tree } from "../../knowledge/claims/tree.ts";
 
-/** What prose about code says of its language, whether or not the code spells it out. */
+/** Keywords and standard names that a page may use even if the project's code never spells them out. */
 const LANGUAGE_WORDS = new Set(
   `true false null nil void None True False Some Ok Err Result Option string number boolean bool int float str bytes list
    dict tuple async await throw throws return panic unwrap error stdin stdout stderr Exception ValueError KeyError IndexError
@@ -21,7 +22,7 @@ export interface Ground {
   tree: Tree;
   /** The folder that the page's paths may start from. */
   folder: string;
-  /** The source that the page is about. Whatever that says, the model did not make up. */
+  /** The source code that the page is about. Nothing that occurs in it counts as made up. */
   source: string;
   /** Every word of the project's source. */
   words: Set<string>;
@@ -77,7 +78,7 @@ async function isInvented(citation: Citation, { tree, folder, source, words }: G
   // Outside backticks, a capital may as well start the name of a product.
   if (citation.marking === "likely" && !/^[a-z]+[A-Z][a-z]|_/.test(citation.name)) return false;
   if (LANGUAGE_WORDS.has(citation.name) || isBuiltIn(citation.name)) return false;
-  // An owner in small letters may be the model's own word for an instance or a module.
+  // In `owner.member`, a lower-case owner is not checked: it may be the model's own name for an instance or module.
   const owners = citation.name
     .split(".")
     .filter((part) => /^\p{Lu}/u.test(part) && !isBuiltIn(part) && !LANGUAGE_WORDS.has(part));

@@ -9,12 +9,12 @@ export type Page = Entry & { source: string };
 
 const RETIRE = "retire";
 
-/** A path can be longer than a key. */
+/** The key holds a hash of the path, since a path can be longer than a key may be. */
 export function pageKey(path: string): string {
   return `page:${derivedId(path)}`;
 }
 
-/** In any state, by path. Where a sync or a merge has left two, the standing and later one counts. */
+/** A project's pages in any state, by path. If a sync or a merge left two for a path, the active, later one wins. */
 export function pagesOf(store: Store, project: number): Map<string, Page> {
   const sql = `SELECT * FROM entries WHERE project = ? AND key > 'page:' AND key < 'page;' AND shared IS NULL
                ORDER BY state = 'active', updated_at`;
@@ -27,7 +27,10 @@ export function retirePage(store: Store, page: Page): void {
   editEntry(store, page, { change: { state: "archived" }, action: RETIRE, author: "moorline" });
 }
 
-/** Pinning a page keeps it as it is, and forgetting one keeps it away. One that went with its file comes back with it. */
+/**
+ * True if the page must not be rewritten: it is pinned, or the user forgot it. A page that was retired because its file
+ * was deleted is written again when the file returns.
+ */
 export function isLeftAlone(store: Store, page: Page): boolean {
   return page.pinned || (page.state !== "active" && revisionsOf(store, page).at(-1)?.action !== RETIRE);
 }

@@ -1,4 +1,4 @@
-// The queue is the difference between the tree and the pages, so there is nothing to lose in an interruption.
+// Works out which pages to write by comparing the tree with the pages. No queue is stored, so a run can be interrupted.
 import { posix } from "node:path";
 import { moveFinder } from "../../knowledge/claims/anchoring/moves.ts";
 import { anchorOf } from "../../knowledge/claims/anchors.ts";
@@ -21,7 +21,7 @@ export interface Task extends Subject {
   why: "new" | "changed" | "moved" | "outdated" | "forced";
   /** The page that it revises, which after a move has another path. */
   before?: Page;
-  /** Estimated, of the prompt. */
+  /** The estimated size of the prompt. */
   tokens: number;
 }
 
@@ -88,7 +88,7 @@ export function childrenText(subject: Subject, pages: Map<string, Page>): string
     .join("\n");
 }
 
-/** Its own file is the same, but a name from another file may have changed or gone. */
+/** True if a claim of the page fails although its own file is unchanged, as when a name in another file is gone. */
 async function citesWhatChanged(store: Store, page: Page, tree: WorkingTree): Promise<boolean> {
   for (const claim of anchorOf(store, page)?.claims ?? []) {
     if (!claim.invented && hasFailed(await judge(claim, tree, IGNORE_MOVES))) return true;
@@ -96,7 +96,7 @@ async function citesWhatChanged(store: Store, page: Page, tree: WorkingTree): Pr
   return false;
 }
 
-/** The pages whose subject has moved to a path that `isFree`, by that path. A folder goes where its files went. */
+/** The pages whose file or folder has moved to a path that `isFree`, by new path. A folder follows its files. */
 async function movesOf(
   store: Store,
   orphans: Page[],

@@ -4,7 +4,9 @@ import { digest, redactKeepingLines } from "../../knowledge/code/digest.ts";
 import type { Prompt } from "../../models/llm/complete.ts";
 import type { Page } from "./page.ts";
 
-/** In characters. Of a longer file the model gets the start, and the signatures of the rest. */
+/**
+ * Limits on a prompt's parts, in characters. For a longer file the model gets its start and the parser's signatures.
+ */
 export const MOST = { source: 48_000, facts: 12_000, previous: 6000, children: 48_000 };
 
 const RULES = `Write Markdown of at most 250 words: one sentence on its purpose, then the sections "Interface", "Invariants"
@@ -24,7 +26,7 @@ export async function filePrompt(path: string, text: string, before: Page | unde
   return promptOf(FILE_TASK, before, {
     "The file": path,
     "What the parser found": clip(facts.join("\n"), MOST.facts),
-    // A key that is cut in two would no longer be recognised.
+    // The source is redacted before it is cut, since half of a secret would not be recognised.
     "Its source": clip(redactKeepingLines(text), MOST.source),
   });
 }

@@ -1,4 +1,4 @@
-// What in a tree gets a page.
+// Decides which files and folders of a tree get a page.
 import { posix } from "node:path";
 import { contentHash } from "../../base/ids.ts";
 import { foldersAbove, type WorkingTree } from "../../knowledge/claims/tree.ts";
@@ -9,7 +9,7 @@ import { weightOfPath } from "../../knowledge/code/roles.ts";
 
 export interface Subject {
   path: string;
-  /** Of a folder: the paths whose pages it is written from. */
+  /** Set for a folder: the paths whose pages its own page is written from. */
   children?: string[];
 }
 
@@ -29,7 +29,7 @@ export function readSource({ checkout }: WorkingTree, path: string): string | un
   return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
 }
 
-/** Children come before their folder. A folder with one child would only repeat it, and so hands it to its parent. */
+/** Lists children before their folder. A folder with one child gets no page, which would only repeat the child's. */
 export function subjectsOf(files: string[]): Subject[] {
   const paths = new Set([...files, ...files.flatMap(foldersAbove)]);
   const inside = Map.groupBy(paths, (path) => posix.dirname(path));
@@ -44,7 +44,7 @@ export function subjectsOf(files: string[]): Subject[] {
   return subjects;
 }
 
-/** By content, so that an edit is paid for once, whether it is first seen in the working tree or in a commit. */
+/** Hashes content rather than commits, so that an edit costs one model call, before or after it is committed. */
 export function digestOf(path: string, material: string): number {
   return contentHash(`${path}\n${material}`);
 }

@@ -28,9 +28,9 @@ import { digestOf, isInside, readSource } from "./subjects.ts";
 const MOST_PAGE_CHARS = 16_000;
 /** A model that botches this many pages in a row is unlikely to do better on the rest. */
 const MOST_FAILURES_IN_A_ROW = 3;
-/** Every recall of a folder's page looks at each file that it answers for. */
+/** The most files that a folder's page has claims on, since every recall of the page checks each of them. */
 const MOST_WATCHED_FILES = 100;
-/** Below that of notes, which someone chose to write. */
+/** Pages are less important than notes, which someone chose to write. */
 const IMPORTANCE = 2;
 
 export interface Writer extends Payer {
@@ -48,7 +48,7 @@ export interface PagesWritten {
   stopped?: string;
 }
 
-/** Each page is on disk before the next is begun. */
+/** Writes the planned pages one at a time. Each is saved before the next is begun. */
 export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritten> {
   for (const page of plan.gone) retirePage(writer.store, page);
   const words = wordsIn([...plan.sources].flat());
@@ -76,12 +76,13 @@ export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritt
 async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Writer): Promise<PagesWritten["written"]> {
   const { path, children, before, why } = task;
   const { store, checkout } = writer;
-  // Taken before the source is read and the model asked, so that an edit meanwhile leaves the page stale.
+  // The file claims are taken before the source is read and the model asked, so an edit meanwhile leaves the page
+  // stale.
   const own = children ? claimsUnder(task, plan, store) : [await claimFile(new WorkingTree(checkout), path)];
   const material = children ? childrenText(task, plan.pages) : readSource(new WorkingTree(checkout), path);
   if (!material) return [];
   const digest = digestOf(path, material);
-  // Its children may have come back word for word, or another run may have got here first.
+  // The input may be unchanged after all: the children's pages came out the same, or another run wrote this one first.
   if (why === "changed" && before?.state === "active" && lastReading(store, before, "page") === digest) {
     if (children) renewFileClaims(store, before, own);
     return [];
@@ -108,7 +109,10 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   return [{ id: page.id, path, invented: inventions.map((claim) => claim.cited) }];
 }
 
-/** A folder's page answers for its files as they were when their own pages were written. A pinned page may lag for good. */
+/**
+ * The file claims of a folder's page, taken from its children's pages. Pinned pages are left out, since they are never
+ * rewritten and would keep the folder's page stale.
+ */
 function claimsUnder(folder: Task, { pages, sources }: Plan, store: Store): Claim[] {
   const files = [...sources.keys()].filter((path) => isInside(path, folder.path)).length;
   if (files > MOST_WATCHED_FILES) return [{ kind: "file", cited: `its ${count(files, "file")}`, targets: [] }];
@@ -129,7 +133,7 @@ function sourcesUnder(folder: string, { sources }: Plan): string {
   return [...sources].flatMap(([path, text]) => (isInside(path, folder) ? text : [])).join("\n");
 }
 
-/** Nothing if someone pinned, forgot or purged the page while the model was writing. */
+/** Saves the page, or returns undefined if someone pinned, forgot or purged it while the model was writing. */
 function savePage(task: Task, text: string, anchor: Anchor, digest: number, writer: Writer): Entry | undefined {
   const { store, settings, project } = writer;
   const place = { key: pageKey(task.path), source: task.path };

@@ -3,7 +3,7 @@ import type { Answer, App } from "./app.ts";
 import { type Expectation, unquoted } from "./contract.ts";
 import { type Check, judged } from "./result.ts";
 
-/** In the contract's order and with one set of cookies, so that a login carries over. */
+/** Makes the contract's API calls in order and with one set of cookies, so that a login carries over. */
 export async function checkApi(
   app: App,
   expected: Expectation[],
@@ -42,7 +42,7 @@ function faultsOf({ status, text }: Answer, expected: Expectation): string[] {
   }
 }
 
-/** An object may have more keys than are expected, and a list more items after the expected ones. */
+/** Where `actual` differs from `expected`. It may have extra keys, and extra items at the end of a non-empty list. */
 export function mismatches(expected: unknown, actual: unknown, place: string): string[] {
   const fault = (wanted: string): string[] => [`${place} is ${JSON.stringify(actual) ?? "missing"}, not ${wanted}`];
   if (typeof expected !== "object" || expected === null) {

@@ -32,7 +32,7 @@ export interface Call {
   body?: string;
   /** The default is to follow redirects, within the origin. */
   staysPut?: boolean;
-  /** Sent, and updated from the answers. */
+  /** The cookie jar, which is sent with each request and updated from each response. */
   cookies?: Map<string, string>;
 }
 
@@ -57,19 +57,19 @@ export class App {
     return url.protocol === this.origin.protocol && url.host === this.origin.host;
   }
 
-  /** Without the origin, if it is ours. */
+  /** An address as reports show it: without the origin, if that is the app's. */
   nameOf(address: string | URL): string {
     const url = URL.parse(String(address));
     return url && this.owns(url) ? url.pathname + url.search : String(address);
   }
 
-  /** The faults that the contract does not accept. */
+  /** The distinct faults, without those that the contract says to ignore. */
   heeded(faults: string[], alsoIgnored: string[] = []): string[] {
     const ignored = [...this.contract.ignore, ...alsoIgnored];
     return [...new Set(faults)].filter((fault) => !ignored.some((part) => fault.includes(part)));
   }
 
-  /** Gives the answer, or in words why there is none. */
+  /** Sends a request. Returns the response, or a message that says why there is none. */
   async ask(path: string | URL, call: Call = {}): Promise<Answer | string> {
     const { wait_seconds } = this.contract;
     const signal = AbortSignal.timeout(wait_seconds * 1000);

@@ -8,7 +8,7 @@ import { parseToml } from "../../base/toml.ts";
 
 export const DEFAULT_CONTRACT = ".moorline/proof.toml";
 const MAX_CONTRACT_BYTES = 256 * 1024;
-/** Only these can be read, or a contract could send the user's cloud keys to the app. */
+/** Only `PROOF_*` variables are expanded, or a contract could send the user's cloud keys to the app. */
 const VARIABLE = /\$\{(PROOF_\w+)\}/g;
 
 const TEXT = z.string().min(1).max(1000);
@@ -124,7 +124,7 @@ export function unquoted(value: unknown): unknown {
   }
 }
 
-/** For an app that has none: its links lead somewhere, and its first page loads without errors. */
+/** The contract for an app that has none: its links work, and its first page loads without errors. */
 export function standInContract(): Contract {
   const browser = [{ name: "The first page loads", steps: [{ visit: "/" }] }];
   return { ...CONTRACT.parse({ crawl: {}, browser }), secrets: new Map() };
@@ -150,7 +150,7 @@ export function parseContract(bytes: Uint8Array, env: Record<string, string | un
       if (!env[name]) throw new UserError(`It needs the variable ${name}. Set that in the environment`);
       return secrets.getOrInsert(name, env[name]);
     });
-  // The test command is run as it was approved. Its shell has the variables.
+  // Variables are not expanded in the test command, which must run exactly as approved. Its shell expands them.
   const { test, ...rest } = parseToml(bytes);
   const given = JSON.parse(
     JSON.stringify(rest, (_key, value) => (typeof value === "string" ? filledIn(value) : value)),
@@ -173,7 +173,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
 function problemOf(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_type" && issue.input === undefined) return "it is missing";
   const keys = issue.code === "unrecognized_keys" ? issue.keys : [];
-  // TOML gives a line to the table above it.
+  // In TOML a key belongs to the table above it, so a top-level key that is written too low ends up in that table.
   const stray = keys.find((key) => Object.hasOwn(CONTRACT.shape, key));
   return stray ? `${stray} is for the whole contract. Move it above the first [table]` : issue.message;
 }

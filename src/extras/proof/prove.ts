@@ -20,10 +20,10 @@ export interface Prover extends Runner {
   progress(message: string): void;
 }
 
-/** Bun has one browser for a whole process, with the proxy rules of whichever run started it. */
+/** Proofs cannot overlap: Bun has one browser for a process, with the proxy rules of the run that started it. */
 let isRunning = false;
 
-/** Runs all that the contract declares. The load run goes last, as it may leave the app winded. */
+/** Runs all that the contract declares. The load run goes last, as it may leave the app slow. */
 export async function prove(origin: URL, contract: Contract, site: CommandSite, prover: Prover): Promise<Check[]> {
   if (isRunning) throw new UserError("A proof is running already. Wait for it to end.");
   isRunning = true;
@@ -47,7 +47,7 @@ export async function prove(origin: URL, contract: Contract, site: CommandSite, 
   }
 }
 
-/** An app that was not started is a mistake, not evidence. */
+/** Throws if the app is not running. That is the user's mistake, and must not be recorded as a failed proof. */
 async function requireListener(url: URL): Promise<void> {
   const socket = await Bun.connect({ ...socketOf(url), socket: { data() {} } }).catch((cause: unknown) => {
     throw new UserError(`Nothing listens at ${url.origin}. Start the app first.`, { cause });
@@ -67,7 +67,7 @@ async function runTests(command: string, site: CommandSite, prover: Prover): Pro
   return { section: "test", name: command, outcome: "untested", details };
 }
 
-/** All that the app said is outside text, and may echo a credential. */
+/** Masks secrets in a check and shortens it. The app's responses are untrusted, and may echo a credential. */
 function cleaned({ name, details, output, ...check }: Check, secrets: Contract["secrets"]): Check {
   const masked = (given: string): string => {
     let text = given;

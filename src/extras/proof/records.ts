@@ -20,7 +20,7 @@ export interface ProofRun extends ProofResult {
   tree_state: string;
 }
 
-/** Keeps a run, and makes it what its contract's note says, so that search and the hooks find it. */
+/** Stores a run and writes its summary to the contract's note, so that search and the hooks find it. */
 export function keepProof(store: Store, project: number, result: ProofResult, state: TreeState): string {
   const { branch, commit, contract } = result;
   const key = PROOF_KEY_PREFIX + (contract ?? "").slice(-200);
@@ -29,7 +29,7 @@ export function keepProof(store: Store, project: number, result: ProofResult, st
   const ran_at = Date.now();
   store.write(() => {
     const { entry } = saveNote(store, { ...fields, project, branch, git_commit: commit });
-    // The paths in its text are the app's, not claims about files.
+    // The note gets no claims, since the paths in its text are the app's URLs and not files.
     writeAnchor(store, entry, { branch, commit, anchored_at: ran_at, claims: [] });
     const row = [id, entry.seq, entry.hash, ran_at, keepTreeState(store, state), JSON.stringify(result)];
     store.run("INSERT INTO proof_runs VALUES (?, ?, ?, ?, ?, ?)", ...row);
@@ -43,7 +43,7 @@ export function keepProof(store: Store, project: number, result: ProofResult, st
   return id;
 }
 
-/** Newest first, and with `prefix`, only those whose id starts so. A forgotten note's runs are left out. */
+/** A project's runs whose id starts with `prefix`, newest first. A forgotten note's runs are left out. */
 export function proofRuns(store: Store, project: number | undefined, limit: number, prefix = ""): ProofRun[] {
   const sql = `SELECT proof_runs.id, entries.id AS note, ran_at, tree_state, result
                FROM proof_runs CROSS JOIN entries ON seq = entry
@@ -53,7 +53,7 @@ export function proofRuns(store: Store, project: number | undefined, limit: numb
     .map(({ result, ...row }) => ({ ...row, ...JSON.parse(result) }));
 }
 
-/** Without an id, the latest. */
+/** The run whose id starts with `id`, or the latest run if no id is given. */
 export function requireProofRun(store: Store, project: number | undefined, id = ""): ProofRun {
   const [run, other] = proofRuns(store, project, 2, id);
   if (run && !(id && other)) return run;
@@ -62,7 +62,7 @@ export function requireProofRun(store: Store, project: number | undefined, id = 
   throw new UserError(`${cause}. \`moorline proof list\` shows them.`);
 }
 
-/** Only the checks' names: what the app answered stays out of agents' prompts. */
+/** The text of a run's note. It has only the checks' names, so that the app's responses stay out of agents' prompts. */
 function summaryOf({ url, contract, commit, checks }: ProofResult): string {
   const open = checks.filter(({ outcome }) => outcome !== "passed");
   const lines = open

@@ -4,7 +4,7 @@ import { bySection, type Check, type CheckResult } from "./result.ts";
 
 const text = Bun.escapeHTML;
 
-/** One file that loads nothing and runs nothing. */
+/** The report as one HTML file that loads nothing and runs no script. */
 export function htmlReport(outcome: CheckResult, facts: Record<string, string>, checks: Check[]): string {
   const policy = `default-src 'none'; style-src 'sha256-${Bun.SHA256.hash(styles, "base64")}'`;
   return [

@@ -1,4 +1,4 @@
-// The dashboard's page imports this file too.
+// The result of a proof. The dashboard's page imports this file too, so it must run in a browser.
 
 export const SECTIONS = { crawl: "Crawl", api: "API", browser: "Browser", test: "Tests", load: "Load" } as const;
 export type Section = keyof typeof SECTIONS;
@@ -18,7 +18,7 @@ export interface Check {
 
 export interface ProofResult {
   url: string;
-  /** From the project's root. Null for a run without one. */
+  /** The contract's path from the project's root, or null for a run without a contract. */
   contract: string | null;
   branch: string | null;
   commit: string | null;
@@ -26,7 +26,7 @@ export interface ProofResult {
   checks: Check[];
 }
 
-/** Failed if there is any fault, and otherwise passed with the remark. */
+/** A check that failed with the `faults`, or that passed with the `remark` if there are none. */
 export function judged(section: Section, name: string, faults: string[], remark: string): Check {
   return faults.length > 0
     ? { section, name, outcome: "failed", details: faults }
@@ -38,7 +38,7 @@ export function outcomeOf(checks: Check[]): CheckResult {
   return WORST_FIRST.find((outcome) => checks.some((check) => check.outcome === outcome)) ?? "untested";
 }
 
-/** Such as "2 failed, 9 passed". */
+/** The counts of the checks' results, such as "2 failed, 9 passed". */
 export function tallyOf(checks: Check[]): string {
   return WORST_FIRST.map((outcome) => [checks.filter((check) => check.outcome === outcome).length, outcome])
     .filter(([amount]) => amount)

@@ -24,9 +24,9 @@ export interface BackfillRequest {
   /** Only counts the files that would be read. */
   dryRun?: boolean;
   reasoning?: boolean;
-  /** Says where the transcripts are. By default, this process's own. */
+  /** The environment that locates the transcripts. By default, this process's own. */
   env?: Environment;
-  /** It is awaited, so that the worker can answer queries meanwhile. */
+  /** The callback is awaited, so that the worker can answer queries meanwhile. */
   onProgress(message: string): unknown;
 }
 
@@ -36,9 +36,9 @@ export interface BackfillReport {
   /** The transcripts that had something new, and their size on disk. */
   transcripts: number;
   bytes: number;
-  /** Those that were read to their end before. */
+  /** Transcripts that were already read to their end. */
   unchanged: number;
-  /** Those of a project or home that is switched off, and those that name no folder to go by. */
+  /** Transcripts of a project or home that is switched off, and those that name no folder. */
   left_out: number;
   /** The homes that the transcripts went to. */
   homes: string[];
@@ -135,7 +135,7 @@ async function isRecent(file: TranscriptFile, cutoff: number): Promise<boolean> 
   return cutoff <= 0 || (file.modifiedAt >= cutoff && (await lastStatedTime(file)) >= cutoff);
 }
 
-/** Copying a home to a new machine makes every file look new. */
+/** The last time stated in the transcript. Its modification time is only a fallback, since copying a file resets it. */
 async function lastStatedTime({ client, path, modifiedAt }: TranscriptFile): Promise<number> {
   return (await (await readerOf(client)).lastTime(path)) ?? modifiedAt;
 }

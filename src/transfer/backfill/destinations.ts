@@ -53,7 +53,7 @@ export class Destinations {
     const beginning = await this.#beginningOf(file, new Set());
     const settings = beginning && this.#settings.get(beginning.home);
     if (!beginning || settings?.mode !== "trusted") return undefined;
-    // `disable` for all folders is about hooks alone. For one home's folders it is their off switch.
+    // `disable` in the main home turns off only the hooks. Set for another home alone, it switches that home off.
     if (settings.disable && !this.#settings.get(settings.mainHome)?.disable) return undefined;
     const table = disablingTable(settings, this.existingStore(settings), beginning.folder);
     if (table !== undefined && !this.dryRun) noteTableUsed(settings.home, table);
@@ -99,7 +99,7 @@ export class Destinations {
   }
 }
 
-/** Tells of an off switch in the wrong place. It stops a backfill, as there is no telling which project it is for. */
+/** Describes a misplaced off switch in a config file. That stops a backfill, as its project cannot be known. */
 export function straySwitchIn(homes: Homes): string | undefined {
   for (const home of allHomes(homes)) {
     const stray = strayKeys(readConfig(home)).find(({ meant, project }) => meant && project === undefined);

@@ -29,7 +29,7 @@ export async function backfillNowOrLater(request: BackfillRequest): Promise<Back
 export async function finishBackfill({ target }: Job, { store, settings, giveWay }: JobContext): Promise<void> {
   const { project: seq, ...asked }: BackfillRecord = JSON.parse(target);
   const project = seq === undefined ? undefined : projectBySeq(store, seq);
-  // Without its project, which was merged away meanwhile, it would read those of every project.
+  // If the project was merged away meanwhile, going on would read the transcripts of every project.
   if (seq !== undefined && !project) return;
   await backfill({ ...asked, store, settings, project, onProgress: giveWay });
 }

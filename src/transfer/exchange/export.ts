@@ -8,7 +8,7 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { FORMAT_VERSION } from "./fields.ts";
 import { entryFields, factFields, linkFields, privateLinks } from "./wire.ts";
 
-/** In the order that they were stored. Code and shared notes stay behind, since their repository holds them. */
+/** The entries to export, in stored order. Code and shared notes are left out, since their repository holds them. */
 export function exportedSeqs(store: Store, scope: Scope): number[] {
   const shelves = shelvesIn(store, { ...scope, groups: ["notes", "sessions"] }).map(({ seq }) => seq);
   return selectedSeqs(store, { shelves, filter: { shared: false } }).sort((a, b) => a - b);
@@ -32,7 +32,10 @@ export function* exportLines(store: Store, scope: Scope): Generator<string> {
   }
 }
 
-/** A project's first line also says how to know its repository, which may be in a folder of another name elsewhere. */
+/**
+ * Gives each line's project fields. A project's first line also has its aliases, since its repository may be in a
+ * folder of another name on the importing machine.
+ */
 function ownerNamer(store: Store): (project: number) => object {
   const introduced = new Set<number>();
   return (seq) => {

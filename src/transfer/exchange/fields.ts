@@ -13,7 +13,9 @@ const ONE_TO_FIVE = "expected a whole number from 1 to 5";
 export const IMPORTANCE = z.coerce.number(ONE_TO_FIVE).refine((value) => [1, 2, 3, 4, 5].includes(value), ONE_TO_FIVE);
 export const TAGS = z.union([z.array(NAME), NAME.transform((list) => list.split(","))], "expected a list of tags");
 
-/** Of exports, shared notes and sync. It goes up when an older reader would get a record wrong, or drop a part of it. */
+/**
+ * The format of exports, shared notes and sync. Raise it when an older reader would misread a record or drop a part.
+ */
 export const FORMAT_VERSION = 1;
 
 /** A record without the field was written by hand or by another program, and is read as the first version. */

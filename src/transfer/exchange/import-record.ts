@@ -11,21 +11,21 @@ import type { Alias } from "../../store/projects/aliases.ts";
 /** The action of a revision that came from a source. */
 export const IMPORT_ACTION = "import";
 
-/** Whose record it is. With none of these, it goes to the current project. */
+/** The project that a record belongs to. With none of these fields, it goes to the current project. */
 export interface Owner {
   global?: boolean;
-  /** A folder of the project. Where it exists on this machine, it says more than the name. */
+  /** A folder of the project. If it exists on this machine, it takes precedence over the name. */
   folder?: string;
   /** A project's name or id. */
   project?: string;
-  /** The signs of that project's repository. They count on the first record that names the project. */
+  /** The remotes and root commits that identify its repository. Only those on the project's first record are used. */
   aliases?: Alias[];
 }
 
 export interface EntryRecord extends Partial<Content & Origin>, Owner {
   type: "entry";
   text: string;
-  /** Left out, it is derived from the rest of the record. */
+  /** Without an id, one is derived from the rest of the record. */
   id?: string;
   /**
    * Set for a copy of another program's record, whose id stays the same when it is edited there.
@@ -35,7 +35,7 @@ export interface EntryRecord extends Partial<Content & Origin>, Owner {
   created_at?: number;
   updated_at?: number;
   revisions?: Revision[];
-  /** Each is of the wording in `text`, or of the entry's present one. */
+  /** Each anchor belongs to the wording in its own `text`, or else to the entry's current text. */
   anchors?: (Anchor & { text?: string })[];
 }
 
@@ -55,7 +55,7 @@ export interface FactRecord extends Omit<FactDraft, "project" | "entry">, Owner 
 
 export type ImportRecord = EntryRecord | LinkRecord | FactRecord;
 
-/** Where a person would look for a record. */
+/** Where a record is in its source, for error messages. */
 export interface Place {
   file?: string;
   line?: number;

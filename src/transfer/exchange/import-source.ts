@@ -1,7 +1,7 @@
 import type { Environment } from "../../base/settings.ts";
 import type { Units } from "./import-record.ts";
 
-/** Where the user is. */
+/** The user's environment and folders, from which other programs' stores are located. */
 export interface Surroundings {
   env: Environment;
   /** The user's home folder. */
@@ -18,7 +18,7 @@ export interface ReadOptions extends Surroundings {
   maxUnpackedBytes: number;
 }
 
-/** A kind of store. It never writes to what it reads. */
+/** An importer for one kind of store. It never writes to what it reads. */
 export interface Source {
   /** What `--from` takes. */
   name: string;

@@ -1,4 +1,4 @@
-// Users' text as Markdown that loads, runs and hides nothing when it is viewed, and the way back to the same text.
+// Escapes users' text into Markdown that loads, runs and hides nothing when viewed, and restores the original text.
 
 /** Characters that a terminal obeys, or that reorder or hide text. The last two mark places in `inCode`. */
 export const HIDDEN = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029\u{e0000}-\u{e007f}\ufdd0\ufdd1]/gu;
@@ -20,9 +20,9 @@ const MARKUP = [
   /\$(?=[^$`]*`)|\[(?=\[[^[\]`]*[`[])/,
   /(?::(?=\/\/)|(?<=www)\.)(?=[^\s`]{0,500}`|[^\s`]{500})/,
 ];
-// A backslash before one of them would apply to the entity that takes its place.
+// Backslashes before the markup are matched too, or they would escape the entity that replaces it.
 const ACTIVE = new RegExp(`(?:(?<!\\\\)\\\\+)?(?:${MARKUP.map(({ source }) => source).join("|")})`, "gi");
-/** As they stand in escaped text. */
+/** Patterns for markup that would load, run or hide something, as it looks after escaping. */
 const LOADS_OR_RUNS = [
   /&#60;(?:[!?]|(?:script|style|iframe|textarea|title|plaintext|xmp|template|no\w+)\b)/i, // tags that run or hide
   /&#60;[a-z][^>&]*[=:&]/i, // tags with attributes, and links in angle brackets
@@ -34,21 +34,24 @@ const FENCE = /^( {0,3})(```+|~~~+)/gm;
 const PLACE = /\ufdd0(\d+)\ufdd1/g;
 const END = "\n\n\ufdd0end";
 
-/** Shows as the text was written, with its Markdown and its code, wherever it is put between blank lines. */
+/** Escapes a text so that its harmless Markdown and its code still render, wherever it is put between blank lines. */
 export function inert(text: string): string {
   const visible = madeVisible(text);
   if (!/```|~~~/.test(visible) && visible.search(ACTIVE) < 0) return visible;
-  // A block that is never closed would turn what follows it on the page inside out.
+  // An unclosed code block would swap code and prose in the rest of the page, so its fence is then escaped too.
   const lastFence = [...visible.matchAll(FENCE)].at(-1)?.index;
   return outsideCode(visible) ?? outsideCode(visible, lastFence) ?? withoutCode(visible);
 }
 
-/** For a heading, a list item or a cell of a table. */
+/** Escapes a text as one line, for a heading, a list item or a table cell. */
 export function inertLine(text: string): string {
   return withoutCode(madeVisible(text.replace(/\s+/g, " ")));
 }
 
-/** False if a viewer would at worst lose a word of it, such as the `<T>` of `List<T>`. */
+/**
+ * True if viewing the text would load, run or hide something. Losing a word, like the `<T>` of `List<T>`, does not
+ * count.
+ */
 export function loadsOrRuns(text: string): boolean {
   const escaped = inert(text);
   return LOADS_OR_RUNS.some((sign) => sign.test(escaped));
@@ -61,7 +64,10 @@ export function fromInert(markdown: string): string {
     .replace(CODE_POINT, (_, hex: string) => String.fromCodePoint(Number.parseInt(hex, 16)));
 }
 
-/** An entity would not do: a viewer turns it back into the character. */
+/**
+ * Spells out hidden characters as `⟨U+…⟩`. An HTML entity would not do, since a viewer turns it back into the
+ * character.
+ */
 function madeVisible(text: string): string {
   return text
     .replace(CODE_POINT, (spelled) => codePointOf(spelled) + spelled.slice(1))
@@ -69,7 +75,10 @@ function madeVisible(text: string): string {
     .replace(DRAWN_BLOCK, codePointOf);
 }
 
-/** Undefined if the text leaves a code block open. The fence on the line at `strayFence` is taken for prose. */
+/**
+ * Escapes markup outside code. Returns undefined if a code block is left open. The fence at `strayFence` is escaped
+ * too.
+ */
 function outsideCode(text: string, strayFence?: number): string | undefined {
   const replacing = (replace: (found: string, at: number) => string): string =>
     text.replace(new RegExp(`${FENCE.source}|${ACTIVE.source}`, "gim"), (found, indent, fence, at) => {
@@ -81,13 +90,13 @@ function outsideCode(text: string, strayFence?: number): string | undefined {
   const plain = inCode(probe, false);
   if (!withTables || !plain) return undefined;
   const isCode = (at: number): boolean => withTables.has(at) && plain.has(at);
-  // Entities are not read in code, but `fromInert` reads ours everywhere.
+  // Viewers decode no entities in code, but `fromInert` decodes ours everywhere, so those are escaped in code too.
   const isOurs = (found: string, at: number): boolean =>
     text.slice(at + found.length - 1, at + found.length + 5).search(ENTITY) === 0;
   return replacing((found, at) => (isCode(at) && !isOurs(found, at) ? found : entitiesOf(found)));
 }
 
-/** The marked places that lie in code, or undefined if the end does. */
+/** The marked offsets that lie in code, or undefined if the text ends inside a code block. */
 function inCode(probe: string, tables: boolean): Set<number> | undefined {
   const lineOpeners = new Set([...probe.matchAll(/^[ \t>]*(&#60;\ufdd0\d+\ufdd1)/gm)].map(([, opener]) => opener));
   const opensLine = (span: string): boolean => lineOpeners.has(span.slice(0, span.indexOf("\ufdd1") + 1).trim());

@@ -13,17 +13,19 @@ export function firstWords(text: string): string[] {
   return [...words.slice(0, NAME.words).join(" ")].slice(0, NAME.chars).join("").trim().split(" ").filter(Boolean);
 }
 
-/** The id keeps two people's notes apart, however alike their words. */
+/** A file name from a text's first words and its id. The id keeps notes with the same first words apart. */
 export function fileNameFor(text: string, id: string, separator: string): string {
   return [...firstWords(text), shortId(id)].join(separator);
 }
 
-/** A file that people edit by hand, so its text is escaped only if viewing it would load, run or hide something. */
+/**
+ * Renders a file that people edit by hand. Its text is escaped only if viewing it would load, run or hide something.
+ */
 export function withFrontMatter(fields: object, text: string): string {
   return loadsOrRuns(text) ? escapedPage(fields, inert(text)) : page(fields, text);
 }
 
-/** Of a body that is made of `inert` text. `parseFrontMatter` gives the text back. */
+/** Renders a page whose body is already `inert`, and marks it so that `parseFrontMatter` restores the text. */
 export function escapedPage(fields: object, body: string): string {
   return page(fromInert(body) === body ? fields : { ...fields, escaped: true }, body);
 }
@@ -40,7 +42,10 @@ function page(fields: object, body: string): string {
   return ["---", ...lines, "---", "", body, ""].join("\n");
 }
 
-/** JSON is YAML, apart from a few characters that YAML wants escaped. Some viewers take front matter for Markdown. */
+/**
+ * Writes a value as JSON, which is valid YAML once a few characters are escaped. Markup is escaped too, since some
+ * viewers render front matter as Markdown.
+ */
 function yamlOf(value: unknown): string {
   if (typeof value === "string" && PLAIN.test(value)) return value;
   const escaped = (char: string): string =>

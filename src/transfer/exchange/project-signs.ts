@@ -3,13 +3,13 @@ import type { Store } from "../../store/db/store.ts";
 import { type Alias, addAliases } from "../../store/projects/aliases.ts";
 import { placesOf } from "../../store/projects/projects.ts";
 
-// How an export or a sync names a repository to a machine on which its path differs.
+// The aliases by which an export or a sync identifies a repository on a machine where its path differs.
 
 export const ALIASES: z.ZodType<Alias[]> = z.array(
   z.object({ kind: z.enum(["origin", "remote", "root-commit"]), value: z.string().max(4096) }),
 );
 
-/** As on one machine, one side must call it its origin. */
+/** The project that shares a remote with `aliases`. As for local clones, it must be the origin of at least one side. */
 export function projectByRemote(store: Store, aliases: Alias[]): number | undefined {
   const sql = `SELECT project FROM project_aliases
                WHERE value = ? AND (kind = 'origin' OR kind = 'remote' AND ? = 'origin') ORDER BY kind`;

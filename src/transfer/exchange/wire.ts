@@ -9,7 +9,7 @@ import { type Revision, revisionsOf } from "../../store/entries/revisions.ts";
 import { hashOf } from "../../store/entries/rows.ts";
 import { withoutNulls } from "./fields.ts";
 
-// What line.ts reads. Equal records give equal bytes on any machine, which is how sync tells what has changed.
+// Writes the records that line.ts reads. Equal records give equal bytes on any machine, which sync relies on.
 
 /** A link with the ids of its ends. */
 export type JoinedLink = Omit<Link, "removed"> & { removed: number; from: string; to: string };
@@ -71,7 +71,7 @@ export function privateLinks(store: Store): JoinedLink[] {
   );
 }
 
-/** The entry's present text is not repeated. */
+/** A revision's fields. Its text is omitted if it equals the entry's current text. */
 function revisionFields(revision: Revision, entry: Entry): object {
   const { id, number, parents, device, action, author, created_at, content: given } = revision;
   const text = given.text === entry.text ? undefined : given.text;
@@ -79,13 +79,13 @@ function revisionFields(revision: Revision, entry: Entry): object {
   return { id, number, parents, device, action, author, created_at: isoTime(created_at), content };
 }
 
-/** Earlier wordings keep theirs, so that a rollback finds the claims that it had. */
+/** The anchors of the current and all earlier wordings, so that a rollback finds the claims that its text had. */
 function anchorsOf(store: Store, entry: Entry, revisions: Revision[]): object[] {
   const wordings = new Map<string, string | undefined>([[entry.text, undefined]]);
   for (const { id, content } of revisions) wordings.getOrInsert(content.text, id);
   return [...wordings].flatMap(([text, revision]) => {
     const wording = { ...entry, hash: hashOf({ ...entry, text }) };
-    // One without claims goes too: it may be a confirmation that has dropped them.
+    // An anchor without claims is exported too: it may come from a confirmation that dropped them.
     const anchor = exportAnchor(store, wording) ?? anchorOf(store, wording);
     const written = anchor && writtenAnchor(anchor);
     return written ? { revision, ...written } : [];

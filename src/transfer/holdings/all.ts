@@ -9,7 +9,7 @@ import { ENTRY_HOLDINGS } from "../../store/entries/holdings.ts";
 import { PROJECT_HOLDINGS } from "../../store/projects/holdings.ts";
 import { COLLAB_HOLDINGS, CONSOLIDATION_HOLDINGS, LLM_HOLDINGS } from "./extras.ts";
 
-/** Every subject that has a table. Those with only a list have no `project`, and triggers do their purging. */
+/** The tables of every subject. Those with only a list have no `project` column, and are purged by triggers. */
 export const HOLDINGS: Record<string, Holdings<Entry>> = {
   entries: ENTRY_HOLDINGS,
   sessions: SESSION_HOLDINGS,

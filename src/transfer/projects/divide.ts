@@ -1,4 +1,4 @@
-// Decides what of a project goes with the places that leave it. It reads the store and writes nothing.
+// Decides which of a project's records go with the places that are split off. It only reads the store.
 import { existsSync } from "node:fs";
 import { readMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -21,7 +21,7 @@ export interface Division {
   conversations: string[];
   hasRoot(root: string): boolean;
   twice: WrittenTwice[];
-  /** The notes and facts of which nothing tells where they were written. They stay. */
+  /** The notes and facts that could have been written on either side. They stay in the old project. */
   undecided: string[];
 }
 

@@ -1,4 +1,5 @@
-// Keeps projects in step with their places' remotes: parts two apps from one starter, and joins clones that meet again.
+// Keeps projects in step with their places' remotes: splits two apps made from one template, and merges clones that
+// have the same origin again.
 import { existsSync } from "node:fs";
 import type { JobHandler } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -31,7 +32,7 @@ export const PROJECT_JOBS: Record<string, JobHandler> = {
 export function regroup(store: Store, project: number): void {
   const seen = lookAtPlaces(store, project).filter(needsSaving);
   if (seen.length === 0) return;
-  // Before the lock is taken, as this reads a repository's whole history.
+  // Root commits are read before the write lock is taken, as that walks a repository's whole history.
   const isNewborn = ({ row, stamp }: Place): boolean => stamp.endsWith(":born") && !row.stamp.endsWith(":born");
   const roots = seen.filter(isNewborn).flatMap(({ path }) => readRootCommits(path, path));
   store.write(() => {
@@ -54,7 +55,9 @@ function hasNewOrigin({ remotes, earlierRemotes }: Place): boolean {
   return originOf(remotes) !== undefined && originOf(remotes) !== originOf(earlierRemotes);
 }
 
-/** When a repository moves host, its clones get the new address one at a time. */
+/**
+ * Merges projects that now share an origin. When a repository moves host, its clones get the new address one by one.
+ */
 function joinClones(store: Store, place: Place): void {
   const row = placeRowAt(store, place.path);
   const match = row && projectWithOrigin(store, place, aliasesOf(store, row.project), row.project);

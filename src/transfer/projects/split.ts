@@ -18,7 +18,7 @@ import { moveRecords, moveToProject } from "./move.ts";
 export interface Split {
   project: Project;
   moved: number;
-  /** The ids of the notes and facts that may be its own, but stayed. */
+  /** The ids of the notes and facts that may belong to the new project, but stayed in the old one. */
   undecided: string[];
 }
 
@@ -55,7 +55,7 @@ export function takeOver(store: Store, { row }: Place, named: { id: string; proj
   markSplit(store, row.project);
 }
 
-/** The side that only repeated or reworded something gets a copy, and its maker gets the earlier wording back. */
+/** For a record that both sides wrote: the second side gets a copy, and the side that made it gets its wording back. */
 function giveEachItsOwn(store: Store, twice: WrittenTwice, others: Place[], project: number): void {
   const { id, makersWording, othersWording } = twice;
   const fact = factById(store, id);
@@ -80,7 +80,7 @@ function copyNote(store: Store, entry: Entry, project: number, own: number | nul
   return copy;
 }
 
-/** One app's note does not retire the other's. */
+/** Restores notes that were superseded by a note which is now in the other project. */
 function restoreReplacedAcross(store: Store, one: number, other: number): void {
   const sql = `SELECT older.seq FROM entries AS older JOIN entries AS newer ON newer.id = older.superseded_by
                WHERE older.superseded_by NOT NULL AND older.state = 'superseded' AND newer.shared IS NULL

@@ -9,7 +9,10 @@ const REFLOG_STEP_MS = 1000;
 
 export interface Clues {
   commit: string | null;
-  /** Left out if it came by an import or a sync, when its time says nothing of this machine. */
+  /**
+   * When the record was written. Unset if it came by an import or a sync, as its time then says nothing of this
+   * machine.
+   */
   at?: number;
 }
 
@@ -37,7 +40,7 @@ export function placeFinder(places: Place[], commits: string[], spans: Span[]): 
   return ({ commit, at }) => {
     const stayAt = (place: Place, time: number): Stay | undefined =>
       stays.get(place)?.find((stay) => stay.commit === commit && stay.since <= time && time < stay.until);
-    // A folder that is gone cannot be asked, so git never rules it out.
+    // Each test narrows the candidates, unless none would pass. Git cannot rule out a folder that no longer exists.
     const tests: ((place: Place, rivals: Place[]) => boolean)[] = [
       (place) => !commit || (known.get(place)?.has(commit) ?? true),
       ({ row }) => at === undefined || birthTimeOf(row) <= at,

@@ -11,7 +11,7 @@ import { wordingsOf } from "../../store/entries/wordings.ts";
 import { compactKeywords } from "../../store/indexes/keyword-index.ts";
 import { HOLDINGS } from "../holdings/all.ts";
 
-/** The entries, and all that repeat them or one of those. */
+/** The given entries, and every entry that repeats their text, directly or through another. */
 export function withRepeats(store: Store, seqs: number[]): Entry[] {
   const all = new Set(seqs);
   for (let added = seqs; added.length > 0; ) {
@@ -36,7 +36,7 @@ export function destroyEntries(store: Store, seqs: number[]): void {
   });
 }
 
-/** Removes all that is kept of a conversation and its subagents but their entries, and keeps them out from now on. */
+/** Removes all but the entries of a conversation and its subagents, and stops them from being recorded again. */
 export function destroyConversation(store: Store, id: string): void {
   store.write(() => {
     const family = familyOf(store, id);
@@ -55,7 +55,7 @@ export function repeatPurges(store: Store, copy: Store): void {
     const purged = "FROM entries WHERE id IN (SELECT id FROM tombstones) AND shared IS NULL";
     const sessions = copy.column<string>(`SELECT DISTINCT session ${purged} AND session IS NOT NULL`);
     const seqs = copy.column<number>(`SELECT seq ${purged}`);
-    // These get no tombstone: a file that now says something else under that id is read again.
+    // Copies of shared notes get no tombstone, so that a file with new text under the same id is still read.
     const copies = copy.column<number>(
       `SELECT seq FROM entries INDEXED BY entries_shared WHERE shared IS NOT NULL
        AND (shared IN (SELECT id FROM tombstones) OR hash IN (SELECT hash FROM tombstones))`,

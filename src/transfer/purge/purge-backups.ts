@@ -14,16 +14,16 @@ import { repeatPurges } from "./destroy.ts";
 
 export type BackedUp = Pick<Entry, "id" | "hash" | "shared">;
 
-/** Gives the backups that cannot be read. */
+/** Repeats the store's purges in every backup. Returns the backups and damaged stores that could not be purged. */
 export function purgeBackups(store: Store): string[] {
   const home = dirname(store.path);
-  // First, so that a copy which is being made cannot be finished behind the listing.
+  // Unfinished backups are removed first, or one could be completed after the listing and keep the purged text.
   removeScratch(backupFolder(home));
   const unreadable = backupFiles(home).filter((path) => !whileReadable(() => purgeBackup(store, path)));
   return [...unreadable, ...damagedStores(home)];
 }
 
-/** An entry that has left the store with no purge, as a deleted file's copy or an expired message does. */
+/** Finds an entry in the backups. It may have left the store with no purge, as an expired message does. */
 export function findInBackups(store: Store, prefix: string): BackedUp | undefined {
   let found: BackedUp | undefined;
   for (const path of backupFiles(dirname(store.path))) {
@@ -35,7 +35,7 @@ export function findInBackups(store: Store, prefix: string): BackedUp | undefine
   return found;
 }
 
-/** The rest of the backup stays, with its date. */
+/** Removes purged records from one backup, and keeps the rest and the file's date. */
 function purgeBackup(store: Store, path: string): void {
   const { atime, mtime } = statSync(path);
   using copy = openBackup(store, path);
@@ -45,7 +45,7 @@ function purgeBackup(store: Store, path: string): void {
   if (!copy.value(sql, store.value<string>("SELECT json_group_array(json_array(id, hash)) FROM tombstones") ?? "[]"))
     return;
   const version = copy.schemaVersion();
-  // The copy from before a migration is only of use at its old schema, at which it cannot be edited.
+  // A backup from before a migration is useful only at its old schema, where it cannot be purged, so it is deleted.
   if (version > MIGRATIONS.length || (version !== store.knownSchema && basename(path).startsWith("schema-"))) {
     rmSync(path);
     return;
@@ -63,7 +63,7 @@ function openBackup({ knownSchema }: Store, path: string): Store {
   return new Store(new Database(path, { strict: true }), path, true, knownSchema);
 }
 
-/** False if the file is damaged or no store. */
+/** Runs `use` on a backup, and returns false if the file is damaged or is no store. */
 function whileReadable(use: () => void): boolean {
   try {
     use();

@@ -21,7 +21,7 @@ export function purgeEntries(store: Store, seqs: number[]): void {
   );
 }
 
-/** What an id names for a purge. Unlike other commands, that also takes one which is left only in a backup. */
+/** Resolves the id given to a purge. Unlike other commands, a purge also accepts an id that is only in a backup. */
 export function purgeTarget(store: Store, given: string): { id: string; seqs: number[]; backedUp?: BackedUp } {
   const isStored = rowByPrefix(store, "SELECT id FROM entries", given) !== undefined;
   const backedUp = isStored ? undefined : findInBackups(store, given);

@@ -12,7 +12,9 @@ export function dropSyncCache(home: string): void {
   rmSync(syncCache(home), { recursive: true, force: true });
 }
 
-/** For the length of a sync. A git that was killed leaves locks and half-made files, so that clone is not used again. */
+/**
+ * Marks the clone as in use until disposed. One left in use is dropped, as a killed git leaves locks and partial files.
+ */
 export function useSyncCache(home: string): Disposable {
   if (existsSync(atRestMark(home))) rmSync(atRestMark(home));
   else dropSyncCache(home);

@@ -21,7 +21,7 @@ export function needOfRepair(home: string): string | undefined {
   return db.query(sql).get(APPLICATION_ID) ? "is another program's database" : undefined;
 }
 
-/** What is wrong with a database file, in a few words. Of a foreign or newer one, only SQLite is asked. */
+/** What is wrong with a database file, in a few words. A foreign or newer one gets only SQLite's integrity check. */
 export function damageTo(path: string): string | undefined {
   if (wasEmptied(path)) return "it is empty";
   try {
@@ -46,12 +46,15 @@ export function isDamage(error: unknown): boolean {
   return error instanceof Error && error.name === "SQLiteError" && !isPassing(error);
 }
 
-/** Whether a version is far likelier to be one of ours with a bad byte than a later Moorline's. */
+/** True if a schema version is more likely a known one with a corrupt byte than that of a later Moorline. */
 export function isGarbledVersion(version: number): boolean {
   return version < 1 || (version >= 128 && (version < 256 || version % 256 <= MIGRATIONS.length));
 }
 
-/** SQLite reads such a file without complaint, and refuses every write. The store must not be open in this process. */
+/**
+ * Detects an unknown write format in the header, with which SQLite still reads the file but refuses every write. The
+ * store must not be open in this process.
+ */
 function damageToFormat(path: string): string | undefined {
   const format = Buffer.alloc(1);
   const descriptor = openSync(path, "r");

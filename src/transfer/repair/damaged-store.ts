@@ -8,7 +8,7 @@ const SINGLE_STEPS = 1000;
 
 /** Reads what can be read of a database that may be damaged. It writes to the file, so it is given a copy. */
 export class DamagedStore {
-  /** Of its schema. Undefined if the file is no store of ours. */
+  /** The schema version, or undefined if the file is not a Moorline store. */
   readonly version: number | undefined;
   readonly #lost: string[];
   readonly #db: Database;
@@ -21,12 +21,12 @@ export class DamagedStore {
     this.#db.run("PRAGMA cell_size_check = ON");
   }
 
-  /** Nothing if the query meets damage. */
+  /** Runs a query, and returns no rows if it meets damage. */
   all(sql: string, ...values: (string | number)[]): Row[] {
     return this.#attempt(() => this.#db.query(sql).all(...values) as Row[]) ?? [];
   }
 
-  /** Whether SQLite vouches for the table and its indexes, so that a row which it lacks was deleted and not lost. */
+  /** True if the table and its indexes pass the integrity check, so that a missing row was deleted and not lost. */
   isWhole(table: string): boolean {
     return !this.#lost.includes(table) && this.all(`PRAGMA integrity_check("${table}")`)[0]?.integrity_check === "ok";
   }
@@ -60,13 +60,13 @@ export class DamagedStore {
     }
   }
 
-  /** With no number to count on from, what lies behind the damage is read from the other end. */
+  /** Reads a WITHOUT ROWID table backwards to reach the rows after the damage, since it has no rowid to resume from. */
   *#rowsByKey(table: string): Generator<Row> {
     const keys = this.all("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table);
     yield* this.#scan(`SELECT * FROM "${table}" NOT INDEXED ORDER BY ${keys.map(({ name }) => `"${name}" DESC`)}`);
   }
 
-  /** Returns whether it reached the end. */
+  /** Yields a query's rows until it meets damage, and returns whether it reached the end. */
   *#scan(sql: string, ...values: number[]): Generator<Row, boolean> {
     try {
       using statement = this.#db.prepare<Row, number[]>(sql);

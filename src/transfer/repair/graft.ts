@@ -8,7 +8,7 @@ import { branchCell, btreePage, HEADER, leafCell, PAGE_TYPES, PageFile } from ".
 import { storedAs, survey, type Tree } from "./survey.ts";
 
 export interface Grafted {
-  /** Of the schema. Undefined if the file is no store of ours. */
+  /** The schema version, or undefined if the file is not a Moorline store. */
   version: number | undefined;
   /** The tables whose pages were not found, and which now read as empty. */
   lost: string[];
@@ -29,7 +29,7 @@ export function graftSchema(path: string): Grafted {
   };
   const emptyRoot = (tree: Tree): number =>
     append(btreePage(storedAs(tree) === "table" ? PAGE_TYPES.tableLeaf : PAGE_TYPES.indexLeaf, []));
-  // A lost index that can be left out must not make its table look damaged.
+  // A lost index is left out of the schema where possible, since an empty one would make its table look damaged.
   const kept = trees.filter(({ type, rootpage, sql }) => rootpage || type === "table" || !sql);
   const leaves = kept.map((tree, index) => {
     const row = [tree.type, tree.name, tree.tbl_name, tree.rootpage || emptyRoot(tree), tree.sql];
@@ -47,6 +47,6 @@ function firstPage(leaves: number[]): Buffer {
   using model = new Database(":memory:");
   model.run("CREATE TABLE any (value)");
   model.serialize().copy(page, 0, 0, HEADER.bytes);
-  // With no count of pages SQLite goes by the file's size, and a reader has no use for the list of free ones.
+  // The page count and the free list are zeroed: SQLite then goes by the file's size, and a reader needs no free list.
   return page.fill(0, HEADER.pageCountAt, HEADER.freeListEndsAt);
 }

@@ -1,4 +1,4 @@
-// A revision holds all of a note's content, so it is a second copy. The indexes know the rest.
+// Recovers lost entries from their revisions, which hold all of a note's content, and from the table's indexes.
 import { randomId } from "../../base/ids.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Content, type Entry, KINDS } from "../../store/entries/entry.ts";
@@ -7,7 +7,7 @@ import { insertEntries, updateEntries } from "../../store/entries/rows.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import type { DamagedStore } from "./damaged-store.ts";
 
-/** What is known of an entry even if its row is gone, by `seq`. */
+/** What the indexes still hold of each entry, by `seq`, even if its row is lost. */
 export type Traces = Map<number, { id?: string; project?: number; hash?: number; isCode?: boolean }>;
 
 interface LatestRevision {
@@ -33,8 +33,8 @@ export function tracesOfEntries(damagedStore: DamagedStore): Traces {
 }
 
 /**
- * Renews each entry that a backup supplied, and makes again each that is lost. `intact` names a table of those that
- * were read from the store itself. Gives the ids of the texts that no hash vouches for.
+ * Brings each entry that came from a backup up to its latest revision, and recreates each lost one. `intact` names a
+ * table of the entries read from the store itself. Returns the ids of the texts that no stored hash confirms.
  */
 export function recoverFromHistory(store: Store, traces: Traces, intact: string): string[] {
   const sql = `SELECT entry AS seq, max(number), author, created_at, content FROM revisions
@@ -60,7 +60,7 @@ function recover(store: Store, latest: LatestRevision, traces: Traces): Entry | 
   const created_at = store.value<number>("SELECT min(created_at) FROM revisions WHERE entry = ?", seq);
   const draft = { ...content, id: id && isFree ? id : randomId(), project, author, created_at, updated_at };
   const [made] = insertEntries(store, [draft]) as [Entry];
-  // Its history, claims and links go by its old number. The keyword index is built again after this.
+  // The entry gets its old `seq` back, which its revisions, claims and links refer to. Keywords are reindexed later.
   store.run("UPDATE entries SET seq = ? WHERE seq = ?", seq, made.seq);
   return made;
 }

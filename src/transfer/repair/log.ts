@@ -23,7 +23,7 @@ export function replayLog(logPath: string, file: PageFile): void {
     const frame = read(at, FRAME_HEADER_BYTES + PAGE_BYTES);
     const number = frame.readUInt32BE(0);
     sum = checksum(sum, Buffer.concat([frame.subarray(0, 8), frame.subarray(FRAME_HEADER_BYTES)]), isLittleEndian);
-    // The sum runs on from the header, so it also fails at a frame that is left over from an earlier log.
+    // The checksum is cumulative from the header, so it also fails at a frame that is left over from an earlier log.
     if (number === 0 || sum[0] !== frame.readUInt32BE(16) || sum[1] !== frame.readUInt32BE(20)) break;
     uncommitted.set(number, at + FRAME_HEADER_BYTES);
     const isCommit = frame.readUInt32BE(4) > 0;

@@ -61,7 +61,7 @@ export function btreePage(type: number, cells: Buffer[], { start = 0, lastChild 
   return page;
 }
 
-/** A row that fits on one page. */
+/** Encodes a row as a cell of a table's leaf page. The row must fit on one page. */
 export function leafCell(rowid: number, values: (string | number | null)[]): Buffer {
   const bodies = values.map((value) => (typeof value === "number" ? fourBytes(value) : Buffer.from(value ?? "")));
   const types = values.flatMap((value) =>
@@ -81,7 +81,7 @@ function fourBytes(value: number): Buffer {
   return bytes;
 }
 
-/** For values below 16,384. */
+/** Encodes an SQLite varint, for values below 16,384 only. */
 function varint(value: number): number[] {
   return value < 128 ? [value] : [128 | (value >> 7), value & 127];
 }

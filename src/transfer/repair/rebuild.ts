@@ -14,7 +14,7 @@ import { keptTables } from "./salvage.ts";
 /** The columns that name an entry by its `seq`, other than those called `entry`. */
 const OTHER_REFERENCES = { links: ["source", "target"], conflict_opinions: ["older", "newer"] };
 
-/** Shelves and the keyword index. */
+/** Rebuilds the shelves and the keyword index. */
 export function rebuildCatalog(store: Store): void {
   const sql = "SELECT DISTINCT project, kind, state FROM entries";
   for (const [project, kind, state] of store.rows<[number, Kind, string]>(sql)) {
@@ -25,7 +25,7 @@ export function rebuildCatalog(store: Store): void {
   reindexKeywords(store);
 }
 
-/** Rows that name a lost entry go, and rows that name a lost project get one. */
+/** Deletes rows that refer to a lost entry, and creates a project for rows that refer to a lost one. */
 export function mendReferences(store: Store): void {
   store.run("UPDATE facts SET entry = NULL WHERE entry NOT IN (SELECT seq FROM entries)");
   const holders = (column: string): string[] =>
@@ -33,7 +33,7 @@ export function mendReferences(store: Store): void {
       store.value("SELECT 1 FROM pragma_table_info(?) WHERE name = ?", table, column),
     );
   const references = {
-    // An injection outlives its entry.
+    // Rows of `injections` are kept even when their entry is gone.
     ...Object.fromEntries(
       holders("entry")
         .filter((table) => table !== "injections")
@@ -51,7 +51,7 @@ export function mendReferences(store: Store): void {
   }
 }
 
-/** Leaves to the worker what takes a model, a parser or a transcript. */
+/** Queues the worker's jobs for the derived data that needs a model, a parser or a transcript. */
 export function queueTheRest(store: Store, { rereadTranscripts }: { rereadTranscripts: boolean }): void {
   store.run("UPDATE jobs SET attempts = 0");
   queueEveryEmbedding(store);

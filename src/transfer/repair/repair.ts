@@ -30,9 +30,9 @@ export interface Repaired {
   from_store: number;
   from_backup: number;
   from_history: number;
-  /** The ids of those whose wording could not be checked. */
+  /** The ids of the recovered entries whose text could not be checked against a hash. */
   doubtful: string[];
-  /** Null if too little could be read to tell. */
+  /** How many entries were lost, or null if too little could be read to tell. */
   lost: number | null;
   /** The tables that could not be read whole. */
   damaged_tables: string[];
@@ -57,7 +57,7 @@ export async function repairStore(home: string, progress: Progress): Promise<Rep
     const damaged = copyRows(damagedStore, mended, progress);
     using store = openStore(mended, "write");
     outcome = salvage(store, damagedStore, damaged ?? keptTables(store), home, scratch.path, progress);
-    // One file, which is whole without a log.
+    // Leaving WAL mode puts the whole store in one file, which can then be moved into place.
     store.db.run("PRAGMA journal_mode = DELETE");
   }
   const kept = setAside(path, datedName("damaged"));
@@ -101,7 +101,7 @@ function salvage(
   progress("Rebuilding the indexes");
   return store.write(() => {
     writeMeta(store, "device", readMeta(store, "device") ?? randomId());
-    // Numbers are not used again: a spooled record or a client may still hold one.
+    // No entry's `seq` may be reused, since a spooled record or a client may still hold it.
     const [{ seq: highest } = {}] = damagedStore.all("SELECT seq FROM sqlite_sequence WHERE name = 'entries'");
     reserveNumbers(store, Number(highest) || 0);
     rebuildCatalog(store);
@@ -147,7 +147,7 @@ function attachBackup(store: Store, home: string, staging: string): Backup | nul
     snapshot(backup.path, storePath(folder));
     openStore(folder, "write").close();
     store.run("ATTACH ? AS backup", storePath(folder));
-    // Rows name each other by number, so under the same number the two must mostly hold the same entry.
+    // Rows refer to entries by `seq`, so a backup is usable only if most `seq` values name the same entry in both.
     const sql = "SELECT avg(ours.id = theirs.id) FROM main.entries AS ours JOIN backup.entries AS theirs USING (seq)";
     if ((store.value<number>(sql) ?? 1) > 0.5) return backup;
     store.db.run("DETACH backup");
@@ -155,7 +155,10 @@ function attachBackup(store: Store, home: string, staging: string): Backup | nul
   return null;
 }
 
-/** A save that came after the copy would be acknowledged and then lost. Nobody can save to a file that cannot be locked. */
+/**
+ * Takes the write lock, since a save after the copy would be acknowledged and then lost. Returns undefined for a file
+ * too damaged to lock, which nobody can write to either.
+ */
 function holdOffWriters(path: string): Database | undefined {
   if (statSync(path).size === 0) return undefined;
   const db = new Database(path, { readwrite: true });
@@ -170,7 +173,7 @@ function holdOffWriters(path: string): Database | undefined {
   }
 }
 
-/** In another process, since opening the store's files in this one would drop its lock. */
+/** Copies with `cp`, since opening and closing the store's files in this process would drop its lock. */
 function copyFiles(files: string[], folder: string): void {
   const { success, stderr } = Bun.spawnSync(["cp", ...files, folder]);
   if (!success) throw new UserError(`The store could not be copied (${oneLine(String(stderr))}). Nothing was changed.`);

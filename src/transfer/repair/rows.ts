@@ -1,4 +1,4 @@
-// What makes a row believable. SQLite keeps no checksums, so a changed bit inside a value passes its own check.
+// Checks that a row's values are valid. SQLite keeps no checksums, so its own check misses a changed bit in a value.
 import { type EntryRow, fromRow, KINDS, STATES } from "../../store/entries/entry.ts";
 import { hashOf } from "../../store/entries/rows.ts";
 
@@ -21,7 +21,7 @@ const JSON_COLUMNS: Record<string, string[]> = {
   proof_runs: ["result"],
 };
 
-/** The tables of which `isBelievable` can tell anything. */
+/** The tables whose rows `isValidRow` can check. */
 export const CHECKED_TABLES = [...Object.keys(JSON_COLUMNS), "archive"];
 
 export function isBelievable(table: string, row: Row): boolean {

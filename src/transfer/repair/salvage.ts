@@ -3,7 +3,7 @@ import type { Store } from "../../store/db/store.ts";
 import type { DamagedStore } from "./damaged-store.ts";
 import { isBelievable, type Row } from "./rows.ts";
 
-/** Made again from the entries and the working trees. */
+/** The tables that are not copied, since they are rebuilt from the entries and the working trees. */
 const DERIVED = [
   "shelves",
   "auto_links",
@@ -27,7 +27,7 @@ export function keptTables(store: Store): string[] {
   return store.column<string>(sql).filter((table) => !DERIVED.includes(table));
 }
 
-/** Gives the tables of which rows may be missing. */
+/** Copies every valid row that can be read, and returns the tables that may be missing rows. */
 export function copyFromDamagedStore(
   store: Store,
   damagedStore: DamagedStore,
@@ -50,9 +50,9 @@ export function copyFromDamagedStore(
   });
 }
 
-/** Only into the `tables` that were damaged: elsewhere, a row that only the backup has was deleted since. */
+/** Fills only the damaged `tables` from the backup. In any other, a row that only the backup has was deleted since. */
 export function copyFromBackup(store: Store, tables: string[]): void {
-  // A purge is never undone, even if its record went missing without a sign.
+  // Tombstones are always copied, so that a purge is not undone even if its row was lost unnoticed.
   for (const table of new Set([...tables, "tombstones"])) {
     const wanted = table === "entries" ? "WHERE kind != 'chunk'" : "";
     store.db.run(`INSERT OR IGNORE INTO main."${table}" SELECT * FROM backup."${table}" ${wanted}`);

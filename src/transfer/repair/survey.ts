@@ -16,9 +16,9 @@ export interface Tree {
 }
 
 export interface Survey {
-  /** Of the schema. Undefined if the file is no store of ours. */
+  /** The schema version, or undefined if the file is not a Moorline store. */
   version: number | undefined;
-  /** With `rootpage` 0 where none was found. */
+  /** The tables and indexes, with a `rootpage` of 0 where none was found. */
   trees: Tree[];
   /** The pages that some branch points to, which may lie past the end of a file that was cut short. */
   children: Set<number>;
@@ -77,7 +77,10 @@ function scan(file: PageFile): { schemaText: string; roots: Map<number, Tree["ty
   return { schemaText, roots, children };
 }
 
-/** The row's header ends with the width of the root's number, and then the length of the SQL in one byte or two. */
+/**
+ * Reads a tree's root page from the raw bytes of its schema row, or returns 0. The row's header ends with the width of
+ * that number, and then the length of the SQL in one byte or two.
+ */
 function statedRoot({ type, name, tbl_name }: Tree, schemaText: string): number {
   const names = type + name + tbl_name;
   const at = schemaText.indexOf(names);
@@ -88,9 +91,10 @@ function statedRoot({ type, name, tbl_name }: Tree, schemaText: string): number 
 }
 
 /**
- * A stated root stands if it is the usual one, or a root of the right sort that no other tree claims. The other trees
- * share out the roots that are left: in their usual order if there are as many roots as trees, since a later migration's
- * tables lie behind the data, and otherwise each takes its usual one.
+ * Assigns a root page to each table and index. The root that the schema states is kept if it is the usual one, or a
+ * root of the right type that no other tree states. The other trees share the remaining roots: in their usual order if
+ * there are as many roots as trees, since a later migration's tables lie after the data, and otherwise each takes its
+ * usual one.
  */
 function chooseRoots(
   trees: Tree[],
@@ -126,14 +130,14 @@ function chooseRoots(
   choose(nextInOrder);
   choose((tree) => ifFree(tree, usual.get(tree.name)));
   choose(nextInOrder);
-  // The root itself may be the damaged page.
+  // As a last resort the stated root is used even if it does not look like one, since it may be the damaged page.
   choose(({ name }) => ![...chosen.values()].includes(stated.get(name) ?? 0) && stated.get(name));
   return chosen;
 }
 
 const TREES = "SELECT * FROM sqlite_master WHERE rootpage > 0";
 
-/** As they lie in a store that began at that version. */
+/** For each schema version, the tables and indexes with the root pages that they have in a store created at it. */
 function treesByVersion(): Tree[][] {
   using model = new Database(":memory:");
   return MIGRATIONS.map((migration) => {
@@ -142,7 +146,7 @@ function treesByVersion(): Tree[][] {
   });
 }
 
-/** As they lie in a store that began as a backup of `backupVersion`, and was then migrated. */
+/** The tables and indexes, with their root pages, of a store that was restored at `backupVersion` and then migrated. */
 function treesAfterVacuum(backupVersion: number, version: number): Tree[] {
   using model = new Database(":memory:");
   for (const migration of MIGRATIONS.slice(0, backupVersion)) model.run(migration);

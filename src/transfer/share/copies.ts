@@ -88,10 +88,13 @@ function parsedFile(file: ReadFile): { file: ReadFile; note?: SharedNote; proble
   }
 }
 
-/** An edited or renamed file keeps its copy, and so its id, unless another worktree still has the old one. */
+/**
+ * Finds, updates or creates the store's copy of a note's file. An edited or renamed file keeps its copy, and so its id,
+ * unless another worktree still has the old version.
+ */
 function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...note }: SharedNote): number {
   const { store, project } = tree;
-  // Someone who starts a note from another's file tends to leave the id in.
+  // A file that was copied from another note often keeps that note's id, so the second one gets an id from its path.
   const shared = copyInTree(tree, note.id) ? derivedId(path) : note.id;
   const spare = store.get<EntryRow>(
     `SELECT * FROM ${COPIES} AND shared = ?2 AND ${HAS_NO_FILE} ORDER BY id != shared`,
@@ -128,18 +131,23 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
       : insertEntries(store, [{ ...fields, id: hasEntry(store, shared) ? randomId() : shared }])
   ) as [Entry];
   if (anchor) writeAnchor(store, copy, anchor);
-  // With a date, its claims are read from git's history when it is first checked. Without one there is no telling.
+  // A dated note's claims are read from git's history at its first check. An undated one cannot be, so it gets none.
   else if (!note.created_at) writeAnchor(store, copy, { branch: null, commit: null, anchored_at: 0, claims: [] });
   return copy.seq;
 }
 
-/** Only in the words that were purged: the id of a note written by hand is its path, which another may take. */
+/**
+ * True if this note was purged with this same text. A hand-written note's id comes from its path, which may be reused.
+ */
 function wasPurged(store: Store, note: SharedNote): boolean {
   const ids = store.column<string>("SELECT id FROM tombstones WHERE hash = ?", hashOf(note));
   return ids.some((id) => id === note.id || sharedIdOf({ id, shared: null }) === note.id);
 }
 
-/** The copy may have to be made from the private note, as on another of the user's machines. */
+/**
+ * Keeps a note that the user shared recallable where its file is absent. If the store has no copy, as on another of the
+ * user's machines, one is made from the private original.
+ */
 function keepForAuthor({ store, project }: Tree, { shared, original: seq, path }: AbsentNote): void {
   const original = entryBySeq(store, seq);
   if (!original) return;
@@ -152,7 +160,8 @@ function keepForAuthor({ store, project }: Tree, { shared, original: seq, path }
       ? updateEntries(store, [{ before, after: { ...before, state: "active" } }])
       : insertEntries(store, [{ ...original, ...fields }])
   ) as [Entry];
-  // With the branch that it was written on, code that only that branch has does not count against it.
+  // The anchor names the branch that the note was written on, so code that only that branch has does not count against
+  // it.
   const written = anchorOf(store, original);
   const anchor = before ? anchorOf(store, copy) : written;
   if (anchor) writeAnchor(store, copy, { ...anchor, branch: written?.branch ?? original.branch });
@@ -164,7 +173,10 @@ function forgetWording(store: Store, { seq, hash }: Entry): void {
     store.run(`DELETE FROM ${table} WHERE entry = ?`, seq);
 }
 
-/** A checkout is not a forget: a copy that the user's own links or facts hang on is set aside until its file is back. */
+/**
+ * Deletes the copies whose file is gone. One that the user's own links or facts refer to is archived instead, since its
+ * file may come back with the next checkout.
+ */
 function dropCopiesWithoutFiles({ store, project }: Tree): void {
   const sql = `SELECT *, EXISTS (SELECT 1 FROM links WHERE (source = seq OR target = seq) AND author IS NOT ?2)
                  OR EXISTS (SELECT 1 FROM facts WHERE entry = copy.seq) AS held

@@ -8,7 +8,7 @@ import type { SharedLink } from "./note-file.ts";
 /** Marks the links that came from files, which are made anew from them. */
 export const FILE_LINK_AUTHOR = ".moorline";
 
-/** Files link only to files of the same worktree, so they cannot reach a private note. */
+/** Rebuilds the links that files declare. They resolve only within one worktree's files, so never to a private note. */
 export function relinkCopies(store: Store, project: number): void {
   const copies = "SELECT seq FROM entries INDEXED BY entries_shared WHERE project = ?1 AND shared IS NOT NULL";
   store.run(`DELETE FROM links WHERE source IN (${copies}) AND author = ?2`, project, FILE_LINK_AUTHOR);
@@ -37,7 +37,7 @@ export function sharedLinksOf(store: Store, entry: Entry, isShared: (sharedId: s
   });
 }
 
-/** The user's own link between the two, or their removal of it, stands. */
+/** Adds a link from a file, unless the two notes have that link already or the user removed it. */
 function linkOnce(store: Store, ends: [number, number], { type, weight, reason }: SharedLink): void {
   const sql =
     "SELECT 1 FROM links WHERE type = ?3 AND (source = ?1 AND target = ?2 OR source = ?2 AND target = ?1 AND ?4)";

@@ -96,7 +96,7 @@ export function renderNoteFile(note: SharedNote, earlier = ""): string {
   return withFrontMatter({ ...fields, ...Object.fromEntries(added) }, text);
 }
 
-/** Only the text is needed. Like all outside text, it is checked against the limits and redacted. */
+/** Parses a note's file, in which only the text is required. Like all outside text, it is checked and redacted. */
 export function parseNoteFile(path: string, bytes: Buffer): SharedNote {
   if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError("It is not UTF-8 text. Save it as UTF-8.");
   const markdown = bytes.toString();
@@ -131,7 +131,7 @@ function anchorFrom({ checked, claims, created }: z.output<typeof FRONT_MATTER>,
   return wording === wordingOf(text) ? anchor : afterHandEdit(anchor, text);
 }
 
-/** Rewrapping a paragraph does not change what it cites. */
+/** A hash of the text that ignores white space, since rewrapping a paragraph does not change what it cites. */
 function wordingOf(text: string): string {
   return derivedId(text.replace(/\s+/g, " ")).slice(0, 12);
 }

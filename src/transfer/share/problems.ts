@@ -20,11 +20,11 @@ interface Reader {
   workspace: Workspace;
 }
 
-/** Why shared notes of this worktree are missing from a read. Restricted mode keeps the names back. */
+/** The reasons why shared notes of this worktree could not be read. Restricted mode withholds the files' names. */
 export function sharedProblems({ store, settings, workspace }: Reader): SharedProblem[] {
   const checkout = workspace.checkout();
   if (!checkout) return [];
-  // Some CI jobs make the checkout their HOME, where a check that saw no notes would pass for good.
+  // Some CI jobs make the checkout their HOME. Without this warning, `check` would see no notes there and always pass.
   if (existsSync(join(checkout.root, NOTES_FOLDER)) && isPrivateHome(store, checkout.root)) {
     const message = "It is in a private home, so it is not read. Set HOME to a folder outside the repository.";
     return [{ path: NOTES_FOLDER, message }];

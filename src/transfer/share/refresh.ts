@@ -6,7 +6,7 @@ import { findProject } from "../../store/projects/identify.ts";
 
 /** Brings the copies of a worktree's shared notes in line with their files, and says whether any changed. */
 export async function refreshSharedNotes(given: Store, checkout: Checkout | undefined): Promise<boolean> {
-  // Where there is no store and none can be made, as in some CI jobs, the stand-in in memory takes the copies.
+  // Where no store exists or can be made, as in some CI jobs, the copies go into the in-memory store that replaces it.
   const store = given.db.filename === ":memory:" ? new Store(given.db, given.path, true, given.knownSchema) : given;
   if (!checkout || !store.writable) return false;
   const { changed, outdated, touched } = surveySharedFiles(store, checkout.root);

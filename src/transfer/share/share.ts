@@ -114,7 +114,7 @@ function refuseUnshareable({ id, kind, project }: Entry, here: number): void {
   if (project !== here) throw refusal("belongs to another project. Share it from that project's folder.");
 }
 
-/** A note that was stored before the rules knew its kind of secret would carry it into the file, and its name. */
+/** Refuses a note that was stored before its kind of secret was recognised, or the file and its name would hold it. */
 function refuseSecrets({ id, text, topic, tags }: Entry): void {
   const found = [...new Set([text, topic ?? "", ...tags].flatMap((each) => redactSecrets(each).found))];
   if (found.length === 0) return;

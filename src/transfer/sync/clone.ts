@@ -6,7 +6,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import { syncCache } from "../purge/sync-cache.ts";
 import { isLocal, withoutCredentials } from "./remote.ts";
 
-/** A branch of its own, so that nothing else on the remote is read or touched. */
+/** Sync uses a branch of its own, so that nothing else on the remote is read or touched. */
 const BRANCH = "refs/heads/moorline";
 const FETCHED = "refs/fetched";
 const PROPOSED = "refs/proposed";
@@ -14,7 +14,9 @@ const SILENCE_SECONDS = 60;
 
 const NO_PROGRAMS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.alternateRefsCommand=true"];
 const OPTIONS = [...NO_PROGRAMS, "gc.autoDetach=false", "http.lowSpeedLimit=1", `http.lowSpeedTime=${SILENCE_SECONDS}`];
-/** How the user reaches a remote. Git's other variables would point it at the repository that they stand in. */
+/**
+ * Of git's variables, only those for reaching a remote are kept. The others could point git at the user's repository.
+ */
 const KEPT_VARIABLES = /^(?!GIT_)|^GIT_(?:SSH|SSL|ASKPASS|PROXY|TERMINAL_PROMPT|CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM))/;
 
 export interface Blob {

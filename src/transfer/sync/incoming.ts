@@ -22,7 +22,9 @@ export function receive(store: Store, file: RemoteFile, record: ImportRecord, pr
   return record.type === "fact" ? receiveFact(store, record, project) : receiveEntry(store, record, file.id, project);
 }
 
-/** Whatever no revision holds is taken from the remote, on which all machines can agree. */
+/**
+ * Merges an entry's histories. Fields that are not in revisions are taken from the remote, so that all machines agree.
+ */
 function receiveEntry(store: Store, record: EntryRecord, id: string, project: number): boolean {
   const before = hasEntry(store, id) ? privateEntry(store, id) : undefined;
   const own = before ? revisionsOf(store, before) : [];
@@ -56,7 +58,7 @@ function receiveEntry(store: Store, record: EntryRecord, id: string, project: nu
   return true;
 }
 
-/** For each wording, the later reading of its claims stands. */
+/** Stores the remote's anchors. For each wording of the entry, the later anchor wins. */
 function receiveAnchors(store: Store, entry: Entry, record: EntryRecord, isNew: boolean): boolean {
   const written = (record.anchors ?? []).filter(({ text = record.text, ...anchor }) => {
     const wording = { ...entry, hash: hashOf({ ...entry, text }) };
@@ -76,7 +78,7 @@ function receiveLink(store: Store, record: LinkRecord): boolean {
 
 function receiveFact(store: Store, record: FactRecord, project: number): boolean {
   const known = factById(store, record.id ?? "");
-  // Support that does not travel, such as a message, is kept.
+  // A supporting entry that is not synced, such as a message, is missing from the record, so the local one is kept.
   const entry = record.entry ? privateEntry(store, record.entry).seq : known?.entry;
   const { outcome } = addFact(store, { ...record, project: known?.project ?? project, entry });
   return outcome === "created" || outcome === "updated";

@@ -23,7 +23,7 @@ export interface RemoteFile {
   to?: string;
 }
 
-/** Files of any other name are left alone. */
+/** Parses the remote's paths into records. Files with any other name are ignored. */
 export function remoteFiles(tree: Map<string, Blob>): RemoteFile[] {
   return [...tree].flatMap(([path, blob]): RemoteFile | [] => {
     const [, type, owner, id] = OWNED.exec(path) ?? [];

@@ -4,12 +4,12 @@ import { MAX_TAGS } from "../../base/limits.ts";
 import type { Content } from "../../store/entries/entry.ts";
 import type { Revision } from "../../store/entries/revisions.ts";
 
-// Pure, and a function of the set of revisions alone: two machines that hold the same ones reach the same result.
+// Merges an entry's histories. The result depends only on the set of revisions, so all machines reach the same one.
 
 /** The action of a revision that joins two edits which disagree. Those that agree are joined by a `merge`. */
 const CONFLICT = "conflict";
 
-/** What changes as one. */
+/** The groups of fields that are merged as a unit. */
 const FIELDS = [
   ["text"],
   ["kind"],
@@ -20,7 +20,7 @@ const FIELDS = [
   ["state", "superseded_by"],
 ] as const;
 
-/** One history out of any number, numbered anew. Its last revision descends from all the others. */
+/** Merges revisions into one renumbered history, whose last revision descends from all the others. */
 export function mergeHistories(revisions: Revision[]): Revision[] {
   const all = new Map(revisions.map((revision) => [revision.id, revision]));
   const parents = new Set([...all.values()].flatMap((revision) => revision.parents));
@@ -38,7 +38,8 @@ function joined(earlier: Revision, later: Revision, all: Map<string, Revision>):
   const left = ancestry(earlier, all);
   const right = ancestry(later, all);
   const inOrder = ordered(all);
-  // Two machines that imported the same source have one entry with two beginnings.
+  // There may be no common ancestor, as when two machines imported the same source. The oldest revision is then the
+  // base.
   const base = (inOrder.findLast(({ id }) => left.has(id) && right.has(id)) ?? inOrder[0] ?? earlier).content;
   const content: Content = { ...later.content, tags: mergedTags(base, earlier.content, later.content) };
   let disagree = earlier.action === CONFLICT || later.action === CONFLICT;
@@ -48,7 +49,7 @@ function joined(earlier: Revision, later: Revision, all: Map<string, Revision>):
     if (differ(later.content, base)) disagree = true;
     else for (const field of fields) Object.assign(content, { [field]: earlier.content[field] });
   }
-  // Only someone who has seen a forget can undo it.
+  // A forget wins over any edit that was made without knowing of it.
   const forgot = (side: Revision, own: Set<string>, seen: Set<string>): boolean =>
     side.content.state === "archived" && [...own.difference(seen)].some((id) => all.get(id)?.action === "archive");
   if (forgot(earlier, left, right) || forgot(later, right, left)) content.state = "archived";
@@ -76,7 +77,7 @@ function ancestry(head: Revision, all: Map<string, Revision>): Set<string> {
   return seen;
 }
 
-/** By time, but never before a parent, whatever the machines' clocks say. */
+/** Sorts revisions by time, but never puts one before its parent, whatever the machines' clocks say. */
 function ordered(all: Map<string, Revision>): Revision[] {
   const waiting = [...all.values()].sort(byTime);
   const placed = new Map<string, Revision>();

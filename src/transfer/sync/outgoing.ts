@@ -8,7 +8,7 @@ import { entryFields, factFields, linkFields, privateLinks } from "../exchange/w
 import { EVERY_PROJECT, FORMAT, fileText, linkPath, ownedPath, type RemoteFile } from "./layout.ts";
 import { projectText, type RemoteProject } from "./projects.ts";
 
-/** What someone wrote to be remembered. A conversation's own diary entry is made from its transcript, and stays with it. */
+/** The entries that are synced. A conversation's own diary entry is derived from its transcript, so it stays local. */
 const AUTHORED = `shelf IN (SELECT seq FROM shelves WHERE grouping != 'code') AND shared IS NULL
   AND kind != 'message' AND NOT (kind = 'diary' AND session IS NOT NULL)`;
 
@@ -27,7 +27,7 @@ export function* outgoingFiles(store: Store, remote: RemoteState): Generator<[pa
   const projects = new Map(allProjects(store).map((project) => [project.seq, project]));
   const filed = new Map(remote.files.flatMap((file) => (file.owner ? [[file.id, file] as const] : [])));
   const owners = new Set(remote.projects.keys());
-  // A file stays where it is, whatever its project is called here.
+  // A record keeps its path on the remote, even if its project has another id here, unless a split has moved it.
   const pathOf = (type: "entries" | "facts", { id, project }: { id: string; project: number }): string => {
     const file = filed.get(id);
     const owner =
@@ -59,7 +59,10 @@ export function* outgoingFiles(store: Store, remote: RemoteState): Generator<[pa
   yield [FORMAT.path, FORMAT.text];
 }
 
-/** Sync goes by revisions, so an entry that says something else, as after importing an edited export, is given one. */
+/**
+ * Adds a revision to each entry that differs from its latest one, as after importing an edited export. Sync merges only
+ * revisions, so the change would otherwise be lost.
+ */
 export function recordUnrevised(store: Store): void {
   const seqs = store.column<number>(
     `SELECT seq FROM entries WHERE ${AUTHORED}

@@ -38,7 +38,10 @@ export function parseProject(text: string): RemoteProject {
   return parseFields(PROJECT_FILE, parseObject(text));
 }
 
-/** An alias is dropped only once a place here gave it up, so machines that share the project's id agree on its file. */
+/**
+ * A project's file on the remote. It keeps other machines' aliases, unless a place here gave one up, so that machines
+ * which share the project's id agree on the file.
+ */
 export function projectText(store: Store, { seq, name }: Project, remote: RemoteProject | undefined): string {
   const all = [...withoutAliases(remote?.aliases ?? [], formerRemotesOf(store, seq)), ...aliasesOf(store, seq)];
   const distinct = new Map(all.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }]));
@@ -48,7 +51,7 @@ export function projectText(store: Store, { seq, name }: Project, remote: Remote
   return fileText({ name: remote?.name ?? name, device, aliases, split_at });
 }
 
-/** The `seq` here of each project that has files on the remote. One that is new here is made, and waits for its folder. */
+/** Maps each project with files on the remote to its local `seq`. An unknown one is created, with no folder yet. */
 export function matchProjects(
   store: Store,
   remote: Map<string, RemoteProject>,
@@ -67,7 +70,7 @@ export function matchProjects(
     if (seq) matched.set(id, seq);
   }
   for (const [id, project] of wanted) {
-    // What one machine keeps apart, such as two repositories made from one template, a weak sign must not join.
+    // Projects that one machine keeps apart, such as two made from one template, must not be joined by a weak match.
     const siblings = wanted.flatMap(([other, { device }]) => (device === project.device && matched.get(other)) || []);
     const seq =
       matched.get(id) ??
@@ -79,14 +82,14 @@ export function matchProjects(
   }
   for (const seq of new Set(matched.values())) {
     if (seq === GLOBAL || placesOf(store, seq).length > 0) continue;
-    // A project that waits for its folder must not take a clone of a remote that it has since given up.
+    // A project with no folder here drops the remotes that it no longer has, or it would claim a clone of one of them.
     const current = wanted.flatMap(([id, { aliases }]) => (matched.get(id) === seq ? aliases : []));
     if (current.length > 0) retireAliases(store, seq, withoutAliases(aliasesOf(store, seq).filter(isRemote), current));
   }
   return matched;
 }
 
-/** Where its earlier notes went, which also follows a `project merge`. */
+/** The local project that holds most of these files' records. This also follows a `project merge`. */
 function byKnownFile(store: Store, files: RemoteFile[]): number | undefined {
   return store.value(
     `SELECT project FROM (SELECT project FROM json_each(?1) CROSS JOIN entries ON entries.id = value
@@ -96,7 +99,7 @@ function byKnownFile(store: Store, files: RemoteFile[]): number | undefined {
   );
 }
 
-/** The same first commit, unless each has its own place on a server; for a folder outside git, the same name. */
+/** Matches by root commit, unless both projects have a hosted origin. A project outside git is matched by name. */
 function byWeakSign(store: Store, { name, aliases }: RemoteProject, taken: number[]): number | undefined {
   const isHosted = (list: Alias[]): boolean => list.some(({ kind, value }) => kind === "origin" && value[0] !== "/");
   const candidates = allProjects(store).filter((local) => {

@@ -8,7 +8,10 @@ import { configPath } from "../../base/settings.ts";
 const URL_FORM = /^(?:https?|ssh|git|file):\/\/[^-]/;
 const SCP_FORM = /^[^-/:][^/:]*:(?!:|\/\/)/;
 
-/** A URL as it was given, or an absolute path. Git's other transports run a program that the address names. */
+/**
+ * Returns a URL as given, or an absolute path. Git's other transports are refused: they run a program that the URL
+ * names.
+ */
 export function resolveRemote(given: string, folder: string): string {
   const remote = given.trim();
   if (URL_FORM.test(remote) || SCP_FORM.test(remote)) return remote;

@@ -11,9 +11,9 @@ import { matchProjects, parseProject } from "./projects.ts";
 import { followSplits } from "./splits.ts";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
-/** One call of git, and one transaction. */
+/** The size of a batch, which is read with one call of git and stored in one transaction. */
 const BATCH = { files: 250, bytes: 4 * 1024 * 1024 };
-/** Links and facts need their entries. */
+/** Entries are received first, since links and facts refer to them. */
 const ORDER = ["entries", "links", "facts"] as const;
 
 /**
@@ -86,7 +86,10 @@ export class Round {
     return { changes, equal };
   }
 
-  /** Only an id goes out, and only for what the remote holds. */
+  /**
+   * Adds deletions, and leaves skipped files alone. A purge sends only the id, and only for records that the remote
+   * holds.
+   */
   #withPurges(changes: Changes): Changes {
     for (const { path } of this.#remote.misfiled) changes.set(path, null);
     for (const path of this.skipped.keys()) changes.delete(path);

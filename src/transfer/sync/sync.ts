@@ -44,7 +44,7 @@ export function syncWith(store: Store, remote: string, progress: (message: strin
         sent = [...changes].flatMap(([path, text]) => (text !== null && RECORD.test(path) ? path : []));
       }
     } finally {
-      // Last, as a purge drops the clone, and even if the push failed.
+      // Purges are applied last, since they drop the clone, and are applied even if the push failed.
       if (round.holdsPurged) dropSyncCache(home);
       purged += followPurges(store, round.purgedElsewhere);
     }
@@ -73,7 +73,7 @@ function followPurges(store: Store, ids: string[]): number {
   return seqs.length + facts;
 }
 
-/** An open transaction, which the system lets go of however the process ends. */
+/** The lock is an open SQLite transaction, which the system releases however the process ends. */
 function takeSyncLock(home: string): Database {
   const lock = new Database(join(home, "sync.lock"), { create: true });
   try {

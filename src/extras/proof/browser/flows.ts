@@ -7,7 +7,7 @@ import { Browser } from "./launch.ts";
 import { Driver, describeStep } from "./steps.ts";
 import { Watch } from "./watch.ts";
 
-/** Each flow has a new tab of one browser, so a login carries over. `path` is the `proof_browser` setting. */
+/** Runs each flow in a new tab of one browser, so that a login carries over. `path` is the `proof_browser` setting. */
 export async function runFlows(
   app: App,
   flows: Flow[],

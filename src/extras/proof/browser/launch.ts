@@ -24,14 +24,14 @@ export class Browser {
   readonly #profile = mkdtempSync(join(tmpdir(), "moorline-proof-"));
   readonly #wall: Bun.TCPSocketListener;
   readonly #options: Bun.WebView.ConstructorOptions;
-  /** The profile holds the app's cookies. */
+  /** Cleans up on an interrupt too, since the profile holds the app's cookies. */
   readonly #interrupt = onInterrupt(() => this[Symbol.dispose]());
   #isWalledIn = false;
 
-  /** Without a path, Bun looks in the usual places. */
+  /** Without a `path`, Bun looks for Chrome in the usual places. */
   constructor(origin: URL, path: string | undefined) {
     const refuse = (socket: Bun.Socket, request: Buffer): void => {
-      // Only a request to a proxy names the whole address.
+      // Only a request to a proxy names the full URL, so such a request shows that Chrome uses ours.
       this.#isWalledIn ||= request.includes(`GET ${this.#wallAddress()}`);
       socket.end();
     };
@@ -51,7 +51,7 @@ export class Browser {
       // Chrome will not start as root with its sandbox.
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ];
-    // Without `url: false`, Bun would join a Chrome that the user has open, with their cookies and without the wall.
+    // Without `url: false`, Bun would join a Chrome that the user has open, with their cookies and without our proxy.
     const backend = { type: "chrome", url: false, path, argv } as const;
     this.#options = { ...VIEWPORT, backend, dataStore: { directory: this.#profile } };
   }
@@ -73,7 +73,7 @@ export class Browser {
     this.#interrupt[Symbol.dispose]();
     Bun.WebView.closeAll();
     this.#wall.stop(true);
-    // Its helper processes outlive it for a moment, and would write the profile anew.
+    // Chrome's child processes outlive it for a moment, and would write the profile again after its removal.
     const isInUse = (): unknown =>
       Bun.which("pgrep") && Bun.spawnSync(["pgrep", "-f", basename(this.#profile)]).success;
     for (const end = performance.now() + CLOSE_MS; isInUse() && performance.now() < end; ) Bun.sleepSync(20);

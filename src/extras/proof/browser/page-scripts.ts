@@ -2,7 +2,9 @@
 
 const call = (source: string, ...values: string[]): string => `(${source})(...${JSON.stringify(values)})`;
 
-/** All that a user could see change. Focus is left out, since any click moves it. */
+/**
+ * A snapshot of the page's visible state, to tell whether a click changed it. It omits focus, which any click moves.
+ */
 export const APPEARANCE = `(() => {
   const markup = (root) => [root.innerHTML, scrollX, scrollY, ...[...root.querySelectorAll("*")].map((each) => [
     each.value, each.checked, each.scrollTop, each.scrollLeft, each.popover && each.matches(":popover-open"),
@@ -34,7 +36,10 @@ export function obstacle(selector: string): string {
   );
 }
 
-/** Chooses an option by its value or label, or makes typing replace a field's text. Says which. */
+/**
+ * Sets a select or a picker and yields "set", or selects a field's text and yields "type". Any other result is an
+ * error.
+ */
 export function prepareField(selector: string, value: string): string {
   return call(
     `(selector, value) => {
@@ -59,6 +64,6 @@ export function prepareField(selector: string, value: string): string {
   );
 }
 
-/** Why the browser refuses to send the form of the field in focus, where a refusal puts it. */
+/** The validation message of the focused field. A browser that refuses to submit a form focuses the invalid field. */
 export const FORM_REFUSAL = `(({ name, id, validationMessage }) =>
   validationMessage ? (name || id) + ": " + validationMessage : "")(document.activeElement)`;

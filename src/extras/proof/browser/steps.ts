@@ -56,7 +56,7 @@ export class Driver {
   }
 
   async #visit(path: string): Promise<void> {
-    // From a blank page, since a move to another fragment of the same one would load nothing.
+    // The visit starts from a blank page, since moving to another fragment of the current page would load nothing.
     if (path.includes("#")) await this.view.navigate("about:blank");
     await this.view.navigate(new URL(path, this.app.origin).href);
   }
@@ -83,10 +83,10 @@ export class Driver {
     else if (next !== "set") throw new UserError(next);
   }
 
-  /** Waits for `complaint` to give none, and throws its last one if time runs out. */
+  /** Polls `problem` until it reports none, and throws the last one if time runs out. */
   async #until(complaint: () => Promise<unknown>): Promise<void> {
     for (const end = performance.now() + this.#waitMs; ; await Bun.sleep(POLL_MS)) {
-      // Nothing can be evaluated in a page that is just being left.
+      // Evaluation fails while the page is navigating away, so an error is retried like any other problem.
       const last = await complaint().catch(messageOf);
       if (!last) return;
       if (performance.now() > end) throw new UserError(String(last));

@@ -1,7 +1,7 @@
 import { type App, outsideFault } from "../app.ts";
 
 const MOST_FAULTS = 200;
-/** They stay open for as long as the page does. */
+/** Request types that stay open as long as the page does, and so do not count as loading. */
 const ENDLESS = ["EventSource", "Media"];
 
 interface Value {
@@ -22,7 +22,7 @@ interface Events {
   "Page.frameNavigated": { frame: { parentId?: string } };
 }
 
-/** What a page does while steps are taken on it. */
+/** Collects a page's requests, console errors and exceptions while steps are taken on it. */
 export class Watch {
   readonly faults = new Set<string>();
   /** Goes up with each request, dialog and new window. */
@@ -51,7 +51,7 @@ export class Watch {
       this.#fault(`uncaught: ${exception ? withoutStack(exception) : text}`),
     );
     this.#on("Log.entryAdded", ({ entry: { level, text } }) => {
-      // Failed loads are told by the network's events, which name the request.
+      // Failed loads are reported from the network events instead, which name the request.
       if (level === "error" && !text.startsWith("Failed to load resource")) this.#fault(`console error: ${text}`);
     });
     this.#on("Page.windowOpen", () => this.activity++);
@@ -88,7 +88,7 @@ export class Watch {
     this.#on("Page.frameNavigated", ({ frame }) => frame.parentId ?? this.#forgetLastPage());
   }
 
-  /** Its requests are dropped without an event. */
+  /** Chrome drops the previous page's requests without an event, so they would count as loading for ever. */
   #forgetLastPage(): void {
     for (const [id, { type }] of this.#requests) if (type !== "Document") this.#requests.delete(id);
   }

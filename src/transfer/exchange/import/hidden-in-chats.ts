@@ -26,7 +26,7 @@ export class HiddenInChats {
     return { ...incoming, draft: withoutHidden(incoming.draft, hidden), revisions };
   }
 
-  /** Reaches the turns that were stored before a value was found, by this import or an earlier one. */
+  /** Removes the values from turns that were stored before they were found, by this import or an earlier one. */
   async sweep(store: Store): Promise<void> {
     let hasChanged = false;
     for (const [session, hidden] of this.#bySession) {

@@ -24,7 +24,7 @@ export function noChanges(): Changes {
   return { entries: [], revised: [], links: [], facts: [], ended: [] };
 }
 
-/** Notes what an import changes. One that was interrupted goes on under its id, so that it is undone as a whole. */
+/** Records what an import changes. An interrupted import resumes under its id, so that it is undone as a whole. */
 export class Journal {
   #run: { seq: number; id: string } | undefined;
 
@@ -36,7 +36,7 @@ export class Journal {
     this.#run = store.get(sql, origin.source, origin.path);
   }
 
-  /** Nothing until something has changed. */
+  /** The import's id, which is undefined until something has changed. */
   get id(): string | undefined {
     return this.#run?.id;
   }

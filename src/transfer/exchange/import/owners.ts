@@ -15,14 +15,14 @@ import type { Owner } from "../import-record.ts";
 import { awaitRepository, projectByRemote } from "../project-signs.ts";
 import { isFolder } from "../reading/files.ts";
 
-/** A project, or the stand-in for all of them. */
+/** The project that a record goes to, or the global scope. */
 export type Destination = Pick<Project, "seq" | "name"> & { id?: string };
 
 const EVERYWHERE: Destination = { seq: GLOBAL, name: "(global)" };
 
 export interface OwnerOptions {
   workspace: Workspace;
-  /** What the workspace was chosen by, for a dry run to name a project that is yet to be made. */
+  /** The project name that the user gave, so that a dry run can name a project that does not exist yet. */
   project?: string;
   /** Makes every record global. */
   global?: boolean;

@@ -97,7 +97,7 @@ class Pipeline {
     }
   }
 
-  /** A turn never changes, so a resumed import passes over it. */
+  /** True for a message that is already stored. Messages never change, so a resumed import can skip it. */
   #isStoredTurn({ id, kind, text }: EntryRecord): boolean {
     return id !== undefined && kind === "message" && text.length < PART_CHARS && hasEntry(this.store, id);
   }
@@ -156,13 +156,13 @@ class Pipeline {
   }
 }
 
-/** Links are kept whatever their age, as they only join entries that came through. */
+/** True if the record is older than `since`. A link never is, since it only joins entries that were imported. */
 function isBefore(record: ImportRecord, since: number | undefined): boolean {
   const changed = record.updated_at ?? record.created_at;
   return record.type !== "link" && since !== undefined && changed !== undefined && changed < since;
 }
 
-/** Makes changes only to learn what they would be. */
+/** Runs `change` and rolls it back, so that a dry run can count what it would do. */
 function rehearse(store: Store, change: () => void): void {
   store.write(() => {
     store.run("SAVEPOINT rehearsal");

@@ -27,14 +27,14 @@ export class Preparer {
 
   constructor(private readonly owners: Owners) {}
 
-  /** Gives nothing of a text that is wholly private, and several parts of one that is too long for an entry. */
+  /** Returns no draft for a text that is wholly private, and several for one that is too long for an entry. */
   prepare(record: EntryRecord): Incoming[] {
     if (isWhollyPrivate(record.text)) {
       this.redacted.add("private");
       return [];
     }
     if (Buffer.byteLength(record.text) <= MAX_ENTRY_BYTES) return [this.#incoming(record)];
-    // Cleaned whole, or a cut could part a secret or a private span from what marks it as one.
+    // The text is redacted before it is split, or a cut could separate a secret or a private span from its marker.
     const { text, found } = redactSecrets(stripPrivate(withoutFenced(record.text)));
     for (const kind of found) this.redacted.add(kind);
     const kind = kindOf(record);

@@ -14,12 +14,12 @@ export interface ImportReport extends Origin {
   revised: number;
   links: number;
   facts: number;
-  /** Already stored, forgotten or purged. */
+  /** Records that were already stored, forgotten or purged. */
   skipped: number;
-  /** From before `since`. */
+  /** Records from before `since`. */
   older: number;
   failed: number;
-  /** The first few. */
+  /** The first few errors. */
   errors: (Place & { message: string })[];
   /** How many new entries each project has. */
   projects: { name: string; entries: number }[];
@@ -31,7 +31,7 @@ export function emptyReport(origin: Origin, dryRun: boolean): ImportReport {
   return { id: null, ...origin, dry_run: dryRun, ...counts, errors: [], projects: [], redacted: [] };
 }
 
-/** Runs one step for one record, and notes why if the record is bad. */
+/** Runs one step for one record. If the record is bad, the error is added to the report instead of thrown. */
 export function reporting<Result>(report: ImportReport, place: Place, step: () => Result): Result | undefined {
   try {
     return step();

@@ -39,7 +39,7 @@ export function findStores(cwd: string, only?: string): FoundStore[] {
 export interface ImportRequest {
   /** A file, a folder or `-`. It may be left out when `from` has one store in its usual places. */
   path?: string;
-  /** A source's name. Left out, the content says which it is. */
+  /** A source's name. Without it, the source is detected from the content. */
   from?: string;
   since?: number;
   project?: string;
@@ -74,7 +74,7 @@ export async function runImport(request: ImportRequest, context: ImportContext):
   });
 }
 
-/** A source that breaks off keeps what it gave until then. */
+/** Turns an error partway through a source into a failed unit, so that the records before it are still imported. */
 async function* upToFault(units: Units): AsyncGenerator<Unit> {
   let hasGiven = false;
   try {
@@ -126,7 +126,7 @@ function located(given: string, cwd: string, store: Store): string {
     throw new UserError(`${path} does not exist. Check the path, or see \`moorline import --list\`.`);
   // A pipe has no real path.
   const real = isFile(path) || isFolder(path) ? realpathSync(path) : path;
-  // Even reading its first bytes would drop this process's locks on it.
+  // The live store is refused unread, since opening and closing its file would drop this process's locks on it.
   const own = realpathSync(store.path);
   if (real === own || real === dirname(own)) throw new UserError(`${path} is the store in use. Give another path.`);
   return real;

@@ -67,7 +67,7 @@ function hasTwin(store: Store, { draft, hasOwnId }: Incoming): boolean {
   return twinsOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
 }
 
-/** Takes over only what the source has changed since it was last read, so what the user did here stays. */
+/** The edit for a mirrored entry. It has only the fields that changed at the source, so the user's own edits stay. */
 function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["changed"] {
   if (!mirrored || !isAuthored(draft.kind)) return [];
   const before = requireEntry(store, draft.id);

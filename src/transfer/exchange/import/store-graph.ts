@@ -6,7 +6,8 @@ import { hasEntry, requireEntry } from "../../../store/entries/lookup.ts";
 import type { FactRecord, LinkRecord } from "../import-record.ts";
 import type { Changes } from "./journal.ts";
 
-// A record without `updated_at` cannot be weighed against what the user did here, so it never overrides that.
+// Stores imported links and facts. A record without `updated_at` may be older than the user's edit, so never overrides
+// it.
 
 /** The ids of the entries that a record needs. */
 export function endsOf(record: LinkRecord | FactRecord): string[] {
@@ -25,7 +26,7 @@ export function storeLink(store: Store, record: LinkRecord, changes: Changes): v
   if (!isKnown) changes.links.push([link.source, link.target, link.type]);
 }
 
-/** Returns the kinds of secret that were taken out. */
+/** Stores a fact, and returns the kinds of secret that were removed from it. */
 export function storeFact(store: Store, record: FactRecord, project: number, changes: Changes): string[] {
   if (record.entry && store.value("SELECT 1 FROM tombstones WHERE id = ?", record.entry)) return [];
   const known = record.id ? factById(store, record.id) : undefined;

@@ -50,7 +50,9 @@ export function requireImport(store: Store, given: string): PastImport {
   throw new UserError(`${JSON.stringify(given)} ${cause}. See their ids with \`moorline import --history\`.`);
 }
 
-/** Newest batch first, each in a transaction, so that it can be stopped and run again. It leaves no tombstones. */
+/**
+ * Undoes an import, newest batch first and each in a transaction, so it can be stopped and rerun. Leaves no tombstones.
+ */
 export function undoImport(store: Store, id: string, onProgress: (undone: Undone) => void): Undone {
   const undone = { removed: 0, reverted: 0, kept: 0 };
   const ofImport = "import = (SELECT seq FROM imports WHERE id = ?)";
@@ -91,7 +93,7 @@ function undoBatch(store: Store, changes: Changes, storedAt: number, undone: Und
   undone.kept += entries.length - untouched.length;
 }
 
-/** Only while the import's revision is the latest. */
+/** Reverts the import's edit of an entry, unless the entry has been edited again since. */
 function revert(store: Store, entry: Entry, number: number): boolean {
   const [before, latest] = revisionsOf(store, entry).slice(-2);
   if (!before || latest?.number !== number) return false;
@@ -99,7 +101,7 @@ function revert(store: Store, entry: Entry, number: number): boolean {
   return true;
 }
 
-/** What the user made of an entry since is theirs, and would go with it. */
+/** True if the entry has been edited, linked or cited since the import. Deleting it would lose that work. */
 function isBuiltOn(store: Store, { seq, id }: Entry, storedAt: number): boolean {
   const sql = `SELECT 1 FROM revisions WHERE entry = ?1 AND created_at >= ?2 AND action NOT IN (?4, ?5)
     UNION ALL SELECT 1 FROM links WHERE (source = ?1 OR target = ?1) AND NOT removed

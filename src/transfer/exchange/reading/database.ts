@@ -19,14 +19,15 @@ export class ForeignDatabase {
   readonly #db: Database;
 
   constructor(readonly path: string) {
-    // Even a reader makes a missing log's files, and fails where it may not. With no log, nobody is writing.
+    // In WAL mode even a reader creates the missing log files, and fails in a read-only folder. With no log nobody is
+    // writing, so the file is opened as immutable.
     const isAtRest = headOf(path)[WAL_MODE.at] === WAL_MODE.mark && !existsSync(`${path}-wal`);
     const address = `${pathToFileURL(path).href}${isAtRest ? "?immutable=1" : ""}`;
     this.#db = new Database(address, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI);
     this.#db.run("PRAGMA busy_timeout = 10000; PRAGMA trusted_schema = OFF");
   }
 
-  /** Takes `table` or `table.column`. A view does not count, as it could run for ever. */
+  /** True if `table` or `table.column` exists. A view does not count, as a query on it could run for ever. */
   has(name: string): boolean {
     const [table = "", column = null] = name.split(".");
     const sql = `SELECT 1 FROM sqlite_schema, pragma_table_info(?1) AS info
@@ -70,7 +71,7 @@ export class ForeignDatabase {
     }
   }
 
-  // An SQLite error that went on, even as a cause, would be taken for one of our own store's.
+  // Only the message is kept: a rethrown SQLite error, even as a cause, would be taken for a failure of our own store.
   #complaint(error: unknown): string {
     if (!codeOf(error).startsWith("SQLITE") && !(error instanceof Error && error.name === "SQLiteError")) throw error;
     return `${this.path} cannot be read (${messageOf(error)}). Close the program that uses it, or import a sound copy.`;

@@ -34,12 +34,15 @@ export class Fields {
     return Number.isFinite(value) ? value : undefined;
   }
 
-  /** The first of these fields that is there. With no zone it is UTC, as SQLite's `CURRENT_TIMESTAMP` is. */
+  /** The time in the first of these fields that is set. With no zone it is UTC, as SQLite's `CURRENT_TIMESTAMP` is. */
   time(...names: string[]): number | undefined {
     return this.#firstTime(names, parseUtcTime);
   }
 
-  /** For what a person typed, or a program read off the wall clock. It differs between zones, so no id may hold it. */
+  /**
+   * Like `time`, but a time with no zone is local. The result differs between machines, so no id may be derived from
+   * it.
+   */
   localTime(...names: string[]): number | undefined {
     return this.#firstTime(names, parseTime);
   }

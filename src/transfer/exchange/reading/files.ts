@@ -18,7 +18,7 @@ function kindOf(path: string): "file" | "folder" | undefined {
 export const isFile = (path: string): boolean => kindOf(path) === "file";
 export const isFolder = (path: string): boolean => kindOf(path) === "folder";
 
-/** How a file starts, a character a byte. Empty for anything else, since reading a pipe would use it up. */
+/** A file's first bytes as Latin-1. Empty if the path is no regular file, since reading a pipe would consume it. */
 export function headOf(path: string): string {
   if (!isFile(path)) return "";
   const file = explaining(() => openSync(path, "r"));
@@ -41,7 +41,10 @@ export function readText(path: string): string {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
-/** Relative paths, in order. Hidden files and packages are passed over, and links, which could lead anywhere. */
+/**
+ * The matching files' relative paths, sorted. Skips hidden files, node_modules, and symlinks, which could lead
+ * anywhere.
+ */
 export function* filesUnder(folder: string, pattern: RegExp, depth = Number.POSITIVE_INFINITY): Generator<string> {
   const found = isFolder(folder) ? explaining(() => readdirSync(folder, { withFileTypes: true })) : [];
   for (const entry of found.sort((a, b) => (a.name < b.name ? -1 : 1))) {

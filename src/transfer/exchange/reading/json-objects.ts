@@ -12,7 +12,7 @@ const [QUOTE, BACKSLASH, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{
 /** An object's JSON text, or why there is none. */
 type Piece = { json: string } | { fault: keyof typeof FAULTS };
 
-/** One unit an object. */
+/** Yields one unit for each outermost object in the stream. */
 export async function* objectUnits(
   stream: AsyncIterable<Uint8Array>,
   parse: (json: string) => ImportRecord[],

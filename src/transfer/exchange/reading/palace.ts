@@ -25,7 +25,10 @@ export class Wings {
     }
   }
 
-  /** A diary's wing is mostly its agent's, so unless it names a known project the diary is global. */
+  /**
+   * The project of a wing. A diary's wing is usually named for its agent, so it is global unless it names a known
+   * project.
+   */
   ownerOf(wing: string | undefined, isDiary: boolean): Owner {
     const known = this.#owners.get(slugOf(wing ?? ""));
     return known ?? (wing && !isDiary ? { project: wing.replace(/^wing_(?=.)/, "") } : { global: true });

@@ -3,7 +3,7 @@ import type { EntryRecord } from "../import-record.ts";
 import type { Fields } from "./fields.ts";
 import { mirror } from "./mirror.ts";
 
-/** For a table whose rows are numbered. Each machine counts from one, so the time is part of the id. */
+/** Mirrors a row with a numeric id. Each machine counts from one, so the row's time is part of our id. */
 export function mirrorRow(table: string, row: Fields, copy: Parameters<typeof mirror>[1]): EntryRecord[] {
   const source = `${table}/${row.text("id") ?? derivedId(row.values)}`;
   const created_at = row.time("created_at", "created_at_epoch", "started_at");

@@ -5,7 +5,7 @@ import { configure, type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib
 import { messageOf, UserError } from "../../../base/errors.ts";
 import { randomId } from "../../../base/ids.ts";
 
-// Small pieces, because one can unpack to a thousand times its size.
+// Chunks are small, because one can unpack to a thousand times its size.
 configure({ useWebWorkers: false, chunkSize: 16 * 1024 });
 
 const MAX_NESTING = 2;
@@ -85,7 +85,10 @@ async function* unpacked(entry: FileEntry, name: string): AsyncGenerator<Uint8Ar
   }
 }
 
-/** A zip is read from its end, so an inner one needs a file. Having no name, it cannot outlast us. */
+/**
+ * A temporary file for a nested zip, which needs random access. It is unlinked at once, so a crash leaves nothing
+ * behind.
+ */
 async function namelessFile(): Promise<FileHandle> {
   const path = join(tmpdir(), `moorline-${randomId()}`);
   const file = await open(path, "wx+", 0o600);

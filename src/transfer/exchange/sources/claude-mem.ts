@@ -6,7 +6,7 @@ import type { Fields } from "../reading/fields.ts";
 import { paragraphs } from "../reading/mirror.ts";
 import { mirrorRow } from "../reading/rows.ts";
 
-/** The tool recording itself. */
+/** The project in which claude-mem records its own observer's conversations. It is not imported. */
 const OBSERVER = "observer-sessions";
 const SUMMARY_PARTS = {
   request: "Request",

@@ -37,7 +37,7 @@ export const claudeMemory: Source = {
 
 /** Takes Claude Code's own folder, or any below it down to one project's memory. */
 function memoryFolders(path: string): string[] {
-  // `autoMemoryDirectory` can put it anywhere.
+  // The setting `autoMemoryDirectory` can put a memory folder anywhere, so one is also recognised by its index.
   if (headOf(join(path, INDEX)).match(POINTER)) return [path];
   const projects = basename(path) === "projects" ? path : join(path, "projects");
   const below = childrenOf(projects).map((slug) => join(projects, slug, "memory"));
@@ -52,7 +52,10 @@ function beyondPointers(index: string): string {
   return /^[ \t]*[^#\s]/m.test(rest) ? rest : "";
 }
 
-/** The folder's name is the project's path with dashes for all else, which cannot simply be turned back. */
+/**
+ * Finds the project of a folder under `projects`. Its name is the project's path with a dash for every character but
+ * letters and digits, so it cannot simply be decoded.
+ */
 function ownerOf(projectFolder: string): Owner {
   const slug = basename(projectFolder);
   const folder = folderInTranscripts(projectFolder) ?? folderOnDisk("/", slug);
@@ -67,7 +70,7 @@ function folderInTranscripts(projectFolder: string): string | undefined {
   return undefined;
 }
 
-// Claude Code deletes transcripts after a while, and keeps the memory.
+// Searches the disk for the folder with this slug, since Claude Code deletes old transcripts but keeps the memory.
 function folderOnDisk(parent: string, slug: string): string | undefined {
   for (const folder of childrenOf(parent).map((name) => join(parent, name))) {
     const start = folder.replace(/[^a-zA-Z0-9]/g, "-");

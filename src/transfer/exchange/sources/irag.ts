@@ -75,7 +75,7 @@ function page(db: ForeignDatabase, row: Fields, id: string, folder: string): Ent
         text: titled(row.text("title"), version.text("body_markdown")),
         tags: isDoubted && index === versions.length - 1 ? ["contradicted"] : [],
         topic: row.text("subject_id") ?? null,
-        // The file is the repository's, which does not get to pin itself into every conversation.
+        // The database comes with the repository, which must not be able to pin a page into every conversation.
         pinned: false,
         importance: row.number("pinned") ? 5 : DEFAULT_IMPORTANCE,
         state: "active",

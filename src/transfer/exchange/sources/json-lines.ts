@@ -9,7 +9,7 @@ import { headOf, isFolder } from "../reading/files.ts";
 import { objectUnits } from "../reading/json-objects.ts";
 
 export const STDIN = "-";
-/** A line holds an entry with all its revisions. */
+/** The limit is high because one line holds an entry with all its revisions. */
 const MAX_LINE_MB = 64;
 /** An array of entries, or entries that were indented, as `jq` writes them. */
 const NOT_BY_LINE = /^(\xef\xbb\xbf)?\s*(\[\s*\{|\{\r?\n)/;
@@ -17,7 +17,7 @@ const NOT_BY_LINE = /^(\xef\xbb\xbf)?\s*(\[\s*\{|\{\r?\n)/;
 export const jsonLines: Source = {
   name: "jsonl",
   title: "JSON Lines",
-  // Whatever else a file is, the report on its lines says best what is wrong with it.
+  // Any other file is read as JSON Lines, since the errors on its lines say best what is wrong with it.
   recognises: (path) => !isFolder(path) && !isDatabase(path),
   read(path) {
     if (path === STDIN) return lineUnits(Bun.stdin.stream());
@@ -26,7 +26,7 @@ export const jsonLines: Source = {
   },
 };
 
-/** One unit a line. `parse` is not given blank ones. */
+/** Yields one unit for each line. Blank lines are not passed to `parse`. */
 export async function* lineUnits(
   stream: AsyncIterable<Uint8Array>,
   parse: (text: string) => ImportRecord[] = (text) => [parseLine(text)],

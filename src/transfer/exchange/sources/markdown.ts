@@ -18,7 +18,7 @@ export const markdown: Source = {
   read: (path) => noteUnits(path),
 };
 
-/** What a dialect of notes reads differently. */
+/** Lets another importer override the fields that are read from a note. */
 type Refinement = (note: { file: string; data: Fields; body: string }) => Partial<EntryRecord>;
 
 /** One note a file, and a link for each wiki link or relative link between them. */

@@ -6,7 +6,7 @@ import { addToMark, hashOfPage, type Listing, MARK, readMark, writeMark } from "
 import { fillInHashes } from "./unhashed.ts";
 
 export interface Page {
-  /** From the vault's root. */
+  /** The page's path from the vault's root. */
   path: string;
   render(): string;
 }
@@ -20,7 +20,7 @@ export interface Kept {
 
 export interface VaultContents {
   pages: Page[];
-  /** The pages of the whole store, by which to tell what was edited in a vault of 0.1.0. */
+  /** The pages of the whole store. They are compared with a 0.1.0 vault, which has no hashes, to find edited files. */
   allPages(): Page[];
 }
 
@@ -43,7 +43,7 @@ export function writeVault(
 
   const listing: Listing = new Map();
   const kept: Kept[] = [];
-  // First, as a new page's name may differ from an old one's only in case.
+  // Old pages are deleted first, as a new page's name may differ from an old one's only in case.
   for (const [path, hashes] of earlier) {
     const present = paths.has(path) ? undefined : hashOfFile(join(folder, path));
     if (!present) continue;
@@ -77,7 +77,7 @@ function hashOfFile(path: string): string | undefined {
   return stats && (stats.isFile() ? hashOfPage(readFileSync(path)) : NOT_A_FILE);
 }
 
-/** Listed first and then put in place whole, so that an export which is cut short leaves nothing that looks edited. */
+/** Records the page's hash and then writes it atomically, so an interrupted export leaves no page that looks edited. */
 function writePage(folder: string, path: string, text: string, hash: string): void {
   const draft = join(folder, `${MARK}.tmp`);
   addToMark(folder, path, hash);

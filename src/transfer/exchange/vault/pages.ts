@@ -65,7 +65,7 @@ function topicsOf(store: Store, scope: Scope): Topic[] {
   return [...topics.values()];
 }
 
-/** Apart even where the file system ignores case. */
+/** A folder name for each project, distinct even on a file system that ignores case. */
 function folderNames(store: Store, projects: Set<number>): Map<number, string> {
   const taken = new Set<string>();
   return new Map(

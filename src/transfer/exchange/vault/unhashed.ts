@@ -8,12 +8,12 @@ import { hashOfPage, type Listing, MARK, UNKNOWN } from "./mark.ts";
 
 /** The time that ends a turn's heading or a line of history, which 0.1.0 wrote in UTC. */
 const TIME = /^((?:###|- Version) .*), \d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*(?: \S+)?$/gm;
-/** The day in a page's name, likewise. */
+/** The day in a page's name, which 0.1.0 also wrote in UTC. */
 const DAY_IN_LINK = /\[\[\d{4}-\d\d-\d\d /g;
 /** Headings, links and facts, which come and go with the rest of the store. */
 const LISTING_LINE = /^(?:## \w+|- [a-z ]*\[\[[^\]]*\w{8}\]\](?:[a-z ]* this)?(?:: .*)?|\| .* \|)?$/;
 
-/** Gives each such page the hash of its file if nobody has edited that, and `UNKNOWN` in any doubt. */
+/** Gives each page that has no hash the hash of its file if that is unedited, and `UNKNOWN` if in any doubt. */
 export function fillInHashes(folder: string, listing: Listing, allPages: () => Page[]): void {
   const unhashed = [...listing].filter(([, hashes]) => hashes.length === 0);
   if (unhashed.length === 0) return;
@@ -22,19 +22,21 @@ export function fillInHashes(folder: string, listing: Listing, allPages: () => P
   for (const [path, hashes] of unhashed) {
     const stats = lstatSync(join(folder, path), { throwIfNoEntry: false });
     const bytes = stats?.isFile() ? readFileSync(join(folder, path)) : undefined;
-    // The mark was written last. No program can set a file's `ctime` back.
+    // An export writes the mark last, so a newer file was touched since. No program can set a file's `ctime` back.
     const isOlder = stats !== undefined && Math.max(stats.mtimeMs, stats.ctimeMs) <= exportedAt;
     const isOurs = bytes && isUnedited(bytes.toString(), pages.get(keyOf(path))?.render(), isOlder);
     hashes.push(isOurs ? hashOfPage(bytes) : UNKNOWN);
   }
 }
 
-/** A page's name changes with its note's wording, but for the id at its end. */
+/** Identifies a page by the id at the end of its name, since the rest changes with the note's wording. */
 function keyOf(path: string): string {
   return / ([0-9a-f]{8})\.md$/.exec(path)?.[1] ?? path;
 }
 
-/** A file's times alone are not enough, since copying a vault resets them. */
+/**
+ * Compares a file with a fresh rendering of its page. Its times alone are not enough, as copying a vault resets them.
+ */
 function isUnedited(file: string, fresh: string | undefined, isOlder: boolean): boolean {
   if (fresh === undefined) return isOlder;
   const before = partsOf(file);

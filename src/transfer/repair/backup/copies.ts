@@ -30,7 +30,7 @@ export function backUp(store: Store, destination?: string, label = "backup"): Ba
   return backupAt(path);
 }
 
-/** Those under the home, newest first. */
+/** The backups in the home, newest first. */
 export function listBackups(home: string): Backup[] {
   return backupFiles(home).map(backupAt);
 }

@@ -36,7 +36,7 @@ export async function restoreFrom(store: Store, path: string): Promise<string> {
       store.run("DETACH copy");
     }
   } finally {
-    // It holds the old store's vectors in memory.
+    // The worker still holds the old store's vectors in memory.
     await stopWorker(home);
   }
 }
@@ -48,7 +48,7 @@ export async function installCopy(home: string, path: string): Promise<void> {
   snapshot(path, storePath(scratch.path));
   {
     using copy = openStore(scratch.path, "write");
-    // The copy may be of another machine's store, and sync tells machines apart by this name.
+    // The copy may come from another machine, and sync tells machines apart by the device id, so it gets a new one.
     copy.write(() => writeMeta(copy, "device", randomId()));
     copy.db.run("PRAGMA journal_mode = DELETE");
   }
@@ -56,10 +56,7 @@ export async function installCopy(home: string, path: string): Promise<void> {
   putInPlace(storePath(scratch.path), storePath(home));
 }
 
-/**
- * Opening it brings an older schema up to date. What was purged or paused since stays out, and this machine keeps its
- * name.
- */
+/** Migrates the copy, and carries over the live store's purges, pauses and device id so that a restore keeps them. */
 function prepareCopy(staging: string, live: Store): void {
   using copy = openStore(staging, "write");
   const exclusions = live.rows<SQLQueryBindings[]>(

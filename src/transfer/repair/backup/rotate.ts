@@ -18,7 +18,7 @@ export function rotateBackups(store: Store, kept: number): Backup {
   if (bavail * bsize < needed) {
     throw new UserError(`A backup would leave the disk nearly full. Free ${byteSize(needed - bavail * bsize)}.`);
   }
-  // A store that was deleted and began anew has another name, so it never pushes out the old one's backups.
+  // The label has the device id, so a store that was deleted and made anew never rotates out the old one's backups.
   const label = `auto-${shortId(readMeta(store, "device") ?? "")}`;
   const made = backUp(store, undefined, label);
   const damage = damageTo(made.path);

@@ -6,14 +6,14 @@ import { childEnvironment, type Settings } from "../../../base/settings.ts";
 import { HOUR_MS } from "../../../base/time.ts";
 import { type Backup, listBackups } from "./copies.ts";
 
-/** Newest first. */
+/** The automatic backups, newest first. */
 export function automaticBackups(home: string): Backup[] {
   return listBackups(home).filter(({ path }) => basename(path).startsWith("auto-"));
 }
 
 /**
- * Looks once an hour, so a new store has its first backup after an hour, and one that failed is tried again after
- * another. The copy is made by a process of its own, as it would keep this one from answering.
+ * Starts a backup if one is due. It checks once an hour, so a new store's first backup and the retry of a failed one
+ * both come after an hour. A separate process makes the copy, which would keep this one from answering.
  */
 export function backUpIfDue(settings: Settings): void {
   const { home, mode, backup_hours, backups_kept } = settings;

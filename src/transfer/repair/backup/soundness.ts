@@ -24,7 +24,7 @@ export function requireSoundCopy(path: string, home: string): void {
   if (Number(version) > MIGRATIONS.length) throw refusal("is from a newer Moorline. Upgrade first.");
 }
 
-/** A damaged store can be neither copied nor written, so its files are moved away. Gives their new folder. */
+/** Moves a damaged store's files away, since it can be neither backed up nor written. Returns their new folder. */
 export async function setAsideIfDamaged(home: string): Promise<string | undefined> {
   const path = storePath(home);
   if (!existsSync(path) || !damageTo(path)) return undefined;

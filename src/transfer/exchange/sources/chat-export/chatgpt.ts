@@ -36,7 +36,7 @@ function turnsOf(node: Node, thinking: boolean): Turn[] {
     return [{ node, speaker, text, part: { tag: "thinking" } }];
   }
   if (type !== "text" && type !== "multimodal_text") return [];
-  // Among the objects, a transcript of speech has text and an image has none.
+  // A part that is an object has `text` if it is transcribed speech, and none if it is an image.
   const parts = [content.values.parts]
     .flat()
     .map((part) => (typeof part === "string" ? part : new Fields(part).text("text")));

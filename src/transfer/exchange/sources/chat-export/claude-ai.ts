@@ -37,7 +37,7 @@ function turnsOf(node: Node, thinking: boolean): Turn[] {
   const blocks = message.children("content");
   const textOf = (type: string): string =>
     paragraphs(...blocks.map((block) => block.text("type") === type && block.text(type)));
-  // Beside blocks of other types, `text` repeats them: thinking and tool calls would come back in.
+  // A message's `text` repeats all its blocks, so it is used only if none of them is thinking or a tool call.
   const hasOnlyText = blocks.every((block) => block.text("type") === "text");
   return [
     ...(thinking ? [{ node, speaker, text: textOf("thinking"), part: { tag: "thinking" } }] : []),
@@ -57,7 +57,7 @@ function note(name: string, copy: Parameters<typeof mirror>[1]): EntryRecord[] {
 }
 
 function project(item: Fields): EntryRecord[] {
-  // The sample that every account is given.
+  // The starter project is a sample that every account is given.
   if (item.values.is_starter_project) return [];
   const name = `project/${item.required("uuid")}`;
   const topic = item.text("name");

@@ -17,7 +17,7 @@ export interface Node {
   message: Fields;
 }
 
-/** From the root to `leaf`, or else to the leaf that was written last. */
+/** The messages from the root to `leaf`, or by default to the leaf that was written last. */
 export function branchOf(nodes: Node[], leaf?: string): Node[] {
   const byId = new Map<string | undefined, Node>(nodes.map((node) => [node.id, node]));
   const parents = new Set(nodes.map(({ parent }) => parent));

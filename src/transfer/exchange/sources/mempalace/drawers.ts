@@ -14,7 +14,7 @@ const OVERLAP = { most: 100, least: 20 };
 /** A palace's pieces, put back together as what was filed: a note, a diary entry, a mined file or an exchange. */
 export class Drawers {
   readonly #wings: Wings;
-  /** For each piece, the name of the whole. */
+  /** For each piece's id, the id of the drawer or mined file that it is part of. */
   readonly #wholes = new Map<string, string>();
 
   constructor(
@@ -81,7 +81,7 @@ function pastOverlap(previous: string | undefined, text: string): string {
   return `\n\n${text}`;
 }
 
-/** A bad piece is reported when its drawer is read. */
+/** Ignores a piece that cannot be read. Its error is reported later, when its drawer is read. */
 function orEmpty(fetch: () => Fields): Fields {
   try {
     return fetch();

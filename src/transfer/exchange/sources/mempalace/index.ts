@@ -13,7 +13,7 @@ import { BACKENDS, hasDrawers } from "./backends.ts";
 import { Drawers } from "./drawers.ts";
 
 const GRAPH = { file: "knowledge_graph.sqlite3", schema: ["entities.properties", "triples"] };
-/** In every palace, whatever its backend. */
+/** A file that every palace has, whatever its backend. */
 const MARKER = "mempalace_embedder.json";
 
 export const mempalace: Source = {
