@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { VERSION } from "../../src/base/self.ts";
-import { protectionOf } from "../../src/extras/consolidate/vet.ts";
+import { protectionReason } from "../../src/extras/consolidate/vet.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { requireEntry } from "../../src/store/entries/lookup.ts";
 import { eventually } from "../support/sandbox.ts";
@@ -196,5 +196,5 @@ test("a shared file that an older version skipped is read again", async () => {
 test("consolidate leaves a note with an unknown claim alone", async () => {
   const { box, id } = await importedWith(NEWER);
   using store = openStore(box.home, "read");
-  expect(protectionOf(store, requireEntry(store, id))).toContain("cannot read");
+  expect(protectionReason(store, requireEntry(store, id))).toContain("cannot read");
 });

@@ -5,7 +5,7 @@ import { writeAtomically } from "../../agents/files.ts";
 import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { requireProposal } from "../../extras/assist/proposals.ts";
-import { reopenerOf, reopenFinding } from "../../extras/assist/reopen.ts";
+import { proposalReopener, reopenFinding } from "../../extras/assist/reopen.ts";
 import { anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
 import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { otherEnd } from "../../knowledge/graph/edges.ts";
@@ -48,11 +48,11 @@ export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], Signat
   },
   findingClose: () => (closed) => (later) => reopenFinding(later.store, closed.id),
   proposalReject({ id }, { store }) {
-    const reopen = reopenerOf(store, requireProposal(store, id));
+    const reopen = proposalReopener(store, requireProposal(store, id));
     return () => (later) => reopen(later.store);
   },
   proposalAccept({ id }, { store }) {
-    const reopen = reopenerOf(store, requireProposal(store, id));
+    const reopen = proposalReopener(store, requireProposal(store, id));
     return (saved) => (later) => {
       const note = requireEntry(later.store, saved.id);
       if (saved.created && revisionOf(later.store, note) > 1) throw changedSince(note);

@@ -13,7 +13,7 @@ import { isWritable, OutdatedStoreError, openStore, type Store, storePath } from
 import { entriesOn, shelvesIn } from "../../store/indexes/shelves.ts";
 import { adviceOnProjects } from "../../store/projects/advice.ts";
 import { automaticBackups } from "../../transfer/repair/backup/schedule.ts";
-import { needOfRepair } from "../../transfer/repair/damage.ts";
+import { repairReason } from "../../transfer/repair/damage.ts";
 import { checkRecording } from "./hook-checks.ts";
 
 const LITTLE_ROOM_BYTES = 20e6;
@@ -26,7 +26,7 @@ export function checkStore(settings: Settings, hasWorker: boolean): Finding[] {
   if (!existsSync(path))
     return [{ name: "store", level: "INFO", detail: `${path} does not exist yet`, fix: "Run `moorline setup`." }];
   try {
-    const need = needOfRepair(settings.home);
+    const need = repairReason(settings.home);
     if (need) return [{ name: "integrity", level: "FAIL", detail: `${path} ${need}`, fix: REPAIR }];
     using store = openStore(settings.home, "peek");
     store.db.run("PRAGMA busy_timeout = 5000");

@@ -17,7 +17,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { hasEntry } from "../../store/entries/lookup.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { raiseFinding } from "./findings.ts";
-import { lastReading, noteReading } from "./readings.ts";
+import { lastModelInput, recordModelInput } from "./model-inputs.ts";
 
 const MOST = { files: 6, codeChars: 36_000, noteChars: 12_000, findings: 5, findingChars: 400 };
 
@@ -49,20 +49,20 @@ export async function auditNotes(
       checkout,
     );
     const prompt = `The note:\n${fence(clip(note.text, MOST.noteChars))}\n\nThe code:\n${fence(code)}`;
-    if (!code || lastReading(store, note, "audit") === contentHash(prompt)) continue;
+    if (!code || lastModelInput(store, note, "audit") === contentHash(prompt)) continue;
     onProgress(done);
     try {
       const { findings } = await completeJson("answer", { system: TASK, prompt }, REPLY, payer);
       const model = routeName(requireRoute("answer", settings));
       const tidy = (text: string): string => clip(oneLine(text), MOST.findingChars);
       // A finding on words that the note does not have is the model's own mistake.
-      const fair = findings.filter(({ quote }) => oneLine(quote) && oneLine(note.text).includes(oneLine(quote)));
+      const quoted = findings.filter(({ quote }) => oneLine(quote) && oneLine(note.text).includes(oneLine(quote)));
       store.write(() => {
         if (!hasEntry(store, note.id)) return;
-        for (const { quote, problem } of fair.slice(0, MOST.findings)) {
+        for (const { quote, problem } of quoted.slice(0, MOST.findings)) {
           raiseFinding(store, note, { quote: tidy(quote), problem: tidy(problem), model });
         }
-        noteReading(store, note, "audit", contentHash(prompt));
+        recordModelInput(store, note, "audit", contentHash(prompt));
       });
       audit.audited++;
     } catch (error) {

@@ -18,7 +18,7 @@ const REPLY = z.object({
   reason: z.string().nullish(),
 });
 
-export interface Gated {
+export interface GateResult {
   verdict: "allow" | "trim" | "reject" | "unjudged";
   /** What is to be saved. */
   text: string;
@@ -26,7 +26,7 @@ export interface Gated {
 }
 
 /** The model picks among the writer's own sentences, so it can neither reword a note nor touch its scope. */
-export async function gateNote(text: string, payer: Payer): Promise<Gated> {
+export async function gateNote(text: string, payer: Payer): Promise<GateResult> {
   if (text.length > MOST_CHARS) return { verdict: "unjudged", text, reason: "It is too long to be judged." };
   const sentences = text.split(/(?<=[.!?] +|\n)(?=\S)/);
   const prompt = fence(sentences.map((sentence, index) => `${index + 1}. ${oneLine(sentence)}`).join("\n"));

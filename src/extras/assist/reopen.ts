@@ -8,7 +8,7 @@ export function reopenFinding(store: Store, id: string): void {
 }
 
 /** Returns a function that reopens the proposal. Call this before settling it, since settling erases its text. */
-export function reopenerOf(store: Store, { id, text, conversation }: Proposal): (store: Store) => void {
+export function proposalReopener(store: Store, { id, text, conversation }: Proposal): (store: Store) => void {
   const sql = "SELECT seq FROM entries WHERE session = ? AND kind = 'message' AND state = 'active'";
   const messages = new Set(store.column(sql, conversation));
   return (later) => {

@@ -3,11 +3,11 @@ import { UserError } from "../../base/errors.ts";
 import { type Role, turnOf } from "./machine.ts";
 import { type Collaboration, hasMoved, isSealed, load, type Message, updateSeat } from "./records.ts";
 import { requireHolder } from "./seats.ts";
-import type { Site } from "./start.ts";
+import type { CollabContext } from "./start.ts";
 import { meter } from "./tally.ts";
 
 /** SQLite cannot wake another process, so a wait polls. Each poll is one small indexed read. */
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 
 export interface Delivery {
   collaboration: Collaboration;
@@ -26,21 +26,21 @@ export function isDue({ state }: Collaboration, role: Role): boolean {
  * repeat them. With `seconds` at 0 it returns what there is at once.
  */
 export async function awaitTurn(
-  site: Site,
+  context: CollabContext,
   id: string,
   agent: string,
   { seconds, ack, signal }: { seconds: number; ack?: number; signal?: AbortSignal },
 ): Promise<Delivery> {
-  const { store } = site;
+  const { store } = context;
   const deadline = Date.now() + seconds * 1000;
-  arrive(site, id, agent, ack);
+  checkIn(context, id, agent, ack);
   for (;;) {
     const collaboration = load(store, id);
     const role = requireHolder(collaboration, agent);
-    if (isDue(collaboration, role) || seconds === 0) return deliver(site, id, agent);
+    if (isDue(collaboration, role) || seconds === 0) return deliver(context, id, agent);
     while (!hasMoved(store, collaboration)) {
       if (Date.now() >= deadline) return { collaboration, role, messages: [] };
-      await Bun.sleep(LOOK_EVERY_MS);
+      await Bun.sleep(POLL_MS);
       // After a cancel nobody reads the reply, so no message may be marked as delivered.
       if (signal?.aborted) throw new UserError("The wait was cancelled.");
       if (store.isDetached()) throw new UserError("The store was replaced during the wait. Wait again.");
@@ -48,7 +48,7 @@ export async function awaitTurn(
   }
 }
 
-function arrive({ store, settings, root }: Site, id: string, agent: string, ack = 0): void {
+function checkIn({ store, settings, root }: CollabContext, id: string, agent: string, ack = 0): void {
   store.write(() => {
     const collaboration = load(store, id);
     const seat = collaboration.seats[requireHolder(collaboration, agent)];
@@ -62,20 +62,20 @@ function arrive({ store, settings, root }: Site, id: string, agent: string, ack 
   });
 }
 
-function deliver({ store }: Site, id: string, agent: string): Delivery {
+function deliver({ store }: CollabContext, id: string, agent: string): Delivery {
   return store.write(() => {
     const collaboration = load(store, id);
     const role = requireHolder(collaboration, agent);
-    const owed = owedTo(collaboration, role);
+    const pending = unacknowledgedBy(collaboration, role);
     // Messages arrive in order, so those behind a sealed draft wait for it.
-    const firstSealed = owed.findIndex((message) => isSealed(collaboration, message));
-    const messages = firstSealed < 0 ? owed : owed.slice(0, firstSealed);
+    const firstSealed = pending.findIndex((message) => isSealed(collaboration, message));
+    const messages = firstSealed < 0 ? pending : pending.slice(0, firstSealed);
     const delivered = messages.at(-1)?.number ?? 0;
     if (delivered > collaboration.seats[role].delivered) updateSeat(store, id, role, { delivered });
     return { collaboration, role, messages };
   });
 }
 
-function owedTo({ messages, seats }: Collaboration, role: Role): Message[] {
+function unacknowledgedBy({ messages, seats }: Collaboration, role: Role): Message[] {
   return messages.filter(({ sender, number }) => sender !== role && number > seats[role].acknowledged);
 }

@@ -206,7 +206,7 @@ function effectOf(state: State, { sender, topic, cause = "coding", implementer }
 export type CollabEnding = "planned" | "completed" | "failed" | "abandoned";
 
 /** How the collaboration ended, or null while the work goes on. */
-export function outcomeOf({ phase, previous }: State): CollabEnding | null {
+export function endingOf({ phase, previous }: State): CollabEnding | null {
   if (phase === "ended" && previous === "locked") return "planned";
   const last = phase === "ended" ? previous : phase;
   if (last === "complete") return "completed";

@@ -8,7 +8,7 @@ import type { Draft, Entry } from "../../store/entries/entry.ts";
 import { hasEntry, requireEntry } from "../../store/entries/lookup.ts";
 import { appendRevision } from "../../store/entries/revisions.ts";
 import { insertEntries } from "../../store/entries/rows.ts";
-import { outcomeOf } from "./machine.ts";
+import { endingOf } from "./machine.ts";
 import { planText } from "./payload.ts";
 import { type Collaboration, latest } from "./records.ts";
 import { tallyOf } from "./tally.ts";
@@ -19,15 +19,15 @@ const TITLE_CHARS = 200;
 export function recordInMemory(store: Store, of: Collaboration, author: string): void {
   const { id, plan_note, project, branch, head, state } = of;
   const origin = { project, branch, git_commit: head, author, tags: ["collab"], source: `collab:${shortId(id)}` };
-  const outcome = outcomeOf(state);
+  const outcome = endingOf(state);
   if (state.phase === "locked") {
     const text = `Plan for: ${clip(oneLine(of.task), TITLE_CHARS)}\n\n${planText(of, latest(of, "final")?.plan)}`;
     create(store, { ...origin, id: plan_note, kind: "decision", text });
   }
-  if (!hasEntry(store, id)) create(store, { ...origin, id, kind: "note", text: accountOf(of) });
+  if (!hasEntry(store, id)) create(store, { ...origin, id, kind: "note", text: summaryOf(of) });
   else if ((outcome || state.previous === "failed") && requireEntry(store, id).state === "active") {
-    const change = { text: accountOf(of) };
-    citeNothing(store, editEntry(store, requireEntry(store, id), { change, action: "revise", author }).entry);
+    const change = { text: summaryOf(of) };
+    writeEmptyAnchor(store, editEntry(store, requireEntry(store, id), { change, action: "revise", author }).entry);
   }
   // A plan that was given up must not be recalled as a standing decision.
   const wasGivenUp = outcome === "abandoned" || (outcome === "failed" && state.phase === "ended");
@@ -39,18 +39,18 @@ export function recordInMemory(store: Store, of: Collaboration, author: string):
 function create(store: Store, draft: Draft): void {
   for (const entry of insertEntries(store, [draft])) {
     appendRevision(store, entry, "create", entry.author);
-    citeNothing(store, entry);
+    writeEmptyAnchor(store, entry);
   }
 }
 
 /** Gives the note an anchor with no claims, so that carrying out a plan does not mark the plan as stale. */
-function citeNothing(store: Store, entry: Entry): void {
+function writeEmptyAnchor(store: Store, entry: Entry): void {
   writeAnchor(store, entry, { branch: entry.branch, commit: entry.git_commit, anchored_at: Date.now(), claims: [] });
 }
 
-function accountOf(of: Collaboration): string {
+function summaryOf(of: Collaboration): string {
   const { seats, state, branch, base, head } = of;
-  const outcome = outcomeOf(state);
+  const outcome = endingOf(state);
   const { plan_reviews, fix_commits, url } = tallyOf(of);
   const failure = latest(of, "failure");
   const reason = latest(of, "abandon")?.text;

@@ -80,19 +80,19 @@ function plansOf(of: Collaboration): Message[] {
   return of.messages.filter((message) => PLAN_TOPICS.includes(message.topic) && !isSealed(of, message));
 }
 
-function isCalled(message: Message | undefined, given = ""): boolean {
+function hasPlanId(message: Message | undefined, given = ""): boolean {
   return given.length >= MIN_PLAN_ID_CHARS && message?.plan?.startsWith(given.toLowerCase()) === true;
 }
 
 function requirePlan(message: Message | undefined, given: string | undefined): string | undefined {
-  if (isCalled(message, given)) return message?.plan;
+  if (hasPlanId(message, given)) return message?.plan;
   throw new UserError(`The ${message?.topic} plan is ${shortId(message?.plan ?? "")}, not ${clip(given ?? "", 64)}.`);
 }
 
 function planPayload(of: Collaboration, topic: Topic, { text, plan }: Fields): Payload {
   if (Boolean(text) === Boolean(plan)) throw new UserError(`${topic} needs either text, or an earlier plan's id.`);
   if (text) return { plan: Bun.SHA256.hash(text, "hex"), text };
-  const known = plansOf(of).find((message) => isCalled(message, plan));
+  const known = plansOf(of).find((message) => hasPlanId(message, plan));
   if (known) return { plan: known.plan };
   const ids = new Set(plansOf(of).map((message) => shortId(message.plan ?? "")));
   throw new UserError(`No plan has the id ${clip(plan ?? "", 64)}. There are: ${[...ids].join(", ")}.`);

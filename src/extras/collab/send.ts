@@ -15,13 +15,13 @@ import {
 } from "./records.ts";
 import { Repository } from "./repository.ts";
 import { nameOf, requireSeat, senderOf, USER } from "./seats.ts";
-import type { Site } from "./start.ts";
+import type { CollabContext } from "./start.ts";
 import { meter } from "./tally.ts";
 import { formatTasks, parseTasks } from "./text.ts";
 
 /** The topics that can be repeated without changing the phase. The state machine bounds all others. */
 const UNBOUNDED: Topic[] = ["assign", "capabilities"];
-const MOST_OF_ONE_TOPIC = 20;
+const MAX_MESSAGES_PER_TOPIC = 20;
 
 export interface Sent {
   collaboration: Collaboration;
@@ -30,21 +30,27 @@ export interface Sent {
   redacted: string[];
 }
 
-export function send({ store, settings, root }: Site, id: string, agent: string, topic: Topic, given: Fields): Sent {
+export function send(
+  { store, settings, root }: CollabContext,
+  id: string,
+  agent: string,
+  topic: Topic,
+  given: Fields,
+): Sent {
   // Git is asked outside the lock, so the checks start over if the other agent moves meanwhile.
   for (;;) {
     const before = load(store, id);
     const sender = senderOf(before, agent);
     const redacted: string[] = [];
-    const step = sayingWhatIsExpected(before, () => {
+    const step = withNextStepInErrors(before, () => {
       const implementer = given.implementer ? requireSeat(before, given.implementer) : undefined;
       const move = { sender, topic, verdict: given.verdict, cause: given.cause, implementer };
       const state = advance(before.state, move);
       const fields = admitFields(topic, given, redacted);
       if (isRepeat(before, move, fields, state)) return undefined;
-      if (!state) throw new UserError(whyNot(before, move));
+      if (!state) throw new UserError(refusalReason(before, move));
       requireFields(topic, fields);
-      requireRoom(before, topic);
+      requireUnderLimit(before, topic);
       const payload: Payload = { implementer, ...payloadOf(before, topic, fields, () => Repository.of(store, before)) };
       return { state, payload };
     });
@@ -67,7 +73,7 @@ export function send({ store, settings, root }: Site, id: string, agent: string,
   }
 }
 
-function sayingWhatIsExpected<Result>(of: Collaboration, check: () => Result): Result {
+function withNextStepInErrors<Result>(of: Collaboration, check: () => Result): Result {
   try {
     return check();
   } catch (cause) {
@@ -78,7 +84,7 @@ function sayingWhatIsExpected<Result>(of: Collaboration, check: () => Result): R
   }
 }
 
-function whyNot(of: Collaboration, { sender, topic }: Move): string {
+function refusalReason(of: Collaboration, { sender, topic }: Move): string {
   const row = rowsIn(of.state.phase).find((each) => each.topic === topic);
   if (!row || topic === "resume") return `${topic} cannot be sent now.`;
   if (sender === USER) return `Only an agent sends ${topic}. Say which one with --as.`;
@@ -112,7 +118,7 @@ function saysTheSame(message: Message, fields: Fields): boolean {
   );
 }
 
-function requireRoom({ messages }: Collaboration, topic: Topic): void {
-  if (messages.filter((message) => message.topic === topic).length < MOST_OF_ONE_TOPIC) return;
-  throw new UserError(`${topic} was sent ${MOST_OF_ONE_TOPIC} times, which is the limit.`);
+function requireUnderLimit({ messages }: Collaboration, topic: Topic): void {
+  if (messages.filter((message) => message.topic === topic).length < MAX_MESSAGES_PER_TOPIC) return;
+  throw new UserError(`${topic} was sent ${MAX_MESSAGES_PER_TOPIC} times, which is the limit.`);
 }

@@ -10,7 +10,7 @@ import type {
 import type { Selection } from "../../knowledge/sessions/metrics/selection.ts";
 import { setOutcome, startSpan } from "../../knowledge/sessions/metrics/tasks.ts";
 import type { Store } from "../../store/db/store.ts";
-import { type CollabEnding, GROUPS, outcomeOf, type Phase, type Topic } from "./machine.ts";
+import { type CollabEnding, endingOf, GROUPS, type Phase, type Topic } from "./machine.ts";
 import { type Collaboration, idsIn, latest, load } from "./records.ts";
 
 const TASK_PHASES: Partial<Record<Phase, TaskPhase>> = {
@@ -42,7 +42,7 @@ export function meter(store: Store, settings: Settings, { id, project, root, sea
   if (!isMetering(settings)) return;
   const task = taskOf(id);
   // Complete work is merged only once someone ends it.
-  const outcome = state.phase === "complete" ? null : outcomeOf(state);
+  const outcome = state.phase === "complete" ? null : endingOf(state);
   setOutcome(store, project, task, outcome && TASK_OUTCOMES[outcome]);
   if (outcome) return;
   for (const each of new Set([root, seats.lead.root ?? root, seats.reviewer.root ?? root])) {

@@ -2,16 +2,7 @@
 import { isoTime } from "../../base/time.ts";
 import type { CollaborationTally } from "../../knowledge/sessions/metrics/report-types.ts";
 import { expectedNext } from "./expected.ts";
-import {
-  type CollabEnding,
-  type Mode,
-  outcomeOf,
-  type Phase,
-  ROLES,
-  type Role,
-  type Topic,
-  turnOf,
-} from "./machine.ts";
+import { type CollabEnding, endingOf, type Mode, type Phase, ROLES, type Role, type Topic, turnOf } from "./machine.ts";
 import { planText } from "./payload.ts";
 import { type Collaboration, isSealed, latest, type Message, type Payload } from "./records.ts";
 import { nameOf } from "./seats.ts";
@@ -78,7 +69,7 @@ export function viewOf(of: Collaboration): CollaborationView {
     mode,
     phase: state.phase,
     previous_phase: state.previous,
-    outcome: outcomeOf(state),
+    outcome: endingOf(state),
     turn: turnOf(state).map((role) => seats[role].name),
     next: expectedNext(of),
     agents,

@@ -13,13 +13,13 @@ import { supersede } from "../../store/entries/supersede.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { noteShelves } from "./propose.ts";
 import { lastRun, type Run, updateRun } from "./runs.ts";
-import type { Open, Step, Touched } from "./step.ts";
-import { protectionOf, wasDismissed } from "./vet.ts";
+import type { Step, Touched, Unresolved } from "./step.ts";
+import { protectionReason, wasDismissed } from "./vet.ts";
 
 export interface Applied {
   steps: number;
   links: number;
-  skipped: Open[];
+  skipped: Unresolved[];
 }
 
 /** Applies a plan in one transaction. A step is skipped if one of its notes, or their code, has changed since. */
@@ -35,7 +35,7 @@ export async function applyRun(run: Run, project: number, author: string, contex
     // Links are pruned first, so that those of the notes retired below are still there after an undo.
     const links = pruneLinks(store, noteShelves(store, project, true), 0, true);
     const applied: Touched[][] = [];
-    const skipped: Open[] = [];
+    const skipped: Unresolved[] = [];
     for (const step of steps) {
       const notes = notesOf(store, step);
       const own = anchors.get(step);
@@ -55,7 +55,7 @@ function entryAt(store: Store, id: string, revision: number): Entry | undefined 
 /** The step's notes, or undefined if any was changed, protected or dismissed after the plan was made. */
 function notesOf(store: Store, step: Step): [Entry, ...Entry[]] | undefined {
   const notes = step.notes.flatMap(({ id, revision }) => entryAt(store, id, revision) ?? []);
-  const isFree = notes.every((note) => !protectionOf(store, note)) && !wasDismissed(store, notes);
+  const isFree = notes.every((note) => !protectionReason(store, note)) && !wasDismissed(store, notes);
   return isFree && notes.length === step.notes.length ? (notes as [Entry, ...Entry[]]) : undefined;
 }
 
@@ -100,7 +100,7 @@ function applyStep(store: Store, step: Step, notes: [Entry, ...Entry[]], anchors
 /** Undoes a run by adding revisions. A step is skipped if one of its notes was edited since, to keep that edit. */
 export function undoRun(store: Store, run: Run, author: string): Omit<Applied, "links"> {
   return store.write(() => {
-    const skipped: Open[] = [];
+    const skipped: Unresolved[] = [];
     for (const touched of run.applied ?? []) {
       const notes = touched.flatMap(({ id, after }) => entryAt(store, id, after) ?? []);
       if (notes.length < touched.length) {

@@ -10,9 +10,9 @@ import type { Store } from "../../store/db/store.ts";
 import { listEntries } from "../../store/entries/browse.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
-import type { Open, Plan } from "./step.ts";
+import type { Plan, Unresolved } from "./step.ts";
 import { batchesOf, suggest } from "./suggest.ts";
-import { objectionTo, protectionOf, type Suggestion, stepOf, wasDismissed } from "./vet.ts";
+import { objectionTo, protectionReason, type Suggestion, stepOf, wasDismissed } from "./vet.ts";
 
 export interface ProposeRequest {
   project: number;
@@ -23,7 +23,7 @@ export interface ProposeRequest {
 
 export interface Proposed {
   plan: Plan;
-  open: Open[];
+  open: Unresolved[];
   /** How many notes a model read. */
   read: number;
   problem?: string;
@@ -59,7 +59,7 @@ export async function proposeSteps(request: ProposeRequest, context: CheckContex
   const verdicts = await verdictsFor(involved, context);
   const uses = Map.groupBy(involved, ({ seq }) => seq);
   const plan: Plan = { steps: [], dangling: pruneLinks(store, noteShelves(store, request.project, true), 0, false) };
-  const open: Open[] = [];
+  const open: Unresolved[] = [];
   for (const suggestion of all) {
     const isAmbiguous = suggestion.notes.some(({ seq }) => uses.get(seq)?.length !== 1);
     const reason =
@@ -81,7 +81,7 @@ async function askModel(
   const kinds: Entry["kind"][] = ["note", "decision", "preference", "gotcha"];
   const newest = listEntries(store, { shelves: noteShelves(store, project, false), filter: { kinds } }, limit);
   const notes = [...pairs.slice(0, limit).flat(), ...newest].filter(
-    (note) => canConflict(note) && !protectionOf(store, note),
+    (note) => canConflict(note) && !protectionReason(store, note),
   );
   const batches = batchesOf(store, notes, pairs);
   for (const [done, batch] of batches.entries()) {

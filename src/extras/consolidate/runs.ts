@@ -1,17 +1,17 @@
 import type { Store } from "../../store/db/store.ts";
-import type { Open, Plan, Touched } from "./step.ts";
+import type { Plan, Touched, Unresolved } from "./step.ts";
 
 export interface Run {
   seq: number;
   at: number;
   plan: Plan | null;
-  open: Open[];
+  open: Unresolved[];
   /** For each applied step, the notes that it changed. */
   applied: Touched[][] | null;
 }
 
 /** Stores a plan and deletes the project's unapplied ones, since only the latest can be applied. */
-export function recordRun(store: Store, project: number, plan: Plan, open: Open[]): Run {
+export function recordRun(store: Store, project: number, plan: Plan, open: Unresolved[]): Run {
   return store.write(() => {
     store.run("DELETE FROM consolidations WHERE project = ? AND applied IS NULL", project);
     const at = Date.now();

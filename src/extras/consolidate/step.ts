@@ -1,7 +1,7 @@
 import type { Entry } from "../../store/entries/entry.ts";
 
 /** A note as it was when the plan was made. Its step is skipped if the note has been revised since. */
-export type Seen = Pick<Entry, "id" | "text"> & { revision: number };
+export type NoteSnapshot = Pick<Entry, "id" | "text"> & { revision: number };
 
 /**
  * The first of `notes` stays, and any others are superseded by it. It takes the first of `texts`, if there are any,
@@ -9,13 +9,13 @@ export type Seen = Pick<Entry, "id" | "text"> & { revision: number };
  */
 export interface Step {
   kind: "merge" | "split" | "supersede";
-  notes: [Seen, ...Seen[]];
+  notes: [NoteSnapshot, ...NoteSnapshot[]];
   texts: string[];
   reason: string;
 }
 
 /** Notes that are left for a person to settle. The reason quotes no note, so a purge need not remove it. */
-export interface Open {
+export interface Unresolved {
   ids: string[];
   reason: string;
 }

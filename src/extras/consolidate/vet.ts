@@ -8,7 +8,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { admit } from "../../store/entries/intake.ts";
 import { revisionOf } from "../../store/entries/revisions.ts";
 import { isEditedTwice } from "../../store/entries/sync-conflicts.ts";
-import type { Seen, Step } from "./step.ts";
+import type { NoteSnapshot, Step } from "./step.ts";
 
 export interface Suggestion extends Pick<Step, "texts" | "reason"> {
   kind: Step["kind"] | "unsure";
@@ -16,7 +16,7 @@ export interface Suggestion extends Pick<Step, "texts" | "reason"> {
 }
 
 /** The reason why `consolidate` must not change this note, or undefined if it may. */
-export function protectionOf(store: Store, note: Entry): string | undefined {
+export function protectionReason(store: Store, note: Entry): string | undefined {
   if (note.pinned) return "one is pinned";
   if (note.shared) return "one is shared";
   if (note.verify) return "one has a command that proves it";
@@ -31,7 +31,7 @@ export function protectionOf(store: Store, note: Entry): string | undefined {
 export function objectionTo(store: Store, suggestion: Suggestion, verdicts: Map<number, Verdict>): string | undefined {
   const { kind, notes, texts } = suggestion;
   if (kind === "unsure") return "they disagree, and it is not clear which holds";
-  const protection = notes.map((note) => protectionOf(store, note)).find(Boolean);
+  const protection = notes.map((note) => protectionReason(store, note)).find(Boolean);
   if (protection) return protection;
   const shapes = {
     merge: notes.length > 1 && texts.length === 1,
@@ -66,7 +66,7 @@ function detailsIn(texts: string[]): Set<string> {
 }
 
 export function stepOf(store: Store, { kind, notes, texts, reason }: Suggestion): Step {
-  const seen = notes.map((note): Seen => ({ id: note.id, text: note.text, revision: revisionOf(store, note) }));
+  const seen = notes.map((note): NoteSnapshot => ({ id: note.id, text: note.text, revision: revisionOf(store, note) }));
   return {
     kind: kind as Step["kind"],
     notes: seen as Step["notes"],

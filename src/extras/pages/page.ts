@@ -31,6 +31,6 @@ export function retirePage(store: Store, page: Page): void {
  * True if the page must not be rewritten: it is pinned, or the user forgot it. A page that was retired because its file
  * was deleted is written again when the file returns.
  */
-export function isLeftAlone(store: Store, page: Page): boolean {
+export function isPinnedOrForgotten(store: Store, page: Page): boolean {
   return page.pinned || (page.state !== "active" && revisionsOf(store, page).at(-1)?.action !== RETIRE);
 }

@@ -8,8 +8,8 @@ import { hasFailed } from "../../knowledge/claims/verdict.ts";
 import { tokensIn } from "../../models/llm/meter.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
-import { lastReading } from "../assist/readings.ts";
-import { isLeftAlone, type Page, pagesOf } from "./page.ts";
+import { lastModelInput } from "../assist/model-inputs.ts";
+import { isPinnedOrForgotten, type Page, pagesOf } from "./page.ts";
 import { FILE_TASK, MOST } from "./prompts.ts";
 import { digestOf, isInside, type Subject, sourcesOf, subjectsOf } from "./subjects.ts";
 
@@ -47,16 +47,16 @@ export async function planPages(store: Store, { project, checkout, within = ".",
   const pages = project === undefined ? new Map<string, Page>() : pagesOf(store, project);
   const subjects = subjectsOf([...sources.keys()]);
   const wanted = new Set(subjects.map(({ path }) => path));
-  const orphans = [...pages.values()].filter((page) => !wanted.has(page.source) && !isLeftAlone(store, page));
+  const orphans = [...pages.values()].filter((page) => !wanted.has(page.source) && !isPinnedOrForgotten(store, page));
   const standing = orphans.filter(({ state }) => state === "active");
   const moves = await movesOf(store, standing, tree, (path) => wanted.has(path) && !pages.has(path));
 
   const tasks = new Map<string, Task>();
   const reasonFor = async (subject: Subject, page: Page | undefined): Promise<Task["why"] | undefined> => {
     if (!page) return moves.has(subject.path) ? "moved" : "new";
-    if (isLeftAlone(store, page)) return undefined;
+    if (isPinnedOrForgotten(store, page)) return undefined;
     const material = subject.children ? childrenText(subject, pages) : (sources.get(subject.path) ?? "");
-    const isRead = page.state === "active" && lastReading(store, page, "page") === digestOf(subject.path, material);
+    const isRead = page.state === "active" && lastModelInput(store, page, "page") === digestOf(subject.path, material);
     if (!isRead || subject.children?.some((child) => tasks.has(child))) return "changed";
     if (await citesWhatChanged(store, page, tree)) return "outdated";
     return force ? "forced" : undefined;

@@ -18,9 +18,9 @@ import { updateEntries } from "../../store/entries/rows.ts";
 import { saveNote } from "../../store/entries/save.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import { lastReading, noteReading } from "../assist/readings.ts";
-import { inventionsIn, wordsIn } from "./inventions.ts";
-import { isLeftAlone, type Page, pageKey, retirePage } from "./page.ts";
+import { lastModelInput, recordModelInput } from "../assist/model-inputs.ts";
+import { inventedClaims, wordsIn } from "./invented-claims.ts";
+import { isPinnedOrForgotten, type Page, pageKey, retirePage } from "./page.ts";
 import { childPages, childrenText, type Plan, type Task } from "./plan.ts";
 import { filePrompt, folderPrompt } from "./prompts.ts";
 import { digestOf, isInside, readSource } from "./subjects.ts";
@@ -83,7 +83,7 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   if (!material) return [];
   const digest = digestOf(path, material);
   // The input may be unchanged after all: the children's pages came out the same, or another run wrote this one first.
-  if (why === "changed" && before?.state === "active" && lastReading(store, before, "page") === digest) {
+  if (why === "changed" && before?.state === "active" && lastModelInput(store, before, "page") === digest) {
     if (children) renewFileClaims(store, before, own);
     return [];
   }
@@ -100,7 +100,7 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
   const folder = children ? path : posix.dirname(path);
   const cited = await readClaims({ text, folder, files: children ? [] : [path] }, tree);
   const source = children ? sourcesUnder(path, plan) : material;
-  const inventions = await inventionsIn(text, cited, { tree, folder, source, words });
+  const inventions = await inventedClaims(text, cited, { tree, folder, source, words });
   const others = cited.filter((claim) => children || claim.cited !== path);
   const claims = [...own, ...others, ...inventions];
   const page = savePage(task, text, { ...tree.head(), anchored_at: Date.now(), claims }, digest, writer);
@@ -140,7 +140,7 @@ function savePage(task: Task, text: string, anchor: Anchor, digest: number, writ
   const author = routeName(requireRoute("pages", settings));
   return store.write(() => {
     const before = task.before && (entryBySeq(store, task.before.seq) as Page | undefined);
-    if (task.before && (!before || isLeftAlone(store, before))) return undefined;
+    if (task.before && (!before || isPinnedOrForgotten(store, before))) return undefined;
     if (before && before.key !== place.key) updateEntries(store, [{ before, after: { ...before, ...place } }]);
     if (before && before.state !== "active") editEntry(store, before, { ...RESTORE, author });
     const { entry } = saveNote(store, {
@@ -154,7 +154,7 @@ function savePage(task: Task, text: string, anchor: Anchor, digest: number, writ
       git_commit: anchor.commit,
     });
     writeAnchor(store, entry, anchor);
-    noteReading(store, entry, "page", digest);
+    recordModelInput(store, entry, "page", digest);
     return entry;
   });
 }

@@ -1,7 +1,7 @@
 import { oneLine } from "../../base/text.ts";
 import type { Answer, App } from "./app.ts";
 import { type Expectation, unquoted } from "./contract.ts";
-import { type Check, judged } from "./result.ts";
+import { type Check, checkFrom } from "./result.ts";
 
 /** Makes the contract's API calls in order and with one set of cookies, so that a login carries over. */
 export async function checkApi(
@@ -18,12 +18,12 @@ export async function checkApi(
     const answer = await app.ask(path, {
       method,
       cookies,
-      staysPut: status >= 300 && status < 400,
+      noRedirects: status >= 300 && status < 400,
       headers: { ...(isJson && { "content-type": "application/json" }), ...expectation.headers },
       body: typeof body === "string" ? body : JSON.stringify(body),
     });
-    if (typeof answer === "string") checks.push(judged("api", name, [answer], ""));
-    else checks.push(judged("api", name, faultsOf(answer, expectation), `it answered ${answer.status}`));
+    if (typeof answer === "string") checks.push(checkFrom("api", name, [answer], ""));
+    else checks.push(checkFrom("api", name, faultsOf(answer, expectation), `it answered ${answer.status}`));
   }
   return checks;
 }

@@ -31,7 +31,7 @@ export interface Call {
   headers?: Record<string, string>;
   body?: string;
   /** The default is to follow redirects, within the origin. */
-  staysPut?: boolean;
+  noRedirects?: boolean;
   /** The cookie jar, which is sent with each request and updated from each response. */
   cookies?: Map<string, string>;
 }
@@ -64,7 +64,7 @@ export class App {
   }
 
   /** The distinct faults, without those that the contract says to ignore. */
-  heeded(faults: string[], alsoIgnored: string[] = []): string[] {
+  withoutIgnored(faults: string[], alsoIgnored: string[] = []): string[] {
     const ignored = [...this.contract.ignore, ...alsoIgnored];
     return [...new Set(faults)].filter((fault) => !ignored.some((part) => fault.includes(part)));
   }
@@ -87,7 +87,7 @@ export class App {
       if (!this.owns(url)) return `it redirects, but ${outsideFault(url.href)}`;
       const response = await this.#send(url, call, signal);
       const { status, headers } = response;
-      const location = REDIRECTS.includes(status) && !call.staysPut ? headers.get("location") : null;
+      const location = REDIRECTS.includes(status) && !call.noRedirects ? headers.get("location") : null;
       const text = await startOf(response);
       if (location === null) return { url, status, type: headers.get("content-type") ?? "", text };
       url = new URL(location, url);

@@ -125,7 +125,7 @@ export function unquoted(value: unknown): unknown {
 }
 
 /** The contract for an app that has none: its links work, and its first page loads without errors. */
-export function standInContract(): Contract {
+export function defaultContract(): Contract {
   const browser = [{ name: "The first page loads", steps: [{ visit: "/" }] }];
   return { ...CONTRACT.parse({ crawl: {}, browser }), secrets: new Map() };
 }

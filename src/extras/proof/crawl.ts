@@ -1,7 +1,7 @@
 import { count } from "../../base/text.ts";
 import type { Answer, App } from "./app.ts";
 import type { Crawl } from "./contract.ts";
-import { type Check, judged } from "./result.ts";
+import { type Check, checkFrom } from "./result.ts";
 
 const CRAWL_SECONDS = 60;
 const REFERENCES = {
@@ -20,7 +20,7 @@ export async function crawl(app: App, plan: Crawl, progress: (message: string) =
   const cookies = new Map<string, string>();
   const broken: Check[] = [];
   let asked = 0;
-  let sound = 0;
+  let answered = 0;
   for (const [address, referrer] of found) {
     if (asked >= plan.limit || performance.now() > until) break;
     const name = app.nameOf(address);
@@ -30,10 +30,10 @@ export async function crawl(app: App, plan: Crawl, progress: (message: string) =
     if (typeof answer === "string" || answer.status >= 400) {
       const fault = typeof answer === "string" ? answer : `it answered ${answer.status}`;
       const details = [fault, ...(referrer ? [`linked from ${referrer}`] : [])];
-      if (app.heeded([`${name}: ${fault}`]).length > 0) broken.push(judged("crawl", name, details, ""));
+      if (app.withoutIgnored([`${name}: ${fault}`]).length > 0) broken.push(checkFrom("crawl", name, details, ""));
       continue;
     }
-    sound++;
+    answered++;
     for (const url of referencesIn(answer)) {
       const isWanted = app.owns(url) && !plan.skip.some((start) => url.pathname.startsWith(start));
       if (isWanted) found.getOrInsert(url.href, name);
@@ -41,8 +41,8 @@ export async function crawl(app: App, plan: Crawl, progress: (message: string) =
   }
   const left = found.size - asked;
   const remark = left > 0 ? `stopped at its limit, with ${left} more found` : "all that the pages link to was tried";
-  const summary = judged("crawl", `${count(sound, "address", "addresses")} answered`, [], remark);
-  if (sound > 0) return [...broken, summary];
+  const summary = checkFrom("crawl", `${count(answered, "address", "addresses")} answered`, [], remark);
+  if (answered > 0) return [...broken, summary];
   return broken.length > 0 ? broken : [{ ...summary, outcome: "untested", details: ["every fault is ignored"] }];
 }
 

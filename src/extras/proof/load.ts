@@ -1,7 +1,7 @@
 import { count } from "../../base/text.ts";
 import type { App } from "./app.ts";
 import type { Load } from "./contract.ts";
-import { type Check, judged } from "./result.ts";
+import { type Check, checkFrom } from "./result.ts";
 
 /** No further request is begun after this long. */
 const LOAD_SECONDS = 10;
@@ -32,7 +32,7 @@ export async function runLoad(app: App, { path, requests, concurrency, p95_ms }:
   const figures = `${count(sent, "request")}${cut}, ${rate} a second; median ${ms(0.5)}, p95 ${ms(0.95)}, slowest ${ms(1)}`;
   const faults = [...Map.groupBy(errors, (error) => error)].map(([error, all]) => `${all.length} of ${sent}: ${error}`);
   if (p95_ms !== undefined && percentile(0.95) > p95_ms) faults.push(`p95 is over the limit of ${p95_ms} ms`);
-  return judged(
+  return checkFrom(
     "load",
     `GET ${path}, ${concurrency} at a time`,
     faults.length > 0 ? [...faults, figures] : [],

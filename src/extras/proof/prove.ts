@@ -10,7 +10,7 @@ import { runFlows } from "./browser/flows.ts";
 import type { Contract } from "./contract.ts";
 import { crawl } from "./crawl.ts";
 import { runLoad } from "./load.ts";
-import { type Check, judged } from "./result.ts";
+import { type Check, checkFrom } from "./result.ts";
 
 const MOST = { details: 20, chars: 400 };
 /** Masking a shorter value would garble the evidence. */
@@ -60,7 +60,7 @@ async function runTests(command: string, site: CommandSite, prover: Prover): Pro
   const ran = await runIfApproved(command, site, prover);
   if (ran)
     return {
-      ...judged("test", command, ran.failure ? [`it ${ran.failure}`] : [], "it exited with 0"),
+      ...checkFrom("test", command, ran.failure ? [`it ${ran.failure}`] : [], "it exited with 0"),
       output: ran.output,
     };
   const details = ["not run, for want of the user's approval", approvalLine(command)];

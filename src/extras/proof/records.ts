@@ -21,7 +21,7 @@ export interface ProofRun extends ProofResult {
 }
 
 /** Stores a run and writes its summary to the contract's note, so that search and the hooks find it. */
-export function keepProof(store: Store, project: number, result: ProofResult, state: TreeState): string {
+export function saveProof(store: Store, project: number, result: ProofResult, state: TreeState): string {
   const { branch, commit, contract } = result;
   const key = PROOF_KEY_PREFIX + (contract ?? "").slice(-200);
   const { fields } = admit({ text: summaryOf(result), key, tags: ["proof"], author: "proof" });

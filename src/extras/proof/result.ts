@@ -27,7 +27,7 @@ export interface ProofResult {
 }
 
 /** A check that failed with the `faults`, or that passed with the `remark` if there are none. */
-export function judged(section: Section, name: string, faults: string[], remark: string): Check {
+export function checkFrom(section: Section, name: string, faults: string[], remark: string): Check {
   return faults.length > 0
     ? { section, name, outcome: "failed", details: faults }
     : { section, name, outcome: "passed", details: [remark] };

@@ -1,10 +1,10 @@
 import { UserError } from "../../base/errors.ts";
-import type { Gated } from "../../extras/assist/gate.ts";
+import type { GateResult } from "../../extras/assist/gate.ts";
 import type { Context } from "../operation.ts";
 import { payerOf } from "./payer.ts";
 
 /** Runs the write gate on a note's text, and throws if it is rejected. Returns undefined if the gate is off. */
-export async function passGate(text: string, context: Context): Promise<Gated | undefined> {
+export async function passGate(text: string, context: Context): Promise<GateResult | undefined> {
   if (!context.settings.llm_uses.includes("gate")) return undefined;
   const gated = await (await import("../../extras/assist/gate.ts")).gateNote(text, payerOf(context));
   if (gated.verdict !== "reject") return gated;
@@ -14,7 +14,7 @@ export async function passGate(text: string, context: Context): Promise<Gated | 
   );
 }
 
-export function gateNotices(gated: Gated | undefined): string[] {
+export function gateNotices(gated: GateResult | undefined): string[] {
   if (gated?.verdict === "trim") return [`The write gate kept only this: ${JSON.stringify(gated.text)}`];
   return gated?.verdict === "unjudged" ? [`Saved without the write gate. ${gated.reason}`] : [];
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { agentOfAuthor } from "../../agents/caller.ts";
-import type { Site } from "../../extras/collab/start.ts";
+import type { CollabContext } from "../../extras/collab/start.ts";
 import { locateCheckout } from "../../store/projects/checkout.ts";
 import type { Context } from "../operation.ts";
 
@@ -26,7 +26,7 @@ export function agentOf(given: string | undefined, { author }: Context): string 
   return given || (author === "cli" || author === "dashboard" ? "user" : author);
 }
 
-export function siteOf({ store, settings, cwd }: Context): Site {
+export function collabContext({ store, settings, cwd }: Context): CollabContext {
   return { store, settings, root: locateCheckout(cwd).root };
 }
 

@@ -9,12 +9,12 @@ import type { Fields } from "../../extras/collab/payload.ts";
 import { type Collaboration, idsIn, load, openIn, requireCollaboration } from "../../extras/collab/records.ts";
 import { claimSeat, offerSeat, seatNamed, USER } from "../../extras/collab/seats.ts";
 import { send } from "../../extras/collab/send.ts";
-import { type Opening, start } from "../../extras/collab/start.ts";
+import { type StartRequest, start } from "../../extras/collab/start.ts";
 import { meter } from "../../extras/collab/tally.ts";
 import { admitText, MAX_REMARK_CHARS } from "../../extras/collab/text.ts";
 import { type CollaborationView, type MessageView, messageView, viewOf } from "../../extras/collab/view.ts";
 import type { Context } from "../operation.ts";
-import { agentOf, defaultWait, siteOf } from "./caller.ts";
+import { agentOf, collabContext, defaultWait } from "./caller.ts";
 
 export interface Detail extends CollaborationView {
   messages: MessageView[];
@@ -60,12 +60,12 @@ function detailOf(of: Collaboration, messages = of.messages): Detail {
 }
 
 export function begin(
-  opening: Omit<Opening, "lead"> & { lead?: string },
+  opening: Omit<StartRequest, "lead"> & { lead?: string },
   context: Context,
 ): CollaborationView & { created: boolean; redacted: string[] } {
   const caller = agentOf(undefined, context);
   const lead = opening.lead ?? (caller !== USER ? caller : leadFor(opening.reviewer));
-  const { collaboration, created, redacted } = start(siteOf(context), context.workspace, { ...opening, lead });
+  const { collaboration, created, redacted } = start(collabContext(context), context.workspace, { ...opening, lead });
   return { ...viewOf(collaboration), created, redacted };
 }
 
@@ -78,7 +78,7 @@ export async function move(
   const agent = agentOf(input.agent, context);
   if (input.wait) requireAgent(agent);
   const fields = { text, plan, verdict, head, url, base, file, direct, cause, implementer };
-  const { collaboration, created, redacted } = send(siteOf(context), id, agent, topic, fields);
+  const { collaboration, created, redacted } = send(collabContext(context), id, agent, topic, fields);
   const moved = { ...viewOf(collaboration), topic, created, redacted };
   if (!input.wait) return moved;
   // The message is already stored, so an error from the wait must not look like a failure to send.
@@ -95,7 +95,7 @@ export async function wait(
   const agent = requireAgent(agentOf(input.agent, context));
   const { id } = input.id ? requireCollaboration(context.store, input.id) : onlyOneOf(agent, context);
   const options = { seconds: input.seconds ?? defaultWait(context), ack: input.ack, signal: context.signal };
-  return waitedOf(await awaitTurn(siteOf(context), id, agent, options));
+  return waitedOf(await awaitTurn(collabContext(context), id, agent, options));
 }
 
 function waitedOf({ collaboration, role, messages }: Delivery): Waited {
@@ -148,7 +148,7 @@ export function handOff(
   input: { id?: string; agent?: string; seat?: string; text?: string; token?: string },
   context: Context,
 ): HandedOff {
-  const { store, settings, root } = siteOf(context);
+  const { store, settings, root } = collabContext(context);
   const redacted: string[] = [];
   if (input.token) {
     const { token } = input;

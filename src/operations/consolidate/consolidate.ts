@@ -5,7 +5,7 @@ import { count, oneLine } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
 import type { Applied } from "../../extras/consolidate/apply.ts";
 import { lastRun, type Run, recordRun } from "../../extras/consolidate/runs.ts";
-import type { Open, Plan, Step } from "../../extras/consolidate/step.ts";
+import type { Plan, Step, Unresolved } from "../../extras/consolidate/step.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { flag } from "../inputs.ts";
@@ -132,7 +132,7 @@ function diffOf({ steps, dangling }: Plan, { paint }: Pick<Style, "paint">): str
   return [...steps.map(hunk), ...(dangling > 0 ? [repair] : [])].join("\n\n");
 }
 
-function openLines(open: Open[]): string {
+function openLines(open: Unresolved[]): string {
   const lines = open.map(({ ids, reason }) => `  ${ids.map(shortId).join(", ")}: ${reason}`);
   return open.length > 0 ? ["Left for you:", ...lines].join("\n") : "";
 }

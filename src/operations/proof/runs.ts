@@ -4,9 +4,9 @@ import { UserError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import { isoTime } from "../../base/time.ts";
 import { loopbackOrigin } from "../../extras/proof/app.ts";
-import { DEFAULT_CONTRACT, readContract, standInContract } from "../../extras/proof/contract.ts";
+import { DEFAULT_CONTRACT, defaultContract, readContract } from "../../extras/proof/contract.ts";
 import { prove } from "../../extras/proof/prove.ts";
-import { keepProof, type ProofRun, proofRuns, requireProofRun } from "../../extras/proof/records.ts";
+import { type ProofRun, proofRuns, requireProofRun, saveProof } from "../../extras/proof/records.ts";
 import { htmlReport } from "../../extras/proof/report.ts";
 import { outcomeOf } from "../../extras/proof/result.ts";
 import { globOf, REPORT_START, readTreeState, withNewFiles } from "../../knowledge/claims/commands/tree-state.ts";
@@ -29,7 +29,7 @@ export async function runProof(url: string, chosen: string | undefined, context:
   const { checkout, project } = site;
   const usual = join(checkout.root, DEFAULT_CONTRACT);
   const path = chosen ? realPathOf(resolve(context.cwd, chosen)) : existsSync(usual) ? usual : undefined;
-  const contract = path ? readContract(path) : standInContract();
+  const contract = path ? readContract(path) : defaultContract();
   const name = path ? relative(checkout.root, path) : null;
 
   context.progress("Reading the working tree");
@@ -48,7 +48,7 @@ export async function runProof(url: string, chosen: string | undefined, context:
   const checks = await prove(origin, contract, site, context);
   const seconds = Math.round((performance.now() - began) / 100) / 10;
   const result = { url: origin.origin, contract: name, ...head, seconds, checks };
-  return keepProof(context.store, project.seq, result, await withNewFiles(before, checkout));
+  return saveProof(context.store, project.seq, result, await withNewFiles(before, checkout));
 }
 
 export function listRuns(limit: number, context: Context): Promise<ProofView[]> {

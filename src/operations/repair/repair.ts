@@ -35,13 +35,13 @@ export const repair: WithBeforeOpen = {
         : [],
   }),
   async beforeOpen(input, { home }, { confirm, progress }) {
-    const { needOfRepair } = await import("../../transfer/repair/damage.ts");
+    const { repairReason } = await import("../../transfer/repair/damage.ts");
     const { repairStore } = await import("../../transfer/repair/repair.ts");
     const path = storePath(home);
     if (!isWritable(home) || !isWritable(path)) throw readOnlyError(path);
     try {
       progress("Checking the store");
-      const need = needOfRepair(home);
+      const need = repairReason(home);
       if (!need) return input;
       const problem = `${path} ${need}.`;
       if (!input.yes && !(await confirm(`${problem} Move it to the backups, and build a new store?`))) {

@@ -36,7 +36,7 @@ export class Destinations {
     private readonly dryRun: boolean,
   ) {
     const { settings, store } = here;
-    const stray = straySwitchIn(settings);
+    const stray = misplacedOffSwitch(settings);
     if (stray) throw new UserError(`Nothing was read. ${stray}`);
     for (const home of allHomes(settings)) {
       this.#settings.set(home, home === settings.home ? settings : loadSettings(process.env, home));
@@ -100,7 +100,7 @@ export class Destinations {
 }
 
 /** Describes a misplaced off switch in a config file. That stops a backfill, as its project cannot be known. */
-export function straySwitchIn(homes: Homes): string | undefined {
+export function misplacedOffSwitch(homes: Homes): string | undefined {
   for (const home of allHomes(homes)) {
     const stray = strayKeys(readConfig(home)).find(({ meant, project }) => meant && project === undefined);
     if (stray) return `In ${configPath(home)}, ${describeStrayKey(stray)}`;

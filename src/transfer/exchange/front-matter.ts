@@ -8,7 +8,7 @@ export interface MarkdownNote {
 }
 
 const OPENING = /^---[ \t]*\n/;
-const MAX_SWELLING = 10;
+const MAX_EXPANSION = 10;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 
 /** Splits Markdown into its front matter, which may be YAML or JSON, and the rest, with our escapes undone. */
@@ -20,7 +20,7 @@ export function parseFrontMatter(markdown: string): MarkdownNote {
   const closing = CLOSING.exec(rest);
   if (!closing) throw new UserError("Its front matter is never closed. End it with a line of three dashes.");
   const data = parseYaml(rest.slice(0, closing.index)) ?? {};
-  refuseSwelling(data, closing.index);
+  refuseAliasExpansion(data, closing.index);
   // Prose between two horizontal rules is valid YAML too.
   if (typeof data !== "object" || Array.isArray(data)) return { data: {}, body: text };
   const body = rest.slice(closing.index + closing[0].length).trim();
@@ -40,13 +40,13 @@ function parseYaml(yaml: string): unknown {
 }
 
 /** With aliases, a few lines of YAML can stand for millions of values, or for a loop. */
-function refuseSwelling(data: unknown, chars: number): void {
+function refuseAliasExpansion(data: unknown, chars: number): void {
   const values = [data];
   let size = 0;
   for (const value of values) {
     size += typeof value === "string" ? value.length + 1 : 1;
     if (typeof value === "object" && value !== null) for (const inner of Object.values(value)) values.push(inner);
-    if (size + values.length > MAX_SWELLING * (chars + 1)) {
+    if (size + values.length > MAX_EXPANSION * (chars + 1)) {
       throw new UserError("Its front matter repeats itself too often through YAML aliases. Write the values out.");
     }
   }

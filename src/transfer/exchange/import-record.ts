@@ -56,7 +56,7 @@ export interface FactRecord extends Omit<FactDraft, "project" | "entry">, Owner 
 export type ImportRecord = EntryRecord | LinkRecord | FactRecord;
 
 /** Where a record is in its source, for error messages. */
-export interface Place {
+export interface RecordLocation {
   file?: string;
   line?: number;
   /** A row or a conversation, in the source's own terms. */
@@ -65,13 +65,13 @@ export interface Place {
 
 /** One unit of a source, such as a line, a row or a conversation. `read` throws a `UserError` for a bad one. */
 export interface Unit {
-  place: Place;
+  place: RecordLocation;
   read(): ImportRecord[];
 }
 
 export type Units = Iterable<Unit> | AsyncIterable<Unit>;
 
-export function badUnit(place: Place, message: string): Unit {
+export function badUnit(place: RecordLocation, message: string): Unit {
   return {
     place,
     read() {

@@ -2,7 +2,7 @@ import type { Environment } from "../../base/settings.ts";
 import type { Units } from "./import-record.ts";
 
 /** The user's environment and folders, from which other programs' stores are located. */
-export interface Surroundings {
+export interface UserFolders {
   env: Environment;
   /** The user's home folder. */
   home: string;
@@ -10,7 +10,7 @@ export interface Surroundings {
   root: string;
 }
 
-export interface ReadOptions extends Surroundings {
+export interface ReadOptions extends UserFolders {
   /** The names of the projects that exist. */
   projects: string[];
   /** Whether a model's reasoning is wanted too. */
@@ -24,7 +24,7 @@ export interface Source {
   name: string;
   title: string;
   /** Where the program keeps its store. The paths need not exist. */
-  usualPlaces?(surroundings: Surroundings): (string | undefined)[];
+  usualPlaces?(userFolders: UserFolders): (string | undefined)[];
   /** Whether the file or folder, which exists, holds such a store. */
   recognises(path: string): boolean;
   read(path: string, options: ReadOptions): Units;

@@ -5,7 +5,7 @@ import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { KINDS, STATES } from "../../store/entries/entry.ts";
 import { FULL_ID, IMPORTANCE, NAME, parseFields, refuseNewerFormat, TAGS, TIME, WORD } from "./fields.ts";
 import type { EntryRecord, ImportRecord } from "./import-record.ts";
-import { ALIASES } from "./project-signs.ts";
+import { ALIASES } from "./project-aliases.ts";
 
 // One line of the JSON Lines format, which is also one file of a sync. An entry needs only `text`.
 // Null stands for a missing field, and unknown ones are ignored.

@@ -4,7 +4,7 @@ import { readMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
 import { folderOfPlace, locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
 import type { Place } from "../../store/projects/places.ts";
-import { placeFinder, type Span } from "./whereabouts.ts";
+import { placeFinder, type Span } from "./place-finder.ts";
 
 /** An entry or a fact that both sides wrote. Each side keeps the wording, by hash, that it wrote last. */
 export interface WrittenTwice {

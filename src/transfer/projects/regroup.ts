@@ -33,8 +33,8 @@ export function regroup(store: Store, project: number): void {
   const seen = lookAtPlaces(store, project).filter(needsSaving);
   if (seen.length === 0) return;
   // Root commits are read before the write lock is taken, as that walks a repository's whole history.
-  const isNewborn = ({ row, stamp }: Place): boolean => stamp.endsWith(":born") && !row.stamp.endsWith(":born");
-  const roots = seen.filter(isNewborn).flatMap(({ path }) => readRootCommits(path, path));
+  const gotFirstCommit = ({ row, stamp }: Place): boolean => stamp.endsWith(":born") && !row.stamp.endsWith(":born");
+  const roots = seen.filter(gotFirstCommit).flatMap(({ path }) => readRootCommits(path, path));
   store.write(() => {
     const places = lookAtPlaces(store, project);
     if (places.length === 0) return;

@@ -34,7 +34,7 @@ export function splitOff(store: Store, from: number, placeSeqs: number[]): Split
   setWritingPlace(store, undefined);
   const { entries, twice, undecided, ...part } = divide(store, from, places, leaving);
   moveToProject(store, entries, { from, into, part: { ...part, places: placeSeqs } });
-  for (const each of twice) giveEachItsOwn(store, each, each.leaves ? staying : leaving, each.leaves ? from : into);
+  for (const each of twice) copyForOtherSide(store, each, each.leaves ? staying : leaving, each.leaves ? from : into);
   restoreReplacedAcross(store, from, into);
 
   addAliases(store, into, [...remotesOf(leaving), ...aliasesOf(store, from).filter((alias) => !isRemote(alias))]);
@@ -56,7 +56,7 @@ export function takeOver(store: Store, { row }: Place, named: { id: string; proj
 }
 
 /** For a record that both sides wrote: the second side gets a copy, and the side that made it gets its wording back. */
-function giveEachItsOwn(store: Store, twice: WrittenTwice, others: Place[], project: number): void {
+function copyForOtherSide(store: Store, twice: WrittenTwice, others: Place[], project: number): void {
   const { id, makersWording, othersWording } = twice;
   const fact = factById(store, id);
   const copy = fact

@@ -48,8 +48,8 @@ export function destroyConversation(store: Store, id: string): void {
 /** Destroys in a copy of the store all that was purged from the store itself. */
 export function repeatPurges(store: Store, copy: Store): void {
   copy.write(() => {
-    for (const stone of store.rows<[string, number, number]>("SELECT id, hash, purged_at FROM tombstones")) {
-      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", ...stone);
+    for (const tombstone of store.rows<[string, number, number]>("SELECT id, hash, purged_at FROM tombstones")) {
+      copy.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", ...tombstone);
     }
     copy.run("DELETE FROM facts WHERE id IN (SELECT id FROM tombstones)");
     const purged = "FROM entries WHERE id IN (SELECT id FROM tombstones) AND shared IS NULL";

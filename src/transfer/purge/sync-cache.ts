@@ -8,7 +8,7 @@ export function syncCache(home: string): string {
 
 /** Git cannot forget one file, so a purge drops the whole clone. The next sync fetches only the newest commit. */
 export function dropSyncCache(home: string): void {
-  rmSync(atRestMark(home), { force: true });
+  rmSync(cleanExitMarker(home), { force: true });
   rmSync(syncCache(home), { recursive: true, force: true });
 }
 
@@ -16,15 +16,15 @@ export function dropSyncCache(home: string): void {
  * Marks the clone as in use until disposed. One left in use is dropped, as a killed git leaves locks and partial files.
  */
 export function useSyncCache(home: string): Disposable {
-  if (existsSync(atRestMark(home))) rmSync(atRestMark(home));
+  if (existsSync(cleanExitMarker(home))) rmSync(cleanExitMarker(home));
   else dropSyncCache(home);
   return {
     [Symbol.dispose]() {
-      if (existsSync(join(syncCache(home), "objects"))) writeFileSync(atRestMark(home), "");
+      if (existsSync(join(syncCache(home), "objects"))) writeFileSync(cleanExitMarker(home), "");
     },
   };
 }
 
-function atRestMark(home: string): string {
+function cleanExitMarker(home: string): string {
   return join(syncCache(home), "at-rest");
 }

@@ -8,10 +8,10 @@ import { APPLICATION_ID } from "../../store/db/migrate.ts";
 import { MIGRATIONS } from "../../store/db/migrations.ts";
 import { connectToRead, storePath } from "../../store/db/store.ts";
 import { HEADER } from "./pages.ts";
-import { CHECKED_TABLES, isBelievable, type Row } from "./rows.ts";
+import { CHECKED_TABLES, isValidRow, type Row } from "./rows.ts";
 
 /** Why the store needs repair, if it does. */
-export function needOfRepair(home: string): string | undefined {
+export function repairReason(home: string): string | undefined {
   const path = storePath(home);
   if (!existsSync(path)) return undefined;
   const damage = damageTo(path) ?? damageToFormat(path);
@@ -82,10 +82,10 @@ function schemaOf(db: Database): Map<string, string> {
 
 function damageToRows(db: Database, schema: Map<string, string>): string | undefined {
   for (const table of CHECKED_TABLES.filter((name) => schema.has(name))) {
-    let spoilt = 0;
+    let invalid = 0;
     using statement = db.prepare<Row, []>(`SELECT * FROM ${table}`);
-    for (const row of statement.iterate()) if (!isBelievable(table, row)) spoilt++;
-    if (spoilt > 0) return `${count(spoilt, "row")} of ${table} changed on the disk`;
+    for (const row of statement.iterate()) if (!isValidRow(table, row)) invalid++;
+    if (invalid > 0) return `${count(invalid, "row")} of ${table} changed on the disk`;
   }
   return undefined;
 }

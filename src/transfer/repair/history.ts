@@ -8,7 +8,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import type { DamagedStore } from "./damaged-store.ts";
 
 /** What the indexes still hold of each entry, by `seq`, even if its row is lost. */
-export type Traces = Map<number, { id?: string; project?: number; hash?: number; isCode?: boolean }>;
+export type IndexedEntries = Map<number, { id?: string; project?: number; hash?: number; isCode?: boolean }>;
 
 interface LatestRevision {
   seq: number;
@@ -17,10 +17,11 @@ interface LatestRevision {
   content: string;
 }
 
-export function tracesOfEntries(damagedStore: DamagedStore): Traces {
-  const traces: Traces = new Map();
+export function indexedEntries(damagedStore: DamagedStore): IndexedEntries {
+  const indexedBySeq: IndexedEntries = new Map();
   const shelves = new Map(damagedStore.all("SELECT * FROM shelves").map((shelf) => [shelf.seq, shelf]));
-  const note = (seq: unknown, trace: object): unknown => Object.assign(traces.getOrInsert(Number(seq), {}), trace);
+  const note = (seq: unknown, trace: object): unknown =>
+    Object.assign(indexedBySeq.getOrInsert(Number(seq), {}), trace);
   const indexed = (column: string, index: string) =>
     damagedStore.all(`SELECT seq, ${column} FROM entries INDEXED BY ${index}`);
   for (const { seq, id } of indexed("id", "sqlite_autoindex_entries_1")) note(seq, { id: String(id) });
@@ -29,23 +30,23 @@ export function tracesOfEntries(damagedStore: DamagedStore): Traces {
     const { project, grouping } = shelves.get(shelf) ?? {};
     note(seq, { project: Number(project) || GLOBAL, isCode: grouping === "code" });
   }
-  return traces;
+  return indexedBySeq;
 }
 
 /**
  * Brings each entry that came from a backup up to its latest revision, and recreates each lost one. `intact` names a
  * table of the entries read from the store itself. Returns the ids of the texts that no stored hash confirms.
  */
-export function recoverFromHistory(store: Store, traces: Traces, intact: string): string[] {
+export function recoverFromHistory(store: Store, indexedBySeq: IndexedEntries, intact: string): string[] {
   const sql = `SELECT entry AS seq, max(number), author, created_at, content FROM revisions
                WHERE entry NOT IN ${intact} GROUP BY entry`;
   return store.all<LatestRevision>(sql).flatMap((latest) => {
-    const recovered = recover(store, latest, traces);
-    return recovered && recovered.hash !== traces.get(latest.seq)?.hash ? recovered.id : [];
+    const recovered = recover(store, latest, indexedBySeq);
+    return recovered && recovered.hash !== indexedBySeq.get(latest.seq)?.hash ? recovered.id : [];
   });
 }
 
-function recover(store: Store, latest: LatestRevision, traces: Traces): Entry | undefined {
+function recover(store: Store, latest: LatestRevision, indexedBySeq: IndexedEntries): Entry | undefined {
   const { seq, author, created_at: updated_at } = latest;
   const content: Content = JSON.parse(latest.content);
   if (typeof content.text !== "string" || !Array.isArray(content.tags) || !KINDS.includes(content.kind))
@@ -55,7 +56,7 @@ function recover(store: Store, latest: LatestRevision, traces: Traces): Entry | 
     if (updated_at <= before.updated_at) return undefined;
     return updateEntries(store, [{ before, after: { ...before, ...content, updated_at } }])[0];
   }
-  const { id, project = GLOBAL } = traces.get(seq) ?? {};
+  const { id, project = GLOBAL } = indexedBySeq.get(seq) ?? {};
   const isFree = store.value("SELECT 1 FROM entries WHERE id = ?", id ?? "") === undefined;
   const created_at = store.value<number>("SELECT min(created_at) FROM revisions WHERE entry = ?", seq);
   const draft = { ...content, id: id && isFree ? id : randomId(), project, author, created_at, updated_at };

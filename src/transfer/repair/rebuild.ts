@@ -26,7 +26,7 @@ export function rebuildCatalog(store: Store): void {
 }
 
 /** Deletes rows that refer to a lost entry, and creates a project for rows that refer to a lost one. */
-export function mendReferences(store: Store): void {
+export function repairReferences(store: Store): void {
   store.run("UPDATE facts SET entry = NULL WHERE entry NOT IN (SELECT seq FROM entries)");
   const holders = (column: string): string[] =>
     keptTables(store).filter((table) =>
@@ -52,7 +52,7 @@ export function mendReferences(store: Store): void {
 }
 
 /** Queues the worker's jobs for the derived data that needs a model, a parser or a transcript. */
-export function queueTheRest(store: Store, { rereadTranscripts }: { rereadTranscripts: boolean }): void {
+export function queueRebuildJobs(store: Store, { rereadTranscripts }: { rereadTranscripts: boolean }): void {
   store.run("UPDATE jobs SET attempts = 0");
   queueEveryEmbedding(store);
   const unused = "SELECT hash FROM vectors WHERE hash NOT IN (SELECT hash FROM entries)";

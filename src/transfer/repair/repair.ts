@@ -19,8 +19,8 @@ import { type Backup, datedName, listBackups } from "./backup/copies.ts";
 import { requireSoundCopy } from "./backup/soundness.ts";
 import { isDamage } from "./damage.ts";
 import { DamagedStore } from "./damaged-store.ts";
-import { recoverFromHistory, tracesOfEntries } from "./history.ts";
-import { mendReferences, queueTheRest, rebuildCatalog } from "./rebuild.ts";
+import { indexedEntries, recoverFromHistory } from "./history.ts";
+import { queueRebuildJobs, rebuildCatalog, repairReferences } from "./rebuild.ts";
 import { copyFromBackup, copyFromDamagedStore, keptTables } from "./salvage.ts";
 
 /** The counts are of entries, without chunks of code. */
@@ -45,7 +45,7 @@ type Progress = (message: string) => void;
 export async function repairStore(home: string, progress: Progress): Promise<Repaired> {
   const path = storePath(home);
   await stopWorker(home);
-  using _lock = holdOffWriters(path);
+  using _lock = lockOutWriters(path);
   using scratch = scratchFolder(backupFolder(home));
   const mended = join(scratch.path, "mended");
   progress("Copying the store");
@@ -105,17 +105,17 @@ function salvage(
     const [{ seq: highest } = {}] = damagedStore.all("SELECT seq FROM sqlite_sequence WHERE name = 'entries'");
     reserveNumbers(store, Number(highest) || 0);
     rebuildCatalog(store);
-    const traces = tracesOfEntries(damagedStore);
-    const doubtful = withoutTriggers(store, () => recoverFromHistory(store, traces, "temp.intact"));
+    const indexedBySeq = indexedEntries(damagedStore);
+    const doubtful = withoutTriggers(store, () => recoverFromHistory(store, indexedBySeq, "temp.intact"));
     const from_history = entries() - from_store - from_backup;
-    const known = [...traces].filter(([, { isCode }]) => !isCode);
+    const known = [...indexedBySeq].filter(([, { isCode }]) => !isCode);
     const missing = known.filter(([seq]) => !store.value("SELECT 1 FROM entries WHERE seq = ?", seq)).length;
     const lost = !damaged.includes("entries") ? 0 : known.length > 0 ? missing : null;
     rebuildCatalog(store);
-    mendReferences(store);
+    repairReferences(store);
     repeatPurges(store, store);
     const purged = from_store + from_backup + from_history - entries();
-    queueTheRest(store, { rereadTranscripts: damaged.includes("entries") });
+    queueRebuildJobs(store, { rereadTranscripts: damaged.includes("entries") });
     return {
       from_store,
       from_backup: Math.max(0, from_backup - purged),
@@ -159,7 +159,7 @@ function attachBackup(store: Store, home: string, staging: string): Backup | nul
  * Takes the write lock, since a save after the copy would be acknowledged and then lost. Returns undefined for a file
  * too damaged to lock, which nobody can write to either.
  */
-function holdOffWriters(path: string): Database | undefined {
+function lockOutWriters(path: string): Database | undefined {
   if (statSync(path).size === 0) return undefined;
   const db = new Database(path, { readwrite: true });
   try {

@@ -24,7 +24,7 @@ const JSON_COLUMNS: Record<string, string[]> = {
 /** The tables whose rows `isValidRow` can check. */
 export const CHECKED_TABLES = [...Object.keys(JSON_COLUMNS), "archive"];
 
-export function isBelievable(table: string, row: Row): boolean {
+export function isValidRow(table: string, row: Row): boolean {
   try {
     for (const column of JSON_COLUMNS[table] ?? []) JSON.parse(String(row[column] ?? null));
     if (table === "archive") Bun.zstdDecompressSync(row.zstd as Uint8Array);

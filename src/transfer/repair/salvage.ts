@@ -1,7 +1,7 @@
 // Fills an empty store with the rows of a damaged one, and with a backup's where those are missing.
 import type { Store } from "../../store/db/store.ts";
 import type { DamagedStore } from "./damaged-store.ts";
-import { isBelievable, type Row } from "./rows.ts";
+import { isValidRow, type Row } from "./rows.ts";
 
 /** The tables that are not copied, since they are rebuilt from the entries and the working trees. */
 const DERIVED = [
@@ -43,7 +43,7 @@ export function copyFromDamagedStore(
     for (const row of damagedStore.rows(table)) {
       if (read++ % PROGRESS_EVERY === 0) progress(`Reading ${table}: ${read} rows`);
       if (row.kind === "chunk") continue;
-      const isSound = columns.every((column) => hasType(row, column)) && isBelievable(table, row);
+      const isSound = columns.every((column) => hasType(row, column)) && isValidRow(table, row);
       if (!isSound || !store.run(insert, ...columns.map(({ name }) => row[name] ?? null)).changes) refused++;
     }
     return refused > 0 || !damagedStore.isWhole(table);

@@ -51,7 +51,7 @@ export class Clone {
   fetch(): Map<string, Blob> {
     const wanted = this.#remoteHead();
     if (wanted && wanted !== this.#commitAt(FETCHED)) {
-      this.#reach(["fetch", "--quiet", "--no-tags", "--depth=1", "--", this.remote, `+${BRANCH}:${FETCHED}`]);
+      this.#gitRemote(["fetch", "--quiet", "--no-tags", "--depth=1", "--", this.remote, `+${BRANCH}:${FETCHED}`]);
     }
     this.#head = wanted && this.#commitAt(FETCHED);
     const listing = this.#head ? this.#git(["ls-tree", "-r", "-l", "-z", this.#head]).toString() : "";
@@ -85,7 +85,7 @@ export class Clone {
     const receiver = ["git", ...[...NO_PROGRAMS, "receive.denyCurrentBranch=refuse"].map((each) => `-c ${each}`)];
     const local = isLocal(this.remote) ? [`--receive-pack=${receiver.join(" ")} receive-pack`] : [];
     try {
-      this.#reach(["push", "--quiet", "--no-signed", ...local, "--", this.remote, `${PROPOSED}:${BRANCH}`]);
+      this.#gitRemote(["push", "--quiet", "--no-signed", ...local, "--", this.remote, `${PROPOSED}:${BRANCH}`]);
     } catch (error) {
       if (this.#remoteHead() !== this.#head) return false;
       throw error;
@@ -95,7 +95,7 @@ export class Clone {
   }
 
   #remoteHead(): string | undefined {
-    const listed = this.#reach(["ls-remote", "--", this.remote, BRANCH]).toString();
+    const listed = this.#gitRemote(["ls-remote", "--", this.remote, BRANCH]).toString();
     return new RegExp(`^(\\w+)\t${BRANCH}$`, "m").exec(listed)?.[1];
   }
 
@@ -103,7 +103,7 @@ export class Clone {
     return this.#git(["for-each-ref", "--format=%(objectname)", ref]).toString().trim();
   }
 
-  #reach(args: string[]): Buffer {
+  #gitRemote(args: string[]): Buffer {
     const advice = "Every note is safe here. Check the address and the connection, then sync again.";
     return this.#git(args, "", (cause) => `The exchange with ${this.remote} failed (${cause}). ${advice}`);
   }

@@ -21,7 +21,7 @@ import {
 } from "../../store/projects/projects.ts";
 import { FULL_ID, parseFields } from "../exchange/fields.ts";
 import { parseObject } from "../exchange/line.ts";
-import { ALIASES, awaitRepository, projectByRemote } from "../exchange/project-signs.ts";
+import { ALIASES, addAliasesIfNoPlace, projectByRemote } from "../exchange/project-aliases.ts";
 import { EVERY_PROJECT, fileText, type RemoteFile } from "./layout.ts";
 
 const PROJECT_FILE = z.object({
@@ -75,10 +75,10 @@ export function matchProjects(
     const seq =
       matched.get(id) ??
       projectByRemote(store, project.aliases) ??
-      byWeakSign(store, project, siblings) ??
+      byRootCommitOrName(store, project, siblings) ??
       adopt(store, id, project);
     matched.set(id, seq);
-    awaitRepository(store, seq, project.aliases);
+    addAliasesIfNoPlace(store, seq, project.aliases);
   }
   for (const seq of new Set(matched.values())) {
     if (seq === GLOBAL || placesOf(store, seq).length > 0) continue;
@@ -100,7 +100,7 @@ function byKnownFile(store: Store, files: RemoteFile[]): number | undefined {
 }
 
 /** Matches by root commit, unless both projects have a hosted origin. A project outside git is matched by name. */
-function byWeakSign(store: Store, { name, aliases }: RemoteProject, taken: number[]): number | undefined {
+function byRootCommitOrName(store: Store, { name, aliases }: RemoteProject, taken: number[]): number | undefined {
   const isHosted = (list: Alias[]): boolean => list.some(({ kind, value }) => kind === "origin" && value[0] !== "/");
   const candidates = allProjects(store).filter((local) => {
     if (taken.includes(local.seq)) return false;

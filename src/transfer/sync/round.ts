@@ -30,7 +30,7 @@ export class Round {
   readonly #remote: RemoteState;
   readonly #blobs: Map<string, string>;
   /** The files that hold something purged. */
-  readonly #doomed: Set<RemoteFile>;
+  readonly #purgedFiles: Set<RemoteFile>;
 
   constructor(
     private readonly store: Store,
@@ -44,20 +44,20 @@ export class Round {
     this.purgedElsewhere = files.flatMap(({ type, id }) => (type === "purged" ? id : []));
     const purged = new Set([...this.purgedElsewhere, ...store.column<string>("SELECT id FROM tombstones")]);
     this.#remote = { files, purged, projects: new Map(), misfiled: new Set() };
-    this.#doomed = new Set(
+    this.#purgedFiles = new Set(
       files.filter(({ type, id, to = id }) => type !== "purged" && (purged.has(id) || purged.has(to))),
     );
   }
 
   /** Whether the clone now holds text that was purged. */
   get holdsPurged(): boolean {
-    return this.#doomed.size > 0;
+    return this.#purgedFiles.size > 0;
   }
 
   /** Merges the remote into the store, and gives what the remote then lacks. */
   exchange(): Changes {
     const { store } = this;
-    const live = this.#remote.files.filter((file) => !this.#doomed.has(file));
+    const live = this.#remote.files.filter((file) => !this.#purgedFiles.has(file));
     const byType = Map.groupBy(live, ({ type }) => type);
     this.#readEach(byType.get("projects") ?? [], ({ id }, text) => this.#remote.projects.set(id, parseProject(text)));
     const projects = store.write(() => matchProjects(store, this.#remote.projects, live));
@@ -69,7 +69,7 @@ export class Round {
     const differing = ORDER.flatMap((type) => byType.get(type) ?? []).filter(({ path }) => !equal.has(path));
     this.#readEach(differing, (file, text) => {
       const record = parseLine(text);
-      if (record.type === "fact" && this.#remote.purged.has(record.entry ?? "")) this.#doomed.add(file);
+      if (record.type === "fact" && this.#remote.purged.has(record.entry ?? "")) this.#purgedFiles.add(file);
       else if (receive(store, file, record, projects.get(file.owner ?? ""))) this.received.push(file.path);
     });
     return this.#withPurges(this.received.length > 0 ? this.#compare().changes : changes);
@@ -93,7 +93,7 @@ export class Round {
   #withPurges(changes: Changes): Changes {
     for (const { path } of this.#remote.misfiled) changes.set(path, null);
     for (const path of this.skipped.keys()) changes.delete(path);
-    for (const { type, path, id } of this.#doomed) {
+    for (const { type, path, id } of this.#purgedFiles) {
       changes.set(path, null);
       if (type !== "links") changes.set(`purged/${id}`, "");
     }

@@ -4,13 +4,13 @@ import { byteSize, count } from "../../../base/text.ts";
 import { wakeForEmbedding } from "../../../models/embed/queue.ts";
 import { openStore } from "../../../store/db/store.ts";
 import { backfill, describeBackfill } from "../../../transfer/backfill/backfill.ts";
-import { straySwitchIn } from "../../../transfer/backfill/destinations.ts";
+import { misplacedOffSwitch } from "../../../transfer/backfill/destinations.ts";
 import { backfillNowOrLater } from "../../../transfer/backfill/later.ts";
 import { askToConfirm, messages, showProgress } from "../terminal.ts";
 
 /** Offers to read each agent's earlier conversations. `--yes` agrees to edits of config files, not to this. */
 export async function offerBackfill(agents: Agent[], settings: Settings, mayAsk: boolean): Promise<void> {
-  if (settings.mode !== "trusted" || straySwitchIn(settings)) return;
+  if (settings.mode !== "trusted" || misplacedOffSwitch(settings)) return;
   using store = openStore(settings.home, "write");
   for (const { name, title, history } of agents) {
     if (!history) continue;

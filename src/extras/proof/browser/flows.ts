@@ -2,10 +2,10 @@ import { messageOf } from "../../../base/errors.ts";
 import { count } from "../../../base/text.ts";
 import type { App } from "../app.ts";
 import type { Flow } from "../contract.ts";
-import { type Check, judged } from "../result.ts";
+import { type Check, checkFrom } from "../result.ts";
 import { Browser } from "./launch.ts";
+import { PageMonitor } from "./page-monitor.ts";
 import { Driver, describeStep } from "./steps.ts";
-import { Watch } from "./watch.ts";
 
 /** Runs each flow in a new tab of one browser, so that a login carries over. `path` is the `proof_browser` setting. */
 export async function runFlows(
@@ -38,11 +38,11 @@ async function runFlow(
   { name, steps, ignore }: Flow & { name: string },
   progress: (message: string) => void,
 ): Promise<Check> {
-  let watch: Watch | undefined;
-  using view = await browser.newView((type, ...args) => watch?.logged(type, args));
-  watch = new Watch(view, app);
-  await watch.begin();
-  const driver = new Driver(view, watch, app);
+  let monitor: PageMonitor | undefined;
+  using view = await browser.newView((type, ...args) => monitor?.logged(type, args));
+  monitor = new PageMonitor(view, app);
+  await monitor.begin();
+  const driver = new Driver(view, monitor, app);
   const stopped: string[] = [];
   for (const [index, step] of steps.entries()) {
     progress(`${name}: step ${index + 1} of ${steps.length}`);
@@ -51,6 +51,6 @@ async function runFlow(
     });
     if (stopped.length > 0) break;
   }
-  const faults = [...stopped, ...app.heeded([...watch.faults], ignore)];
-  return judged("browser", name, faults, `${count(steps.length, "step")}, with no failed load or console error`);
+  const faults = [...stopped, ...app.withoutIgnored([...monitor.faults], ignore)];
+  return checkFrom("browser", name, faults, `${count(steps.length, "step")}, with no failed load or console error`);
 }

@@ -10,7 +10,7 @@ const LAUNCH_MS = 60_000;
 const CLOSE_MS = 20_000;
 
 /** Rejects if `work` takes too long. A page that spins for ever answers no command. */
-export function within<Result>(ms: number, message: string, work: Promise<Result>): Promise<Result> {
+export function withTimeout<Result>(ms: number, message: string, work: Promise<Result>): Promise<Result> {
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => late.reject(new UserError(message)), ms);
   return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
@@ -22,23 +22,23 @@ export function within<Result>(ms: number, message: string, work: Promise<Result
  */
 export class Browser {
   readonly #profile = mkdtempSync(join(tmpdir(), "moorline-proof-"));
-  readonly #wall: Bun.TCPSocketListener;
+  readonly #proxy: Bun.TCPSocketListener;
   readonly #options: Bun.WebView.ConstructorOptions;
   /** Cleans up on an interrupt too, since the profile holds the app's cookies. */
   readonly #interrupt = onInterrupt(() => this[Symbol.dispose]());
-  #isWalledIn = false;
+  #usesProxy = false;
 
   /** Without a `path`, Bun looks for Chrome in the usual places. */
   constructor(origin: URL, path: string | undefined) {
     const refuse = (socket: Bun.Socket, request: Buffer): void => {
       // Only a request to a proxy names the full URL, so such a request shows that Chrome uses ours.
-      this.#isWalledIn ||= request.includes(`GET ${this.#wallAddress()}`);
+      this.#usesProxy ||= request.includes(`GET ${this.#proxyAddress()}`);
       socket.end();
     };
-    this.#wall = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data: refuse } });
+    this.#proxy = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data: refuse } });
     const { hostname, port } = socketOf(origin);
     const argv = [
-      `--proxy-server=${this.#wallAddress()}`,
+      `--proxy-server=${this.#proxyAddress()}`,
       `--proxy-bypass-list=<-loopback>;${origin.hostname}:${port}`,
       `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE ${hostname}`,
       ...["--webrtc-ip-handling-policy", "--force-webrtc-ip-handling-policy"].map(
@@ -59,20 +59,20 @@ export class Browser {
   /** Throws if there is no browser, or if a managed policy or a wrapper script has overridden the proxy. */
   async start(): Promise<void> {
     using view = await this.newView();
-    await within(LAUNCH_MS, "it does not answer", view.navigate(this.#wallAddress())).catch(() => {});
-    if (!this.#isWalledIn) throw new UserError("it ignores --proxy-server, so it cannot be kept to the app");
+    await withTimeout(LAUNCH_MS, "it does not answer", view.navigate(this.#proxyAddress())).catch(() => {});
+    if (!this.#usesProxy) throw new UserError("it ignores --proxy-server, so it cannot be kept to the app");
   }
 
   async newView(console?: Bun.WebView.ConsoleCapture): Promise<Bun.WebView> {
     const view = new Bun.WebView({ ...this.#options, console });
-    await within(LAUNCH_MS, "it does not answer", view.navigate("about:blank"));
+    await withTimeout(LAUNCH_MS, "it does not answer", view.navigate("about:blank"));
     return view;
   }
 
   [Symbol.dispose](): void {
     this.#interrupt[Symbol.dispose]();
     Bun.WebView.closeAll();
-    this.#wall.stop(true);
+    this.#proxy.stop(true);
     // Chrome's child processes outlive it for a moment, and would write the profile again after its removal.
     const isInUse = (): unknown =>
       Bun.which("pgrep") && Bun.spawnSync(["pgrep", "-f", basename(this.#profile)]).success;
@@ -80,7 +80,7 @@ export class Browser {
     rmSync(this.#profile, { recursive: true, force: true, maxRetries: 20 });
   }
 
-  #wallAddress(): string {
-    return `http://127.0.0.1:${this.#wall.port}`;
+  #proxyAddress(): string {
+    return `http://127.0.0.1:${this.#proxy.port}`;
   }
 }

@@ -1,9 +1,9 @@
 import { messageOf, UserError } from "../../../base/errors.ts";
 import type { App } from "../app.ts";
 import type { Step } from "../contract.ts";
-import { within } from "./launch.ts";
+import { withTimeout } from "./launch.ts";
+import type { PageMonitor } from "./page-monitor.ts";
 import { ADDRESS, APPEARANCE, FORM_REFUSAL, obstacle, prepareField, shows } from "./page-scripts.ts";
-import type { Watch } from "./watch.ts";
 
 const POLL_MS = 40;
 /** A development server may compile a page on its first visit. */
@@ -22,7 +22,7 @@ export class Driver {
 
   constructor(
     private readonly view: Bun.WebView,
-    private readonly watch: Watch,
+    private readonly monitor: PageMonitor,
     private readonly app: App,
   ) {
     this.#waitMs = app.contract.wait_seconds * 1000;
@@ -32,8 +32,8 @@ export class Driver {
     // A step waits at most three times: for its element, for the click and for the effect.
     const limitMs = 3 * this.#waitMs + SETTLE_MS.most;
     if ("visit" in step)
-      await within(Math.max(limitMs, LEAST_VISIT_MS), "it did not finish loading", this.#visit(step.visit));
-    else await within(limitMs, "the page stopped answering", this.#act(step));
+      await withTimeout(Math.max(limitMs, LEAST_VISIT_MS), "it did not finish loading", this.#visit(step.visit));
+    else await withTimeout(limitMs, "the page stopped answering", this.#act(step));
     await this.#settle();
   }
 
@@ -62,15 +62,15 @@ export class Driver {
   }
 
   async #click(selector: string): Promise<void> {
-    const { view, watch } = this;
+    const { view, monitor } = this;
     await this.#until(() => view.evaluate(obstacle(selector)));
     const before = await view.evaluate(APPEARANCE);
-    const activity = watch.activity;
+    const activity = monitor.activity;
     await view.click(selector, { timeout: this.#waitMs }).catch((cause: unknown) => {
       throw new UserError("something covers it, or it keeps moving", { cause });
     });
     await this.#until(async () => {
-      if (watch.activity !== activity || (await view.evaluate(APPEARANCE)) !== before) return false;
+      if (monitor.activity !== activity || (await view.evaluate(APPEARANCE)) !== before) return false;
       const refusal = await view.evaluate<string>(FORM_REFUSAL);
       return refusal ? `the form was not sent (${refusal})` : "the click changed nothing";
     });
@@ -84,10 +84,10 @@ export class Driver {
   }
 
   /** Polls `problem` until it reports none, and throws the last one if time runs out. */
-  async #until(complaint: () => Promise<unknown>): Promise<void> {
+  async #until(problem: () => Promise<unknown>): Promise<void> {
     for (const end = performance.now() + this.#waitMs; ; await Bun.sleep(POLL_MS)) {
       // Evaluation fails while the page is navigating away, so an error is retried like any other problem.
-      const last = await complaint().catch(messageOf);
+      const last = await problem().catch(messageOf);
       if (!last) return;
       if (performance.now() > end) throw new UserError(String(last));
     }
@@ -95,8 +95,8 @@ export class Driver {
 
   async #settle(): Promise<void> {
     const end = performance.now() + SETTLE_MS.most;
-    for (let seen = -1; (seen !== this.watch.activity || this.watch.isLoading) && performance.now() < end; ) {
-      seen = this.watch.isLoading ? -1 : this.watch.activity;
+    for (let seen = -1; (seen !== this.monitor.activity || this.monitor.isLoading) && performance.now() < end; ) {
+      seen = this.monitor.isLoading ? -1 : this.monitor.activity;
       await Bun.sleep(seen < 0 ? POLL_MS : SETTLE_MS.quiet);
     }
   }

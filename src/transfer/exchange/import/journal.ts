@@ -15,7 +15,7 @@ export interface Changes {
 }
 
 /** What is imported: a source's name, and its path or `-`. */
-export interface Origin {
+export interface ImportOrigin {
   source: string;
   path: string;
 }
@@ -30,7 +30,7 @@ export class Journal {
 
   constructor(
     private readonly store: Store,
-    private readonly origin: Origin,
+    private readonly origin: ImportOrigin,
   ) {
     const sql = "SELECT seq, id FROM imports WHERE source = ? AND path = ? AND path != '-' AND NOT finished";
     this.#run = store.get(sql, origin.source, origin.path);

@@ -12,7 +12,7 @@ import {
 } from "../../../store/projects/projects.ts";
 import type { Workspace } from "../../../store/projects/workspace.ts";
 import type { Owner } from "../import-record.ts";
-import { awaitRepository, projectByRemote } from "../project-signs.ts";
+import { addAliasesIfNoPlace, projectByRemote } from "../project-aliases.ts";
 import { isFolder } from "../reading/files.ts";
 
 /** The project that a record goes to, or the global scope. */
@@ -57,7 +57,7 @@ export class Owners {
     const known = projectBySeq(store, projectByRemote(store, aliases) ?? GLOBAL) ?? projectByName(store, name);
     if (options.dryRun) return known ?? this.#unmade(name);
     const found = known ?? ensureNamedProject(store, name);
-    awaitRepository(store, found.seq, aliases);
+    addAliasesIfNoPlace(store, found.seq, aliases);
     return found;
   }
 

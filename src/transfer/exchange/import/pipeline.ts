@@ -2,12 +2,20 @@ import { contentHash } from "../../../base/ids.ts";
 import { PART_CHARS } from "../../../base/parts.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { hasEntry } from "../../../store/entries/lookup.ts";
-import type { EntryRecord, FactRecord, ImportRecord, LinkRecord, Place, Unit, Units } from "../import-record.ts";
+import type {
+  EntryRecord,
+  FactRecord,
+  ImportRecord,
+  LinkRecord,
+  RecordLocation,
+  Unit,
+  Units,
+} from "../import-record.ts";
 import { HiddenInChats } from "./hidden-in-chats.ts";
-import { type Changes, Journal, noChanges, type Origin } from "./journal.ts";
+import { type Changes, type ImportOrigin, Journal, noChanges } from "./journal.ts";
 import { type OwnerOptions, Owners } from "./owners.ts";
 import { type Incoming, Preparer } from "./prepare.ts";
-import { emptyReport, type ImportReport, reporting } from "./report.ts";
+import { emptyReport, type ImportReport, tryRecord } from "./report.ts";
 import { planEntries, storeEntries } from "./store-entries.ts";
 import { endsOf, storeFact, storeLink } from "./store-graph.ts";
 
@@ -22,14 +30,14 @@ export interface PipelineOptions extends OwnerOptions {
 
 interface Relation {
   record: LinkRecord | FactRecord;
-  place: Place;
+  place: RecordLocation;
   project: number;
 }
 
 /** Streams a source into the store. A bad record is reported and the rest go on; a second run adds nothing. */
 export async function importUnits(
   store: Store,
-  origin: Origin,
+  origin: ImportOrigin,
   units: Units,
   options: PipelineOptions,
 ): Promise<ImportReport> {
@@ -46,14 +54,14 @@ class Pipeline {
   readonly #hidden = new HiddenInChats();
   readonly #projects = new Map<string, number>();
   /** In a dry run, the entries that would be in the store by now. */
-  readonly #pretended = new Set<number>();
+  readonly #dryRunEntries = new Set<number>();
   /** Links and facts whose entries have not come yet. */
   readonly #waiting: Relation[] = [];
   #batch = { entries: [] as Incoming[], relations: [] as Relation[], records: 0, chars: 0 };
 
   constructor(
     private readonly store: Store,
-    origin: Origin,
+    origin: ImportOrigin,
     private readonly options: PipelineOptions,
   ) {
     this.#report = emptyReport(origin, options.dryRun ?? false);
@@ -63,11 +71,11 @@ class Pipeline {
   }
 
   take({ place, read }: Unit): void {
-    const records = reporting(this.#report, place, read) ?? [];
+    const records = tryRecord(this.#report, place, read) ?? [];
     for (const record of records) this.#hidden.learn(record);
     for (const record of records) {
       if (isBefore(record, this.options.since)) this.#report.older++;
-      else reporting(this.#report, place, () => this.#add(record, place));
+      else tryRecord(this.#report, place, () => this.#add(record, place));
       if (++this.#batch.records >= BATCH.records || this.#batch.chars >= BATCH.chars) this.#flush();
     }
   }
@@ -87,7 +95,7 @@ class Pipeline {
     };
   }
 
-  #add(record: ImportRecord, place: Place): void {
+  #add(record: ImportRecord, place: RecordLocation): void {
     if (record.type !== "entry") {
       this.#batch.relations.push({ record, place, project: record.type === "fact" ? this.#owners.of(record).seq : 0 });
     } else if (this.#isStoredTurn(record)) this.#report.skipped++;
@@ -114,12 +122,12 @@ class Pipeline {
     const { store, options } = this;
     const changes = noChanges();
     const relateAll = (): void => {
-      for (const each of relations) reporting(this.#report, each.place, () => this.#relate(each, changes, isLast));
+      for (const each of relations) tryRecord(this.#report, each.place, () => this.#relate(each, changes, isLast));
     };
     const plan = options.dryRun
       ? planEntries(
           store,
-          entries.filter(({ draft }) => !this.#isPretended(draft.id)),
+          entries.filter(({ draft }) => !this.#isDryRunEntry(draft.id)),
         )
       : store.write(() => {
           const plan = planEntries(store, entries);
@@ -129,10 +137,10 @@ class Pipeline {
           return plan;
         });
     for (const { draft, destination } of plan.fresh) {
-      if (options.dryRun) this.#pretended.add(contentHash(draft.id));
+      if (options.dryRun) this.#dryRunEntries.add(contentHash(draft.id));
       this.#projects.set(destination.name, (this.#projects.get(destination.name) ?? 0) + 1);
     }
-    if (options.dryRun && relations.length > 0) rehearse(store, relateAll);
+    if (options.dryRun && relations.length > 0) runAndRollBack(store, relateAll);
     this.#report.imported += plan.fresh.length;
     this.#report.revised += plan.changed.length + changes.ended.length;
     this.#report.skipped += entries.length - plan.fresh.length - plan.changed.length;
@@ -143,7 +151,7 @@ class Pipeline {
   #relate(relation: Relation, changes: Changes, isLast: boolean): void {
     const { record, project } = relation;
     const absent = endsOf(record).filter((id) => !hasEntry(this.store, id));
-    const isReady = absent.every((id) => this.#isPretended(id));
+    const isReady = absent.every((id) => this.#isDryRunEntry(id));
     if (!isReady && !isLast) this.#waiting.push(relation);
     else if (record.type === "fact") {
       for (const kind of storeFact(this.store, record, project, changes)) this.#preparer.redacted.add(kind);
@@ -151,8 +159,8 @@ class Pipeline {
     else if (isReady) this.#report.links++;
   }
 
-  #isPretended(id: string): boolean {
-    return this.#pretended.has(contentHash(id));
+  #isDryRunEntry(id: string): boolean {
+    return this.#dryRunEntries.has(contentHash(id));
   }
 }
 
@@ -163,7 +171,7 @@ function isBefore(record: ImportRecord, since: number | undefined): boolean {
 }
 
 /** Runs `change` and rolls it back, so that a dry run can count what it would do. */
-function rehearse(store: Store, change: () => void): void {
+function runAndRollBack(store: Store, change: () => void): void {
   store.write(() => {
     store.run("SAVEPOINT rehearsal");
     change();

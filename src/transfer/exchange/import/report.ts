@@ -1,10 +1,10 @@
 import { codeOf, UserError } from "../../../base/errors.ts";
-import type { Place } from "../import-record.ts";
-import type { Origin } from "./journal.ts";
+import type { RecordLocation } from "../import-record.ts";
+import type { ImportOrigin } from "./journal.ts";
 
 const MAX_LISTED_ERRORS = 20;
 
-export interface ImportReport extends Origin {
+export interface ImportReport extends ImportOrigin {
   /** Names the import to `--undo`. Null if it changed nothing. */
   id: string | null;
   dry_run: boolean;
@@ -20,19 +20,19 @@ export interface ImportReport extends Origin {
   older: number;
   failed: number;
   /** The first few errors. */
-  errors: (Place & { message: string })[];
+  errors: (RecordLocation & { message: string })[];
   /** How many new entries each project has. */
   projects: { name: string; entries: number }[];
   redacted: string[];
 }
 
-export function emptyReport(origin: Origin, dryRun: boolean): ImportReport {
+export function emptyReport(origin: ImportOrigin, dryRun: boolean): ImportReport {
   const counts = { imported: 0, revised: 0, links: 0, facts: 0, skipped: 0, older: 0, failed: 0 };
   return { id: null, ...origin, dry_run: dryRun, ...counts, errors: [], projects: [], redacted: [] };
 }
 
 /** Runs one step for one record. If the record is bad, the error is added to the report instead of thrown. */
-export function reporting<Result>(report: ImportReport, place: Place, step: () => Result): Result | undefined {
+export function tryRecord<Result>(report: ImportReport, place: RecordLocation, step: () => Result): Result | undefined {
   try {
     return step();
   } catch (error) {

@@ -10,7 +10,7 @@ import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { allProjects } from "../../../store/projects/projects.ts";
 import type { Workspace } from "../../../store/projects/workspace.ts";
 import { badUnit, type Unit, type Units } from "../import-record.ts";
-import type { Source, Surroundings } from "../import-source.ts";
+import type { Source, UserFolders } from "../import-source.ts";
 import { isFile, isFolder } from "../reading/files.ts";
 import { SOURCES } from "../sources/index.ts";
 import { jsonLines, STDIN } from "../sources/json-lines.ts";
@@ -25,9 +25,9 @@ export interface FoundStore {
 
 /** Other programs' stores in their usual places, for the user and for the project at `cwd`. */
 export function findStores(cwd: string, only?: string): FoundStore[] {
-  const surroundings = surroundingsOf(cwd, process.env);
+  const userFolders = userFoldersOf(cwd, process.env);
   return (only ? [sourceNamed(only)] : SOURCES).flatMap((source) => {
-    const places = (source.usualPlaces?.(surroundings) ?? []).flatMap((path) =>
+    const places = (source.usualPlaces?.(userFolders) ?? []).flatMap((path) =>
       path && existsSync(path) ? realpathSync(path) : [],
     );
     return [...new Set(places)]
@@ -62,12 +62,12 @@ export async function runImport(request: ImportRequest, context: ImportContext):
   const path = request.path === undefined ? usualStore(named, cwd) : located(request.path, cwd, store);
   const source = recognised(path, named);
   const units = source.read(path, {
-    ...surroundingsOf(cwd, process.env),
+    ...userFoldersOf(cwd, process.env),
     projects: allProjects(store).map(({ name }) => name),
     thinking: request.thinking ?? false,
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
-  return importUnits(store, { source: source.name, path }, upToFault(units), {
+  return importUnits(store, { source: source.name, path }, untilError(units), {
     ...request,
     workspace,
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
@@ -75,7 +75,7 @@ export async function runImport(request: ImportRequest, context: ImportContext):
 }
 
 /** Turns an error partway through a source into a failed unit, so that the records before it are still imported. */
-async function* upToFault(units: Units): AsyncGenerator<Unit> {
+async function* untilError(units: Units): AsyncGenerator<Unit> {
   let hasGiven = false;
   try {
     for await (const unit of units) {
@@ -88,7 +88,7 @@ async function* upToFault(units: Units): AsyncGenerator<Unit> {
   }
 }
 
-function surroundingsOf(cwd: string, env: Environment): Surroundings {
+function userFoldersOf(cwd: string, env: Environment): UserFolders {
   return { env, home: userHome(env), root: locateCheckout(cwd).root };
 }
 

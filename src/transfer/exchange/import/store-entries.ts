@@ -38,7 +38,7 @@ export function planEntries(store: Store, batch: Incoming[]): Plan {
   for (const each of new Map(batch.map((each) => [each.draft.id, each])).values()) {
     if (wasPurged(store, each.draft)) continue;
     if (hasEntry(store, each.draft.id)) plan.changed.push(...changeAtSource(store, each));
-    else if (!hasTwin(store, each)) plan.fresh.push(each);
+    else if (!hasDuplicate(store, each)) plan.fresh.push(each);
   }
   return plan;
 }
@@ -62,7 +62,7 @@ export function storeEntries(store: Store, { fresh, changed }: Plan): Pick<Chang
   return { entries: entries.map(({ seq }) => seq), revised };
 }
 
-function hasTwin(store: Store, { draft, hasOwnId }: Incoming): boolean {
+function hasDuplicate(store: Store, { draft, hasOwnId }: Incoming): boolean {
   if (hasOwnId || draft.kind === "message") return false;
   return twinsOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
 }

@@ -8,10 +8,10 @@ import { entriesBySeq, entryBySeq } from "../../../store/entries/lookup.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import { deleteEntries } from "../../../store/entries/rows.ts";
 import { IMPORT_ACTION } from "../import-record.ts";
-import type { Changes, Origin } from "./journal.ts";
+import type { Changes, ImportOrigin } from "./journal.ts";
 import { UNDO_ACTION } from "./store-entries.ts";
 
-export interface PastImport extends Origin {
+export interface PastImport extends ImportOrigin {
   id: string;
   started_at: string;
   /** False if it was interrupted. */
@@ -42,10 +42,10 @@ export function pastImports(store: Store): PastImport[] {
 
 /** Takes an id, the start of one, or `last`. */
 export function requireImport(store: Store, given: string): PastImport {
-  const [found, rival] = pastImports(store).filter(({ id }, index) =>
+  const [found, other] = pastImports(store).filter(({ id }, index) =>
     given === "last" ? index === 0 : id.startsWith(given),
   );
-  if (found && !rival) return found;
+  if (found && !other) return found;
   const cause = found ? "starts the ids of several imports" : "names no import";
   throw new UserError(`${JSON.stringify(given)} ${cause}. See their ids with \`moorline import --history\`.`);
 }

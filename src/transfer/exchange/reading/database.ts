@@ -36,7 +36,7 @@ export class ForeignDatabase {
   }
 
   all(sql: string, ...values: SQLQueryBindings[]): Fields[] {
-    return this.#explaining(() => this.#db.query(sql).all(...values)).map((row) => new Fields(row));
+    return this.#withUserErrors(() => this.#db.query(sql).all(...values)).map((row) => new Fields(row));
   }
 
   /** A small table by one of its columns. Empty if the table is missing. */
@@ -55,7 +55,7 @@ export class ForeignDatabase {
         yield { place: { record: `${table} ${row.text(key) ?? "row"}` }, read: () => read(row) };
       }
     } catch (error) {
-      yield badUnit({ record: `The rest of ${table}` }, this.#complaint(error));
+      yield badUnit({ record: `The rest of ${table}` }, this.#errorMessage(error));
     }
   }
 
@@ -63,16 +63,16 @@ export class ForeignDatabase {
     this.#db.close();
   }
 
-  #explaining<Result>(step: () => Result): Result {
+  #withUserErrors<Result>(step: () => Result): Result {
     try {
       return step();
     } catch (error) {
-      throw new UserError(this.#complaint(error));
+      throw new UserError(this.#errorMessage(error));
     }
   }
 
   // Only the message is kept: a rethrown SQLite error, even as a cause, would be taken for a failure of our own store.
-  #complaint(error: unknown): string {
+  #errorMessage(error: unknown): string {
     if (!codeOf(error).startsWith("SQLITE") && !(error instanceof Error && error.name === "SQLiteError")) throw error;
     return `${this.path} cannot be read (${messageOf(error)}). Close the program that uses it, or import a sound copy.`;
   }

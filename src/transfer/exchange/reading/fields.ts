@@ -70,10 +70,10 @@ export class Fields {
 }
 
 // The parser's own message quotes the text, which has not been redacted yet.
-function parseJson(json: string, complaint: string): unknown {
+function parseJson(json: string, message: string): unknown {
   try {
     return JSON.parse(json);
   } catch (cause) {
-    throw new UserError(complaint, { cause });
+    throw new UserError(message, { cause });
   }
 }

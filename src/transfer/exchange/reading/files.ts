@@ -21,7 +21,7 @@ export const isFolder = (path: string): boolean => kindOf(path) === "folder";
 /** A file's first bytes as Latin-1. Empty if the path is no regular file, since reading a pipe would consume it. */
 export function headOf(path: string): string {
   if (!isFile(path)) return "";
-  const file = explaining(() => openSync(path, "r"));
+  const file = withUserErrors(() => openSync(path, "r"));
   try {
     const bytes = Buffer.alloc(HEAD_BYTES);
     return bytes.toString("latin1", 0, readSync(file, bytes));
@@ -31,10 +31,10 @@ export function headOf(path: string): string {
 }
 
 export function readText(path: string): string {
-  if (explaining(() => statSync(path)).size > MAX_MESSAGE_BYTES) {
+  if (withUserErrors(() => statSync(path)).size > MAX_MESSAGE_BYTES) {
     throw new UserError(`It is over the limit of ${MAX_MESSAGE_BYTES >> 20} MB a file. Split it.`);
   }
-  const bytes = explaining(() => readFileSync(path));
+  const bytes = withUserErrors(() => readFileSync(path));
   if (bytes.includes(0))
     throw new UserError("It holds NUL bytes, as binary and UTF-16 files do. Save it as UTF-8 text.");
   if (!isUtf8(bytes)) throw new UserError("It is not UTF-8 text. Save the file as UTF-8.");
@@ -46,7 +46,7 @@ export function readText(path: string): string {
  * anywhere.
  */
 export function* filesUnder(folder: string, pattern: RegExp, depth = Number.POSITIVE_INFINITY): Generator<string> {
-  const found = isFolder(folder) ? explaining(() => readdirSync(folder, { withFileTypes: true })) : [];
+  const found = isFolder(folder) ? withUserErrors(() => readdirSync(folder, { withFileTypes: true })) : [];
   for (const entry of found.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const { name } = entry;
     if (name.startsWith(".") || name === "node_modules") continue;
@@ -60,7 +60,7 @@ export function modifiedAt(path: string): number {
   return Math.floor(statSync(path).mtimeMs);
 }
 
-function explaining<Result>(access: () => Result): Result {
+function withUserErrors<Result>(access: () => Result): Result {
   try {
     return access();
   } catch (cause) {

@@ -17,7 +17,7 @@ export interface PackedFile {
 }
 
 /** How much may still be unpacked. The library refuses an entry that outgrows its declared size. */
-export class Allowance {
+export class UnpackLimit {
   #spent = 0;
 
   constructor(private readonly maxBytes: number) {}
@@ -35,7 +35,7 @@ export class Allowance {
 export interface ZipOptions {
   /** Which files to read, by their path as if unpacked into a folder named for the archive. A zip among them is opened in turn. */
   wanted: RegExp;
-  allowance: Allowance;
+  limit: UnpackLimit;
 }
 
 export async function* zippedFiles(path: string, name: string, options: ZipOptions): AsyncGenerator<PackedFile> {
@@ -57,14 +57,14 @@ async function* filesIn(
     )
     .filter(({ filename }) => !filename.includes("__MACOSX/") && (depth < MAX_NESTING || !filename.endsWith(".zip")))
     .sort((a, b) => (a.filename < b.filename ? -1 : 1));
-  for (const entry of entries) options.allowance.spend(name, entry.uncompressedSize);
+  for (const entry of entries) options.limit.spend(name, entry.uncompressedSize);
   for (const entry of entries) {
     const inner = `${name}/${entry.filename}`;
     if (!inner.endsWith(".zip")) {
       yield { name: inner, stream: () => unpacked(entry, inner) };
       continue;
     }
-    await using copy = await namelessFile();
+    await using copy = await unlinkedTempFile();
     for await (const chunk of unpacked(entry, inner)) await copy.writeFile(chunk);
     yield* filesIn(copy, inner, options, depth + 1);
   }
@@ -89,7 +89,7 @@ async function* unpacked(entry: FileEntry, name: string): AsyncGenerator<Uint8Ar
  * A temporary file for a nested zip, which needs random access. It is unlinked at once, so a crash leaves nothing
  * behind.
  */
-async function namelessFile(): Promise<FileHandle> {
+async function unlinkedTempFile(): Promise<FileHandle> {
   const path = join(tmpdir(), `moorline-${randomId()}`);
   const file = await open(path, "wx+", 0o600);
   await unlink(path);

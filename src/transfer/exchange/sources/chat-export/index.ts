@@ -5,7 +5,7 @@ import type { ReadOptions, Source } from "../../import-source.ts";
 import { Fields } from "../../reading/fields.ts";
 import { filesUnder, headOf, isFolder } from "../../reading/files.ts";
 import { objectUnits } from "../../reading/json-objects.ts";
-import { Allowance, type PackedFile, zippedFiles } from "../../reading/zip.ts";
+import { type PackedFile, UnpackLimit, zippedFiles } from "../../reading/zip.ts";
 import { chatgpt } from "./chatgpt.ts";
 import { claudeAi } from "./claude-ai.ts";
 
@@ -14,7 +14,7 @@ const PART = "(conversations|projects|memories)([-_ ][^/]*)?";
 const FILE = String.raw`${PART}\.(json|zip)|(projects|memories)([-_ ][^/]*)?/[^/]+\.json|User Online Activity/.*\.zip`;
 const IN_FOLDER = new RegExp(`^(${PART}/)?(${FILE})$`, "i");
 const IN_ZIP = new RegExp(`/(${FILE})$`, "i");
-const TELLING_KEY =
+const EXPORT_KEY =
   /[^\\]"(chat_messages|mapping|create_time|conversations_memory|project_memories|prompt_template|docs)"\s*:/;
 
 export const chatExport: Source = {
@@ -23,7 +23,7 @@ export const chatExport: Source = {
   recognises: (path) =>
     isManifest(path) || isZip(path) || partsOf(path).some((part) => isExportJson(part) || isZipOfChats(part)),
   async *read(path, { thinking, maxUnpackedBytes }: ReadOptions) {
-    const zipOptions = { wanted: IN_ZIP, allowance: new Allowance(maxUnpackedBytes) };
+    const zipOptions = { wanted: IN_ZIP, limit: new UnpackLimit(maxUnpackedBytes) };
     let files = 0;
     for (const part of partsOf(isManifest(path) ? dirname(path) : path)) {
       const name = basename(part);
@@ -68,7 +68,7 @@ function isExportJson(path: string): boolean {
   if (/^\[\s*\]\s*$/.test(head)) return IN_FOLDER.test(basename(path));
   // A lone object could also be the first of our own JSON Lines, which may carry any other field.
   const isOneObject = head.startsWith("{") && !/^\{.*\}[ \t\r]*\n\s*\{/.test(head) && !path.endsWith(".jsonl");
-  return (head.startsWith("[") || isOneObject) && TELLING_KEY.test(head);
+  return (head.startsWith("[") || isOneObject) && EXPORT_KEY.test(head);
 }
 
 function recordsOf(json: string, thinking: boolean): ImportRecord[] {

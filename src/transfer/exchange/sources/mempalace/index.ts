@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { xdgConfigFolder } from "../../../../agents/locations.ts";
 import { derivedId } from "../../../../base/ids.ts";
 import { badUnit, type ImportRecord, type Unit } from "../../import-record.ts";
-import type { Source, Surroundings } from "../../import-source.ts";
+import type { Source, UserFolders } from "../../import-source.ts";
 import { ForeignDatabase, hasSchema } from "../../reading/database.ts";
 import { Fields } from "../../reading/fields.ts";
 import { headOf, isFile, isFolder, modifiedAt, readText } from "../../reading/files.ts";
@@ -33,8 +33,8 @@ export const mempalace: Source = {
     yield* drawers.units();
     if (!found && isFile(path)) return yield* graphUnits(path, entryOf);
     if (!found) {
-      const complaint = "It has no chroma.sqlite3 or sqlite_exact.sqlite3. MemPalace's other backends cannot be read.";
-      yield badUnit({ file: palaceIn(path) }, complaint);
+      const message = "It has no chroma.sqlite3 or sqlite_exact.sqlite3. MemPalace's other backends cannot be read.";
+      yield badUnit({ file: palaceIn(path) }, message);
     }
     const folders = foldersAround(found ? dirname(found.path) : palaceIn(path), options);
     const beside = (name: string): string[] => folders.map((folder) => join(folder, name)).filter(isFile);
@@ -44,7 +44,7 @@ export const mempalace: Source = {
   },
 };
 
-function usualPlaces({ env, home }: Surroundings): (string | undefined)[] {
+function usualPlaces({ env, home }: UserFolders): (string | undefined)[] {
   const folders = [env.MEMPALACE_CONFIG_DIR, join(home, ".mempalace"), join(xdgConfigFolder(env), "mempalace")];
   const palaces = folders.flatMap((folder) => {
     const moved = folder && /"palace_path"\s*:\s*"([^"\\]+)"/.exec(headOf(join(folder, "config.json")))?.[1];
@@ -69,12 +69,12 @@ function drawersIn(given: string): ((typeof BACKENDS)[number] & { path: string }
 }
 
 /** The user's own palace keeps its graph in ~/.mempalace, even when the palace is elsewhere. */
-function foldersAround(palace: string, surroundings: Surroundings): string[] {
-  const isOwn = usualPlaces(surroundings).some((path) => path && isFolder(path) && realpathSync(path) === palace);
+function foldersAround(palace: string, userFolders: UserFolders): string[] {
+  const isOwn = usualPlaces(userFolders).some((path) => path && isFolder(path) && realpathSync(path) === palace);
   const folders = [
     palace,
     basename(palace) === "palace" && dirname(palace),
-    isOwn && join(surroundings.home, ".mempalace"),
+    isOwn && join(userFolders.home, ".mempalace"),
   ];
   return [...new Set(folders.flatMap((folder) => (folder && isFolder(folder) ? realpathSync(folder) : [])))];
 }

@@ -23,7 +23,7 @@ interface Events {
 }
 
 /** Collects a page's requests, console errors and exceptions while steps are taken on it. */
-export class Watch {
+export class PageMonitor {
   readonly faults = new Set<string>();
   /** Goes up with each request, dialog and new window. */
   activity = 0;

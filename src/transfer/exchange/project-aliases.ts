@@ -18,7 +18,7 @@ export function projectByRemote(store: Store, aliases: Alias[]): number | undefi
 }
 
 /** Lets a project that has no folder here yet recognise its repository when that turns up. */
-export function awaitRepository(store: Store, project: number, aliases: Alias[]): void {
+export function addAliasesIfNoPlace(store: Store, project: number, aliases: Alias[]): void {
   if (aliases.length > 0 && placesOf(store, project).length === 0)
     store.write(() => addAliases(store, project, aliases));
 }

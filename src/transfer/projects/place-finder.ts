@@ -24,7 +24,7 @@ export interface Span {
 }
 
 /** The time for which a worktree stood on one commit. */
-interface Stay {
+interface ReflogSpan {
   commit: string;
   since: number;
   until: number;
@@ -35,23 +35,25 @@ interface Stay {
 export function placeFinder(places: Place[], commits: string[], spans: Span[]): (clues: Clues) => Place[] {
   const repositories = places.filter(({ exists, path }) => exists && isGitDir(path));
   const known = new Map(repositories.map((place) => [place, commitsAmong(place.path, commits)]));
-  const stays = new Map(repositories.map((place) => [place, staysIn(place.path)]));
+  const reflogs = new Map(repositories.map((place) => [place, reflogSpans(place.path)]));
 
   return ({ commit, at }) => {
-    const stayAt = (place: Place, time: number): Stay | undefined =>
-      stays.get(place)?.find((stay) => stay.commit === commit && stay.since <= time && time < stay.until);
+    const reflogAt = (place: Place, time: number): ReflogSpan | undefined =>
+      reflogs.get(place)?.find((span) => span.commit === commit && span.since <= time && time < span.until);
     // Each test narrows the candidates, unless none would pass. Git cannot rule out a folder that no longer exists.
-    const tests: ((place: Place, rivals: Place[]) => boolean)[] = [
+    const tests: ((place: Place, candidates: Place[]) => boolean)[] = [
       (place) => !commit || (known.get(place)?.has(commit) ?? true),
       ({ row }) => at === undefined || birthTimeOf(row) <= at,
-      (place) => at === undefined || !stays.get(place)?.length || stayAt(place, at) !== undefined,
-      (place, rivals) =>
-        at !== undefined && stayAt(place, at)?.wasMadeHere === true && rivals.every((p) => p === place || !p.exists),
+      (place) => at === undefined || !reflogs.get(place)?.length || reflogAt(place, at) !== undefined,
+      (place, candidates) =>
+        at !== undefined &&
+        reflogAt(place, at)?.wasMadeHere === true &&
+        candidates.every((p) => p === place || !p.exists),
       (place) => at !== undefined && spans.some((span) => span.place === place && span.first <= at && at <= span.last),
     ];
-    return tests.reduce((rivals, test) => {
-      const passed = rivals.filter((place) => test(place, rivals));
-      return passed.length > 0 ? passed : rivals;
+    return tests.reduce((candidates, test) => {
+      const passed = candidates.filter((place) => test(place, candidates));
+      return passed.length > 0 ? passed : candidates;
     }, places);
   };
 }
@@ -64,7 +66,7 @@ function commitsAmong(gitDir: string, commits: string[]): Set<string> | undefine
   return success ? new Set(stdout.toString().match(/^\w+(?= commit )/gm)) : undefined;
 }
 
-function staysIn(gitDir: string): Stay[] {
+function reflogSpans(gitDir: string): ReflogSpan[] {
   const worktrees = join(gitDir, "worktrees");
   const folders = [
     gitDir,

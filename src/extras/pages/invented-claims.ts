@@ -18,7 +18,7 @@ const LANGUAGE_WORDS = new Set(
    NoMethodError ArgumentError ENOENT EACCES EEXIST`.split(/\s+/),
 );
 
-export interface Ground {
+export interface KnownCode {
   tree: Tree;
   /** The folder that the page's paths may start from. */
   folder: string;
@@ -40,12 +40,12 @@ export function wordsIn(texts: Iterable<string>): Set<string> {
 }
 
 /** A claim for each path, symbol or version in the text that is neither among `claims` nor anywhere in the code. */
-export async function inventionsIn(text: string, claims: Claim[], ground: Ground): Promise<Claim[]> {
+export async function inventedClaims(text: string, claims: Claim[], code: KnownCode): Promise<Claim[]> {
   const known = new Set(claims.map(({ cited }) => cited));
   const invented: Claim[] = [];
   for (const citation of citationsOf({ text })) {
     const cited = nameOf(citation);
-    if (known.has(cited) || !(await isInvented(citation, ground))) continue;
+    if (known.has(cited) || !(await isInvented(citation, code))) continue;
     known.add(cited);
     const common = { cited, targets: [], invented: true };
     invented.push(
@@ -57,7 +57,7 @@ export async function inventionsIn(text: string, claims: Claim[], ground: Ground
   return invented;
 }
 
-async function isInvented(citation: Citation, { tree, folder, source, words }: Ground): Promise<boolean> {
+async function isInvented(citation: Citation, { tree, folder, source, words }: KnownCode): Promise<boolean> {
   if (citation.kind === "version") {
     const number = new RegExp(`(?<!\\d)${RegExp.escape(citation.version)}\\b`);
     if (source.includes(citation.name) && number.test(source)) return false;
