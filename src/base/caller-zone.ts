@@ -1,10 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { followCallers } from "./zone.ts";
+import { setCallerZoneSource } from "./zone.ts";
 
 const callersZone = new AsyncLocalStorage<string | undefined>();
 
-/** Does a caller's work in that caller's time zone. The worker and the dashboard serve several at once. */
+/** Runs `work` in the caller's time zone, as the worker and the dashboard serve callers in several zones at once. */
 export function inZone<Result>(zone: string | undefined, work: () => Result): Result {
-  followCallers(() => callersZone.getStore());
+  setCallerZoneSource(() => callersZone.getStore());
   return callersZone.run(zone, work);
 }

@@ -4,7 +4,9 @@ const MAX_COMMAND_CHARS = 1000;
 /** Line breaks, control codes, and whatever takes no room on a screen or reorders it. */
 const HIDDEN = /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 
-/** A command that the user can read whole before approving it. */
+/**
+ * Trims a command. Throws if it is too long or has hidden characters, since the user must see all that they approve.
+ */
 export function readableCommand(given: string): string {
   const command = given.trim();
   if (command.length > MAX_COMMAND_CHARS) {
@@ -16,7 +18,7 @@ export function readableCommand(given: string): string {
   throw new UserError("The command holds a line break, a tab or an invisible character. Write it as one plain line.");
 }
 
-/** What the user would type to approve it. */
+/** The shell line that approves a command. */
 export function approvalLine(command: string): string {
   return `moorline approve '${command.replaceAll("'", "'\\''")}'`;
 }

@@ -34,7 +34,7 @@ export function entriesOf(table: unknown): [string, unknown][] {
   return isTable(table) ? Object.entries(table) : [];
 }
 
-/** Whether a line under `[homes]` is meant as a route, and not as a setting that was added at the end of the file. */
+/** Whether a line under `[homes]` is a route. It may instead be a setting that was appended to the file. */
 export function isRouteLine(key: string, value: unknown): boolean {
   return /[~/]/.test(key) || (typeof value === "string" && !Object.hasOwn(SETTINGS, key));
 }
@@ -82,7 +82,7 @@ export function dottedName(path: string[]): string {
   return shown.map((key) => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key))).join(".");
 }
 
-/** Says what is wrong with the key, how to mend it, and what is done until then. */
+/** Says what is wrong with the key, how to fix it, and what Moorline does until then. */
 export function describeStrayKey({ path, meant, project }: StrayKey): string {
   const problem = `${dottedName(path)} ${adviceFor(path)}`;
   if (!meant) return problem;

@@ -1,17 +1,19 @@
-// Turns what the config files say into the one config that holds for a home.
+// Combines the main config file and a home's own into the config that applies in that home.
 import { type Config, entriesOf, isTable, strayKeys } from "./config-keys.ts";
 import { SETTINGS } from "./setting-table.ts";
 
 /** From the laxest to the strictest. */
 const MODES: unknown[] = ["trusted", "read-only", "restricted"];
 
-/** Whether a setting names somewhere that text is sent to. A routed home takes those from its own file alone. */
+/**
+ * Whether a setting makes Moorline send text to a provider or a remote. A routed home never inherits such a setting.
+ */
 export function sendsTextAway(key: string, value: unknown): boolean {
   const isProvidersModel = key === "model" && /^[a-z][\w-]*:/.test(String(value));
   return isProvidersModel || /^(sync_remote|llm(_(answer|pages|gate|rerank|summary|uses))?)$/.test(key);
 }
 
-/** Puts each misspelt or misplaced off switch where it was meant to be. */
+/** Applies each misspelt or misplaced off switch as if it had been written correctly. */
 export function withStraySwitches(config: Config): Config {
   return strayKeys(config).reduce((result, { meant, project }) => {
     if (!meant) return result;

@@ -5,7 +5,7 @@ export function randomId(): string {
   return crypto.getRandomValues(new Uint8Array(12)).toHex();
 }
 
-/** An id that is the same wherever and whenever the same parts are read. */
+/** A deterministic id: the same parts give the same id on every machine. */
 export function derivedId(...parts: unknown[]): string {
   return Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 24);
 }

@@ -1,10 +1,10 @@
 import { derivedId } from "./ids.ts";
 import { MAX_ENTRY_BYTES } from "./limits.ts";
 
-/** A UTF-16 unit takes at most three bytes. */
+/** The most characters that always fit in an entry, since a UTF-16 unit takes at most three bytes of UTF-8. */
 export const PART_CHARS = Math.floor(MAX_ENTRY_BYTES / 3);
 
-/** A text as entries can hold it: whole if it fits, else cut at the ends of lines, or failing that of words. */
+/** Splits a text that is too large for one entry, at line ends if possible and otherwise between words. */
 export function inParts(text: string): string[] {
   if (Buffer.byteLength(text) <= MAX_ENTRY_BYTES) return [text];
   const parts: string[] = [];

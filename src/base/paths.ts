@@ -8,7 +8,7 @@ export function expandTilde(path: string, env: Environment): string {
   return path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
 }
 
-/** Whether a path means the same from every folder. */
+/** Whether a path starts with `/` or `~`, and so does not depend on the working directory. */
 export function isFullPath(path: string): boolean {
   return /^~?\/|^~$/.test(path);
 }

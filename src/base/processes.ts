@@ -10,7 +10,7 @@ export function onInterrupt(cleanUp: () => void): Disposable {
   const passOn = (signal: NodeJS.Signals): void => {
     stop();
     cleanUp();
-    // Any other listener has heard it already, and ends the process in its own way.
+    // Raise the signal again only if nothing else handles it. Another listener ends the process in its own way.
     if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
   };
   for (const signal of ENDING_SIGNALS) process.on(signal, passOn);
@@ -18,7 +18,7 @@ export function onInterrupt(cleanUp: () => void): Disposable {
 }
 
 /** Kills a child that was spawned `detached`, with all that it started. */
-export function endGroup(pid: number): void {
+export function killProcessGroup(pid: number): void {
   try {
     process.kill(-pid, "SIGKILL");
   } catch (error) {

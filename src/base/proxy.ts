@@ -10,13 +10,13 @@ const LOOPBACK_HOSTS = [
 ];
 const NEVER_PROXIED = ["localhost", ".localhost", "127.0.0.1", "127.0.0.0/8", "0.0.0.0", "::1", "[::1]"];
 
-/** The option for `fetch` that keeps a loopback address from the environment's proxy. */
+/** The `fetch` option that makes a request to a loopback address bypass the environment's proxy. */
 export function proxyOptionFor(url: string): { proxy?: false } {
   const host = URL.parse(url)?.hostname ?? "";
   return LOOPBACK_HOSTS.some((pattern) => pattern.test(host)) ? { proxy: false } : {};
 }
 
-/** The variables that do the same for a program that we start. The user's own exceptions are kept. */
+/** The variables that make a child process bypass the proxy for loopback addresses. The user's exceptions are kept. */
 export function loopbackExceptions(env: Environment = process.env): { NO_PROXY: string; no_proxy: string } {
   const own = `${env.no_proxy ?? ""},${env.NO_PROXY ?? ""}`.split(/[\s,]+/).filter(Boolean);
   // Curl reads a star as "every host" only when it stands alone.

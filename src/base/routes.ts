@@ -6,7 +6,7 @@ import { expandTilde, isFullPath, physicalPath } from "./paths.ts";
 import type { Environment } from "./settings.ts";
 
 export interface Route {
-  /** With its links followed. */
+  /** The folder's real path, with symbolic links resolved. */
   folder: string;
   home: string;
 }
@@ -35,7 +35,7 @@ export function parseRoutes(config: Config, mainHome: string, file: string, env:
     if (typeof value !== "string" || !isFullPath(value)) return refuse(place, "needs a home that starts with / or ~/");
     const folder = physicalPath(resolve(expandTilde(key, env)));
     const named = resolve(expandTilde(value, env));
-    // One home keeps one spelling, as homes are told apart by their paths.
+    // Homes are compared by path, so two paths to the same folder must become one.
     const homes = [mainHome, ...routes.map((route) => route.home)];
     const home = homes.find((known) => physicalPath(known) === physicalPath(named)) ?? named;
     if (routes.some((other) => other.folder === folder && other.home !== home)) {

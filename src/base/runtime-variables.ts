@@ -14,7 +14,7 @@ export const CLEARED_VARIABLES = {
   BUN_INSPECT_PRELOAD: "",
 };
 
-/** Clears them for the shell command that follows. */
+/** A prefix that clears those variables for one shell command. */
 export const CLEARING_PREFIX: string = Object.keys(CLEARED_VARIABLES)
   .map((name) => `${name}=`)
   .join(" ");

@@ -1,4 +1,4 @@
-// Plain data rather than zod: hooks read the settings too, and have milliseconds to live.
+// The types that a setting can have. They do not use zod, since hooks read the settings and must start in milliseconds.
 export interface Setting<Value> {
   /** The default. */
   fallback: Value;

@@ -43,7 +43,7 @@ export function variableFor(key: SettingKey): string {
   return key === "hub" ? "HF_ENDPOINT" : `MOORLINE_${key.toUpperCase()}`;
 }
 
-/** What the environment says of a setting in `home`. An empty variable counts as unset. */
+/** The value that the environment gives a setting in `home`. An empty variable counts as unset. */
 export function fromEnvironment(key: SettingKey, home: string, env: Environment): string | undefined {
   const given = env[variableFor(key)];
   return given && (home === homeFolder(env) || !sendsTextAway(key, given)) ? given : undefined;
@@ -59,7 +59,7 @@ export function readConfig(home: string): Config {
   }
 }
 
-/** Checks no setting, so that `config` and `doctor` can find a home whose settings need mending. */
+/** Validates no setting, so that `config` and `doctor` can find a home whose settings are invalid. */
 export function loadHomes(env: Environment = process.env, main: Config = readConfig(homeFolder(env))): Homes {
   const mainHome = homeFolder(env);
   return { mainHome, routes: parseRoutes(main, mainHome, configPath(mainHome), env) };
@@ -70,7 +70,7 @@ export function allHomes({ mainHome, routes }: Homes): string[] {
   return [...new Set([mainHome, ...routes.map(({ home }) => home)])];
 }
 
-/** The config that holds in `home`, with what that inherits. */
+/** The config that applies in `home`, including what it inherits from the main home. */
 export function configFor(home: string, mainHome: string, main: Config = readConfig(mainHome)): Config {
   const config = withStraySwitches(main);
   return home === mainHome ? config : routedConfig(config, withStraySwitches(readConfig(home)));
@@ -119,7 +119,7 @@ export function loadSettings(
 }
 
 /** Whether some folders have their own home or are switched off. If not, a conversation's folder does not matter. */
-export function treatsFoldersApart({ routes, disabledProjects }: Settings): boolean {
+export function hasPerFolderSettings({ routes, disabledProjects }: Settings): boolean {
   return routes.length > 0 || disabledProjects.length > 0;
 }
 
@@ -127,7 +127,7 @@ export function settingsForProject(settings: Settings, name: string): Settings {
   return { ...settings, ...settings.byProject.get(name) };
 }
 
-/** The environment for a child of ours. It keeps to this home, whichever folder it is started in or is told to read. */
+/** The environment for a Moorline subprocess. It pins this home, whichever folder the subprocess runs in or reads. */
 export function childEnvironment({ mainHome, home, models }: Settings): Environment {
   return { ...withoutRuntimeVariables(), MOORLINE_HOME: mainHome, MOORLINE_FIXED_HOME: home, MOORLINE_MODELS: models };
 }

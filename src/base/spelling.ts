@@ -15,7 +15,7 @@ export function editDistance(from: string, to: string): number {
   return at(from.length, to.length);
 }
 
-/** The name that `given` was most likely meant to be. A name that it starts or ends comes before a mere likeness. */
+/** The name that `given` was most likely meant to be. A name that starts or ends with `given` is favoured. */
 export function nearestName(given: string, names: string[]): string | undefined {
   const word = given.toLowerCase().replaceAll("-", "_");
   const score = (name: string): number => {

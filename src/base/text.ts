@@ -17,7 +17,7 @@ export function clip(text: string, maxChars: number): string {
   return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** What someone gave, as an error's message repeats it. */
+/** Quotes and shortens a user's input for an error message. */
 export function quoted(given: string, maxChars: number = 80): string {
   return JSON.stringify(clip(given, maxChars));
 }

@@ -11,8 +11,8 @@ const NAMES_MONTH_AND_YEAR = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|n
 /** The end of `31-Mar-2026` is no offset. */
 const NAMES_ZONE = /\b(UTC|GMT|[ECMP][SD]T)\b|\dZ$|(\s|:\d\d)[+-]\d\d:?\d\d\b/i;
 
-interface Reading {
-  /** An instant, or with `isWallClock` the reading of a clock in a zone that was not named. */
+interface ParsedTime {
+  /** An instant. With `isWallClock`, it is instead a clock reading that came with no zone. */
   time: number;
   isWallClock?: boolean;
   /** What a date with no time of day stands for. */
@@ -25,7 +25,7 @@ export function parseTime(given: string | number): number {
   return isWallClock ? fromWallClock(time) : time;
 }
 
-/** For what programs write and machines share, where a time with no zone must be the same instant everywhere. */
+/** Like `parseTime`, but takes a time with no zone as UTC, so that shared data means the same on every machine. */
 export function parseUtcTime(given: string | number): number {
   return read(given).time;
 }
@@ -63,7 +63,7 @@ export function localMinuteWithZone(time: number | string): string {
   return `${localMinute(time)} ${zone}`;
 }
 
-function read(given: string | number): Reading {
+function read(given: string | number): ParsedTime {
   const reading = readText(String(given).trim());
   if (!Number.isNaN(new Date(reading.time).getTime())) return { ...reading, time: Math.round(reading.time) };
   const cause = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(String(given))
@@ -72,7 +72,7 @@ function read(given: string | number): Reading {
   throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00.`);
 }
 
-function readText(text: string): Reading {
+function readText(text: string): ParsedTime {
   // Seconds stay below 1e11 until the year 5138, and milliseconds have been above it since 1973.
   if (/^\d{9,13}(\.\d+)?$/.test(text)) return { time: Number(text) < 1e11 ? Number(text) * 1000 : Number(text) };
   const [, amount, unit = ""] = /^(\d+)([hdw])$/.exec(text) ?? [];

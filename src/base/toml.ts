@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf, UserError } from "./errors.ts";
 
-/** Reads a file that a person wrote. An error's message is a sentence without its full stop. */
+/** Parses TOML, with errors that name the line. Their messages lack a full stop, so that the caller can go on. */
 export function parseToml(bytes: Uint8Array): Record<string, unknown> {
   if (bytes.includes(0) || !isUtf8(bytes)) throw new UserError("It is not UTF-8 text. Save it as UTF-8");
   const text = new TextDecoder().decode(bytes);
@@ -24,13 +24,13 @@ function lineOf(message: string, lines: string[]): number {
   let high = lines.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (faultOf(`${lines.slice(0, middle).join("\n")}\n`) === message) high = middle;
+    if (parseErrorOf(`${lines.slice(0, middle).join("\n")}\n`) === message) high = middle;
     else low = middle + 1;
   }
   return low;
 }
 
-function faultOf(text: string): string | undefined {
+function parseErrorOf(text: string): string | undefined {
   try {
     return void Bun.TOML.parse(text);
   } catch (error) {

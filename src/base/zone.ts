@@ -1,4 +1,4 @@
-// The time zone of whoever is asking. A "wall clock" here is what their clock shows, as milliseconds read in UTC.
+// The caller's time zone. A "wall clock" value is the local time that they see, encoded as if it were UTC milliseconds.
 import { realpathSync } from "node:fs";
 
 const ZONE_FILE = /\/zoneinfo[^/]*\/(?:posix\/|right\/)?(.+)/;
@@ -8,12 +8,12 @@ const POSIX_OFFSET = /^(?:[a-z]{3,}|<[^>]+>)([+-]?)(1?\d)(?::([0-5]\d))?/i;
 let callersZone: (() => string | undefined) | undefined;
 const zones = new Map<string, string>();
 
-/** For `caller-zone.ts`, which a hook would take 2 ms to import. */
-export function followCallers(zoneOfCaller: () => string | undefined): void {
+/** Lets caller-zone.ts supply the zone. Importing that file here would add 2 ms to every hook. */
+export function setCallerZoneSource(zoneOfCaller: () => string | undefined): void {
   callersZone = zoneOfCaller;
 }
 
-/** Not yet checked, as loading the zones' rules takes 2 ms, which a hook that only passes the name on should not pay. */
+/** The zone's name, not validated: loading the zones' rules takes 2 ms, and hooks only pass the name on. */
 export function zoneName(): string {
   const given = callersZone?.() ?? process.env.TZ?.replace(/^:/, "") ?? "/etc/localtime";
   if (!given.startsWith("/")) return given;
@@ -25,18 +25,20 @@ export function toWallClock(time: number): number {
   return time + offsetNanoseconds / 1e6;
 }
 
-/** An hour that the clocks repeat is taken the first time, and one that they skip is read as if they had not. */
+/**
+ * When the clocks change, a repeated hour means its first occurrence, and a skipped hour is read with the old offset.
+ */
 export function fromWallClock(wallClock: number): number {
   const shown = Temporal.Instant.fromEpochMilliseconds(wallClock).toZonedDateTimeISO("UTC").toPlainDateTime();
   return shown.toZonedDateTime(zone()).epochMilliseconds;
 }
 
 function zone(): string {
-  return zones.getOrInsertComputed(zoneName(), checked);
+  return zones.getOrInsertComputed(zoneName(), validZone);
 }
 
-/** A name that means nothing is UTC, as it is for `date`. */
-function checked(name: string): string {
+/** A zone that Temporal accepts. An unknown name gives UTC, as it does for `date`. */
+function validZone(name: string): string {
   try {
     return Temporal.Now.zonedDateTimeISO(name).timeZoneId;
   } catch {

@@ -9,7 +9,7 @@ import { SESSION_JOBS } from "../knowledge/sessions/jobs.ts";
 import { tendMetrics } from "../knowledge/sessions/metrics/upkeep.ts";
 import { queueRetentionIfDue } from "../knowledge/sessions/retention.ts";
 import { spooled } from "../knowledge/sessions/spool.ts";
-import { isPassing } from "../store/db/errors.ts";
+import { isTransient } from "../store/db/errors.ts";
 import type { Job } from "../store/db/jobs.ts";
 import {
   countAttempt,
@@ -69,7 +69,7 @@ async function runJob(job: Job, context: JobContext): Promise<void> {
     if (job.kind === CAPTURE_JOB) queueDistilling(job.target, context);
     store.writeDerived(() => finishJob(store, job));
   } catch (error) {
-    if (!isPassing(error)) return store.writeDerived(() => failJob(store, job, messageOf(error)));
+    if (!isTransient(error)) return store.writeDerived(() => failJob(store, job, messageOf(error)));
     // A temporary error such as a full disk does not count as an attempt, so the job is still queued when it clears.
     pendingAttemptResets.getOrInsert(store, []).push(() => failJob(store, job, messageOf(error), { counts: false }));
     resetAttempts(store);

@@ -1,5 +1,5 @@
 import { selfCommand } from "../../base/self.ts";
-import { awaitsParting, findProject } from "../../store/projects/identify.ts";
+import { findProject, needsSplit } from "../../store/projects/identify.ts";
 import type { HookContext } from "./injection.ts";
 
 /** Within the 2 seconds that a hook may take. */
@@ -11,7 +11,7 @@ const START_WAIT_MS = 1200;
  */
 export async function afterParting(context: HookContext): Promise<HookContext> {
   const { store, checkout, project, settings, event } = context;
-  if (!checkout || !project || !awaitsParting(store, checkout)) return context;
+  if (!checkout || !project || !needsSplit(store, checkout)) return context;
   const child = Bun.spawn([...selfCommand(), "project", "list"], {
     cwd: checkout.root,
     env: { ...process.env, MOORLINE_HOME: settings.home },
@@ -19,5 +19,5 @@ export async function afterParting(context: HookContext): Promise<HookContext> {
     detached: true,
   });
   if (event.name === "start") await Promise.race([child.exited, Bun.sleep(START_WAIT_MS)]);
-  return { ...context, project: awaitsParting(store, checkout) ? undefined : findProject(store, checkout) };
+  return { ...context, project: needsSplit(store, checkout) ? undefined : findProject(store, checkout) };
 }

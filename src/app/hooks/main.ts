@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { agentsWith } from "../../agents/registry.ts";
 import { UserError } from "../../base/errors.ts";
-import { homeFolder, loadSettings, treatsFoldersApart } from "../../base/settings.ts";
+import { hasPerFolderSettings, homeFolder, loadSettings } from "../../base/settings.ts";
 import { traceFault } from "../../knowledge/sessions/faults.ts";
 import { type Door, handle } from "./handle.ts";
 import { agentOf, parseEvent, parseFlags } from "./input.ts";
@@ -51,7 +51,7 @@ export async function runHook(args: string[]): Promise<never> {
     }
     const inject = (context: string): unknown => context && writeSync(1, `${agent.wire.answer(event, context)}\n`);
     const main = loadSettings(env, home);
-    if (!treatsFoldersApart(main)) return handle(event, main, { inject, attempt });
+    if (!hasPerFolderSettings(main)) return handle(event, main, { inject, attempt });
     const { beginningOf, routeEvent } = await import("./routing.ts");
     const beginning = await beginningOf(event, main);
     // A fault can name the conversation's files, so it is traced in that conversation's home.

@@ -10,7 +10,7 @@ import { finishJob, type Job, PRIORITY } from "../../store/db/jobs.ts";
 import { readMeta, writeMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Entry, embeddedText } from "../../store/entries/entry.ts";
-import { acceptor } from "../../store/entries/filter.ts";
+import { selectionTest } from "../../store/entries/filter.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
 import { queueEveryEmbedding } from "../../store/entries/rows.ts";
 import { readVectors, vectorsOnShelf, writeVectors } from "../../store/indexes/vectors.ts";
@@ -37,7 +37,7 @@ export class SemanticIndex {
 
   async nearest({ text, selection, limit }: NearestRequest): Promise<NearestReply> {
     const query = await this.embedder.embedQuery(text);
-    const accept = acceptor(this.store, selection);
+    const accept = selectionTest(this.store, selection);
     const hits = selection.shelves.flatMap((shelf) => this.#shelf(shelf).nearest(query, limit, accept));
     return {
       model: this.#model,

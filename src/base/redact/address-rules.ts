@@ -10,7 +10,7 @@ import {
   mixesLettersAndDigits,
 } from "./values.ts";
 
-/** A host that is hardly the middle of a password: it has a dot or a port, or nothing else could be the host. */
+/** Text after an `@` that is clearly a host, and so is unlikely to be the middle of a password. */
 const HOST = /^(?:(?:[\w-]+\.)+[a-z]{2,}|[\d.]{7,}|localhost|[\w.-]+:\d+)(?:[:/?#,]|$)/;
 
 /** People paste passwords into URLs without encoding them, so `/`, `#`, `?` and `@` may all be part of one. */

@@ -1,4 +1,4 @@
-// Calls that take a password with no name beside it.
+// Passwords that are passed as positional arguments to well-known functions.
 import { readValue, secretOf } from "./read-value.ts";
 import { endAt, endOf, type SecretRule } from "./rule.ts";
 import { isPassword } from "./values.ts";
@@ -15,7 +15,7 @@ const HINTS = `crypt( hashpw( hash( hashsync( auth( authenticate( authentication
   .split(/\s+/)
   .concat("auth =");
 
-/** One argument and its comma: strings, brackets one deep, and whatever else is no comma. */
+/** One argument and the comma after it. Commas inside strings or one level of brackets do not end the argument. */
 const ARGUMENT =
   /(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\([^()\n]{0,100}\)|\{[^{}]{0,200}\}|[^,"'(){}\n]){1,100},\s{0,40}/y;
 

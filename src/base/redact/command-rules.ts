@@ -1,5 +1,5 @@
-// Passwords on command lines, where only the tool says what a short flag or an argument means. Long flags, such as
-// `--password`, are names like any other.
+// Passwords on command lines, where the meaning of a short flag or an argument depends on the tool. Long flags, such as
+// `--password`, are left to named-rule.ts.
 import { literalAt, readValue, secretOf, type Value } from "./read-value.ts";
 import { endAt, endOf, lineBefore, type Secret, type SecretRule } from "./rule.ts";
 import { type Evidence, isPassword } from "./values.ts";
@@ -10,11 +10,11 @@ interface Tool {
   command: string;
   /** The flags that take a password, whether attached or as the next word. */
   flags?: string[];
-  /** The password must touch its flag, since the flag alone asks for one. */
+  /** The password must be attached, as in `-pSECRET`, since the flag alone makes the tool prompt for one. */
   attached?: boolean;
-  /** Which of the words that are no flags is a password, counting from 0. */
+  /** The index of the password among the arguments that are not flags. */
   position?: number;
-  /** What parts the user's name from the password, where one argument holds both. */
+  /** What separates the user's name from the password, where one argument holds both. */
   separator?: string;
 }
 
@@ -55,19 +55,19 @@ const TOOLS: Tool[] = [
 
 const AFTER_NAME = `(?= |["'],)`;
 const MATCHERS = TOOLS.map((tool) => ({ tool, name: new RegExp(`(?:${tool.command})(?:\\.exe)?${AFTER_NAME}`, "y") }));
-const MOST_WORDS = 40;
+const MAX_WORDS = 40;
 const GAP = /(?:[ \t]|\\\r?\n){1,80}/y;
-/** Quoted parts may hold spaces, and the shell's operators end it. */
+/** One shell word. Its quoted parts may hold spaces, and a shell operator ends it. */
 const WORD = /(?:[^\s"'`|;&<>\\]|&(?=\w)|\\[^\nnr"]|"[^"\n]{0,1000}"|'[^'\n]{0,1000}'){1,300}/y;
 /** The next argument where a program or a Dockerfile gives the command as a list. */
 const LISTED_WORD = /["'],\s{0,40}(?:\[\s{0,40})?["']([^"'\n]{1,300})/y;
-/** Other tools' flags and port mappings, which a sentence or a `docker run` may put after a tool's name. */
+/** What follows `-p` without being a password: the rest of a flag such as `-print`, or a port mapping. */
 const NO_PASSWORD = /^(?:rint[f0]?|rune|erm|ath|thread|ipe|edantic|arallel|ort|assword|[\d.]+:[\d:]+(?:\/\w+)?)$/;
 
 /** The arguments of a command. They end where the words turn into a sentence. */
 function argumentsAt(text: string, index: number): Value[] {
   const words: Value[] = [];
-  for (let end = index; words.length < MOST_WORDS; ) {
+  for (let end = index; words.length < MAX_WORDS; ) {
     const start = endAt(GAP, text, end);
     const next = start && endAt(WORD, text, start);
     if (!start || !next) break;
@@ -83,7 +83,7 @@ function argumentsAt(text: string, index: number): Value[] {
 function listedArgumentsAt(text: string, index: number): Value[] {
   const words: Value[] = [];
   LISTED_WORD.lastIndex = index;
-  for (let item = LISTED_WORD.exec(text); item && words.length < MOST_WORDS; item = LISTED_WORD.exec(text)) {
+  for (let item = LISTED_WORD.exec(text); item && words.length < MAX_WORDS; item = LISTED_WORD.exec(text)) {
     const [, word = ""] = item;
     words.push(literalAt(endOf(item) - word.length, word));
   }

@@ -7,8 +7,8 @@ export interface EscapedString {
   offsetOf(index: number): number;
 }
 
-/** Nothing shorter can hold both a secret and what gives it away. */
-const LEAST_LENGTH = 12;
+/** A shorter string cannot hold both a secret and the name or prefix that identifies it. */
+const MIN_LENGTH = 12;
 const ESCAPE = /\\(?:u00[2-7][\da-fA-F]|["\\/nrt])/g;
 const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
@@ -20,7 +20,7 @@ export function escapedStrings(text: string): EscapedString[] {
     while (start > end && !isBoundary(text[start - 1])) start--;
     end = first;
     while (end < text.length && !isBoundary(text[end])) end += text[end] === "\\" && text[end + 1] !== "\n" ? 2 : 1;
-    const string = end - start >= LEAST_LENGTH && decode(text.slice(start, end), start);
+    const string = end - start >= MIN_LENGTH && decode(text.slice(start, end), start);
     if (string) strings.push(string);
   }
   return strings;
@@ -34,7 +34,8 @@ function decode(written: string, offset: number): EscapedString | undefined {
   const escapes: { index: number; saved: number }[] = [];
   let saved = 0;
   const decoded = written.replace(ESCAPE, (sequence, index: number) => {
-    // A backslash written in six characters could be decoded once for each that follows it.
+    // An escaped backslash in this form stays encoded, or a chain of them would need one more decoding pass for each
+    // link.
     if (sequence.toLowerCase() === "\\u005c") return sequence;
     escapes.push({ index: index - saved, saved: saved + sequence.length - 1 });
     saved += sequence.length - 1;
@@ -43,7 +44,7 @@ function decode(written: string, offset: number): EscapedString | undefined {
   });
   if (escapes.length === 0) return undefined;
 
-  // Secrets are asked for in the order of the text, so one walk over the escapes serves them all.
+  // `offsetOf` is called with rising indexes, so one pass over the escapes serves every call.
   let passed = 0;
   const offsetOf = (index: number): number => {
     while ((escapes[passed]?.index ?? index) < index) passed++;

@@ -1,4 +1,4 @@
-// Files in which a credential is known by its place alone.
+// File formats in which a credential is recognised by its position alone.
 import { readValue, secretOf } from "./read-value.ts";
 import {
   bySyntax,
@@ -24,7 +24,7 @@ const pgpass: SecretRule = {
   },
 };
 
-/** The secret half of an AWS key has no prefix, but is written soon after the half that has. */
+/** An AWS secret key has no prefix, but usually comes soon after its access key id, which has one. */
 const awsSecretKey: SecretRule = {
   hints: ["akia", "asia"],
   pattern: /A[KS]IA[A-Z\d]{16}\b[\s\S]{0,80}?[^\w+/]([A-Za-z\d+/]{40})(?![\w+/=])/g,
@@ -41,7 +41,10 @@ const KIND = /\bkind"?: "?(\w+)/;
 const FIELD = new RegExp(String.raw`\r?\n${LINE_PREFIX}( {1,40})"?[\w.-]{1,100}"?: [^\n]*`, "y");
 const PREFIX = new RegExp(`^${LINE_PREFIX}`);
 
-/** Every value of a Kubernetes Secret, whatever its name. `kubectl` prints the kind after the data, and people before. */
+/**
+ * Every value of a Kubernetes Secret, whatever its name. `kubectl` prints `kind` after the data, while people write it
+ * before.
+ */
 const kubernetesSecret: SecretRule = {
   hints: ["secret"],
   pattern: /\b(?:data|stringData)(?::|": \{)(?=\r?\n)/g,
@@ -85,7 +88,7 @@ export const FILE_RULES: SecretRule[] = [
     isChosen,
   ),
   bySyntax("secret", [".dockerc"], /\.dockerc(?:onfigjson|fg)"?: "?(e[wy][\w+/=]{30,})/g, looksRandom),
-  // A user's name and password in one value, whatever follows in the name.
+  // `user:password` as one value, after a name such as `auth` or `login`.
   bySyntax(
     "password",
     ["auth", "bundle_", "userpwd", "login", "account"],

@@ -12,7 +12,7 @@ function step(hash: number, code: number): number {
 
 /** Gives a function that picks the rules to try on a text, in their given order. */
 export function rulePicker(rules: SecretRule[]): (text: string) => SecretRule[] {
-  // The array answers for most characters, and far quicker than the map would.
+  // A quick first check: the array rules out most positions far faster than the map would.
   const startsHint = new Uint8Array(HASH_VALUES);
   const hintsByHash = new Map<number, { hint: string; rule: SecretRule }[]>();
   for (const rule of rules) {

@@ -1,4 +1,4 @@
-// Secrets with no shape of their own, known by the name that comes before them.
+// Secrets that have no recognisable format, and are found by the name that comes before them.
 import { kindUnder, type Meaning, meaningOf } from "./names.ts";
 import { literalAt, readValue, secretOf, type Value } from "./read-value.ts";
 import { endAt, endOf, LINE_PREFIX, lineBefore, type Secret, type SecretRule, textBefore } from "./rule.ts";
@@ -17,7 +17,7 @@ interface Pair {
 interface Syntax {
   /** Matches from the end of the name to the start of the value. */
   link: RegExp;
-  /** Nothing if this is no such pair after all. */
+  /** How strongly the syntax suggests a secret. Undefined if the match is not a name and its value after all. */
   weigh(pair: Pair): Evidence | undefined;
 }
 
@@ -164,7 +164,7 @@ const SYNTAXES: Syntax[] = [
 ];
 
 const SPACED_VALUE = /[a-z]+(?: [a-z\d]+){2,7}(?=[\r\n"]|$)/y;
-/** Between the semicolons of a connection string, brackets make no call and a space ends nothing. */
+/** A value in a connection string. It runs to the semicolon, and may hold brackets and spaces. */
 const DELIMITED_VALUE = /(?=[^;\s]{0,99}\d)\w[^\s;"'`]{3,100}(?:(?: \w{1,20}){1,3}(?=[;"])|(?=;\w[\w ]{0,30}=))/y;
 const BRACED_VALUE = /\{[^{}\n]{4,100}\}(?=;)/y;
 
@@ -197,7 +197,7 @@ function secretAfter(text: string, nameStart: number, nameEnd: number): Secret |
 
 const VALUE_FIRST = new RegExp(String.raw`(?:- |\{\s*)"?value"?: (?=\S+?,?(?:${NEXT_LINE}| )"?name"?: ["']?$)`);
 
-/** Kubernetes' pair the other way round. */
+/** Finds the secret in a Kubernetes pair that has `value:` before `name:`. */
 function secretBefore(text: string, nameStart: number, name: string, meaning: Meaning): Secret | undefined {
   if (!/name"?: ["']?$/.test(textBefore(text, nameStart, 8))) return undefined;
   const before = textBefore(text, nameStart);
@@ -207,7 +207,9 @@ function secretBefore(text: string, nameStart: number, name: string, meaning: Me
   return kind ? secretOf(kind, value, text) : undefined;
 }
 
-/** The pattern starts at the telling word, which is far quicker to find than the start of the name that holds it. */
+/**
+ * The pattern starts at a keyword such as "pass", which is far quicker to find than the start of the name around it.
+ */
 export const NAMED_RULE: SecretRule = {
   hints: [
     "pass",

@@ -17,7 +17,7 @@ const KEY =
 const MAYBE_KEY = /(?:token|credentials?|creds|(?:^|_)auth|_pat)$/;
 const NOT_A_KEY =
   /(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|storage|gpg|site|object|s3|routing)_?key$|(?:page|next|continuation|sync|cancel|cancellation)_?token$|(?:existing|pull|tls)_?secret$/;
-/** An ending that leaves the meaning as it is. */
+/** A suffix that does not change what the name means, as in `PASSWORD_PROD`. */
 const QUALIFIER =
   /(?:_?(?:base|value|data|string|prod|production|staging|dev|test|live|confirm|confirmation|b64|base64|\d{1,2})){1,2}$/;
 /** An ending that makes the name describe a secret, as in `PASSWORD_FILE`. */
@@ -57,13 +57,14 @@ export function kindUnder(name: string, meaning: Meaning, value: Value, evidence
     return !isCount && isPassword(value, isQuotedPwd ? evidence : "possible") ? "password" : undefined;
   }
   if (meaning === "maybe-key") {
-    // "creds: admin:…" is left to the rule that keeps the user's name.
+    // "creds: admin:…" is left to `userAndPassword` in prose-rules.ts, which keeps the user's name.
     if (/creds|credentials/i.test(name) && /^[\w.@-]+:/.test(value.text) && !value.quoted) return undefined;
     if (evidence === "literal" && name.endsWith("_AUTH") && looksMadeUp(value.text)) return "password";
     const isSecret = isKey(value, evidence === "literal" && /token$/i.test(name));
     return isSecret && (evidence !== "possible" || isGenerated(value.text)) ? kindOfKey(name) : undefined;
   }
-  // People make up a signing secret as they do a password. `secret` alone more often names one that is kept elsewhere.
+  // A signing secret may be made of words, like a password. But a bare `secret` more often holds the name of a secret
+  // that is kept elsewhere.
   const mayBeWords = evidence === "literal" || (evidence === "likely" && /.secret(?:.?key)?$|^secret.?key/i.test(name));
   const isMadeUp = mayBeWords && value.text.length >= 8 && isPassword(value, evidence);
   return isMadeUp || isKey(value, evidence !== "possible" || !/^secret$/i.test(name)) ? kindOfKey(name) : undefined;

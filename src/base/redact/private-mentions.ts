@@ -7,13 +7,13 @@ const ENCLOSURE =
 const CLOSING_MARK = /\s*[`~"”]+$/;
 const CONTEXT_CHARS = 40;
 
-/** After the tag, these words settle it. */
-const NAMES_THE_TAG =
+/** Words after the tag that show by themselves that it is only mentioned, as in "<private> tags". */
+const SURE_MENTION_AFTER =
   /^[ -](?:(?:xml |html )?tags?|markers?|markup|syntax|spans?|handling|feature|keyword|elements?|wrappers?|is (?:an?|the|not|just|only)|(?:does|did|is)(?:n['’]t| not)|works|hides|drops|strips|removes|keeps|means|seems)(?![\w-])/i;
-/** Other words count only together: one of these before the tag, and one of the next after it. */
-const LEADS_TO_THE_TAG =
+/** Weaker signs of a mention. They count only as a pair: this pattern before the tag, and the next one after it. */
+const MENTION_BEFORE =
   /(?:\b(?:the|an?|any|each|every|no|unclosed|stray|bare|literal|word|tag|string|about|in|inside|within|with|without|of|for|like|called|does|do|did|if|when|whether|how|why|that|what(?: is|['’]s)|use[sd]?|using|typ(?:e[sd]?|ing)|writ(?:es?|ing)|wrote|says?|sees?|put|add(?:s|ed|ing)?|(?:mention|support|contain|explain|document|test)(?:s|ed|ing)?|(?:handl|pars|ignor)(?:e[sd]?|ing)|strips?)|^(?:is|can|will|should)) $/im;
-const GOES_ON_ABOUT_THE_TAG =
+const MENTION_AFTER =
   /^(?:[.,;?!)]+(?:\s|$)| (?:is|was|does|do|did|can|will|would|should|must|has|gets|work|mean|hide|apply|to|in|inside|into|on|at|as|for|from|with|without|around|before|and|or|but|so|when|if|that|which|here|there|anywhere|now|also|only|still|actually|really|even|yet|blocks?|sections?|text|content|support|parser|parsing|thing)(?![\w-]))/i;
 
 /** Whether the tag alone stands in quotes, backticks or the like. */
@@ -31,7 +31,7 @@ export function unclosedReach(text: string): (start: number, end: number) => num
   let enclosure = enclosures.next().value;
   let limit: number | undefined;
   return (start, end) => {
-    if (isSpokenOf(text, start, end)) return undefined;
+    if (isMention(text, start, end)) return undefined;
     while (enclosure && enclosure.index + enclosure[0].length <= start) {
       enclosure = enclosures.next().value;
       limit = undefined;
@@ -43,8 +43,8 @@ export function unclosedReach(text: string): (start: number, end: number) => num
   };
 }
 
-function isSpokenOf(text: string, start: number, end: number): boolean {
+function isMention(text: string, start: number, end: number): boolean {
   const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
   const after = text.slice(end, end + CONTEXT_CHARS);
-  return NAMES_THE_TAG.test(after) || (LEADS_TO_THE_TAG.test(before) && GOES_ON_ABOUT_THE_TAG.test(after));
+  return SURE_MENTION_AFTER.test(after) || (MENTION_BEFORE.test(before) && MENTION_AFTER.test(after));
 }

@@ -44,7 +44,7 @@ function spansOf(text: string): Span[] {
     } else if (!slash) {
       opened.push([index, end]);
     } else {
-      // A closing tag that has no other partner shows that the quoted one was meant.
+      // If no unquoted tag is open, the closing tag shows that the last quoted one did open a span.
       const opening = opened.pop() ?? lastQuoted;
       lastQuoted = undefined;
       if (opening && !NO_CONTENT.test(text.slice(opening[1], index))) spans.push([opening[0], end]);

@@ -23,7 +23,7 @@ const ENDS_SENTENCE = /(?:[.,;!)]?(?:[\n"]|$)|[.,;] )/y;
 const WORDS_WITH_NUMBER = /^(?:[a-z]+[-/])*(?:\d+|[a-z]\d+)(?:[-/][a-z]+)+$|^[a-z]+-\d+$|^#\d+$/;
 
 /** `stated` is true after "the password is", and false where the word only stands next to "password". */
-function isSpokenPassword(value: Value, stated: boolean, text: string): boolean {
+function isPasswordInProse(value: Value, stated: boolean, text: string): boolean {
   const { text: word, quoted } = value;
   if (/[=(]/.test(word.replace(/=+$/, "")) && !looksRandom(word)) return false;
   if (isCode(word) || (namesSecret(word) && text[value.next] === ",") || WORDS_WITH_NUMBER.test(word)) return false;
@@ -32,7 +32,7 @@ function isSpokenPassword(value: Value, stated: boolean, text: string): boolean 
   return stated && standsAlone && !word.includes("_") && isPassword(value, "likely");
 }
 
-function isSpokenKey({ text, quoted }: Value, stated: boolean): boolean {
+function isKeyInProse({ text, quoted }: Value, stated: boolean): boolean {
   if (!isGenerated(text) || !mixesLettersAndDigits(text) || isPlaceholder(text) || isCode(text) || namesSecret(text))
     return false;
   // "The token 9f3a…" may well name a commit.
@@ -52,7 +52,7 @@ const statedPassword: SecretRule = {
     // After "to" or a colon comes a plain word too often: "send the password to support".
     const isStated =
       /\b(?:is|was|be)\b|'s$/.test(verb ?? "") || (verb !== undefined && (value.quoted || /\d/.test(value.text)));
-    return isSpokenPassword(value, isStated, input) ? secretOf("password", value, input) : undefined;
+    return isPasswordInProse(value, isStated, input) ? secretOf("password", value, input) : undefined;
   },
 };
 
@@ -62,23 +62,23 @@ const statedKey: SecretRule = {
   judge(match) {
     const { 1: noun = "", 2: verb, index, input } = match;
     const before = textBefore(input, index, 16);
-    const [qualifier = "", telling] = KIND_OF_KEY.exec(before) ?? [];
+    const [qualifier = "", keyType] = KIND_OF_KEY.exec(before) ?? [];
     const isKey = /^key/i.test(noun);
     if (isKey ? !qualifier : /(?:next|page|sync|continuation)_?$/i.test(before)) return undefined;
     const value = readValue(input, endOf(match));
-    const isSecret = isSpokenKey(value, Boolean(isKey ? telling : verb));
+    const isSecret = isKeyInProse(value, Boolean(isKey ? keyType : verb));
     return isSecret ? secretOf(kindOfKey(qualifier + noun), value, input) : undefined;
   },
 };
 
 const NEARBY = 80;
 const WORD = /[^\s"'`<>]+/g;
-/** Names with values, which the other rules take apart, and code. */
+/** Words to skip: code, and `name=value` pairs, which the other rules handle. */
 const COMPOUND = /[a-z]{3}=|^\w+:|=.*=|^[([]|^[^(]*\)/i;
 /** The rest of the line, and the next line too after a colon. */
 const FOLLOWING = /^[^\n]*(?:(?<=:\r?)\n[^\n]*)?/;
 
-/** No list of syntaxes and phrasings is complete, so a made-up word close to "password" is taken for one. */
+/** The fallback for unknown phrasings: a word that looks like a password is redacted if it stands near "password". */
 const nearby: SecretRule = {
   hints: ["passw", "passphrase", "into users", "into accounts"],
   pattern: /pass(?:word|wd|phrase)|insert into (?:users|accounts) values/gi,
@@ -88,7 +88,7 @@ const nearby: SecretRule = {
     const around = before + (FOLLOWING.exec(input.slice(index, index + 2 * NEARBY))?.[0] ?? "");
     return [...around.matchAll(WORD)].flatMap(({ 0: written, index: offset }) => {
       const at = start + offset;
-      // The edges of the stretch may cut a word.
+      // Skip a word that the edge of the searched text cut in two.
       if (/[^\s"'`<>]/.test(input.charAt(at - 1) + input.charAt(at + written.length))) return [];
       const word = written.replace(written.includes("(") ? /[.,;:?]+$/ : /[.,;:?)\]]+$/, "");
       const isSecret = !COMPOUND.test(word) && looksMadeUp(word);
@@ -104,7 +104,7 @@ const reversed: SecretRule = {
   judge({ index, input }) {
     const start = Math.max(index - 100, 0);
     const value = readValue(input, start + input.slice(start, index).search(/\S*$/));
-    return value.next === index && isSpokenPassword(value, false, input)
+    return value.next === index && isPasswordInProse(value, false, input)
       ? secretOf("password", value, input)
       : undefined;
   },
@@ -118,7 +118,7 @@ const userAndPassword: SecretRule = {
   judge(match) {
     const value = readValue(match.input, endOf(match));
     const isPath = value.text.includes("/") || (/\w\/$/.test(match[0]) && /^[a-z_-]+\d?$/.test(value.text));
-    const isSecret = !isPath && isSpokenPassword(value, false, match.input);
+    const isSecret = !isPath && isPasswordInProse(value, false, match.input);
     return isSecret ? secretOf("password", value, match.input) : undefined;
   },
 };
@@ -160,9 +160,9 @@ const translated: SecretRule = {
   judge(match) {
     const { input } = match;
     const value = readValue(input, endOf(match));
-    // Chinese and Japanese put no space after it.
+    // Chinese and Japanese put no space between the password and the next word.
     const word = { ...value, text: value.text.replace(/[\u3000-\u9fff].*/, "") };
-    return isSpokenPassword(word, false, input) ? secretOf("password", word, input) : undefined;
+    return isPasswordInProse(word, false, input) ? secretOf("password", word, input) : undefined;
   },
 };
 

@@ -7,9 +7,9 @@ export interface Value extends Written {
   next: number;
 }
 
-/** Of a value without quotes, only so much is judged. A secret is still removed to its end. */
+/** How many characters of an unquoted value are examined. A longer secret is still removed to its end. */
 const JUDGED_LENGTH = 200;
-/** With the prefix that SQL, Python, C# or a shell may give a string. */
+/** An opening quote, with any prefix that SQL, Python, C# or a shell may give a string. */
 const OPENING_QUOTE = /(?:[NEbru@$]?(?:"""|["'])|[`“‘])/y;
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
 const ENDS_BARE_VALUE = /[\s"'`，。、]|[,;&][\w. -]{1,40}[=:]|\\[nr"]|<\/|&&|\]\]>/;

@@ -8,11 +8,15 @@ export interface Secret {
 }
 
 /**
- * To stay linear, a pattern requires nothing after an unbounded repeat that could hold its own start, and `judge`
- * reads only a bounded stretch beyond the match and the secrets that it returns.
+ * One way to find secrets. Two limits keep the scan linear in the text's length. A pattern requires nothing after an
+ * unbounded repeat that could contain the pattern's own start. And `judge` reads only a bounded distance beyond the
+ * match and the secrets that it returns.
  */
 export interface SecretRule {
-  /** A text with none of these, in any case, is spared the pattern. Each is in lower case, of three characters or more. */
+  /**
+   * The pattern runs only on a text that contains one of these, ignoring case. Each is in lower case and has at least
+   * three characters.
+   */
   hints?: string[];
   pattern: RegExp;
   judge(match: RegExpExecArray): Secret | Secret[] | undefined;

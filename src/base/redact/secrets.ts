@@ -38,16 +38,19 @@ const rulesFor = rulePicker([
 /** A harmless match may hold a secret of its own. Searching only its end again keeps the whole scan linear. */
 const RESCANNED_CHARACTERS = 200;
 
-/** The first pass finds every secret of the given text. The limit keeps a chain made of replacements from costing more. */
-const MOST_PASSES = 6;
+/**
+ * The first pass finds every secret of the original text. Later ones find what a replacement exposed, and this limit
+ * bounds their cost.
+ */
+const MAX_PASSES = 6;
 
 /** Replaces each secret with `[redacted KIND]` and keeps the text around it. Redacting twice changes nothing more. */
 export function redactSecrets(given: string): Redacted {
   const found: string[] = [];
   const values: string[] = [];
   let text = given;
-  // A replacement changes what its neighbours stand next to, so only a pass that finds nothing proves the text clean.
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  // A replacement changes the context of the text around it, so repeat until a pass finds nothing.
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
     const secrets = secretsIn(text);
     if (secrets.length === 0) break;
     let result = "";
@@ -73,7 +76,7 @@ function secretsIn(text: string): Secret[] {
   const escaped = escapedStrings(text).flatMap(({ decoded, offsetOf }) =>
     secretsIn(decoded).map(({ kind, start, end }) => ({ kind, start: offsetOf(start), end: offsetOf(end) })),
   );
-  // Read as it is written, a secret may seem to run on into the escape that ends it.
+  // In the undecoded text a secret may seem to run on into an escape such as `\n`, so the decoded match wins.
   const endedByEscape = new Set(escaped.filter(({ end }) => text[end] === "\\").map(({ start }) => start));
   const secrets = [...plain.filter(({ start }) => !endedByEscape.has(start)), ...escaped];
   return joined(secrets.filter((secret) => !touchesMarker(text, secret)));

@@ -37,13 +37,13 @@ function secretsInRow(names: string[], cells: Value[], evidence: Evidence, text:
   });
 }
 
-/** Up to its end, or as far as a row can go. */
+/** The line from `start` on, cut to `longest` characters. */
 function lineAt(text: string, start: number, longest: number): string {
   return text.slice(start, start + longest).split("\n", 1)[0] ?? "";
 }
 
 /** A table ends after so many rows without a secret. Otherwise each line could start one that runs to the end. */
-const MOST_EMPTY_ROWS = 4;
+const MAX_EMPTY_ROWS = 4;
 
 /** CSV, TSV, Markdown and the output of SQL clients. */
 const delimited: SecretRule = {
@@ -60,7 +60,7 @@ const delimited: SecretRule = {
     if (!names.slice(1).every((name) => COLUMN_NAME.test(name))) return undefined;
 
     const secrets: Secret[] = [];
-    for (let at = start + line.length + 1, empty = 0; at < input.length && empty < MOST_EMPTY_ROWS; ) {
+    for (let at = start + line.length + 1, empty = 0; at < input.length && empty < MAX_EMPTY_ROWS; ) {
       const written = lineAt(input, at, LONGEST_ROW);
       const row = header === line ? written : written.replace(PREFIX, "");
       const cells = cellsOf(row, at + written.length - row.length, delimiter);

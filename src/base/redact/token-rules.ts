@@ -5,7 +5,7 @@ interface TokenShape {
   kind: string;
   /** Without capturing groups. Lengths are lower bounds, since vendors lengthen their tokens. */
   shape: RegExp;
-  /** For a prefix that ordinary names have too. */
+  /** An extra check, for a prefix that ordinary names have too. */
   confirm?: (token: string) => boolean;
 }
 
@@ -75,7 +75,7 @@ export const TOKEN_SHAPES: TokenShape[] = [
 
 // In quoted JSON and in URLs, the character before a token is often the end of an escape such as `\n` or `%3D`.
 const TOKEN_START = String.raw`(?:\b|_|\\[nrt]|%[\dA-F]{2})`;
-/** No token is shorter, and this spares most words the trial of every shape. */
+/** No token has fewer than 15 characters, so most words are rejected before any shape is tried. */
 const LONG_ENOUGH = String.raw`(?=[\w.:/+~-]{15})`;
 const PLACEHOLDER_TOKEN = /x{10}|X{10}|EXAMPLE$|[_-](?:your|YOUR)[_-]|[_-](?:here|HERE)$/;
 

@@ -1,8 +1,8 @@
 import { hasCodeWord, isProseWord, isSentence } from "./words.ts";
 
 /**
- * How much the syntax around a value says. After `literal` syntax any word is a credential. After `likely` syntax it is
- * one unless it reads as a name or a label, and after `possible` syntax only if it looks like one.
+ * How strongly the syntax around a value suggests a credential. With `literal`, any word is one. With `likely`, it is
+ * one unless it reads as a name or a label. With `possible`, it is one only if it looks like one.
  */
 export type Evidence = "literal" | "likely" | "possible";
 
@@ -69,7 +69,7 @@ export function looksChosen(value: string): boolean {
 /** Addresses, versions, references, formats and the names of standards, which mix letters, digits and signs too. */
 const TECHNICAL =
   /[/\\{}|]|@[\w-]+\.[a-z]|@[~^v]?\d+\.|^[a-z-]+@v?\d\d?$|^[#$@%&*.-]|%[\d.]*[a-z]\b|%[\dA-F]{2}|&#?\w+;|[!=]=|&&|\.[a-z]{1,4}(?:[:#]L?\d+)*$|^\w+(?:[=*:]\w+)+$|^(?:Test|Benchmark|PBKDF|Argon2|OAuth2|Auth0|Neo4j|Log4j|E2[eE]|K8s|I18n|1Password)/;
-/** A sign that no name holds, a digit in place of a letter after a capital, or a capitalised word with a year. */
+/** Typical of passwords: a symbol such as `!`, a digit in place of a letter, or a capitalised word with a year. */
 const DISGUISED =
   /[A-Za-z\d][!@#$%^&*]|(?:^|-)[A-Z][a-z]*[013-57]+[a-z]+(?:[._-]|\d|$)|^[A-Z][a-z][A-Za-z._-]+\(?(?:19|20)\d\d\)?$/;
 

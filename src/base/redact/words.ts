@@ -1,6 +1,6 @@
 const wordSet = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
-/** What variables, types and settings are named with. A value made with one of them is code, unless it has a digit. */
+/** Words common in the names of variables, types and settings. A value that has one is code, unless it has a digit. */
 const CODE_WORDS = wordSet(`
   pass passwd password passwords passphrase pwd pw secret secrets token tokens key keys credential credentials creds
   auth hash hashed plain plaintext raw value values val input arg args argv param params opt opts option options env
@@ -9,7 +9,7 @@ const CODE_WORDS = wordSet(`
   prompt buf buffer bytes char any unknown object login entry info source src target other tmp temp get read json url
   uri name id file path ref vault store module`);
 
-/** What sentences about a password are made of. */
+/** Words common in sentences about a password. */
 const PROSE_WORDS = wordSet(`
   a an the is are was be been not no yes must should can cannot may will to of for from in on at by as or and if with
   when that which it its my our your their same different least most too also only still now here there below above
@@ -37,9 +37,9 @@ export function isProseWord(word: string): boolean {
   return PROSE_WORDS.has(lowered) || (/^[a-z]+(?:-[a-z]+)?$/.test(lowered) && INFLECTED.test(lowered));
 }
 
-/** True for a label or a message. A passphrase of several words has few of the small words that hold those together. */
+/** True for a label or a message, which unlike a passphrase mentions a credential or is mostly common words. */
 export function isSentence(text: string): boolean {
   const words = wordsIn(text);
-  const telling = words.filter((word) => isProseWord(word) || CODE_WORDS.has(word));
-  return telling.length * 2 >= words.length || /pass(?:word|wd|phrase)|secret|token|key/i.test(text);
+  const common = words.filter((word) => isProseWord(word) || CODE_WORDS.has(word));
+  return common.length * 2 >= words.length || /pass(?:word|wd|phrase)|secret|token|key/i.test(text);
 }

@@ -6,7 +6,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import { anchorFor } from "../../knowledge/claims/anchoring/anchor-note.ts";
 import { lastPart, type Target } from "../../knowledge/claims/claim.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
-import { redactKeepingLines } from "../../knowledge/code/digest.ts";
+import { redactKeepingLines } from "../../knowledge/code/analyse-file.ts";
 import { skipReasonByContent, skipReasonByName } from "../../knowledge/code/file-rules.ts";
 import { readTreeFile } from "../../knowledge/code/files.ts";
 import { completeJson } from "../../models/llm/complete.ts";

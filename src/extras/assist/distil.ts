@@ -12,7 +12,7 @@ import type { Payer } from "../../models/llm/meter.ts";
 import { requireRoute, routeName } from "../../models/llm/routes.ts";
 import { editEntry } from "../../store/entries/edit.ts";
 import type { Entry } from "../../store/entries/entry.ts";
-import { entriesBySeq, twinsOf } from "../../store/entries/lookup.ts";
+import { duplicatesOf, entriesBySeq } from "../../store/entries/lookup.ts";
 import { insertEntries } from "../../store/entries/rows.ts";
 import { wasPurged } from "../../store/entries/tombstones.ts";
 import { propose } from "./proposals.ts";
@@ -70,7 +70,7 @@ ${uses.map((use) => WANTED[use]).join(";\n")}.\nState only what the conversation
     // A message that was forgotten during the model call must not come back through the model's reply.
     if (messages.some(({ seq }) => !standing.has(seq))) return { narrative: null, proposed: 0 };
     store.run("INSERT OR REPLACE INTO distilled VALUES (?, ?)", id, messages.at(-1)?.seq ?? 0);
-    const fresh = drafts.filter((draft) => twinsOf(store, draft).length === 0 && !wasPurged(store, draft));
+    const fresh = drafts.filter((draft) => duplicatesOf(store, draft).length === 0 && !wasPurged(store, draft));
     return {
       narrative:
         uses.includes("narrative") && reply.narrative ? saveNarrative(conversation, reply.narrative, payer) : null,

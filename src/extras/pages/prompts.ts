@@ -1,6 +1,6 @@
 import { fence } from "../../base/fence.ts";
 import { clip } from "../../base/text.ts";
-import { digest, redactKeepingLines } from "../../knowledge/code/digest.ts";
+import { analyseFile, redactKeepingLines } from "../../knowledge/code/analyse-file.ts";
 import type { Prompt } from "../../models/llm/complete.ts";
 import type { Page } from "./page.ts";
 
@@ -18,7 +18,7 @@ export const FILE_TASK = `Write the reference page of one source file, for a dev
 const FOLDER_TASK = `Write the reference page of one folder from the pages of what it holds, saying how the parts fit together. ${RULES}`;
 
 export async function filePrompt(path: string, text: string, before: Page | undefined): Promise<Prompt> {
-  const { symbols, imports } = await digest({ path, text });
+  const { symbols, imports } = await analyseFile({ path, text });
   const facts = [
     ...imports.map(({ specifier }) => `imports ${specifier}`),
     ...symbols.map(({ kind, qualifiedName, signature }) => `${kind} ${qualifiedName}: ${signature}`),

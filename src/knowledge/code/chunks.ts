@@ -22,9 +22,9 @@ type Outline = Pick<CodeSymbol, "qualifiedName" | "startLine" | "endLine">;
 /** Only a single line that is longer than this makes a longer chunk. */
 export const CHUNK_CHARACTERS = 1_500;
 
-/** A section shorter than this says too little to be found alone, so it joins the next. */
+/** A Markdown section shorter than this is joined to the next, as it has too few words for a search to find it. */
 const SMALL_SECTION = 400;
-const MOST_TITLES = 12;
+const MAX_TITLES = 12;
 const DEEPEST_SPLIT = 8;
 const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#(?!\s*(?:include|define|endif|if|else|pragma)\b)|@|\[)/;
@@ -64,7 +64,7 @@ export function chunkFile(path: string, text: string, symbols: readonly Outline[
     startLine: from + 1,
     endLine: to,
     text: lines.all.slice(from, to).join("\n"),
-    title: [...new Set(titles)].slice(0, MOST_TITLES).join(", "),
+    title: [...new Set(titles)].slice(0, MAX_TITLES).join(", "),
   }));
 }
 
@@ -91,7 +91,7 @@ function splitAtDefinitions(span: Span, symbols: Outline[], lines: Lines, depth:
   return pieces.flat();
 }
 
-/** Cuts into even parts, so that no scrap is left at the end, and at a blank line where one is near. */
+/** Cuts into parts of similar size, so that the last is not tiny, and at a blank line where one is near. */
 function splitAtLines({ from, to, titles }: Span, lines: Lines): Span[] {
   const pieces: Span[] = [];
   for (let start = from; start < to; ) {

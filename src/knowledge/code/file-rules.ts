@@ -39,7 +39,7 @@ const NAME_RULES: [SkipReason, RegExp][] = [
   ["binary", /\.(?:exe|dll|so|dylib|[oa]|class|pyc|wasm|bin|db|sqlite3?|parquet|onnx|safetensors|gguf|np[yz]|pkl)$/],
 ];
 
-// Only in a comment, so that a generator which holds the same words in a string is still indexed.
+// The marks of generated files count only in comments, so that a generator that has them in a string is indexed.
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|#|<!--|--|;|""")/;
 const GENERATED_MARKS = [
   /@generated\b|<auto-?generated/i,

@@ -25,7 +25,7 @@ export async function listFiles(checkout: Checkout): Promise<string[]> {
 
 /** A regular file within the size limit. Nothing if it is missing, unreadable, or reached by a link that leaves the tree. */
 export function readTreeFile(root: string, path: string): Uint8Array | undefined {
-  return unlessRefused(() => {
+  return ifReadable(() => {
     const real = realpathSync.native(join(root, path));
     if (!real.startsWith(join(root, "/"))) return undefined;
     const found = statSync(real);
@@ -38,8 +38,8 @@ export function readTreeText(root: string, path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-/** A tree changes under our hands and may hold what we cannot read, and neither should end a whole run. */
-export function unlessRefused<Value>(read: () => Value): Value | undefined {
+/** Runs `read`, and gives undefined if the file is missing or unreadable. One such file must not end a whole run. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
@@ -65,7 +65,7 @@ function filesOf(root: string, listedByGit: string | undefined): string[] {
 }
 
 function walk(root: string, folder: string, inherited: Rules[]): string[] {
-  const children = unlessRefused(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
+  const children = ifReadable(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
   const holds = (wanted: string): boolean => children.some(({ name }) => name === wanted);
   if (folder && holds(".git")) return [];
   const rules = holds(".gitignore") ? [...inherited, ...readRules(root, folder, ".gitignore")] : inherited;

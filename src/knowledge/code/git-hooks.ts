@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors.ts";
 import { CLEARING_PREFIX } from "../../base/runtime-variables.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { gitLines } from "../../store/projects/git.ts";
-import { unlessRefused } from "./files.ts";
+import { ifReadable } from "./files.ts";
 
 const HOOKS = ["post-commit", "post-merge", "post-checkout"];
 const SHEBANG = "#!/bin/sh\n";
@@ -13,14 +13,17 @@ const SHELL_SHEBANG = /^#![^\n]*\b(?:ba|da|k|z|a)?sh\b[^\n\r]*\n/;
 const MARK = "# added by moorline";
 const OUR_LINE = new RegExp(`^.* ${MARK}(?:\n|$)`, "gm");
 
-export interface HookOutcome {
+export interface GitHookResult {
   path: string;
   /** `left` is a hook that a line cannot safely be added to. */
   state: "added" | "removed" | "unchanged" | "left";
   reason?: string;
 }
 
-/** Cannot fail, print or read the hook's input, and does nothing on a machine that lacks the program. */
+/**
+ * The line that is added to a git hook. It cannot fail, print or read the hook's input, and does nothing on a machine
+ * that lacks the program.
+ */
 export function hookLine(program: string[], home: string): string {
   const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   const command = `${CLEARING_PREFIX} MOORLINE_HOME=${quoted(home)} ${program.map(quoted).join(" ")} index --background`;
@@ -29,13 +32,13 @@ export function hookLine(program: string[], home: string): string {
 
 export function hooksFolder({ root, git }: Checkout): string {
   if (!git) throw new UserError(`${root} is not in a git repository. Run this in one, or run \`git init\` first.`);
-  // The last value is the one that we pass to every git command, to keep hooks from running.
+  // Skip the last value: it is the `/dev/null` that `gitInvocation` passes to keep hooks from running.
   const configured = gitLines(root, ["config", "--type=path", "--get-all", "core.hooksPath"]).at(-2);
   return configured ? resolve(root, configured) : join(git.commonDir, "hooks");
 }
 
 /** The line goes first, since the rest of a hook may `exit` or `exec`. */
-export function installHooks(folder: string, line: string): HookOutcome[] {
+export function installHooks(folder: string, line: string): GitHookResult[] {
   return HOOKS.map((name) => {
     const path = join(folder, name);
     const { text: before, reason } = readHook(path);
@@ -47,7 +50,7 @@ export function installHooks(folder: string, line: string): HookOutcome[] {
   });
 }
 
-export function removeHooks(folder: string): HookOutcome[] {
+export function removeHooks(folder: string): GitHookResult[] {
   const removals = hookRemovals(folder);
   for (const change of removals) applyChange(change);
   return HOOKS.map((name) => join(folder, name)).map((path) => ({
@@ -78,7 +81,7 @@ function changesIn(folder: string, rewrite: (ourLine: string) => string): Change
 
 /** A hook's text, if there is a hook, and why it must not be added to, if so. */
 function readHook(path: string): { text?: string | undefined; reason?: string } {
-  const stat = unlessRefused(() => lstatSync(path));
+  const stat = ifReadable(() => lstatSync(path));
   if (!stat) return {};
   if (!stat.isFile()) return { reason: "it is a link, and other hooks may share its target" };
   let text: string | undefined;

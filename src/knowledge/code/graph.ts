@@ -15,7 +15,7 @@ export interface Dependent {
   path: string;
   /** 1 for a file that imports the target itself. */
   depth: number;
-  /** The file that it imports on the way. */
+  /** The file that it imports directly, on the way to the target. */
   through: string;
 }
 
@@ -47,7 +47,7 @@ export class ImportGraph {
     return imports.map((imported) => ({ path, ...imported, files: resolveImport(path, imported, this.#tree) }));
   }
 
-  /** What the files import, apart from each other. */
+  /** The imports of these files, except those of one another. */
   importsFrom(paths: string[]): ResolvedImport[] {
     const inside = new Set(paths);
     const imports = paths.flatMap((path) => this.#importsOf(path));

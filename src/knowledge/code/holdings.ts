@@ -7,7 +7,7 @@ export const CODE_HOLDINGS: Holdings = {
   tables: ["code_trees", "code_files", "code_versions", "code_symbols", "code_chunks", "held_vectors"],
   move(store, move) {
     moveRows(store, move, "code_trees", "root");
-    // A project's trees share their chunks, so one that leaves is indexed again, which drops what it had.
+    // A project's trees share their chunks, so a tree that leaves must be indexed again. That drops its old chunks.
     for (const root of leavingRoots(store, move, "code_trees")) {
       if (existsSync(root)) enqueue(store, INDEX_JOB, root, PRIORITY.withoutEmbedding);
     }

@@ -9,16 +9,16 @@ import { ensureProject } from "../../store/projects/identify.ts";
 import { MAX_FILE_BYTES, skipReasonByContent, skipReasonByName } from "./file-rules.ts";
 import { readTreeFile } from "./files.ts";
 import { Parsers } from "./parsers.ts";
-import { findVersion, type Reading, recordFiles, removeFiles } from "./records.ts";
+import { type FileResult, findVersion, recordFiles, removeFiles } from "./records.ts";
 import { weightOfPath } from "./roles.ts";
-import { INDEX_FORMAT, type Sighting, surveyTree } from "./survey.ts";
+import { type FileStat, findTreeChanges, INDEX_FORMAT } from "./tree-changes.ts";
 import { type Tree, treeAt, treesOf } from "./trees.ts";
 
-/** One transaction. Another process's save waits for at most one of them. */
+/** The most that one transaction handles, so that a save in another process never waits long for the lock. */
 const BATCH = { bytes: 96 * 1024, files: 100, removals: 25 };
-/** The write lock lies free for this long between batches, which is longer than a waiting save sleeps. */
+/** The pause between batches. It is longer than a waiting save's retry interval, so that the save gets the lock. */
 const PAUSE_MS = 3;
-const MOST_PARSERS = 4;
+const MAX_PARSERS = 4;
 const BATCHES_AHEAD_PER_PARSER = 4;
 
 export interface Refresh {
@@ -36,10 +36,10 @@ export async function indexTree(
   onProgress: (done: number, total: number) => void,
 ): Promise<Refresh> {
   const tree = await ensureTree(store, checkout);
-  const { touched, gone } = await surveyTree(store, settings, checkout);
+  const { touched, gone } = await findTreeChanges(store, settings, checkout);
   await removeInBatches(store, tree, gone);
   const changed = await readInBatches(store, tree, touched, onProgress);
-  // Only now, so that a tree which was moved has taken over what it had at its old place.
+  // Trees whose folder is gone are dropped last, so that a tree that was moved can first reuse its old index.
   for (const other of treesOf(store, tree.project)) if (!existsSync(other.root)) await dropTree(store, other);
   if (changed + gone.length > 0) store.writeDerived(() => releaseOldVectors(store));
   return { tree, changed, removed: gone.length };
@@ -70,39 +70,39 @@ async function removeInBatches(store: Store, tree: Tree, paths: string[]): Promi
 async function readInBatches(
   store: Store,
   tree: Tree,
-  touched: Sighting[],
+  touched: FileStat[],
   onProgress: (done: number, total: number) => void,
 ): Promise<number> {
-  await using parsers = new Parsers(Math.min(availableParallelism(), MOST_PARSERS));
+  await using parsers = new Parsers(Math.min(availableParallelism(), MAX_PARSERS));
   const batches = batchesOf(mainCodeFirst(touched)).map((batch) => readBatch(store, tree, batch, parsers));
-  const ahead: Promise<Reading[]>[] = [];
+  const ahead: Promise<FileResult[]>[] = [];
   let done = 0;
   let changed = 0;
   for (;;) {
     while (ahead.length < parsers.most * BATCHES_AHEAD_PER_PARSER) {
       const { value: next } = batches.next();
       if (!next) break;
-      // A failure is raised when its turn comes.
+      // Avoids an unhandled rejection. The error is thrown below, when this batch is awaited.
       next.catch(() => {});
       ahead.push(next);
     }
-    const readings = await ahead.shift();
-    if (!readings) return changed;
-    changed += recordFiles(store, tree, readings);
-    done += readings.length;
+    const results = await ahead.shift();
+    if (!results) return changed;
+    changed += recordFiles(store, tree, results);
+    done += results.length;
     onProgress(done, touched.length);
     await Bun.sleep(PAUSE_MS);
   }
 }
 
-/** Vectors are made in the same order, so tests and examples are the last to be found by meaning. */
-function mainCodeFirst(files: Sighting[]): Sighting[] {
+/** Orders the files so that main code is indexed, and so also embedded, before tests and examples. */
+function mainCodeFirst(files: FileStat[]): FileStat[] {
   const byWeight = Map.groupBy(files, ({ path }) => weightOfPath(path));
   return [...byWeight].sort(([a], [b]) => b - a).flatMap(([, group]) => group);
 }
 
-function* batchesOf(files: Sighting[]): Generator<Sighting[], undefined> {
-  let batch: Sighting[] = [];
+function* batchesOf(files: FileStat[]): Generator<FileStat[], undefined> {
+  let batch: FileStat[] = [];
   let bytes = 0;
   for (const file of files) {
     batch.push(file);
@@ -114,13 +114,13 @@ function* batchesOf(files: Sighting[]): Generator<Sighting[], undefined> {
   if (batch.length > 0) yield batch;
 }
 
-async function readBatch(store: Store, tree: Tree, batch: Sighting[], parsers: Parsers): Promise<Reading[]> {
+async function readBatch(store: Store, tree: Tree, batch: FileStat[], parsers: Parsers): Promise<FileResult[]> {
   const files = batch.map((file) => readFile(store, tree, file));
-  const novel = files.flatMap(({ reading, text }) => (text === undefined ? [] : [{ reading, text }]));
-  const digests = await parsers.digest(novel.map(({ reading, text }) => ({ path: reading.path, text })));
+  const unparsed = files.flatMap(({ result, text }) => (text === undefined ? [] : [{ result, text }]));
+  const analyses = await parsers.analyse(unparsed.map(({ result, text }) => ({ path: result.path, text })));
   return [
-    ...files.filter(({ text }) => text === undefined).map(({ reading }) => reading),
-    ...novel.map(({ reading }, index) => ({ ...reading, digest: digests[index] })),
+    ...files.filter(({ text }) => text === undefined).map(({ result }) => result),
+    ...unparsed.map(({ result }, index) => ({ ...result, analysis: analyses[index] })),
   ];
 }
 
@@ -128,16 +128,14 @@ async function readBatch(store: Store, tree: Tree, batch: Sighting[], parsers: P
 function readFile(
   store: Store,
   tree: Tree,
-  { path, stamp, size, isLink }: Sighting,
-): { reading: Reading; text?: string } {
-  // What a link leads to is either indexed under its own path, or is not meant to be.
+  { path, stamp, size, isLink }: FileStat,
+): { result: FileResult; text?: string } {
+  // Symbolic links are skipped: the target is either indexed under its own path, or is not meant to be indexed.
   const unwanted = isLink ? "link" : skipReasonByName(path, size);
   const bytes = unwanted ? undefined : readTreeFile(tree.root, path);
-  if (!bytes) return { reading: { path, stamp, skipped: unwanted ?? "unreadable" } };
+  if (!bytes) return { result: { path, stamp, skipped: unwanted ?? "unreadable" } };
   const skipped = skipReasonByContent(path, bytes);
-  if (skipped) return { reading: { path, stamp, skipped } };
-  const reading = { path, stamp, hash: contentHash(`${INDEX_FORMAT} ${contentHash(bytes)}`) };
-  return findVersion(store, tree, path, reading.hash)
-    ? { reading }
-    : { reading, text: new TextDecoder().decode(bytes) };
+  if (skipped) return { result: { path, stamp, skipped } };
+  const result = { path, stamp, hash: contentHash(`${INDEX_FORMAT} ${contentHash(bytes)}`) };
+  return findVersion(store, tree, path, result.hash) ? { result } : { result, text: new TextDecoder().decode(bytes) };
 }

@@ -9,13 +9,18 @@ import { nearestCheckout } from "../../store/projects/homes.ts";
 import { hookRemovals, hooksFolder, hookUpgrades } from "./git-hooks.ts";
 import { INDEX_JOB } from "./queue.ts";
 
-/** Version 0.1.0 kept no list of its hooks, but any that has run left its repository in one of these. */
+/**
+ * Version 0.1.0 kept no list of its git hooks, but one that has run left its repository's path in one of these tables.
+ */
 const KNOWN_FOLDERS = `SELECT path FROM places UNION SELECT root FROM code_trees UNION SELECT root FROM conversations
                        UNION SELECT target FROM jobs WHERE kind = '${INDEX_JOB}'`;
 
-/** The list is not in the store, so that a repair or a restored backup cannot lose it. */
-export function noteHooksFolder(home: string, folder: string): void {
-  if (!notedFolders(home).includes(folder)) appendFileSync(listPath(home), `${folder}\0`, { mode: 0o600 });
+/**
+ * Adds a folder to the list of those with our git hooks. The list is a file, so that a repair or a restore of the store
+ * cannot lose it.
+ */
+export function recordHooksFolder(home: string, folder: string): void {
+  if (!recordedFolders(home).includes(folder)) appendFileSync(listPath(home), `${folder}\0`, { mode: 0o600 });
 }
 
 export function gitHookRemovals(homes: Homes, cwd: string): Change[] {
@@ -41,10 +46,12 @@ function hookFolders(homes: Homes, cwd: string): string[] {
   const inRepositories = checkouts
     .values()
     .flatMap((checkout) => (checkout.git ? [hooksFolder(checkout), join(checkout.git.commonDir, "hooks")] : []));
-  return [...new Set([...allHomes(homes).flatMap(notedFolders), ...inRepositories])].filter((path) => existsSync(path));
+  return [...new Set([...allHomes(homes).flatMap(recordedFolders), ...inRepositories])].filter((path) =>
+    existsSync(path),
+  );
 }
 
-function notedFolders(home: string): string[] {
+function recordedFolders(home: string): string[] {
   return readText(listPath(home))?.split("\0").filter(Boolean) ?? [];
 }
 

@@ -11,7 +11,7 @@ const GIVE_WAY_MS = 50;
  * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
  * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
  */
-export async function indexApart(settings: Settings, root: string, limitMs?: number): Promise<boolean> {
+export async function indexInSubprocess(settings: Settings, root: string, limitMs?: number): Promise<boolean> {
   const signal = limitMs ? AbortSignal.timeout(limitMs) : undefined;
   const child = Bun.spawn([...selfCommand(), "index", "--project", root], {
     cwd: "/",
@@ -28,8 +28,8 @@ export async function indexApart(settings: Settings, root: string, limitMs?: num
 export const CODE_JOBS: Record<string, JobHandler> = {
   async [INDEX_JOB]({ target: root }, { settings, giveWay }) {
     if (!existsSync(root)) return;
-    const indexing = indexApart(settings, root);
-    // Giving way is what lets a transcript be read meanwhile.
+    const indexing = indexInSubprocess(settings, root);
+    // `giveWay` lets the worker run other jobs, such as reading a transcript, while the subprocess indexes.
     while (!(await Promise.race([indexing, Bun.sleep(GIVE_WAY_MS)]))) await giveWay();
   },
 };

@@ -12,8 +12,8 @@ export interface Mention {
 const QUALIFIED_WORD = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:::|->|[.#\\])[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const SHAPED_LIKE_CODE = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[_.:>#\\]/u;
 const WORD_BREAK = /[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-const MOST_MENTIONS = 8;
-/** What an abbreviation (`auth`) or a part of a compound (`urldispatcher`) counts for, beside the same word. */
+const MAX_MENTIONS = 8;
+/** The score of an abbreviation (`auth`) or of a part of a compound (`urldispatcher`). The same word scores 1. */
 const PARTIAL_LIKENESS = 0.7;
 
 export function mentionsIn(query: string): Mention[] {
@@ -21,7 +21,7 @@ export function mentionsIn(query: string): Mention[] {
   const alone = words.length === 1;
   return words
     .filter((word) => alone || SHAPED_LIKE_CODE.test(word) || query.includes(`\`${word}`) || query.includes(`${word}(`))
-    .slice(0, MOST_MENTIONS)
+    .slice(0, MAX_MENTIONS)
     .map(namesIn)
     .map((names) => ({ name: names.at(-1) ?? "", owners: names.slice(0, -1), alone }));
 }

@@ -1,30 +1,33 @@
 import { UserError } from "../../base/errors.ts";
 import { withoutRuntimeVariables } from "../../base/runtime-variables.ts";
 import { selfCommand } from "../../base/self.ts";
-import type { Digest, Source } from "./digest.ts";
+import type { FileAnalysis, Source } from "./analyse-file.ts";
 
 /** The command that a parser process is started with. */
 export const PARSER_COMMAND = "parser";
 
 interface Parser {
   child: Bun.Subprocess;
-  /** In the order asked, which is the order answered. */
-  waiting: PromiseWithResolvers<Digest[]>[];
+  /** The pending requests, oldest first. A process answers them in that order. */
+  waiting: PromiseWithResolvers<FileAnalysis[]>[];
 }
 
-/** Processes that digest files. They use the other cores, and the grammars' memory, which never shrinks, ends with them. */
+/**
+ * A pool of processes that analyse files. They use the other cores, and their exit frees the grammars' WASM memory,
+ * which never shrinks.
+ */
 export class Parsers {
   readonly #running: Parser[] = [];
 
   constructor(readonly most: number) {}
 
-  digest(sources: Source[]): Promise<Digest[]> {
+  analyse(sources: Source[]): Promise<FileAnalysis[]> {
     if (sources.length === 0) return Promise.resolve([]);
     const [idlest] = this.#running.toSorted((a, b) => a.waiting.length - b.waiting.length);
     const parser =
       idlest && (idlest.waiting.length === 0 || this.#running.length === this.most) ? idlest : this.#start();
-    const answer = Promise.withResolvers<Digest[]>();
-    // The caller awaits answers in turn, and stops at the first failure.
+    const answer = Promise.withResolvers<FileAnalysis[]>();
+    // Avoids an unhandled rejection: the caller awaits answers in turn, and stops at the first failure.
     answer.promise.catch(() => {});
     parser.waiting.push(answer);
     parser.child.send(sources);
@@ -42,7 +45,7 @@ export class Parsers {
       cwd: "/",
       env: withoutRuntimeVariables(),
       stdio: ["ignore", "ignore", "inherit"],
-      ipc: (digests: Digest[]) => waiting.shift()?.resolve(digests),
+      ipc: (analyses: FileAnalysis[]) => waiting.shift()?.resolve(analyses),
       onExit: (_child, status, signal) => {
         this.#running.splice(this.#running.indexOf(parser), 1);
         const cause = `A parser process stopped (${signal ?? `status ${status}`}).`;
@@ -55,16 +58,16 @@ export class Parsers {
   }
 }
 
-/** The other end. It lives until its parent lets go of it. */
-export function serveParent(send: (digests: Digest[]) => void): void {
-  const loading = import("./digest.ts");
+/** The main loop of a parser process. It exits when its parent disconnects. */
+export function serveParent(send: (analyses: FileAnalysis[]) => void): void {
+  const loading = import("./analyse-file.ts");
   let turn = Promise.resolve();
   process.on("message", (sources: Source[]) => {
     turn = turn.then(async () => {
-      const { digest } = await loading;
-      const digests: Digest[] = [];
-      for (const source of sources) digests.push(await digest(source));
-      send(digests);
+      const { analyseFile } = await loading;
+      const analyses: FileAnalysis[] = [];
+      for (const source of sources) analyses.push(await analyseFile(source));
+      send(analyses);
     });
   });
   process.on("disconnect", () => process.exit(0));

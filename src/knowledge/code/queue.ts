@@ -8,7 +8,7 @@ import type { Store } from "../../store/db/store.ts";
 import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
 import { treeAt } from "./trees.ts";
 
-/** Its target is the root of a working tree. */
+/** The job that indexes a working tree. Its target is the tree's root. */
 export const INDEX_JOB = "index";
 
 /** Queues a refresh of the tree around `folder`, and says whether it did. The caller wakes the worker. */
@@ -20,13 +20,13 @@ export function queueIndex(
 ): boolean {
   if (automatic && !existsSync(folder)) return false;
   const checkout = locateCheckout(folder);
-  if (automatic && !mayIndexUnasked(store, settings, checkout)) return false;
+  if (automatic && !mayAutoIndex(store, settings, checkout)) return false;
   refuseHome(checkout);
   store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.withoutEmbedding));
   return true;
 }
 
-export function mayIndexUnasked(store: Store, settings: Settings, checkout: Checkout): boolean {
+export function mayAutoIndex(store: Store, settings: Settings, checkout: Checkout): boolean {
   const { auto_index, auto_index_max_files, mode } = settings;
   const isWanted = auto_index === "always" || (auto_index === "git" && checkout.git !== undefined);
   if (!isWanted || mode !== "trusted" || holdsHome(checkout)) return false;
@@ -34,7 +34,7 @@ export function mayIndexUnasked(store: Store, settings: Settings, checkout: Chec
   return trackedFiles(checkout) <= auto_index_max_files || treeAt(store, checkout.root) !== undefined;
 }
 
-/** From the header of git's index: a signature, a version and the number of entries, four bytes each. */
+/** Counts tracked files from the header of git's index: a signature, a version and the count, four bytes each. */
 function trackedFiles({ git }: Checkout): number {
   const path = git && join(git.ownDir, "index");
   if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return 0;

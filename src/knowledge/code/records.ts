@@ -4,7 +4,7 @@ import type { Draft } from "../../store/entries/entry.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { deleteEntries, insertEntries } from "../../store/entries/rows.ts";
 import { holdVectors } from "../../store/indexes/vectors.ts";
-import type { Digest } from "./digest.ts";
+import type { FileAnalysis } from "./analyse-file.ts";
 import type { SkipReason } from "./file-rules.ts";
 import type { Tree } from "./trees.ts";
 
@@ -14,11 +14,11 @@ import type { Tree } from "./trees.ts";
 interface Content {
   hash: number;
   /** Left out if the project has this content already. */
-  digest?: Digest;
+  analysis?: FileAnalysis;
 }
 
-/** What was found at a path. */
-export type Reading = { path: string; stamp: number } & (Content | { skipped: SkipReason });
+/** The result of reading one file: its content, or why it was skipped. */
+export type FileResult = { path: string; stamp: number } & (Content | { skipped: SkipReason });
 
 /** The version of this content at this path, if any tree of the project has it. */
 export function findVersion(store: Store, { project }: Tree, path: string, hash: number): number | undefined {
@@ -32,16 +32,16 @@ export function findVersion(store: Store, { project }: Tree, path: string, hash:
 }
 
 /** Gives the number of files whose content is new to the tree. */
-export function recordFiles(store: Store, tree: Tree, readings: Reading[]): number {
+export function recordFiles(store: Store, tree: Tree, results: FileResult[]): number {
   return store.writeDerived(() => {
     const replaced: (number | undefined)[] = [];
-    for (const reading of readings) {
-      const { path, stamp } = reading;
-      const version = "hash" in reading ? versionFor(store, tree, path, reading) : null;
+    for (const result of results) {
+      const { path, stamp } = result;
+      const version = "hash" in result ? versionFor(store, tree, path, result) : null;
       // Another run removed the version that this one meant to share. The next run reads the file again.
       if (version === undefined) continue;
       const before = store.value<number>("SELECT version FROM code_files WHERE tree = ? AND path = ?", tree.seq, path);
-      const skipped = "skipped" in reading ? reading.skipped : null;
+      const skipped = "skipped" in result ? result.skipped : null;
       store.run("INSERT OR REPLACE INTO code_files VALUES (?, ?, ?, ?, ?)", tree.seq, path, stamp, version, skipped);
       if ((before ?? null) !== version) replaced.push(before);
     }
@@ -58,26 +58,26 @@ export function removeFiles(store: Store, tree: Tree, paths: string[]): void {
   });
 }
 
-function versionFor(store: Store, tree: Tree, path: string, { hash, digest }: Content): number | undefined {
+function versionFor(store: Store, tree: Tree, path: string, { hash, analysis }: Content): number | undefined {
   const shared = findVersion(store, tree, path, hash);
-  if (shared !== undefined || !digest) return shared;
+  if (shared !== undefined || !analysis) return shared;
   const { seq: version } = store.run(
     "INSERT INTO code_versions (hash, lines, has_errors, imports) VALUES (?, ?, ?, ?)",
     hash,
-    digest.lines,
-    digest.hasErrors,
-    JSON.stringify(digest.imports),
+    analysis.lines,
+    analysis.hasErrors,
+    JSON.stringify(analysis.imports),
   );
-  digest.symbols.forEach(({ name, qualifiedName, kind, startLine, endLine, signature }, position) => {
+  analysis.symbols.forEach(({ name, qualifiedName, kind, startLine, endLine, signature }, position) => {
     const values = [version, position, name, qualifiedName, kind, startLine, endLine, signature];
     store.run("INSERT INTO code_symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ...values);
   });
-  addChunks(store, tree, path, version, digest);
+  addChunks(store, tree, path, version, analysis);
   return version;
 }
 
 /** A chunk's id derives from its text, so what an edit left alone keeps its entry and its vectors. */
-function addChunks(store: Store, { project }: Tree, path: string, version: number, { chunks }: Digest): void {
+function addChunks(store: Store, { project }: Tree, path: string, version: number, { chunks }: FileAnalysis): void {
   const placed = chunks.map((chunk) => ({ ...chunk, id: derivedId(project, path, chunk.title, chunk.text) }));
   const seqs = new Map<string, number>();
   const drafts = new Map<string, Draft>();

@@ -73,7 +73,7 @@ export function beside(path: string, relative: string): string {
   return posix.join(posix.dirname(path), relative);
 }
 
-/** An ambiguous import means no file, since a wrong edge misleads more than a missing one. */
+/** The one candidate, or none if there are several: a wrong edge misleads more than a missing one. */
 export function only(paths: string[]): string[] {
   return paths.length === 1 ? paths : [];
 }

@@ -46,7 +46,8 @@ function resolvePython(from: string, { specifier, names = [] }: Import, tree: Im
     const found = [inRoot(root), inRoot(`${root}/src`)].find((paths) => paths.length > 0);
     if (found) return found;
   }
-  // Another package of a monorepo. A lone module of that name is more likely a namesake of an installed one.
+  // Try the monorepo's other packages. A lone module with that name is ignored, as the import more likely means an
+  // installed one.
   const packages = tree.endingIn(`${module.split(".")[0]}/__init__.py`);
   return only(packages.map((path) => posix.dirname(posix.dirname(path))).filter(isRoot)).flatMap(inRoot);
 }

@@ -1,4 +1,7 @@
-/** Files that are about the project's code without being it. They repeat its words, and so crowd it out of a search. */
+/**
+ * A class of supporting files, such as tests or docs. They repeat the main code's words, and would crowd it out of a
+ * search.
+ */
 interface Role {
   path: RegExp;
   weight: number;
@@ -55,7 +58,7 @@ const ROLES: Role[] = [
   { path: /\.(?:d\.[cm]?ts|pyi)$/, weight: 0.75, askedFor: /\b(?:types?|typings?|declarations?|stubs?)\b/i },
 ];
 
-// In Java and its kin a path spells a package, and `com/example/` is the commonest one.
+// In JVM languages a path spells a package, so the common `com/example/` must not count as a folder of examples.
 const PACKAGE_PATH = /(?<=(?:^|\/)src\/\w+\/(?:java|kotlin|scala)\/).*\//;
 
 /** 1 for the project's own code, and less for a test, an example or the like, unless `query` asks for one. */

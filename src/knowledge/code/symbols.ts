@@ -25,7 +25,7 @@ export interface IndexedFile {
 const SYMBOL = "name, qualified_name AS qualifiedName, kind, start_line AS startLine, end_line AS endLine, signature";
 const IN_TREE = `SELECT path, ${SYMBOL} FROM code_symbols CROSS JOIN code_files USING (version) WHERE tree = ?`;
 const STARTS_IN_CHUNK = "symbol.start_line BETWEEN chunk.start_line AND chunk.end_line";
-const MOST_DEFINITIONS = 40;
+const MAX_DEFINITIONS = 40;
 
 /** `Session.close`, `Session::close`, `Session#close` and `session->close()` all give the same two names. */
 export function namesIn(written: string): string[] {
@@ -108,14 +108,17 @@ export function factsOfChunks(store: Store, seqs: number[]): Map<number, ChunkFa
   return new Map(rows.map(({ seq, path, defines }) => [seq, { path, defines: JSON.parse(defines) }]));
 }
 
-/** The chunks on these shelves that define `name`. Of a very common one, the largest definitions in its own case. */
+/**
+ * The chunks on these shelves that define `name`. If there are too many, it prefers an exact match of case, then what
+ * is not a member, then the largest.
+ */
 export function chunksDefining(store: Store, name: string, shelves: number[]): number[] {
   return store.column(
     `SELECT entry FROM code_symbols AS symbol CROSS JOIN code_chunks AS chunk USING (version)
      CROSS JOIN entries ON seq = entry
      WHERE name = ?1 AND ${STARTS_IN_CHUNK} AND shelf IN (SELECT value FROM json_each(?2))
      ORDER BY name = ?1 COLLATE BINARY DESC, symbol.kind IN ('method', 'field'), symbol.start_line - symbol.end_line
-     LIMIT ${MOST_DEFINITIONS}`,
+     LIMIT ${MAX_DEFINITIONS}`,
     name,
     JSON.stringify(shelves),
   );

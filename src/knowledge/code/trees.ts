@@ -18,7 +18,7 @@ export function treesOf(store: Store, project: number): Tree[] {
   return store.all("SELECT * FROM code_trees WHERE project = ? ORDER BY seq DESC", project);
 }
 
-/** The tree that answers for `root`, and its project's others. A folder that was moved keeps its old index. */
+/** The indexed tree to use for `root`, and its project's other trees. A folder that was moved keeps its old index. */
 export function treesAround(store: Store, root: string): { own: Tree | undefined; others: Tree[] } {
   const indexed = treeAt(store, root);
   const project = indexed?.project ?? (existsSync(root) ? findProject(store, locateCheckout(root))?.seq : undefined);

@@ -4,19 +4,21 @@ import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { newestWithAll, seqOfPosting } from "../../store/indexes/keyword-index.ts";
 import { termsOf } from "../../store/indexes/terms.ts";
-import { recordSuspicion } from "./conflicts.ts";
+import { recordSuspectedConflict } from "./conflicts.ts";
 import { SIGNALS } from "./edges.ts";
-import { type Candidate, type Conflict, suspicionsAmong } from "./find-conflicts.ts";
+import { type Candidate, type Conflict, suspectedConflicts } from "./find-conflicts.ts";
 import { withPatternTags } from "./pattern-tags.ts";
 
 type Signals = Record<(typeof SIGNALS)[number], number>;
 
-/** Time alone never makes a link, and tags alone do only when nearly all are shared. */
+/** The weight of each signal. Time alone never makes a link, and tags alone do only when nearly all are shared. */
 const SHARES: Signals = { meaning: 0.8, tags: 0.25, code: 0.35, time: 0.1 };
 const MIN_WEIGHT = 0.2;
 const LINKS_PER_NOTE = 5;
-const SAME_SITTING_MS = 30 * 60_000;
-/** Of the notes with the same tag or cited file, the latest few are considered. */
+const CLOSE_IN_TIME_MS = 30 * 60_000;
+/**
+ * Limits on the candidates: how many of a note's tags and cited files are looked up, and how many notes a lookup gives.
+ */
 const PEERS = { lists: 3, each: 4 };
 
 export interface Relations {
@@ -29,7 +31,9 @@ export function isLinkable({ kind, state }: Entry): boolean {
   return state === "active" && groupOf(kind) === "notes";
 }
 
-/** What a note seems to belong with or to conflict with, on its own shelf. `neighbours` are the nearest in meaning. */
+/**
+ * The links and conflicts that a note seems to have on its own shelf. `neighbours` are the notes nearest in meaning.
+ */
 export function relationsOf(store: Store, note: Entry, neighbours: Candidate[], patterns: TagPattern[]): Relations {
   const tags = new Set(withPatternTags(note, patterns));
   const citingSame = new Set(citingSameCode(store, note));
@@ -42,7 +46,7 @@ export function relationsOf(store: Store, note: Entry, neighbours: Candidate[], 
       meaning: closeness,
       tags: tags.intersection(theirs).size / (tags.union(theirs).size || 1),
       code: Number(citingSame.has(other.seq)),
-      time: Math.max(0, 1 - Math.abs(note.created_at - other.created_at) / SAME_SITTING_MS),
+      time: Math.max(0, 1 - Math.abs(note.created_at - other.created_at) / CLOSE_IN_TIME_MS),
     };
     const weight = Math.sumPrecise(SIGNALS.map((signal) => SHARES[signal] * strengths[signal]));
     const signals = Math.sumPrecise(SIGNALS.map((signal, bit) => Number(strengths[signal] > 0) << bit));
@@ -52,11 +56,13 @@ export function relationsOf(store: Store, note: Entry, neighbours: Candidate[], 
   return {
     note,
     links: strong.sort((a, b) => b.weight - a.weight || b.other.seq - a.other.seq).slice(0, LINKS_PER_NOTE),
-    conflicts: suspicionsAmong(note, neighbours),
+    conflicts: suspectedConflicts(note, neighbours),
   };
 }
 
-/** Leaves alone a pair that someone has linked or unlinked, and notes that have changed since they were compared. */
+/**
+ * Stores the relations. Skips a pair that someone has linked or unlinked, and notes that changed after the comparison.
+ */
 export function recordRelations(store: Store, { note, links, conflicts }: Relations): void {
   for (const { other, weight, signals } of links) {
     store.run(
@@ -72,7 +78,7 @@ export function recordRelations(store: Store, { note, links, conflicts }: Relati
       signals,
     );
   }
-  for (const conflict of conflicts) recordSuspicion(store, conflict);
+  for (const conflict of conflicts) recordSuspectedConflict(store, conflict);
 }
 
 function citingSameCode(store: Store, { seq, hash, shelf }: Entry): number[] {
@@ -84,14 +90,14 @@ function citingSameCode(store: Store, { seq, hash, shelf }: Entry): number[] {
     .flatMap((path) => store.column<number>(citing, path, shelf, seq, PEERS.each));
 }
 
-// Tags are in the keyword index, which finds their holders without a scan.
+// Tags are in the keyword index, which finds the notes that have them without a scan.
 function withSameTags(store: Store, { shelf }: Entry, tags: Set<string>): number[] {
   const terms = [...tags].slice(0, PEERS.lists).flatMap(termsOf);
   return terms.length > 0 ? newestWithAll(store, terms, shelf, PEERS.each).map(seqOfPosting) : [];
 }
 
 function justBefore(store: Store, { seq, shelf, created_at }: Entry): number[] {
-  const sql = `SELECT seq FROM entries WHERE shelf = ?1 AND created_at BETWEEN ?2 - ${SAME_SITTING_MS} AND ?2 AND seq != ?3
+  const sql = `SELECT seq FROM entries WHERE shelf = ?1 AND created_at BETWEEN ?2 - ${CLOSE_IN_TIME_MS} AND ?2 AND seq != ?3
                ORDER BY created_at DESC LIMIT 2`;
   return store.column(sql, shelf, created_at, seq);
 }

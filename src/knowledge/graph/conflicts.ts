@@ -2,8 +2,8 @@ import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isForeign } from "../../store/entries/foreign.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
-import { alikeInWords } from "./alike-in-words.ts";
-import { byAge, type Conflict, canConflict, suspicionsAmong } from "./find-conflicts.ts";
+import { byAge, type Conflict, canConflict, suspectedConflicts } from "./find-conflicts.ts";
+import { similarByKeywords } from "./similar-by-keywords.ts";
 
 export type { Conflict };
 
@@ -22,25 +22,25 @@ const GUESSED = `SELECT first, second, kind FROM suspected_conflicts
   WHERE NOT EXISTS (SELECT 1 FROM links WHERE source = first AND target = second AND type = 'contradicts')
     AND NOT EXISTS (SELECT 1 FROM links WHERE source = second AND target = first AND type = 'contradicts')`;
 const DECLARED = "SELECT source, target, 'contradiction' FROM links WHERE type = 'contradicts' AND NOT removed";
-const IF_STANDING = `CROSS JOIN entries AS one ON one.seq = first AND one.state = 'active'
+const IF_BOTH_ACTIVE = `CROSS JOIN entries AS one ON one.seq = first AND one.state = 'active'
   CROSS JOIN entries AS other ON other.seq = second AND other.state = 'active'`;
 
 const OF_ENTRY = `SELECT pair.* FROM (
     ${GUESSED} AND first = ?1 UNION ALL ${GUESSED} AND second = ?1
     UNION ALL ${DECLARED} AND source = ?1 UNION ALL ${DECLARED} AND target = ?1
-  ) AS pair ${IF_STANDING} LIMIT ${MAX_PER_NOTE}`;
+  ) AS pair ${IF_BOTH_ACTIVE} LIMIT ${MAX_PER_NOTE}`;
 
-const OF_PROJECT = `SELECT pair.* FROM (${GUESSED} UNION ALL ${DECLARED}) AS pair ${IF_STANDING}
+const OF_PROJECT = `SELECT pair.* FROM (${GUESSED} UNION ALL ${DECLARED}) AS pair ${IF_BOTH_ACTIVE}
   WHERE ?1 IS NULL OR ?1 IN (one.project, other.project)
   ORDER BY max(first, second) DESC, min(first, second) DESC LIMIT ${MAX_OPEN}`;
 
-/** The standing notes that a note just saved or reworded seems to repeat or replace, which are recorded for later reads. */
+/** Records the active notes that a new or reworded note seems to repeat or replace, and gives its open conflicts. */
 export function conflictsOnSave(store: Store, entry: Entry): Conflict[] {
   if (!canConflict(entry)) return [];
-  const found = suspicionsAmong(entry, alikeInWords(store, entry));
+  const found = suspectedConflicts(entry, similarByKeywords(store, entry));
   if (found.length === 0) return [];
   store.writeDerived(() => {
-    for (const conflict of found) recordSuspicion(store, conflict);
+    for (const conflict of found) recordSuspectedConflict(store, conflict);
   });
   return conflictsOf(store, [entry]);
 }
@@ -59,7 +59,7 @@ export function openConflicts(store: Store, project: number | undefined): Confli
 }
 
 /** Does nothing if either note was reworded or purged since it was judged. */
-export function recordSuspicion(store: Store, { kind, older, newer }: Conflict): void {
+export function recordSuspectedConflict(store: Store, { kind, older, newer }: Conflict): void {
   store.run(
     `INSERT OR REPLACE INTO suspected_conflicts SELECT min(?1, ?3), max(?1, ?3), ?5
      WHERE (SELECT count(*) FROM entries WHERE (seq = ?1 AND hash = ?2) OR (seq = ?3 AND hash = ?4)) = 2`,

@@ -1,7 +1,7 @@
 import type { Store } from "../../store/db/store.ts";
 import type { LinkType } from "./links.ts";
 
-/** What an automatic link can rest on. Each one's position is its bit in `auto_links.signals`. */
+/** The possible reasons for an automatic link. Each one's position is its bit in `auto_links.signals`. */
 export const SIGNALS = ["meaning", "tags", "code", "time"] as const;
 
 /** A link of any origin: made by someone, guessed, or implied by one entry superseding another. */

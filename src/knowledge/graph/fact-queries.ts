@@ -13,7 +13,7 @@ export interface FactQuery {
   projects?: number[];
   /** As subject or object. */
   name?: string;
-  /** Of that name. */
+  /** The type of the entity that `name` matches. */
   type?: string;
   predicate?: string;
   /** Only what held at this time. Left out, the whole history. */

@@ -29,7 +29,7 @@ export function factsAbout(store: Store, projects: number[] | undefined, text: s
   );
 }
 
-/** Two machines may each have added the same fact. */
+/** Drops duplicates, which arise when two machines each add the same fact. */
 export function distinctFacts(facts: Fact[], limit: number): Fact[] {
   const distinct = new Map<string, Fact>();
   for (const fact of facts) {
@@ -40,7 +40,7 @@ export function distinctFacts(facts: Fact[], limit: number): Fact[] {
   return [...distinct.values()];
 }
 
-// The indexes serve as a trie: a run of words grows only while some name starts with it.
+// Finds the entities' names in the words. The indexes serve as a trie: a run grows only while some name starts with it.
 function namesIn(store: Store, words: string[]): string[] {
   const following = new Map<string, (string | undefined)[]>();
   const names = new Set<string>();
@@ -51,14 +51,14 @@ function namesIn(store: Store, words: string[]): string[] {
       const next = following.getOrInsertComputed(run, () =>
         SIDES.map((side) => store.value(`SELECT min(${side}_words) FROM facts WHERE ${side}_words >= ?`, run)),
       );
-      if (next.includes(run) && (end > start || isTelling(run))) names.add(run);
+      if (next.includes(run) && (end > start || isDistinctive(run))) names.add(run);
       if (!next.some((name) => name?.startsWith(run))) break;
     }
   }
   return [...names].sort((a, b) => b.length - a.length);
 }
 
-function isTelling(word: string): boolean {
+function isDistinctive(word: string): boolean {
   return !STOP_WORDS.has(word) && !/^(\d\d?|true|false|yes)$/.test(word);
 }
 

@@ -4,7 +4,7 @@ import { MAX_LABEL_CHARS } from "../../base/limits.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
 import { localMinute } from "../../base/time.ts";
 import type { Store } from "../../store/db/store.ts";
-import { noteWritten } from "../../store/projects/written-in.ts";
+import { recordWrittenIn } from "../../store/projects/written-in.ts";
 import { FACT_COLUMNS, type Fact } from "./fact.ts";
 import { joinedWords, nameKey, predicateKey } from "./names.ts";
 import { phrase } from "./phrase.ts";
@@ -19,15 +19,15 @@ export type AddedFact =
   | { outcome: "purged"; fact?: undefined; redacted: string[] };
 
 /**
- * Checks, redacts and stores a fact. Without an id, a repeat of a known fact stores nothing. With one it is a record
- * from elsewhere: the later `updated_at` wins whatever the order of arrival, and what was purged stays away.
+ * Checks, redacts and stores a fact. Without an id, a repeat of a known fact stores nothing. With an id it comes from
+ * an import or a sync: the later `updated_at` wins whatever the order of arrival, and a purged fact is not restored.
  */
 export function addFact(store: Store, draft: FactDraft): AddedFact {
   const { given, redacted } = admitted(draft);
   return store.write(() => {
     if (store.value("SELECT 1 FROM tombstones WHERE id = ?", given.id)) return { outcome: "purged", redacted };
-    const known = draft.id ? factById(store, draft.id) : factsLike(store, given).find((twin) => covers(twin, given));
-    noteWritten(store, known ?? given, known ? "repeated" : "made");
+    const known = draft.id ? factById(store, draft.id) : factsLike(store, given).find((other) => covers(other, given));
+    recordWrittenIn(store, known ?? given, known ? "repeated" : "made");
     if (!known) return { outcome: "created", fact: writeFact(store, given), redacted };
     const fact = draft.id ? later(known, { ...given, seq: known.seq }) : amended(known, given, draft);
     if (Bun.deepEquals(fact, known)) return { outcome: "duplicate", fact, redacted };

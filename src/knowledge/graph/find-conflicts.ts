@@ -7,24 +7,30 @@ const MAX_JUDGED_CHARS = 8000;
 /** More matches than this are a series written from one template, not a disagreement. */
 const MAX_SUSPICIONS = 3;
 
-/** Two standing notes that should not both stand. A `contradiction` was declared with a link; the rest are guesses. */
+/**
+ * Two active notes that repeat or contradict each other. A `contradiction` was declared with a link; the other kinds
+ * are guesses.
+ */
 export interface Conflict {
   kind: Suspicion | "contradiction";
   older: Entry;
-  /** The one that prevails. Against a foreign note, whose date proves nothing, that is the user's own. */
+  /**
+   * The note that wins. Against a foreign note that is the user's own, even if older, as foreign dates cannot be
+   * trusted.
+   */
   newer: Entry;
 }
 
 export interface Candidate {
   entry: Entry;
-  /** In meaning, from 0 (merely related, or unknown) to 1. */
+  /** Closeness in meaning, from 0 (merely related, or unknown) to 1. */
   closeness: number;
 }
 
-export function suspicionsAmong(entry: Entry, candidates: Candidate[]): Conflict[] {
+export function suspectedConflicts(entry: Entry, candidates: Candidate[]): Conflict[] {
   if (!canConflict(entry)) return [];
   const found = candidates.flatMap(({ entry: other, closeness }) => {
-    // Two keys are the writer's word that these are two things.
+    // Different keys mean that the author intended two separate notes.
     if (!canConflict(other) || (entry.key && other.key && entry.key !== other.key)) return [];
     const { older, newer } = byAge(entry, other);
     const kind = judgePair(statementOf(older.text), statementOf(newer.text), closeness);
@@ -33,13 +39,16 @@ export function suspicionsAmong(entry: Entry, candidates: Candidate[]): Conflict
   return found.length > MAX_SUSPICIONS ? [] : found;
 }
 
-/** Maps and pages describe an area each, and resemble one another by design. */
+/** Whether an entry is checked for conflicts. Maps and pages are not, since they resemble one another by design. */
 export function canConflict({ kind, state, text }: Entry): boolean {
   const isPoint = groupOf(kind) === "notes" && kind !== "map" && kind !== "page" && text.length <= MAX_JUDGED_CHARS;
   return isPoint && state === "active";
 }
 
-/** By when they were first written: neither pinning an old note nor dating it in the future makes it the newer. */
+/**
+ * Orders two notes by creation time, so that neither pinning an old note nor dating it in the future makes it the
+ * newer.
+ */
 export function byAge(one: Entry, other: Entry): { older: Entry; newer: Entry } {
   const writtenAt = ({ created_at }: Entry): number => (isInFuture(created_at) ? 0 : created_at);
   const isOlder = (writtenAt(one) - writtenAt(other) || one.seq - other.seq) < 0;

@@ -1,9 +1,9 @@
-import { rivalsOf } from "./rivals.ts";
+import { alternativesTo } from "./alternatives.ts";
 import type { Statement, Word } from "./statement.ts";
 
 export type Suspicion = "duplicate" | "replacement";
 
-/** How close in meaning two notes must be, from 0 (merely related) to 1, before looser wording is let through. */
+/** The closeness in meaning, from 0 (merely related) to 1, from which two notes may differ more in their words. */
 const CLOSE = { duplicate: 0.8, replacement: 0.5 };
 /** The word after one of these is the value of what came before. */
 const ASSIGNS = /^(is|are|in|at|as|by)$/;
@@ -15,8 +15,8 @@ interface Comparison {
   newer: Statement;
   shared: Word[];
   /** The words that only the older note has, and those that only the newer has. */
-  gone: Word[];
-  come: Word[];
+  removed: Word[];
+  added: Word[];
   closeness: number;
 }
 
@@ -34,26 +34,26 @@ export function judgePair(older: Statement, newer: Statement, closeness = 0): Su
 
 function compare(older: Statement, newer: Statement, closeness: number): Comparison {
   const shared = older.words.filter(({ term }) => newer.terms.has(term));
-  const gone = older.words.filter(({ term }) => !newer.terms.has(term));
-  const come = newer.words.filter(({ term }) => !older.terms.has(term));
-  return { older, newer, shared, gone, come, closeness };
+  const removed = older.words.filter(({ term }) => !newer.terms.has(term));
+  const added = newer.words.filter(({ term }) => !older.terms.has(term));
+  return { older, newer, shared, removed, added, closeness };
 }
 
 function replaces(pair: Comparison): boolean {
-  if (!pair.older.isClaim || !pair.newer.isClaim || pair.newer.tellsOfAddition) return false;
+  if (!pair.older.isShortProse || !pair.newer.isShortProse || pair.newer.tellsOfAddition) return false;
   return [changesValue, reverses, abandons, reassigns, announcesChange].some((rule) => rule(pair));
 }
 
 /** "The timeout is 30 seconds", then "The timeout is 2 minutes"; "We use npm", then "We use pnpm". */
-function changesValue({ older, newer, shared, gone, come, closeness }: Comparison): boolean {
+function changesValue({ older, newer, shared, removed, added, closeness }: Comparison): boolean {
   const opposedIn = (others: Word[]) => (word: Word) =>
-    others.some((other) => (word.isAmount && other.isAmount) || rivalsOf(word.term).includes(other.term));
-  const was = gone.filter(opposedIn(come));
-  const is = come.filter(opposedIn(gone));
+    others.some((other) => (word.isAmount && other.isAmount) || alternativesTo(word.term).includes(other.term));
+  const was = removed.filter(opposedIn(added));
+  const is = added.filter(opposedIn(removed));
   const [value] = was;
-  if (!value || was.length < gone.length || is.some(({ isDenied }) => isDenied !== value.isDenied)) return false;
+  if (!value || was.length < removed.length || is.some(({ isDenied }) => isDenied !== value.isDenied)) return false;
   if (value.isAmount && (shared.length === 0 || isLabel(value, older))) return false;
-  if (is.length === come.length) return true;
+  if (is.length === added.length) return true;
   // The newer note says more. That may be a reason, but must not be another subject or a narrower one.
   if (shared.length >= 2 && newer.tellsOfChange) return true;
   const isFamiliar = (word: Word): boolean => is.includes(word) || older.terms.has(word.term);
@@ -70,10 +70,10 @@ function isLabel(amount: Word, { words }: Statement): boolean {
 }
 
 /** "Always squash", then "Never squash"; "tabs over spaces", then "spaces over tabs". */
-function reverses({ older, newer, shared, gone, come }: Comparison): boolean {
-  if (gone.length > 0 || shared.length === 0) return false;
-  if (come.length === 0 && swapsSides(older, newer)) return true;
-  return (come.length === 0 || newer.tellsOfChange) && differsInDenial(older, newer);
+function reverses({ older, newer, shared, removed, added }: Comparison): boolean {
+  if (removed.length > 0 || shared.length === 0) return false;
+  if (added.length === 0 && swapsSides(older, newer)) return true;
+  return (added.length === 0 || newer.tellsOfChange) && differsInDenial(older, newer);
 }
 
 function swapsSides(older: Statement, newer: Statement): boolean {
@@ -92,14 +92,16 @@ function differsInDenial(older: Statement, newer: Statement): boolean {
 }
 
 /** "Jobs use Celery", then "We replaced Celery with Dramatiq for jobs". */
-function abandons({ older, newer, shared, gone, closeness }: Comparison): boolean {
+function abandons({ older, newer, shared, removed, closeness }: Comparison): boolean {
   const stillHeld = ({ term, isDenied }: Word): boolean => newer.abandoned.has(term) && !isDenied;
   if (older.tellsOfChange || !shared.some(stillHeld)) return false;
-  // What is left must be about the same thing, or be nothing but the name.
+  // The older note's other words must be about the same subject, unless it has none besides the abandoned name.
   const context = shared.filter(({ term }) => !newer.abandoned.has(term)).length;
-  const namesSuccessor = [...newer.abandoned].flatMap(rivalsOf).some((rival) => newer.terms.has(rival));
+  const namesSuccessor = [...newer.abandoned]
+    .flatMap(alternativesTo)
+    .some((alternative) => newer.terms.has(alternative));
   return (
-    gone.length <= Math.min(context, 2) + Number(namesSuccessor || (closeness >= CLOSE.replacement && context > 0))
+    removed.length <= Math.min(context, 2) + Number(namesSuccessor || (closeness >= CLOSE.replacement && context > 0))
   );
 }
 
@@ -115,21 +117,23 @@ function reassigns({ older, newer }: Comparison): boolean {
 }
 
 /** "Deploys go through Jenkins", then "Deploys now go through Buildbot". */
-function announcesChange({ older, newer, gone, come }: Comparison): boolean {
-  if (!newer.tellsOfChange || older.tellsOfEvent || gone.length === 0 || come.length === 0) return false;
+function announcesChange({ older, newer, removed, added }: Comparison): boolean {
+  if (!newer.tellsOfChange || older.tellsOfEvent || removed.length === 0 || added.length === 0) return false;
   const opening = older.words.findIndex(({ term }, position) => newer.words[position]?.term !== term);
-  return opening >= 2 && gone.length <= (opening > 2 ? 4 : 2);
+  return opening >= 2 && removed.length <= (opening > 2 ? 4 : 2);
 }
 
-function repeats({ older, newer, shared, gone, come, closeness }: Comparison): boolean {
-  const differing = [...gone, ...come];
+function repeats({ older, newer, shared, removed, added, closeness }: Comparison): boolean {
+  const differing = [...removed, ...added];
   if (shared.length === 0 || differsInDenial(older, newer) || swapsRoles(older, newer)) return false;
   const share = differing.length / (shared.length + differing.length);
-  if (differing.some(({ isAmount, isName, term }) => isAmount || isName || rivalsOf(term).length > 0)) return false;
-  if (!older.isClaim || !newer.isClaim) return share <= 0.05;
+  if (differing.some(({ isAmount, isName, term }) => isAmount || isName || alternativesTo(term).length > 0))
+    return false;
+  if (!older.isShortProse || !newer.isShortProse) return share <= 0.05;
   if (closeness >= CLOSE.duplicate) return share <= 0.5;
-  // One word for another is how parallel notes differ, so that takes meaning to settle.
-  return (gone.length === 0 || come.length === 0) && share <= 0.25;
+  // Notes on parallel subjects differ by a swapped word, so without closeness in meaning, words may only be added or
+  // dropped.
+  return (removed.length === 0 || added.length === 0) && share <= 0.25;
 }
 
 /** "The API calls the worker" is not "The worker calls the API". */

@@ -35,9 +35,9 @@ export function isSymmetric(type: LinkType): boolean {
 }
 
 /**
- * Stores a link, or with `removed` its removal. Two entries have one link of each type. A draft with `updated_at` is a
- * record from elsewhere: the later record wins whatever the order of arrival, so machines converge.
- * A `supersedes` link does not retire its target; `supersede` does.
+ * Stores a link, or with `removed` its removal. Two entries have one link of each type. A draft with `updated_at` comes
+ * from an import or a sync: the later record wins whatever the order of arrival, so machines converge. A `supersedes`
+ * link does not retire its target; `supersede` does.
  */
 export function addLink(store: Store, draft: LinkDraft): { link: Link; changed: boolean } {
   const [source, target] = endsOf(draft);

@@ -17,7 +17,10 @@ export function nameKey(name: string): string {
     .trim();
 }
 
-/** Looser than a name's key. Joined, they are equal for `AuthService` and `auth service`, or `Москва` and `Москве`. */
+/**
+ * A text's normalised words. Once joined, they match more loosely than `nameKey`: `AuthService` equals `auth service`,
+ * and `Москва` equals `Москве`.
+ */
 export function wordsOf(text: string): string[] {
   if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
   const plain = text

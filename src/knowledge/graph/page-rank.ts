@@ -28,7 +28,7 @@ const NEIGHBOURS = `
 export function spreadOverLinks(store: Store, seeds: Map<number, number>): Map<number, number> {
   const strongest = [...seeds].sort((a, b) => b[1] - a[1]).slice(0, MAX_SEEDS);
   const floor = (strongest[0]?.[1] ?? 0) * NEGLIGIBLE;
-  const pending = new Map<number, Parcel>(strongest.map(([seq, weight]) => [seq, { weight, senders: [] }]));
+  const pending = new Map<number, PendingWeight>(strongest.map(([seq, weight]) => [seq, { weight, senders: [] }]));
   const neighbours = new Map<number, [number, number][]>();
   const received = new Map<number, number>();
   for (let pushes = 0; pushes < MAX_PUSHES && pending.size > 0; pushes++) {
@@ -39,19 +39,19 @@ export function spreadOverLinks(store: Store, seeds: Map<number, number>): Map<n
     // At least 1, or an entry with one feeble link would pass everything along it.
     const total = Math.max(1, Math.sumPrecise(edges.map(([, strength]) => strength)));
     for (const [other, strength] of edges) {
-      // An entry gains nothing from the echo of its own weight.
+      // Do not pass weight back to an entry that sent it, or that entry would raise its own score.
       if (senders.includes(other)) continue;
       const share = (DAMPING * weight * strength) / total;
       received.set(other, (received.get(other) ?? 0) + share);
-      const parcel = pending.getOrInsert(other, { weight: 0, senders: [] });
-      parcel.weight += share;
-      if (!seeds.has(other) || neighbours.has(other)) parcel.senders.push(seq);
+      const next = pending.getOrInsert(other, { weight: 0, senders: [] });
+      next.weight += share;
+      if (!seeds.has(other) || neighbours.has(other)) next.senders.push(seq);
     }
   }
   return received;
 }
 
-interface Parcel {
+interface PendingWeight {
   weight: number;
   senders: number[];
 }

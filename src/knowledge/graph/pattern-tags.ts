@@ -1,7 +1,7 @@
 import { MAX_TAGS } from "../../base/limits.ts";
 import type { TagPattern } from "../../base/setting-kinds.ts";
 
-/** A pattern that backtracks must not be given a whole page. */
+/** Patterns see only the start of a note, since a user's regular expression may backtrack badly on a long text. */
 const MATCHED_CHARS = 4000;
 
 /** A note's tags, with those that the user's patterns give its text. */

@@ -1,7 +1,7 @@
 import { STOP_WORDS } from "../../store/indexes/stop-words.ts";
 import { isLoneIdeograph, termsOfToken, tokensOf } from "../../store/indexes/terms.ts";
 
-const MAX_CLAIM_WORDS = 40;
+const MAX_PROSE_WORDS = 40;
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
@@ -9,7 +9,7 @@ const NEGATIONS = words(`not no never nor don't dont doesn't didn't isn't aren't
   shouldn't avoid не нет никогда нельзя`);
 /** What follows one of these was given up. */
 const ABANDONS = words("instead dropped replaced removed stopped abandoned retired вместо отказались");
-/** After one of these, so was what follows `from`. */
+/** After one of these, what follows `from` was given up. */
 const MOVES = words("switched moved migrated changed upgraded downgraded raised lowered increased reduced перешли");
 const CHANGES = words("now anymore longer rewritten bumped теперь больше");
 const ADDITIONS = words("also too additionally another также тоже");
@@ -41,11 +41,11 @@ export interface Statement {
   abandoned: Set<string>;
   tellsOfChange: boolean;
   tellsOfAddition: boolean;
-  /** It opens like "Fixed…", and what happened stays true. */
+  /** It reports a past event, as in "Fixed…", which a later note does not make untrue. */
   tellsOfEvent: boolean;
   /** A few sentences of prose. Anything else makes many points or none, and can only be a duplicate. */
-  isClaim: boolean;
-  /** Its first claim alone, if reasons or details follow. */
+  isShortProse: boolean;
+  /** Its main point alone, if reasons or details follow. */
   lead?: Statement;
 }
 
@@ -61,7 +61,7 @@ export function statementOf(text: string): Statement {
 function readWithLead(text: string): Statement {
   const end = text.search(END_OF_LEAD);
   const lead = end > 0 && !NOT_PROSE.test(text.slice(0, end)) ? read(text.slice(0, end)) : undefined;
-  return { ...read(text), lead: lead?.isClaim && lead.words.length > 0 ? lead : undefined };
+  return { ...read(text), lead: lead?.isShortProse && lead.words.length > 0 ? lead : undefined };
 }
 
 function read(text: string): Statement {
@@ -72,11 +72,11 @@ function read(text: string): Statement {
     tellsOfChange: false,
     tellsOfAddition: false,
     tellsOfEvent: /^\w{3,}ed /.test(text),
-    isClaim: false,
+    isShortProse: false,
   };
   for (const clause of text.split(/[.,;:!?](?:\s|$)|[\n。，；]/)) readClause(clause, statement);
   for (const { term } of statement.words) statement.terms.add(term);
-  statement.isClaim = statement.words.length <= MAX_CLAIM_WORDS && !NOT_PROSE.test(text);
+  statement.isShortProse = statement.words.length <= MAX_PROSE_WORDS && !NOT_PROSE.test(text);
   return statement;
 }
 

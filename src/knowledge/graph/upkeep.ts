@@ -3,9 +3,9 @@ import { PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { EMBED_JOB } from "../../store/entries/rows.ts";
-import { alikeInWords } from "./alike-in-words.ts";
 import { recordRelations, relationsOf } from "./auto-links.ts";
 import type { Edge } from "./edges.ts";
+import { similarByKeywords } from "./similar-by-keywords.ts";
 
 // Each function takes the shelves of notes that it covers, retired ones included.
 
@@ -14,7 +14,7 @@ const HUB_LINKS = 16;
 const BATCH_SIZE = 200;
 
 const NOTES = "SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?1))";
-const STANDING = `${NOTES} AND state = 'active'`;
+const ACTIVE_NOTES = `${NOTES} AND state = 'active'`;
 const IS_DANGLING = `EXISTS (SELECT 1 FROM entries WHERE seq IN (link.source, link.target) AND state != 'active')`;
 const MANUAL = `links AS link WHERE NOT removed AND (link.source IN (${NOTES}) OR link.target IN (${NOTES}))`;
 const AUTOMATIC = `auto_links AS link WHERE link.source IN (${NOTES})`;
@@ -23,7 +23,7 @@ export interface Health {
   notes: number;
   manual: number;
   automatic: number;
-  /** Standing notes with no link, newest first. */
+  /** Active notes with no link, newest first. */
   orphans: number[];
   /** Links with a superseded or archived end. */
   dangling: { automatic: number; manual: Omit<Edge, "automatic">[] };
@@ -36,7 +36,7 @@ export function healthOf(store: Store, shelves: number[]): Health {
   const degrees = store.all<{ seq: number; links: number }>(
     `SELECT seq, (SELECT count(*) FROM links WHERE (source = seq OR target = seq) AND NOT removed)
                + (SELECT count(*) FROM auto_links WHERE source = seq OR target = seq) AS links
-     FROM (${STANDING}) ORDER BY seq DESC`,
+     FROM (${ACTIVE_NOTES}) ORDER BY seq DESC`,
     scope,
   );
   const dangling = `SELECT source, target, type, weight, reason FROM ${MANUAL} AND type != 'supersedes' AND ${IS_DANGLING}`;
@@ -59,8 +59,8 @@ export function pruneLinks(store: Store, shelves: number[], below: number, apply
   return store.value(`SELECT count(*) FROM ${rows}`, ...values) ?? 0;
 }
 
-export function standingNotes(store: Store, shelves: number[]): number[] {
-  return store.column(`${STANDING} ORDER BY seq`, JSON.stringify(shelves));
+export function activeNotes(store: Store, shelves: number[]): number[] {
+  return store.column(`${ACTIVE_NOTES} ORDER BY seq`, JSON.stringify(shelves));
 }
 
 export function dropAutomaticLinks(store: Store, shelves: number[]): void {
@@ -70,18 +70,18 @@ export function dropAutomaticLinks(store: Store, shelves: number[]): void {
 /** The worker links a note as the last step of its embedding job, and reuses the vectors that exist. */
 export function queueRelinking(store: Store, shelves: number[]): void {
   store.run(
-    `INSERT OR IGNORE INTO jobs (kind, target, priority) SELECT ?2, seq, ?3 FROM (${STANDING}) ORDER BY seq`,
+    `INSERT OR IGNORE INTO jobs (kind, target, priority) SELECT ?2, seq, ?3 FROM (${ACTIVE_NOTES}) ORDER BY seq`,
     JSON.stringify(shelves),
     EMBED_JOB,
     PRIORITY.bulk,
   );
 }
 
-/** Without a model: from tags, cited code, time and words alone. Yields how many notes are done. */
+/** Links notes without a model, from tags, cited code, time and words alone. Yields how many notes are done. */
 export function* relinkByWords(store: Store, seqs: number[], patterns: TagPattern[]): Generator<number> {
   for (let done = 0; done < seqs.length; done += BATCH_SIZE) {
     const notes = entriesBySeq(store, seqs.slice(done, done + BATCH_SIZE));
-    const found = notes.map((note) => relationsOf(store, note, alikeInWords(store, note), patterns));
+    const found = notes.map((note) => relationsOf(store, note, similarByKeywords(store, note), patterns));
     store.writeDerived(() => {
       for (const relations of found) recordRelations(store, relations);
     });
@@ -89,7 +89,7 @@ export function* relinkByWords(store: Store, seqs: number[], patterns: TagPatter
   }
 }
 
-/** The topics and tags that standing notes of several projects have, the most widespread first. */
+/** The topics and tags that active notes of several projects have, the most widespread first. */
 export function sharedTopics(store: Store, limit: number): { name: string; projects: string[]; notes: number }[] {
   const rows = store.all<{ name: string; projects: string; notes: number }>(
     `WITH notes AS (

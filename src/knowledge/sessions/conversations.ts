@@ -4,7 +4,7 @@ import { quoted } from "../../base/text.ts";
 import { MIN_PREFIX_CHARS } from "../../store/db/prefix.ts";
 import type { Store } from "../../store/db/store.ts";
 import { locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
-import { noteWritten } from "../../store/projects/written-in.ts";
+import { recordWrittenIn } from "../../store/projects/written-in.ts";
 
 /** The columns are explained in the migration. */
 export interface ConversationRow {
@@ -35,7 +35,7 @@ export function ensureConversation(store: Store, wanted: NewConversation): Conve
   const { id, client, project, root, parent } = wanted;
   const sql = "INSERT OR IGNORE INTO conversations (id, client, project, root, parent) VALUES (?, ?, ?, ?, ?)";
   const isNew = store.run(sql, id, client, project, root, parent).changes > 0;
-  if (isNew && existsSync(`${root}/`)) noteWritten(store, wanted, "made", placePathOf(locateCheckout(root)));
+  if (isNew && existsSync(`${root}/`)) recordWrittenIn(store, wanted, "made", placePathOf(locateCheckout(root)));
   return conversationById(store, id) as ConversationRow;
 }
 

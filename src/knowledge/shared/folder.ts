@@ -19,7 +19,7 @@ const SETTLING_MS = 2000;
 export interface SharedFile {
   /** From the worktree's root. */
   path: string;
-  /** Empty if it changed too recently to be told from its next change. */
+  /** Changes whenever the file does. Empty if the file changed so recently that another edit could go unnoticed. */
   stamp: string;
   /** Why it is not read. */
   problem?: string;

@@ -29,7 +29,8 @@ export const SHARE_HOLDINGS: Holdings<Entry> = {
       store,
       theirs.map((before) => ({ before, after: { ...before, project: move.into } })),
     );
-    // The files that both sides have are read again, into copies of the new project's own.
+    // Forget the files whose copies both projects need. They are read again, which gives the new project its own
+    // copies.
     store.run(
       `DELETE FROM shared_files WHERE ${leaves} AND entry IN (SELECT seq FROM ${COPIES} AND project = ?2)`,
       roots,
@@ -53,7 +54,7 @@ export const SHARE_HOLDINGS: Holdings<Entry> = {
   },
   purge(store, entries) {
     for (const entry of entries.filter(({ shared }) => shared)) {
-      // A checkout of an older commit brings the file back, but not its text into memory.
+      // Checking out an older commit brings the file back. The tombstone keeps its text from being stored again.
       store.run("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", entry.shared, entry.hash, Date.now());
     }
   },
@@ -76,7 +77,7 @@ export function filesHolding(store: Store, entries: Entry[]): string[] {
   return [...new Set([...read.filter(existsSync), ...named])];
 }
 
-/** The id of a shared note that has no copy under that id any more. */
+/** Resolves a prefix of a shared note's id, even if no entry has that id any more. */
 export function sharedIdByPrefix(store: Store, given: string): string | undefined {
   return rowByPrefix(store, `SELECT shared AS id FROM ${COPIES} UNION SELECT id FROM ${SHARINGS}`, given)?.id;
 }

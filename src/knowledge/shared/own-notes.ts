@@ -66,7 +66,7 @@ export function originalOf(store: Store, { project, shared }: Entry): number | u
   return store.value(sql, project, shared);
 }
 
-/** Those of which git has not been asked at this commit. */
+/** The notes whose file has not yet been looked up in git's history at the current commit. */
 export function unchecked(notes: AbsentNote[], checkout: Checkout): AbsentNote[] {
   const open = notes.filter(({ is_deleted }) => !is_deleted);
   const head = open.length > 0 ? (readHead(checkout).commit ?? "") : "";
@@ -108,7 +108,7 @@ function filesInHistory({ root, git: dirs }: Checkout, since: number, revisions:
   return (dirs && git(root, ["log", ...options, from, ...revisions, "--", SHARED_FOLDER]))?.split("\0") ?? [];
 }
 
-/** A worktree that was removed whole did not have the file deleted from it. */
+/** Whether another worktree has the file. A removed worktree counts too, as removing it did not delete the note. */
 function isInAnotherWorktree(store: Store, { copy }: AbsentNote, checkout: Checkout): boolean {
   const sql = "SELECT root, path FROM shared_files WHERE entry = ? AND root != ?";
   const files = store.rows<[string, string]>(sql, copy, checkout.root);

@@ -6,7 +6,10 @@ import { SHARED_FOLDER } from "./folder.ts";
 
 export const SHARED_NOTES_JOB = "shared-notes";
 
-/** Hooks do not write, so the worker takes in what a pull has brought for them. */
+/**
+ * Queues a job that reads the worktree's shared notes. Hooks cannot write the store, so the worker loads pulled notes
+ * for them.
+ */
 export function queueSharedNotes(store: Store, root: string): void {
   const isSharing =
     existsSync(join(root, SHARED_FOLDER)) || store.value("SELECT 1 FROM shared_files WHERE root = ?", root);

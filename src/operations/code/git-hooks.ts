@@ -1,19 +1,19 @@
 import { z } from "zod";
 import { selfCommand } from "../../base/self.ts";
 import { oneLine } from "../../base/text.ts";
-import type { HookOutcome } from "../../knowledge/code/git-hooks.ts";
+import type { GitHookResult } from "../../knowledge/code/git-hooks.ts";
 import { refuseHome } from "../../knowledge/code/queue.ts";
 import { defineOperation } from "../operation.ts";
 import { requireCheckout } from "./index-tree.ts";
 
-function renderHooks(hooks: HookOutcome[]): string {
+function renderHooks(hooks: GitHookResult[]): string {
   const lines = hooks.map(
     ({ path, state, reason }) => `${state.padEnd(10)}${oneLine(path)}${reason ? `: ${reason}` : ""}`,
   );
   return lines.join("\n");
 }
 
-const isLeft = ({ state }: HookOutcome): boolean => state === "left";
+const isLeft = ({ state }: GitHookResult): boolean => state === "left";
 
 export const installGitHooks = defineOperation({
   name: "git-hooks install",
@@ -23,12 +23,12 @@ export const installGitHooks = defineOperation({
   input: z.object({}),
   async run(_input, context) {
     const { hookLine, hooksFolder, installHooks } = await import("../../knowledge/code/git-hooks.ts");
-    const { noteHooksFolder } = await import("../../knowledge/code/installed-git-hooks.ts");
+    const { recordHooksFolder } = await import("../../knowledge/code/installed-git-hooks.ts");
     const checkout = requireCheckout(context);
     refuseHome(checkout);
     const folder = hooksFolder(checkout);
     const line = hookLine(selfCommand(), context.settings.mainHome);
-    noteHooksFolder(context.settings.home, folder);
+    recordHooksFolder(context.settings.home, folder);
     const shared = !folder.startsWith(`${checkout.git?.commonDir}/`);
     return { folder, shared, line, hooks: installHooks(folder, line) };
   },

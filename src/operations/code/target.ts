@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { posix, relative, resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { clip, count } from "../../base/text.ts";
-import { indexApart } from "../../knowledge/code/jobs.ts";
-import { mayIndexUnasked, queueIndex } from "../../knowledge/code/queue.ts";
-import { surveyTree } from "../../knowledge/code/survey.ts";
+import { indexInSubprocess } from "../../knowledge/code/jobs.ts";
+import { mayAutoIndex, queueIndex } from "../../knowledge/code/queue.ts";
 import { filesAt, type IndexedFile, pathsEndingIn } from "../../knowledge/code/symbols.ts";
+import { findTreeChanges } from "../../knowledge/code/tree-changes.ts";
 import { type Tree, treeAt } from "../../knowledge/code/trees.ts";
 import { wakeWorker } from "../../store/ipc/client.ts";
 import type { Context } from "../operation.ts";
@@ -22,12 +22,12 @@ export async function currentTree(context: Context): Promise<{ tree: Tree; curre
   const checkout = requireCheckout(context);
   const isIndexed = treeAt(store, checkout.root) !== undefined;
   const mayIndex =
-    store.writable && (isIndexed ? settings.mode === "trusted" : mayIndexUnasked(store, settings, checkout));
-  const survey = isIndexed ? await surveyTree(store, settings, checkout) : undefined;
+    store.writable && (isIndexed ? settings.mode === "trusted" : mayAutoIndex(store, settings, checkout));
+  const survey = isIndexed ? await findTreeChanges(store, settings, checkout) : undefined;
   let current = survey?.touched.length === 0 && survey.gone.length === 0;
   if (!current && mayIndex) {
     context.progress("Indexing");
-    current = await indexApart(settings, checkout.root, INDEX_WAIT_MS);
+    current = await indexInSubprocess(settings, checkout.root, INDEX_WAIT_MS);
     if (!current && queueIndex(store, settings, checkout.root, { automatic: false })) await wakeWorker(settings);
   }
   const tree = treeAt(store, checkout.root);

@@ -7,7 +7,7 @@ import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { admit } from "../../store/entries/intake.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
-import { knownAs, saveNote } from "../../store/entries/save.ts";
+import { existingEntryFor, saveNote } from "../../store/entries/save.ts";
 import { refuseLosingPin } from "../../store/entries/supersede.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
@@ -82,7 +82,7 @@ export const remember = defineOperation({
     const head = checkout && readHead(checkout);
     const note = { ...fields, project: project?.seq ?? GLOBAL, branch: head?.branch, git_commit: head?.commit };
     const { anchorWording } = await import("../claims/anchor-wording.ts");
-    const before = knownAs(store, note);
+    const before = existingEntryFor(store, note);
     const claimed = makesClaims({ kind: kind ?? before?.kind ?? "note" })
       ? await anchorWording({ text: note.text, files, area, before }, checkout, context)
       : undefined;

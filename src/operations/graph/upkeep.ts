@@ -94,10 +94,10 @@ export const graphRebuild = defineOperation({
   access: "write",
   input: z.object({ all_projects: ALL_PROJECTS, yes: YES, wait: WAIT }),
   async run(input, context) {
-    const { dropAutomaticLinks, queueRelinking, relinkByWords, standingNotes } = await upkeep();
+    const { dropAutomaticLinks, queueRelinking, relinkByWords, activeNotes } = await upkeep();
     const { store, settings, progress } = context;
     const shelves = noteShelves(input, context);
-    const notes = standingNotes(store, shelves);
+    const notes = activeNotes(store, shelves);
     const semantic = hasModel(settings);
     const result = { dry_run: !input.yes, notes: notes.length, semantic, pending: semantic && !input.wait };
     if (!input.yes) return { ...result, pending: false };

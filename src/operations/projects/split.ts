@@ -12,9 +12,9 @@ import { groupOf } from "../../store/entries/entry.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { folderOfPlace, locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
-import { groupAround } from "../../store/projects/parting.ts";
 import { lookAtPlaces, type Place, placeRowAt } from "../../store/projects/places.ts";
 import { GLOBAL, projectBySeq, splitTimeOf } from "../../store/projects/projects.ts";
+import { groupAround } from "../../store/projects/split-groups.ts";
 import { splitOff, takeOver } from "../../transfer/projects/split.ts";
 import { defineOperation } from "../operation.ts";
 

@@ -2,7 +2,7 @@ import { type Settings, settingsForProject } from "../../base/settings.ts";
 import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import { countEntries } from "../../store/entries/browse.ts";
-import { acceptor, type Filter, isNarrowing } from "../../store/entries/filter.ts";
+import { type Filter, isNarrowing, selectionTest } from "../../store/entries/filter.ts";
 import { parseQuery, type Query } from "../../store/indexes/query.ts";
 import { entriesOn, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import { projectBySeq } from "../../store/projects/projects.ts";
@@ -59,7 +59,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     worker?.nearest({ text: query.text, selection, limit: depth }).catch(reasonFor) ??
     "the worker was not asked";
   const matches = matchKeywords(store, query.terms, shelves);
-  const accept = acceptor(store, selection);
+  const accept = selectionTest(store, selection);
   const byKeyword = bestMatches(matches, depth, accept);
   const meaning = await asked;
   const nearest = typeof meaning === "string" ? undefined : meaning;

@@ -11,8 +11,10 @@ export function damagedError(path: string, why: string, cause?: unknown): UserEr
   return new UserError(`${path} is damaged (${why}). Keep the file, and run \`moorline repair\`.`, { cause });
 }
 
-/** Whether the disk, the permissions or a lock are at fault, which may pass, and not the file or the work in hand. */
-export function isPassing(error: unknown): boolean {
+/**
+ * Whether the cause is temporary (the disk, memory, permissions or a lock), and not a damaged store or a faulty job.
+ */
+export function isTransient(error: unknown): boolean {
   const code = codeOf(error instanceof UserError ? error.cause : error);
   return /^SQLITE_(FULL|IOERR|CANTOPEN|BUSY|READONLY|NOMEM|PERM)|^(ENOSPC|EDQUOT)/.test(code);
 }
@@ -37,7 +39,7 @@ export function explainStoreError(error: unknown, path: string): unknown {
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
     return damagedError(path, messageOf(error), error);
   }
-  // A changed byte in a definition can leave it valid, under another name.
+  // Corruption can rename a table or a column and still leave the schema valid.
   if (/^(no such (column|table):|table \w+ has no column named) /.test(messageOf(error))) {
     return explained(`${path} may be damaged (${messageOf(error)}). Keep the file, and run \`moorline repair\`.`);
   }

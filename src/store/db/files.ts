@@ -1,4 +1,4 @@
-// The store as files, for when SQLite cannot be trusted with it.
+// Handles the store's files without SQLite, for a store that is missing or damaged.
 import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
@@ -9,13 +9,17 @@ export function sideFiles(path: string): string[] {
   return ["-wal", "-shm", "-journal"].map((ending) => path + ending).filter(existsSync);
 }
 
-/** A deleted store leaves its log behind, and a process that still has that open would share it with the next store. */
+/**
+ * Removes the log of a deleted store. A process that still has it open would otherwise share it with the next store.
+ */
 export function removeOrphanedLog(path: string): void {
   // Listed first, so that the files of a store which another process is just making are not among them.
   for (const file of sideFiles(path)) if (!existsSync(path)) rmSync(file, { force: true });
 }
 
-/** SQLite would take an empty file for a new store, and delete its log. But a new store has no backups. */
+/**
+ * True if the store is an empty file although it has backups. SQLite would take it for a new store and delete its log.
+ */
 export function wasEmptied(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.size === 0 && backupFiles(dirname(path)).length > 0;
 }
@@ -40,7 +44,7 @@ export function backupFiles(home: string): string[] {
   return inBackups(home, /\.sqlite3$/).sort((a, b) => modifiedAt(b) - modifiedAt(a));
 }
 
-/** Keeps the store's files in a new folder among the backups, and gives that. The caller removes or replaces `path`. */
+/** Preserves the store's files in a new backup folder, and gives its path. The caller removes or replaces `path`. */
 export function setAside(path: string, name: string): string {
   const folder = join(backupFolder(dirname(path)), name);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

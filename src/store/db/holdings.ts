@@ -1,6 +1,8 @@
 import type { Store } from "./store.ts";
 
-/** What one subject keeps in the store, and how that follows a merge, a split and a purge. */
+/**
+ * The tables that one subject owns, and how their rows are updated when projects are merged or split, or on a purge.
+ */
 export interface Holdings<Entry = unknown> {
   /** Every table belongs to one subject, which a test checks against the schema. */
   tables: string[];
@@ -8,20 +10,22 @@ export interface Holdings<Entry = unknown> {
   move?(store: Store, move: Move): void;
   /** The entries, by `seq`, that repeat the given ones and are purged with them. */
   repeats?(store: Store, seqs: number[]): number[];
-  /** Removes what holds the text of purged entries, where no trigger does. They have their tombstones by then. */
+  /**
+   * Deletes the rows that hold text of purged entries, where no trigger does. It runs after the tombstones are written.
+   */
   purge?(store: Store, entries: Entry[]): void;
   /** Removes what is kept of conversations that are purged whole. */
   purgeConversations?(store: Store, ids: string[]): void;
 }
 
-/** Rows go from one project to another, by `seq`: all of them in a merge, and a `part` in a split. */
+/** A move of rows between two projects, given by `seq`. A merge moves all rows, and a split only those of `part`. */
 export interface Move {
   from: number;
   into: number;
   part?: Part;
 }
 
-/** What was written in the places that leave. */
+/** What a split moves: the places that leave, and what was written in them. */
 export interface Part {
   places: number[];
   facts: string[];

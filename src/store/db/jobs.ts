@@ -18,14 +18,16 @@ export interface Job {
 export interface JobContext {
   store: Store;
   settings: Settings;
-  /** To be awaited between steps of a few milliseconds, and never inside a transaction. */
+  /**
+   * Lets the worker do more urgent work. Await it between steps of a few milliseconds, and never inside a transaction.
+   */
   giveWay(): Promise<void>;
 }
 
-/** Must be safe to run twice: the worker can be killed before the job is ticked off. */
+/** Must be safe to run twice: the worker can be killed before the job is marked as finished. */
 export type JobHandler = (job: Job, context: JobContext) => Promise<void>;
 
-/** Queueing a target again gives it a new `seq`, so that a run already under way cannot tick it off. */
+/** Queueing a target again gives it a new `seq`, so that a run already under way does not finish the new job too. */
 export function enqueue(store: Store, kind: string, target: string, priority: Priority, payload?: unknown): void {
   store.run(
     "INSERT OR REPLACE INTO jobs (kind, target, priority, payload) VALUES (?, ?, ?, ?)",

@@ -22,7 +22,7 @@ export function migrate(store: Store, migrations: string[]): void {
   });
 }
 
-export function refuseForeign(store: Store): void {
+export function refuseOtherDatabase(store: Store): void {
   const isOurs = store.value(
     "SELECT application_id = ? OR NOT EXISTS (SELECT 1 FROM sqlite_master) FROM pragma_application_id",
     APPLICATION_ID,

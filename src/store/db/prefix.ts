@@ -13,7 +13,7 @@ export function rowByPrefix<Row extends { id: string }>(store: Store, select: st
   if (prefix.length < MIN_PREFIX_CHARS) {
     throw new UserError(`${quoted(given)} is too short for an id. Give at least ${MIN_PREFIX_CHARS} characters of it.`);
   }
-  const [row, rival] = store.all<Row>(`SELECT * FROM (${select}) WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
-  if (!row || !rival) return row;
-  throw new UserError(`${quoted(given)} starts several ids, such as ${row.id} and ${rival.id}. Give more of it.`);
+  const [row, second] = store.all<Row>(`SELECT * FROM (${select}) WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
+  if (!row || !second) return row;
+  throw new UserError(`${quoted(given)} starts several ids, such as ${row.id} and ${second.id}. Give more of it.`);
 }

@@ -4,7 +4,9 @@ import { codeOf } from "../../base/errors.ts";
 
 const SCRATCH = /^moorline-partial-(\d+)-/;
 
-/** A private folder for a copy of the store that is not whole yet. One that a killed process left goes first. */
+/**
+ * A private temporary folder for an unfinished copy of the store. Those that killed processes left are removed first.
+ */
 export function scratchFolder(parent: string): Disposable & { path: string } {
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   removeScratch(parent, hasEnded);
@@ -12,10 +14,10 @@ export function scratchFolder(parent: string): Disposable & { path: string } {
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
 }
 
-export function removeScratch(parent: string, isDoomed: (owner: number) => boolean = () => true): void {
+export function removeScratch(parent: string, shouldRemove: (owner: number) => boolean = () => true): void {
   for (const name of existsSync(parent) ? readdirSync(parent) : []) {
     const owner = SCRATCH.exec(name)?.[1];
-    if (owner && isDoomed(Number(owner))) rmSync(join(parent, name), { recursive: true, force: true });
+    if (owner && shouldRemove(Number(owner))) rmSync(join(parent, name), { recursive: true, force: true });
   }
 }
 

@@ -5,7 +5,7 @@ import { codeOf, UserError } from "../../base/errors.ts";
 import { damagedError, explainStoreError, readOnlyError } from "./errors.ts";
 import { deletedError, removeOrphanedLog, wasDeleted, wasEmptied } from "./files.ts";
 import { FLUSH_FULLY } from "./flush.ts";
-import { migrate, refuseForeign } from "./migrate.ts";
+import { migrate, refuseOtherDatabase } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const LOCK_WAIT_MS = 30_000;
@@ -15,9 +15,9 @@ const LOCK_TRY_MS = 2;
 const PEEK_WAIT_MS = 100;
 
 /**
- * `write` creates and migrates. `read` does too where it can, and otherwise reads what is there.
- * Neither creates a store where backups show that there was one.
- * `peek` never creates, migrates or waits for a writer's turn to end: it is for hooks and `doctor`.
+ * `write` creates and migrates the store. `read` does too if it may write, and otherwise opens it read-only. Neither
+ * creates a store if backups show that there was one. `peek`, for hooks and `doctor`, never creates, migrates or waits
+ * for the write lock.
  */
 export type StoreAccess = "write" | "read" | "peek";
 
@@ -175,7 +175,7 @@ function openWritable(path: string, migrations: string[]): Store {
     store.db.run(`${FLUSH_FULLY}; PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
     // A reader that may not create files, as in Codex's sandbox, needs the WAL's files to be there already.
     store.db.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
-    retryWhileBusy(() => refuseForeign(store));
+    retryWhileBusy(() => refuseOtherDatabase(store));
     store.refuseNewerSchema();
     const mode = journalModeFor(store.value<string>("SELECT sqlite_version()") ?? "");
     // Switching the journal mode ignores the busy timeout.
@@ -197,7 +197,7 @@ function openReadOnly(path: string, migrations: string[], waitMs: number): Store
   const store = new Store(connectToRead(path), path, false, migrations.length);
   return closingOnError(store, () => {
     store.db.run(`PRAGMA busy_timeout = ${waitMs}`);
-    refuseForeign(store);
+    refuseOtherDatabase(store);
     store.refuseNewerSchema();
     if (store.schemaVersion() === migrations.length) return;
     throw new OutdatedStoreError(`${path} has an older schema. Run \`moorline status\` in a terminal to upgrade it.`);

@@ -20,7 +20,7 @@ export interface Content {
   pinned: boolean;
   state: State;
   superseded_by: string | null;
-  /** The shell command that proves it. See src/evidence. */
+  /** The shell command that proves the note, which `moorline verify` runs. */
   verify: string | null;
 }
 
@@ -73,7 +73,7 @@ export function isAuthored(kind: Kind): boolean {
 
 type Wording = Pick<Draft, "kind" | "text" | "speaker" | "source" | "topic" | "tags">;
 
-/** Who said it, or where it stands, is part of what a message or a chunk means. */
+/** The text to embed. It includes a message's speaker, or a chunk's path and title, which are part of the meaning. */
 export function embeddedText({ kind, text, speaker, source, topic }: Wording): string {
   if (kind === "chunk") return `${source} ${topic ?? ""}\n${text}`;
   return speaker ? `${speaker}: ${text}` : text;

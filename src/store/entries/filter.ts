@@ -2,7 +2,7 @@ import type { SQLQueryBindings } from "bun:sqlite";
 import type { Store } from "../db/store.ts";
 import type { Kind, State } from "./entry.ts";
 
-/** Narrows the shelves of a scope. Plain data, since the worker is sent it too. */
+/** Conditions on the entries of a scope. It is plain data, so that it can be sent to the worker. */
 export interface Filter {
   /** Any of these. */
   kinds?: Kind[];
@@ -63,7 +63,7 @@ export function selectedSeqs(store: Store, selection: Selection): number[] {
 }
 
 /** A test for the entries of the selection's shelves, or nothing if they all pass. */
-export function acceptor(store: Store, selection: Selection): ((seq: number) => boolean) | undefined {
+export function selectionTest(store: Store, selection: Selection): ((seq: number) => boolean) | undefined {
   const { except = [], ...conditions } = selection.filter;
   if (!isNarrowing(conditions)) {
     const unwanted = new Set(except);

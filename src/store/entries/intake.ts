@@ -17,7 +17,9 @@ export interface Admitted<Given> {
   redacted: string[];
 }
 
-/** Every door passes outside text through here: it is checked against the limits, tidied and redacted. */
+/**
+ * Checks outside text against the limits, tidies it and redacts it. Every interface passes new notes through here.
+ */
 export function admit<Given extends Fields>(given: Given): Admitted<Given> {
   const found = new Set<string>();
   const redact = (text: string): string => {

@@ -36,7 +36,7 @@ export function withRevision(store: Store, entry: Entry): Entry & { revision: nu
 }
 
 /** The private entries, in any state, that say the same thing in the same project and group. */
-export function twinsOf(store: Store, draft: Draft): Entry[] {
+export function duplicatesOf(store: Store, draft: Draft): Entry[] {
   return store
     .all<EntryRow>(
       "SELECT * FROM entries INDEXED BY entries_by_hash WHERE hash = ? AND project = ? AND shared IS NULL",
@@ -47,7 +47,10 @@ export function twinsOf(store: Store, draft: Draft): Entry[] {
     .filter((entry) => groupOf(entry.kind) === groupOf(draft.kind) && embeddedText(entry) === embeddedText(draft));
 }
 
-/** A key has several when two machines saved under it, or a repository has one too. Private ones come first, then later ones. */
+/**
+ * The active entries with this key, private first, then newest. There are several if two machines saved under it, or if
+ * a shared note has it too.
+ */
 export function entriesByKey(store: Store, project: number, key: string): Entry[] {
   const sql = `SELECT * FROM entries WHERE project = ? AND key = ? AND state = 'active'
                ORDER BY shared IS NOT NULL, updated_at DESC, id`;

@@ -7,7 +7,9 @@ import type { Content, Entry } from "./entry.ts";
 import { withRevision } from "./lookup.ts";
 import { revisionsOf } from "./revisions.ts";
 
-/** Splits at line breaks and after sentences, keeping the separators. Merged words could say what neither edit meant. */
+/**
+ * Edits are merged by sentence, as a merge by word could say what neither edit meant. Splitting keeps the separators.
+ */
 const SENTENCE_BREAK = /(\n+|(?<=[.!?;]) +|(?<=[。！？]))/;
 /** The time that diff3 takes grows with the cube of a repetitive text's length, so a wider change is not merged. */
 const MAX_MERGED_PIECES = 900;
@@ -36,7 +38,7 @@ export function rebase(store: Store, entry: Entry, number: number, change: Parti
   if (number === latest) return { change, wasReworded: false };
   const base = revisions.find((revision) => revision.number === number)?.content;
   if (!base) throw conflict(store, entry, `has no revision ${number}`);
-  // Sync numbers a history anew when it joins two machines' edits, so the number may now name another revision.
+  // Sync renumbers the revisions when it merges two machines' edits, so the number may now mean another revision.
   if (revisions.some((revision) => revision.number > number && revision.parents.length > 1)) {
     throw conflict(store, entry, `was also edited on another machine since revision ${number}`);
   }
@@ -55,7 +57,7 @@ export function rebase(store: Store, entry: Entry, number: number, change: Parti
   return { change: rebased, wasReworded: base.text !== entry.text };
 }
 
-/** Nobody can vouch for a wording that they have not read. */
+/** Throws if the text changed after revision `number`, since the caller has then not read the present text. */
 export function refuseReworded(store: Store, entry: Entry, number: number): void {
   if (rebase(store, entry, number, {}).wasReworded)
     throw conflict(store, entry, `was reworded after revision ${number}`);
@@ -73,7 +75,7 @@ export function mergeTexts(base: string, mine: string, theirs: string): string |
   while (start < shortest && isCommon(start)) start++;
   let end = 0;
   while (start + end < shortest && isCommon(-1 - end)) end++;
-  // The last sentence that differs needs its empty piece.
+  // Keep the empty piece that `piecesOf` put after the last differing sentence within the merged range.
   end = Math.max(end - 1, 0);
 
   const [left = [], middle = [], right = []] = sides.map((side) => side.slice(start, side.length - end));
@@ -84,7 +86,10 @@ export function mergeTexts(base: string, mine: string, theirs: string): string |
   return [...original.slice(0, start), ...merged, ...original.slice(original.length - end)].join("").trim();
 }
 
-/** diff3 takes edits that touch for a conflict. An empty piece after each sentence keeps it apart from one added next. */
+/**
+ * diff3 treats adjacent edits as a conflict. An empty piece after each sentence separates an edit of it from a sentence
+ * added after it.
+ */
 function piecesOf(text: string): string[] {
   return text.split(SENTENCE_BREAK).flatMap((piece, index) => (index % 2 === 0 ? [piece, ""] : piece));
 }

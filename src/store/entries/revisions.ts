@@ -51,7 +51,10 @@ export function appendRevision(store: Store, entry: Entry, action: string, autho
   });
 }
 
-/** A shared note's history is git's. Its file is not named, as the name is made of its words. */
+/**
+ * Throws for a shared note, which is edited in its file. The error omits the file's name, which would reveal the note's
+ * words.
+ */
 export function refuseShared(entry: Entry): Entry {
   if (!entry.shared) return entry;
   const id = shortId(entry.id);

@@ -4,7 +4,7 @@ import type { Store } from "../db/store.ts";
 import { type Document, indexDocuments, unindexDocuments } from "../indexes/keyword-index.ts";
 import { shelfFor } from "../indexes/shelves.ts";
 import { dropUnusedVectors } from "../indexes/vectors.ts";
-import { noteWritten } from "../projects/written-in.ts";
+import { recordWrittenIn } from "../projects/written-in.ts";
 import {
   DEFAULT_IMPORTANCE,
   type Draft,
@@ -64,7 +64,7 @@ export function insertEntries(store: Store, drafts: Draft[], priority?: Priority
     return entry;
   });
   indexDocuments(store, entries.map(documentOf));
-  notePlace(store, entries, "made");
+  recordPlaces(store, entries, "made");
   return entries;
 }
 
@@ -84,7 +84,7 @@ export function updateEntries(store: Store, changes: { before: Entry; after: Ent
     store,
     reworded.map(({ after }) => documentOf(after)),
   );
-  notePlace(
+  recordPlaces(
     store,
     settled.flatMap(({ before, after }) => (before.hash === after.hash ? [] : after)),
     "repeated",
@@ -113,7 +113,7 @@ export function reindexKeywords(store: Store): void {
   }
 }
 
-/** For a change of model. */
+/** Queues every entry for embedding, after a change of model. */
 export function queueEveryEmbedding(store: Store): void {
   store.run(
     `INSERT OR REPLACE INTO jobs (kind, target, priority)
@@ -123,12 +123,15 @@ export function queueEveryEmbedding(store: Store): void {
   );
 }
 
-/** Code and shared notes go by their worktree, and what a conversation said goes by the conversation. */
-function notePlace(store: Store, entries: Entry[], how: "made" | "repeated"): void {
+/**
+ * Records the place that entries were written in. Chunks and shared notes need none, as they follow their worktree in a
+ * split, and a recorded conversation's entries follow the conversation.
+ */
+function recordPlaces(store: Store, entries: Entry[], how: "made" | "repeated"): void {
   const own = entries.filter(({ kind, shared }) => kind !== "chunk" && !shared);
   for (const [session, group] of Map.groupBy(own, (entry) => entry.session)) {
     if (session && store.value("SELECT 1 FROM conversations WHERE id = ?", session)) continue;
-    for (const entry of group) noteWritten(store, entry, how);
+    for (const entry of group) recordWrittenIn(store, entry, how);
   }
 }
 

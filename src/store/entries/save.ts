@@ -1,8 +1,8 @@
 import type { Store } from "../db/store.ts";
-import { noteWritten } from "../projects/written-in.ts";
+import { recordWrittenIn } from "../projects/written-in.ts";
 import { editEntry } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
-import { entriesByKey, requireEntry, twinsOf } from "./lookup.ts";
+import { duplicatesOf, entriesByKey, requireEntry } from "./lookup.ts";
 import { appendRevision } from "./revisions.ts";
 import { insertEntries } from "./rows.ts";
 import { supersede } from "./supersede.ts";
@@ -18,7 +18,7 @@ export type Note = Omit<Draft, "kind"> & Partial<Pick<Draft, "kind">>;
 /** Stores a note that has passed `admit`. With a known key it revises that entry; a repeat stores nothing. */
 export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
   return store.write(() => {
-    const saved = saveOver(store, note, knownAs(store, note));
+    const saved = saveOver(store, note, existingEntryFor(store, note));
     if (!replaces || replaces.seq === saved.entry.seq) return saved;
     const author = note.author ?? null;
     supersede(store, replaces, saved.entry, author);
@@ -29,10 +29,10 @@ export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
 }
 
 /** The entry that saving this note would revise or repeat. */
-export function knownAs(store: Store, note: Note): Entry | undefined {
+export function existingEntryFor(store: Store, note: Note): Entry | undefined {
   // A new key needs an entry of its own, or the next save under it would find nothing to revise.
   if (note.key) return entriesByKey(store, note.project, note.key).find(({ shared }) => !shared);
-  return twinsOf(store, draftOf(note)).find(({ state }) => state === "active");
+  return duplicatesOf(store, draftOf(note)).find(({ state }) => state === "active");
 }
 
 function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
@@ -41,7 +41,7 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
     appendRevision(store, entry, "create", entry.author);
     return { entry, outcome: "created" };
   }
-  noteWritten(store, known, "repeated");
+  recordWrittenIn(store, known, "repeated");
   if (!note.key && !note.verify && note.pinned === undefined) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
   const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned };

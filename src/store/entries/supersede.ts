@@ -25,7 +25,7 @@ export function supersede(store: Store, older: Entry, newer: Entry, author: stri
   });
 }
 
-/** For an entry that a shared note is about to replace. */
+/** Throws if an entry that a shared note would replace is pinned, since a shared note cannot inherit the pin. */
 export function refuseLosingPin({ id, pinned }: Entry): void {
   if (!pinned) return;
   throw new UserError(

@@ -1,4 +1,4 @@
-// What prompts say in any project on any day. These words tell what to do, and nothing about what is being built.
+// Words that are common in prompts whatever the project. They say what to do, but not what the work is about.
 import { termsOf } from "./terms.ts";
 
 /** Greetings, thanks and what is said in return. */
@@ -48,14 +48,14 @@ const ROUTINE_TASKS = `
   new old current latest recent previous remaining missing unused duplicate long short small large simple clear better
   readable different full local dev config signature reference nest path property ci`;
 
-/** The tools of that routine. What was once said about one may matter, but naming it does not make a prompt specific. */
+/** Common development tools. A note about one may matter, but naming one does not make a prompt specific. */
 const TOOLS = `
   npm npx yarn pnpm bun deno node tsc eslint prettier biome jest vitest mocha playwright cypress webpack vite
   python pip uv poetry conda venv virtualenv requirements pytest tox mypy pyright ruff flake8 pylint isort
   cargo clippy rustfmt gofmt vet gradle maven mvn junit dotnet bundler rake rspec rubocop composer phpunit cmake makefile
   docker dockerfile compose container kubectl gh github curl bash shell terminal lockfile server port localhost`;
 
-/** A macro, so that no prompt pays for stemming the lists. Each term has a space on both sides. */
+/** Imported as a Bun macro, so the lists are stemmed at build time. Each term has a space on both sides. */
 export function everydayTerms(): Record<"courtesy" | "talk" | "routineTasks" | "tools", string> {
   const spaced = (words: string): string => ` ${[...new Set(termsOf(words))].join(" ")} `;
   return {

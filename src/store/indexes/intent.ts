@@ -10,7 +10,7 @@ const POINTS_AT_WHAT_IS_OPEN =
 /** Thai, Lao, Japanese, Chinese and Korean, whose terms are pairs of characters. */
 const UNSPACED = /[\u0e00-\u0eff\u3040-\ud7ff]/;
 
-/** By the number of words that name something in particular. */
+/** A prompt's vagueness, indexed by how many of its words name something specific. With more, it is 0. */
 const VAGUENESS = [1, 0.6, 0.2];
 const VAGUENESS_OF_POINTING = 0.3;
 const PLEASANTRY_CHARS = 80;
@@ -28,17 +28,17 @@ export interface Intent {
 }
 
 export function intentOf({ text, terms }: Query): Intent {
-  const telling = without(EVERYDAY.talk, terms).filter((term) => !/^(?:\d{1,3}|[a-z])$/.test(term));
-  const particular = without(EVERYDAY.routineTasks, telling);
-  const subject = particular.length > 0 ? particular : telling;
-  const isSmallTalk = telling.length === 0;
+  const meaningful = without(EVERYDAY.talk, terms).filter((term) => !/^(?:\d{1,3}|[a-z])$/.test(term));
+  const particular = without(EVERYDAY.routineTasks, meaningful);
+  const subject = particular.length > 0 ? particular : meaningful;
+  const isSmallTalk = meaningful.length === 0;
   if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isRoutineTask: false, subject, vagueness: 0 };
   const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
   const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, without(EVERYDAY.tools, particular))] ?? 0) + pointing);
   return { isSmallTalk, isRoutineTask: particular.length === 0, subject, vagueness };
 }
 
-/** Whether a turn of either side is no more than good manners. */
+/** Whether a message, the user's or the agent's, is only a greeting, thanks or the like. */
 export function isPleasantry(text: string): boolean {
   return text.length <= PLEASANTRY_CHARS && without(EVERYDAY.courtesy, parseQuery(text).terms).length === 0;
 }
@@ -47,7 +47,7 @@ function without(listed: string, terms: string[]): string[] {
   return terms.filter((term) => !listed.includes(` ${term} `));
 }
 
-/** `package.json` is three terms, yet names one thing. A script without spaces is a word to every few characters. */
+/** Counts the words that have any of the terms, so `package.json` counts once. Without spaces, two terms are a word. */
 function wordsAmong(text: string, terms: string[]): number {
   return [...new Set(tokensOf(text))].reduce((words, token) => {
     const held = termsOfToken(token).filter((term) => terms.includes(term)).length;

@@ -1,8 +1,9 @@
 import type { Store } from "../db/store.ts";
 import { termsOf } from "./terms.ts";
 
-// FTS5 keeps the postings, and search/keywords.ts scores them. FTS5's own bm25() would mix every project's
-// statistics, and looks up each matching row's length. Here a term carries its shelf and a rowid its length.
+// FTS5 keeps the postings, and src/search/rank/keywords.ts scores them. FTS5's own bm25() would mix every project's
+// statistics, and looks up each matching row's length. So each term is stored with its shelf, as `term@shelf`, and each
+// rowid encodes the entry's `seq` and approximate length.
 
 const LENGTH_CLASSES = 64;
 const CLASSES_PER_DOUBLING = 3.5;

@@ -15,10 +15,10 @@ const MAX_TERMS = 48;
 
 /** Any string is a query. Nothing in it is syntax. */
 export function parseQuery(given: string): Query {
-  const text = tellingPart(given.toWellFormed().trim());
+  const text = shortenQuery(given.toWellFormed().trim());
   const tokens = tokensOf(text);
-  const telling = tokens.filter((token) => !STOP_WORDS.has(token.toLowerCase().replace("’", "'")));
-  const terms = (telling.length > 0 ? telling : tokens).flatMap((token) => {
+  const meaningful = tokens.filter((token) => !STOP_WORDS.has(token.toLowerCase().replace("’", "'")));
+  const terms = (meaningful.length > 0 ? meaningful : tokens).flatMap((token) => {
     const ofToken = termsOfToken(token);
     const beyondSingles = ofToken.filter((term) => !isLoneIdeograph(term));
     return beyondSingles.length > 0 ? beyondSingles : ofToken;
@@ -26,8 +26,11 @@ export function parseQuery(given: string): Query {
   return { text, terms: [...new Set(terms)].slice(0, MAX_TERMS) };
 }
 
-/** A pasted log or prompt would drown the question, so keep the questions, else the two ends, each sentence once. */
-function tellingPart(text: string): string {
+/**
+ * Shortens a long query, so that pasted text does not drown the question. It keeps the last two questions and the last
+ * sentence.
+ */
+function shortenQuery(text: string): string {
   if (text.length <= MAX_QUERY_CHARS) return text;
   const ends = text.length > 2 * END_CHARS ? `${text.slice(0, END_CHARS)}\n${text.slice(-END_CHARS)}` : text;
   const sentences = [
@@ -35,7 +38,7 @@ function tellingPart(text: string): string {
   ].filter(Boolean);
   const questions = sentences.filter((sentence) => /[?？]$/.test(sentence) && tokensOf(sentence).length > 2);
   const wanted = new Set([...questions.slice(-2), sentences.at(-1) ?? ""]);
-  // "Why is that?" leans on its surroundings; a fuller question stands alone.
+  // A short question such as "Why is that?", or none at all, needs the first sentence for context.
   if (questions.join(" ").length < 30) wanted.add(sentences[0] ?? "");
   const share = MAX_QUERY_CHARS / wanted.size;
   return sentences

@@ -30,8 +30,8 @@ const MAX_CACHED_TOKENS = 30_000;
 const cache = new Map<string, string[]>();
 
 /**
- * The index terms of a text, in order and with repeats. The index is emptied by running this again on the same text,
- * so any change to what it returns needs a migration that rebuilds the index.
+ * The index terms of a text, in order and with repeats. Removing a document from the index runs this again on its text,
+ * so any change to the result needs a migration that rebuilds the index.
  */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
@@ -97,7 +97,7 @@ function piecesOf(word: string): string[] {
   return marked.split("_").filter(Boolean);
 }
 
-// Most identifiers are new, but their parts are not.
+// Uses the token cache, since the parts of identifiers recur far more often than whole identifiers do.
 function normalisePart(part: string): string {
   return PLAIN_WORD.test(part) ? (termsOfToken(part)[0] ?? "") : normalise(part);
 }

@@ -9,7 +9,10 @@ import { lookAtPlaces, type Place } from "./places.ts";
 import { allProjects, type Project, splitTimeOf } from "./projects.ts";
 import { groupByRemote } from "./remote-groups.ts";
 
-/** Those that rightly stayed behind would otherwise be listed for good. */
+/**
+ * How long the entries that a split could not assign are reported. Without a limit, those in the right project would be
+ * listed forever.
+ */
 const UNDECIDED_SHOWN_MS = 30 * 24 * 60 * 60 * 1000;
 const UNDECIDED_LISTED = 20;
 
@@ -35,7 +38,10 @@ export function adviceOnProjects(store: Store): ProjectAdvice[] {
   });
 }
 
-/** An older store does not say how its folders came together, so they are not parted unasked. */
+/**
+ * Reports folders that share a project but no remote. An older store does not record why they were joined, so they are
+ * not split automatically.
+ */
 function adviceOnMixed(store: Store, { seq, name }: Project, places: Place[]): ProjectAdvice[] {
   if (store.value("SELECT 1 FROM project_aliases WHERE project = ? AND kind = 'merged'", seq)) return [];
   const [first, ...others] = groupByRemote(places.filter(({ exists, remotes }) => exists && remotes.length > 0));
@@ -61,8 +67,8 @@ function adviceOnMixed(store: Store, { seq, name }: Project, places: Place[]): P
   ];
 }
 
-/** Keeps what a parting could not place, as nobody was there to read the list. Must run in a transaction. */
-export function noteUndecided(store: Store, { id }: Project, ids: string[]): void {
+/** Saves the ids that an automatic split could not assign, for `doctor` to list. Must run in a transaction. */
+export function recordUndecided(store: Store, { id }: Project, ids: string[]): void {
   if (ids.length > 0) writeMeta(store, `undecided:${id}`, JSON.stringify(ids));
 }
 
@@ -83,15 +89,18 @@ function adviceOnUndecided(store: Store, { seq, id, name }: Project, places: Pla
   return [{ isLeak: true, detail, fix: `To move one, run \`moorline project split ${folder} --take ID\`.` }];
 }
 
-/** A repository that moved host and was cloned anew looks just like another app from the same starter. */
+/**
+ * Suggests a merge when a deleted project has a live one's first commit. It is not automatic, as a repository that
+ * moved host looks just like another app from the same starter.
+ */
 function adviceOnDeleted(store: Store, deleted: Project, inUse: Project[]): ProjectAdvice[] {
   const sql = `SELECT other.project FROM project_aliases AS own JOIN project_aliases AS other USING (value, kind)
                WHERE own.project = ? AND kind = 'root-commit'`;
   const relatives = store.column<number>(sql, deleted.seq);
-  const [heir, ...rivals] = inUse.filter(({ seq }) => relatives.includes(seq));
-  if (!heir || rivals.length > 0) return [];
-  const detail = `The folder of ${deleted.name} is gone, and ${heir.name} has the same first commit`;
-  const command = `moorline project merge ${shellWord(deleted.name)} ${shellWord(heir.name)}`;
+  const [successor, ...others] = inUse.filter(({ seq }) => relatives.includes(seq));
+  if (!successor || others.length > 0) return [];
+  const detail = `The folder of ${deleted.name} is gone, and ${successor.name} has the same first commit`;
+  const command = `moorline project merge ${shellWord(deleted.name)} ${shellWord(successor.name)}`;
   return [{ isLeak: false, detail, fix: `If they are one repository, run \`${command}\`.` }];
 }
 

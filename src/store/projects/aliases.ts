@@ -14,7 +14,7 @@ export function readAliases({ root, git }: Checkout): Alias[] {
   return git ? [...(readRemotes(git.commonDir) ?? []), ...readRootCommits(root, git.commonDir)] : [];
 }
 
-/** Nothing if git cannot say, which must not be taken for a repository whose remotes were removed. */
+/** The repository's remotes. Undefined if git fails, which callers must not mistake for having no remotes. */
 export function readRemotes(gitDir: string): Alias[] | undefined {
   const config = git("/", ["config", "--file", join(gitDir, "config"), "--list"]);
   if (config === undefined) return undefined;
@@ -52,7 +52,7 @@ export function aliasesOf(store: Store, project: number): Alias[] {
   return store.all(sql, project);
 }
 
-/** The remotes that the project had and gave up. Sync takes them out of what it tells other machines. */
+/** The remotes that the project no longer has. Sync removes them from the aliases that it sends to other machines. */
 export function formerRemotesOf(store: Store, project: number): Alias[] {
   const sql = "SELECT substr(kind, 8) AS kind, value FROM project_aliases WHERE project = ? AND kind GLOB 'former-*'";
   return store.all(sql, project);

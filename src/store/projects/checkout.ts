@@ -39,7 +39,7 @@ export function locateCheckout(folder: string): Checkout {
   }
 }
 
-/** What stands for a checkout and all its worktrees in the table `places`. */
+/** The path that identifies a checkout and all its worktrees in the table `places`. */
 export function placePathOf({ root, git: dirs }: Checkout): string {
   return dirs?.commonDir ?? root;
 }

@@ -7,7 +7,7 @@ export const PROJECT_HOLDINGS: Holdings = {
     moveRows(store, move, "places", "seq", part?.places);
     if (part) return;
     store.run("UPDATE OR REPLACE project_aliases SET project = ? WHERE project = ?", into, from);
-    // What one of the two gave up, the other may still have.
+    // A remote is not a former one if either of the merged projects still has it.
     store.run(
       `DELETE FROM project_aliases WHERE project = ?1 AND (value, kind) IN
        (SELECT value, 'former-' || kind FROM project_aliases WHERE project = ?1)`,

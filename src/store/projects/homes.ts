@@ -18,7 +18,10 @@ export function chosenFolder(cwd: string, project: unknown): string {
   return (typeof project === "string" && folderNamedBy(cwd, project)) || cwd;
 }
 
-/** Nothing for a project's name, which may hold a slash too. No shell expands the `~` in a tool's argument. */
+/**
+ * The folder that a `project` argument names, or undefined for a project's name, which may hold a slash too. It expands
+ * `~`, since an MCP tool's argument passes through no shell.
+ */
 export function folderNamedBy(cwd: string, project: string): string | undefined {
   const path = resolve(cwd, expandTilde(project, process.env));
   const isPath = /^(\/|(\.\.?|~)(\/|$))/.test(project) || (project.includes("/") && existsSync(`${path}/`));
@@ -41,7 +44,7 @@ export function homeAt({ mainHome, routes }: Homes, folder: string): string {
 }
 
 /** A test of whether a path from the root of a working tree belongs to another home than the one in use. */
-export function foreignPathTest(settings: Settings, checkout: Checkout): (path: string) => boolean {
+export function otherHomePathTest(settings: Settings, checkout: Checkout): (path: string) => boolean {
   const roots = [checkout.root, repositoryFolder(checkout)];
   const inner = settings.routes.flatMap(({ folder }) =>
     roots.filter((root) => isWithin(root, folder)).map((root) => relative(root, folder)),
@@ -52,7 +55,7 @@ export function foreignPathTest(settings: Settings, checkout: Checkout): (path: 
   return (path) => parts.find(({ prefix }) => path.startsWith(prefix))?.home !== settings.home;
 }
 
-/** The checkout around a path, or around what is left of that path. */
+/** The checkout around a path, or around its nearest folder that still exists. */
 export function nearestCheckout(path: string): Checkout {
   return existsSync(path) && statSync(path).isDirectory() ? locateCheckout(path) : nearestCheckout(dirname(path));
 }

@@ -3,7 +3,6 @@ import { oneLine } from "../../base/text.ts";
 import type { Store } from "../db/store.ts";
 import { type Alias, addAliases, aliasesOf, isRemote, originOf, readAliases, withoutAliases } from "./aliases.ts";
 import { type Checkout, placePathOf } from "./checkout.ts";
-import { leavingGroups } from "./parting.ts";
 import {
   droppedRemotes,
   hasRestartedHistory,
@@ -16,33 +15,37 @@ import {
 } from "./places.ts";
 import { createProject, type Project, projectByName, projectBySeq } from "./projects.ts";
 import { type Clone, groupByOrigin, groupByRemote } from "./remote-groups.ts";
+import { leavingGroups } from "./split-groups.ts";
 
 /** What a checkout was recognised as. */
 interface Match {
   project: number;
-  /** Its own row, if it has only moved or been restored. */
+  /** The checkout's existing row in `places`, if it was only moved or restored. */
   row?: PlaceRow;
-  /** That of the places whose remote it shares. */
+  /** The `kin` of the places that it shares a remote with. */
   kin?: number;
 }
 
-/** The project that a checkout belongs to, if there is one yet. A writable store also learns what it has seen. */
+/** The project that a checkout belongs to, if there is one yet. A writable store also records a new or moved place. */
 export function findProject(store: Store, checkout: Checkout): Project | undefined {
   const known = unmovedRow(store, checkout);
   const settled = known && projectBySeq(store, known.project);
   if (settled) return settled;
   const aliases = readAliases(checkout);
   const match = recognise(store, checkout, aliases);
-  // With nothing to learn, a read must not queue for the write lock.
-  return match && (store.writable ? settle(store, checkout, aliases) : projectBySeq(store, match.project));
+  // Without a match there is nothing to record, so a read does not wait for the write lock.
+  return match && (store.writable ? recordPlace(store, checkout, aliases) : projectBySeq(store, match.project));
 }
 
 export function ensureProject(store: Store, checkout: Checkout): Project {
-  return findProject(store, checkout) ?? settle(store, checkout, readAliases(checkout));
+  return findProject(store, checkout) ?? recordPlace(store, checkout, readAliases(checkout));
 }
 
-/** Whether the checkout's project still holds another app's memory, which only a process that can write will part. */
-export function awaitsParting(store: Store, checkout: Checkout): boolean {
+/**
+ * Whether the checkout's project is due to be split. Until a process that can write does so, it holds another app's
+ * memory.
+ */
+export function needsSplit(store: Store, checkout: Checkout): boolean {
   const row = unmovedRow(store, checkout);
   const match = row ? { project: row.project, row } : recognise(store, checkout, readAliases(checkout));
   if (!match || (store.value<number>("SELECT count(*) FROM places WHERE project = ?", match.project) ?? 0) < 2) {
@@ -70,8 +73,11 @@ function unmovedRow(store: Store, checkout: Checkout): PlaceRow | undefined {
   return row && row.inode === inodeOf(row.path) ? row : undefined;
 }
 
-/** Looks again under the write lock, since another process may have made or merged the project meanwhile. */
-function settle(store: Store, checkout: Checkout, aliases: Alias[]): Project {
+/**
+ * Records the checkout's place, and creates its project if needed. It matches again under the write lock, since another
+ * process may have made or merged the project meanwhile.
+ */
+function recordPlace(store: Store, checkout: Checkout, aliases: Alias[]): Project {
   const path = placePathOf(checkout);
   return store.write(() => {
     const match = recognise(store, checkout, aliases);
@@ -79,7 +85,7 @@ function settle(store: Store, checkout: Checkout, aliases: Alias[]): Project {
     const project = known ?? createProject(store, nameOfPlace(path));
     const row = known && match.row;
     store.run("DELETE FROM places WHERE path = ? AND seq IS NOT ?", path, row?.seq ?? null);
-    // A row keeps its earlier remotes, which is how src/transfer/regroup.ts sees that they have changed.
+    // A row keeps its earlier remotes, which is how src/transfer/projects/regroup.ts sees that they have changed.
     if (row) store.run("UPDATE places SET path = ?, inode = ? WHERE seq = ?", row.path, row.inode, row.seq);
     else addPlace(store, project.seq, path, aliases.filter(isRemote), match?.kin);
     addAliases(store, project.seq, row ? aliases.filter((alias) => !isRemote(alias)) : aliases);
@@ -93,7 +99,7 @@ function addPlace(store: Store, project: number, path: string, remotes: Alias[],
   store.run("UPDATE places SET kin = ? WHERE seq = ?", kin ?? seq, seq);
 }
 
-/** The signs are tried from the strongest to the weakest. */
+/** Matches a checkout to a known project, trying the strongest evidence first. */
 function recognise(store: Store, checkout: Checkout, aliases: Alias[]): Match | undefined {
   const place = { path: placePathOf(checkout), remotes: aliases.filter(isRemote) };
   const inode = inodeOf(place.path) ?? "";
@@ -134,7 +140,9 @@ function byMove(store: Store, inode: string): PlaceRow | undefined {
   return inode.endsWith(":0") ? undefined : store.get("SELECT * FROM places WHERE inode = ?", inode);
 }
 
-/** A root commit makes a candidate too, as that project's places may have a new remote that is not on record yet. */
+/**
+ * The projects that may match. One with the same root commit counts, as its places may have a remote not yet recorded.
+ */
 function candidates(store: Store, { path }: Clone, aliases: Alias[]): number[] {
   const sql = `SELECT project FROM json_each(?1) AS given JOIN project_aliases ON project_aliases.value = given.value
                UNION SELECT project FROM json_each(?1) AS given JOIN places ON places.path = given.value`;
@@ -144,7 +152,7 @@ function candidates(store: Store, { path }: Clone, aliases: Alias[]): number[] {
 function joinByRemote(store: Store, project: number, place: Clone, group: typeof groupByRemote): Match | undefined {
   const places = lookAtPlaces(store, project);
   const existing = places.filter(({ exists }) => exists);
-  // What a deleted clone, an import or a sync has left is known by its address alone.
+  // Remotes that no existing place has: all that is known of a deleted clone, or of a project from an import or a sync.
   const unheld = withoutAliases(aliasesOf(store, project).filter(isRemote), [
     ...droppedRemotes(store, project, places),
     ...remotesOf(existing),
@@ -160,7 +168,10 @@ function joinByRemote(store: Store, project: number, place: Clone, group: typeof
   return { project, kin: places.find((each) => relative?.includes(each))?.kin };
 }
 
-/** Apps made from one starter share a root commit. So it only finds a project that is gone, and neither has a remote. */
+/**
+ * Apps made from one starter share a root commit. So this matches only a project whose folders are gone, and only if
+ * neither side has a remote.
+ */
 function byRootCommit(store: Store, aliases: Alias[]): Match | undefined {
   if (aliases.some(isRemote)) return undefined;
   const project = candidates(store, { path: "", remotes: [] }, aliases).find((candidate) => {

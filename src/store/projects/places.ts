@@ -9,7 +9,7 @@ import { groupByRemote } from "./remote-groups.ts";
 /** The stamp of a place that was not found when it was last looked for. */
 export const MISSING = "missing";
 
-/** Brings the project of the worktree that is its target in line with its places' remotes. */
+/** The job that splits or merges a project after its places' remotes change. Its target is a worktree's root. */
 export const REGROUP_JOB = "regroup";
 
 /** A row of `places`. The columns are explained in the migration. */
@@ -45,7 +45,7 @@ export function inodeOf(path: string): string | undefined {
   return stats && `${stats.ino}:${stats.birthtimeMs}`;
 }
 
-/** 0 where the file system keeps none. */
+/** When the place's folder was created, or 0 if the file system does not record that. */
 export function birthTimeOf({ inode }: PlaceRow): number {
   return Number(inode.split(":")[1]) || 0;
 }
@@ -66,7 +66,7 @@ export function isGitDir(path: string): boolean {
   return existsSync(join(path, "HEAD")) && existsSync(join(path, "objects"));
 }
 
-/** Changes with git's config, and with the first commit. */
+/** A value that changes when git's config does, and at the first commit. The remotes are then read again. */
 export function stampOf(path: string): string {
   if (!isGitDir(path)) return "0:unborn";
   const configChanged = statSync(join(path, "config"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -75,8 +75,8 @@ export function stampOf(path: string): string {
 }
 
 /**
- * The project's places, in the order in which they were first used. Git is started only for one whose config has
- * changed. `moved` replaces a row that a store which cannot be written has out of date.
+ * The project's places, in order of first use. Git is started only for one whose config has changed. `moved` stands in
+ * for an outdated row that a read-only store could not update.
  */
 export function lookAtPlaces(store: Store, project: number, moved?: PlaceRow): Place[] {
   const rows = store.all<PlaceRow>("SELECT * FROM places WHERE project = ? ORDER BY seq", project);

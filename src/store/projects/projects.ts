@@ -68,14 +68,16 @@ export function splitTimeOf(store: Store, project: number): number {
   return store.value("SELECT split_at FROM projects WHERE seq = ?", project) ?? 0;
 }
 
-/** Later than any split that the store knows of, whatever the clocks of the user's machines say. */
+/**
+ * Records the time of a split. It is later than every known split, even if the clocks of the user's machines differ.
+ */
 export function markSplit(store: Store, project: number): void {
   const latest = store.value<number>("SELECT max(split_at) FROM projects") ?? 0;
   store.run("UPDATE projects SET split_at = ? WHERE seq = ?", Math.max(Date.now(), latest + 1), project);
 }
 
 /** The project that took over the one with this id in a merge. */
-export function heirOf(store: Store, id: string): number | undefined {
+export function projectMergedInto(store: Store, id: string): number | undefined {
   return store.value("SELECT project FROM project_aliases WHERE value = ? AND kind = 'merged'", id);
 }
 

@@ -7,8 +7,8 @@ export interface Clone {
 }
 
 /**
- * Sorts places into those that hold one repository, keeping their order. Clones of one origin always do. So do a fork
- * and a clone of its upstream, but never two forks: that is also what two apps made from one starter look like.
+ * Groups the places that hold the same repository, keeping their order. Clones of one origin always do. So do a fork
+ * and a clone of its upstream, but never two forks, since two apps made from one starter look the same.
  */
 export function groupByRemote<Place extends Clone>(places: Place[]): Place[][] {
   const families: Place[][][] = [];

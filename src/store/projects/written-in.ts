@@ -1,4 +1,4 @@
-// Records the place that each entry, fact and conversation was written in, so that two places can be parted later.
+// Records the place that each entry, fact and conversation was written in, so that a project can be split later.
 import type { Store } from "../db/store.ts";
 
 const writingFrom = new WeakMap<Store, string | undefined>();
@@ -15,7 +15,7 @@ export function setWritingPlace(store: Store, path: string | undefined): void {
 }
 
 /** `made` is for something new, and `repeated` for what was said again or reworded. Must run in a transaction. */
-export function noteWritten(
+export function recordWrittenIn(
   store: Store,
   { id, project, hash }: Written,
   how: "made" | "repeated",

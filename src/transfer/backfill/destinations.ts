@@ -7,10 +7,10 @@ import {
   allHomes,
   configPath,
   type Homes,
+  hasPerFolderSettings,
   loadSettings,
   readConfig,
   type Settings,
-  treatsFoldersApart,
 } from "../../base/settings.ts";
 import { absorbSpool } from "../../knowledge/sessions/absorb.ts";
 import { type Beginning, markedBeginning, statedBeginning } from "../../knowledge/sessions/beginning.ts";
@@ -49,7 +49,7 @@ export class Destinations {
 
   /** The settings of the file's home. Nothing if its project or home is switched off, or its folder is not known. */
   async settingsFor(file: TranscriptFile): Promise<Settings | undefined> {
-    if (!treatsFoldersApart(this.here.settings)) return this.here.settings;
+    if (!hasPerFolderSettings(this.here.settings)) return this.here.settings;
     const beginning = await this.#beginningOf(file, new Set());
     const settings = beginning && this.#settings.get(beginning.home);
     if (!beginning || settings?.mode !== "trusted") return undefined;

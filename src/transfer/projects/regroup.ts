@@ -3,11 +3,10 @@
 import { existsSync } from "node:fs";
 import type { JobHandler } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
-import { noteUndecided } from "../../store/projects/advice.ts";
+import { recordUndecided } from "../../store/projects/advice.ts";
 import { addAliases, aliasesOf, originOf, readRootCommits, retireAliases } from "../../store/projects/aliases.ts";
 import { locateCheckout } from "../../store/projects/checkout.ts";
 import { findProject, projectWithOrigin } from "../../store/projects/identify.ts";
-import { leavingGroups } from "../../store/projects/parting.ts";
 import {
   droppedRemotes,
   lookAtPlaces,
@@ -19,6 +18,7 @@ import {
   savePlace,
 } from "../../store/projects/places.ts";
 import { projectBySeq } from "../../store/projects/projects.ts";
+import { leavingGroups } from "../../store/projects/split-groups.ts";
 import { mergeProjects } from "./move.ts";
 import { splitOff } from "./split.ts";
 
@@ -45,7 +45,7 @@ export function regroup(store: Store, project: number): void {
     for (const group of leaving) {
       const seqs = group.map(({ row }) => row.seq);
       const split = splitOff(store, project, seqs);
-      noteUndecided(store, split.project, split.undecided);
+      recordUndecided(store, split.project, split.undecided);
     }
     for (const place of places.filter(hasNewOrigin)) joinClones(store, place);
   });

@@ -11,7 +11,7 @@ import { addAliases, aliasesOf, isRemote, retireAliases, withoutAliases } from "
 import { nameOfPlace } from "../../store/projects/identify.ts";
 import { lookAtPlaces, type Place, remotesOf } from "../../store/projects/places.ts";
 import { createProject, markSplit, type Project } from "../../store/projects/projects.ts";
-import { noteWritten, setWritingPlace } from "../../store/projects/written-in.ts";
+import { recordWrittenIn, setWritingPlace } from "../../store/projects/written-in.ts";
 import { divide, type WrittenTwice } from "./divide.ts";
 import { moveRecords, moveToProject } from "./move.ts";
 
@@ -50,7 +50,7 @@ export function takeOver(store: Store, { row }: Place, named: { id: string; proj
   for (const from of new Set(named.map(({ project }) => project))) restoreReplacedAcross(store, from, row.project);
   for (const { id } of named) {
     store.run("DELETE FROM written_in WHERE id = ?", id);
-    noteWritten(store, { id, project: row.project }, "made", row.path);
+    recordWrittenIn(store, { id, project: row.project }, "made", row.path);
   }
   markSplit(store, row.project);
 }

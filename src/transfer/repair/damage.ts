@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
-import { isPassing } from "../../store/db/errors.ts";
+import { isTransient } from "../../store/db/errors.ts";
 import { wasEmptied } from "../../store/db/files.ts";
 import { APPLICATION_ID } from "../../store/db/migrate.ts";
 import { MIGRATIONS } from "../../store/db/migrations.ts";
@@ -43,7 +43,7 @@ export function damageTo(path: string): string | undefined {
 
 /** A damaged file makes SQLite fail in many ways, not only as "malformed". */
 export function isDamage(error: unknown): boolean {
-  return error instanceof Error && error.name === "SQLiteError" && !isPassing(error);
+  return error instanceof Error && error.name === "SQLiteError" && !isTransient(error);
 }
 
 /** True if a schema version is more likely a known one with a corrupt byte than that of a later Moorline. */

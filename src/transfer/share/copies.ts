@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
 import { derivedId, randomId } from "../../base/ids.ts";
 import { anchorOf, writeAnchor } from "../../knowledge/claims/anchors.ts";
+import type { SharedFileChanges } from "../../knowledge/shared/file-changes.ts";
 import type { ReadFile } from "../../knowledge/shared/folder.ts";
 import {
   type AbsentNote,
@@ -11,7 +12,6 @@ import {
   unchecked,
 } from "../../knowledge/shared/own-notes.ts";
 import { sharedIdOf } from "../../knowledge/shared/shared-id.ts";
-import type { Survey } from "../../knowledge/shared/survey.ts";
 import type { Store } from "../../store/db/store.ts";
 import { RESTORE } from "../../store/entries/edit.ts";
 import { type Entry, type EntryRow, fromRow } from "../../store/entries/entry.ts";
@@ -34,7 +34,11 @@ const COPIES = "entries INDEXED BY entries_shared WHERE project = ?1";
 const FORGET_ABSENCE = "DELETE FROM own_shared_notes WHERE shared =";
 const HAS_NO_FILE = "NOT EXISTS (SELECT 1 FROM shared_files WHERE entry = seq)";
 
-export function replaceCopies(store: Store, checkout: Checkout, { changed, outdated }: Omit<Survey, "touched">): void {
+export function replaceCopies(
+  store: Store,
+  checkout: Checkout,
+  { changed, outdated }: Omit<SharedFileChanges, "touched">,
+): void {
   const tree = { store, project: ensureProject(store, checkout).seq, root: checkout.root };
   const parsed = changed.map(parsedFile);
   store.writeDerived(() => {

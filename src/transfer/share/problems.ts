@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../base/settings.ts";
 import { count, oneLine } from "../../base/text.ts";
+import { findSharedFileChanges } from "../../knowledge/shared/file-changes.ts";
 import { isPrivateHome, NOTES_FOLDER, SHARED_FOLDER } from "../../knowledge/shared/folder.ts";
-import { surveySharedFiles } from "../../knowledge/shared/survey.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Workspace } from "../../store/projects/workspace.ts";
 
@@ -30,7 +30,7 @@ export function sharedProblems({ store, settings, workspace }: Reader): SharedPr
     return [{ path: NOTES_FOLDER, message }];
   }
   const sql = "SELECT path, problem AS message FROM shared_files WHERE root = ? AND problem IS NOT NULL";
-  const { changed = [], outdated = [] } = store.writable ? {} : surveySharedFiles(store, checkout.root);
+  const { changed = [], outdated = [] } = store.writable ? {} : findSharedFileChanges(store, checkout.root);
   const withheld = settings.mode === "restricted" && { path: SHARED_FOLDER, message: "A file in it cannot be read." };
   const problems = store
     .all<SharedProblem>(sql, checkout.root)

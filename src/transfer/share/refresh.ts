@@ -1,5 +1,5 @@
+import { findSharedFileChanges } from "../../knowledge/shared/file-changes.ts";
 import { absentNotes, UNWANTED_COPIES, unchecked } from "../../knowledge/shared/own-notes.ts";
-import { surveySharedFiles } from "../../knowledge/shared/survey.ts";
 import { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { findProject } from "../../store/projects/identify.ts";
@@ -9,7 +9,7 @@ export async function refreshSharedNotes(given: Store, checkout: Checkout | unde
   // Where no store exists or can be made, as in some CI jobs, the copies go into the in-memory store that replaces it.
   const store = given.db.filename === ":memory:" ? new Store(given.db, given.path, true, given.knownSchema) : given;
   if (!checkout || !store.writable) return false;
-  const { changed, outdated, touched } = surveySharedFiles(store, checkout.root);
+  const { changed, outdated, touched } = findSharedFileChanges(store, checkout.root);
   if (touched.length > 0) {
     const sql = "UPDATE shared_files SET stamp = ? WHERE root = ? AND path = ? AND version = ?";
     store.writeDerived(() => {

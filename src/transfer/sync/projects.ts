@@ -13,10 +13,10 @@ import {
   allProjects,
   createProject,
   GLOBAL,
-  heirOf,
   type Project,
   placesOf,
   projectByName,
+  projectMergedInto,
   splitTimeOf,
 } from "../../store/projects/projects.ts";
 import { FULL_ID, parseFields } from "../exchange/fields.ts";
@@ -63,7 +63,7 @@ export function matchProjects(
   for (const [id, project] of wanted) {
     const seq =
       projectByName(store, id)?.seq ??
-      heirOf(store, id) ??
+      projectMergedInto(store, id) ??
       // The notes of a project that was split off may still be mixed with the other's here.
       (project.split_at ? undefined : byKnownFile(store, owned.get(id) ?? [])) ??
       projectByRemote(store, project.aliases);

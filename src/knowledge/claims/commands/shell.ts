@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { endGroup, onInterrupt } from "../../../base/processes.ts";
+import { killProcessGroup, onInterrupt } from "../../../base/processes.ts";
 import { loopbackExceptions } from "../../../base/proxy.ts";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import type { Settings } from "../../../base/settings.ts";
@@ -61,15 +61,15 @@ async function run(command: string, cwd: string, seconds: number): Promise<Comma
   let isLate = false;
   const timer = setTimeout(() => {
     isLate = true;
-    endGroup(child.pid);
+    killProcessGroup(child.pid);
   }, seconds * 1000);
-  using _interrupt = onInterrupt(() => endGroup(child.pid));
+  using _interrupt = onInterrupt(() => killProcessGroup(child.pid));
 
   const reader = child.stdout.getReader();
   const reading = tailOf(reader);
   const code = await child.exited;
   clearTimeout(timer);
-  endGroup(child.pid);
+  killProcessGroup(child.pid);
   const giveUp = setTimeout(() => void reader.cancel(), DRAIN_MS);
   const output = await reading;
   clearTimeout(giveUp);

@@ -11,7 +11,7 @@ export interface Form {
   text: string;
 }
 
-/** Gives what stands for a node in its parent: any number of forms. */
+/** Rewrites a node into the forms, if any, that replace it in its parent. */
 export type Rule = (form: Form) => Form[];
 
 export interface Style {
@@ -21,7 +21,10 @@ export interface Style {
   keepsComma?: string[];
   /** Node types that formatters sort among their like neighbours. */
   sorted?: string[];
-  /** Stands in for a tree with errors, whose shape depends on layout. For languages where macros make those common. */
+  /**
+   * Hashes code with parse errors by its tokens, since such a tree's shape depends on layout. For languages in which
+   * macros make errors common.
+   */
   tokenize?: Rule;
 }
 

@@ -19,7 +19,7 @@ export function unescapeQuotes(text: string): string {
   return text.replace(/\\([\s\S])/g, (whole, next) => (next === '"' || next === "'" ? next : whole));
 }
 
-/** In Ruby, PHP and shell the two quotes agree only when there is nothing to expand or unescape. */
+/** In Ruby, PHP and shell, single and double quotes are equivalent only if the string has no expansion or escape. */
 function eitherQuote(expands: RegExp): Rule {
   return (form) => {
     const content = /^(["'])([\s\S]*)\1$/.exec(form.text)?.[2];

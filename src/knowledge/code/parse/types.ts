@@ -31,7 +31,7 @@ export interface CodeSymbol {
 export interface HashedSymbol extends CodeSymbol {
   /** Survives reformatting and comments, and changes with any other edit. */
   bodyHash: string;
-  /** The parser stumbled inside this definition, so its extent may be wrong. */
+  /** The definition has a parse error, so its extent may be wrong. */
   hasErrors: boolean;
 }
 
@@ -44,6 +44,6 @@ export interface Import {
 export interface ParsedSource<Found extends CodeSymbol = CodeSymbol> {
   symbols: Found[];
   imports: Import[];
-  /** The parser stumbled or ran out of time, so a symbol that is not listed may still be there. */
+  /** The file has a parse error or took too long, so it may have symbols that are not listed. */
   hasErrors: boolean;
 }

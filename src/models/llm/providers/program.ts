@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf } from "../../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../../base/limits.ts";
-import { endGroup, onInterrupt } from "../../../base/processes.ts";
+import { killProcessGroup, onInterrupt } from "../../../base/processes.ts";
 import { loopbackExceptions } from "../../../base/proxy.ts";
 import { withoutRuntimeVariables } from "../../../base/runtime-variables.ts";
 import { ModelFailure, type Provider } from "../provider.ts";
@@ -51,12 +51,12 @@ export async function runProgram(cmd: string[], { signal, stdin = "", env, files
       },
     });
     using _interrupt = onInterrupt(() => {
-      endGroup(child.pid);
+      killProcessGroup(child.pid);
       removeFolder();
     });
     const aborted = Promise.withResolvers<never>();
     using _abort = addAbortListener(signal, () => {
-      endGroup(child.pid);
+      killProcessGroup(child.pid);
       aborted.reject(signal.reason);
     });
     const finished = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);

@@ -2,7 +2,7 @@ import { writeAnchor } from "../../../knowledge/claims/anchors.ts";
 import { PRIORITY } from "../../../store/db/jobs.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { type Content, contentOf, DEFAULT_IMPORTANCE, type Entry, isAuthored } from "../../../store/entries/entry.ts";
-import { hasEntry, requireEntry, twinsOf } from "../../../store/entries/lookup.ts";
+import { duplicatesOf, hasEntry, requireEntry } from "../../../store/entries/lookup.ts";
 import {
   appendRevision,
   insertRevision,
@@ -64,7 +64,7 @@ export function storeEntries(store: Store, { fresh, changed }: Plan): Pick<Chang
 
 function hasDuplicate(store: Store, { draft, hasOwnId }: Incoming): boolean {
   if (hasOwnId || draft.kind === "message") return false;
-  return twinsOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
+  return duplicatesOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
 }
 
 /** The edit for a mirrored entry. It has only the fields that changed at the source, so the user's own edits stay. */

@@ -12,18 +12,18 @@ export interface Source {
 }
 
 /** All that the index keeps of one file. */
-export interface Digest extends ParsedSource {
+export interface FileAnalysis extends ParsedSource {
   lines: number;
   chunks: Chunk[];
 }
 
 const REDACTION = /(\[redacted [\w-]+\])/;
-/** One endless line is cut into parts of this length, to stay far within the limit of an entry. */
+/** A very long line is cut into parts of this length, to stay well within the size limit of an entry. */
 const LONGEST_CHUNK = 8000;
 const PARTS = new RegExp(`.{1,${LONGEST_CHUNK}}`, "gsu");
 
-export async function digest({ path, text: given }: Source): Promise<Digest> {
-  // The whole file at once: a key may span chunks, and a signature may hold one too.
+export async function analyseFile({ path, text: given }: Source): Promise<FileAnalysis> {
+  // Redact before parsing and chunking: a key may span chunks, and a symbol's signature may hold a secret.
   const text = redactKeepingLines(given);
   const { symbols, imports, hasErrors } = await parseOrGiveUp(path, text);
   const chunks = chunkFile(path, text, symbols).flatMap((chunk) => {
@@ -35,7 +35,7 @@ export async function digest({ path, text: given }: Source): Promise<Digest> {
   return { symbols, imports, hasErrors, chunks, lines: chunks.at(-1)?.endLine ?? 0 };
 }
 
-/** A file that crashes its grammar is still found by its words. */
+/** If the parser crashes, the file has no symbols, but its text is still indexed. */
 async function parseOrGiveUp(path: string, text: string): Promise<ParsedSource> {
   try {
     return (await parseSource(path, text)) ?? { symbols: [], imports: [], hasErrors: false };
@@ -47,7 +47,7 @@ async function parseOrGiveUp(path: string, text: string): Promise<ParsedSource> 
   }
 }
 
-/** Puts back the line ends that a secret took with it, so that line numbers stay true. */
+/** Redacts secrets, and puts back the line ends of those that spanned lines, so that line numbers stay correct. */
 export function redactKeepingLines(original: string): string {
   const { text, found } = redactSecrets(original);
   if (found.length === 0) return original;

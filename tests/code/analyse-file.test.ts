@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { fence } from "../../src/base/fence.ts";
-import { digest, redactKeepingLines } from "../../src/knowledge/code/digest.ts";
+import { analyseFile, redactKeepingLines } from "../../src/knowledge/code/analyse-file.ts";
 import { isTest, weightOfPath } from "../../src/knowledge/code/roles.ts";
 
 test("redaction leaves every line of code at its number", () => {
@@ -23,15 +23,15 @@ test("redaction leaves every line of code at its number", () => {
 test("a BOM and CRLF change nothing", async () => {
   const text = "import os\n\nclass A:\n    def b(self):\n        pass\n";
   const saved = `\uFEFF${text.replaceAll("\n", "\r\n")}`;
-  expect(await digest({ path: "a.py", text: saved })).toEqual(await digest({ path: "a.py", text }));
+  expect(await analyseFile({ path: "a.py", text: saved })).toEqual(await analyseFile({ path: "a.py", text }));
 });
 
 test("an endless line is kept whole in parts, and recalled text is not kept", async () => {
   const text = "word ".repeat(100_000);
-  const { chunks } = await digest({ path: "a.txt", text });
+  const { chunks } = await analyseFile({ path: "a.txt", text });
   expect(chunks.map((chunk) => chunk.text).join("")).toBe(text);
   expect(Math.max(...chunks.map((chunk) => chunk.text.length))).toBeLessThanOrEqual(8000);
-  expect((await digest({ path: "a.md", text: fence("Recalled") })).chunks).toEqual([]);
+  expect((await analyseFile({ path: "a.md", text: fence("Recalled") })).chunks).toEqual([]);
 });
 
 test("tests are known by each language's custom", () => {

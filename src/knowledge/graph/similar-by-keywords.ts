@@ -3,15 +3,15 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { seqOfPosting } from "../../store/indexes/keyword-index.ts";
 import { termsOf } from "../../store/indexes/terms.ts";
+import { alternativesTo } from "./alternatives.ts";
 import { type Candidate, canConflict } from "./find-conflicts.ts";
-import { rivalsOf } from "./rivals.ts";
 import { type Statement, statementOf } from "./statement.ts";
 
 const MAX_CANDIDATES = 4;
 const OPENING_TERMS = 3;
 
-/** A few notes on the same shelf that may say the same. Every save pays for this, so it is mostly one index query. */
-export function alikeInWords(store: Store, entry: Entry): Candidate[] {
+/** A few notes on the same shelf that may say the same. It runs on every save, so it usually makes one index query. */
+export function similarByKeywords(store: Store, entry: Entry): Candidate[] {
   if (!canConflict(entry)) return [];
   const phrase = (...terms: string[]): string =>
     `"${terms.map((term) => `${term.replaceAll('"', '""')}@${entry.shelf}`).join(" ")}"`;
@@ -25,29 +25,29 @@ export function alikeInWords(store: Store, entry: Entry): Candidate[] {
       .map(seqOfPosting)
       .filter((seq) => seq !== entry.seq);
 
-  const groups = tellingGroups(statementOf(entry.text));
+  const groups = searchGroups(statementOf(entry.text));
   if (groups.length === 0) return [];
   const seqs = newest(groups.map((terms) => `(${terms.map((term) => phrase(term)).join(" ")})`).join(" OR "));
-  // Where many notes have those words, one that also opens alike is the likeliest.
+  // If many notes match, add those that contain this note's opening words as a phrase, which are the likeliest.
   if (seqs.length >= MAX_CANDIDATES) seqs.push(...newest(phrase(...termsOf(entry.text).slice(0, OPENING_TERMS))));
   return entriesBySeq(store, [...new Set(seqs)]).map((other) => ({ entry: other, closeness: 0 }));
 }
 
-/** An older note on the subject is likely to have all the terms of one of these groups. */
-function tellingGroups(statement: Statement): string[][] {
+/** Groups of terms to search for. An older note on the same subject is likely to have all the terms of one group. */
+function searchGroups(statement: Statement): string[][] {
   const { words } = statement.lead ?? statement;
-  const isValue = (term: string): boolean => rivalsOf(term).length > 0;
+  const isValue = (term: string): boolean => alternativesTo(term).length > 0;
   const terms = [...new Set(words.filter(({ isAmount }) => !isAmount).map(({ term }) => term))];
   const subject = terms.filter((term) => !isValue(term));
   // Longer words are rarer.
   const rarest = subject.slice(2).sort((a, b) => b.length - a.length);
-  // "We use pnpm" shares no telling word with "We use npm".
+  // "We use pnpm" shares no distinctive word with "We use npm", so search for the alternatives too.
   const choices =
     subject.length < 2
       ? terms
           .filter(isValue)
           .slice(0, 2)
-          .flatMap((term) => [term, ...rivalsOf(term)])
+          .flatMap((term) => [term, ...alternativesTo(term)])
       : [];
   return [
     choices.length > 0 ? [] : subject.slice(0, 2),

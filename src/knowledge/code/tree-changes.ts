@@ -4,9 +4,9 @@ import { physicalPath } from "../../base/paths.ts";
 import { allHomes, type Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
-import { foreignPathTest } from "../../store/projects/homes.ts";
+import { otherHomePathTest } from "../../store/projects/homes.ts";
 import { skipReasonByName } from "./file-rules.ts";
-import { listFiles, unlessRefused } from "./files.ts";
+import { ifReadable, listFiles } from "./files.ts";
 import { treeAt } from "./trees.ts";
 
 /** Raise it when the rules, the parser or the chunks change, and every file is read again. */
@@ -16,7 +16,7 @@ export const INDEX_FORMAT = 1;
 const CLOCK_TICK_MS = { fine: 20, wholeSeconds: 2000 };
 const UNSURE = 0;
 
-export interface Sighting {
+export interface FileStat {
   path: string;
   stamp: number;
   size: number;
@@ -24,13 +24,13 @@ export interface Sighting {
 }
 
 /** How a tree differs from its index, going by names and stat alone. */
-export interface Survey {
+export interface TreeChanges {
   /** New files, and those whose content may have changed. */
-  touched: Sighting[];
+  touched: FileStat[];
   gone: string[];
 }
 
-export async function surveyTree(store: Store, settings: Settings, checkout: Checkout): Promise<Survey> {
+export async function findTreeChanges(store: Store, settings: Settings, checkout: Checkout): Promise<TreeChanges> {
   const { root } = checkout;
   const now = Date.now();
   // Git lists the tree while the files that are already known are looked at here.
@@ -38,19 +38,21 @@ export async function surveyTree(store: Store, settings: Settings, checkout: Che
   const known = knownStamps(store, root);
   const unchanged = new Set<string>();
   for (const [path, stamp] of known) {
-    if (stamp !== UNSURE && sight(root, path, now)?.stamp === stamp) unchanged.add(path);
+    if (stamp !== UNSURE && statFile(root, path, now)?.stamp === stamp) unchanged.add(path);
   }
 
   const homes = allHomes(settings).map((home) => `${relative(root, physicalPath(home))}/`);
-  const isOfAnotherHome = foreignPathTest(settings, checkout);
-  const touched: Sighting[] = [];
+  const isOfAnotherHome = otherHomePathTest(settings, checkout);
+  const touched: FileStat[] = [];
   for (const path of await listing) {
     if (isOfAnotherHome(path)) continue;
     if (!unchanged.has(path)) {
-      const sighting =
-        homes.some((home) => path.startsWith(home)) || isForeign(path) ? undefined : sight(root, path, now);
-      if (!sighting) continue;
-      touched.push(sighting);
+      const file =
+        homes.some((home) => path.startsWith(home)) || isDependencyOrOwnOutput(path)
+          ? undefined
+          : statFile(root, path, now);
+      if (!file) continue;
+      touched.push(file);
     }
     known.delete(path);
   }
@@ -62,21 +64,22 @@ function knownStamps(store: Store, root: string): Map<string, number> {
   return new Map(store.rows<[string, number]>(sql, treeAt(store, root)?.seq ?? null));
 }
 
-/** No part of the project, so not even recorded as skipped. */
-function isForeign(path: string): boolean {
+/** Dependencies and Moorline's own files are not part of the project, so they are not even recorded as skipped. */
+function isDependencyOrOwnOutput(path: string): boolean {
   const reason = skipReasonByName(path);
   return reason === "dependency" || reason === "own-output";
 }
 
-function sight(root: string, path: string, now: number): Sighting | undefined {
-  const stat = unlessRefused(() => lstatSync(`${root}/${path}`));
+function statFile(root: string, path: string, now: number): FileStat | undefined {
+  const stat = ifReadable(() => lstatSync(`${root}/${path}`));
   return stat && { path, stamp: stampOf(stat, now), size: stat.size, isLink: stat.isSymbolicLink() };
 }
 
 function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number): number {
   const tick = ctimeMs % 1000 === 0 ? CLOCK_TICK_MS.wholeSeconds : CLOCK_TICK_MS.fine;
   if (now - ctimeMs < tick) return UNSURE;
-  // The change time says nearly all. A real hash of the rest would cost a third as much as the stat.
+  // The change time detects nearly every edit, so the other fields are mixed in cheaply. A real hash would add a third
+  // to the cost of the stat.
   const rest = Math.imul(size, 0x9e3779b1) ^ Math.imul(mtimeMs, 0x85ebca6b) ^ Math.imul(ino, 0xc2b2ae35);
   return Math.floor(ctimeMs * 1000) + rest + INDEX_FORMAT;
 }

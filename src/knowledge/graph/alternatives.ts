@@ -1,6 +1,6 @@
 import { termsOf } from "../../store/indexes/terms.ts";
 
-/** Each line lists choices of which one place usually has one. Two notes that differ only in these disagree. */
+/** Each line lists alternatives, of which a project usually picks one. Two notes that differ only in these disagree. */
 const CHOICES = `
   npm pnpm yarn bun
   pip poetry pipenv uv conda pdm
@@ -58,12 +58,12 @@ const CHOICES = `
 /** Two names for one choice. */
 const SYNONYMS = ["postgres postgresql", "argon2 argon2id", "daily nightly"].map(termsOf);
 
-let rivals: Map<string, string[]> | undefined;
+let alternatives: Map<string, string[]> | undefined;
 
-/** The index terms of the choices that would take this one's place. */
-export function rivalsOf(term: string): string[] {
-  rivals ??= tabulate();
-  return rivals.get(term) ?? [];
+/** The index terms of the alternatives to this one, such as `pnpm` and `yarn` for `npm`. */
+export function alternativesTo(term: string): string[] {
+  alternatives ??= tabulate();
+  return alternatives.get(term) ?? [];
 }
 
 function tabulate(): Map<string, string[]> {

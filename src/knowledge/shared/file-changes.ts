@@ -10,17 +10,17 @@ export interface KnownFile {
 }
 
 /** How a worktree's shared notes differ from their copies. */
-export interface Survey {
+export interface SharedFileChanges {
   /** New or edited. */
   changed: ReadFile[];
   /** The files that are gone, and those that `changed` replaces. */
   outdated: KnownFile[];
-  /** Their bytes are the same, under a new stamp. */
+  /** Files with a new stamp but the same content. */
   touched: ReadFile[];
 }
 
 /** Costs one `stat` a file while nothing has changed. */
-export function surveySharedFiles(store: Store, root: string): Survey {
+export function findSharedFileChanges(store: Store, root: string): SharedFileChanges {
   const rows = store.all<KnownFile>("SELECT path, stamp, version, entry FROM shared_files WHERE root = ?", root);
   const unmatched = new Map(rows.map((row) => [row.path, row]));
   const changed: ReadFile[] = [];

@@ -1,10 +1,11 @@
-// Decides which places of a project no longer hold the same repository. src/transfer/regroup.ts acts on it.
+// Decides which places of a project no longer hold the same repository. src/transfer/projects/regroup.ts splits them
+// off.
 import { hasNewRemotes, MISSING, type Place } from "./places.ts";
 import { groupByRemote } from "./remote-groups.ts";
 
 /**
- * The groups of places that must each become a project of their own. The group with the oldest place stays.
- * Only kin are compared, so what the user merged stays merged.
+ * The groups of places that must each become a project of their own. The group with the oldest place stays. Only places
+ * with the same `kin`, which a shared remote once joined, are compared, so what the user merged stays merged.
  */
 export function leavingGroups(places: Place[]): Place[][] {
   const cameBack = ({ row, exists }: Place): boolean => exists && row.stamp === MISSING;
@@ -26,8 +27,9 @@ export function groupAround(place: Place, places: Place[]): Place[] {
 }
 
 /**
- * A clone that was deleted while the others still had its remote was one of them, and a later move to another host
- * takes its notes along. One that went at the same time as the remotes changed may have been another app.
+ * Whether a place is grouped by its own remotes. One that was just found missing is, since it may have been another
+ * app. A clone that was already known to be deleted is not, so its notes follow the other clones if they move to
+ * another host.
  */
 function isInUse({ row, exists }: Place): boolean {
   return exists || (row.stamp !== MISSING && row.remotes !== null);
