@@ -3,7 +3,10 @@ import type { Environment } from "../base/settings.ts";
 import type { Agent } from "./profile.ts";
 import { AGENTS } from "./registry.ts";
 
-/** Nothing in a person's own terminal. An agent started by another inherits its variable, and the later listed wins. */
+/**
+ * The conversation whose agent started this shell, or undefined in a person's own terminal. An agent started by another
+ * inherits that one's variable too; the agent listed later in the registry then wins.
+ */
 export function conversationOfShell(env: Environment = process.env): string | undefined {
   return AGENTS.map(({ shellVariable }) => shellVariable && env[shellVariable]).findLast(Boolean);
 }

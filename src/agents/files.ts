@@ -47,7 +47,9 @@ export function destinationOf(path: string): string {
   return isLink ? destinationOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
-/** A repository is someone else's input: its links must not steer our writes. */
+/**
+ * Refuses a path that resolves outside the project or into .git: a repository's symlinks must not redirect our writes.
+ */
 export function requireInside(project: string, path: string): void {
   const destination = destinationOf(path);
   const root = realpathSync(project);
@@ -67,7 +69,7 @@ export function missingFolders(path: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
-/** A rename would replace a read-only file without complaint, so this asks first. */
+/** Checks permissions up front, since an atomic write's rename would replace a read-only file without an error. */
 export function requireWritable(path: string): void {
   const destination = destinationOf(path);
   try {

@@ -9,7 +9,7 @@ import type { TranscriptReader } from "./transcripts/reader.ts";
 export interface TranscriptFile {
   client: string;
   path: string;
-  /** Names the file wherever it is moved and however it is compressed: the key to save its cursor under. */
+  /** The key under which the file's cursor is saved. It stays the same when the file is moved or compressed. */
   key: string;
   bytes: number;
   modifiedAt: number;
@@ -48,13 +48,13 @@ function describe(client: string, path: string): TranscriptFile[] {
   return [{ client, path, key: transcriptKey(client, path), bytes: stats.size, modifiedAt: Math.floor(stats.mtimeMs) }];
 }
 
-/** The transcript of the conversation that a fork or a subagent came from, found from the path of its own. */
+/** The transcript of conversation `id`, searched for near `path`, the transcript of its fork or subagent. */
 export function findOriginTranscript(client: string, path: string, id: string): string | undefined {
-  // The id comes from a transcript, and goes into a path or a glob.
+  // The id is validated because it comes from a transcript and goes into a path or a glob.
   return /^[\w-]+$/.test(id) ? historyOf(client).findOrigin?.(path, id) : undefined;
 }
 
-/** Where a transcript is now. Nothing if it is gone, or of an agent that this version cannot read. */
+/** The transcript's current path. Undefined if it is gone, or belongs to an agent that this version cannot read. */
 export function locateTranscript(client: string, path: string): string | undefined {
   const history = agentNamed(client)?.history;
   return history && [path, ...(history.laterPaths?.(path) ?? [])].find((candidate) => existsSync(candidate));

@@ -17,11 +17,11 @@ export interface Agent {
   folder?(env: Environment): string;
   /** The variables, other than HOME, that `folder` reads. */
   folderVariables?: string[];
-  /** Gives the agent a launcher, `moorline NAME`. */
+  /** The agent's executable. An agent that has one gets the launcher `moorline NAME`. */
   program?: { command: string; npmPackage: string };
   /** The variable that holds the conversation's id in the agent's shell. */
   shellVariable?: string;
-  /** For an agent that does not read AGENTS.md, or not always. */
+  /** The agent's own rules file, if it does not always read AGENTS.md. */
   rulesFile?: RulesFile;
   wire?: HookWire;
   history?: History;
@@ -42,9 +42,9 @@ export interface ServerProfile {
   type?: string;
   /** The entry has the whole argument list in `command`, and its variables in `environment`. */
   commandIsList?: true;
-  /** The author of what it saves: its name in the MCP handshake, without `-mcp-client`. */
+  /** The author recorded for what the agent saves: its name in the MCP handshake, without `-mcp-client`. */
   author?: string;
-  /** How long a tool may keep it waiting, if that is known to be longer than the MCP SDK's minute. */
+  /** How long the agent waits for a tool, if that is known to be longer than the MCP SDK's default of a minute. */
   waitSeconds?: number;
   /** Where the server learns the conversation's id: a key of each call's `_meta`, or a variable. */
   conversationKey?: string;
@@ -56,7 +56,9 @@ export interface History {
   /** The folders to search, and the globs of the transcripts in each. */
   folders(env: Environment): string[];
   patterns: string[];
-  /** Names a transcript wherever it is moved. It is stored, so it can never change. */
+  /**
+   * A key for the transcript that stays the same when the file moves. Keys are stored, so their form can never change.
+   */
   keyOf(path: string): string;
   /** The conversation's id, as far as the path tells. */
   idOf(path: string): string;
@@ -70,7 +72,7 @@ export interface History {
   statesBranchOnce?: true;
   /** A transcript has the agent's own running count of tokens and cost. */
   statesCost?: true;
-  /** Marks its conversations on the dashboard. */
+  /** The colour of the agent's conversations on the dashboard. */
   colour: { light: string; dark: string };
   loadReader(): Promise<TranscriptReader>;
 }
@@ -88,7 +90,7 @@ export interface AgentSettings {
   allow?: { list: KeyPath; rule: string };
   /** Settings that turn the agent's own memory off when false. */
   memorySwitches?: KeyPath[];
-  /** True while Moorline's plugin is on. */
+  /** The setting that is true while Moorline's plugin is enabled. */
   pluginSwitch?: KeyPath;
 }
 
@@ -106,6 +108,6 @@ export interface HookSetup {
 export interface SkillSetup {
   /** The folder that holds `skills/`. */
   folder(env: Environment): string;
-  /** The file that defines a subagent which may only read, by its path within that folder. */
+  /** The file that defines a read-only subagent: its path relative to `folder`, and its text. */
   reviewerFile?(reviewer: { name: string; description: string; instructions: string }): [path: string, text: string];
 }

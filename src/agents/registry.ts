@@ -25,7 +25,7 @@ export function agentsWith<Part extends keyof Agent>(part: Part): AgentWith<Part
   return AGENTS.filter((agent): agent is AgentWith<Part> => agent[part] !== undefined);
 }
 
-/** A store can name an agent that only a later version knows. */
+/** Undefined for an unknown name, which a store written by a later version can contain. */
 export function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }

@@ -1,24 +1,24 @@
-// Picks the door and imports only that one: a hook or an MCP handshake must not pay for the rest.
+// Picks the interface (hook, MCP server, menu or CLI) and imports only that one, so that hooks and `serve` start fast.
 import { toolSetsAskedBy } from "./mcp/tool-sets.ts";
 
 const args = process.argv.slice(2);
 
-/** A client that is given just our path talks MCP on pipes, and a person gets the menu. */
-async function bareDoor(): Promise<string> {
+/** A bare `moorline` serves MCP if stdin is not a terminal. A person gets the menu, or the help in a pipe. */
+async function defaultCommand(): Promise<string> {
   const { isatty } = await import("node:tty");
   return !isatty(0) ? "serve" : isatty(1) ? "menu" : "help";
 }
 
-const door = args[0] ?? (await bareDoor());
-const toolSets = door === "serve" && toolSetsAskedBy([door, ...args.slice(1)]);
+const command = args[0] ?? (await defaultCommand());
+const toolSets = command === "serve" && toolSetsAskedBy([command, ...args.slice(1)]);
 
-if (door === "hook") {
+if (command === "hook") {
   const { runHook } = await import("./hooks/main.ts");
   await runHook(args.slice(1));
 } else if (toolSets) {
   const { serve } = await import("./mcp/serve.ts");
   serve(toolSets);
-} else if (door === "menu" && args.length === 0) {
+} else if (command === "menu" && args.length === 0) {
   const { runMenu } = await import("./cli/menu.ts");
   process.exitCode = await runMenu();
 } else {

@@ -4,9 +4,9 @@ import { ASSIST_JOBS, queueDistilling } from "../extras/assist/jobs.ts";
 import { CODE_JOBS } from "../knowledge/code/jobs.ts";
 import { absorbSpool } from "../knowledge/sessions/absorb.ts";
 import { BACKFILL_JOB, CAPTURE_JOB, nextCapture } from "../knowledge/sessions/capture-queue.ts";
-import { traceFault } from "../knowledge/sessions/faults.ts";
+import { logFault } from "../knowledge/sessions/faults.ts";
 import { SESSION_JOBS } from "../knowledge/sessions/jobs.ts";
-import { tendMetrics } from "../knowledge/sessions/metrics/upkeep.ts";
+import { maintainMetrics } from "../knowledge/sessions/metrics/upkeep.ts";
 import { queueRetentionIfDue } from "../knowledge/sessions/retention.ts";
 import { spooled } from "../knowledge/sessions/spool.ts";
 import { isTransient } from "../store/db/errors.ts";
@@ -90,14 +90,14 @@ function resetAttempts(store: Store): void {
 export function spoolReader(store: Store, settings: Settings, onTaken: (projects: Set<number>) => void): () => void {
   let lastFailure: string | undefined;
   // Read the MCP servers' call log now. If no hook ever runs, nothing else would.
-  tendMetrics(store, settings);
+  maintainMetrics(store, settings);
   return () => {
     try {
       if (spooled(settings.home).length > 0) onTaken(absorbSpool(store, settings));
       queueRetentionIfDue(store, settings);
       backUpIfDue(settings);
     } catch (error) {
-      if (messageOf(error) !== lastFailure) traceFault(settings.home, "taking the spool", error);
+      if (messageOf(error) !== lastFailure) logFault(settings.home, "taking the spool", error);
       lastFailure = messageOf(error);
     }
   };

@@ -14,7 +14,7 @@ export const claude: Agent = {
     type: "stdio",
     author: "claude-code",
     waitSeconds: 270,
-    // Set once, when the server starts, so it is out of date after `/clear`.
+    // Claude Code sets this variable once, when it starts the server, so it is out of date after `/clear`.
     conversationVariable: "CLAUDE_CODE_SESSION_ID",
   },
   folder: claudeFolder,

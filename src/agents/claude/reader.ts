@@ -6,7 +6,7 @@ import { keptInput, type Recorder } from "../transcripts/recorder.ts";
 import { commandCall, fileCall, mcpCall, otherCall } from "../transcripts/tool-calls.ts";
 import type { Conversation, Occupancy, ToolCall } from "../transcripts/types.ts";
 import { claudeToolUses, claudeWords } from "./content.ts";
-import { BOOKKEEPING, BULK_ROW, CLIENT_WORDS, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./rows.ts";
+import { BOOKKEEPING, BULK_ROW, CLIENT_GENERATED, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./rows.ts";
 import { readClaudeTotal, readClaudeUsage } from "./usage.ts";
 
 const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
@@ -95,7 +95,7 @@ function readUser(id: string, row: ClaudeRow, recorder: Recorder): void {
 
 function spokenText(content: unknown): string {
   const parts = Array.isArray(content) ? content.map((block) => textOf([block])) : [textOf(content)];
-  return textOf(parts.filter((part) => !CLIENT_WORDS.test(part)));
+  return textOf(parts.filter((part) => !CLIENT_GENERATED.test(part)));
 }
 
 function answersOf({ toolUseResult }: ClaudeRow): string | undefined {
@@ -108,7 +108,7 @@ function answersOf({ toolUseResult }: ClaudeRow): string | undefined {
 function readResult(block: ClaudeBlock, recorder: Recorder): ClaudeBlock[] {
   const callId = stringOf(block.tool_use_id) ?? "";
   const call = recorder.take(callId);
-  // Without its call, nothing shows that a result is not one of ours.
+  // A result whose call is unknown is dropped: it might be Moorline's own output, which must not be stored again.
   if (!call) return [];
   const failed = block.is_error === true;
   const text = textOf(block.content);
@@ -150,7 +150,7 @@ function callOf(name: string, { input }: ClaudeBlock): ToolCall {
   return name.includes("McpResource") ? mcpCall(textOf(input?.server), name, input) : otherCall(name);
 }
 
-/** The fields that place a row. The rest repeat the content in other forms, unclipped. */
+/** The fields that identify a row and its context. The others are left out, since they repeat the content unclipped. */
 function envelope(row: ClaudeRow, { state }: Recorder): ClaudeRow {
   return {
     uuid: row.uuid,

@@ -1,4 +1,4 @@
-// What Claude Code writes. Leaves are `unknown` because nothing promises their types.
+// The rows of a Claude Code transcript. Fields are `unknown` because the format guarantees no types.
 
 export interface ClaudeRow {
   type?: unknown;
@@ -54,12 +54,12 @@ export interface ClaudeBlock {
 export const BOOKKEEPING =
   /^(?:api-request[\w-]*|file-history[\w-]*|queue-operation|last-prompt|tools-used|(?:permission-)?mode|atis-latch|cost-state|progress|summary|(?:custom|ai)-title|agent-(?:name|color|setting)|tag|pr-link|attachment|system)$/;
 
-/** The start of a row that is large and of no use. Anchored, so that no text inside a row can pass for it. */
+/** Matches the start of a large row that we never need. Anchored, so that text inside a row cannot match. */
 export const BULK_ROW =
   /^\{(?:"\w+":(?:null|true|false|"[\w-]*"),)*(?:"type":"(?:api-request|file-history|progress")|"attachment":\{"type":"(?!queued_command|file"|edited_text_file)\w+")/;
 
-/** How the client's own words begin when it writes them as the user's. */
-export const CLIENT_WORDS =
+/** Matches text that Claude Code generates itself but records as a user message. */
+export const CLIENT_GENERATED =
   /^\s*(?:<(?:command-(?:name|message|args)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook)>|\[Request interrupted by user)/;
 
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

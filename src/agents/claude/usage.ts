@@ -1,4 +1,4 @@
-// How Claude Code states what its model used. It repeats itself, so an id here is the same for every repeat.
+// Reads token usage from Claude Code's rows. The rows repeat it, so every repeat gets the same id and counts once.
 import { digest, isRecord, stringOf, tokensAt } from "../transcripts/json.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
 import type { ClaudeRow } from "./rows.ts";

@@ -1,4 +1,4 @@
-// Where a row of Codex holds words and tools' texts, whether or not they are recorded.
+// Finds the message text and the tool calls in a Codex transcript row, including those that are not recorded.
 
 import { isRecord, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
 import type { ToolUse } from "../transcripts/secret-reads.ts";

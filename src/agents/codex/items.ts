@@ -6,21 +6,21 @@ import { keptInput, type Recorder, TOOL_CHARACTERS } from "../transcripts/record
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall, mcpCall } from "../transcripts/tool-calls.ts";
 import type { ToolCall } from "../transcripts/types.ts";
-import { CLIENT_WORDS, type CodexItem } from "./rows.ts";
+import { CLIENT_GENERATED, type CodexItem } from "./rows.ts";
 
-/** A finished item and, where it ends a call that waited, that call as it was understood from its full text. */
+/** A finished item. `call` is set if the item ends a pending call, and was parsed from that call's unclipped text. */
 export interface Finished {
   item: CodexItem;
   call?: ToolCall;
 }
 
-/** Records one finished item, and returns it as the archive may keep it, if at all. */
+/** Records one finished item. Returns the cleaned copy for the archive, or undefined if there is nothing to archive. */
 export function readItem(id: string, { item, call }: Finished, recorder: Recorder): CodexItem | undefined {
   switch (item.type) {
     case "UserMessage": {
       const raw = textOf(item.content);
       const speaker = recorder.state.conversation?.relation === "subagent" ? "other-agent" : "user";
-      const text = CLIENT_WORDS.test(raw) ? "" : recorder.turn(id, speaker, raw);
+      const text = CLIENT_GENERATED.test(raw) ? "" : recorder.turn(id, speaker, raw);
       return text ? { content: [{ type: "text", text }] } : undefined;
     }
     case "AgentMessage": {

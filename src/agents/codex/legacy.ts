@@ -1,4 +1,4 @@
-// Older Codex files spread over events and model calls what current ones state as one finished item.
+// Converts the events and model calls of older Codex transcripts into the finished items that current ones contain.
 
 import { digest, isRecord, numberOf, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
@@ -41,8 +41,9 @@ export function itemOfEvent(event: CodexPayload, recorder: Recorder<CodexState>)
 }
 
 /**
- * A fork copies rows under new times, so a message is known by its place in its turn. The oldest files have no turn
- * ids either; there the text tells a fork's own messages from those that its parent went on to have.
+ * Makes an id for a message from its position in its turn, since a fork copies rows with new timestamps. The oldest
+ * files have no turn ids either, so there the text is hashed too: otherwise a fork's own messages would get the same
+ * ids as its parent's later ones.
  */
 function nextId({ state }: Recorder<CodexState>, text: unknown): string {
   state.legacy ??= { scope: state.conversation?.id ?? "", count: 0 };
@@ -51,7 +52,7 @@ function nextId({ state }: Recorder<CodexState>, text: unknown): string {
   return digest(scope, String(count), state.promptId ? "" : textOf(text));
 }
 
-/** Notes a model's call to the shell or the patch tool, and gives the item once its output arrives. */
+/** Remembers a model's call to the shell or the patch tool, and returns the finished item once its output arrives. */
 export function itemOfResponse(response: CodexPayload, recorder: Recorder<CodexState>): Finished | undefined {
   const id = stringOf(response.call_id);
   if (!id) return undefined;
@@ -87,7 +88,7 @@ function callOf(
     const patch = textOf(input ?? given.input) || command;
     return fileCall("edit", patchedFiles(patch));
   }
-  // A slow command's end is the answer to a later poll of its session.
+  // A slow command's result arrives as the output of a later `write_stdin` call that polls its session.
   if (name === "write_stdin") return recorder.take(`session ${numberOf(given.session_id)}`);
   return command && (action || SHELL_TOOLS.includes(name)) ? commandCall(command) : undefined;
 }

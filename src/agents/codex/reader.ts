@@ -22,7 +22,7 @@ export const reader: TranscriptReader = jsonLinesReader({
   inputFields: ["arguments", "input"],
 });
 
-// Response items repeat the conversation as the model saw it, injected text included, so words come from events only.
+// Messages are read from events only, since response items repeat them with injected text included.
 function isBulk(start: string, state: CodexState): boolean {
   const [, type, payloadType] = ROW_START.exec(start) ?? [];
   if (type === "compacted" || type === "world_state") return true;
@@ -100,7 +100,7 @@ function startTurn(turnId: string | undefined, state: CodexState): void {
   if (state.legacy) state.legacy = { scope: turnId, count: 0 };
 }
 
-/** The archive holds every item in the current form, under the id that it was given here. */
+/** Records an item, and archives it in the current format with its id, even if it came from an older file. */
 function record({ item, call }: Finished, row: CodexRow, recorder: Recorder<CodexState>): void {
   const itemId = stringOf(item.id);
   if (!itemId) return;

@@ -1,4 +1,4 @@
-// What Codex writes. Leaves are `unknown` because nothing promises their types.
+// The rows of a Codex transcript. Fields are `unknown` because the format guarantees no types.
 
 export interface CodexRow {
   timestamp?: unknown;
@@ -62,11 +62,11 @@ interface McpResult {
   isError?: unknown;
 }
 
-/** The type of a row and of its payload. Anchored, so that no text inside a row can pass for them. */
+/** Captures the type of a row and of its payload. Anchored, so that text inside a row cannot match. */
 export const ROW_START = /^\{(?:"(?:timestamp|ordinal)":[^,{]*,)*"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
 
 export const HISTORY_MODES: unknown[] = [undefined, "legacy", "paginated"];
 
-/** How the client's own words begin when it writes them as the user's. */
-export const CLIENT_WORDS =
+/** Matches text that Codex generates itself but records as a user message. */
+export const CLIENT_GENERATED =
   /^\s*<(?:environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|hook_prompt)[ >]/;

@@ -29,7 +29,7 @@ export const setup: AgentSetup = {
     }),
     userFile: (env) => join(codexFolder(env), "hooks.json"),
     projectFile: (project) => join(project, ".codex", "hooks.json"),
-    // Codex turns to the main checkout's hooks only from a worktree that has a .codex folder too.
+    // In a linked worktree, Codex reads the main checkout's hooks only if the worktree has a .codex folder too.
     readsProjectFile: (worktree) => existsSync(join(worktree, ".codex")),
     trust: { advice: "Start codex and trust them when it asks, or with /hooks.", isTrusted },
   },

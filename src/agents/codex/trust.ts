@@ -1,7 +1,9 @@
 import type { ConfigFile } from "../config/config-file.ts";
 import type { InstalledHook } from "../hooks/layout.ts";
 
-/** Codex skips any other hook without a word. Granting trust is for the user alone, in Codex. */
+/**
+ * Whether the user has trusted this hook in Codex, which silently skips untrusted ones. We never grant trust ourselves.
+ */
 export function isTrusted(hook: InstalledHook, hooksFile: ConfigFile, settings: ConfigFile): boolean {
   const [, , group, , index] = hook.path;
   return [hooksFile.path, hooksFile.realPath].some((path) => {

@@ -1,4 +1,4 @@
-// How Codex states what its model used. It repeats itself, so an id here is the same for every repeat.
+// Reads token usage from Codex's rows. The rows repeat it, so every repeat gets the same id and counts once.
 
 import { digest, isRecord, stringOf, tokensAt } from "../transcripts/json.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
@@ -23,7 +23,7 @@ export function readCodexTotal({ info }: CodexPayload, recorder: Recorder<CodexS
   const before = state.runningTotal;
   const total = codexCounts(info.total_token_usage);
   state.runningTotal = total;
-  // A current fork holds none of its origin's rows, yet may open by repeating that total.
+  // A fork in the current format copies none of its origin's rows, but its first total may be the origin's.
   if (!before && !state.legacy && state.conversation?.relation === "fork") return;
   const growth = before && total.map((amount, index) => amount - (before[index] ?? 0));
   const counts = growth?.every((amount) => amount >= 0) ? growth : codexCounts(info.last_token_usage);

@@ -66,7 +66,7 @@ export class ConfigFile {
       }
     }
     this.accept(this.dialect.set(this.body, path, value), path);
-    // A repeated key, for one, would hide the edit from the client.
+    // Read the value back: a duplicate key, for example, would hide the edit from the client.
     if (!Bun.deepEquals(this.get(path), value)) throw this.refusal(`has a ${path.join(".")} that cannot be set`);
   }
 
@@ -74,7 +74,7 @@ export class ConfigFile {
     this.set([...path, this.list(path).length], item);
   }
 
-  /** Also takes out the tables and lists that we created, once they are empty. */
+  /** Removes a value, and any table or list that we created and that this leaves empty. */
   remove(path: KeyPath): void {
     const parentPath = path.slice(0, -1);
     if (this.get(path) === undefined) return;
@@ -92,7 +92,7 @@ export class ConfigFile {
     this.record.overrides = [...others, { path, value, previous }];
   }
 
-  /** A setting that the user has changed since stays as they left it. */
+  /** Undoes each `override`, except where the user has changed the setting since. */
   restoreOverrides(): void {
     for (const { path, value, previous } of this.record.overrides.splice(0).reverse()) {
       if (!Bun.deepEquals(this.get(path), value)) continue;

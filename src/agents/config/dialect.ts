@@ -1,4 +1,4 @@
-/** The way to a value: object keys and array indexes. */
+/** The path to a value: object keys and array indexes. */
 export type KeyPath = (string | number)[];
 
 /** A config syntax. Edits return the new text and leave the rest of it as it was. */
@@ -18,7 +18,7 @@ export function valueAt(root: unknown, path: KeyPath): unknown {
   return path.reduce((value, key) => (typeof value === "object" && value ? Reflect.get(value, key) : undefined), root);
 }
 
-/** `value` wrapped as the parent of `key` would hold it. */
+/** `{ [key]: value }` for an object key, and `[value]` for an array index. */
 export function wrapped(key: string | number | undefined, value: unknown): unknown {
   return typeof key === "string" ? { [key]: value } : [value];
 }

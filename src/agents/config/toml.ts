@@ -25,8 +25,8 @@ function patched(text: string, path: KeyPath, change: (parent: object, key: stri
 }
 
 /**
- * Left to itself, toml-patch wedges a new table between a neighbour and the comment that describes it.
- * Gives undefined where TOML forbids the section: when the table exists, or its parent is written inline.
+ * Appends a new table as text, since toml-patch would insert it between another table and that table's comment. Returns
+ * undefined where TOML forbids the section: when the table exists, or its parent is written inline.
  */
 function withNewSection(text: string, path: KeyPath, table: Record<string, unknown>): string | undefined {
   const header = path.map((key) => (/^[\w-]+$/.test(String(key)) ? key : JSON.stringify(key))).join(".");

@@ -6,9 +6,9 @@ import { type EventName, type HookEvent, type HookWire, START_SOURCES } from "./
 
 type Payload = Record<string, unknown>;
 
-/** The ways in which those agents differ. */
+/** What differs between the agents that use this format. */
 export interface WireDialect {
-  /** By the agent's name for each. */
+  /** Maps the agent's event names to ours. */
   events: Record<string, EventName>;
   promptIdField?: string;
   /** The files that a call to a tool changes. They may be relative to the payload's `cwd`. */

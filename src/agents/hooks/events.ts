@@ -35,13 +35,13 @@ export interface HookEvent {
   name: EventName;
   /** What the agent calls this event. */
   wireName: string;
-  /** The subagent's id within a subagent, since that has a context of its own. */
+  /** The conversation's id. In a subagent it is the subagent's id, since a subagent has its own context. */
   conversation: string;
   parent?: string;
   cwd: string;
-  /** The file of `conversation`, if the payload names it. */
+  /** The transcript of `conversation`, if the payload names it. */
   transcript?: string;
-  /** The file that the payload names for the session, which within a subagent is usually the parent's. */
+  /** The transcript that the payload names for the session. In a subagent that is usually the parent's. */
   namedTranscript?: string;
   promptId?: string;
   /** Why a conversation starts, unless it is simply new. */
@@ -55,7 +55,9 @@ export interface HookEvent {
 
 /** What one agent sends to a hook, and what it accepts from one. */
 export interface HookWire {
-  /** Nothing for an event that Moorline does not act on. An error must not quote the payload, which may hold a prompt. */
+  /**
+   * Returns undefined for an event that Moorline ignores. An error must not quote the payload, which may hold a prompt.
+   */
   parse(payload: Record<string, unknown>): Omit<HookEvent, "client"> | undefined;
   /** What the hook prints to add `context` to the conversation. */
   answer(event: HookEvent, context: string): string;

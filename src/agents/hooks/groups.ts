@@ -3,7 +3,7 @@ import type { ConfigFile } from "../config/config-file.ts";
 import { isTable, valueAt } from "../config/dialect.ts";
 import { type HookLayout, type InstalledHook, isOurCommand } from "./layout.ts";
 
-/** `definitions` is by the agent's name for each event. A timeout is in the agent's own unit. */
+/** `definitions` is keyed by the agent's event names. A timeout is in the agent's own unit. */
 export function groupedHooks(definitions: Record<string, { timeout: number; matcher?: string }>): HookLayout {
   return {
     events: Object.keys(definitions),

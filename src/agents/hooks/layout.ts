@@ -3,7 +3,7 @@ import type { KeyPath } from "../config/dialect.ts";
 
 /** One of our handlers in an agent's file. */
 export interface InstalledHook {
-  /** The agent's name for it. */
+  /** The agent's name for the event. */
   event: string;
   command: string;
   /** Where the handler is in the file. */

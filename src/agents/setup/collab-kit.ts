@@ -22,7 +22,9 @@ export function collabKit({ reviewerFile }: SkillSetup): Texts {
   return Object.fromEntries(reviewerFile ? [...skills, reviewerFile(REVIEWER)] : skills);
 }
 
-/** The options of `serve`, with the collab tools on or off, and any other set that the user named still there. */
+/**
+ * Adds `collab` to the `--tools` option of `serve`, or removes it, and keeps any other tool set that the user named.
+ */
 export function withCollabTools(options: string[], isWanted: boolean): string[] {
   const words = options.flatMap((word) => (word.startsWith("--tools=") ? word.split("=") : word));
   const isSetList = (index: number): boolean => words[index - 1] === "--tools";

@@ -14,7 +14,7 @@ import { clearsRuntimeVariables, entryPath, homeOf, readEntry, type ServerEntry 
 
 const VERSION_TIMEOUT_MS = 10_000;
 
-type Verdict = Omit<Finding, "name">;
+type CheckResult = Omit<Finding, "name">;
 
 /** Reads the clients' configs, and runs nothing but `--version` of the Moorline that they name. */
 export async function diagnoseClients(settings: Settings, env: Environment = process.env): Promise<Finding[]> {
@@ -44,7 +44,8 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   }
 
   const findings: Finding[] = [{ name, ...(await checkProgram(client, entry, config.path, env)) }];
-  const add = (subject: string, verdict: Verdict): number => findings.push({ name: `${name} ${subject}`, ...verdict });
+  const add = (subject: string, result: CheckResult): number =>
+    findings.push({ name: `${name} ${subject}`, ...result });
   const switchedOff = (key: string, off: boolean): boolean => config.get([...entryPath(client), key]) === off;
   if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
     add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
@@ -73,7 +74,7 @@ async function checkProgram(
   { program }: ServerEntry,
   file: string,
   env: Environment,
-): Promise<Verdict> {
+): Promise<CheckResult> {
   const [command = "", ...leadingArguments] = program;
   const fix = runSetup(client);
   const executable = command && Bun.which(command, { PATH: env.PATH ?? "" });
@@ -96,7 +97,7 @@ function checkHooks(
   entry: ServerEntry,
   file: ConfigFile,
   settings?: ConfigFile,
-): Verdict {
+): CheckResult {
   const command = hookCommand(client.name, entry);
   const current = hooks.layout.find(file.get([])).filter((hook) => hook.command === command);
   const lacking = hooks.layout.events.filter((event) => !current.some((hook) => hook.event === event));

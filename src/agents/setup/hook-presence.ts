@@ -6,7 +6,7 @@ import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts"
 import type { HookLayout } from "../hooks/layout.ts";
 import type { Agent } from "../profile.ts";
 
-/** The plugin's hooks stand down when this is true, so that no event is handled twice. */
+/** Whether `setup`'s hooks apply in `cwd`. If so, the plugin's hooks do nothing, so no event is handled twice. */
 export async function hooksInstalledBySetup(
   agent: Agent,
   cwd: string,

@@ -7,17 +7,19 @@ import type { HookSetup } from "../profile.ts";
 import type { Receipt } from "./receipt.ts";
 import type { ServerEntry } from "./server-entry.ts";
 
-/** The folders go in as flags, since an agent may run hooks with the environment of some earlier terminal. */
+/**
+ * The shell command for a hook. Folders are passed as flags, since an agent may run hooks with an outdated environment.
+ */
 export function hookCommand(client: string, { program, folders }: Omit<ServerEntry, "options">): string {
   const home = folders.MOORLINE_HOME ? ["--home", folders.MOORLINE_HOME] : [];
   const models = folders.MOORLINE_MODELS ? ["--models", folders.MOORLINE_MODELS] : [];
   const words = [...program, "hook", "--client", client, ...home, ...models];
   const command = `${CLEARING_PREFIX} ${words.map(shellWord).join(" ")}`;
-  // An executable under another name needs the comment to be recognised again.
+  // If the executable has another name, this shell comment is how `isOurCommand` recognises the hook later.
   return isOurCommand(command) ? command : `${command} # moorline`;
 }
 
-/** The files in which the receipt's choice of scope puts our hooks. */
+/** The config files that hold our hooks, for the scope that the receipt records. */
 export function hookFiles(hooks: HookSetup, { hookScope, hookProjects }: Receipt, env: Environment): string[] {
   return hookScope === "user" ? [hooks.userFile(env)] : hookProjects.map((project) => hooks.projectFile(project));
 }

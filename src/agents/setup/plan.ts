@@ -15,7 +15,7 @@ export class Plan {
   constructor(
     readonly client: Agent,
     readonly home: string,
-    /** The home that the client has used so far. The receipt moves with it. */
+    /** The home that the client has used so far. If `home` differs, the receipt is moved there. */
     private readonly formerHome = home,
   ) {
     this.receipt = readReceipt(formerHome, client.name);
@@ -59,7 +59,10 @@ export class Plan {
   }
 }
 
-/** Once all our edits are undone, a file that we created goes, and one that only we touched gets its old bytes. */
+/**
+ * The text to write, or undefined for no file. Once all our edits are undone, a file that we created is deleted, and
+ * one that nobody else edited gets its original bytes back.
+ */
 function finalText(config: ConfigFile): string | undefined {
   const { before, record, text } = config;
   if (text === (before ?? "")) return before;

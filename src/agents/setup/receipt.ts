@@ -52,7 +52,7 @@ export function backupFolder(home: string): string {
   return join(home, "backups", "clients");
 }
 
-/** Returns the path of the copy. */
+/** Saves a copy of a client's file, and returns the copy's path. */
 export function backUp(home: string, client: string, path: string, text: string): string {
   const time = new Date().toISOString().replaceAll(/[-:]/g, "");
   const copy = join(backupFolder(home), `${time}-${client}-${Bun.hash(path).toString(36)}-${basename(path)}`);

@@ -13,13 +13,13 @@ import type { Receipt } from "./receipt.ts";
 import { entryPath, foldersFor, homeOf, readEntry, SERVER_NAME, type ServerEntry, writeEntry } from "./server-entry.ts";
 import { installTexts, MEMORY_SKILL, removeTexts } from "./skill.ts";
 
-/** A choice that is left out stays as it was last made for that client. */
+/** The options of one `setup` run. An omitted option keeps the value that was last chosen for that client. */
 export interface Registration {
   settings: Settings;
   env: Environment;
   /** The argument list that starts Moorline. */
   program: string[];
-  /** A folder of the project that `hooks: "project"` means. */
+  /** With `hooks: "project"`, the hooks go into the project that contains this folder. */
   cwd: string;
   hooks?: Receipt["hookScope"];
   skill?: boolean;
@@ -78,7 +78,7 @@ function registeredEntry(client: Client, env: Environment): ServerEntry | undefi
   return mentionsUs(path) ? readEntry(client, new ConfigFile(path)) : undefined;
 }
 
-/** Asked before parsing, so that a broken file with nothing of ours in it does not fail `uninstall`. */
+/** Checked before parsing, so that a broken file with nothing of ours in it does not fail `uninstall`. */
 function mentionsUs(path: string): boolean {
   return readText(path)?.includes(SERVER_NAME) ?? false;
 }

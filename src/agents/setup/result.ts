@@ -23,20 +23,20 @@ export function registerClients(clients: Client[], registration: Registration, e
 
 export function unregisterClients(clients: Client[], home: string, env: Environment, effect: Effect): SetupResult[] {
   const createdFolders: string[] = [];
-  const outcomes = clients.map((client) =>
+  const results = clients.map((client) =>
     attempt(client, () => {
       const plan = planRemoval(client, home, env);
       // Applying writes a receipt, which would create a home for a client that we never touched.
-      const outcome = carryOut(plan, plan.changes.length > 0 ? effect : "preview");
-      if (effect === "preview") return outcome;
+      const result = carryOut(plan, plan.changes.length > 0 ? effect : "preview");
+      if (effect === "preview") return result;
       createdFolders.push(...plan.receipt.folders);
       deleteReceipt(plan.home, client.name);
-      return outcome;
+      return result;
     }),
   );
-  // Last and deepest first, since clients share parents such as ~/.config.
+  // Folders are removed after all clients are done, deepest first, since clients share parents such as ~/.config.
   for (const folder of createdFolders.sort((a, b) => b.length - a.length)) removeIfEmpty(folder);
-  return outcomes;
+  return results;
 }
 
 function carryOut(plan: Plan, effect: Effect): SetupResult {
@@ -60,6 +60,6 @@ function removeIfEmpty(folder: string): void {
   }
 }
 
-export function hasError(outcomes: SetupResult[]): boolean {
-  return outcomes.some((outcome) => outcome.error !== undefined);
+export function hasError(results: SetupResult[]): boolean {
+  return results.some((result) => result.error !== undefined);
 }

@@ -58,7 +58,7 @@ function withBlock({ head, block, tail }: Parts, rules: string): string {
   const ours = `${BEGIN}\n${rules}${END}`.replaceAll("\n", newline);
   if (block) return head + ours + tail;
   if (head === "") return ours + newline;
-  // The file goes on ending as it did, which lets `withoutBlock` give back the same bytes.
+  // Keep the file's final newline, or its lack of one, so that `withoutBlock` can restore the same bytes.
   return head.endsWith("\n") ? head + newline + ours + newline : head + newline + newline + ours;
 }
 

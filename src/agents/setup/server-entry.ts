@@ -41,7 +41,9 @@ export function readEntry(client: Agent, config: ConfigFile): ServerEntry | unde
   };
 }
 
-/** A variable that is unset now leaves the client's folder as it is: an upgrade must not move it to another store. */
+/**
+ * The folders to register. An unset variable keeps the registered folder: an upgrade must not switch a client's store.
+ */
 export function foldersFor(settings: Settings, env: Environment, registered: Folders = {}): Folders {
   const unlessDefault = (path: string, fallback: string): string | undefined => (path === fallback ? undefined : path);
   return {

@@ -6,7 +6,7 @@ import { lineEnding } from "../config/dialect.ts";
 import { readText } from "../files.ts";
 import type { Plan } from "./plan.ts";
 
-/** By path within the agent's folder. */
+/** File contents, keyed by path within the agent's folder. */
 export type Texts = Record<string, string>;
 
 export const MEMORY_SKILL: Texts = { "skills/moorline/SKILL.md": SKILL };

@@ -6,18 +6,20 @@ import { mapStrings } from "./json.ts";
 
 const REMINDER_TAGS = /<(\/?)(?:system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
 
-/** A longer turn is a pasted log or the like, and what was asked about it stands at one of its ends. */
+/** A longer turn loses its middle. It is usually a pasted log, with the question at its start or its end. */
 const WHOLE_TURN_BYTES = 1024 * 1024;
-/** Two ends fit the 256 KB of an entry. */
+/** How much is kept of each end of such a turn. Both together fit an entry's limit of 256 KB. */
 const END_BYTES = 127_000;
-/** How far before the last end the redactor starts: more than the length of a private key. */
+/**
+ * How far before the kept tail the redactor starts, so that it sees the whole of a private key that straddles the cut.
+ */
 const LOOKBEHIND = 16_000;
 /** How far past a clip the redactor looks, so that it recognises a secret which straddles the cut. */
 const LOOKAHEAD = 512;
 const LEFT_OUT = "[the middle of this message was left out]";
 const SECRET_FIELD = /pass|pwd|secret|token|key|auth|credential/i;
 
-/** Without what we or the client added to it. */
+/** Removes the text that Moorline or the client injected. */
 export function withoutInjected(text: string): string {
   return text.includes("<") ? stripSpans(withoutFenced(text), REMINDER_TAGS) : text;
 }
@@ -31,7 +33,7 @@ function clip(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
-/** Text that is safe to store: no private or injected spans, no secrets, and at most `limit` characters and a mark. */
+/** Text that is safe to store: no private or injected spans, no secrets, and clipped to `limit` characters. */
 export function clean(text: string, limit: number): string {
   return redactedStart(stripExcluded(text).trim(), limit);
 }
@@ -39,7 +41,7 @@ export function clean(text: string, limit: number): string {
 function redactedStart(kept: string, limit: number): string {
   const window = limit + 2 * LOOKAHEAD;
   const start = redactSecrets(kept.slice(0, window)).text;
-  // Redaction shortens text, which can pull the end of the window into view.
+  // Redaction shortens text, so the window's end, with half a secret, could fall within the limit. Then redact it all.
   const isEnough = kept.length <= window || start.length >= limit + LOOKAHEAD;
   return clip(isEnough ? start : redactSecrets(kept).text, limit);
 }
@@ -51,7 +53,8 @@ export function cleanTurn(text: string): string {
   const head = Buffer.from(redactedStart(kept, END_BYTES)).subarray(0, END_BYTES);
   const last = Buffer.from(redactSecrets(kept.slice(-END_BYTES - LOOKBEHIND)).text);
   const tail = last.subarray(Math.max(LOOKBEHIND, last.length - END_BYTES));
-  // Both cuts may fall within a character, and the second within a secret that only its repeats give away.
+  // Drop any half character at either cut. Also drop the tail's first word: it may be part of a secret that no
+  // redaction rule matches, and a part would not be recognised as a repeat of it.
   return `${head.toString().replace(/[\ufffd…]+$/, "")}…\n${LEFT_OUT}\n${tail.toString().replace(/^\ufffd*[!-~]{0,200}/, "")}`;
 }
 

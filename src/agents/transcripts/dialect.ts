@@ -7,13 +7,13 @@ const START_BYTES = 256;
 
 /** How one agent writes transcripts in JSON Lines. */
 export interface Dialect extends ArchiveFormat {
-  /** Whether a row is of no use, judged by its first bytes alone. In doubt, false. */
+  /** Whether a row can be skipped unparsed, judged by its first bytes alone. Return false if unsure. */
   isBulk(start: string, state: ReaderState): boolean;
-  /** For a scan, which does not call `read`: notes what `isBulk` needs to know. True if the row told of that. */
+  /** Updates the state that `isBulk` needs during a scan, which does not call `read`. True if the row changed it. */
   noteFormat?(row: Record<string, unknown>, state: ReaderState): boolean;
   /** Records what the row holds. False if this dialect does not know the row. */
   read(row: Record<string, unknown>, recorder: Recorder): boolean;
-  /** A JSON value with all that people and agents say in the row. Of a row that it does not know, the whole. */
+  /** Everything that people and agents say in the row, as a JSON value. For an unknown row, the whole row. */
   wordsOf(row: Record<string, unknown>): unknown;
   occupancyOf(row: Record<string, unknown>): Occupancy | undefined;
   /** Text that every row with an occupancy contains. */

@@ -25,7 +25,7 @@ export interface Lines extends Position {
 async function* bytesFrom(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
   if (!path.endsWith(".zst")) return yield* createReadStream(path, { start, highWaterMark: chunkSize });
   let toSkip = start;
-  // The callback is required, but errors reach us through the loop.
+  // `pipeline` requires a callback, but its errors are thrown by the loop.
   for await (const chunk of pipeline(createReadStream(path), createZstdDecompress({ chunkSize }), () => {})) {
     if (toSkip < chunk.length) yield chunk.subarray(toSkip);
     toSkip = Math.max(0, toSkip - chunk.length);
@@ -94,8 +94,8 @@ class OpenLine {
 }
 
 /**
- * The whole lines after `from`, about a megabyte at a time. A half-written last line is left for the next reading.
- * A file that is no longer what `from` was taken of is read from its start.
+ * Yields the complete lines after `from`, about a megabyte at a time. A half-written last line is left for the next
+ * read. If the file no longer matches the fingerprint in `from`, it is read from its start.
  */
 export async function* readLines(path: string, from?: Position): AsyncGenerator<Lines> {
   const resumed = from && (await edgesAt(path, from));
@@ -124,15 +124,15 @@ export async function* readLines(path: string, from?: Position): AsyncGenerator<
     edges = extend(edges, chunk);
   }
 
-  // An object that parses is whole, whether or not its newline ever comes.
+  // A last line that parses as an object is complete, even without its newline.
   const last = open.bytes();
   if (parseRecord(last.toString().trim())) yield { lines: [last], starts: [openedAt], restarted, ...positionOf(edges) };
   else if (restarted) yield { lines: [], starts: [], restarted, ...positionOf(NOTHING_READ) };
 }
 
-/** The lines that start at these offsets, which must rise. */
+/** The lines that start at these offsets, which must be in ascending order. */
 export async function* linesAt(path: string, starts: number[]): AsyncGenerator<Buffer> {
-  // A compressed file cannot be entered in the middle, so it is gone through once for all of them.
+  // A compressed file does not allow seeking, so all the lines are collected in one pass.
   if (path.endsWith(".zst")) {
     const wanted = new Set(starts);
     for await (const batch of wanted.size > 0 ? readLines(path) : []) {

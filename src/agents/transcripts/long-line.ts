@@ -3,22 +3,25 @@ const BACKSLASH = 0x5c;
 /** The length of `\uXXXX`. */
 const LONGEST_ESCAPE = 6;
 
-/** A longer line is not held whole. */
+/** A longer line is shortened by `LongLine` instead of being held in memory whole. */
 export const LINE_BYTES = 8 * 1024 * 1024;
 /** A string is taken in pieces of about this size, none of which ends within an escape. */
 const PIECE_BYTES = 16 * 1024;
-/** Both ends together are more than a turn that is kept whole, even if they are full of escapes. */
+/**
+ * The pieces kept at each end of a string. Together they exceed the longest turn that `cleanTurn` keeps whole, even if
+ * they are full of escapes.
+ */
 const PIECES_PER_END = 96;
-/** What is left of a line once its strings are shortened must fit this. */
+/** The most that is kept of a line after its strings are shortened. */
 const KEPT_BYTES = 6 * LINE_BYTES;
 
 const PRIVATE_TAG = /(?<![`'"])<\/?private {0,8}>(?! tags?\b)|<\/private {0,8}>/gi;
-/** Enough of the piece before to complete a tag that a cut has split. */
+/** How much of the neighbouring pieces is searched too, to find a tag that spans two pieces. */
 const OVERLAP = 20;
 
 /**
- * Takes a JSON line too long to hold and keeps both ends of each string in it. Such a line is nearly always a few
- * words before or after an image or a huge log, and the words are worth having.
+ * Shortens a JSON line that is too long to hold in memory, by keeping both ends of each string in it. Such a line is
+ * nearly always a few words before or after an image or a huge log, and those words are worth keeping.
  */
 export class LongLine {
   // Text is held as Latin-1, a character to a byte.
@@ -50,7 +53,7 @@ export class LongLine {
     }
   }
 
-  /** What was kept. It does not parse if the line was too long even so. */
+  /** The shortened line. If it was still over `KEPT_BYTES`, it is truncated and does not parse. */
   bytes(): Buffer {
     this.endPiece();
     return Buffer.from(this.kept, "latin1");
@@ -64,7 +67,7 @@ export class LongLine {
   }
 }
 
-/** The ends of one string, and the private tags between them, which decide whether the last end may be stored. */
+/** The head and tail of one string, and the private tags between them, which decide whether the tail may be stored. */
 class LongString {
   private readonly head: string[] = [];
   private readonly tail: string[] = [];
@@ -89,7 +92,7 @@ class LongString {
   text(): string {
     const tail = this.tail.join("");
     if (this.lastDropped === undefined) return this.head.join("") + tail;
-    // The rest of a word that was cut could be half of a secret, which no rule would know.
+    // Drop the tail's first, partial word: it could be half of a secret, which no redaction rule would match.
     return `${this.head.join("")}\\n[...]${this.tags}\\n${tail.replace(/^[\w+/=.-]+/, "")}`;
   }
 }

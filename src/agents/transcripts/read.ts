@@ -9,7 +9,9 @@ import { Recorder } from "./recorder.ts";
 import { withholdSecretFiles } from "./secret-reads.ts";
 import type { Batch, ReaderState } from "./types.ts";
 
-/** In an unknown row any string may be someone's words, so the archive keeps far more than of a tool's output. */
+/**
+ * The archive's limit for a string in an unknown row. Far above that for tool output, as any string may be a message.
+ */
 const UNKNOWN_CHARACTERS = 64_000;
 
 /** Reads what is new in a transcript, about a megabyte to a batch. With nothing new there is no batch. */
@@ -43,7 +45,7 @@ function initialState(path: string): ReaderState {
   return { format: "empty", at: Math.floor(statSync(path).mtimeMs), pending: [] };
 }
 
-/** False for a line that is not a row. */
+/** Records one line. Returns false if it is not a JSON object. */
 function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
   const { state } = recorder;
   if (isBulkLine(dialect, line, state)) return true;

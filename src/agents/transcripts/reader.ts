@@ -1,13 +1,13 @@
-// What the rest of Moorline asks of a transcript, whatever its format. `jsonLinesReader` answers for JSON Lines.
+// The interface for reading a transcript in any format. `jsonLinesReader` implements it for JSON Lines.
 import type { ToolUse } from "./secret-reads.ts";
 import type { Batch, Cursor, Occupancy } from "./types.ts";
 
 export interface TranscriptReader {
   /** Reads what is new, in batches that each fit a transaction. With nothing new there is no batch. */
   read(path: string, options?: ReadOptions): AsyncGenerator<Batch>;
-  /** Shows the raw content of the rows that an earlier scan marked, and then of each new row. */
+  /** Passes `visitor` the unredacted content of the rows that an earlier scan marked, and then of each new row. */
   scan(path: string, before: ScanProgress | undefined, visitor: RowVisitor): Promise<ScanProgress | undefined>;
-  /** How full the context was at the last reply. A hook asks, so it must be quick. The file may not exist yet. */
+  /** How full the context was at the last reply. Hooks call this, so it must be quick. The file may not exist yet. */
   occupancy(path: string): Promise<Occupancy | undefined>;
   /** The last time that the transcript states, if that is quick to find. */
   lastTime(path: string): Promise<number | undefined>;
@@ -15,9 +15,9 @@ export interface TranscriptReader {
 }
 
 export interface ReadOptions {
-  /** From the last batch that was stored. */
+  /** Where to continue: the cursor of the last batch that was stored. */
   cursor?: Cursor;
-  /** Also give the reasoning that the client shows. */
+  /** Also return the reasoning that the client shows. */
   reasoning?: boolean;
 }
 
@@ -27,22 +27,22 @@ export interface ScanProgress extends Pick<Cursor, "offset" | "fingerprint"> {
 }
 
 export interface RowContent {
-  /** A JSON value with all that people and agents say in the row, once the tools' texts are rewritten. */
+  /** Everything that people and agents say in the row, as a JSON value. Call it after rewriting the tools' texts. */
   words(): unknown;
   toolUses: ToolUse[];
 }
 
 export interface RowVisitor {
-  /** True marks the row, to be shown again by later scans. */
+  /** Return true to mark the row, so that later scans visit it again. */
   visit(content: RowContent, isNew: boolean): boolean;
-  /** Awaited after about each megabyte. */
+  /** Awaited after about each megabyte, so that other work can run. */
   giveWay(): unknown;
 }
 
 /** What it takes to remove a secret from an archived row, and leave the row readable. */
 export interface ArchiveFormat {
   toolUsesOf(row: Record<string, unknown>): ToolUse[];
-  /** The fields that place or classify a row. A chance match with a secret must not break them. */
+  /** The fields that identify or classify a row. They are never redacted, even if one happens to match a secret. */
   structuralFields: string[];
   /** The fields that hold a tool's input. Within them no field is structural, whatever its name. */
   inputFields: string[];

@@ -1,9 +1,9 @@
 import { clean, cleanTurn, cleanValue } from "./clean.ts";
 import { stringOf } from "./json.ts";
-import { happeningsOf, type ToolResult } from "./tool-calls.ts";
+import { eventsOfCall, type ToolResult } from "./tool-calls.ts";
 import type {
   ArchiveRow,
-  Happening,
+  EventDetail,
   ModelResponse,
   Occurrence,
   ReaderState,
@@ -16,10 +16,13 @@ import type {
 
 /** How much of each tool input and output the archive keeps. */
 export const TOOL_CHARACTERS = 1000;
-/** An interrupted call never gets a result, and must not grow the cursor for ever. */
+/** The most pending calls in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const PENDING_CALLS = 256;
 
-/** A tool's input as the archive may keep it. What was said to us is in the store, and must go with a purge. */
+/**
+ * A tool's input, cleaned for the archive. Input to Moorline's own tools is left out: the store has it already, and a
+ * copy here would survive a purge.
+ */
 export function keptInput(call: ToolCall, input: unknown): unknown {
   if (!call.ours) return cleanValue(input, TOOL_CHARACTERS);
   return call.kind === "command" ? { command: call.command } : {};
@@ -53,11 +56,11 @@ export class Recorder<State extends ReaderState = ReaderState> {
     return text;
   }
 
-  event(sourceId: string, happening: Happening): void {
-    this.events.push({ ...this.occurrence(sourceId), ...happening });
+  event(sourceId: string, detail: EventDetail): void {
+    this.events.push({ ...this.occurrence(sourceId), ...detail });
   }
 
-  /** A fork's copy can have its counts zeroed, and is then no response of its own. */
+  /** Records a response's usage, unless it is all zeros, as in a fork's copy of its origin's response. */
   response(sourceId: string, model: string | undefined, tokens: Tokens): void {
     if (Object.values(tokens).some(Boolean)) this.responses.push({ ...this.occurrence(sourceId), model, ...tokens });
   }
@@ -70,23 +73,25 @@ export class Recorder<State extends ReaderState = ReaderState> {
     if (this.state.pending.push([callId, call]) > PENDING_CALLS) this.state.pending.shift();
   }
 
-  /** Removes a call from those that wait for a result. */
+  /** Removes a pending call and returns it. */
   take(callId: string): ToolCall | undefined {
     const index = this.state.pending.findLastIndex(([id]) => id === callId);
     return index < 0 ? undefined : this.state.pending.splice(index, 1)[0]?.[1];
   }
 
-  /** Returns the output as the archive may keep it: empty when it came from us. */
+  /**
+   * Records a finished call's events. Returns its output, cleaned for the archive; Moorline's own output is left out.
+   */
   finish(sourceId: string, call: ToolCall, result: ToolResult): string {
     // A colour code right before a token would hide it from the redactor.
     const output = call.ours ? "" : Bun.stripANSI(result.output);
-    for (const [index, happening] of happeningsOf(call, { ...result, output }).entries()) {
-      this.event(`${sourceId}:${index}`, happening);
+    for (const [index, detail] of eventsOfCall(call, { ...result, output }).entries()) {
+      this.event(`${sourceId}:${index}`, detail);
     }
     return clean(output, TOOL_CHARACTERS);
   }
 
-  /** Every string in `row` must be clean already. */
+  /** Adds a row to the archive. Every string in it must be cleaned already. */
   keep(sourceId: string, row: unknown): void {
     this.archive.push({ ...this.occurrence(sourceId), json: JSON.stringify(row) });
   }

@@ -1,4 +1,4 @@
-// Which shell commands may print or write a secret file. In doubt, one that names such a file prints it.
+// Detects shell commands that may print or write a secret file. When unsure, naming such a file counts as printing it.
 import { isSecretFile } from "../../base/redact/secret-files.ts";
 import { textOf } from "./json.ts";
 
@@ -15,13 +15,13 @@ const PRELUDE = /^(?:\w+=.*|[!{]|sudo|time|command|if|then|else|do|while)$/;
 const SILENT =
   /^(?:source|\.|ls|stat|test|\[\[?|wc|cd|cp|mv|rm|ln|touch|mkdir|chmod|chown|echo|printf|export|gh|ssh-add|ssh-keygen|scp|dotenv|moorline)$/;
 const GIT_THAT_PRINTS = /^(?:show|diff|log|blame|grep|cat-file|stash)$/;
-/** Their first argument is a pattern or a script. */
+/** Programs whose first argument is a pattern or a script, and not a file. */
 const TAKES_A_PATTERN = /^(?:[ef]?grep|rg|ag|ack|sed|g?awk|jq|yq)$/;
-/** After these a bare word such as `credentials` is a file. Elsewhere it needs a dot or a slash to be one. */
+/** After these programs a bare word such as `credentials` counts as a file. Elsewhere it needs a dot or a slash. */
 const TAKES_FILES = /^(?:cat|bat|less|more|head|tail|nl|tac|cut|sort|strings|xxd|base64|type|get-content)$/i;
 const LOADS_THE_FILE = /^(?:--(?:env-file|exclude|kubeconfig|cacert|cert|key)|-var-file)(=|$)/;
 const PRINTS_VARIABLES = /(?<![\w./-])(?:printenv\b|(?:env|set) *(?:$|[|;&])|(?:echo|printf) [^;&|\n]{0,200}\$)/m;
-/** Code that reads like the name of a file such as `prod.env` or `server.key`. */
+/** Property accesses such as `process.env`, which look like file names such as `prod.env` or `server.key`. */
 const MEMBER = /^(?:process|import\.meta|bun|deno|os|c|ctx|context|this|self|e|event|item)\.(?:env|key)$/i;
 
 /** The script of `["bash", "-lc", SCRIPT]`, or else the words joined. */
@@ -49,7 +49,7 @@ export function printsSecretFile(command: string): boolean {
   });
 }
 
-/** Puts `replace(text)` for each text that the command writes into a secret file. */
+/** Replaces each text that the command writes into a secret file with `replace(text)`. */
 export function rewriteSecretWrites(command: string, replace: (text: string) => string): string {
   const writes = (line: string): boolean =>
     [...line.matchAll(WRITTEN_FILE)].some(([, path = ""]) => namesSecretFile(path, false));
@@ -62,13 +62,13 @@ export function rewriteSecretWrites(command: string, replace: (text: string) => 
     );
 }
 
-/** Its index, or -1 if an option gives the pattern, so that every other word is a file. */
+/** The index of the pattern argument, or -1 if an option gives the pattern, so that every other word is a file. */
 function patternAmong(words: string[]): number {
   if (words.some((word) => /^(?:-e.|-f$|--regexp=|--file\b)/.test(word))) return -1;
   return words.findIndex((word, index) => !word.startsWith("-") && !/^-[ABCmgt]$/.test(words[index - 1] ?? ""));
 }
 
-/** Puts the file for `$F` after `F=.env`. */
+/** Expands variables that hold a secret file's path, such as `$F` after `F=.env`. */
 function withSecretVariables(code: string): string {
   const assigned = [...code.matchAll(ASSIGNMENT)].filter(([, , path = ""]) => namesSecretFile(path, false));
   const paths = new Map(assigned.map(([, name, path]) => [name, path]));

@@ -1,10 +1,10 @@
-// Takes what secret files hold out of a transcript's rows, before anything reads those.
+// Removes the contents of secret files from a transcript's rows, before the rows are read any further.
 import { isSecretFile } from "../../base/redact/secret-files.ts";
 import { isRecord, mapStrings, stringOf } from "./json.ts";
 import { commandLine, printsSecretFile, rewriteSecretWrites } from "./secret-commands.ts";
 
 const WITHHELD = "[secret file left out]";
-/** An interrupted call never gets a result, and must not grow the cursor for ever. */
+/** The most call ids kept in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const WAITING_CALLS = 64;
 
 const PATH_FIELDS = ["file_path", "notebook_path", "path", "paths", "file", "filename", "uri", "glob"];
@@ -20,13 +20,13 @@ export interface ToolUse {
   id?: string;
   /** The row's own object, so that a change to it changes the row. */
   input?: Record<string, unknown>;
-  /** Puts `change(text)` for each text of the result. */
+  /** Replaces each text of the result with `change(text)`. */
   rewriteOutput?(change: (text: string) => string): void;
 }
 
 /**
- * Changes the row that `uses` came from, and gives the texts that were taken out.
- * `waiting` holds the ids of the calls on secret files whose results are still to come.
+ * Removes secret files' contents from the row that `uses` came from, in place, and returns the removed texts. `waiting`
+ * holds the ids of the calls on secret files whose results are still to come.
  */
 export function withholdSecretFiles(uses: ToolUse[], waiting: string[]): string[] {
   const taken: string[] = [];
@@ -44,7 +44,7 @@ export function withholdSecretFiles(uses: ToolUse[], waiting: string[]): string[
   return taken;
 }
 
-/** Says whether the call's result may show a secret file. */
+/** Removes a secret file's contents from a call's input. Returns whether the call's result may show such a file. */
 function withholdInput(input: Record<string, unknown>, take: (text: string) => string): boolean {
   const paths = PATH_FIELDS.flatMap((field) => input[field]).flatMap((path) => stringOf(path) ?? []);
   if (paths.some((path) => isSecretFile(path.replace(/\*+$/, "")))) {
@@ -60,8 +60,8 @@ function withholdInput(input: Record<string, unknown>, take: (text: string) => s
 
 /** A search or a diff of a whole folder shows secret files among others. */
 function withoutSecretLines(output: string, take: (text: string) => string): string {
-  const verdicts = new Map<string, boolean>();
-  const isSecret = (path: string): boolean => verdicts.getOrInsertComputed(path, isSecretFile);
+  const isSecretByPath = new Map<string, boolean>();
+  const isSecret = (path: string): boolean => isSecretByPath.getOrInsertComputed(path, isSecretFile);
   // A colour code would pass for a part of the file's name.
   return Bun.stripANSI(output)
     .replace(SECTION, (whole, head, changed, shown, text) =>

@@ -3,12 +3,14 @@ import type { Dialect } from "./dialect.ts";
 import { parseRecord } from "./json.ts";
 import type { Occupancy } from "./types.ts";
 
-/** The small tail nearly always has the answer. The large one gets past a big tool result, and bounds the cost. */
+/**
+ * How much of the file's end is read. The first size is nearly always enough; the second gets past a big tool result.
+ */
 const TAIL_BYTES = [64 * 1024, 2 * 1024 * 1024] as const;
 
 /**
- * How full the context was at the last reply, from the end of the file alone, for use within a hook. Undefined when
- * the end does not say, or the file does not exist yet. A compressed file is no running conversation, and gives none.
+ * How full the context was at the last reply. Only the end of the file is read, to be quick enough for a hook.
+ * Undefined if the end does not say, if the file does not exist yet, or if it is compressed and so no longer active.
  */
 export async function readOccupancy(dialect: Dialect, path: string): Promise<Occupancy | undefined> {
   const { occupancyHint, occupancyOf } = dialect;

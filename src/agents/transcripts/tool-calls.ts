@@ -1,7 +1,7 @@
 // What tool calls mean for the ledger, whichever client made them.
 import { clean } from "./clean.ts";
 import { isRecord, textOf } from "./json.ts";
-import type { Happening, ToolCall } from "./types.ts";
+import type { EventDetail, ToolCall } from "./types.ts";
 
 export interface ToolResult {
   output: string;
@@ -20,7 +20,9 @@ const OUR_SERVER = /^(?:plugin[_:].*[_:])?moorline$/;
 /** Words that may stand before the program in a shell command. */
 const LAUNCHER =
   /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|sudo|env|time|timeout|nice|nohup|exec|command|xargs|npx|bunx|(?:\S*\/)?(?:ba|z)?sh|if|then|else|do|while)?$/;
-/** Whatever follows a command that saves text. The store has that, and a copy would outlive its purge. */
+/**
+ * The arguments of a Moorline command that saves text. They are not recorded, since that copy would survive a purge.
+ */
 const OUR_ARGUMENTS = /(moorline["']? +(?:remember|revise|compact|collab))\s[\s\S]+/;
 const GIT_COMMIT = /\bgit(?: -[Cc] \S{1,300}| --[\w=-]{1,40}){0,6} commit(?![\w-])/;
 const COMMIT_MESSAGE =
@@ -77,16 +79,16 @@ function errorLine(output: string): string | undefined {
   return line ? clean(line, LINE_CHARACTERS) : undefined;
 }
 
-function commitsOf(subject: string | undefined, { output, failed }: ToolResult): Happening[] {
+function commitsOf(subject: string | undefined, { output, failed }: ToolResult): EventDetail[] {
   const reported = [...clean(output, SEARCHED_CHARACTERS).matchAll(COMMIT_REPORT)].map(
-    ([, hash, line = ""]): Happening => ({ kind: "commit", hash, subject: clean(line, LINE_CHARACTERS) }),
+    ([, hash, line = ""]): EventDetail => ({ kind: "commit", hash, subject: clean(line, LINE_CHARACTERS) }),
   );
   // `git commit --quiet` reports nothing, which leaves the message as it was typed.
   const wasQuiet = reported.length === 0 && !failed && !/nothing (?:added )?to commit|no changes added/.test(output);
   return wasQuiet && subject ? [{ kind: "commit", subject }] : reported;
 }
 
-export function happeningsOf(call: ToolCall, result: ToolResult): Happening[] {
+export function eventsOfCall(call: ToolCall, result: ToolResult): EventDetail[] {
   const { failed, exitCode } = result;
   const error = failed ? errorLine(result.output) : undefined;
   switch (call.kind) {

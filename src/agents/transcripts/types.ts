@@ -6,25 +6,25 @@ export interface Conversation {
   /** A fork need not name its origin, if the turns that it copied keep their ids. */
   relation?: "fork" | "subagent";
   parentId?: string;
-  /** Where it started. */
+  /** The folder in which the conversation started. */
   cwd?: string;
   /** The latest branch that the file states. */
   branch?: string;
 }
 
 export interface Occurrence {
-  /** The same on every reading, in every fork, and wherever the file moves. */
+  /** An id that is the same each time the file is read, in every fork, and wherever the file moves. */
   sourceId: string;
   /** Milliseconds since the epoch. */
   at: number;
   cwd?: string;
   /** The id that hooks give to the prompt. */
   promptId?: string;
-  /** The latest that the file had stated. */
+  /** The latest branch that the file had stated up to this point. */
   branch?: string;
 }
 
-/** The first four do not overlap. */
+/** Token counts. `input`, `output`, `cacheRead` and `cacheWrite` do not overlap. */
 export interface Tokens {
   input: number;
   output: number;
@@ -34,12 +34,12 @@ export interface Tokens {
   cacheWriteHour: number;
 }
 
-/** It may come several times under one `sourceId`, with counts that grow. */
+/** One response's usage. It may be reported several times under one `sourceId`, with growing counts. */
 export interface ModelResponse extends Occurrence, Tokens {
   model?: string;
 }
 
-/** The client's own count so far. A fork goes on from its origin's, in the same `chain`. */
+/** The client's own running total. A fork continues from its origin's total, and has the same `chain`. */
 export interface RunningTotal extends Occurrence {
   chain: string;
   cost: number;
@@ -49,11 +49,11 @@ export interface RunningTotal extends Occurrence {
 export interface Turn extends Occurrence {
   role: "user" | "assistant" | "reasoning";
   text: string;
-  /** Another agent's words to this one, such as a subagent's task. The role is then `assistant`. */
+  /** Set if another agent wrote this turn, as with a subagent's task. The role is then `assistant`. */
   delegated?: true;
 }
 
-export type Happening =
+export type EventDetail =
   | { kind: "command"; command: string; failed: boolean; exitCode?: number; error?: string }
   | { kind: "edit" | "read"; path: string; failed: boolean; error?: string }
   | { kind: "commit"; subject: string; hash?: string }
@@ -61,9 +61,9 @@ export type Happening =
   | { kind: "tool"; name: string; failed: boolean; error?: string }
   | { kind: "compaction" };
 
-export type TranscriptEvent = Occurrence & Happening;
+export type TranscriptEvent = Occurrence & EventDetail;
 
-/** Its `sourceId` is that of the turn which it holds, if it holds one, so that a purge can find the row. */
+/** A cleaned row for the archive. If it holds a turn, it has that turn's `sourceId`, so that a purge can find it. */
 export interface ArchiveRow extends Occurrence {
   /** One line of JSON in the client's own dialect: the rows of a conversation read back as a transcript. */
   json: string;
@@ -83,9 +83,9 @@ export type ToolCall = { ours?: boolean } & (
   | { kind: "tool"; name: string }
 );
 
-/** It is stored in the cursor. A dialect may add optional fields of its own. */
+/** What a reader remembers between batches, stored in the cursor. A dialect may add optional fields of its own. */
 export interface ReaderState {
-  /** `empty` until a row is met that is more than bookkeeping. */
+  /** `empty` as long as the file has had only bookkeeping rows. */
   format: "known" | "unknown" | "empty";
   at: number;
   conversation?: Conversation;
@@ -98,7 +98,7 @@ export interface ReaderState {
   secretCalls?: string[];
 }
 
-/** Plain JSON. Save it in the same transaction as its batch. */
+/** Where to continue reading. It is plain JSON, and must be saved in the same transaction as its batch. */
 export interface Cursor {
   /** Counted in uncompressed bytes, so it stays valid when the client compresses the file. */
   offset: number;
@@ -115,7 +115,7 @@ export interface Batch {
   archive: ArchiveRow[];
   responses: ModelResponse[];
   totals: RunningTotal[];
-  /** The latest so far, which may come from an earlier batch. */
+  /** The latest occupancy so far, which may come from an earlier batch. */
   occupancy?: Occupancy;
   /** Lines that were not JSON objects, or too large even with their long strings cut. */
   skippedLines: number;

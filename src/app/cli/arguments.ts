@@ -43,7 +43,7 @@ export function parametersOf({ input, positionals = [] }: Command): Parameter[] 
   });
 }
 
-/** Stands before an argument that starts with a dash yet cannot be a flag, such as "- a bullet" or "-1 is odd". */
+/** A temporary prefix that stops `parseArgs` from taking an argument such as "- a bullet" or "-1 is odd" for a flag. */
 const LITERAL = "\0";
 
 export async function parseArguments(

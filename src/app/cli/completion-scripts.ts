@@ -1,14 +1,14 @@
 // Each script finds the longest command that the line starts with, then looks up what may come next.
 // None of them runs the executable, so a Tab is instant.
 import type { Command } from "./command.ts";
-import { type Choice, completionTable, type Stop } from "./completion-table.ts";
+import { type Choice, type CompletionPoint, completionTable } from "./completion-table.ts";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 
 export function completionScript(shell: (typeof SHELLS)[number], commands: Command[]): string {
-  // Longest first, since the first pattern that matches is taken.
-  const stops = completionTable(commands).sort((a, b) => b.path.length - a.path.length);
-  return { bash, zsh, fish }[shell](stops);
+  // Longest command first, since the shell takes the first pattern that matches.
+  const points = completionTable(commands).sort((a, b) => b.path.length - a.path.length);
+  return { bash, zsh, fish }[shell](points);
 }
 
 function quoted(text: string): string {
@@ -16,8 +16,8 @@ function quoted(text: string): string {
 }
 
 /** The arms of a `case` over the words before the cursor. They set the same variables in bash and in zsh. */
-function arms(stops: Stop[], listed: (choices: Choice[]) => string): string {
-  const lines = stops.flatMap(({ path, words, takesText, flags, values }) => [
+function arms(points: CompletionPoint[], listed: (choices: Choice[]) => string): string {
+  const lines = points.flatMap(({ path, words, takesText, flags, values }) => [
     `    ${path ? `${quoted(`${path} `)}*` : "*"})`,
     `      name=${quoted(path && `${path} `)} files=${Number(takesText)}`,
     `      next=(${listed(words)})`,
@@ -30,13 +30,13 @@ function arms(stops: Stop[], listed: (choices: Choice[]) => string): string {
 }
 
 // Runs on bash 3.2, which is what macOS ships.
-function bash(stops: Stop[]): string {
+function bash(points: CompletionPoint[]): string {
   return `_moorline() {
   local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD - 1]} line= name files wants=0 word
   local -a next flags values offered
   for word in "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do line+="$word "; done
   case $line in
-${arms(stops, (choices) => choices.map(([word]) => quoted(word)).join(" "))}
+${arms(points, (choices) => choices.map(([word]) => quoted(word)).join(" "))}
   esac
   if ((wants)); then offered=("\${values[@]}")
   elif [[ $current == -* ]]; then offered=("\${flags[@]}")
@@ -50,7 +50,7 @@ ${arms(stops, (choices) => choices.map(([word]) => quoted(word)).join(" "))}
 complete -o default -F _moorline moorline`;
 }
 
-function zsh(stops: Stop[]): string {
+function zsh(points: CompletionPoint[]): string {
   const described = ([word, description]: Choice): string => quoted(description ? `${word}:${description}` : word);
   return `#compdef moorline
 _moorline() {
@@ -58,7 +58,7 @@ _moorline() {
   local -a next flags values
   for word in "\${(@)words[2,CURRENT-1]}"; do line+="$word "; done
   case $line in
-${arms(stops, (choices) => choices.map(described).join(" "))}
+${arms(points, (choices) => choices.map(described).join(" "))}
   esac
   if ((wants && $#values)); then compadd -a values
   elif ((wants)); then _files
@@ -72,9 +72,9 @@ ${arms(stops, (choices) => choices.map(described).join(" "))}
 if [[ $funcstack[1] == _moorline ]]; then _moorline "$@"; else compdef _moorline moorline; fi`;
 }
 
-function fish(stops: Stop[]): string {
-  const cases = stops.flatMap(({ path }) => (path ? `    case ${quoted(`${path} *`)}; echo ${quoted(path)}` : []));
-  const rules = stops.flatMap(({ path, words, takesText, flags, values }) => {
+function fish(points: CompletionPoint[]): string {
+  const cases = points.flatMap(({ path }) => (path ? `    case ${quoted(`${path} *`)}; echo ${quoted(path)}` : []));
+  const rules = points.flatMap(({ path, words, takesText, flags, values }) => {
     const rule = (test: string, rest: string): string => `complete -c moorline -n "${test} '${path}'" ${rest}`;
     const flagRule = ([flag, description]: Choice): string => {
       const known = values.find(([name]) => name === flag)?.[1];

@@ -5,9 +5,9 @@ import type { Command } from "./command.ts";
 export type Choice = [word: string, description: string];
 
 /** What may follow `path`, which is the empty string, a command, or the first word of a family such as `config`. */
-export interface Stop {
+export interface CompletionPoint {
   path: string;
-  /** For the very next word: subcommands, and the values of the first positional. */
+  /** Candidates for the word right after `path`: subcommands, and the values of the first positional. */
   words: Choice[];
   /** Whether a positional is free text, for which the shell offers files. */
   takesText: boolean;
@@ -19,7 +19,7 @@ export interface Stop {
 const HELP: Choice = ["--help", "Show the flags and examples"];
 const JSON_FLAG: Choice = ["--json", "Print one JSON document"];
 
-export function completionTable(commands: Command[]): Stop[] {
+export function completionTable(commands: Command[]): CompletionPoint[] {
   const paths = new Set(["", ...commands.flatMap(({ name }) => [name.replace(/ .*/, ""), name])]);
   return [...paths].map((path) => {
     const command = commands.find(({ name }) => name === path);
@@ -43,7 +43,7 @@ function wordsAfter(path: string, commands: Command[]): Choice[] {
   const byWord = Map.groupBy(below, ({ name }) => name.slice(prefix.length).replace(/ .*/, ""));
   return [...byWord].map(([word, family]) => {
     const own = family.find(({ name }) => name === prefix + word);
-    return [word, own ? gist(own.description) : family.map(({ name }) => name.replace(/.* /, "")).join(", ")];
+    return [word, own ? firstSentence(own.description) : family.map(({ name }) => name.replace(/.* /, "")).join(", ")];
   });
 }
 
@@ -53,10 +53,11 @@ function valuesOf(parameter: Parameter | undefined): string[] {
 
 function spellings({ label, type, fallback, description }: Parameter): Choice[] {
   const negated = label.replace("--", "--no-");
-  if (type === "boolean" && fallback === true) return [[negated, gist(description.replace(/.*?(?=--no-)/, ""))]];
-  return [label, ...(description.includes(negated) ? [negated] : [])].map((flag) => [flag, gist(description)]);
+  if (type === "boolean" && fallback === true)
+    return [[negated, firstSentence(description.replace(/.*?(?=--no-)/, ""))]];
+  return [label, ...(description.includes(negated) ? [negated] : [])].map((flag) => [flag, firstSentence(description)]);
 }
 
-function gist(description: string): string {
+function firstSentence(description: string): string {
   return description.replace(/\.(\s.*)?$/s, "").replaceAll("`", "");
 }

@@ -1,4 +1,4 @@
-// Reads and edits config.toml one key at a time, so that a bad value can be seen and mended while nothing else runs.
+// Reads and edits config.toml one key at a time, so that a value which stops other commands can be shown and fixed.
 import { existsSync, mkdirSync } from "node:fs";
 import { ConfigFile } from "../../agents/config/config-file.ts";
 import { valueAt } from "../../agents/config/dialect.ts";
@@ -29,11 +29,11 @@ import { resolveRemote } from "../../transfer/sync/remote.ts";
 
 const HIDDEN = "[hidden]";
 const CREDENTIAL_KEY = /(^|_)(key|token|secret|password)$/;
-/** A password may hold any character, so all up to the last `@` goes. So does the query, where tokens are also put. */
+/** The credentials in a URL: everything up to the last `@`, since a password may hold any character, and the query. */
 const IN_ADDRESS = /(?<=https?:\/\/)\S*(?=@)|(?<=:\/\/[^\s:/@]*:)\S*(?=@)|(?<=:\/\/[^\s?]*\?)\S+/gi;
 
-/** Text that only its feature can judge. Each gives what to write, or throws. */
-const REFINED: Partial<Record<SettingKey, (value: string) => string>> = {
+/** Extra validation for settings whose values only their feature knows. Each returns the value to write, or throws. */
+const VALIDATORS: Partial<Record<SettingKey, (value: string) => string>> = {
   model: (value) => findModel(value) && value,
   reranker: (value) => (findReranker(value) ? value : "none"),
   ranking_off(value) {
@@ -61,7 +61,7 @@ export function homeHere(): string {
 export function requireKey(given: string, project?: string): SettingKey {
   const key = given.toLowerCase().replaceAll("-", "_") as SettingKey;
   if (!Object.hasOwn(SETTINGS, key)) {
-    // `KEY=VALUE` is an easy slip, and the value may be a credential.
+    // Do not echo the value of a mistaken `KEY=VALUE`: it may be a credential.
     const name = clip(given.replace(/[=\s].*/s, "=…"), 40);
     const alike = Object.keys(SETTINGS).filter((known) => known.startsWith(key.slice(0, 4)));
     const next =
@@ -101,7 +101,7 @@ export function listSettings(project?: string): { path: string; settings: ShownS
   };
 }
 
-/** Without a value, it takes the key out. */
+/** Writes a setting to config.toml, or removes it if `given` is undefined. */
 export function changeSetting(key: SettingKey, given: string | undefined, project?: string): void {
   const home = homeHere();
   const config = new ConfigFile(configPath(home));
@@ -118,13 +118,13 @@ function checked(key: SettingKey, given: string): string | number | boolean {
   if (parsed === undefined) throw new UsageError(`${key} must be ${expected}. Nothing was changed.`);
   if (typeof parsed === "number" || typeof parsed === "boolean") return parsed;
   try {
-    return REFINED[key]?.(given) ?? given;
+    return VALIDATORS[key]?.(given) ?? given;
   } catch (cause) {
     throw new UsageError(masked(messageOf(cause)), { cause });
   }
 }
 
-/** A mistyped name would be a table that nothing ever reads. */
+/** Checks that the project exists, since a mistyped name would create a table that nothing reads. */
 function projectName(home: string, given: string): string {
   if (!existsSync(storePath(home))) return given;
   using store = openStore(home, "read");

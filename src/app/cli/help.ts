@@ -10,7 +10,7 @@ const { paint } = FOR_PERSON;
 const FIRST_STEPS = ['moorline remember "Deploys go through staging first"', 'moorline search "how do we release?"'];
 const JSON_FLAG: ArgDef = { type: "boolean", description: "Print one JSON document." };
 
-/** Every command, under headings, which citty's list cannot have. */
+/** Lists every command under headings. citty's own list does not support headings. */
 export function overview(sections: Record<string, Command[]>): string {
   const width = Math.max(...Object.values(sections).flatMap((commands) => commands.map(({ name }) => name.length)));
   const row = (command: Command): string => `${paint("id", command.name.padEnd(width))}  ${summaryOf(command)}`;
@@ -39,7 +39,7 @@ export function examplesOf({ examples, name }: Command): string[] {
   return examples.map((example) => (example.startsWith(name) ? `moorline ${example}` : example));
 }
 
-/** Its description, with its choices and its default. */
+/** A parameter's description, with its choices and its default. */
 export function meaningOf({ type, description, choices, fallback }: Parameter): string {
   const hasDefault = type !== "boolean" && fallback && String(fallback);
   const notes = [choices && `One of: ${choices.join(", ")}.`, hasDefault && `The default is ${fallback}.`];

@@ -6,7 +6,7 @@ import { listSettings } from "./config-file.ts";
 import { allCommands, runCli } from "./run.ts";
 import { messages } from "./terminal.ts";
 
-/** Asks for the rest of a command line. Nothing means that the user went back. */
+/** Asks for the rest of a command line. Resolves to undefined if the user went back. */
 type Ask = () => Promise<string[] | undefined>;
 
 const ENTRIES: { label: string; command: string; hint: string; ask?: Ask }[] = [

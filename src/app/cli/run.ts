@@ -13,12 +13,14 @@ import { messages, print } from "./terminal.ts";
 import { commandTree, groupOf } from "./tree.ts";
 
 const HELP_FLAG = /^(--help|-h)$/;
-/** `doctor` lists the problems itself, and no person reads the others. */
+/**
+ * Commands that print no config warnings: `doctor` lists the problems itself, and no person reads the others' output.
+ */
 const WITHOUT_WARNINGS = ["doctor", "worker", "parser", "completions"];
 
 /** Runs a command line and gives its exit status: 0 for success, 1 for a failure, 2 for a wrong call. */
 export async function runCli(args: string[]): Promise<number> {
-  // `moorline export | head` has not failed.
+  // A closed pipe, as in `moorline export | head`, is not a failure.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : report(error)));
   if (/^(--version|-v|version)$/.test(args[0] ?? "")) return show(VERSION);
   const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
@@ -35,7 +37,7 @@ export async function runCli(args: string[]): Promise<number> {
   const commands = hasFirst(operations) ? operations : Object.values(await allCommands()).flat();
   if (!hasFirst(commands)) return notACommand(first, "See `moorline --help`.");
 
-  // citty drops a subcommand's result.
+  // The exit status is kept here, since citty discards what a subcommand returns.
   let status = 0;
   const tree = commandTree(commands, words, {
     async onCommand(command, rest) {
@@ -68,7 +70,7 @@ async function execute(command: Command, args: string[]): Promise<number> {
   }
 }
 
-/** By heading. */
+/** Every command, keyed by help heading. */
 export async function allCommands(): Promise<Record<string, Command[]>> {
   return (await import("./commands/index.ts")).withOtherCommands(operationCommands());
 }

@@ -6,7 +6,7 @@ import type { Style } from "../../operations/operation.ts";
 
 const FORMATS = { id: "cyan", quiet: "dim", strong: "bold", warning: "yellow" } as const;
 const CLEAR_LINE = "\r\x1b[K";
-/** Work that ends sooner shows no progress. A log gets a line now and then; a terminal keeps redrawing one. */
+/** The delay before each progress update, including the first. A terminal redraws one line; a pipe adds one. */
 const PROGRESS_MS = { terminal: 200, pipe: 5000 };
 
 /** Colour on a terminal, plain in a pipe or under NO_COLOR. */
@@ -35,14 +35,14 @@ function clearProgress(): void {
   isProgressShown = false;
 }
 
-/** consola's own reporters pass terminal escapes through, and take backticks and underscores in users' text for markup. */
+/** Replaces consola's reporters, which pass terminal escapes through and treat backticks and underscores as markup. */
 function writeMessage({ type, args }: LogObject): void {
   const label = type === "info" ? "" : `${coloured(type === "error" ? "red" : "yellow", "moorline:", 2)} `;
   clearProgress();
   process.stderr.write(`${label}${printable(args.join(" "))}\n`);
 }
 
-/** All that is said on stderr. Two equal messages are two events, so neither is held back. */
+/** The logger for messages on stderr. Throttling is off, since two equal messages report two different events. */
 export const messages = createConsola({ throttle: 0, reporters: [{ log: writeMessage }] });
 
 /** Waits for a slow reader, so that a large export is never held in memory. */

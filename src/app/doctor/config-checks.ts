@@ -9,7 +9,7 @@ import { describeUnknownStages } from "../../search/rank/stage-names.ts";
 import { columnOfStore } from "../../store/db/read-only-query.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 
-/** What is wrong with the settings that hold in `cwd`, though they load. Each is a sentence or two. */
+/** Problems in the settings for `cwd` that do not stop them from loading, each as a sentence or two. */
 export function configProblems(homes: Homes, cwd: string): string[] {
   const inFiles = [...new Set([homes.mainHome, homeAt(homes, cwd)])].flatMap((home) => {
     const config = readConfig(home);

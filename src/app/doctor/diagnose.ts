@@ -16,7 +16,7 @@ import { checkHooks } from "./hook-checks.ts";
 import { probeRuntime } from "./runtime-probe.ts";
 import { checkStore } from "./store-checks.ts";
 
-/** Looks at everything and changes nothing. */
+/** Runs every check of `doctor`. None of them changes anything. */
 export async function diagnose({ probe = false } = {}): Promise<Finding[]> {
   const version: Finding = { name: "version", level: "OK", detail: `${VERSION} at ${selfCommand().at(-1)}` };
   let settings: Settings;

@@ -12,7 +12,7 @@ import type { Store } from "../../store/db/store.ts";
 
 const RECENT_MS = 7 * DAY_MS;
 
-/** These need no store, which may be the very thing that hooks failed on. */
+/** These checks do not open the store, since a broken store may be why the hooks failed. */
 export function checkHooks({ home, disable }: Pick<Settings, "home"> & Partial<Settings>): Finding[] {
   const findings = [checkFaults(home)];
   if (disable) {

@@ -4,7 +4,7 @@ import type { Finding } from "../../base/finding.ts";
 import type { Settings } from "../../base/settings.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { HOUR_MS, localMinute } from "../../base/time.ts";
-import { hasMetFullDisk, hasUnreadTurns } from "../../knowledge/sessions/unread.ts";
+import { hasHitFullDisk, hasUnreadTurns } from "../../knowledge/sessions/unread.ts";
 import { hasModel } from "../../models/embed/queue.ts";
 import { explainStoreError } from "../../store/db/errors.ts";
 import { damagedStores, deletedError, wasDeleted } from "../../store/db/files.ts";
@@ -101,17 +101,17 @@ function checkProjects(store: Store): Finding[] {
 function checkUnread(store: Store, { home }: Settings, hasWorker: boolean): Finding[] {
   const name = "recording";
   if (!hasUnreadTurns(store, home)) return [];
-  const hasMet = hasMetFullDisk(store, home);
-  if (freeBytes(home) < (hasMet ? LITTLE_ROOM_BYTES : NO_ROOM_BYTES)) {
+  const wasDiskFull = hasHitFullDisk(store, home);
+  if (freeBytes(home) < (wasDiskFull ? LITTLE_ROOM_BYTES : NO_ROOM_BYTES)) {
     const detail = "the disk is full, so the latest turns of conversations are not stored yet";
     return [{ name, level: "FAIL", detail, fix: "Free some space, and they are read by themselves." }];
   }
-  if (hasWorker && !hasMet) return [];
-  const detail = `the latest turns of conversations are not stored yet, as ${hasMet ? "the disk was full" : "no worker is running"}`;
+  if (hasWorker && !wasDiskFull) return [];
+  const detail = `the latest turns of conversations are not stored yet, as ${wasDiskFull ? "the disk was full" : "no worker is running"}`;
   return [{ name, level: "WARN", detail, fix: "The next hook or command has them read." }];
 }
 
-/** None if the file system has run out of inodes. Some have no such limit, and give 0 for both counts. */
+/** Free space, or 0 if the file system is out of inodes. One without an inode limit reports 0 for both inode counts. */
 function freeBytes(folder: string): number {
   const { bavail, bsize, files, ffree } = statfsSync(folder);
   return files > 0 && ffree === 0 ? 0 : bavail * bsize;

@@ -10,11 +10,11 @@ import { entryHead } from "../../search/recall/line.ts";
 import { isGlobalChat } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { HookContext } from "./injection.ts";
-import { justCleared, type Past, pastConversations } from "./last-conversation.ts";
+import { justCleared, type PastConversation, pastConversations } from "./last-conversation.ts";
 
 const LEAST_LINE_CHARS = 40;
 const REASON_CHARS = 100;
-/** Of the budget, so that a long ledger leaves room for the notes. */
+/** The share of the budget that each part may take, so that a long ledger leaves room for the notes. */
 const SHARE = { ledger: 0.4, handOff: 0.2 };
 
 export interface Item {
@@ -26,7 +26,7 @@ export interface Item {
 export function whereWorkStopped(context: HookContext, budget: number): Item[] {
   const { event, store } = context;
   if (event.source === "resume") return [];
-  // A subagent's past is the conversation that started it.
+  // A subagent gets the ledger of the conversation that started it.
   const own = event.source === "compact" ? event.conversation : event.parent;
   const ownLedger = own && ledgerOf(store, own);
   if (ownLedger && !isGlobalChat(ownLedger)) {
@@ -50,7 +50,7 @@ function handOff({ store, project }: HookContext, ledger: Entry | undefined, bud
   return [diaryItem("Hand-off:", written, budget * SHARE.handOff)];
 }
 
-function pointer(heading: string, past: Past | undefined): Item[] {
+function pointer(heading: string, past: PastConversation | undefined): Item[] {
   if (!past) return [];
   const { client, last_at } = past.conversation;
   const where = `\`get\` ${shortId(past.ledger.id)} for its ledger`;

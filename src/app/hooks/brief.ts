@@ -10,14 +10,16 @@ import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { type HookContext, Injection } from "./injection.ts";
 
-/** A session starts once, so checking its notes may take longer than a prompt's. */
+/**
+ * The time allowed for checking notes against the code. A brief is built rarely, so it gets longer than a prompt does.
+ */
 const CHECKING_MS = 250;
 const CAPTURE_WAIT_MS = 500;
 const NOTE_CHARS = 280;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
 
-/** What a conversation or a subagent starts with. */
+/** Builds the brief that a conversation or a subagent starts with. */
 export async function recall(context: HookContext): Promise<Injection> {
   const budget = context.settings.brief_tokens * BYTES_PER_TOKEN;
   const brief = new Injection(budget);
@@ -35,7 +37,7 @@ export async function recall(context: HookContext): Promise<Injection> {
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
     injection.add(heading, line(entry && verdicts.get(entry.seq)), entry?.seq);
 
-  // Room is given out by rank, to the user's own entries first, and what got some is then written by section.
+  // A trial run by priority, the user's own entries first, picks the items that fit. They are then written by section.
   const trial = new Injection(budget);
   const foreign = new Set(items.filter(({ entry }) => entry && isForeign(context.store, entry)));
   const byRank = (keep: (item: Item) => boolean): Item[] => [
@@ -48,7 +50,9 @@ export async function recall(context: HookContext): Promise<Injection> {
   return brief;
 }
 
-/** The worker has had the whole compaction to read the transcript, so this seldom waits at all. */
+/**
+ * Waits briefly for the worker to read the transcript. It has had the whole compaction to do so, so this seldom waits.
+ */
 async function untilCaptured({ store, settings, event }: HookContext): Promise<void> {
   const isPending = (): boolean => spooled(settings.home).length > 0 || isCaptureQueued(store, event.conversation);
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);

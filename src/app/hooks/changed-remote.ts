@@ -2,14 +2,15 @@ import { selfCommand } from "../../base/self.ts";
 import { findProject, needsSplit } from "../../store/projects/identify.ts";
 import type { HookContext } from "./injection.ts";
 
-/** Within the 2 seconds that a hook may take. */
+/** How long a conversation's start waits for the split. It must fit the 2 seconds that a hook may take. */
 const START_WAIT_MS = 1200;
 
 /**
- * Keeps another app's memory from a checkout whose remote has just changed. A hook never writes, so it has a command
- * part the two. A conversation's start waits for that. Until it is done, only global notes are recalled.
+ * If the checkout's remote has changed, its project may still hold another app's memory and must be split. A hook never
+ * writes to the store, so it starts a command that does the split as a side effect. Only a conversation's start waits
+ * for that. Until the split is done, only global notes are recalled.
  */
-export async function afterParting(context: HookContext): Promise<HookContext> {
+export async function afterProjectSplit(context: HookContext): Promise<HookContext> {
   const { store, checkout, project, settings, event } = context;
   if (!checkout || !project || !needsSplit(store, checkout)) return context;
   const child = Bun.spawn([...selfCommand(), "project", "list"], {

@@ -4,7 +4,7 @@ import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
 import { deletedError } from "../../store/db/files.ts";
 import { storePath } from "../../store/db/store.ts";
 
-/** A hook cannot speak to the user, so it asks the agent to, once in each conversation. */
+/** Asks the agent, once per conversation, to tell the user that the store was deleted, since a hook cannot. */
 export function noticeOfDeletion({ name, conversation, parent }: HookEvent, { home }: Settings): string {
   if (parent || (name !== "start" && name !== "prompt")) return "";
   if (readMarks(home, conversation).knowsOfDeletion) return "";

@@ -15,12 +15,12 @@ import { type Checkout, locateCheckout, placePathOf } from "../../store/projects
 import { findProject } from "../../store/projects/identify.ts";
 import { placeRowAt } from "../../store/projects/places.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import { afterParting } from "./changed-remote.ts";
+import { afterProjectSplit } from "./changed-remote.ts";
 import type { HookContext, Injection } from "./injection.ts";
 
-/** The worker looks at the spool twice a second by itself, so its answer is not worth a wait. */
+/** The timeout for waking the worker. It is short because the worker polls the spool twice a second anyway. */
 const WAKE_MS = 40;
-/** Hooks that are off start no worker, until this many of their records are waiting. */
+/** A disabled or paused hook starts the worker only once more than this many records are in the spool. */
 const MAX_SPOOLED_WHILE_OFF = 500;
 
 /** For each event that injects something, the module that chooses what. */
@@ -31,18 +31,21 @@ const RECALLERS: Partial<Record<EventName, () => Promise<{ recall(context: HookC
   edit: () => import("./edit.ts"),
 };
 
-export interface Door {
+export interface HookRunner {
   inject(context: string): void;
-  /** Runs a step whose failure must cost none of the others, and traces that failure. */
+  /** Runs one step. If it fails, the fault is logged and the result is undefined, so that the other steps still run. */
   attempt<Result>(step: () => Result | Promise<Result>): Promise<Result | undefined>;
 }
 
-/** A broken store still lets the transcript be queued, and a full disk still lets memory be recalled. */
-export async function handle(event: HookEvent, settings: Settings, { inject, attempt }: Door): Promise<void> {
+/**
+ * Handles one hook event. Its steps fail independently: with a broken store the transcript is still queued, and with a
+ * full disk memory is still recalled.
+ */
+export async function handle(event: HookEvent, settings: Settings, { inject, attempt }: HookRunner): Promise<void> {
   if (event.name === "edit" && event.editing.length === 0) return;
   const at = Date.now();
-  await attempt(() => markContext(event, settings, at));
-  const context = settings.disable ? undefined : await attempt(() => look(event, settings));
+  await attempt(() => updateMarks(event, settings, at));
+  const context = settings.disable ? undefined : await attempt(() => loadContext(event, settings));
   const off = settings.disable || context === "paused";
   const given: number[] = [];
   let hashes: (number | null)[] | undefined;
@@ -66,11 +69,11 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   const reading = await attempt(() => hookReading(event, settings, injected));
   if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, { ...record, hashes, reading }));
   if (off ? spooled(settings.home).length > MAX_SPOOLED_WHILE_OFF : needsWorker(event, settings)) {
-    await summonWorker(event, settings);
+    await startOrWakeWorker(event, settings);
   }
 }
 
-function markContext({ name, source, conversation, window }: HookEvent, settings: Settings, at: number): void {
+function updateMarks({ name, source, conversation, window }: HookEvent, settings: Settings, at: number): void {
   if (settings.disable) return;
   if (name === "start" && source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
   // An agent may state its window at the end of a turn, and not with a prompt.
@@ -78,7 +81,7 @@ function markContext({ name, source, conversation, window }: HookEvent, settings
   if (name === "turn-end" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });
 }
 
-function look(event: HookEvent, settings: Settings): HookContext | "paused" | undefined {
+function loadContext(event: HookEvent, settings: Settings): HookContext | "paused" | undefined {
   const path = storePath(settings.home);
   // The store of a routed home is made by the worker that its first hook starts.
   if (!existsSync(path) && settings.home !== settings.mainHome && !wasDeleted(path)) return undefined;
@@ -100,7 +103,7 @@ function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Proje
 async function recall(context: HookContext): Promise<Injection | undefined> {
   if (context.settings.mode === "restricted") return undefined;
   try {
-    return await (await RECALLERS[context.event.name]?.())?.recall(await afterParting(context));
+    return await (await RECALLERS[context.event.name]?.())?.recall(await afterProjectSplit(context));
   } catch (error) {
     throw explainStoreError(error, context.store.path);
   }
@@ -111,14 +114,14 @@ async function noticesFor({ event, settings, marks }: HookContext): Promise<stri
   return (await import("./notices.ts")).notices(event, settings, marks);
 }
 
-/** Without writes, the worker is only good for searching by meaning. */
+/** In read-only mode the worker is needed only for searching by meaning. */
 function needsWorker({ name }: HookEvent, { mode, home }: Settings): boolean {
   const willSearch = name === "start" || name === "prompt";
   return mode === "trusted" || (mode === "read-only" && willSearch && existsSync(storePath(home)));
 }
 
-async function summonWorker({ name }: HookEvent, settings: Settings): Promise<void> {
+async function startOrWakeWorker({ name }: HookEvent, settings: Settings): Promise<void> {
   if (!existsSync(socketPath(settings.home))) startWorker(settings);
-  // A killed worker leaves its socket behind. Finding that out is left to hooks that no prompt is waiting for.
+  // A killed worker leaves its socket behind. Prompt and edit hooks must be fast, so only the others check for that.
   else if (name !== "prompt" && name !== "edit") await wakeWorker(settings, WAKE_MS);
 }

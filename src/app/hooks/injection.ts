@@ -8,7 +8,7 @@ import { hashesBySeq } from "../../store/entries/hashes.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 
-/** Codex cuts the middle out of more than 10,000 bytes. The rest is left for our own notices. */
+/** Codex cuts the middle out of hook output over 10,000 bytes. The remaining 1,000 are left for our own notices. */
 const CLIENT_LIMIT_BYTES = 9000;
 /** Kept back from the prompt budget, for answering and exiting. */
 const CLOSING_MS = 15;
@@ -57,7 +57,9 @@ export class Injection {
   }
 }
 
-/** In `performance.now()` milliseconds, which count from the start of the process. */
+/**
+ * When recall for a prompt must end, in `performance.now()` milliseconds, which count from the start of the process.
+ */
 export function promptDeadline({ prompt_budget_ms }: Settings): number {
   return prompt_budget_ms - CLOSING_MS;
 }

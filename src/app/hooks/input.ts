@@ -10,11 +10,11 @@ export interface Flags {
   home?: string;
   models?: string;
   plugin?: boolean;
-  /** The first word that means nothing. */
+  /** The first argument that was not recognised. */
   stray?: string;
 }
 
-/** By hand, as loading `node:util` for `parseArgs` would cost every prompt a millisecond or two. */
+/** Parsed by hand, since loading `node:util` for `parseArgs` would cost every prompt a millisecond or two. */
 export function parseFlags(args: string[]): Flags {
   const flags: Flags = {};
   for (let index = 0; index < args.length; index++) {
@@ -35,7 +35,9 @@ export function agentOf({ client, stray }: Flags): AgentWith<"wire"> {
   throw new UsageError(`The hook command is wrong: ${cause}. Run \`moorline setup\` to write it again.`);
 }
 
-/** Nothing for an event that Moorline does not act on. The errors never quote the payload, which may hold a prompt. */
+/**
+ * Returns undefined for an event that Moorline ignores. The errors never quote the payload, which may hold a prompt.
+ */
 export function parseEvent({ name, wire }: AgentWith<"wire">, stdin: string): HookEvent | undefined {
   const payload = parseRecord(stdin.trim());
   if (!payload) throw new UsageError(stdin.trim() ? "Its input was not a JSON object." : "Its input was empty.");

@@ -2,12 +2,12 @@ import { writeSync } from "node:fs";
 import { agentsWith } from "../../agents/registry.ts";
 import { UserError } from "../../base/errors.ts";
 import { hasPerFolderSettings, homeFolder, loadSettings } from "../../base/settings.ts";
-import { traceFault } from "../../knowledge/sessions/faults.ts";
-import { type Door, handle } from "./handle.ts";
+import { logFault } from "../../knowledge/sessions/faults.ts";
+import { type HookRunner, handle } from "./handle.ts";
 import { agentOf, parseEvent, parseFlags } from "./input.ts";
 
-/** Under the shortest limit that we register, which is for a conversation's end. */
-const GIVE_UP_MS = 2000;
+/** How long to wait for stdin: less than the shortest hook timeout that `setup` registers. */
+const STDIN_TIMEOUT_MS = 2000;
 
 const CLIENTS = agentsWith("wire").map(({ name }) => name);
 const USAGE = `moorline hook --client ${CLIENTS.join("|")} [--home DIR] [--models DIR] [--plugin]
@@ -28,16 +28,16 @@ export async function runHook(args: string[]): Promise<never> {
   };
   let home = homeFolder(env);
   let during = flags.client ?? "hook";
-  const trace = (error: unknown): undefined => void traceFault(home, during, error);
+  const log = (error: unknown): undefined => void logFault(home, during, error);
   const abandon = (error: unknown): never => {
-    trace(error);
+    log(error);
     process.exit(0);
   };
   process.on("uncaughtException", abandon).on("unhandledRejection", abandon);
-  const attempt: Door["attempt"] = (step) => Promise.try(step).catch(trace);
+  const attempt: HookRunner["attempt"] = (step) => Promise.try(step).catch(log);
 
   await attempt(async () => {
-    const waiting = setTimeout(abandon, GIVE_UP_MS, new UserError("Its input never ended."));
+    const waiting = setTimeout(abandon, STDIN_TIMEOUT_MS, new UserError("Its input never ended."));
     // Read before anything can fail, so that the client does not write into a closed pipe.
     const stdin = await Bun.stdin.text();
     clearTimeout(waiting);
@@ -54,7 +54,7 @@ export async function runHook(args: string[]): Promise<never> {
     if (!hasPerFolderSettings(main)) return handle(event, main, { inject, attempt });
     const { beginningOf, routeEvent } = await import("./routing.ts");
     const beginning = await beginningOf(event, main);
-    // A fault can name the conversation's files, so it is traced in that conversation's home.
+    // A fault can name the conversation's files, so it is logged in that conversation's home.
     home = beginning.home;
     const routed = await routeEvent(event, beginning, env, attempt);
     await handle(routed.event, routed.settings, { inject, attempt });

@@ -1,4 +1,5 @@
-// Our own words to the agent, both opt-in. They go outside the fence, which marks text as not to be obeyed.
+// Two opt-in notices to the agent: a long gap since the last turn, and a nearly full context. They go outside the
+// fence, since the fence marks text as not to be obeyed.
 
 import type { HookEvent } from "../../agents/hooks/events.ts";
 import { agentNamed } from "../../agents/registry.ts";
@@ -6,7 +7,7 @@ import type { Settings } from "../../base/settings.ts";
 import { spanOf } from "../../knowledge/sessions/age.ts";
 import { addMarks, type Marks } from "../../knowledge/sessions/marks.ts";
 
-/** The fullest first. */
+/** Ordered by share, highest first, since the first that applies is used. */
 const WARNINGS = [
   {
     share: 0.8,

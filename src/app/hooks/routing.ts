@@ -6,13 +6,13 @@ import { disablingTable, noteTableUsed } from "../../knowledge/sessions/disabled
 import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
 import { openStore, storePath } from "../../store/db/store.ts";
 import { homeAt } from "../../store/projects/homes.ts";
-import type { Door } from "./handle.ts";
+import type { HookRunner } from "./handle.ts";
 
-/** A subagent goes by its parent. */
+/** The folder and home in which the event's conversation began. For a subagent, those of its parent. */
 export async function beginningOf(event: HookEvent, main: Settings): Promise<Beginning> {
   const marked = markedBeginning(main, event.parent ?? event.conversation);
   if (marked) return marked;
-  // A conversation can be resumed in any folder, and may be older than its route.
+  // The transcript's folder goes first: a conversation can be resumed in any folder, and may be older than its route.
   const { client, namedTranscript: path } = event;
   const stated = path && existsSync(path) ? await statedBeginning(client, path) : undefined;
   const folder = stated?.cwd ?? event.cwd;
@@ -24,7 +24,7 @@ export async function routeEvent(
   event: HookEvent,
   beginning: Beginning,
   env: Environment,
-  attempt: Door["attempt"],
+  attempt: HookRunner["attempt"],
 ): Promise<{ event: HookEvent; settings: Settings }> {
   const settings = loadSettings(env, beginning.home);
   const { home } = settings;
@@ -33,7 +33,7 @@ export async function routeEvent(
   }
   const cwd = folderFor(settings, beginning, event.cwd);
   const hasStore = settings.disabledProjects.length > 0 && existsSync(storePath(home));
-  // Without a store that opens, folders' names still count, and the worker checks the project before it records.
+  // If the store does not open, folder names are still matched, and the worker checks the project before it records.
   using store = hasStore ? await attempt(() => openStore(home, "peek")) : undefined;
   const table = disablingTable(settings, store, beginning.folder) ?? disablingTable(settings, store, cwd);
   if (table !== undefined) await attempt(() => noteTableUsed(home, table));

@@ -14,11 +14,11 @@ const NAMED_UNKNOWNS = 5;
 export interface ToolInput {
   name: string;
   schema: z.ZodObject;
-  /** A tool that only reads may be asked about anything, such as an error that says "[object Object]". */
+  /** Whether the call saves text. Only then are placeholders refused: "[object Object]" is a valid search. */
   stores: boolean;
 }
 
-/** Accepts what can only be meant in one way. The rest is refused in words from which the model can mend its call. */
+/** Repairs arguments whose meaning is unambiguous. Any other error tells the model how to correct its call. */
 export function readArguments(given: Record<string, unknown>, tool: ToolInput): Record<string, unknown> {
   const { properties, required = [] } = z.toJSONSchema(tool.schema, { io: "input" });
   const parameters = properties as Record<string, Property>;
@@ -28,7 +28,7 @@ export function readArguments(given: Record<string, unknown>, tool: ToolInput): 
       const isOmitted = FREE_TEXT.includes(name) ? value === "" : meansNothing(value);
       if (isOmitted && !required.includes(name)) return [];
       const meant = coerce(name, value, parameters[name] as Property);
-      for (const each of [meant].flat()) if (typeof each === "string") refuseDebris(name, each, tool, names);
+      for (const each of [meant].flat()) if (typeof each === "string") refuseMalformedText(name, each, tool, names);
       return [[name, meant]];
     });
     return parseInput(tool.schema, Object.fromEntries(values));
@@ -49,7 +49,7 @@ function unwrapped(given: Record<string, unknown>): Record<string, unknown> {
   throw new UsageError("The arguments must be a JSON object, with each parameter under its own name.");
 }
 
-/** `allProjects` and `tag` can mean only `all_projects` and `tags`. Any other name is refused. */
+/** Maps near misses such as `allProjects` and `tag` to `all_projects` and `tags`. An unknown name is refused. */
 function byParameter(given: Record<string, unknown>, names: string[]): Record<string, unknown> {
   const known: Record<string, unknown> = {};
   const unknown: string[] = [];
@@ -64,7 +64,7 @@ function byParameter(given: Record<string, unknown>, names: string[]): Record<st
   throw new UsageError(`There is no parameter called ${unknown.slice(0, NAMED_UNKNOWNS).join(" or ")}.`);
 }
 
-function refuseDebris(name: string, text: string, tool: ToolInput, parameters: string[]): void {
+function refuseMalformedText(name: string, text: string, tool: ToolInput, parameters: string[]): void {
   const fault = leakIn(text, { tool: tool.name, parameters }) ?? (tool.stores ? placeholderIn(text) : undefined);
   if (!fault) return;
   throw new UsageError(

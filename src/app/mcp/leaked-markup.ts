@@ -1,12 +1,12 @@
 // A model that closes a parameter with the wrong tag gets the rest of its call delivered inside that parameter.
 // Such markup runs to the end of the value, whereas a note that talks about markup quotes it or goes on in prose.
 
-/** Also reads a namespace, Qwen's `<parameter=kind>`, DeepSeek's `<｜DSML｜invoke>` and tokens such as `<|call|>`. */
+/** A tag, with any namespace: also Qwen's `<parameter=kind>`, DeepSeek's `<｜DSML｜invoke>` and `<|call|>`. */
 const TAG =
   /<(\/?)(?:\w{1,20}:|[|｜]{1,2}DSML[|｜]{1,2})?([a-z_]{1,40})([\s=][^<>]{0,200})?>|<[|｜][\w▁]{1,40}[|｜]>/gi;
 const CALL_TAGS = /^(?:invoke|function|function_calls|tool_calls?|tool_use|parameters?|arguments|arg_key|arg_value)$/;
 const TOKEN = "token";
-/** Models close a text with one of these whatever the parameter is called. */
+/** Models may close a text argument with one of these tags, whatever the parameter is called. */
 const TEXT_TAGS = ["text", "content"];
 const MOST_WORDS_IN_A_VALUE = 3;
 
@@ -24,13 +24,13 @@ export interface Call {
   parameters: string[];
 }
 
-/** Where the markup of a tool call starts, if some has leaked. The text's code must be blanked already. */
+/** The offset at which leaked tool-call markup starts, if there is any. Code spans in `text` must be masked already. */
 export function startOfLeakedMarkup(text: string, call: Call): number | undefined {
   const tags = tagsIn(text, call);
   const strays = strayClosers(tags);
-  // A stray tag that is glued to a finished sentence and ends its line is a leak, whatever follows.
-  const glued = strays.find(({ start, end }) => /[.!?]/.test(text.charAt(start - 1)) && text[end] === "\n");
-  return glued?.start ?? startOfTrailingMarkup(text, tags, strays, call);
+  // An unmatched closing tag that directly follows a sentence's end and ends its line is a leak, whatever comes after.
+  const afterSentence = strays.find(({ start, end }) => /[.!?]/.test(text.charAt(start - 1)) && text[end] === "\n");
+  return afterSentence?.start ?? startOfTrailingMarkup(text, tags, strays, call);
 }
 
 function startOfTrailingMarkup(text: string, tags: Tag[], strays: Tag[], call: Call): number | undefined {
@@ -41,7 +41,7 @@ function startOfTrailingMarkup(text: string, tags: Tag[], strays: Tag[], call: C
 
   const lead = text.slice(0, first.start);
   const rest = text.slice(last.end);
-  // A bracket or two may follow the last tag, but a sentence goes on with other words.
+  // Leaked markup ends the text, apart from quotes and brackets. Other words after the last tag mean that it is prose.
   if (last.closes && !/^[\s"'}\]]*$/.test(rest)) return undefined;
   const isInSentence = /(?:[^\s.!?] +|\s[(["'“‘]+)$/.test(lead.slice(-80));
   if (!last.closes && isProse(rest, isInSentence)) return undefined;
@@ -53,7 +53,7 @@ function startOfTrailingMarkup(text: string, tags: Tag[], strays: Tag[], call: C
   if (isStray || tail.some(({ name }) => name === TOKEN)) return first.start;
   // After a colon, balanced markup is an example.
   if (lead.trimEnd().endsWith(":")) return undefined;
-  // Maven's files are a <project>, so that tag proves nothing.
+  // `<project>` is also the root element of Maven's files, so that tag is no sign of a leak.
   const isArgument = ({ name }: Tag): boolean => name !== "project" && call.parameters.includes(name);
   return tail.some(namesOurs) || tail.every(isArgument) || first.name === "tool_call" ? first.start : undefined;
 }
@@ -67,7 +67,7 @@ function tagsIn(text: string, { parameters }: Call): Tag[] {
   });
 }
 
-/** The index of the first of the last tags that have only arguments' values and white space between them. */
+/** The index at which the final run of tags starts: those with only argument values and white space between them. */
 function startOfTail(text: string, tags: Tag[]): number {
   const lastBeforeProse = tags.findLastIndex((tag, index) => {
     const next = tags[index + 1];

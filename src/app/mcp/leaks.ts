@@ -6,17 +6,20 @@ import { isObject, parsedJson } from "./values.ts";
 
 const PLACEHOLDER = /^(?:null|undefined|None|nil|<nil>|NaN|\{\}|\[\]|(?:\[object \w+\][\s,]*)+)$/;
 const CODE = /```[\s\S]*?```|`[^`\n]+`/g;
-/** Between sentences or before a list's item. In a Windows path, or in a note about `\n`, it stands elsewhere. */
+/** A literal `\n` between sentences or before a list item, but not in a Windows path or a note about `\n`. */
 const ESCAPED_BREAK = /\w[.!?]\\n(?:\\n)?[A-Z][a-z]* |[\w.:]\\n(?:\\n)?(?:[-*]|\d\.) \w/;
 /** Arguments that follow a text are short, so only its end is searched for them. */
 const TAIL_CHARS = 2000;
-/** Only values that could be nothing else: a note may well end in "topic: billing". */
+/**
+ * Arguments written out at the end of a text, such as `kind: decision`. Only unmistakable ones match, since a note may
+ * well end in "topic: billing".
+ */
 const SPELLED_ARGUMENT = new RegExp(
   `(?:\\n|[.,;] +)(?:(kind) ?[:=] ?["']?(?:${NOTE_KINDS.join("|")})["']?|(importance) ?[:=] ?[1-5]|(tags) ?[:=] ?\\[[^\\]\\n]*\\])` +
     `(?:[,\\s]+\\w+ ?[:=] ?[^\\n]*)?(?:\\n\\w+ ?[:=][^\\n]*)*[\\s)}]*$`,
 );
 
-/** Says what is wrong with a text that is about to be stored, if it holds no words of the model's own. */
+/** Describes the fault if a text to be stored is a placeholder, raw JSON or escaped twice. Undefined if it is fine. */
 export function placeholderIn(text: string): string | undefined {
   const whole = text.trim();
   if (PLACEHOLDER.test(whole)) return `is only ${quoted(whole)}, which a program puts in place of a missing value`;

@@ -67,12 +67,12 @@ export class Toolbox {
       return answer(text, { failed: false, ids: [], ...operation.served?.(result), project });
     } catch (error) {
       if (!(error instanceof UserError)) console.error(error);
-      return answer(wordingOf(error), { failed: true, ids: [] });
+      return answer(errorText(error), { failed: true, ids: [] });
     }
   }
 }
 
-function wordingOf(error: unknown): string {
+function errorText(error: unknown): string {
   if (!(error instanceof EditConflict)) return messageOf(error);
   return `${error.advice}\n${fence(clip(error.presentText, AGENT_PAGE_CHARS))}`;
 }

@@ -9,8 +9,8 @@ const INVALID_REQUEST = -32600;
 const LAST_ANSWERS_MS = 10_000;
 
 /**
- * Stdio, like the SDK's own transport, which however hangs up on an oversized message and drops the requests that are
- * under way when input ends. This one refuses just that message, and answers them.
+ * Replaces the SDK's stdio transport, which disconnects on an oversized message and drops the requests in progress when
+ * input ends. This one refuses only the oversized message, and answers the remaining requests before it closes.
  */
 export class StdioTransport implements Transport {
   onclose?: () => void;
@@ -74,14 +74,17 @@ export class StdioTransport implements Transport {
   }
 }
 
-/** Some clients pass a call's arguments on as the model wrote them. The SDK would refuse those before a tool could. */
+/**
+ * Wraps arguments that are not an object, which some clients pass on as the model wrote them. The SDK would otherwise
+ * refuse the call before `readArguments` could repair it.
+ */
 function withArgumentsAsObject(message: { method?: string; params?: { arguments?: unknown } } | null): unknown {
   const given = message?.params?.arguments;
   if (message?.method !== "tools/call" || given === undefined || isObject(given)) return message;
   return { ...message, params: { ...message.params, arguments: given ? { arguments: given } : {} } };
 }
 
-// Clients put the id either before the parameters or after them.
+// Finds the request id in a message that cannot be parsed. Clients put it either before or after the parameters.
 function idOf({ head, tail }: Overlong): unknown {
   const found =
     /^\s*\{[^{]*?"id"\s*:\s*([1-9]\d*|0|"[\w-]*")/.exec(head) ??

@@ -25,7 +25,7 @@ export function meansNothing(value: unknown): boolean {
 export function coerce(name: string, value: unknown, property: Property): unknown {
   if (property.type === "array") return listOf(name, value, property.items as Property);
   if (Array.isArray(value)) return value.length > 1 ? value : coerce(name, value[0], property);
-  // A fraction may have lost digits on the way: version 1.10 arrives as 1.1.
+  // Only integers become strings. A decimal may have lost digits: version 1.10 arrives as 1.1.
   if (property.type === "string" && Number.isSafeInteger(value)) return String(value);
   if (typeof value !== "string" && typeof value !== "number") return value;
   const word = unquoted(String(value));

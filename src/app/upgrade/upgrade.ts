@@ -17,7 +17,7 @@ export async function releasedVersion(address: string): Promise<string> {
   throw new UserError(`The ${VERSION_FILE} file there holds no version. Check the release's address.`);
 }
 
-/** Replaces the file at `path` in one step, once the release's executable has passed its sum and has run here. */
+/** Replaces the file at `path` atomically, once the download matches its checksum and its executable has run here. */
 export async function installRelease(
   address: string,
   version: string,

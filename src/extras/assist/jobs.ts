@@ -1,5 +1,5 @@
 import { conversationById } from "../../knowledge/sessions/conversations.ts";
-import { traceFault } from "../../knowledge/sessions/faults.ts";
+import { logFault } from "../../knowledge/sessions/faults.ts";
 import { enqueue, type JobContext, type JobHandler, PRIORITY } from "../../store/db/jobs.ts";
 
 const DISTIL_JOB = "distil";
@@ -25,6 +25,6 @@ export const ASSIST_JOBS: Record<string, JobHandler> = {
     while (!(await Promise.race([reading, Bun.sleep(POLL_MS)]))) await giveWay();
     // The failure is logged, not thrown: the call was already retried, and retrying the job would multiply the calls.
     const { problem } = await reading;
-    if (problem) traceFault(settings.home, "distilling a conversation", problem);
+    if (problem) logFault(settings.home, "distilling a conversation", problem);
   },
 };

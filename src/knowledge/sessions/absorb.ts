@@ -9,10 +9,10 @@ import { queueIndex } from "../code/queue.ts";
 import { queueSharedNotes } from "../shared/queue.ts";
 import { BACKFILL_JOB, isCaptureQueued, queueCapture } from "./capture-queue.ts";
 import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
-import { excludePrompt, isDisowned, noteHooksOff, noteHooksOn } from "./exclusions.ts";
-import { traceFault } from "./faults.ts";
+import { excludePrompt, isConversationForgotten, noteHooksOff, noteHooksOn } from "./exclusions.ts";
+import { logFault } from "./faults.ts";
 import { meterHook } from "./metrics/calls.ts";
-import { tendMetrics } from "./metrics/upkeep.ts";
+import { maintainMetrics } from "./metrics/upkeep.ts";
 import { ensurePlace, type Placed } from "./placing.ts";
 import { type HookRecord, readSpooled, readSpooledBackfill, spooled, unspool } from "./spool.ts";
 import { isStoreFailure } from "./store-failure.ts";
@@ -23,8 +23,8 @@ const CAPTURING: EventName[] = [...TURN_ENDING, "compaction", "subagent-end"];
 const INDEXING: EventName[] = ["start", "turn-end", "compaction"];
 
 /**
- * Moves what hooks left into the store, and gives the projects in which a prompt is now to be expected.
- * A file goes only once its record is committed, and taking a record twice does no harm.
+ * Moves the spool's records into the store, and returns the projects in which a prompt is likely soon. A file is
+ * deleted only after its record is committed, and applying a record twice does no harm.
  */
 export function absorbSpool(store: Store, settings: Settings): Set<number> {
   const active = new Set<number>();
@@ -44,12 +44,12 @@ export function absorbSpool(store: Store, settings: Settings): Set<number> {
       }
     } catch (error) {
       if (isStoreFailure(error)) throw error;
-      // Left in place, it would hold up every record behind it.
-      traceFault(settings.home, "taking the spool", error);
+      // A record that fails is logged and dropped. Left in the spool, it would block every later one.
+      logFault(settings.home, "taking the spool", error);
     }
     unspool(path);
   }
-  tendMetrics(store, settings);
+  maintainMetrics(store, settings);
   return active;
 }
 
@@ -61,7 +61,7 @@ function placeOf(store: Store, { parent, conversation, cwd }: HookRecord): Place
 /** A paused conversation's transcript is still read for its token counts. The exclusions keep its words out. */
 function countPaused(store: Store, settings: Settings, record: HookRecord): void {
   const top = record.parent ?? record.conversation;
-  if (isDisowned(store, top)) return;
+  if (isConversationForgotten(store, top)) return;
   const place = placeOf(store, record);
   store.writeDerived(() => {
     noteConversation(store, record, place);
@@ -107,7 +107,7 @@ function absorbOff(store: Store, record: HookRecord): void {
   const { event, at, promptId } = record;
   const id = record.parent ?? record.conversation;
   const known = conversationById(store, id);
-  // All that is not yet recorded is excluded, unless a hook that was on has already asked for it.
+  // Exclude everything that is not yet recorded, except turns whose capture was queued while hooks were still on.
   const since = known ? 1 + Math.max(known.last_at, isCaptureQueued(store, id) ? known.seen_at : 0) : 0;
   noteHooksOff(store, id, since, TURN_ENDING.includes(event) ? at : null);
   // The payload at a conversation's end names the last prompt, which may have been before the pause.
@@ -116,14 +116,14 @@ function absorbOff(store: Store, record: HookRecord): void {
   noteTranscript(store, record);
 }
 
-/** So that a backfill knows the file by the conversation that its hooks named. */
+/** Links the transcript to its conversation, so that a backfill uses the same conversation id as the hooks did. */
 function noteTranscript(store: Store, { client, transcript, conversation }: HookRecord): void {
   if (!transcript || !agentNamed(client)?.history) return;
   const sql = "INSERT OR IGNORE INTO transcripts (key, conversation) VALUES (?, ?)";
   store.run(sql, transcriptKey(client, transcript), conversation);
 }
 
-/** A client that was killed in mid-turn fired no hook for that turn. */
+/** Closes and captures conversations that went silent. A client killed in mid-turn fires no hook for that turn. */
 function captureAbandoned(store: Store, { running_minutes }: Settings, project: number): void {
   for (const open of store.all<ConversationRow>("SELECT * FROM conversations WHERE project = ? AND is_open", project)) {
     if (isRunning(open, Math.max(running_minutes, 1))) continue;

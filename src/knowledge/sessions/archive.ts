@@ -1,16 +1,16 @@
 // The compressed copy of transcript rows. Each row names the entries whose text it holds, so that a purge finds it.
 import type { Store } from "../../store/db/store.ts";
 
-/** Stands for the owner of a row in a format that we cannot read. */
+/** The placeholder owner of a row in a format that we cannot read. */
 export const UNREAD = "unread";
 
 export interface KeptRow {
-  /** Entry ids. */
+  /** The ids of the entries whose text the row holds. */
   owners: string[];
   json: string;
 }
 
-/** Gives the bytes that it added. */
+/** Appends rows to a conversation's archive, and returns their compressed size in bytes. */
 export function archiveRows(store: Store, conversation: string, rows: KeptRow[]): number {
   if (rows.length === 0) return 0;
   const block = pack(rows);
@@ -18,7 +18,7 @@ export function archiveRows(store: Store, conversation: string, rows: KeptRow[])
   return block.length;
 }
 
-/** In order, holding one block at a time. */
+/** Yields a conversation's rows in order, with only one block in memory at a time. */
 export function* archivedRows(store: Store, conversation: string): Generator<KeptRow> {
   for (const seq of blocksOf(store, conversation)) yield* unpack(blockAt(store, seq));
 }
@@ -27,7 +27,7 @@ export function dropArchived(store: Store, conversation: string, isUnwanted: (ro
   rewriteArchived(store, conversation, (row) => (isUnwanted(row) ? undefined : row));
 }
 
-/** `change` is given the rows in order, and gives nothing for one that is to go. */
+/** Calls `change` on each row in order. It returns the row to keep, or undefined to delete it. */
 export function rewriteArchived(
   store: Store,
   conversation: string,

@@ -13,19 +13,19 @@ export interface Beginning {
   home: string;
 }
 
-/** What the conversation's first hook noted, in whichever home that was. */
+/** The beginning that the conversation's first hook saved in its marks, searched for in every home. */
 export function markedBeginning(homes: Homes, conversation: string): Beginning | undefined {
   for (const home of allHomes(homes).reverse()) {
     const folder = readMarks(home, conversation).beganIn;
     if (!folder) continue;
     const routed = homeAt(homes, folder);
-    // A worktree that was removed no longer shows which repository it was of.
+    // A removed worktree cannot be traced to its repository's route, so keep the routed home that has the marks.
     return { folder, home: existsSync(folder) || home === homes.mainHome ? routed : home };
   }
   return undefined;
 }
 
-/** What a transcript says of its own start. Nothing if it names no folder, or its agent has no reader. */
+/** The conversation and starting folder that a transcript states. Undefined if it names no folder or has no reader. */
 export async function statedBeginning(
   client: string,
   path: string,
@@ -42,7 +42,7 @@ export function folderFor(homes: Homes, beginning: Beginning, cwd: string): stri
   return homeAt(homes, cwd) === beginning.home ? cwd : beginning.folder;
 }
 
-/** The same, for a server, which knows of a conversation only its id. */
+/** `folderFor` for the MCP server, which knows only the conversation's id. */
 export function folderOfConversation(conversation: string | undefined, cwd: string): string {
   const homes = loadHomes();
   const beginning = conversation && homes.routes.length > 0 ? markedBeginning(homes, conversation) : undefined;

@@ -1,10 +1,10 @@
 import { enqueue, type Job, MAX_ATTEMPTS, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 
-/** Reads what is new in the transcripts of the conversation that is its target, and of its subagents. */
+/** The job that reads what is new in the transcripts of a conversation, its target, and of that one's subagents. */
 export const CAPTURE_JOB = "capture";
 
-/** Finishes a backfill. Its target is the request, as JSON. */
+/** The job that finishes a backfill. Its target is the request, as JSON. */
 export const BACKFILL_JOB = "backfill";
 
 const WAITING = `FROM jobs WHERE kind = '${CAPTURE_JOB}' AND attempts < ${MAX_ATTEMPTS}`;
@@ -21,7 +21,7 @@ export function waitingCaptures(store: Store): Job[] {
   return store.all(`SELECT seq, kind, target, payload ${WAITING}`);
 }
 
-/** The captures and backfills that are yet to run, each with the error of its last start. */
+/** The capture and backfill jobs that are yet to run, each with the error of its last attempt. */
 export function waitingReads(store: Store): { error: string | null }[] {
   const sql = "SELECT error FROM jobs WHERE kind IN (?, ?) AND attempts < ?";
   return store.all(sql, CAPTURE_JOB, BACKFILL_JOB, MAX_ATTEMPTS);

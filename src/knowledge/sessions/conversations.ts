@@ -74,7 +74,7 @@ export function lineageOf(store: Store, id: string): string[] {
   return store.column(sql, id);
 }
 
-/** A client that crashes never says that it ended, so silence ends a conversation too. */
+/** Whether a conversation is open and was recently active. A client that crashes never reports the end. */
 export function isRunning({ is_open, seen_at, path }: ConversationRow, runningMinutes: number): boolean {
   if (!is_open) return false;
   // A long turn fires no hook, but its transcript grows.

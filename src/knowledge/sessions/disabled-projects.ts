@@ -1,4 +1,4 @@
-// `disable = true` under `[projects.NAME]`.
+// Finds the projects that config.toml switches off, with `disable = true` under `[projects.NAME]`.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expandTilde, isFullPath, isWithin, physicalPath } from "../../base/paths.ts";
@@ -31,7 +31,7 @@ export function isProjectDisabled({ disabledProjects }: Settings, store: Store, 
   return project !== undefined && disabledProjects.some((name) => isSameName(name, project.name));
 }
 
-/** Notes that the table has met its folder, so that it is not reported as matching no project. */
+/** Records that a `[projects.NAME]` table has matched a folder, so that it is not reported as matching no project. */
 export function noteTableUsed(home: string, name: string): void {
   const path = usePath(home, name);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -50,7 +50,7 @@ export function folderNames(folder: string): string[] {
   return (checkout.git && existsSync(folder) ? own : [folder, ...own]).map((path) => basename(path));
 }
 
-/** Codex's own config names a project by its path, so people do that here too. */
+/** Matches a table that is named by a path. Codex's config names projects that way, so people do it here too. */
 function liesIn(named: string, folder: string): boolean {
   const checkout = nearestCheckout(folder);
   const paths = checkout.git ? [folder, repositoryFolder(checkout)] : [folder];

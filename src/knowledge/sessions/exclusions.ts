@@ -3,7 +3,7 @@ import type { Store } from "../../store/db/store.ts";
 
 export type PauseScope = { scope: "everything"; target: "" } | { scope: "project" | "conversation"; target: string };
 
-/** Whom an exclusion may apply to. A subagent shares its parent's. */
+/** The project and conversations whose exclusions are looked up. For a subagent, list its parent too. */
 export interface Subject {
   project: number | undefined;
   conversations: (string | null | undefined)[];
@@ -32,7 +32,7 @@ export function openPauses(store: Store): string[] {
   return store.column(sql);
 }
 
-/** False if it was paused already. An earlier `since` also covers what has not been read yet. */
+/** Starts a pause, or returns false if one already covers `since`. A past `since` also excludes turns not read yet. */
 export function pause(store: Store, { scope, target }: PauseScope, since = Date.now()): boolean {
   const covered = `SELECT 1 FROM exclusions
                    WHERE scope = ? AND target = ? AND reason = 'pause' AND since <= ? AND until IS NULL`;
@@ -41,7 +41,7 @@ export function pause(store: Store, { scope, target }: PauseScope, since = Date.
   return true;
 }
 
-/** False if it was not paused. */
+/** Ends a pause. Returns false if there was none. */
 export function resume(store: Store, { scope, target }: PauseScope): boolean {
   const sql = "UPDATE exclusions SET until = ? WHERE scope = ? AND target = ? AND reason = 'pause' AND until IS NULL";
   return store.run(sql, Date.now(), scope, target).changes > 0;
@@ -64,13 +64,13 @@ export function excludePrompt(store: Store, promptId: string): void {
 }
 
 /** Whether the user forgot the conversation, which pauses it from its beginning. */
-export function isDisowned(store: Store, conversation: string): boolean {
+export function isConversationForgotten(store: Store, conversation: string): boolean {
   const sql = `SELECT 1 FROM exclusions
                WHERE scope = 'conversation' AND target = ? AND reason = 'pause' AND since = 0 AND until IS NULL`;
   return store.value(sql, conversation) !== undefined;
 }
 
-/** A test of whether a moment lay in a pause, and not in a stretch that was forgotten. */
+/** Returns a test for whether a time lies in a pause. A forgotten conversation, paused since time 0, does not count. */
 export function pauseTest(store: Store, subject: Subject): (at: number) => boolean {
   const sql = `SELECT since, until FROM exclusions WHERE reason = 'pause' AND ${APPLIES} ORDER BY since`;
   const spans = store.rows<[since: number, until: number | null]>(sql, ...valuesOf(subject));

@@ -19,8 +19,8 @@ export function faultLogPath(home: string): string {
   return join(home, "hooks.log");
 }
 
-/** Never throws. When even the log cannot be written, stderr reaches the client's debug output. */
-export function traceFault(home: string, during: string, error: unknown): void {
+/** Appends a fault to hooks.log and never throws. If the log cannot be written, it goes to stderr instead. */
+export function logFault(home: string, during: string, error: unknown): void {
   const line = `${isoTime(Date.now())}\t${oneLine(during)}\t${clip(oneLine(messageOf(error)), MESSAGE_CHARS)}\n`;
   const path = faultLogPath(home);
   try {
@@ -32,7 +32,7 @@ export function traceFault(home: string, during: string, error: unknown): void {
   }
 }
 
-/** Oldest first. */
+/** The logged faults, oldest first. */
 export function readFaults(home: string): Fault[] {
   const path = faultLogPath(home);
   return (existsSync(path) ? readFileSync(path, "utf8").split("\n") : []).flatMap((line) => {

@@ -5,11 +5,11 @@ import type { ConversationRow } from "./conversations.ts";
 export interface Injected {
   at: number;
   event: string;
-  /** By `seq`, each with the hash of its text at the time, if that was recorded. */
+  /** The injected entries, each with the hash of its text at the time, if that was recorded. */
   given: { seq: number; hash: number | null }[];
 }
 
-/** The latest first, without subagents and without those of which nothing is kept. */
+/** Conversations, the latest first, except subagents and those of which nothing is stored. */
 export function listConversations(store: Store, projects: number[] | undefined, limit: number): ConversationRow[] {
   const sql = `SELECT * FROM conversations
                WHERE parent IS NULL AND (?1 IS NULL OR project IN (SELECT value FROM json_each(?1))) AND (
@@ -19,7 +19,7 @@ export function listConversations(store: Store, projects: number[] | undefined, 
   return store.all(sql, projects ? JSON.stringify(projects) : null, limit);
 }
 
-/** By `seq`, in the order in which they were said. */
+/** The `seq` of each of a conversation's messages, in the order in which they were said. */
 export function messagesOf(store: Store, conversation: string): number[] {
   const sql = "SELECT seq FROM entries WHERE session = ? AND kind = 'message' AND state = 'active' ORDER BY seq";
   return store.column(sql, conversation);

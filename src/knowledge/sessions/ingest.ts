@@ -10,7 +10,7 @@ import type { Store } from "../../store/db/store.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { archivedRows, dropArchived, type KeptRow, UNREAD } from "./archive.ts";
 import { conversationById, ensureConversation, lineageOf } from "./conversations.ts";
-import { HiddenWatch } from "./hidden/watch.ts";
+import { HiddenValueFilter } from "./hidden/filter.ts";
 import { writeLedger } from "./ledger-entry.ts";
 import { ensurePlace } from "./placing.ts";
 import { recordBatch } from "./record-batch.ts";
@@ -18,7 +18,7 @@ import { recordBatch } from "./record-batch.ts";
 export interface Source {
   client: string;
   path: string;
-  /** Given when a hook has named it, which also makes this a live conversation. */
+  /** The conversation's id, if a hook named it. That also marks the conversation as live, as opposed to backfilled. */
   conversation?: string;
   reasoning: boolean;
   metrics: boolean;
@@ -50,7 +50,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   const { client, path, reasoning } = source;
   if (!statSync(path).isFile()) throw new UserError(`${path} is not a file, so it cannot be a transcript.`);
   const key = transcriptKey(client, path);
-  // Taken first: what is appended during the reading must make it out of date.
+  // The stamps are taken before reading, so that anything appended meanwhile makes the file count as changed.
   const stamps = { known: stampOf(path, false), unknown: stampOf(path, true) };
   const before = progressOf(store, key);
   let id = source.conversation ?? before?.conversation;
@@ -58,7 +58,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   const cursor = saved && id === before?.conversation ? JSON.parse(saved) : undefined;
   const result = { messages: 0, skippedLines: 0, isUnknownFormat: false };
   let isUnarchived: ((row: KeptRow) => boolean) | undefined;
-  let watch: HiddenWatch | undefined;
+  let filter: HiddenValueFilter | undefined;
 
   const reader = await readerOf(client);
   for await (const read of reader.read(path, { cursor, reasoning })) {
@@ -67,9 +67,9 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     result.isUnknownFormat = read.format === "unknown";
     const conversation = identify(store, client, read, id ?? read.conversation?.id ?? key);
     id = conversation;
-    watch ??= new HiddenWatch(store, { client, path, conversation }, reader.archive, source.onBatch);
-    const batch = await watch.hide(read);
-    isUnarchived ??= cursor && !batch.restarted ? () => true : lackedByArchive(store, id);
+    filter ??= new HiddenValueFilter(store, { client, path, conversation }, reader.archive, source.onBatch);
+    const batch = await filter.hide(read);
+    isUnarchived ??= cursor && !batch.restarted ? () => true : unarchivedTest(store, id);
     const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
     const isOvertaken = store.writeDerived(() => {
       if ((progressOf(store, key)?.cursor ?? null) !== saved || !conversationById(store, conversation)) return true;
@@ -81,16 +81,16 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
       return false;
     });
     if (isOvertaken) {
-      // Another reader or a purge has come between two batches. Go on from what that has left.
+      // Another reader or a purge got in between two batches. Start again from the cursor that is stored now.
       const rest = await ingest(store, source);
       return { ...rest, messages: result.messages + rest.messages };
     }
     await source.onBatch();
   }
 
-  // A reading that was cut short after its last batch has left its sweep to this one.
-  if (id) watch ??= new HiddenWatch(store, { client, path, conversation: id }, reader.archive, source.onBatch);
-  await watch?.sweep();
+  // Sweep even if there was no new batch: an earlier read may have been interrupted before its sweep.
+  if (id) filter ??= new HiddenValueFilter(store, { client, path, conversation: id }, reader.archive, source.onBatch);
+  await filter?.sweep();
   store.writeDerived(() => {
     if (!id) return;
     if (before?.unknown_path && saved) dropArchived(store, id, ({ owners }) => owners.includes(UNREAD));
@@ -105,13 +105,13 @@ function progressOf(store: Store, key: string): Progress | undefined {
   return store.get("SELECT * FROM transcripts WHERE key = ?", key);
 }
 
-/** An unknown format is tried again by each new version. */
+/** Identifies the file's state. For an unknown format it includes our version, so that each new version tries again. */
 function stampOf(path: string, isUnknownFormat: boolean): string {
   const { size, mtimeMs } = statSync(path);
   return `${size} ${mtimeMs}${isUnknownFormat ? ` ${VERSION}` : ""}`;
 }
 
-/** Sees that the conversation has its row, and so has its parent. */
+/** Creates the rows of the conversation and its parent if they are missing, and returns the id. */
 function identify(store: Store, client: string, { conversation }: Batch, id: string): string {
   if (conversationById(store, id)) return id;
   const { cwd, relation, parentId } = conversation ?? {};
@@ -126,7 +126,7 @@ function identify(store: Store, client: string, { conversation }: Batch, id: str
   return id;
 }
 
-function lackedByArchive(store: Store, conversation: string): (row: KeptRow) => boolean {
+function unarchivedTest(store: Store, conversation: string): (row: KeptRow) => boolean {
   const held = new Set(archivedRows(store, conversation).map(({ json }) => contentHash(json)));
   return ({ json }) => held.size === 0 || !held.has(contentHash(json));
 }

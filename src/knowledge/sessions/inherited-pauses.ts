@@ -30,7 +30,7 @@ export function inheritPauses(store: Store, settings: Settings): void {
   });
 }
 
-/** A project has another number in each store, so its pause is carried over by its folders. */
+/** The main store's exclusions, for `store`. Projects are matched by folder, since `seq` differs between stores. */
 function exclusionsFor(store: Store, main: Store, settings: Settings): Exclusion[] {
   const rows = main.rows<Exclusion>("SELECT scope, target, reason, since, until FROM exclusions");
   return rows.flatMap(([scope, target, ...span]): Exclusion[] => {

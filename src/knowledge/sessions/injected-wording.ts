@@ -19,20 +19,20 @@ export interface AsInjected {
   text: string;
 }
 
-export interface Moment {
+export interface InjectionRecord {
   at: number;
   /** The worktree of the conversation. */
   root: string;
-  /** Of the entry's text. The first release recorded none. */
+  /** The hash of the entry's text at the time. Null if the first release, which recorded none, injected it. */
   hash: number | null;
 }
 
 /** A client writes the last rows of a turn just after its hook. */
 const AFTER_HOOK_MS = 5000;
 
-export function asInjected(store: Store, entry: Entry, moment: Moment): AsInjected {
-  const text = moment.hash === null ? textByTime(store, entry, moment) : textByHash(store, entry, moment.hash);
-  if (text === undefined) return { wording: moment.hash === null ? "unknown" : "not_kept", text: "" };
+export function asInjected(store: Store, entry: Entry, injection: InjectionRecord): AsInjected {
+  const text = injection.hash === null ? textByTime(store, entry, injection) : textByHash(store, entry, injection.hash);
+  if (text === undefined) return { wording: injection.hash === null ? "unknown" : "not_kept", text: "" };
   return { wording: text === entry.text ? "same" : "changed", text };
 }
 
@@ -42,7 +42,7 @@ function textByHash(store: Store, entry: Entry, hash: number): string | undefine
   return contents.find((content) => hashOf({ ...entry, ...content }) === hash)?.text;
 }
 
-function textByTime(store: Store, entry: Entry, { at, root }: Moment): string | undefined {
+function textByTime(store: Store, entry: Entry, { at, root }: InjectionRecord): string | undefined {
   if (entry.shared) return hasFileSince(store, entry, root, at) ? entry.text : undefined;
   if (entry.session && (entry.id === ledgerId(entry.session) || entry.speaker === TRACE_SPEAKER)) {
     return wasReadBy(store, entry.session, at) ? entry.text : undefined;
@@ -50,7 +50,7 @@ function textByTime(store: Store, entry: Entry, { at, root }: Moment): string | 
   const revisions = revisionsOf(store, entry);
   if (revisions.length === 0) return entry.text;
   const arrivals = revisions.map(arrivalTimes(store, entry));
-  // Any revision from the last that was surely here to the first that surely was not may have been the present one.
+  // The injected revision is the last one known to have arrived by then, or a later one whose arrival time is unknown.
   const first = Math.max(
     arrivals.findLastIndex((time) => time !== undefined && time <= at),
     0,
@@ -60,14 +60,16 @@ function textByTime(store: Store, entry: Entry, { at, root }: Moment): string | 
   return texts.size === 1 ? [...texts][0] : undefined;
 }
 
-/** A hook injects a shared note only while its copy agrees with the file. */
+/** Whether a shared note's file is unchanged since `at`. A hook injects the note only while it agrees with the file. */
 function hasFileSince(store: Store, { seq }: Entry, root: string, at: number): boolean {
   const path = store.value<string>("SELECT path FROM shared_files WHERE entry = ? AND root = ?", seq, root);
   const file = path === undefined ? undefined : statSync(join(root, path), { throwIfNoEntry: false });
   return file !== undefined && file.ctimeMs <= at;
 }
 
-/** Whether all of a conversation had been read by then. A turn that no hook ended is read at some later time. */
+/**
+ * Whether the whole conversation was recorded by `at`. False if no hook ended its last turn, which is then read later.
+ */
 function wasReadBy(store: Store, id: string, at: number): boolean {
   const { last_at = 0, seen_at = 0 } = conversationById(store, id) ?? {};
   return last_at <= at && (seen_at === 0 || last_at <= seen_at + AFTER_HOOK_MS);

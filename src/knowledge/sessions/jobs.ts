@@ -9,7 +9,7 @@ import { applyRetention, RETENTION_JOB } from "./retention.ts";
 
 export const SESSION_JOBS: Record<string, JobHandler> = {
   [CAPTURE_JOB]: capture,
-  // Migration 13 queues it.
+  // Migration 13 queues this job.
   revisit: async (_job, context) => (await import("./hidden/revisit.ts")).revisitConversations(context),
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };

@@ -6,7 +6,7 @@ import { conversationById } from "./conversations.ts";
 import { hasFacts, ledgerText, parseFacts } from "./ledger-facts.ts";
 import { ledgerId } from "./ledgers.ts";
 
-/** Brings a conversation's diary entry in line with its facts. Being derived, it is rewritten with no revision. */
+/** Regenerates a conversation's ledger entry from its facts. The entry is derived, so no revision is kept. */
 export function writeLedger(store: Store, conversationId: string, priority?: Priority): void {
   const conversation = conversationById(store, conversationId);
   const id = ledgerId(conversationId);

@@ -1,4 +1,4 @@
-// What a ledger says, gathered without a model. Noting the same thing twice changes nothing.
+// The facts in a ledger, gathered without a model. Adding the same fact twice changes nothing.
 
 import { titleOf } from "../../agents/registry.ts";
 import type { TranscriptEvent, Turn } from "../../agents/transcripts/types.ts";
@@ -10,10 +10,10 @@ import type { ConversationRow } from "./conversations.ts";
 import { pathWithin, shortCommand } from "./trace.ts";
 
 const CHARS = { goal: 300, asked: 200, said: 600 };
-/** A curt opening gives way to the first prompt that says more. */
+/** A goal shorter than this is replaced by the next prompt that is longer. */
 const LEAST_GOAL_CHARS = 16;
 const KEPT_PER_LIST = 60;
-/** The latest of each list are shown. */
+/** The lists in a ledger. Only the last `shown` items of each are printed. */
 const LISTS = [
   { name: "files", label: "Files changed", shown: 12, separator: ", " },
   { name: "failed", label: "Commands that failed", shown: 4, separator: "; " },
@@ -22,7 +22,7 @@ const LISTS = [
 ] as const;
 
 export interface Fact {
-  /** The id of the entry that it was taken from. It goes when that is forgotten. */
+  /** The id of the entry that the fact came from. The fact is removed when that entry is forgotten. */
   from: string;
   at: number;
   text: string;
@@ -39,7 +39,7 @@ export function parseFacts(json: string | null): LedgerFacts {
 export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn, from: string): void {
   if (role === "reasoning" || delegated) return;
   const fact = (chars: number): Fact[] => [{ from, at, text: clip(oneLine(text.slice(0, 4 * chars)), chars) }];
-  // "Done." tells something only as the answer to a request, and "thanks" is no request.
+  // Skip pleasantries such as "thanks", except a reply such as "Done." that answers an open request.
   const isAwaited = role === "assistant" && isUnanswered(facts);
   if (!isAwaited && isPleasantry(text)) return;
   const latest = role === "user" ? "asked" : "said";
@@ -65,7 +65,9 @@ export function noteEvent(facts: LedgerFacts, event: TranscriptEvent, from: stri
     add(facts.failed, { from, at, text, remark: "passed later" });
 }
 
-/** By id alone: a quotation would live on here after the note was revised or superseded. */
+/**
+ * Records a saved note by its id only: quoted text would stay in the ledger after the note was revised or superseded.
+ */
 export function noteSaved(facts: LedgerFacts, { id, kind }: Pick<Entry, "id" | "kind">, at: number): void {
   add(facts.notes, { from: id, at, text: shortId(id), remark: kind });
 }

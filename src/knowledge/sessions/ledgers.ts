@@ -17,7 +17,9 @@ export function ledgerOf(store: Store, conversation: string): Entry | undefined 
   return row && fromRow(row);
 }
 
-/** The project's conversations that have a ledger, but for one: this worktree and branch first, and then the latest. */
+/**
+ * The project's conversations that have a ledger, other than `except`: this worktree and branch first, then the latest.
+ */
 export function conversationsWithLedgers(
   store: Store,
   { project, root, branch }: Pick<ConversationRow, "project" | "root" | "branch">,
@@ -47,7 +49,7 @@ export function latestHandOff(store: Store, project: Project, since: number): En
   return row && fromRow(row);
 }
 
-/** Whether one entry is a ledger that holds the other, a message of its conversation, word for word. */
+/** Whether `ledger` quotes `message`, from the same conversation, word for word. */
 export function quotes(ledger: Entry, message: Entry): boolean {
   const arePaired = ledger.kind === "diary" && message.kind === "message" && ledger.session === message.session;
   return arePaired && ledger.text.includes(oneLine(message.text));

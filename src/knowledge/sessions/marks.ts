@@ -1,22 +1,25 @@
-// What a conversation's hooks tell each other. It cannot go through the store, as the next hook may beat the worker.
+// State that a conversation's hooks pass to each other. It is kept in a file, since the next hook may run before the
+// worker has written to the store.
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseRecord } from "../../agents/transcripts/json.ts";
 import { contentHash } from "../../base/ids.ts";
 import { DAY_MS } from "../../base/time.ts";
 
-/** Clients delete a transcript after about this long, and it can then no longer be resumed. */
+/**
+ * How long marks are kept. Clients delete a transcript after about this long, and its conversation cannot be resumed.
+ */
 const KEPT_MS = 30 * DAY_MS;
 
 export interface Marks {
-  /** The entries given since the last compaction, by `seq`. */
+  /** The entries injected since the last compaction, by `seq`. */
   given: number[];
   compactedAt: number;
   /** When the agent last finished a turn. */
   stoppedAt?: number;
   /** The context window in tokens, once the client has stated it. */
   window?: number;
-  /** The highest share of the window that was announced since the last compaction. */
+  /** The highest share of the context window that the agent was warned of since the last compaction. */
   warnedAt?: number;
   /** The folder that the conversation began in. Kept only while the config treats some folders apart. */
   beganIn?: string;

@@ -8,13 +8,15 @@ export function narrativeId(conversation: string): string {
   return derivedId("narrative", conversation);
 }
 
-/** In any state. */
+/** The conversation's narrative, whether or not it is active. */
 export function narrativeOf(store: Store, conversation: string): Entry | undefined {
   const row = store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", narrativeId(conversation));
   return row && fromRow(row);
 }
 
-/** A narrative may repeat any message of its conversation, so it is purged with one. */
+/**
+ * Adds the narratives of these messages' conversations. A narrative may repeat any message, so it is purged with it.
+ */
 export function withNarratives(store: Store, seqs: number[]): number[] {
   const sessions = new Set(
     entriesBySeq(store, seqs).flatMap(({ kind, session }) => (kind === "message" && session) || []),

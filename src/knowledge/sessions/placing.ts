@@ -28,7 +28,7 @@ export function ensurePlace(store: Store, cwd: string): Placed {
   const project = checkout
     ? ensureProject(store, checkout).seq
     : (rememberedProject(store, cwd) ?? store.write(() => createProject(store, name)).seq);
-  // Someone who only uses hooks runs no command that would notice a new remote.
+  // Check for a changed remote here too, since someone who only uses hooks runs no command that would notice it.
   if (checkout && lookAtPlaces(store, project).some(needsSaving)) {
     store.writeDerived(() => enqueue(store, REGROUP_JOB, checkout.root, PRIORITY.withoutEmbedding));
   }

@@ -11,7 +11,7 @@ import { hasFacts, parseFacts } from "./ledger-facts.ts";
 import { meterBatch } from "./metrics/responses.ts";
 import { BatchSorter } from "./sort-batch.ts";
 
-/** The few messages of a turn just ended are embedded ahead of any backlog. */
+/** A live batch with at most this many messages is embedded ahead of any backlog. */
 const MAX_URGENT_MESSAGES = 32;
 
 export interface Recording {
@@ -38,7 +38,7 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   const sorter = new BatchSorter(store, conversation, facts);
   sorter.sort(batch, isExcluded);
   if (isMetered) meterBatch(store, conversation, lineage, batch, sorter.traced);
-  // A call that awaits its result would otherwise be saved with the cursor.
+  // Drop the pending calls of an excluded turn, or their text would be saved with the cursor.
   if (isExcluded(batch.cursor.state)) batch.cursor.state.pending = [];
 
   const drafts = [...sorter.drafts.values()];

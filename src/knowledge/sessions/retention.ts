@@ -12,7 +12,7 @@ export const RETENTION_JOB = "retention";
 
 const BATCH_SIZE = 200;
 
-/** Once a day, and whenever the limits have changed. */
+/** Queues the retention job once a day, and whenever the limits have changed. */
 export function queueRetentionIfDue(store: Store, { mode, retention_days, retention_mb }: Settings): void {
   const stamp = `${Math.floor(Date.now() / DAY_MS)} ${retention_days} ${retention_mb}`;
   if (mode !== "trusted" || readMeta(store, RETENTION_JOB) === stamp) return;
@@ -23,18 +23,18 @@ export function queueRetentionIfDue(store: Store, { mode, retention_days, retent
   });
 }
 
-/** The time before which an idle conversation is dropped. */
+/** A conversation that was last active before this time is dropped. 0 means no age limit. */
 export function retentionCutoff({ retention_days }: Settings): number {
   return retention_days > 0 ? Date.now() - retention_days * DAY_MS : 0;
 }
 
 /**
- * Drops the messages and the archive of whole conversations, the longest idle first. Ledgers stay, and so does any
- * message that was pinned or edited. Notes and imported chats are no conversation's, and are never touched.
+ * Drops the messages and the archive of conversations that are over the age or size limit, the longest idle first.
+ * Ledgers stay, and so does any message that was pinned or edited. Notes and imported chats are never touched.
  */
 export async function applyRetention({ store, settings, giveWay }: JobContext): Promise<void> {
   pruneMarks(settings.home);
-  // The latest conversation is spared by the cap, even if it exceeds that alone.
+  // The size cap never drops the latest conversation, even if that alone exceeds it.
   const sql = `SELECT id FROM (
                  SELECT id, bytes, last_at AS active_at,
                         sum(bytes) OVER (ORDER BY last_at DESC, id) AS total
@@ -46,7 +46,7 @@ export async function applyRetention({ store, settings, giveWay }: JobContext): 
   }
 }
 
-/** True while there is more to do. */
+/** Deletes one batch of a conversation's messages, and its archive after the last. Returns true while more remain. */
 function expireSome(store: Store, conversation: string): boolean {
   const sql = `SELECT seq FROM entries WHERE session = ? AND kind = 'message' AND NOT pinned
                AND NOT EXISTS (SELECT 1 FROM revisions WHERE entry = entries.seq) LIMIT ${BATCH_SIZE}`;

@@ -1,4 +1,4 @@
-// Forgetting reaches the copies that recording made: ledgers, the archive and cursors.
+// Removes forgotten or purged text from the copies that recording made: ledgers, the archive and cursors.
 
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
@@ -10,10 +10,10 @@ import { parseFacts, withoutFactsFrom } from "./ledger-facts.ts";
 import { ledgerId } from "./ledgers.ts";
 import { forgetMetrics } from "./metrics/upkeep.ts";
 
-/** Enough of a text to know it by, in a row that cannot be parsed. */
+/** How much of an entry's start is searched for in archived rows of an unknown format. */
 const RECOGNISABLE_CHARS = 60;
 
-/** Takes what ledgers say of these entries out of them, and gives the conversations whose ledgers changed. */
+/** Removes the ledger facts that came from these entries, and returns the conversations whose ledgers changed. */
 export function withdrawFromLedgers(store: Store, ids: string[]): string[] {
   const unwanted = new Set(ids);
   const conversations = store.column<string>("SELECT id FROM conversations WHERE ledger IS NOT NULL");
@@ -27,7 +27,9 @@ export function withdrawFromLedgers(store: Store, ids: string[]): string[] {
   });
 }
 
-/** A step of a purge, within its transaction and after the entries have their tombstones. */
+/**
+ * Removes the copies of purged entries. Call it in the purge's transaction, after the entries have their tombstones.
+ */
 export function purgeCopies(store: Store, entries: Entry[]): void {
   const ids = new Set(entries.map(({ id }) => id));
   for (const conversation of new Set(entries.flatMap(({ session }) => session ?? []))) {
@@ -36,7 +38,7 @@ export function purgeCopies(store: Store, entries: Entry[]): void {
     if (ids.has(ledgerId(conversation))) store.run("UPDATE conversations SET ledger = NULL WHERE id = ?", conversation);
   }
   for (const conversation of withdrawFromLedgers(store, [...ids])) {
-    // Pinning or archiving a ledger has kept its text of that time.
+    // Pinning or archiving a ledger saves a revision, which may still hold the purged text.
     store.run("DELETE FROM revisions WHERE entry = (SELECT seq FROM entries WHERE id = ?)", ledgerId(conversation));
   }
   const unread = store.column<string>("SELECT conversation FROM transcripts WHERE unknown_path IS NOT NULL");
@@ -47,12 +49,12 @@ export function purgeCopies(store: Store, entries: Entry[]): void {
 }
 
 /** Keeps a conversation out from now on, whether hooks or a backfill bring it. The caller removes its entries. */
-export function disown(store: Store, conversation: string): void {
+export function excludeConversation(store: Store, conversation: string): void {
   pause(store, { scope: "conversation", target: conversation }, 0);
   forgetMetrics(store, familyOf(store, conversation));
 }
 
-/** A step of purging a whole conversation. */
+/** Deletes a conversation's archive, cursors, injections and row, as one step of purging the whole conversation. */
 export function purgeTranscript(store: Store, conversation: string): void {
   dropArchive(store, conversation);
   forgetCursor(store, conversation);
@@ -61,7 +63,9 @@ export function purgeTranscript(store: Store, conversation: string): void {
   store.run("DELETE FROM conversations WHERE id = ?", conversation);
 }
 
-/** It may hold a call that had no result yet. Reading the file again from its start adds nothing twice. */
+/**
+ * Clears the cursors, which may hold a pending call's text. Reading the file again from its start adds nothing twice.
+ */
 function forgetCursor(store: Store, conversation: string): void {
   store.run("UPDATE transcripts SET cursor = NULL WHERE conversation = ?", conversation);
 }

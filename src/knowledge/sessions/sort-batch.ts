@@ -11,8 +11,11 @@ import type { ConversationRow } from "./conversations.ts";
 import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
 
-/** `copied` is stored under another conversation, as a fork's first turns are. `refused` was forgotten or purged. */
-type Standing = { is: "new" | "refused" } | { is: "stored" | "copied"; entry: Entry };
+/**
+ * An entry's status in the store. `copied`: stored under another conversation, as a fork's first turns are. `refused`:
+ * forgotten or purged.
+ */
+type EntryStatus = { is: "new" | "refused" } | { is: "stored" | "copied"; entry: Entry };
 
 export class BatchSorter {
   /** New messages by id, in the conversation's order. */
@@ -25,7 +28,7 @@ export class BatchSorter {
   /** The conversation that holds this one's first turns, if another does. */
   origin: string | null = null;
   readonly span = { first: Infinity, last: 0 };
-  readonly #standings = new Map<string, Standing>();
+  readonly #statuses = new Map<string, EntryStatus>();
   readonly #turnIds = new Map<string, string[]>();
   readonly #traceIds = new Map<string | undefined, string>();
 
@@ -52,17 +55,17 @@ export class BatchSorter {
     const id = derivedId(turn.sourceId);
     const parts = inParts(turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n"));
     this.#turnIds.set(turn.sourceId, [id, ...parts.slice(1).map((_, index) => partId(id, index + 1))]);
-    const standing = this.#standing(id);
-    if (standing.is === "refused") return;
+    const status = this.#status(id);
+    if (status.is === "refused") return;
     this.#cover(turn);
     const { parent } = this.conversation;
     if (!parent) noteTurn(this.facts, turn, id);
-    if (standing.is === "copied") this.origin ??= standing.entry.session;
-    if (standing.is !== "new") return;
+    if (status.is === "copied") this.origin ??= status.entry.session;
+    if (status.is !== "new") return;
     const speaker = parent && turn.role === "assistant" && !turn.delegated ? "subagent" : turn.role;
     for (const [index, text] of parts.entries()) {
       const part = partId(id, index);
-      const isWanted = text && this.#standing(part).is === "new";
+      const isWanted = text && this.#status(part).is === "new";
       if (isWanted) this.drafts.getOrInsert(part, { ...this.#draft(part, turn), speaker, text });
     }
   }
@@ -70,19 +73,19 @@ export class BatchSorter {
   #takeEvent(event: TranscriptEvent): void {
     const { root } = this.conversation;
     const id = this.#traceId(event);
-    const standing = this.#standing(id);
-    if (standing.is === "refused") return;
+    const status = this.#status(id);
+    if (status.is === "refused") return;
     this.#cover(event);
     this.traced.push([event, id]);
     const saved = event.kind === "note" && this.#savedNote(event.text);
     if (saved) noteSaved(this.facts, saved, event.at);
     noteEvent(this.facts, event, id, root);
-    if (standing.is === "new") {
+    if (status.is === "new") {
       const draft = this.drafts.get(id) ?? { ...this.#draft(id, event), speaker: TRACE_SPEAKER, importance: 1 };
       draft.text = extendTrace(draft.text, event, root);
       if (draft.text) this.drafts.set(id, draft);
-    } else if (standing.is === "stored") {
-      const before = standing.entry;
+    } else if (status.is === "stored") {
+      const before = status.entry;
       const text = extendTrace(this.grown.get(id)?.after.text ?? before.text, event, root);
       if (text !== before.text) this.grown.set(id, { before, after: { ...before, text } });
     }
@@ -91,7 +94,7 @@ export class BatchSorter {
   #takeRow(row: ArchiveRow): void {
     const turns = [row.sourceId, `${row.sourceId}:reasoning`].flatMap((source) => this.#turnIds.get(source) ?? []);
     const owners = turns.length > 0 ? turns : [this.#traceId(row)];
-    const isOurs = owners.every((id) => ["new", "stored"].includes(this.#standing(id).is));
+    const isOurs = owners.every((id) => ["new", "stored"].includes(this.#status(id).is));
     if (isOurs) this.archive.push({ owners, json: row.json });
   }
 
@@ -100,14 +103,14 @@ export class BatchSorter {
     return { id, kind: "message", text: "", project, session, author, branch, source, created_at };
   }
 
-  /** A subagent works under its parent's prompt. */
+  /** There is one trace for each prompt. A subagent shares its parent's prompt id, so its own id is added. */
   #traceId({ promptId }: Occurrence): string {
     const { id, parent } = this.conversation;
     return this.#traceIds.getOrInsertComputed(promptId, () => derivedId("trace", promptId ?? id, parent && id));
   }
 
-  #standing(id: string): Standing {
-    return this.#standings.getOrInsertComputed(id, (): Standing => {
+  #status(id: string): EntryStatus {
+    return this.#statuses.getOrInsertComputed(id, (): EntryStatus => {
       const row = this.store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", id);
       if (!row) return { is: this.store.value("SELECT 1 FROM tombstones WHERE id = ?", id) ? "refused" : "new" };
       if (row.state !== "active") return { is: "refused" };

@@ -3,7 +3,7 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-/** A name may have 255 bytes. */
+/** The characters of data in each file name. A name is limited to 255 bytes, its prefix included. */
 const CHARS_IN_A_NAME = 200;
 
 export function writeInNames(path: string, text: string): void {
@@ -11,7 +11,7 @@ export function writeInNames(path: string, text: string): void {
   for (let start = 0; start < spelled.length; start += CHARS_IN_A_NAME) {
     writeFileSync(`${path}.${start}.${spelled.slice(start, start + CHARS_IN_A_NAME)}`, "", { mode: 0o600 });
   }
-  // Last, so that nobody reads half a record.
+  // The record's own file is written last, so that nobody reads half a record.
   writeFileSync(path, "", { mode: 0o600 });
 }
 

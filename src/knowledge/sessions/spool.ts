@@ -9,9 +9,9 @@ import { readFromNames, removeNames, writeInNames } from "./spool-names.ts";
 
 /** What a hook adds to its spool record while metrics are on. */
 export interface HookReading {
-  /** Since the process started. */
+  /** How long the hook had run, from the start of its process. */
   ms: number;
-  /** Of what it injected. */
+  /** The size of the injected text. */
   bytes: number;
   tag?: string;
   branch?: string | null;
@@ -20,7 +20,9 @@ export interface HookReading {
 
 const BACKFILL_ENDING = "-backfill.json";
 
-/** What one hook leaves for the worker. It names things and never quotes them, so a purge has nothing to remove. */
+/**
+ * What one hook leaves for the worker. It holds ids and paths but no text, so a purge has nothing to remove from it.
+ */
 export interface HookRecord {
   client: string;
   event: EventName;
@@ -45,7 +47,7 @@ export interface HookRecord {
 export interface BackfillRecord {
   client: string;
   since?: number;
-  /** By `seq`. */
+  /** The project's `seq`. */
   project?: number;
   reasoning?: boolean;
   /** The variables that say where the client's transcripts are. */
@@ -58,18 +60,18 @@ function spoolFolder(home: string): string {
 
 export function spool(home: string, record: HookRecord): void {
   const text = JSON.stringify({ ...record, event: storedName(record.event) });
-  // An exclusion must outlast a power cut, or a backfill would record what it covers.
-  leave(home, `${record.at}-${process.pid}.json`, text, { flush: record.off === true });
+  // Flush the record of a hook that was off: if a power cut lost it, a backfill would record the excluded turns.
+  writeRecord(home, `${record.at}-${process.pid}.json`, text, { flush: record.off === true });
 }
 
 export function spoolBackfill(home: string, record: BackfillRecord): void {
-  leave(home, `${Date.now()}-${process.pid}-${record.client}${BACKFILL_ENDING}`, JSON.stringify(record), {
+  writeRecord(home, `${Date.now()}-${process.pid}-${record.client}${BACKFILL_ENDING}`, JSON.stringify(record), {
     flush: true,
   });
 }
 
-/** Renamed into place, so that the worker never meets half a record. */
-function leave(home: string, name: string, text: string, { flush }: { flush: boolean }): void {
+/** Writes a spool file by renaming it into place, so that the worker never reads half a record. */
+function writeRecord(home: string, name: string, text: string, { flush }: { flush: boolean }): void {
   const path = join(spoolFolder(home), name);
   const draft = `${path}-draft`;
   mkdirSync(spoolFolder(home), { recursive: true, mode: 0o700 });
@@ -102,7 +104,7 @@ export function readSpooledBackfill(path: string): BackfillRecord | undefined {
   return path.endsWith(BACKFILL_ENDING) ? read(path) : undefined;
 }
 
-/** Nothing if another process has just taken it, or a power cut left it empty. */
+/** Undefined if another process has just taken the record, or a power cut left it empty. */
 function read<Spooled>(path: string): Spooled | undefined {
   try {
     return JSON.parse(readFileSync(path, "utf8") || readFromNames(path));

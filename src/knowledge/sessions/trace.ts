@@ -6,14 +6,14 @@ import { clip, oneLine } from "../../base/text.ts";
 export const TRACE_SPEAKER = "tools";
 
 const COMMAND_CHARS = 120;
-/** What failed or changed something goes on being added after routine calls have had their share. */
-const TRACE_CHARS = { routine: 400, telling: 1200 };
+/** The length at which a trace stops growing. Failures, edits and commits get a higher limit than routine calls. */
+const TRACE_CHARS = { routine: 400, important: 1200 };
 
 /** Adding an event again changes nothing, so a transcript can be read twice. */
 export function extendTrace(trace: string, event: TranscriptEvent, root: string): string {
   const line = lineOf(event, root);
-  const isTelling = event.kind === "edit" || event.kind === "commit" || ("failed" in event && event.failed);
-  const isFull = trace.length >= TRACE_CHARS[isTelling ? "telling" : "routine"];
+  const isImportant = event.kind === "edit" || event.kind === "commit" || ("failed" in event && event.failed);
+  const isFull = trace.length >= TRACE_CHARS[isImportant ? "important" : "routine"];
   if (!line || isFull || trace.split("\n").includes(line)) return trace;
   return trace ? `${trace}\n${line}` : line;
 }

@@ -1,4 +1,4 @@
-// Every command passes through here, so this file stays light.
+// Every command imports this file, so it stays light.
 import { statSync } from "node:fs";
 import type { Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -6,22 +6,22 @@ import { wakeWorker } from "../../store/ipc/client.ts";
 import { waitingReads } from "./capture-queue.ts";
 import { readSpooled, spooled } from "./spool.ts";
 
-/** Whether something was said, with the hooks on, that only a worker will read. */
+/** Whether any turns, from a time when hooks were on, are waiting for a worker to record them. */
 export function hasUnreadTurns(store: Store, home: string): boolean {
   return waitingReads(store).length > 0 || spooled(home).some((path) => !readSpooled(path)?.off);
 }
 
-/** Starts a worker for turns that none has read, as after a full disk and a restart. */
+/** Starts a worker if turns are waiting to be recorded, as after a full disk and a restart. */
 export async function catchUp(store: Store, settings: Settings): Promise<void> {
   try {
     if (settings.mode === "trusted" && hasUnreadTurns(store, settings.home)) await wakeWorker(settings);
   } catch {
-    // The caller's own work is done, and `doctor` tells of turns that stay unread.
+    // Ignored: the caller's own work is done, and `doctor` reports turns that stay unread.
   }
 }
 
-/** Whether any of that has met a full disk already. */
-export function hasMetFullDisk(store: Store, home: string): boolean {
+/** Whether a full disk has already affected a waiting spool record or job. */
+export function hasHitFullDisk(store: Store, home: string): boolean {
   const isInNames = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.size === 0;
   return (
     spooled(home).some(isInNames) || waitingReads(store).some(({ error }) => /is full|disk's space/.test(`${error}`))

@@ -4,7 +4,7 @@ import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
 import { type ConversationRow, familyOf, findConversation } from "../../knowledge/sessions/conversations.ts";
 import { entriesOfFamily, messagesOf } from "../../knowledge/sessions/history.ts";
-import { disown, withdrawFromLedgers } from "../../knowledge/sessions/scrub.ts";
+import { excludeConversation, withdrawFromLedgers } from "../../knowledge/sessions/scrub.ts";
 import { originalOf } from "../../knowledge/shared/own-notes.ts";
 import type { Store } from "../../store/db/store.ts";
 import { ARCHIVE, editEntries } from "../../store/entries/edit.ts";
@@ -124,7 +124,7 @@ function forgetConversation({ id, origin }: ConversationRow, purge: boolean, con
   const family = familyOf(store, id);
   // Do this before listing the entries, so that a running capture cannot add more afterwards.
   if (purge) destroyConversation(store, id);
-  else store.write(() => disown(store, id));
+  else store.write(() => excludeConversation(store, id));
   const shared_with = origin && messagesOf(store, origin).length > 0 ? origin : null;
   return { ...remove(entriesOfFamily(store, family), purge, context), shared_with };
 }

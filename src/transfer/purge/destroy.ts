@@ -1,7 +1,7 @@
 // What a purge does inside one database, be that the store or a backup of it.
 
 import { conversationById, familyOf } from "../../knowledge/sessions/conversations.ts";
-import { disown } from "../../knowledge/sessions/scrub.ts";
+import { excludeConversation } from "../../knowledge/sessions/scrub.ts";
 import type { Store } from "../../store/db/store.ts";
 import { refuseChunk } from "../../store/entries/edit.ts";
 import type { Entry } from "../../store/entries/entry.ts";
@@ -40,7 +40,7 @@ export function destroyEntries(store: Store, seqs: number[]): void {
 export function destroyConversation(store: Store, id: string): void {
   store.write(() => {
     const family = familyOf(store, id);
-    disown(store, id);
+    excludeConversation(store, id);
     for (const holdings of Object.values(HOLDINGS)) holdings.purgeConversations?.(store, family);
   });
 }

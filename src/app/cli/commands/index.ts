@@ -14,7 +14,7 @@ import { command as view } from "./view.ts";
 import { command as worker } from "./worker.ts";
 import { command as writeRules } from "./write-rules.ts";
 
-/** Adds the commands that are no operation on the store, by heading. */
+/** Adds the commands that are not defined as operations. Both the argument and the result are keyed by help heading. */
 export function withOtherCommands(operations: Record<string, Command[]>): Record<string, Command[]> {
   const completions = completionsCommand(() => Object.values(all).flat());
   const all: Record<string, Command[]> = {

@@ -16,7 +16,7 @@ import { settingsAt } from "../../../store/projects/homes.ts";
 import { findProject } from "../../../store/projects/identify.ts";
 import { GLOBAL } from "../../../store/projects/projects.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { tellOutcomes } from "./setup-report.ts";
+import { printResults } from "./setup-report.ts";
 
 const WORKER_START_MS = 1000;
 
@@ -51,7 +51,7 @@ function launcher(agent: AgentWith<"program">): Command<typeof input> {
 
       // Without the `--`, an option that takes a list would swallow the prompt.
       const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
-      // We move, so a relative folder in these variables would come to mean another one.
+      // These paths are made absolute, since a relative one would point elsewhere after the `chdir` below.
       const env = {
         ...process.env,
         ...(process.env.MOORLINE_HOME && { MOORLINE_HOME: settings.home }),
@@ -65,7 +65,10 @@ function launcher(agent: AgentWith<"program">): Command<typeof input> {
   });
 }
 
-/** An agent may fire its first hook only with the first prompt, too late for that one to be searched by meaning. */
+/**
+ * Starts the worker and warms it up. An agent may fire its first hook only with the first prompt, which would be too
+ * late for that prompt to be searched by meaning.
+ */
 async function warm(folder: string, settings: Settings): Promise<void> {
   using store = openStore(settings.home, "read");
   if (settings.disable || disablingTable(settings, store, folder) !== undefined) return;
@@ -79,8 +82,8 @@ async function warm(folder: string, settings: Settings): Promise<void> {
 
 function register(client: Client, settings: Settings): void {
   const registration = { settings, env: process.env, program: selfCommand(), cwd: process.cwd() };
-  const outcomes = registerClients([client], registration, "apply");
-  if (hasError(outcomes)) throw new UserError(`${outcomes[0]?.error} To start regardless, pass --no-mcp-setup.`);
-  const changed = outcomes.filter((outcome) => outcome.changes.length > 0);
-  tellOutcomes(changed, { changed: "registered", unchanged: "up to date" });
+  const results = registerClients([client], registration, "apply");
+  if (hasError(results)) throw new UserError(`${results[0]?.error} To start regardless, pass --no-mcp-setup.`);
+  const changed = results.filter((result) => result.changes.length > 0);
+  printResults(changed, { changed: "registered", unchanged: "up to date" });
 }

@@ -46,7 +46,7 @@ export function addProvider(home: string, name: string, given: object): Declarat
   return declaration;
 }
 
-/** A provider runs with no shell and in an empty folder, where a relative path would lead nowhere. */
+/** Makes the relative paths in a provider's command absolute, since it runs without a shell and in an empty folder. */
 export function commandFrom([program, ...rest]: string[]): string[] | undefined {
   if (!program) return undefined;
   if (/\s/.test(program) && !Bun.which(program)) {
@@ -88,7 +88,7 @@ export async function chooseRoute(
   return { key, value };
 }
 
-/** A client or a command has a default model, and a server has none. */
+/** Refuses a route with no model if its provider is a server. Only clients and commands have a default model. */
 function requireDefaultModel(home: string, name: string): void {
   const { type = name } = Object(declaredProviders(home)[name]);
   if (!Object.hasOwn(PROVIDERS, type) || !PROVIDERS[type as ProviderType].defaults.url) return;
@@ -100,7 +100,7 @@ export function saveKey(home: string, provider: string, given: string): string {
   ensureDeclared(home, provider);
   const path = keyPath(home, provider);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  // Or the new file would inherit the old one's mode.
+  // Delete the old file first, or the new one would inherit its permissions.
   rmSync(path, { force: true });
   writeAtomically(path, `${given.trim()}\n`);
   return path;

@@ -91,7 +91,7 @@ const add = defineCommand({
     const command = commandFrom(rest);
     const added = addProvider(settings.home, provider, { type: type ?? provider, url, key_env, command });
     if (json) return print(JSON.stringify({ provider, ...added }));
-    // With no url it is the vendor's, which someone who meant a local server must see.
+    // Without --url the vendor's address is used. Print it, in case the user meant a local server.
     const address = added.url ?? PROVIDERS[added.type].defaults.url;
     return print(`Added ${provider}${address ? `, at ${address}` : ""}. Choose it with \`moorline llm use\`.`);
   },

@@ -30,7 +30,7 @@ export const command = defineCommand({
     const env = {
       ...withoutRuntimeVariables(),
       MOORLINE_HOME: join(scratch, "home"),
-      // For a worker that is still starting when we stop it, or that an interrupt leaves behind.
+      // A short idle time ends a worker that we fail to stop, because it was still starting or we were interrupted.
       MOORLINE_IDLE_SECONDS: "5",
       MOORLINE_MODE: "trusted",
       MOORLINE_MODEL: settings.model,

@@ -8,7 +8,7 @@ import { misplacedOffSwitch } from "../../../transfer/backfill/destinations.ts";
 import { backfillNowOrLater } from "../../../transfer/backfill/later.ts";
 import { askToConfirm, messages, showProgress } from "../terminal.ts";
 
-/** Offers to read each agent's earlier conversations. `--yes` agrees to edits of config files, not to this. */
+/** Offers to import each agent's earlier conversations. `--yes` accepts only config edits, not this. */
 export async function offerBackfill(agents: Agent[], settings: Settings, mayAsk: boolean): Promise<void> {
   if (settings.mode !== "trusted" || misplacedOffSwitch(settings)) return;
   using store = openStore(settings.home, "write");

@@ -4,9 +4,9 @@ import { messageOf } from "../../../base/errors.ts";
 import { messages } from "../terminal.ts";
 import { describeChange } from "./setup-report.ts";
 
-/** Tells of the changes to git hooks, and says whether all were made. One that fails does not stop the others. */
-export function changeGitHooks(changes: Change[], effect: Effect, outcome: string): boolean {
-  if (changes.length > 0) messages.info(`Git hooks: ${outcome}`);
+/** Applies or previews changes to git hooks. Returns whether all succeeded; a failure does not stop the rest. */
+export function changeGitHooks(changes: Change[], effect: Effect, summary: string): boolean {
+  if (changes.length > 0) messages.info(`Git hooks: ${summary}`);
   let isDone = true;
   for (const change of changes) {
     try {

@@ -8,7 +8,7 @@ import { pastImports } from "../../../transfer/exchange/import/undo.ts";
 import { commandFor } from "../from-operation.ts";
 import { askToConfirm, messages } from "../terminal.ts";
 
-/** Offers to bring in a MemPalace that was not imported before. `--yes` agrees to edits of config files, not to this. */
+/** Offers to import a MemPalace that is new to us. `--yes` accepts only config edits, not this. */
 export async function offerImport(settings: Settings, mayAsk: boolean): Promise<void> {
   if (settings.mode !== "trusted") return;
   using store = openStore(settings.home, "write");

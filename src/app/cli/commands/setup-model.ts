@@ -10,7 +10,7 @@ const WITHOUT = {
   Reranker: "`--rerank` changes nothing",
 };
 
-export interface ModelOutcome {
+export interface ModelFetchResult {
   name: string;
   state: "present" | "installed" | "skipped" | "failed";
   error?: string;
@@ -22,7 +22,7 @@ export async function fetchModel(
   model: Download,
   settings: Settings,
   from: string | undefined,
-): Promise<ModelOutcome> {
+): Promise<ModelFetchResult> {
   const { name } = model;
   try {
     const state = await installModel({

@@ -2,14 +2,14 @@ import { type Change, diffOf } from "../../../agents/files.ts";
 import type { SetupResult } from "../../../agents/setup/result.ts";
 import { messages } from "../terminal.ts";
 
-export interface Wording {
+export interface ResultLabels {
   changed: string;
   unchanged: string;
 }
 
-export function tellOutcomes(outcomes: SetupResult[], wording: Wording): void {
-  for (const { client, changes, notices, error } of outcomes) {
-    messages.info(`${client.title}: ${error ?? (changes.length > 0 ? wording.changed : wording.unchanged)}`);
+export function printResults(results: SetupResult[], labels: ResultLabels): void {
+  for (const { client, changes, notices, error } of results) {
+    messages.info(`${client.title}: ${error ?? (changes.length > 0 ? labels.changed : labels.unchanged)}`);
     for (const change of changes) messages.info(`  ${describeChange(change)}`);
     for (const notice of notices) messages.info(`  ${notice}`);
   }
@@ -27,8 +27,8 @@ export function changeAsJson(change: Change, withDiff: boolean): object {
   return { path: change.path, action: actionOf(change), ...(withDiff && { diff: diffOf(change) }) };
 }
 
-export function outcomesAsJson(outcomes: SetupResult[], withDiffs: boolean): object[] {
-  return outcomes.map(({ client, changes, notices, error }) => ({
+export function resultsAsJson(results: SetupResult[], withDiffs: boolean): object[] {
+  return results.map(({ client, changes, notices, error }) => ({
     client: client.name,
     changes: changes.map((change) => changeAsJson(change, withDiffs)),
     notices,
@@ -38,7 +38,7 @@ export function outcomesAsJson(outcomes: SetupResult[], withDiffs: boolean): obj
 
 /** Asks only on a terminal. Elsewhere the command itself is the consent: its edits are backed up and reversible. */
 export async function userAgrees(preview: SetupResult[], gitHooks: Change[]): Promise<boolean> {
-  const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
+  const changes = [...preview.flatMap((result) => result.changes), ...gitHooks];
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
   for (const change of changes) messages.info(describeChange(change));
   const { confirm } = await import("@clack/prompts");

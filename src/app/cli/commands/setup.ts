@@ -15,8 +15,8 @@ import { openStore, storePath } from "../../../store/db/store.ts";
 import { defineCommand } from "../command.ts";
 import { messages, print } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
-import { fetchModel, type ModelOutcome } from "./setup-model.ts";
-import { outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
+import { fetchModel, type ModelFetchResult } from "./setup-model.ts";
+import { printDiffs, printResults, resultsAsJson, userAgrees } from "./setup-report.ts";
 
 /** The agents that plain `setup` looks for. */
 const DETECTED = agentsWith("folder").map(({ title }) => title);
@@ -81,11 +81,11 @@ export const command = defineCommand({
     const gitHooks = gitHookUpgrades(main, process.cwd());
     if (input.dry_run || input.check) {
       const preview = registerClients(clients, registration, "preview");
-      const changes = [...preview.flatMap((outcome) => outcome.changes), ...gitHooks];
-      tellOutcomes(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
+      const changes = [...preview.flatMap((result) => result.changes), ...gitHooks];
+      printResults(preview, { changed: "`moorline setup` would change", unchanged: "up to date" });
       changeGitHooks(gitHooks, "preview", "`moorline setup` would change");
       if (json)
-        await print(JSON.stringify({ drift: changes.length > 0, clients: outcomesAsJson(preview, input.dry_run) }));
+        await print(JSON.stringify({ drift: changes.length > 0, clients: resultsAsJson(preview, input.dry_run) }));
       else if (input.dry_run) printDiffs(changes);
       return hasError(preview) || (input.check && changes.length > 0) ? 1 : 0;
     }
@@ -94,21 +94,21 @@ export const command = defineCommand({
     openStore(settings.home, "write").close();
     messages.info(`Store: ${storePath(settings.home)}`);
     const from = input.model_from && resolve(input.model_from);
-    const fetched: ModelOutcome = input.model
+    const fetched: ModelFetchResult = input.model
       ? await fetchModel("Model", model, settings, from)
       : { name: model.name, state: "skipped" };
-    // Only `--rerank` needs it, so its failure is not setup's.
+    // Only `--rerank` needs the reranker, so failing to fetch it does not fail setup.
     const hasModel = fetched.state === "present" || fetched.state === "installed";
     const fetchedReranker = hasModel && reranker ? await fetchModel("Reranker", reranker, settings, from) : null;
 
     // Planned afresh: a running client may have rewritten its files during the prompt or the download.
-    const outcomes = registerClients(clients, registration, "apply");
-    tellOutcomes(outcomes, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
+    const results = registerClients(clients, registration, "apply");
+    printResults(results, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
     const areGitHooksCurrent = changeGitHooks(gitHookUpgrades(main, process.cwd()), "apply", "brought up to date");
     await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
     const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
-    if (json) await print(JSON.stringify({ ...installed, clients: outcomesAsJson(outcomes, false) }));
-    return hasError(outcomes) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
+    if (json) await print(JSON.stringify({ ...installed, clients: resultsAsJson(results, false) }));
+    return hasError(results) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
   },
 });

@@ -8,7 +8,7 @@ import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts"
 import { defineCommand } from "../command.ts";
 import { messages, print } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
-import { changeAsJson, outcomesAsJson, printDiffs, tellOutcomes, userAgrees } from "./setup-report.ts";
+import { changeAsJson, printDiffs, printResults, resultsAsJson, userAgrees } from "./setup-report.ts";
 
 export const command = defineCommand({
   name: "uninstall",
@@ -31,17 +31,17 @@ export const command = defineCommand({
     if (!yes && !dry_run && !(await userAgrees(unregister("preview"), findGitHooks()))) return 1;
 
     const effect = dry_run ? "preview" : "apply";
-    const outcomes = unregister(effect);
+    const results = unregister(effect);
     const gitHooks = findGitHooks();
     const changed = dry_run ? "`moorline uninstall` would change" : "Moorline was taken out";
-    tellOutcomes(outcomes, { changed, unchanged: "nothing to take out" });
+    printResults(results, { changed, unchanged: "nothing to take out" });
     const areGitHooksOut = changeGitHooks(gitHooks, effect, changed);
-    if (outcomes.length + gitHooks.length === 0) messages.info("There was nothing of Moorline's to take out.");
+    if (results.length + gitHooks.length === 0) messages.info("There was nothing of Moorline's to take out.");
     if (!dry_run) messages.info(`Your memories stay in ${allHomes(homes).join(" and ")}.`);
     if (json) {
       const git_hooks = gitHooks.map((change) => changeAsJson(change, dry_run));
-      await print(JSON.stringify({ home: homes.mainHome, clients: outcomesAsJson(outcomes, dry_run), git_hooks }));
-    } else if (dry_run) printDiffs([...outcomes.flatMap((outcome) => outcome.changes), ...gitHooks]);
-    return hasError(outcomes) || !areGitHooksOut ? 1 : 0;
+      await print(JSON.stringify({ home: homes.mainHome, clients: resultsAsJson(results, dry_run), git_hooks }));
+    } else if (dry_run) printDiffs([...results.flatMap((result) => result.changes), ...gitHooks]);
+    return hasError(results) || !areGitHooksOut ? 1 : 0;
   },
 });

@@ -4,7 +4,7 @@ import { VERSION } from "../../../base/self.ts";
 import { defineCommand } from "../command.ts";
 import { messages, print, showProgress } from "../terminal.ts";
 
-/** Defined by the build: where a release's successors are published. Empty in any other build. */
+/** Defined by the build: the URL at which later releases are published. Empty unless this is a release build. */
 declare const STAMPED_URL: string;
 
 export const command = defineCommand({

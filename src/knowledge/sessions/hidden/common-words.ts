@@ -111,7 +111,7 @@ const OTHER_LANGUAGES = `
   было быть есть здесь который меня может можно надо нужно очень после потом просто сейчас также теперь только тоже
   чтобы этого этот`;
 
-/** A list's words in any of their forms. */
+/** Returns a test for whether a word is in the list, in any inflected form. */
 function knownBy(words: string): (word: string) => boolean {
   let stems: Set<string> | undefined;
   return (word) => {
@@ -124,5 +124,5 @@ function knownBy(words: string): (word: string) => boolean {
 /** Too common to be hidden, even as a password or as a whole private span. */
 export const isCommonWord = knownBy(`${ENGLISH} ${CALENDAR} ${COMPUTING} ${OTHER_LANGUAGES}`);
 export const isEverydayWord = knownBy(`${ENGLISH} ${CALENDAR} ${COMPUTING} ${OTHER_LANGUAGES} ${EVERYDAY_WORDS}`);
-/** These are written with a capital without being anyone's name. */
+/** Calendar and computing terms, which are often capitalised without being anyone's name. */
 export const isCommonTerm = knownBy(`${CALENDAR} ${COMPUTING}`);

@@ -1,4 +1,5 @@
-// What a sweep takes out of the store's rows is also in its backups, its keyword index and its write-ahead log.
+// A sweep removes hidden values from stored rows. This file extends it to the other copies of those rows: the backups,
+// the keyword index and the write-ahead log.
 import { Database } from "bun:sqlite";
 import { statSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
@@ -8,7 +9,7 @@ import { FLUSH_FULLY } from "../../../store/db/flush.ts";
 import { Store } from "../../../store/db/store.ts";
 import { compactKeywords } from "../../../store/indexes/keyword-index.ts";
 
-/** Runs `sweep` on the store and, if that changed anything, on its backups. True means that `dropOldWords` is due. */
+/** Runs `sweep` on the store and, if that changed anything, on its backups. If it returns true, call `dropOldWords`. */
 export function sweepEverywhere(store: Store, sweep: (store: Store) => void): boolean {
   const changesSoFar = (): unknown => store.value("SELECT total_changes()");
   const hasChanged = store.writeDerived(() => {
@@ -20,7 +21,7 @@ export function sweepEverywhere(store: Store, sweep: (store: Store) => void): bo
   return hasChanged;
 }
 
-/** Rewrites the whole keyword index, so it is called once after many sweeps. */
+/** Clears swept text from the keyword index and the WAL. It rewrites the index, so call it once after many sweeps. */
 export function dropOldWords(store: Store): void {
   store.writeDerived(() => compactKeywords(store));
   store.run("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -1,4 +1,4 @@
-// Applies hidden values to the shapes in which a conversation is recorded.
+// Redacts hidden values in batches, cursors, archived rows and entries.
 
 import { mapStrings } from "../../../agents/transcripts/json.ts";
 import type { ArchiveFormat } from "../../../agents/transcripts/reader.ts";
@@ -6,7 +6,9 @@ import type { Batch } from "../../../agents/transcripts/types.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import type { HiddenValues } from "./values.ts";
 
-/** The fields of turns, events, facts and cursors that place or classify. A chance match must not break them. */
+/**
+ * The fields that identify or classify a turn, event, fact or cursor. They are never redacted, even on a chance match.
+ */
 const STRUCTURAL =
   /^(?:type|kind|role|status|state|timestamp|model|cwd|branch|from|superseded_by|id|sourceId|promptId)$/;
 
@@ -47,7 +49,7 @@ export function hideInCursor(cursor: Batch["cursor"], hidden: HiddenValues): Bat
   return { ...cursor, state: { ...cursor.state, pending } };
 }
 
-/** For an entry, a draft or a revision's content. */
+/** Redacts the text, topic and tags of an entry, a draft or a revision's content. */
 export function withoutHidden<Worded extends Partial<Pick<Entry, "text" | "topic" | "tags">>>(
   worded: Worded,
   hidden: HiddenValues,

@@ -1,58 +1,58 @@
-// What counts as a value to hide, of a secret, a private span or a secret file.
+// Extracts the values to hide from secrets, private spans and secret files.
 import { unescape as decodePercents } from "node:querystring";
 import { splitPrivate } from "../../../base/redact/private.ts";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { isCommonTerm, isCommonWord, isEverydayWord } from "./common-words.ts";
 import { type HiddenValue, UNSPACED } from "./values.ts";
 
-/** A word with what binds it to the next: `db-7.internal`, `dana@example.invalid`, `182,000`. */
+/** A word, or several joined by punctuation: `db-7.internal`, `dana@example.invalid`, `182,000`. */
 const TOKEN = /[\p{L}\p{N}\p{M}]+(?:(?:[-_./@+]|(?<=\d)[,:](?=\d))[\p{L}\p{N}\p{M}]+)*/gu;
 /** A telephone, card or account number that is written in groups. */
 const GROUPED_NUMBER = /\d{2,6}(?:[ ()-]{1,2}\d{2,6}){1,7}/g;
 const NAME_OF_TWO_WORDS = /(?<![\p{L}\p{N}])(?=(\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+))/gu;
-/** A capital within a sentence makes a name of any word, as in "ask Mark". A few are names wherever they stand. */
+/** A word capitalised in mid-sentence counts as a name, as in "ask Mark". A few count as names in any position. */
 const NAME_OF_ONE_WORD = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}(?!\p{L})|\b(?:Bill|Chase|Drew|Mark)\b/gu;
 /** A line of a settings file, also as a diff or a numbered listing shows it. */
 const SETTING =
   /^[ \t\d→+"'-]{0,40}(?:export )?([A-Za-z_][\w.-]{0,80})["']? ?[=:] {0,40}["']?([^\s"'][^\n\r"']{3,299}?)["',]{0,3}(?: {1,40}#.*)?$/gm;
 const NAME_OF_A_SECRET = /(?:^|[_.-])(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|pin)$/i;
 
-/** A quotation this long is of the span, however common its words. */
+/** This many consecutive words of a private span count as a repeat of it, however common the words are. */
 const PHRASE_WORDS = 5;
 const PHRASE_CHARACTERS = 3;
-/** Of a longer span, such as a pasted file, phrases are taken from the start only. */
+/** Phrases are taken only from this much of a span's start, since a span may be a whole pasted file. */
 const PHRASED_CHARS = 20_000;
-/** A span that was never closed may have swallowed much that was not meant. */
+/** Only this much of an unclosed span is used, since it may run on into text that was not meant to be private. */
 const UNCLOSED_CHARS = 2000;
 
-/** From what a person or an agent said. */
+/** The values to hide in a message of a person or an agent. */
 export function valuesInWords(text: string): HiddenValue[] {
   return [...redactSecrets(text).values.flatMap(secretValues), ...privateValues(text, true)];
 }
 
-/** From a tool's input or output. */
+/** The values to hide in a tool's input or output. */
 export function valuesInToolText(text: string): HiddenValue[] {
   const { text: rest, values } = redactSecrets(text);
-  // In `USER=shop` beside `PASSWORD=shop`, the word is the project's name first of all.
+  // Skip a plain word that also appears unredacted: with `USER=shop` and `PASSWORD=shop`, it is the project's name.
   const secrets = values.filter((value) => !(/^[a-z_-]+$/i.test(value) && rest.includes(value)));
   return [...secrets.flatMap(secretValues), ...privateValues(text, false)];
 }
 
-/** Such a file also holds ports, modes and flags, which the conversation must still be able to name. */
+/** The values to hide in a secret file: not its ports, modes and flags, which the conversation must still name. */
 export function valuesInSecretFile(text: string): HiddenValue[] {
   const generated = (text.match(/[A-Za-z\d]{8,300}/g) ?? []).filter((run) => /\d[A-Za-z]+\d|[a-z]\d+[A-Z]/.test(run));
   const settings = [...text.matchAll(SETTING)].flatMap(([, name = "", value = ""]) => {
     if (NAME_OF_A_SECRET.test(name) && !/^[./~$]/.test(value)) return value;
     if (value.includes(" ")) return [];
     const isVariable = name === name.toUpperCase();
-    const isTelling = isVariable && !/^[./~$]|:\/\//.test(value) && value.length >= 8 && !isOfCommonWords(value);
-    return isTelling || generated.some((run) => value.includes(run)) ? value : [];
+    const isDistinctive = isVariable && !/^[./~$]|:\/\//.test(value) && value.length >= 8 && !isOfCommonWords(value);
+    return isDistinctive || generated.some((run) => value.includes(run)) ? value : [];
   });
   return [...valuesInToolText(text), ...[...generated, ...settings].flatMap(secretValues)];
 }
 
 export function secretValues(value: string): HiddenValue[] {
-  // A key is known by its lines, since it is seldom repeated whole.
+  // A multi-line key is hidden line by line, since it is seldom repeated whole.
   if (value.includes("\n")) return (value.match(/[\w+/=]{24,}/g) ?? []).flatMap(secretValues);
   // A password such as `postgres` or `test` is no secret, and the conversation needs the word.
   if (value.length < 4 || (/^[A-Za-z]+$/.test(value) && isCommonWord(value))) return [];
@@ -73,7 +73,7 @@ function privateValues(text: string, takesUnclosed: boolean): HiddenValue[] {
   return spans.flatMap(({ text, isClosed }) => {
     if (!isClosed && !takesUnclosed) return [];
     const span = (isClosed ? text : text.slice(0, UNCLOSED_CHARS)).trim();
-    const texts = [...phrasesOf(span.slice(0, PHRASED_CHARS)), ...tellingWordsOf(span, saidOpenly)];
+    const texts = [...phrasesOf(span.slice(0, PHRASED_CHARS)), ...distinctiveWordsOf(span, saidOpenly)];
     const names = (span.match(NAME_OF_ONE_WORD) ?? []).filter((name) => isEverydayWord(name) && !isCommonTerm(name));
     return [
       ...[...new Set(texts)].map((each): HiddenValue => ({ text: each, kind: "private", match: "words" })),
@@ -93,9 +93,9 @@ function phrasesOf(span: string): string[] {
   return [...whole, ...windows, ...names.filter((name) => !/^(?:The|An?|My|Our|In|If) /.test(name)), ...numbers];
 }
 
-/** Names, numbers, addresses and rare words. A plain word that the same message uses openly is not private. */
-function tellingWordsOf(span: string, saidOpenly: Set<string>): string[] {
-  const isTellingWord = (word: string): boolean =>
+/** A span's names, numbers, addresses and rare words, except lower-case words also used outside the span. */
+function distinctiveWordsOf(span: string, saidOpenly: Set<string>): string[] {
+  const isDistinctiveWord = (word: string): boolean =>
     word.length >= (/^\p{Lu}/u.test(word) ? 3 : 4) &&
     !isEverydayWord(word) &&
     !(word === word.toLowerCase() && saidOpenly.has(word));
@@ -105,16 +105,18 @@ function tellingWordsOf(span: string, saidOpenly: Set<string>): string[] {
       return [...run].slice(PHRASE_CHARACTERS - 1).map((_, at) => run.slice(at, at + PHRASE_CHARACTERS));
     return [...new Set(run.match(TOKEN))].flatMap((token) => {
       const pieces = token.split(/[-_./@+,:]/);
-      const telling = pieces.filter((piece) => (/\d/.test(piece) ? isTellingNumber(piece) : isTellingWord(piece)));
+      const distinctive = pieces.filter((piece) =>
+        /\d/.test(piece) ? isDistinctiveNumber(piece) : isDistinctiveWord(piece),
+      );
       const isAddress = /@|\.(?:com|org|net|io|dev|internal|local|corp|invalid)$/.test(token);
-      const isTelling = telling.length > 0 || isAddress || (/\d/.test(token) && pieces.join("").length >= 5);
-      return pieces.length > 1 && isTelling ? [token, ...telling] : telling;
+      const isDistinctive = distinctive.length > 0 || isAddress || (/\d/.test(token) && pieces.join("").length >= 5);
+      return pieces.length > 1 && isDistinctive ? [token, ...distinctive] : distinctive;
     });
   });
 }
 
-/** Small numbers, years and terms such as `utf8` turn up everywhere. */
-function isTellingNumber(word: string): boolean {
+/** False for small numbers, years and terms such as `utf8`, which turn up everywhere. */
+function isDistinctiveNumber(word: string): boolean {
   if (/^\d+$/.test(word)) return word.length >= 4 && !/^(?:19|20)\d\d$|^\d000$|^8080$/.test(word);
   return word.length >= 3 && !isCommonWord(word) && !/^\d+(?:st|nd|rd|th|m?s|[kmg]b|px|[ap]m)$/i.test(word);
 }

@@ -7,8 +7,8 @@ import { spooled } from "../spool.ts";
 import { ACTIVE_MINUTES, type HiddenValue } from "./values.ts";
 
 /**
- * The values hidden in the conversations that a call may come from: the one `named`, and those at work in its project.
- * An agent may name its conversation only when it starts the server, and `/clear` then begins another.
+ * The hidden values of the conversations that a call may come from: the one `named`, and those running in its project.
+ * `named` alone is not enough: an agent may give the id only when it starts the server, and `/clear` then changes it.
  */
 export async function hiddenInRunning(
   store: Store,
@@ -19,7 +19,7 @@ export async function hiddenInRunning(
   if (spooled(settings.home).length > 0) (await import("../absorb.ts")).absorbSpool(store, settings);
   // The caller's own project counts, whichever one it writes to.
   const project = new Workspace(store, cwd).project()?.seq;
-  // Hooks do not open a paused conversation, yet its agent can still save notes.
+  // A paused conversation is not marked as open, but is included because its agent can still save notes.
   const sql = `SELECT * FROM conversations
                WHERE (is_open OR id IN (SELECT target FROM exclusions WHERE reason = 'off' AND until IS NULL))
                AND (project = ? OR id = ?)`;
@@ -29,11 +29,11 @@ export async function hiddenInRunning(
     return path ? { client: row.client, path, conversation: row.id } : [];
   });
   if (running.length === 0) return [];
-  const { kinOf, transcriptsOfKin, valuesOfTranscripts } = await import("./kin.ts");
+  const { relatedConversations, relatedTranscripts, valuesOfTranscripts } = await import("./related.ts");
   const values: HiddenValue[][] = [];
   for (const own of running) {
-    const kin = transcriptsOfKin(store, kinOf(store, [own.conversation]), own);
-    values.push([...(await valuesOfTranscripts(store, [...kin, own], () => {}))]);
+    const related = relatedTranscripts(store, relatedConversations(store, [own.conversation]), own);
+    values.push([...(await valuesOfTranscripts(store, [...related, own], () => {}))]);
   }
   return values.flat();
 }

@@ -1,5 +1,5 @@
-// Finds the values that a transcript hides. The store keeps only where their rows are, and reads those rows again
-// when it needs them: even a salted hash of a short password would give it away to anyone who tried guesses.
+// Finds the values to hide in a transcript. The store keeps only the offsets of their rows, which are read again when
+// needed: even a salted hash of a short password could be cracked by guessing.
 
 import { readerOf } from "../../../agents/history.ts";
 import { secretKindOfField, withoutInjected } from "../../../agents/transcripts/clean.ts";
@@ -9,16 +9,16 @@ import { withholdSecretFiles } from "../../../agents/transcripts/secret-reads.ts
 import { secretValues, valuesInSecretFile, valuesInToolText, valuesInWords } from "./learn.ts";
 import { type HiddenValue, HiddenValues } from "./values.ts";
 
-/** As much of a tool's text as the clients show to a model. */
+/** How much of a tool's text is scanned: as much as the clients show to a model. */
 const TOOL_CHARS = 50_000;
-/** No secret with what marks it as one is shorter. */
+/** Shorter text is skipped, since it cannot hold both a secret and the label or prefix that identifies it. */
 const LEAST_CHARS = 8;
 
 export interface Scan {
   values: HiddenValues;
   progress: ScanProgress | undefined;
-  /** Whether it met a value that the earlier scans had not. */
-  hasLearnt: boolean;
+  /** Whether this scan found a value that the earlier scans had not. */
+  foundNewValue: boolean;
 }
 
 export async function scanTranscript(
@@ -28,22 +28,22 @@ export async function scanTranscript(
   giveWay: () => unknown,
 ): Promise<Scan> {
   const scanner = new RowScanner();
-  let hasLearnt = false;
+  let foundNewValue = false;
   const visit = (content: RowContent, isNew: boolean): boolean => {
     const known = scanner.values.size;
-    const isTelling = scanner.take(content);
-    hasLearnt ||= isNew && scanner.values.size > known;
-    return isTelling;
+    const mustRevisit = scanner.take(content);
+    foundNewValue ||= isNew && scanner.values.size > known;
+    return mustRevisit;
   };
   const progress = await (await readerOf(client)).scan(path, before, { visit, giveWay });
-  return { values: scanner.values, progress, hasLearnt };
+  return { values: scanner.values, progress, foundNewValue };
 }
 
 class RowScanner {
   readonly values = new HiddenValues();
   readonly #secretCalls: string[] = [];
 
-  /** True if the row has taught it something. */
+  /** Scans one row. True if later scans must read it again: it has a new value, or starts a call on a secret file. */
   take({ words, toolUses }: RowContent): boolean {
     const lastCall = this.#secretCalls.at(-1);
     const found = withholdSecretFiles(toolUses, this.#secretCalls).map((text) =>

@@ -11,11 +11,14 @@ import { withoutHidden } from "./hide.ts";
 import { sweepEntry } from "./sweep.ts";
 import { ACTIVE_MINUTES, type HiddenValues } from "./values.ts";
 
-/** A note's time and the transcript's come from different moments of one call. */
+/** A margin for comparing times, since a note and its transcript row are stamped at different moments of one call. */
 const SLACK_MS = 5000;
 const SAVING_COMMAND = /moorline[\\"']* +(?:remember|revise|fact)/;
 
-/** A note does not name its conversation, so it goes by when a value first appeared in it. Must run in a transaction. */
+/**
+ * Redacts the notes and facts that conversation `id` saved. A note does not name its conversation, so it is matched by
+ * the time of its first revision that holds a value. Must run in a transaction.
+ */
 export function sweepNotes(store: Store, id: string, hidden: HiddenValues): void {
   const { project = GLOBAL, first_at, last_at = 0, seen_at = 0 } = conversationById(store, id) ?? {};
   if (!first_at || hidden.size === 0) return;
@@ -23,7 +26,7 @@ export function sweepNotes(store: Store, id: string, hidden: HiddenValues): void
 
   // A conversation can be resumed after weeks, and what was saved meanwhile is not its own.
   const nearby = "SELECT 1 FROM entries WHERE session = ? AND kind = 'message' AND abs(created_at - ?) <= ? LIMIT 1";
-  const wasAtWork = (at: number): boolean =>
+  const wasActive = (at: number): boolean =>
     at >= first_at && at <= until && store.value(nearby, id, at, ACTIVE_MINUTES * 60_000) === 1;
   // What a person wrote in their own terminal may share a word with a private span by chance.
   const valuesFor = (author: string | null): HiddenValues =>
@@ -38,7 +41,7 @@ export function sweepNotes(store: Store, id: string, hidden: HiddenValues): void
   for (const note of store.all<EntryRow>(notes, project, first_at, until).map(fromRow)) {
     const revisions = revisionsOf(store, note);
     const first = revisions.find(({ content }) => !Bun.deepEquals(withoutHidden(content, hidden), content));
-    if (first && first.action !== "import" && wasAtWork(first.created_at)) {
+    if (first && first.action !== "import" && wasActive(first.created_at)) {
       sweepEntry(store, note, valuesFor(first.author));
     }
   }
@@ -50,7 +53,7 @@ export function sweepNotes(store: Store, id: string, hidden: HiddenValues): void
     const subject = values.hide(fact.subject);
     const object = values.hide(fact.object);
     const isChanged = subject !== fact.subject || object !== fact.object;
-    if (isChanged && wasAtWork(fact.created_at)) {
+    if (isChanged && wasActive(fact.created_at)) {
       addFact(store, { ...fact, subject, object, updated_at: fact.updated_at + 1 });
     }
   }

@@ -13,13 +13,13 @@ import type { HiddenValues } from "./values.ts";
 
 const PAGE = 200;
 
-/** Nothing for an imported chat, which has no archive. Loaded before the transaction, as that cannot wait. */
+/** Undefined for an imported chat, which has no archive. Call it before the transaction, which cannot await. */
 export async function archiveFormatOf(store: Store, id: string): Promise<ArchiveFormat | undefined> {
   const client = conversationById(store, id)?.client;
   return client ? (await agentNamed(client)?.history?.loadReader())?.archive : undefined;
 }
 
-/** Covers its messages, ledger, narrative, proposals, archive and cursors. */
+/** Redacts a conversation's messages, ledger, narrative, proposals, archive and cursors. */
 export function sweepConversation(
   store: Store,
   id: string,
@@ -61,7 +61,7 @@ function sweepRecords(
   }
 }
 
-/** In place, history included: a new revision would leave the value in the one before. */
+/** Redacts an entry and all its revisions in place. Adding a revision would leave the value in the earlier ones. */
 export function sweepEntry(store: Store, before: Entry, hidden: HiddenValues): void {
   for (const { number, content } of revisionsOf(store, before)) {
     const after = withoutHidden(content, hidden);
@@ -76,7 +76,7 @@ export function sweepEntry(store: Store, before: Entry, hidden: HiddenValues): v
   const after = withoutHidden(before, hidden);
   if (Bun.deepEquals(after, before)) return;
   const [{ hash } = before] = updateEntries(store, [{ before, after }]);
-  // A note's claims are kept by its wording, and still hold.
+  // Anchors and cited paths are keyed by the hash of the note's text. They still hold, so they move to the new hash.
   for (const table of ["anchors", "cited_paths"]) {
     store.run(`UPDATE OR REPLACE ${table} SET hash = ? WHERE entry = ? AND hash = ?`, hash, before.seq, before.hash);
   }

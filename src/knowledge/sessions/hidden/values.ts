@@ -1,6 +1,6 @@
 // The values that a conversation must not repeat. They are held in memory only, and never stored, logged or printed.
 
-/** How a repeat is recognised. Only `exact` minds case, spaces and punctuation. */
+/** How a repeat is recognised. All but `exact` ignore case, spaces and punctuation. */
 export type Match =
   /** Also within a longer word, as in `-pVALUE`. */
   | "anywhere"
@@ -21,23 +21,25 @@ interface Repeat {
 }
 
 /** A text's letters and digits in lower case, and where each of them stood. */
-interface Skeleton {
+interface NormalisedText {
   letters: string;
   offsets: number[];
 }
 
-/** A conversation that saves a note has said something within this time. */
+/** A conversation can be the source of a note only if it was active within this many minutes of the save. */
 export const ACTIVE_MINUTES = 10;
 
-/** Scripts in which any character may begin or end a word. Korean's particles cling to the word. */
+/**
+ * Writing systems in which any character may begin or end a word. Korean is one, as its particles attach to the word.
+ */
 export const UNSPACED = /[\u0e00-\u0eff\u3040-\ud7ff]/;
 const NOT_ASCII_LETTER = /[\p{L}\p{N}\p{M}]/u;
 const MARKER = /(\[redacted [\w -]+\]|\[secret file left out\])/;
-/** Of a value that a clip has cut, a start this long is removed too. */
+/** When clipping has cut a value short, its start is still hidden if it has at least this many characters. */
 const LEAST_CLIPPED = 4;
 
 export class HiddenValues {
-  /** By the first two letters of a value's skeleton, then by its length, then by the whole. */
+  /** Values keyed by the first two characters of their normalised text, then by its length, then by the whole of it. */
   readonly #index = new Map<number, Map<number, Map<string, HiddenValue[]>>>();
   readonly #all: HiddenValue[] = [];
 
@@ -53,16 +55,16 @@ export class HiddenValues {
     return this.#all.values();
   }
 
-  /** Without what came from private spans. */
+  /** Only the secrets, without the values from private spans. */
   secrets(): HiddenValues {
     return new HiddenValues(this.#all.filter(({ kind }) => kind === "secret"));
   }
 
-  /** True if any of them was new. */
+  /** Adds values, and returns whether any of them was new. */
   add(values: Iterable<HiddenValue>): boolean {
     const before = this.size;
     for (const value of values) {
-      const { letters } = skeletonOf(value.text);
+      const { letters } = normalise(value.text);
       if (letters.length < 2) continue;
       const alike = this.#index
         .getOrInsertComputed(startOf(letters, 0), () => new Map())
@@ -86,17 +88,17 @@ export class HiddenValues {
       .join("");
   }
 
-  /** Ordered by their starts. They may overlap. */
+  /** The repeats of any value in `text`, ordered by start. They may overlap. */
   #repeatsIn(text: string): Repeat[] {
-    const skeleton = skeletonOf(text);
-    const { letters } = skeleton;
+    const normalised = normalise(text);
+    const { letters } = normalised;
     const repeats: Repeat[] = [];
     for (let from = 0; from < letters.length - 1; from++) {
       const byLength = this.#index.get(startOf(letters, from));
       if (!byLength) continue;
       for (const [length, byLetters] of byLength) {
         for (const value of byLetters.get(letters.slice(from, from + length)) ?? []) {
-          const repeat = repeatOf(value, text, skeleton, from, from + length);
+          const repeat = repeatOf(value, text, normalised, from, from + length);
           if (repeat) repeats.push(repeat);
         }
       }
@@ -108,9 +110,9 @@ export class HiddenValues {
     return repeats.sort((a, b) => a.start - b.start);
   }
 
-  /** The start of a value, where a word ends in the mark of a clip. */
+  /** Finds the start of a value at the end of a word that was clipped with an ellipsis. */
   #clippedIn(word: string): Repeat | undefined {
-    const { letters, offsets } = skeletonOf(word);
+    const { letters, offsets } = normalise(word);
     for (let from = 0; from <= letters.length - LEAST_CLIPPED; from++) {
       const rest = letters.slice(from);
       for (const byLetters of this.#index.get(startOf(letters, from))?.values() ?? []) {
@@ -125,7 +127,7 @@ export class HiddenValues {
   }
 }
 
-function skeletonOf(text: string): Skeleton {
+function normalise(text: string): NormalisedText {
   const codes = new Uint16Array(text.length);
   const offsets: number[] = [];
   for (let index = 0; index < text.length; index++) {
@@ -153,7 +155,7 @@ function startOf(letters: string, from: number): number {
 function repeatOf(
   value: HiddenValue,
   text: string,
-  { offsets }: Skeleton,
+  { offsets }: NormalisedText,
   from: number,
   to: number,
 ): Repeat | undefined {
@@ -161,7 +163,7 @@ function repeatOf(
   const last = (offsets[to - 1] ?? 0) + 1;
   if (value.match !== "anywhere" && !(isBetweenWords(text, first) && isBetweenWords(text, last))) return undefined;
   // Punctuation at the ends of a value, as in `hunter2!`, is a part of it.
-  const start = first - (skeletonOf(value.text.slice(0, 20)).offsets[0] ?? 0);
+  const start = first - (normalise(value.text.slice(0, 20)).offsets[0] ?? 0);
   if (start >= 0 && text.startsWith(value.text, start))
     return { start, end: start + value.text.length, kind: value.kind };
   return value.match === "exact" ? undefined : { start: first, end: last, kind: value.kind };
@@ -170,7 +172,7 @@ function repeatOf(
 function isBetweenWords(text: string, index: number): boolean {
   if (letterAt(text, index - 1) === 0 || letterAt(text, index) === 0) return true;
   const around = text.slice(Math.max(0, index - 2), index + 1);
-  // An escape such as `\n` or the hump of `userDana` also parts two words.
+  // An escape such as `\n`, or a camelCase boundary as in `userDana`, also separates two words.
   return UNSPACED.test(around) || /^\\[nrt]|\p{Ll}\p{Lu}$/u.test(around);
 }
 

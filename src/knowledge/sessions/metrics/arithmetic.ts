@@ -13,7 +13,7 @@ export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** Takes off the noise of floating-point sums, far below a cent. */
+/** Rounds away the floating-point error of a sum, at a precision far below a cent. */
 export function dollars(amount: number): number {
   return Math.round(amount * 1e9) / 1e9;
 }

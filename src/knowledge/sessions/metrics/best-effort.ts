@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { Store } from "../../../store/db/store.ts";
-import { traceFault } from "../faults.ts";
+import { logFault } from "../faults.ts";
 
-/** Counting must never cost the work that it counts, so a failure only leaves a line for `doctor`. */
+/** Runs code that records metrics. A failure is only logged for `doctor`, and does not fail the measured work. */
 export function bestEffort(store: Store, count: () => void): void {
   const wasInTransaction = store.db.inTransaction;
   try {
@@ -10,6 +10,6 @@ export function bestEffort(store: Store, count: () => void): void {
   } catch (error) {
     // A full disk rolls the caller's transaction back, and the caller must not go on as if it had not.
     if (wasInTransaction && !store.db.inTransaction) throw error;
-    traceFault(dirname(store.path), "recording metrics", error);
+    logFault(dirname(store.path), "recording metrics", error);
   }
 }

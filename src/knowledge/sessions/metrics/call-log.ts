@@ -7,7 +7,7 @@ import { locateCheckout, readHead } from "../../../store/projects/checkout.ts";
 import { chosenFolder, homeAt, settingsAt } from "../../../store/projects/homes.ts";
 import { folderOfConversation } from "../beginning.ts";
 
-/** Some ten thousand calls. More go uncounted until a worker or a report has taken these. */
+/** Room for about ten thousand calls. Further calls go uncounted until a worker or a report empties the log. */
 export const MAX_LOG_BYTES = 4 << 20;
 
 /** What an answer gave to the agent. */
@@ -41,7 +41,7 @@ export function callLogPath(home: string): string {
   return join(home, "calls.jsonl");
 }
 
-/** Writes once the answer is on its way, and never throws. */
+/** Logs a tool call after its answer is sent, so that it adds no delay. Never throws. */
 export function logCall(call: ToolCall): void {
   const at = Date.now();
   setImmediate(() => {
@@ -55,7 +55,7 @@ export function logCall(call: ToolCall): void {
       const logged: LoggedCall = { ...call, at, cwd, tag: settings.task, branch: readHead(locateCheckout(cwd)).branch };
       appendFileSync(path, `${JSON.stringify(logged)}\n`, { mode: 0o600 });
     } catch {
-      // A full disk or a broken config has already shown in the answer, if it matters there.
+      // Ignored: if a full disk or a broken config affects the call, its answer has already said so.
     }
   });
 }

@@ -10,7 +10,7 @@ import { NOTE_KINDS } from "../../../store/entries/entry.ts";
 import { locateCheckout, readHead } from "../../../store/projects/checkout.ts";
 import { GLOBAL } from "../../../store/projects/projects.ts";
 import { Workspace } from "../../../store/projects/workspace.ts";
-import { isDisowned } from "../exclusions.ts";
+import { isConversationForgotten } from "../exclusions.ts";
 import type { Placed } from "../placing.ts";
 import type { HookRecord } from "../spool.ts";
 import { bestEffort } from "./best-effort.ts";
@@ -22,12 +22,12 @@ const BOUNDING: EventName[] = ["start", "turn-end"];
 
 type Call = Omit<ToolCall, "project" | "ids"> & { at: number; project: number; task: string | null; door: string };
 
-/** Within the transaction that takes the record. Taking one twice does no harm. */
+/** Records a hook's metrics, in the transaction that applies its spool record. Doing so twice does no harm. */
 export function meterHook(store: Store, settings: Settings, record: HookRecord, { project, root }: Placed): void {
   const { event, at, conversation, parent, reading, given = [] } = record;
   bestEffort(store, () => {
     if (!reading && !isMetering(settings) && !isMetered(store, parent ?? conversation)) return;
-    if (isDisowned(store, parent ?? conversation)) return;
+    if (isConversationForgotten(store, parent ?? conversation)) return;
     if (BOUNDING.includes(event) && !parent) {
       store.run(
         "INSERT OR IGNORE INTO circumstances VALUES (?, ?, ?, ?, ?, ?)",
@@ -48,13 +48,13 @@ export function meterHook(store: Store, settings: Settings, record: HookRecord, 
   });
 }
 
-/** Whether its latest hook had metrics on. The worker's own environment is that of whoever started it. */
+/** Whether the conversation's latest hook had metrics on. The worker's setting may be another client's. */
 export function isMetered(store: Store, conversation: string): boolean {
   const sql = "SELECT metered FROM circumstances WHERE conversation = ? ORDER BY at DESC LIMIT 1";
   return store.value(sql, conversation) === 1;
 }
 
-/** The file is claimed by renaming it, so that two takers never share one, and a server starts a new one. */
+/** Moves the call log into the store. It is renamed first, so only one process reads it and servers start anew. */
 export function takeLoggedCalls(store: Store, { home }: Settings): void {
   const path = callLogPath(home);
   if (!existsSync(path)) return;
@@ -68,7 +68,7 @@ export function takeLoggedCalls(store: Store, { home }: Settings): void {
     for (const line of lines) {
       // A power cut can leave half a line.
       const call = parseRecord(line) as LoggedCall | undefined;
-      if (!call || (call.conversation && isDisowned(store, call.conversation))) continue;
+      if (!call || (call.conversation && isConversationForgotten(store, call.conversation))) continue;
       const { project, root } = places.getOrInsertComputed(`${call.cwd}\0${call.project}`, () => placeOf(store, call));
       const { task } = workAt(store, { ...call, root });
       insertCall(store, { ...call, project, task, door: "tool" }, "id", call.ids);
@@ -76,7 +76,7 @@ export function takeLoggedCalls(store: Store, { home }: Settings): void {
   });
 }
 
-/** The folder may be gone by now, or the project merged away. */
+/** The project and root of a logged call. Its folder may be gone by now, or its project merged into another. */
 function placeOf(store: Store, { cwd, project: chosen }: LoggedCall): Placed {
   try {
     const workspace = new Workspace(store, cwd, chosen);

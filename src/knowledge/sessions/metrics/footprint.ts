@@ -8,9 +8,9 @@ import type { CallSummary, Report } from "./report-types.ts";
 import { IN_SCOPE, QUARTER_MS, SELECTED, type Selection, valuesOf } from "./selection.ts";
 
 const LISTED = 20;
-/** A second reading is routine: agents read a file again after editing it. */
+/** The fewest reads for which a file is listed. Two are routine, since agents read a file again after editing it. */
 const REREADS = 3;
-/** Four bytes each, rounded up for each answer, as budgets count them. */
+/** SQL for estimated tokens: four bytes to a token, rounded up for each answer, as budgets count them. */
 const TOKENS = "sum((bytes + 3) / 4)";
 
 export interface CallSlice {
@@ -20,7 +20,7 @@ export interface CallSlice {
   tokens: number;
 }
 
-/** Also those before the period, which a task's whole spend needs. */
+/** Estimated tokens of our own calls, including calls before the period, since a task's total needs them. */
 export function callSlicesOf(store: Store, selection: Selection): CallSlice[] {
   const sql = `SELECT project, task, max(at) AS last_at, ${TOKENS} AS tokens FROM calls WHERE ${IN_SCOPE}
                GROUP BY at / ${QUARTER_MS}, at >= ?3, project, task`;
@@ -83,11 +83,11 @@ export interface NoteCounts {
   total: number;
   used: number;
   most: [seq: number, uses: number][];
-  /** The oldest first, as they have had the most chances. */
+  /** Notes that were never served, oldest first, since those have had the most chances. */
   never: number[];
 }
 
-/** Over the active notes that the selection's calls could have given. */
+/** How often notes were served, counted over the active notes that the selected calls could have returned. */
 export function noteCounts(store: Store, selection: Selection): NoteCounts {
   const projects = selection.project === null ? undefined : [GLOBAL, selection.project];
   const shelves = JSON.stringify(shelvesIn(store, { projects, groups: ["notes"] }).map(({ seq }) => seq));

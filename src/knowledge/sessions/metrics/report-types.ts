@@ -13,7 +13,7 @@ export interface Spend {
   cache_read: number;
   cache_write: number;
   tokens: number;
-  /** Of the tokens that have a price. Null when none has. */
+  /** The cost of the tokens that have a price. Null when none has. */
   cost: number | null;
   unpriced_tokens: number;
 }
@@ -25,12 +25,12 @@ export interface TaskSpend extends Spend {
   outcome: TaskOutcome | null;
   /** `paused` means that every response came during a pause, and that no tool of ours was called. */
   memory: "on" | "paused" | "mixed";
-  /** The size cap has dropped its oldest responses, so the headline leaves it out. */
+  /** True if the size cap has dropped the task's oldest responses. The headline then leaves the task out. */
   partial: boolean;
   first_at: string;
   last_at: string;
   phases: (Spend & { phase: Phase | null })[];
-  /** What Moorline put into its context, estimated. It is already part of `tokens`. */
+  /** The estimated tokens that Moorline added to the task's context. They are already part of `tokens`. */
   estimated_tokens: number;
 }
 
@@ -47,10 +47,10 @@ export interface CollaborationTally {
   handoffs: number;
 }
 
-/** Tokens to done, over merged tasks. */
+/** The tokens that it took to finish a task, over merged tasks. */
 export interface Headline {
   tasks: number;
-  /** There are too few tasks to conclude anything. */
+  /** True if there are too few tasks to conclude anything. */
   thin: boolean;
   median_tokens: number | null;
   mean_tokens: number | null;
@@ -78,7 +78,7 @@ export interface CallSummary {
 export interface NoteUse {
   id: string;
   kind: string;
-  /** Its start, on one line. Empty in restricted mode. */
+  /** The start of the note, on one line. Empty in restricted mode. */
   text: string;
   /** How often a hook or a tool gave it to an agent. */
   uses: number;
@@ -98,7 +98,7 @@ export interface Report {
   /** The agents' own running totals, which also cover calls that their transcripts do not list. */
   reported: { cost: number; tokens: number } | null;
   headline: Headline & { memory_on: Headline; memory_paused: Headline };
-  /** Those worked on in the period, the latest first, each with its whole spend. */
+  /** The tasks worked on in the period, the latest first, each with its whole spend. */
   tasks: TaskSpend[];
   collaborations: CollaborationTally[];
   /** Every day from the first with activity to the last, for up to a year. */

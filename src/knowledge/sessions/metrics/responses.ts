@@ -20,12 +20,14 @@ interface Circumstance {
   context_window: number | null;
 }
 
-interface Stamp extends Work {
+interface Attribution extends Work {
   paused: boolean;
   window: number | null;
 }
 
-/** Within the batch's transaction. Reading a file again, or a fork of it, adds nothing twice. */
+/**
+ * Records a batch's metrics, in the batch's transaction. Reading a file again, or a fork of it, counts nothing twice.
+ */
 export function meterBatch(
   store: Store,
   conversation: ConversationRow,
@@ -35,36 +37,37 @@ export function meterBatch(
 ): void {
   bestEffort(store, () => {
     const { id, project, root } = conversation;
-    const stampOf = stamper(store, conversation, lineage, batch);
+    const attributionOf = attributor(store, conversation, lineage, batch);
     for (const response of batch.responses) {
-      const stamp = stampOf(response);
-      if (stamp) insertResponse(store, conversation, response, stamp);
+      const attribution = attributionOf(response);
+      if (attribution) insertResponse(store, conversation, response, attribution);
     }
     for (const total of batch.totals) {
-      const stamp = stampOf(total);
-      if (!stamp) continue;
+      const attribution = attributionOf(total);
+      if (!attribution) continue;
       store.run(
         "INSERT OR IGNORE INTO running_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         contentHash(total.sourceId),
         total.at,
         project,
         id,
-        stamp.task,
+        attribution.task,
         contentHash(total.chain),
         total.cost,
         total.tokens,
       );
     }
     for (const [event, trace] of traced) {
-      const stamp = (event.kind === "compaction" || (event.kind === "read" && !event.failed)) && stampOf(event);
-      if (!stamp) continue;
+      const attribution =
+        (event.kind === "compaction" || (event.kind === "read" && !event.failed)) && attributionOf(event);
+      if (!attribution) continue;
       store.run(
         "INSERT OR IGNORE INTO context_events VALUES (?, ?, ?, ?, ?, ?, ?)",
         contentHash(event.sourceId),
         event.at,
         project,
         id,
-        stamp.task,
+        attribution.task,
         trace,
         event.kind === "read" ? pathWithin(root, event.path) : null,
       );
@@ -72,13 +75,16 @@ export function meterBatch(
   });
 }
 
-/** A pause keeps words out and lets numbers in. What was forgotten, disabled or unmetered gets no stamp. */
-function stamper(
+/**
+ * Returns a function that finds the task, phase and context window of a response or event. It returns undefined for
+ * what must not be counted: anything forgotten, disabled or unmetered. A pause excludes text, but is still counted.
+ */
+function attributor(
   store: Store,
   { project, root, client }: ConversationRow,
   lineage: string[],
   batch: Batch,
-): (what: Occurrence) => Stamp | undefined {
+): (what: Occurrence) => Attribution | undefined {
   const subject = { project, conversations: lineage };
   const isExcluded = exclusionTest(store, subject);
   const isPaused = pauseTest(store, subject);
@@ -103,12 +109,12 @@ function stamper(
   };
 }
 
-/** Some versions of Claude Code write partial counts first, so the largest of each kind stands. */
+/** Some versions of Claude Code write partial counts first, so the largest count of each kind is kept. */
 function insertResponse(
   store: Store,
   { id, project, client }: ConversationRow,
   response: ModelResponse,
-  stamp: Stamp,
+  attribution: Attribution,
 ): void {
   const { sourceId, at, model, input, output, cacheRead, cacheWrite, cacheWriteHour } = response;
   store.run(
@@ -120,9 +126,9 @@ function insertResponse(
     at,
     project,
     id,
-    stamp.task,
-    stamp.phase,
-    Number(stamp.paused),
+    attribution.task,
+    attribution.phase,
+    Number(attribution.paused),
     client,
     labelOf(model) ?? "unknown",
     input,
@@ -130,6 +136,6 @@ function insertResponse(
     cacheRead,
     cacheWrite,
     cacheWriteHour,
-    stamp.window,
+    attribution.window,
   );
 }

@@ -1,4 +1,4 @@
-/** What a report covers. Null leaves a limit out. */
+/** What a report covers. Null means any project or any task. */
 export interface Selection {
   project: number | null;
   task: string | null;
@@ -9,7 +9,7 @@ export interface Selection {
 export const IN_SCOPE = "(?1 IS NULL OR project = ?1) AND (?2 IS NULL OR task = ?2)";
 export const SELECTED = `${IN_SCOPE} AND at >= ?3`;
 
-/** Every time zone's midnight falls on a quarter of an hour, so SQL can group by those and leave days to us. */
+/** SQL groups by quarter hours, and code groups those into local days: every time zone's midnight falls on one. */
 export const QUARTER_MS = 900_000;
 
 export function valuesOf({ project, task, since }: Selection): [number | null, string | null, number] {

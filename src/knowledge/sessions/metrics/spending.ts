@@ -10,13 +10,15 @@ import type { Price, Prices } from "./prices.ts";
 import type { Day, Headline, Phase, Report, Spend, TaskOutcome, TaskSpend } from "./report-types.ts";
 import { IN_SCOPE, QUARTER_MS, type Selection, valuesOf } from "./selection.ts";
 
-/** Tasks differ so much in size that fewer say nothing. */
+/**
+ * With fewer tasks the headline is marked `thin`: task sizes vary too much for an average of so few to mean anything.
+ */
 const ENOUGH_TASKS = 10;
 const MOST_DAYS = 366;
 
 type Counts = Record<keyof Price | "responses", number>;
 
-/** The responses that share everything by which the report groups. */
+/** The summed responses that have the same values in every field by which the report groups. */
 export interface Slice extends Spend {
   project: number;
   task: string | null;
@@ -28,7 +30,7 @@ export interface Slice extends Spend {
   last_at: number;
 }
 
-/** Also those before the period, which a task's whole spend needs. */
+/** The spend in slices, including responses before the period, since a task's total needs them. */
 export function slicesOf(store: Store, selection: Selection, prices: Prices): Slice[] {
   const sql = `SELECT project, task, phase, paused, client, model, min(at) AS first_at, max(at) AS last_at,
                  count(*) AS responses, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read,
@@ -112,7 +114,7 @@ export function headlineOf(tasks: TaskSpend[]): Report["headline"] {
   };
 }
 
-/** By the days of the reader's calendar. */
+/** The spend for each day, in local time. */
 export function byDay(slices: Slice[], calls: CallSlice[]): Day[] {
   const dayOf = ({ last_at }: { last_at: number }): number => Math.floor(toWallClock(last_at) / DAY_MS);
   const spent = Map.groupBy(slices, dayOf);

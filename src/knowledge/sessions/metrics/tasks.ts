@@ -13,10 +13,10 @@ interface Span extends Work {
   named: 0 | 1;
 }
 
-export interface Clues {
+export interface TaskHints {
   root: string;
   at: number;
-  /** MOORLINE_TASK. */
+  /** The value of MOORLINE_TASK. */
   tag?: string | null;
   branch?: string | null;
 }
@@ -27,7 +27,7 @@ export function labelOf(given: string | null | undefined): string | null {
   return clip(oneLine(given ?? "").normalize("NFC"), MAX_LABEL_CHARS) || null;
 }
 
-export function workAt(store: Store, { root, at, tag, branch }: Clues): Work {
+export function workAt(store: Store, { root, at, tag, branch }: TaskHints): Work {
   const span = spanAt(store, root, at);
   // A transcript may give git's own name for a detached head as the branch.
   const task = labelOf(tag) ?? (span?.named ? span.task : null) ?? (branch === "HEAD" ? null : labelOf(branch));
@@ -38,7 +38,7 @@ export function spanAt(store: Store, root: string, at: number): Span | undefined
   return store.get("SELECT * FROM task_spans WHERE root = ? AND since <= ? ORDER BY since DESC LIMIT 1", root, at);
 }
 
-/** Work in the worktree belongs to this from now on. */
+/** Assigns all work in the worktree to this task and phase from now on. */
 export function startSpan(store: Store, project: number, root: string, { task, phase, named }: Span): void {
   store.run(
     "INSERT OR REPLACE INTO task_spans VALUES (?, ?, ?, ?, ?, ?)",
@@ -55,7 +55,7 @@ export function outcomeOf(store: Store, project: number, task: string): TaskOutc
   return store.value("SELECT outcome FROM tasks WHERE project = ? AND task = ?", project, task) ?? null;
 }
 
-/** Null opens the task again. An outcome ends its spans, in whichever worktrees are on it. */
+/** Sets a task's outcome, which also ends its span in every worktree that is on it. Null reopens the task. */
 export function setOutcome(store: Store, project: number, task: string, outcome: TaskOutcome | null): void {
   store.run(
     "INSERT INTO tasks (project, task, outcome) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET outcome = ?3",

@@ -10,8 +10,8 @@ export const COUNTED = ["responses", "running_totals", "context_events", "calls"
 const BY_CONVERSATION = [...COUNTED, "circumstances"];
 const PRUNED = "metrics-pruned";
 
-/** Takes the servers' log, and applies the size cap once a day or when that has changed. */
-export function tendMetrics(store: Store, settings: Settings): void {
+/** Moves the call log into the store, and applies the size cap once a day or when the cap has changed. */
+export function maintainMetrics(store: Store, settings: Settings): void {
   if (settings.mode !== "trusted" || !store.writable) return;
   bestEffort(store, () => {
     takeLoggedCalls(store, settings);

@@ -3,15 +3,21 @@ import type { Batch } from "../../../agents/transcripts/types.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { dropOldWords, sweepEverywhere } from "./everywhere.ts";
 import { hideInBatch } from "./hide.ts";
-import { kinOf, type Scanned, scanAndNote, transcriptsOfKin, valuesOfTranscripts } from "./kin.ts";
+import {
+  relatedConversations,
+  relatedTranscripts,
+  type Scanned,
+  scanAndSaveProgress,
+  valuesOfTranscripts,
+} from "./related.ts";
 import { sweepConversation } from "./sweep.ts";
 import { sweepNotes } from "./sweep-notes.ts";
 import { HiddenValues } from "./values.ts";
 
-/** Keeps hidden values out of one reading of a transcript, and out of what its conversation's kin stored earlier. */
-export class HiddenWatch {
+/** Redacts hidden values while a transcript is read, and then in what its related conversations stored earlier. */
+export class HiddenValueFilter {
   #values = new HiddenValues();
-  #kin: string[] = [];
+  #related: string[] = [];
   #scannedTo = -1;
 
   constructor(
@@ -27,32 +33,38 @@ export class HiddenWatch {
     return hideInBatch(batch, this.#values, this.format);
   }
 
-  /** Called once the file is recorded. */
+  /** Redacts what was stored before the values were known. Call it once the whole file is recorded. */
   async sweep(): Promise<void> {
     const { store, transcript } = this;
     // Recording may have shown that the conversation is a fork.
-    const wasScanned = this.#kin.length > 0;
-    const isKinKnown = kinOf(store, [transcript.conversation]).every((id) => this.#kin.includes(id));
-    if (!isKinKnown) await this.#scan();
+    const wasScanned = this.#related.length > 0;
+    const areRelatedKnown = relatedConversations(store, [transcript.conversation]).every((id) =>
+      this.#related.includes(id),
+    );
+    if (!areRelatedKnown) await this.#scan();
     const sql = `SELECT key, unswept FROM transcript_scans
                  WHERE unswept > 0 AND conversation IN (SELECT value FROM json_each(?))`;
-    const due = store.rows<[string, number]>(sql, JSON.stringify(this.#kin));
-    const whole = due.length > 0 || (wasScanned && !isKinKnown && this.#values.size > 0) ? this.#kin : [];
+    const due = store.rows<[string, number]>(sql, JSON.stringify(this.#related));
+    const whole = due.length > 0 || (wasScanned && !areRelatedKnown && this.#values.size > 0) ? this.#related : [];
     if (whole.length === 0 && this.#values.size === 0) return;
     const hasChanged = sweepEverywhere(store, (each) => {
       for (const id of whole) sweepConversation(each, id, this.#values, this.format);
       for (const id of new Set([transcript.conversation, ...whole])) sweepNotes(each, id, this.#values);
     });
     if (hasChanged) dropOldWords(store);
-    // Another process may have found more meanwhile, which then stays due.
+    // Clear the counter only if it is unchanged: values that another process found meanwhile still need a sweep.
     const done = "UPDATE transcript_scans SET unswept = 0 WHERE key = ? AND unswept = ?";
     if (due.length > 0) store.writeDerived(() => due.map((scan) => store.run(done, ...scan)));
   }
 
   async #scan(origin?: string): Promise<void> {
     const { store, transcript, giveWay } = this;
-    this.#kin = kinOf(store, [transcript.conversation, ...this.#kin, ...(origin ? [origin] : [])]);
-    this.#values = await valuesOfTranscripts(store, transcriptsOfKin(store, this.#kin, transcript), giveWay);
-    this.#scannedTo = await scanAndNote(store, transcript, this.#values, giveWay);
+    this.#related = relatedConversations(store, [
+      transcript.conversation,
+      ...this.#related,
+      ...(origin ? [origin] : []),
+    ]);
+    this.#values = await valuesOfTranscripts(store, relatedTranscripts(store, this.#related, transcript), giveWay);
+    this.#scannedTo = await scanAndSaveProgress(store, transcript, this.#values, giveWay);
   }
 }

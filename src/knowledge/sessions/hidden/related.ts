@@ -1,4 +1,4 @@
-// A conversation shares its hidden values with its kin: its subagents and forks, and those that it came from.
+// Related conversations share their hidden values. Related means linked through any chain of subagents and forks.
 
 import { statSync } from "node:fs";
 import { findOriginTranscript, locateTranscript, transcriptKey } from "../../../agents/history.ts";
@@ -9,18 +9,18 @@ import { isStoreFailure } from "../store-failure.ts";
 import { scanTranscript } from "./scan.ts";
 import { HiddenValues } from "./values.ts";
 
-/** One transcript, and the conversation that it is of. */
+/** A transcript and the conversation that it belongs to. */
 export interface Scanned {
   client: string;
   path: string;
   conversation: string;
 }
 
-/** Values just read, by path. Without this, each of many subagents would have the files of all the others read again. */
+/** A cache of scanned values, by path. Without it, each of many subagents would rescan the files of all the others. */
 const recent = new Map<string, { state: string; values: HiddenValues }>();
 const RECENT_MS = 60_000;
 
-export function kinOf(store: Store, ids: string[]): string[] {
+export function relatedConversations(store: Store, ids: string[]): string[] {
   const sql = `WITH RECURSIVE kin (id) AS (
                  SELECT value FROM json_each(?)
                  UNION SELECT parent FROM kin JOIN conversations USING (id) WHERE parent IS NOT NULL
@@ -32,10 +32,10 @@ export function kinOf(store: Store, ids: string[]): string[] {
 }
 
 /**
- * Adds a transcript's values to `hidden`, those of its kin, and gives the offset that the scan reached.
- * A value that is new to all of them makes a sweep due.
+ * Scans a transcript, adds its values to `hidden`, saves the progress and returns the offset reached. `hidden` holds
+ * the values of the related conversations; a value that is new to them all marks them as needing a sweep.
  */
-export async function scanAndNote(
+export async function scanAndSaveProgress(
   store: Store,
   scanned: Scanned,
   hidden: HiddenValues,
@@ -57,7 +57,7 @@ export async function scanAndNote(
     recent.set(path, { state: stateAt(JSON.stringify(scan.progress)), values: scan.values });
     setTimeout(() => recent.delete(path), RECENT_MS).unref();
   }
-  const isSweepDue = hidden.add(scan.values) && scan.hasLearnt;
+  const isSweepDue = hidden.add(scan.values) && scan.foundNewValue;
   if (!scan.progress || scan.progress === before) return before?.offset ?? 0;
   store.writeDerived(() =>
     store.run(
@@ -73,7 +73,7 @@ export async function scanAndNote(
   return scan.progress.offset;
 }
 
-/** A file that cannot be read is passed over here, and reported when it is recorded. */
+/** The hidden values of these transcripts. An unreadable file is skipped here, and reported when it is recorded. */
 export async function valuesOfTranscripts(
   store: Store,
   transcripts: Scanned[],
@@ -82,7 +82,7 @@ export async function valuesOfTranscripts(
   const hidden = new HiddenValues();
   for (const transcript of transcripts) {
     try {
-      await scanAndNote(store, transcript, hidden, giveWay);
+      await scanAndSaveProgress(store, transcript, hidden, giveWay);
     } catch (error) {
       if (!codeOf(error) || isStoreFailure(error)) throw error;
     }
@@ -90,10 +90,12 @@ export async function valuesOfTranscripts(
   return hidden;
 }
 
-/** Those beside `own` that may hold a value. One that was scanned to its end and gave none is passed over. */
-export function transcriptsOfKin(store: Store, kin: string[], own: Scanned): Scanned[] {
+/**
+ * The related transcripts, other than `own`, that may hold a value. One that was fully scanned and had none is skipped.
+ */
+export function relatedTranscripts(store: Store, related: string[], own: Scanned): Scanned[] {
   const ownKey = transcriptKey(own.client, own.path);
-  return kin.flatMap((conversation) => {
+  return related.flatMap((conversation) => {
     const sql = "SELECT key, path, progress FROM transcript_scans WHERE conversation = ?";
     const scans = store.all<{ key: string; path: string; progress: string }>(sql, conversation);
     if (scans.length === 0 && conversation !== own.conversation) {
