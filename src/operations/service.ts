@@ -64,6 +64,7 @@ export class Service {
     caller: Caller,
   ): Promise<unknown> {
     const settings = settingsAt(chosenFolder(caller.cwd, given.project));
+    // Throws for an unknown model, before the operation has stored anything.
     findModel(settings.model);
     if (!isAllowed(operation, settings.mode)) {
       throw new UserError(

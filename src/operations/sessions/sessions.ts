@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentsWith } from "../../agents/registry.ts";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
 import { isoTime, localMinute } from "../../base/time.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
@@ -23,6 +24,8 @@ import { injectedLines, injectedViews } from "./injected.ts";
 /** Codex's ids begin with a timestamp, so a shorter prefix would be the same for conversations of the same minute. */
 const SHOWN_ID_CHARS = 13;
 const GOAL_CHARS = 140;
+const SOURCES = agentsWith("history").map(({ name }) => name);
+const NO_CONVERSATIONS = `No conversation is recorded here. \`moorline import --from ${SOURCES.join("|")}\` reads earlier ones.`;
 const ID = z.string().describe("A conversation's id, or the start of it.");
 
 interface ConversationView {
@@ -57,7 +60,7 @@ export const sessions = defineOperation({
     const lines = sessions.map(
       (view) => `${titleOf(view, style, showProject)}${view.goal ? `\n  ${clip(view.goal, GOAL_CHARS)}` : ""}`,
     );
-    return lines.join("\n") || "No conversation is recorded here. `moorline import --from claude` reads earlier ones.";
+    return lines.join("\n") || NO_CONVERSATIONS;
   },
 });
 
