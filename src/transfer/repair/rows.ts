@@ -17,6 +17,9 @@ const JSON_COLUMNS: Record<string, string[]> = {
   verdict_cache: ["value"],
   collaborations: ["state"],
   collab_messages: ["payload"],
+  consolidations: ["plan", "open", "applied"],
+  transcript_scans: ["progress"],
+  places: ["remotes"],
   tree_states: ["files"],
   proof_runs: ["result"],
 };
