@@ -9,7 +9,11 @@ import { corpus } from "./corpus.ts";
 const KEPT_VECTORS = join(import.meta.dir, "../../.cache/bench-vectors.sqlite3");
 
 /** A temporary home with the model, removed with its worker when it goes out of scope. */
-export async function benchHome(env: Record<string, string> = {}, model?: string, executable?: string): Promise<Sandbox & AsyncDisposable> {
+export async function benchHome(
+  env: Record<string, string> = {},
+  model?: string,
+  executable?: string,
+): Promise<Sandbox & AsyncDisposable> {
   await testModels(model);
   const chosen = model && { MOORLINE_MODEL: model };
   const box = await sandbox({ model: true, executable, env: { MOORLINE_IDLE_SECONDS: "300", ...chosen, ...env } });

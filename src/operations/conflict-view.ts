@@ -1,5 +1,5 @@
 import { shortId } from "../base/ids.ts";
-import type { Conflict } from "../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../knowledge/graph/find-conflicts.ts";
 import type { Entry } from "../store/entries/entry.ts";
 
 /** A conflict as one of its two notes sees it. */

@@ -3,7 +3,7 @@
 import { UserError } from "../../base/errors.ts";
 import { derivedId } from "../../base/ids.ts";
 import { quoted } from "../../base/text.ts";
-import type { Conflict } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { rowByPrefix } from "../../store/db/prefix.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { fence } from "../../base/fence.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import type { Conflict } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { completeJson } from "../../models/llm/complete.ts";
 import type { Payer } from "../../models/llm/meter.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";

@@ -109,7 +109,8 @@ function* batchesOf(files: FileStat[]): Generator<FileStat[], undefined> {
     if (file.size <= MAX_FILE_BYTES) bytes += file.size;
     if (bytes < BATCH.bytes && batch.length < BATCH.files) continue;
     yield batch;
-    [batch, bytes] = [[], 0];
+    batch = [];
+    bytes = 0;
   }
   if (batch.length > 0) yield batch;
 }

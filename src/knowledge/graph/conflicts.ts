@@ -5,8 +5,6 @@ import { entryBySeq } from "../../store/entries/lookup.ts";
 import { byAge, type Conflict, canConflict, suspectedConflicts } from "./find-conflicts.ts";
 import { similarByKeywords } from "./similar-by-keywords.ts";
 
-export type { Conflict };
-
 interface Pair {
   first: number;
   second: number;

@@ -1,5 +1,6 @@
-import type { Embedder, Passage } from "./embedder.ts";
+import type { Embedder } from "./embedder.ts";
 import type { Model } from "./models.ts";
+import type { Passage } from "./passages.ts";
 
 /** Questions with an answer in other words, each on a subject of its own. */
 const PROBES = {

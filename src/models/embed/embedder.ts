@@ -5,8 +5,6 @@ import { type Passage, passageCutter } from "./passages.ts";
 import { inverseLength } from "./quantise.ts";
 import { type RuntimeOptions, runTokens } from "./runtime/open.ts";
 
-export type { Passage };
-
 /** Every vector has unit length. */
 export interface Embedder {
   model: Model;

@@ -1,8 +1,6 @@
 import { count } from "../../base/text.ts";
 import type { Estimate } from "../../models/llm/estimate.ts";
 
-export type { Estimate };
-
 export function describeEstimate({ route, tokens, cost, left_today }: Estimate): string {
   const price = cost === null ? "at no known price" : `$${Math.max(cost, 0.01).toFixed(2)} at list prices`;
   const size = `About ${count(Number(tokens.toPrecision(2)), "token")}`;

@@ -4,7 +4,7 @@ import { oneLine } from "../../base/text.ts";
 import type { Audit } from "../../extras/assist/audit.ts";
 import { type AuditFinding, type Opinion, openFindings, opinionOn } from "../../extras/assist/findings.ts";
 import { openProposals, type Proposal } from "../../extras/assist/proposals.ts";
-import type { Conflict } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import type { Context, Style } from "../operation.ts";
 import { type EditableView, editableViewOf, recalled } from "../view.ts";

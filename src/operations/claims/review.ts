@@ -3,7 +3,8 @@ import { count } from "../../base/text.ts";
 import type { Opinion } from "../../extras/assist/findings.ts";
 import { notesThatMayCite } from "../../knowledge/claims/notes.ts";
 import { hasFailed, UNCHECKED } from "../../knowledge/claims/verdict.ts";
-import { type Conflict, openConflicts } from "../../knowledge/graph/conflicts.ts";
+import { openConflicts } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import {

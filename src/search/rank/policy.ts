@@ -1,7 +1,7 @@
 // The three rules of order that search, the prompt hook and context packs share. Each changes scores. A search applies
 // them to its match scores, where a far better match still wins. Recall applies them in `recall/order.ts`.
 import { ranksLower, UNCHECKED, type Verdict } from "../../knowledge/claims/verdict.ts";
-import type { Conflict } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { type Entry, groupOf, type Kind } from "../../store/entries/entry.ts";
 
 /** A note's score is multiplied by `note`, and a message's or chunk's by `crowd` for each better one of its group. */

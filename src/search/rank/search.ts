@@ -13,8 +13,6 @@ import { reasonFor, whyNotByMeaning } from "./meaning.ts";
 import { runStages } from "./pipeline.ts";
 import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
 
-export type { Hit };
-
 /** Keywords and meaning each put forward at least this many entries, so that a stage can lift one from far down. */
 const MIN_CANDIDATES = 60;
 

@@ -2,7 +2,8 @@
 // relevant, so match scores no longer count, and each rule decides the order outright.
 import { UNCHECKED } from "../../knowledge/claims/verdict.ts";
 import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
-import { type Conflict, conflictsOf } from "../../knowledge/graph/conflicts.ts";
+import { conflictsOf } from "../../knowledge/graph/conflicts.ts";
+import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { visibleIn } from "../../knowledge/shared/visibility.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";

@@ -3,7 +3,8 @@ import type { Intent } from "../../store/indexes/intent.ts";
 import type { Shelf } from "../../store/indexes/shelves.ts";
 import { excerpt, termFinder } from "../rank/excerpt.ts";
 import { closeness } from "../rank/fusion.ts";
-import type { Found, Hit } from "../rank/search.ts";
+import type { Hit } from "../rank/ranking.ts";
+import type { Found } from "../rank/search.ts";
 
 /** Words count as shared only if they stand this close together, since a long text has most words somewhere. */
 const PASSAGE = { chars: 300, terms: 50 };

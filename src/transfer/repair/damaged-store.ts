@@ -51,7 +51,8 @@ export class DamagedStore {
       for (; !step.done; step = scan.next()) {
         // A changed bit can put a key far out of order, and following that would skip all the rest.
         if (Math.abs(Number(step.value._rowid) - from) < SINGLE_STEPS * SINGLE_STEPS) {
-          [from, misses] = [Math.max(from, Number(step.value._rowid)), 0];
+          from = Math.max(from, Number(step.value._rowid));
+          misses = 0;
         }
         yield step.value;
       }

@@ -140,7 +140,8 @@ function* batchesOf(files: RemoteFile[]): Generator<RemoteFile[]> {
     bytes += file.blob.bytes;
     if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
     yield batch;
-    [batch, bytes] = [[], 0];
+    batch = [];
+    bytes = 0;
   }
   if (batch.length > 0) yield batch;
 }

@@ -74,7 +74,8 @@ export function byTask(store: Store, slices: Slice[], calls: CallSlice[], since:
   return groupsOf(slices, keyOf)
     .filter((own) => own.some(({ last_at }) => last_at >= since))
     .map((own): TaskSpend => {
-      const [state, ownCalls = []] = [states.get(keyOf(own[0])), callsByTask.get(keyOf(own[0]))];
+      const state = states.get(keyOf(own[0]));
+      const ownCalls = callsByTask.get(keyOf(own[0])) ?? [];
       const estimated_tokens = sum(ownCalls.map(({ tokens }) => tokens));
       const isWithout = own.every(({ paused }) => paused) && estimated_tokens === 0;
       return {

@@ -47,7 +47,8 @@ export async function* jsonObjects(stream: AsyncIterable<Uint8Array>, maxBytes: 
       at = end;
       if (!wasInside || scanner.depth > 0) continue;
       const piece: Piece = size > maxBytes ? { fault: "too-large" } : decoded(Buffer.concat(held));
-      [held, size] = [[], 0];
+      held = [];
+      size = 0;
       yield piece;
     }
   }
