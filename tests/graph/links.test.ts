@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { project, RETRY } from "../claims/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { storeNotes } from "./notes.ts";
 
@@ -92,4 +93,17 @@ test("topics and tags that projects share are listed", async () => {
   expect(await box.json(["graph", "topics"])).toEqual({
     topics: [{ name: "auth", projects: ["one", "two"], notes: 2 }],
   });
+});
+
+test("walks, the graph's health and conflicts show each note with its verdict", async () => {
+  const { json, run, save, write } = await project();
+  const note = await save("`backoff` caps the wait at five seconds");
+  write({ "src/retry.ts": RETRY.replace("5000", "9000") });
+  const warning = "STALE: backoff in src/retry.ts changed";
+  expect((await run(["graph", "health"])).stdout).toContain(warning);
+  const other = await save("Retries never give up");
+  await json(["link", other, note, "--type", "contradicts"]);
+  for (const command of [["links", other], ["graph", "path", other, note], ["conflicts"]]) {
+    expect((await run(command)).stdout).toContain(warning);
+  }
 });

@@ -6,7 +6,7 @@ import { refuseRetired } from "../../store/entries/successors.ts";
 import { opinionRemark, opinionView, requestOpinions } from "../assist/opinions.ts";
 import { flag, ID, scopeOf } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import { recalled, viewOf } from "../view.ts";
+import { recalled, verdictsOn, viewOf } from "../view.ts";
 import { entryLines } from "./link-view.ts";
 
 const VERBS = { duplicate: "seems to repeat", replacement: "seems to replace", contradiction: "contradicts" };
@@ -23,12 +23,14 @@ export const conflicts = defineOperation({
     const { projects = [undefined] } = scopeOf(input, context);
     const found = projects.flatMap((project) => openConflicts(context.store, project));
     const distinct = new Map(found.map((conflict) => [conflict.older.id + conflict.newer.id, conflict]));
+    const notes = new Map(found.flatMap(({ older, newer }) => [older, newer]).map((note) => [note.seq, note]));
+    const verdicts = await verdictsOn([...notes.values()], context);
     return {
       problem: await requestOpinions([...distinct.values()], context),
       conflicts: [...distinct.values()].map(({ kind, older, newer }) => ({
         kind,
-        older: viewOf(older, context),
-        newer: viewOf(newer, context),
+        older: viewOf(older, context, verdicts.get(older.seq)),
+        newer: viewOf(newer, context, verdicts.get(newer.seq)),
         opinion: opinionView({ kind, older, newer }, context),
       })),
     };

@@ -2,9 +2,9 @@ import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Edge } from "../../knowledge/graph/edges.ts";
 import type { LinkType } from "../../knowledge/graph/links.ts";
-import { entriesBySeq, entryBySeq } from "../../store/entries/lookup.ts";
+import { entryBySeq } from "../../store/entries/lookup.ts";
 import type { Context, Style } from "../operation.ts";
-import { type EntryView, headline, viewOf, WITHHELD_TEXT } from "../view.ts";
+import { type EntryView, headline, WITHHELD_TEXT } from "../view.ts";
 
 export interface LinkView extends Omit<Edge, "source" | "target"> {
   from: string;
@@ -14,10 +14,6 @@ export interface LinkView extends Omit<Edge, "source" | "target"> {
 export function linkView({ source, target, ...edge }: Edge, { store, settings }: Context): LinkView {
   const [from = "", to = ""] = [source, target].map((seq) => entryBySeq(store, seq)?.id);
   return { from, to, ...edge, reason: settings.mode === "restricted" ? null : edge.reason };
-}
-
-export function viewsOf(seqs: number[], context: Context): EntryView[] {
-  return entriesBySeq(context.store, seqs).map((entry) => viewOf(entry, context));
 }
 
 export function verbOf(type: LinkType): string {

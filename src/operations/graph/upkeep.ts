@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { count, oneLine } from "../../base/text.ts";
 import { hasModel } from "../../models/embed/queue.ts";
+import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { finishJobs, flag, scopeOf, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { recalled } from "../view.ts";
-import { entryLines, linkLine, linkView, viewsOf } from "./link-view.ts";
+import { type EntryView, recalled, viewsOf } from "../view.ts";
+import { entryLines, linkLine, linkView } from "./link-view.ts";
 
 const SAMPLE = 10;
 const MAX_TOPICS = 50;
@@ -32,15 +33,18 @@ export const graphHealth = defineOperation({
       context.store,
       noteShelves(input, context),
     );
+    const show = (seqs: number[]): Promise<EntryView[]> => viewsOf(entriesBySeq(context.store, seqs), context);
+    const showHub = async ({ seq, links }: (typeof hubs)[number]): Promise<(EntryView & { links: number })[]> =>
+      (await show([seq])).map((view) => ({ ...view, links }));
     return {
       ...totals,
-      orphans: { count: orphans.length, latest: viewsOf(orphans.slice(0, SAMPLE), context) },
+      orphans: { count: orphans.length, latest: await show(orphans.slice(0, SAMPLE)) },
       dangling: {
         automatic: dangling.automatic,
         manual: dangling.manual.length,
         links: dangling.manual.slice(0, SAMPLE).map((edge) => linkView({ ...edge, automatic: false }, context)),
       },
-      hubs: hubs.flatMap(({ seq, links }) => viewsOf([seq], context).map((view) => ({ ...view, links }))),
+      hubs: (await Array.fromAsync(hubs, showHub)).flat(),
     };
   },
   render({ notes, manual, automatic, orphans, dangling, hubs }, style) {

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { otherEnd } from "../../knowledge/graph/edges.ts";
 import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { findPath, MAX_DEPTH, MAX_NEIGHBOURS, subgraphAround } from "../../knowledge/graph/walks.ts";
-import { requireEntry } from "../../store/entries/lookup.ts";
+import { entriesBySeq, requireEntry } from "../../store/entries/lookup.ts";
 import { flag, ID } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
-import { recalled } from "../view.ts";
-import { entryLines, linkLine, linkView, viewsOf } from "./link-view.ts";
+import { recalled, viewsOf } from "../view.ts";
+import { entryLines, linkLine, linkView } from "./link-view.ts";
 
 const FOLLOWED = {
   type: z.array(z.enum(LINK_TYPES)).optional().describe("Only links of this type. Repeat the flag for more."),
@@ -24,10 +24,12 @@ export const links = defineOperation({
     depth: z.int().min(1).max(MAX_DEPTH).optional().describe("How many links away to go. The default is 1."),
     ...FOLLOWED,
   }),
-  run({ id, depth = 1, type: types, archived: retired }, context) {
+  async run({ id, depth = 1, type: types, archived: retired }, context) {
     const start = requireEntry(context.store, id);
     const { depths, edges, truncated } = subgraphAround(context.store, start.seq, depth, { types, retired });
-    const entries = [...depths].flatMap(([seq, depth]) => viewsOf([seq], context).map((view) => ({ ...view, depth })));
+    const reached = entriesBySeq(context.store, [...depths.keys()]);
+    const depthById = new Map(reached.map((entry) => [entry.id, depths.get(entry.seq)]));
+    const entries = (await viewsOf(reached, context)).map((view) => ({ ...view, depth: depthById.get(view.id) }));
     return { id: start.id, entries, links: edges.map((edge) => linkView(edge, context)), truncated };
   },
   render({ entries, links: edges, truncated }, style) {
@@ -57,7 +59,7 @@ export const graphPath = defineOperation({
     strongest: flag("The path whose weights have the greatest product."),
     ...FOLLOWED,
   }),
-  run({ from, to, strongest, type: types, archived: retired }, context) {
+  async run({ from, to, strongest, type: types, archived: retired }, context) {
     const { store } = context;
     const ends: [number, number] = [requireEntry(store, from).seq, requireEntry(store, to).seq];
     const { path, gaveUp } = findPath(store, ends, { strongest, types, retired });
@@ -67,7 +69,7 @@ export const graphPath = defineOperation({
       found: path !== undefined,
       strength: path?.strength ?? 0,
       truncated: gaveUp,
-      entries: viewsOf(seqs, context),
+      entries: await viewsOf(entriesBySeq(store, seqs), context),
       links: (path?.edges ?? []).map((edge) => linkView(edge, context)),
     };
   },
