@@ -24,7 +24,8 @@ export function isWrapped(text: string, start: number, end: number): boolean {
 
 /**
  * Gives a function that says how far an opening tag with no partner hides the text: to the end of the code or
- * quotation that it stands in, else to the very end, and not at all if it is only mentioned. Ask it in the text's order.
+ * quotation that it stands in, else to the very end, and not at all if it is only mentioned.
+ * The function must be called for the tags in the order of the text.
  */
 export function unclosedReach(text: string): (start: number, end: number) => number | undefined {
   const enclosures = text.matchAll(ENCLOSURE);

@@ -34,7 +34,7 @@ export interface Wording {
   folder?: string;
 }
 
-/** The `take` of `Pool.take`. */
+/** The last part of a qualified name, such as `take` in `Pool.take`. */
 export function lastPart(qualifiedName: string): string {
   return qualifiedName.slice(qualifiedName.lastIndexOf(".") + 1);
 }

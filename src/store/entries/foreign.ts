@@ -3,7 +3,7 @@
 import type { Store } from "../db/store.ts";
 import type { Entry } from "./entry.ts";
 
-/** How far another machine's clock may run ahead before its dates are disbelieved. */
+/** How far another machine's clock may run ahead before its dates count as impossible. */
 const CLOCK_SKEW_MS = 60_000;
 
 export function isInFuture(time: number): boolean {

@@ -123,7 +123,7 @@ function lookAt(store: Store, row: PlaceRow): Place {
   const remotes = read ?? saved ?? [];
   const earlierRemotes =
     saved ?? (exists && stamp !== row.stamp ? onlyOrigin(store, row.project) : undefined) ?? remotes;
-  // When git fails, the old stamp makes the next look try again.
+  // If git fails, the old stamp is kept, so that the next call reads the remotes again.
   return {
     row,
     path,

@@ -14,7 +14,7 @@ export const HOLDINGS: Record<string, Holdings<Entry>> = {
   entries: ENTRY_HOLDINGS,
   sessions: SESSION_HOLDINGS,
   code: CODE_HOLDINGS,
-  claims: { tables: ["anchors", "cited_paths", "verdict_cache"] },
+  claims: { tables: ["anchors", "cited_paths", "verdict_cache", "tree_states", "command_runs", "proof_runs"] },
   graph: GRAPH_HOLDINGS,
   imports: { tables: ["imports", "import_batches"] },
   share: SHARE_HOLDINGS,
@@ -22,6 +22,5 @@ export const HOLDINGS: Record<string, Holdings<Entry>> = {
   collab: COLLAB_HOLDINGS,
   llm: LLM_HOLDINGS,
   consolidate: CONSOLIDATION_HOLDINGS,
-  evidence: { tables: ["tree_states", "command_runs", "proof_runs"] },
   projects: PROJECT_HOLDINGS,
 };

@@ -14,7 +14,7 @@ export interface Page {
 /** A file that was neither replaced nor deleted. */
 export interface Kept {
   path: string;
-  /** It was edited; it was edited and the export has no such page any more; or it is the user's own. */
+  /** Why the file was kept: it was edited, it was edited and is no longer exported, or the user made it. */
   reason: "edited" | "orphaned" | "added";
 }
 
