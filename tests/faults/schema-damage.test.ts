@@ -16,6 +16,19 @@ test.each([
   expect((await sweepSchema(origin, harm, 3, 1)).failures).toEqual([]);
 });
 
+test.each([
+  ["the count of free pages", 39, 232],
+  ["the text encoding", 59, 132],
+])("damage to %s, which SQLite's own check misses, is repaired", async (_field, at, value) => {
+  const box = await sandbox();
+  await ORIGINS.released(box);
+  edit(storePath(box.home), (bytes) => bytes.fill(value, at, at + 1));
+  expect(await box.json(["repair", "--yes"])).toMatchObject({ repaired: true, lost: 0, damaged_tables: [] });
+  await box.json(["remember", "written afterwards"]);
+  await box.json(["backup"]);
+  assertSound(box, ["written afterwards"]);
+});
+
 const spoilDefinition = (bytes: Buffer) => {
   bytes.write("X", bytes.indexOf("CREATE TABLE revisions"));
   return bytes;

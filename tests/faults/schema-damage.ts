@@ -17,7 +17,8 @@ const TABLES = ["projects", "entries", "revisions", "links", "facts", "anchors",
 
 function place(box: Sandbox, bytes: Uint8Array) {
   rmSync(box.home, { recursive: true, force: true });
-  mkdirSync(box.home, { mode: 0o700 });
+  // A worker that was still starting may have made the home again.
+  mkdirSync(box.home, { mode: 0o700, recursive: true });
   writeFileSync(storePath(box.home), bytes);
 }
 

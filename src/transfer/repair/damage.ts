@@ -14,7 +14,7 @@ import { CHECKED_TABLES, isValidRow, type Row } from "./rows.ts";
 export function repairReason(home: string): string | undefined {
   const path = storePath(home);
   if (!existsSync(path)) return undefined;
-  const damage = damageTo(path) ?? damageToFormat(path);
+  const damage = damageTo(path) ?? damageToHeader(path);
   if (damage) return `is damaged (${damage})`;
   using db = connectToRead(path);
   const sql = "SELECT 1 FROM sqlite_master, pragma_application_id WHERE application_id != ?";
@@ -52,15 +52,20 @@ export function isGarbledVersion(version: number): boolean {
 }
 
 /**
- * Detects an unknown write format in the header, with which SQLite still reads the file but refuses every write. The
- * store must not be open in this process.
+ * Finds the bad header fields that pass SQLite's integrity check, but make it refuse writes or backups. The store must
+ * not be open in this process.
  */
-function damageToFormat(path: string): string | undefined {
-  const format = Buffer.alloc(1);
+function damageToHeader(path: string): string | undefined {
+  const header = Buffer.alloc(HEADER.bytes);
   const descriptor = openSync(path, "r");
-  readSync(descriptor, format, 0, 1, HEADER.formatsAt);
+  readSync(descriptor, header, 0, HEADER.bytes, 0);
   closeSync(descriptor);
-  return format.readUInt8() > 2 ? "its header names an unknown file format" : undefined;
+  if (header.readUInt8(HEADER.formatsAt) > 2) return "its header names an unknown file format";
+  // UTF-8 is 1. A new store still has 0 here while its schema is only in the log.
+  if (header.readUInt32BE(HEADER.encodingAt) > 1) return "its header names another text encoding";
+  const hasFreeList = header.readUInt32BE(HEADER.freeListAt) > 0;
+  if (!hasFreeList && header.readUInt32BE(HEADER.freePagesAt) > 0) return "its header counts free pages that it lacks";
+  return undefined;
 }
 
 function damageToSchema(schema: Map<string, string>, version: number): string | undefined {

@@ -6,7 +6,17 @@ export const PAGE_BYTES = 4096;
 /** The first byte of a b-tree's page. A table WITHOUT ROWID is stored as an index. */
 export const PAGE_TYPES = { indexBranch: 2, tableBranch: 5, indexLeaf: 10, tableLeaf: 13 } as const;
 
-export const HEADER = { bytes: 100, formatsAt: 18, pageCountAt: 28, freeListEndsAt: 40, versionAt: 60, ownerAt: 68 };
+export const HEADER = {
+  bytes: 100,
+  formatsAt: 18,
+  pageCountAt: 28,
+  freeListAt: 32,
+  freePagesAt: 36,
+  freeListEndsAt: 40,
+  encodingAt: 56,
+  versionAt: 60,
+  ownerAt: 68,
+};
 
 /** Never for the live store: closing the file would drop this process's locks on it. */
 export class PageFile {
