@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { agentNamed } from "../../src/agents/registry.ts";
@@ -147,4 +147,13 @@ test("any JSON in a payload's fields gives an event or a clear error", () => {
     }
   };
   fc.assert(fc.property(fc.record(values, { requiredKeys: [] }), check), { seed: 1 });
+});
+
+test("a hook that meets a store while it is being created logs no fault, and its turn is recorded", async () => {
+  const user = await sandbox({ env: PATIENT });
+  mkdirSync(user.home, { mode: 0o700 });
+  new Database(join(user.home, "memory.sqlite3")).run("PRAGMA journal_mode = WAL");
+  await agent(user, "claude").turn("Zebra", "");
+  expect(said(user)).toEqual(["user: Zebra"]);
+  expect(existsSync(join(user.home, "hooks.log"))).toBe(false);
 });

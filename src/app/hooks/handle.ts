@@ -8,7 +8,7 @@ import { hookReading } from "../../knowledge/sessions/metrics/hook-reading.ts";
 import { spool, spooled } from "../../knowledge/sessions/spool.ts";
 import { explainStoreError } from "../../store/db/errors.ts";
 import { wasDeleted } from "../../store/db/files.ts";
-import { openStore, type Store, storePath } from "../../store/db/store.ts";
+import { peekIfReady, type Store, storePath } from "../../store/db/store.ts";
 import { startWorker, wakeWorker } from "../../store/ipc/client.ts";
 import { socketPath } from "../../store/ipc/protocol.ts";
 import { type Checkout, locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
@@ -86,7 +86,8 @@ function loadContext(event: HookEvent, settings: Settings): HookContext | "pause
   // The store of a routed home is made by the worker that its first hook starts.
   if (!existsSync(path) && settings.home !== settings.mainHome && !wasDeleted(path)) return undefined;
   if (!existsSync(path)) throw new UserError(`There was no store at ${path}, so nothing could be recalled.`);
-  const store = openStore(settings.home, "peek");
+  const store = peekIfReady(settings.home);
+  if (!store) return undefined;
   const checkout = existsSync(event.cwd) ? locateCheckout(event.cwd) : undefined;
   const project = checkout && projectOf(store, checkout, event);
   const pauses = pausesOn(store, { project: project?.seq, conversations: [event.conversation, event.parent] });

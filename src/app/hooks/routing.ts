@@ -4,7 +4,7 @@ import { type Environment, loadSettings, type Settings } from "../../base/settin
 import { type Beginning, folderFor, markedBeginning, statedBeginning } from "../../knowledge/sessions/beginning.ts";
 import { disablingTable, noteTableUsed } from "../../knowledge/sessions/disabled-projects.ts";
 import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
-import { openStore, storePath } from "../../store/db/store.ts";
+import { peekIfReady, storePath } from "../../store/db/store.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 import type { HookRunner } from "./handle.ts";
 
@@ -34,7 +34,7 @@ export async function routeEvent(
   const cwd = folderFor(settings, beginning, event.cwd);
   const hasStore = settings.disabledProjects.length > 0 && existsSync(storePath(home));
   // If the store does not open, folder names are still matched, and the worker checks the project before it records.
-  using store = hasStore ? await attempt(() => openStore(home, "peek")) : undefined;
+  using store = hasStore ? await attempt(() => peekIfReady(home)) : undefined;
   const table = disablingTable(settings, store, beginning.folder) ?? disablingTable(settings, store, cwd);
   if (table !== undefined) await attempt(() => noteTableUsed(home, table));
   return { event: { ...event, cwd }, settings: { ...settings, disable: settings.disable || table !== undefined } };

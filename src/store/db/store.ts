@@ -200,11 +200,23 @@ function openReadOnly(path: string, migrations: string[], waitMs: number): Store
     refuseOtherDatabase(store);
     store.refuseNewerSchema();
     if (store.schemaVersion() === migrations.length) return;
+    if (store.schemaVersion() === 0) throw new UnfinishedStoreError(`${path} is still being created. Try again.`);
     throw new OutdatedStoreError(`${path} has an older schema. Run \`moorline status\` in a terminal to upgrade it.`);
   });
 }
 
 export class OutdatedStoreError extends UserError {}
+class UnfinishedStoreError extends OutdatedStoreError {}
+
+/** Opens the store for a hook. Gives nothing while another process is still creating it, which is no fault. */
+export function peekIfReady(home: string): Store | undefined {
+  try {
+    return openStore(home, "peek");
+  } catch (error) {
+    if (error instanceof UnfinishedStoreError) return undefined;
+    throw error;
+  }
+}
 
 function emptyStandIn(path: string, migrations: string[]): Store {
   const db = new Database(":memory:", { strict: true });
