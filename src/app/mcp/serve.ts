@@ -1,6 +1,5 @@
 import { CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { conversationOfCall } from "../../agents/caller.ts";
 import { VERSION } from "../../base/self.ts";
 import type { Toolbox } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
@@ -31,7 +30,7 @@ export function serve(toolSets: string[]): void {
         params.name,
         params.arguments ?? {},
         client?.name.replace(/-mcp-client$/, "") ?? "mcp",
-        conversationOfCall(params._meta),
+        params._meta,
         mcpReq.signal,
       );
     });

@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { conversationOfCall } from "../../agents/caller.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { fence } from "../../base/fence.ts";
 import { loadSettings } from "../../base/settings.ts";
@@ -43,10 +44,11 @@ export class Toolbox {
     name: string,
     given: Record<string, unknown>,
     author: string,
-    conversation?: string,
+    meta?: Record<string, unknown>,
     signal?: AbortSignal,
   ): Promise<CallToolResult> {
     const started = performance.now();
+    const conversation = conversationOfCall(meta);
     const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
       const size = { ms: performance.now() - started, bytes: Buffer.byteLength(text) };
       if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call });
