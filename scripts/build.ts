@@ -20,6 +20,8 @@ const FLAGS = [
   "--format=esm",
   "--splitting",
   "--minify-syntax",
+  // Takes 2 to 3% off a hook's time. Names are kept, so a stack trace can still be read.
+  "--minify-whitespace",
   // Drops the parts of Bun that we never call, which are a quarter of the file.
   "--trim",
   // With either of these on, a file in any repository could run code in our hooks.

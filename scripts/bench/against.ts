@@ -26,7 +26,9 @@ async function prepare(executable: string): Promise<Build> {
   const env = { MOORLINE_PROMPT_BUDGET_MS: "10000", MOORLINE_AUTO_INDEX: "never" };
   const box = await benchHome(env, undefined, executable);
   box.commit({ "README.md": "A project.\n" });
-  await fill(box, blocks);
+  // A brief is made of decisions and preferences.
+  const decisions = blocks.slice(0, 5).map(({ text }) => ({ text: `We decided: ${text}`, kind: "decision" }));
+  await fill(box, [...blocks, ...decisions]);
   await box.json(["search", "warm up"]);
   return { box, executable, [Symbol.asyncDispose]: box[Symbol.asyncDispose] };
 }
