@@ -25,6 +25,9 @@ export function agentsWith<Part extends keyof Agent>(part: Part): AgentWith<Part
   return AGENTS.filter((agent): agent is AgentWith<Part> => agent[part] !== undefined);
 }
 
+/** The names of the agents whose conversations are recorded, as `--from` takes them. */
+export const RECORDED_AGENTS = agentsWith("history").map(({ name }) => name);
+
 /** Undefined for an unknown name, which a store written by a later version can contain. */
 export function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);

@@ -1,6 +1,7 @@
 // Finds the message text and the tool calls in a Claude Code transcript row, including those that are not recorded.
 
-import { isRecord, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { recordsOf, stringOf, textOf } from "../transcripts/json.ts";
 import type { ToolUse } from "../transcripts/secret-reads.ts";
 import { BOOKKEEPING, type ClaudeRow } from "./rows.ts";
 

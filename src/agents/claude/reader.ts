@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { isRecord, numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
 import { jsonLinesReader } from "../transcripts/json-lines.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import { keptInput, type Recorder } from "../transcripts/recorder.ts";

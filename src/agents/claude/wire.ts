@@ -1,18 +1,10 @@
-import { commonWire } from "../hooks/common-wire.ts";
+import { isRecord } from "../../base/records.ts";
+import { COMMON_EVENTS, commonWire } from "../hooks/common-wire.ts";
 import type { HookWire } from "../hooks/events.ts";
-import { isRecord, numberOf, stringOf } from "../transcripts/json.ts";
+import { numberOf, stringOf } from "../transcripts/json.ts";
 
 export const wire: HookWire = commonWire({
-  events: {
-    SessionStart: "start",
-    SubagentStart: "subagent-start",
-    UserPromptSubmit: "prompt",
-    PreToolUse: "edit",
-    Stop: "turn-end",
-    SubagentStop: "subagent-end",
-    PreCompact: "compaction",
-    SessionEnd: "end",
-  },
+  events: COMMON_EVENTS,
   promptIdField: "prompt_id",
   editedFiles(tool, input) {
     const path = stringOf(input.file_path ?? input.notebook_path);

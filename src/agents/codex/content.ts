@@ -1,6 +1,7 @@
 // Finds the message text and the tool calls in a Codex transcript row, including those that are not recorded.
 
-import { isRecord, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { parseRecord, stringOf, textOf } from "../transcripts/json.ts";
 import type { ToolUse } from "../transcripts/secret-reads.ts";
 import { OUTPUT_HEADER } from "./legacy.ts";
 import type { CodexItem, CodexPayload, CodexRow } from "./rows.ts";

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
+import { isRecord } from "../../base/records.ts";
 import { clean, cleanValue } from "../transcripts/clean.ts";
-import { isRecord, numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
+import { numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
 import { keptInput, type Recorder, TOOL_CHARACTERS } from "../transcripts/recorder.ts";
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall, mcpCall } from "../transcripts/tool-calls.ts";

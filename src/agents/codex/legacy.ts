@@ -1,6 +1,7 @@
 // Converts the events and model calls of older Codex transcripts into the finished items that current ones contain.
 
-import { digest, isRecord, numberOf, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { digest, numberOf, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall } from "../transcripts/tool-calls.ts";

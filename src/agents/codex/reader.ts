@@ -1,4 +1,5 @@
-import { digest, isRecord, numberOf, stringOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { digest, numberOf, stringOf } from "../transcripts/json.ts";
 import { jsonLinesReader } from "../transcripts/json-lines.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import type { Recorder } from "../transcripts/recorder.ts";

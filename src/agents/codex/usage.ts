@@ -1,6 +1,7 @@
 // Reads token usage from Codex's rows. The rows repeat it, so every repeat gets the same id and counts once.
 
-import { digest, isRecord, stringOf, tokensAt } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { digest, stringOf, tokensAt } from "../transcripts/json.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
 import type { Tokens } from "../transcripts/types.ts";
 import type { CodexPayload } from "./rows.ts";

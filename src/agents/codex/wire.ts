@@ -1,19 +1,10 @@
-import { commonWire } from "../hooks/common-wire.ts";
+import { COMMON_EVENTS, commonWire } from "../hooks/common-wire.ts";
 import type { HookWire } from "../hooks/events.ts";
 import { stringOf } from "../transcripts/json.ts";
 import { patchedFiles } from "./patch.ts";
 
 export const wire: HookWire = commonWire({
-  events: {
-    SessionStart: "start",
-    SubagentStart: "subagent-start",
-    UserPromptSubmit: "prompt",
-    PreToolUse: "edit",
-    Stop: "turn-end",
-    SubagentStop: "subagent-end",
-    PreCompact: "compaction",
-    SessionEnd: "end",
-  },
+  events: COMMON_EVENTS,
   promptIdField: "turn_id",
   editedFiles: (tool, input) => (tool === "apply_patch" ? patchedFiles(stringOf(input.command) ?? "") : []),
 });

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from "../../base/errors.ts";
+import { isRecord } from "../../base/records.ts";
 import { destinationOf, readText } from "../files.ts";
-import { type Dialect, isTable, type KeyPath, valueAt } from "./dialect.ts";
+import { type Dialect, type KeyPath, valueAt } from "./dialect.ts";
 import { type FileRecord, newFileRecord } from "./file-record.ts";
 import { json } from "./json.ts";
 import { toml } from "./toml.ts";
@@ -27,7 +28,7 @@ export class ConfigFile {
     } catch (cause) {
       throw this.refusal(`does not parse (${messageOf(cause)})`);
     }
-    if (!isTable(this.data)) throw this.refusal("does not hold an object");
+    if (!isRecord(this.data)) throw this.refusal("does not hold an object");
   }
 
   /** The path with its links followed. */
@@ -61,7 +62,7 @@ export class ConfigFile {
       const needsList = typeof path[depth] === "number";
       if (parent === undefined) {
         if (!this.isOurContainer(parentPath)) this.record.containers.push(parentPath);
-      } else if (needsList ? !Array.isArray(parent) : !isTable(parent)) {
+      } else if (needsList ? !Array.isArray(parent) : !isRecord(parent)) {
         throw this.refusal(`has a ${parentPath.join(".")} that is not ${needsList ? "a list" : "an object"}`);
       }
     }

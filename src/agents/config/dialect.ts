@@ -10,10 +10,6 @@ export interface Dialect {
   remove(text: string, path: KeyPath): string;
 }
 
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function valueAt(root: unknown, path: KeyPath): unknown {
   return path.reduce((value, key) => (typeof value === "object" && value ? Reflect.get(value, key) : undefined), root);
 }

@@ -1,11 +1,12 @@
 import { parse, patch, stringify } from "@decimalturn/toml-patch";
-import { type Dialect, isTable, type KeyPath, lineEnding, valueAt, wrapped } from "./dialect.ts";
+import { isRecord } from "../../base/records.ts";
+import { type Dialect, type KeyPath, lineEnding, valueAt, wrapped } from "./dialect.ts";
 
 export const toml: Dialect = {
   parse: (text) => Bun.TOML.parse(text),
 
   set(text, path, value) {
-    const section = isTable(value) ? withNewSection(text, path, value) : undefined;
+    const section = isRecord(value) ? withNewSection(text, path, value) : undefined;
     if (section !== undefined) return section;
     const parentPath = path.slice(0, -1);
     if (valueAt(toml.parse(text), parentPath) === undefined) {
@@ -20,7 +21,7 @@ export const toml: Dialect = {
 function patched(text: string, path: KeyPath, change: (parent: object, key: string) => void): string {
   const data: unknown = parse(text);
   const parent = valueAt(data, path.slice(0, -1));
-  if (isTable(parent)) change(parent, String(path.at(-1)));
+  if (isRecord(parent)) change(parent, String(path.at(-1)));
   return patch(text, data);
 }
 

@@ -1,10 +1,23 @@
 // The payload and the answer that several agents have in common: `hook_event_name` in, `hookSpecificOutput` out.
 import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.ts";
-import { isRecord, stringOf } from "../transcripts/json.ts";
+import { isRecord } from "../../base/records.ts";
+import { stringOf } from "../transcripts/json.ts";
 import { type EventName, type HookEvent, type HookWire, START_SOURCES } from "./events.ts";
 
 type Payload = Record<string, unknown>;
+
+/** The event names that most agents with this format use. */
+export const COMMON_EVENTS: Record<string, EventName> = {
+  SessionStart: "start",
+  SubagentStart: "subagent-start",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "edit",
+  Stop: "turn-end",
+  SubagentStop: "subagent-end",
+  PreCompact: "compaction",
+  SessionEnd: "end",
+};
 
 /** What differs between the agents that use this format. */
 export interface WireDialect {

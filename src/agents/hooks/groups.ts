@@ -1,6 +1,8 @@
 // The layout that several agents have in common: `hooks.EVENT = [{ matcher, hooks: [{ type, command, timeout }] }]`.
+
+import { isRecord } from "../../base/records.ts";
 import type { ConfigFile } from "../config/config-file.ts";
-import { isTable, valueAt } from "../config/dialect.ts";
+import { valueAt } from "../config/dialect.ts";
 import { type HookLayout, type InstalledHook, isOurCommand } from "./layout.ts";
 
 /** `definitions` is keyed by the agent's event names. A timeout is in the agent's own unit. */
@@ -25,7 +27,7 @@ export function groupedHooks(definitions: Record<string, { timeout: number; matc
 
 function find(config: unknown): InstalledHook[] {
   const hooks = valueAt(config, ["hooks"]);
-  return Object.entries(isTable(hooks) ? hooks : {}).flatMap(([event, groups]) =>
+  return Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((members, group) =>
       listOf(valueAt(members, ["hooks"])).flatMap((handler, index) => {
         const command = valueAt(handler, ["command"]);

@@ -1,8 +1,5 @@
 // Clients change their rows often, so every field is checked where it is used.
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isRecord } from "../../base/records.ts";
 
 export function parseRecord(json: string): Record<string, unknown> | undefined {
   try {

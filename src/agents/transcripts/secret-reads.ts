@@ -1,6 +1,8 @@
 // Removes the contents of secret files from a transcript's rows, before the rows are read any further.
+
+import { isRecord } from "../../base/records.ts";
 import { isSecretFile } from "../../base/redact/secret-files.ts";
-import { isRecord, mapStrings, stringOf } from "./json.ts";
+import { mapStrings, stringOf } from "./json.ts";
 import { commandLine, printsSecretFile, rewriteSecretWrites } from "./secret-commands.ts";
 
 const WITHHELD = "[secret file left out]";

@@ -1,6 +1,8 @@
 // What tool calls mean for the ledger, whichever client made them.
+
+import { isRecord } from "../../base/records.ts";
 import { clean } from "./clean.ts";
-import { isRecord, textOf } from "./json.ts";
+import { textOf } from "./json.ts";
 import type { EventDetail, ToolCall } from "./types.ts";
 
 export interface ToolResult {

@@ -1,6 +1,7 @@
 // What can be typed at each point of a command line, worked out from the command definitions.
 import { type Parameter, parametersOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
+import { groupOf } from "./tree.ts";
 
 export type Choice = [word: string, description: string];
 
@@ -20,7 +21,7 @@ const HELP: Choice = ["--help", "Show the flags and examples"];
 const JSON_FLAG: Choice = ["--json", "Print one JSON document"];
 
 export function completionTable(commands: Command[]): CompletionPoint[] {
-  const paths = new Set(["", ...commands.flatMap(({ name }) => [name.replace(/ .*/, ""), name])]);
+  const paths = new Set(["", ...commands.flatMap((command) => [groupOf(command), command.name])]);
   return [...paths].map((path) => {
     const command = commands.find(({ name }) => name === path);
     const parameters = command ? parametersOf(command) : [];

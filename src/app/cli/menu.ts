@@ -3,7 +3,7 @@ import { messageOf, UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/self.ts";
 import { SETTINGS } from "../../base/setting-table.ts";
 import { listSettings } from "./config-file.ts";
-import { allCommands, runCli } from "./run.ts";
+import { runCli } from "./run.ts";
 import { messages } from "./terminal.ts";
 
 /** Asks for the rest of a command line. Resolves to undefined if the user went back. */
@@ -21,12 +21,10 @@ const ENTRIES: { label: string; command: string; hint: string; ask?: Ask }[] = [
 
 /** What a bare `moorline` shows on a terminal. It runs one command, and names it so that it can be typed next time. */
 export async function runMenu(): Promise<number> {
-  const names = new Set(Object.values(await allCommands()).flatMap((commands) => commands.map(({ name }) => name)));
-  const offered = ENTRIES.filter(({ command }) => names.has(command));
   intro(`Moorline ${VERSION}`);
   try {
     for (;;) {
-      const options = offered.map((entry) => ({ value: entry, label: entry.label, hint: entry.hint }));
+      const options = ENTRIES.map((entry) => ({ value: entry, label: entry.label, hint: entry.hint }));
       const entry = await select({ message: "What would you like to do?", options });
       if (isCancel(entry)) break;
       const rest = entry.ask ? await entry.ask() : [];

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
+import { isRecord } from "../../base/records.ts";
 import { quoted } from "../../base/text.ts";
 import { parseInput } from "../../operations/service.ts";
 import { leakIn, placeholderIn } from "./leaks.ts";
-import { choiceOf, coerce, isObject, meansNothing, type Property, parsedJson } from "./values.ts";
+import { choiceOf, coerce, meansNothing, type Property, parsedJson } from "./values.ts";
 
 /** Names under which models and proxies nest the whole of a call's arguments. */
 const WRAPPER = /^(?:arguments|args|parameters|params|input|kwargs|properties|_raw)$/;
@@ -45,7 +46,7 @@ function unwrapped(given: Record<string, unknown>): Record<string, unknown> {
   const [only, ...others] = Object.entries(given);
   if (!only || others.length > 0 || !WRAPPER.test(only[0])) return given;
   const inner = typeof only[1] === "string" ? parsedJson(only[1]) : only[1];
-  if (isObject(inner)) return inner;
+  if (isRecord(inner)) return inner;
   throw new UsageError("The arguments must be a JSON object, with each parameter under its own name.");
 }
 

@@ -1,8 +1,10 @@
 // Finds text arguments that are not what the model meant to send: parts of its call, or a program's stand-in for a value.
+
+import { isRecord } from "../../base/records.ts";
 import { quoted } from "../../base/text.ts";
 import { NOTE_KINDS } from "../../store/entries/entry.ts";
 import { type Call, startOfLeakedMarkup } from "./leaked-markup.ts";
-import { isObject, parsedJson } from "./values.ts";
+import { parsedJson } from "./values.ts";
 
 const PLACEHOLDER = /^(?:null|undefined|None|nil|<nil>|NaN|\{\}|\[\]|(?:\[object \w+\][\s,]*)+)$/;
 const CODE = /```[\s\S]*?```|`[^`\n]+`/g;
@@ -52,7 +54,7 @@ function startOfLeakedArguments(text: string, { parameters }: Call): number | un
 
   const appended = new RegExp(`(?<=[.!?]\\s{0,4}|[^:\\s]\\s{0,4}\\n)\\{\\s*${key}`).exec(tail);
   const object = appended && parsedJson(tail.slice(appended.index));
-  if (appended && isObject(object) && Object.keys(object).every((name) => parameters.includes(name))) {
+  if (appended && isRecord(object) && Object.keys(object).every((name) => parameters.includes(name))) {
     return offset + appended.index;
   }
 

@@ -1,7 +1,7 @@
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
 import { MAX_MESSAGE_BYTES } from "../../base/limits.ts";
 import { boundedLines, type Overlong } from "../../base/lines.ts";
-import { isObject } from "./values.ts";
+import { isRecord } from "../../base/records.ts";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -80,7 +80,7 @@ export class StdioTransport implements Transport {
  */
 function withArgumentsAsObject(message: { method?: string; params?: { arguments?: unknown } } | null): unknown {
   const given = message?.params?.arguments;
-  if (message?.method !== "tools/call" || given === undefined || isObject(given)) return message;
+  if (message?.method !== "tools/call" || given === undefined || isRecord(given)) return message;
   return { ...message, params: { ...message.params, arguments: given ? { arguments: given } : {} } };
 }
 

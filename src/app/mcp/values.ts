@@ -1,6 +1,8 @@
 // Reads a value as the type that its parameter has. What is ambiguous is left as it is, for the schema to refuse.
+
 import type { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
+import { isRecord } from "../../base/records.ts";
 import { quoted } from "../../base/text.ts";
 
 export type Property = z.core.JSONSchema.JSONSchema;
@@ -50,12 +52,8 @@ export function parsedJson(text: string): unknown {
   }
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function listOf(name: string, value: unknown, item: Property): unknown {
-  if (isObject(value)) return value;
+  if (isRecord(value)) return value;
   // A client may wrap the model's JSON array, still a string, in a list of its own.
   const items = Array.isArray(value)
     ? value.flatMap((each) => jsonList(name, each) ?? each)

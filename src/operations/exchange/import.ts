@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { agentsWith } from "../../agents/registry.ts";
+import { RECORDED_AGENTS } from "../../agents/registry.ts";
 import { UsageError } from "../../base/errors.ts";
 import { count, listed } from "../../base/text.ts";
 import { parseTime } from "../../base/time.ts";
@@ -8,8 +8,7 @@ import { type Context, defineOperation } from "../operation.ts";
 import { PROJECT_INPUT } from "../service.ts";
 import { describe, type ImportResult, noticesOf, pastImportLine } from "./import-report.ts";
 
-const CLIENTS = agentsWith("history").map(({ name }) => name);
-const QUOTED_CLIENTS = CLIENTS.map((name) => `\`${name}\``);
+const QUOTED_CLIENTS = RECORDED_AGENTS.map((name) => `\`${name}\``);
 
 const input = z.object({
   file: z.string().optional().describe("A file or folder, or `-` for JSON Lines on stdin."),
@@ -69,14 +68,14 @@ export const importEntries = defineOperation({
 async function listStores({ cwd }: Context): Promise<ImportResult> {
   const { findStores } = await import("../../transfer/exchange/import/run.ts");
   const { findTranscripts } = await import("../../agents/history.ts");
-  const transcripts = CLIENTS.map((client) => ({ source: client, files: findTranscripts(client).length }));
+  const transcripts = RECORDED_AGENTS.map((client) => ({ source: client, files: findTranscripts(client).length }));
   return { stores: findStores(cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
 }
 
 async function importFrom(given: Input, context: Context): Promise<ImportResult> {
   const { file: path, from, global, thinking, dry_run: dryRun } = given;
   const since = given.since ? parseTime(given.since) : undefined;
-  const client = CLIENTS.find((name) => name === from?.toLowerCase());
+  const client = RECORDED_AGENTS.find((name) => name === from?.toLowerCase());
   if (!client) {
     const { runImport } = await import("../../transfer/exchange/import/run.ts");
     return runImport({ path, from, since, project: given.project, global, thinking, dryRun }, context);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { agentsWith } from "../../agents/registry.ts";
+import { RECORDED_AGENTS } from "../../agents/registry.ts";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
 import { isoTime, localMinute } from "../../base/time.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
@@ -24,8 +24,7 @@ import { injectedLines, injectedViews } from "./injected.ts";
 /** Codex's ids begin with a timestamp, so a shorter prefix would be the same for conversations of the same minute. */
 const SHOWN_ID_CHARS = 13;
 const GOAL_CHARS = 140;
-const SOURCES = agentsWith("history").map(({ name }) => name);
-const NO_CONVERSATIONS = `No conversation is recorded here. \`moorline import --from ${SOURCES.join("|")}\` reads earlier ones.`;
+const NO_CONVERSATIONS = `No conversation is recorded here. \`moorline import --from ${RECORDED_AGENTS.join("|")}\` reads earlier ones.`;
 const ID = z.string().describe("A conversation's id, or the start of it.");
 
 interface ConversationView {

@@ -1,4 +1,4 @@
-import { agentsWith } from "../../../agents/registry.ts";
+import { RECORDED_AGENTS } from "../../../agents/registry.ts";
 import { tokensOf } from "../../../store/indexes/terms.ts";
 import { keepingTopScore, type Ranking, type Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
@@ -9,7 +9,6 @@ const READ_CHARS = 3000;
 
 const LIFT = { name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
 
-const RECORDED_AGENTS = agentsWith("history").map(({ name }) => name);
 const AGENT = new RegExp(
   `^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|chatgpt|${RECORDED_AGENTS.join("|")})$`,
   "i",
