@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadSettings } from "../../src/base/settings.ts";
-import { openStore } from "../../src/store/db/store.ts";
+import { openStore, storePath } from "../../src/store/db/store.ts";
 import { replyWithin, runningWorkerClient, stopWorker, WorkerUnavailable } from "../../src/store/ipc/client.ts";
 import { STATUS_LEAVING, socketPath } from "../../src/store/ipc/protocol.ts";
 import { locateCheckout } from "../../src/store/projects/checkout.ts";
@@ -79,6 +79,21 @@ test("stopping a worker that is already leaving waits until it has closed the st
     expect([await stopWorker(home), existsSync(socketPath(home))]).toEqual([undefined, false]);
   } finally {
     leaving.stop(true);
+  }
+});
+
+test("a stopped worker has closed the store, even if a call was under way", async () => {
+  const box = await sandbox({ model: true });
+  await box.json(["remember", "Invoices are kept for ten years.", "--wait"]);
+  const caller = await Bun.connect({ unix: socketPath(box.home), socket: { data() {} } });
+  try {
+    caller.write("POST /wake HTTP/1.1\r\nHost: worker\r\nContent-Length: 2\r\n\r\n{");
+    const pid = await stopWorker(box.home);
+    expect(pid).toBeNumber();
+    // The last connection to close empties the write-ahead log.
+    expect(Bun.file(`${storePath(box.home)}-wal`).size).toBe(0);
+  } finally {
+    caller.end();
   }
 });
 

@@ -12,6 +12,7 @@ import { workerCalls } from "./calls.ts";
 import { Worker } from "./worker.ts";
 
 const TICK_MS = 500;
+const DRAIN_STEP_MS = 5;
 /** The worker runs at a lower priority than the user's programs, but not so low that a query starves during a build. */
 const NICENESS = 5;
 
@@ -38,7 +39,8 @@ export async function runWorker(settings: Settings): Promise<void> {
 
   const { promise: left, resolve: leave } = Promise.withResolvers<void>();
   const calls = workerCalls(store, settings, worker, { takeSpool, leave });
-  const server = serveCalls(settings.home, calls, { isOutdated, leave });
+  let isLeaving = false;
+  const server = serveCalls(settings.home, calls, { isOutdated: () => isLeaving || isOutdated(), leave });
 
   const ticker = setInterval(() => {
     if (!isOutdated()) takeSpool();
@@ -53,8 +55,12 @@ export async function runWorker(settings: Settings): Promise<void> {
   worker.runJobs();
 
   await left;
+  isLeaving = true;
   clearInterval(ticker);
-  await Promise.race([server.stop(), Bun.sleep(TICK_MS)]);
+  // `server.stop()` would remove the socket at once, which tells `stopWorker` that the store is closed.
+  const deadline = performance.now() + TICK_MS;
+  do await Bun.sleep(DRAIN_STEP_MS);
+  while (server.pendingRequests > 0 && performance.now() < deadline);
   // The socket goes last, because `stopWorker` takes its removal to mean that the store is closed.
   store.close();
   rmSync(socketPath(settings.home), { force: true });
