@@ -31,6 +31,17 @@ test("text that starts with a dash is text", async () => {
   ]);
 });
 
+test.each(["- name: DB_HOST", "-_", "--_=x y", "--no-_ is odd"])(
+  "%j is text to every kind of command",
+  async (text) => {
+    const box = await sandbox();
+    const { id } = await box.json(["remember", text]);
+    expect(await box.json(["get", id])).toMatchObject({ text });
+    expect((await box.run(["fact", "add", "lists", "start with", text])).code).toBe(0);
+    expect(await box.run(["config", text])).toMatchObject({ code: 2, stderr: expect.stringContaining("Use one of") });
+  },
+);
+
 test("every command has examples, and they parse", async () => {
   for (const command of Object.values(await allCommands()).flat()) {
     expect(command.examples).not.toBeEmpty();

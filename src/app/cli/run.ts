@@ -10,7 +10,7 @@ import type { Command } from "./command.ts";
 import { commandFor } from "./from-operation.ts";
 import { helpForCommand, helpForGroup, overview } from "./help.ts";
 import { messages, print } from "./terminal.ts";
-import { commandTree, groupOf } from "./tree.ts";
+import { commandTree, groupOf, namingWords } from "./tree.ts";
 
 const HELP_FLAG = /^(--help|-h)$/;
 /**
@@ -39,16 +39,19 @@ export async function runCli(args: string[]): Promise<number> {
 
   // The exit status is kept here, since citty discards what a subcommand returns.
   let status = 0;
-  const tree = commandTree(commands, words, {
-    async onCommand(command, rest) {
-      status = wantsHelp ? await show(await helpForCommand(command)) : await execute(command, rest);
+  const naming = namingWords(commands, words);
+  const tree = commandTree(commands, naming, {
+    async onCommand(command) {
+      status = wantsHelp
+        ? await show(await helpForCommand(command))
+        : await execute(command, words.slice(naming.length));
     },
     async onGroup(name, members) {
       const advice = `Use one of: ${members.map((command) => command.name).join(", ")}.`;
       status = wantsHelp ? await show(await helpForGroup(name, members)) : notACommand(name, advice);
     },
   });
-  await runCommand(tree, { rawArgs: words });
+  await runCommand(tree, { rawArgs: naming });
   return status;
 }
 

@@ -3,8 +3,7 @@ import type { CommandDef } from "citty";
 import type { Command } from "./command.ts";
 
 export interface TreeActions {
-  /** `args` are what follows the command's name. */
-  onCommand(command: Command, args: string[]): Promise<void>;
+  onCommand(command: Command): Promise<void>;
   /** For a first word such as `config`, when none of its commands follows it. */
   onGroup(name: string, commands: Command[]): Promise<void>;
 }
@@ -13,8 +12,13 @@ export function groupOf({ name }: Command): string {
   return name.replace(/ .*/, "");
 }
 
+/** The one or two words that name the command. citty gets no others, since it throws on text such as "- a_b". */
+export function namingWords(commands: Command[], words: string[]): string[] {
+  return words.slice(0, commands.some(({ name }) => name === `${words[0]} ${words[1]}`) ? 2 : 1);
+}
+
 export function commandTree(commands: Command[], [, second]: string[], actions: TreeActions): CommandDef {
-  const leaf = (command: Command): CommandDef => ({ run: ({ rawArgs }) => actions.onCommand(command, rawArgs) });
+  const leaf = (command: Command): CommandDef => ({ run: () => actions.onCommand(command) });
 
   // citty takes any word after a group for a subcommand, but in `verify ID` it is an argument of `verify` itself.
   function branch(name: string, members: Command[]): CommandDef {
