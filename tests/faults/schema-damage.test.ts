@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { storePath } from "../../src/store/db/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { edit, putAtRest } from "./damage.ts";
@@ -28,6 +29,29 @@ test.each([
   await box.json(["backup"]);
   assertSound(box, ["written afterwards"]);
 });
+
+test.each([0, -1])(
+  "a schema version of %d is reported as damage, and not as a store being created",
+  async (version) => {
+    const box = await sandbox();
+    await ORIGINS.released(box);
+    edit(storePath(box.home), (bytes) => {
+      bytes.writeInt32BE(version, 60);
+      return bytes;
+    });
+    const advice = /is damaged .* `moorline repair`/;
+    expect(await box.run(["list"])).toMatchObject({ code: 1, stderr: expect.stringMatching(advice) });
+    const stdin = JSON.stringify({
+      hook_event_name: "UserPromptSubmit",
+      session_id: "s",
+      cwd: box.cwd,
+      prompt: "Zebra",
+    });
+    await box.run(["hook", "--client", "claude"], { stdin });
+    expect(readFileSync(join(box.home, "hooks.log"), "utf8")).toMatch(advice);
+    expect(await box.json(["repair", "--yes"])).toMatchObject({ repaired: true, lost: 0 });
+  },
+);
 
 const spoilDefinition = (bytes: Buffer) => {
   bytes.write("X", bytes.indexOf("CREATE TABLE revisions"));

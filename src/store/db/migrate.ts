@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
+import { damagedError } from "./errors.ts";
 import { snapshot } from "./snapshot.ts";
 import type { Store } from "./store.ts";
 
@@ -22,12 +23,13 @@ export function migrate(store: Store, migrations: string[]): void {
   });
 }
 
-export function refuseOtherDatabase(store: Store): void {
-  const isOurs = store.value(
-    "SELECT application_id = ? OR NOT EXISTS (SELECT 1 FROM sqlite_master) FROM pragma_application_id",
-    APPLICATION_ID,
+/** Passes a file that is still empty, or that `migrate` has marked with our id and a version. */
+export function checkHeader(store: Store): void {
+  const [[id, version = 0, hasTables] = []] = store.rows<number[]>(
+    "SELECT *, EXISTS (SELECT 1 FROM sqlite_master) FROM pragma_application_id, pragma_user_version",
   );
-  if (!isOurs) {
+  if (id === APPLICATION_ID && version < 1) throw damagedError(store.path, `its header gives the schema as ${version}`);
+  if (id !== APPLICATION_ID && hasTables) {
     throw new UserError(`${store.path} is another program's database. Move it away, or set MOORLINE_HOME elsewhere.`);
   }
 }

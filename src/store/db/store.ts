@@ -5,7 +5,7 @@ import { codeOf, UserError } from "../../base/errors.ts";
 import { damagedError, explainStoreError, readOnlyError } from "./errors.ts";
 import { deletedError, removeOrphanedLog, wasDeleted, wasEmptied } from "./files.ts";
 import { FLUSH_FULLY } from "./flush.ts";
-import { migrate, refuseOtherDatabase } from "./migrate.ts";
+import { checkHeader, migrate } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const LOCK_WAIT_MS = 30_000;
@@ -175,7 +175,7 @@ function openWritable(path: string, migrations: string[]): Store {
     store.db.run(`${FLUSH_FULLY}; PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
     // A reader that may not create files, as in Codex's sandbox, needs the WAL's files to be there already.
     store.db.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
-    retryWhileBusy(() => refuseOtherDatabase(store));
+    retryWhileBusy(() => checkHeader(store));
     store.refuseNewerSchema();
     const mode = journalModeFor(store.value<string>("SELECT sqlite_version()") ?? "");
     // Switching the journal mode ignores the busy timeout.
@@ -197,7 +197,7 @@ function openReadOnly(path: string, migrations: string[], waitMs: number): Store
   const store = new Store(connectToRead(path), path, false, migrations.length);
   return closingOnError(store, () => {
     store.db.run(`PRAGMA busy_timeout = ${waitMs}`);
-    refuseOtherDatabase(store);
+    checkHeader(store);
     store.refuseNewerSchema();
     if (store.schemaVersion() === migrations.length) return;
     if (store.schemaVersion() === 0) throw new UnfinishedStoreError(`${path} is still being created. Try again.`);
