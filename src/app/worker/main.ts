@@ -57,11 +57,10 @@ export async function runWorker(settings: Settings): Promise<void> {
   await left;
   isLeaving = true;
   clearInterval(ticker);
-  // `server.stop()` would remove the socket at once, which tells `stopWorker` that the store is closed.
+  // `stopWorker` takes the socket's removal to mean that the store is closed, and `server.stop()` would remove it now.
   const deadline = performance.now() + TICK_MS;
   do await Bun.sleep(DRAIN_STEP_MS);
   while (server.pendingRequests > 0 && performance.now() < deadline);
-  // The socket goes last, because `stopWorker` takes its removal to mean that the store is closed.
   store.close();
   rmSync(socketPath(settings.home), { force: true });
   // A job may be under way. It is still queued, so there is nothing to finish.

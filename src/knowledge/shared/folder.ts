@@ -1,7 +1,8 @@
-import { type BigIntStats, existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { type BigIntStats, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
+import { isWithin, physicalPath } from "../../base/paths.ts";
 import { VERSION } from "../../base/self.ts";
 import { defaultHome } from "../../base/settings.ts";
 import { type Store, storePath } from "../../store/db/store.ts";
@@ -33,8 +34,8 @@ export interface ReadFile extends SharedFile {
 /** Whether the worktree's `.moorline/` is, or holds, a private home, as in a dotfiles repository. */
 export function isPrivateHome(store: Store, root: string): boolean {
   const folder = join(root, SHARED_FOLDER);
-  const homes = [dirname(store.path), defaultHome()].map(resolved);
-  return existsSync(storePath(folder)) || homes.some((home) => `${home}/`.startsWith(`${folder}/`));
+  const homes = [dirname(store.path), defaultHome()].map(physicalPath);
+  return existsSync(storePath(folder)) || homes.some((home) => isWithin(folder, home));
 }
 
 /** Links are never followed: a repository could point one at any file of the user's. */
@@ -77,11 +78,6 @@ function stampOf({ ino, size, mtimeNs, ctimeNs, ctimeMs }: BigIntStats): string 
 
 function statOf(path: string): BigIntStats | undefined {
   return attempt(() => lstatSync(path, { bigint: true, throwIfNoEntry: false }));
-}
-
-/** The real path of a folder that may not exist yet. */
-function resolved(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolved(dirname(path)) + path.slice(dirname(path).length);
 }
 
 /** A file that is unreadable, or that git removes just now, must not fail a search. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
+import { isRecord } from "../../base/records.ts";
 import { PORTABLE_ANCHOR } from "../../knowledge/claims/anchoring/portable.ts";
 import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { KINDS, STATES } from "../../store/entries/entry.ts";
@@ -91,7 +92,7 @@ export function parseLine(text: string): ImportRecord {
 
 export function parseObject(text: string): Record<string, unknown> {
   const given = parseJson(text);
-  if (typeof given === "object" && given !== null && !Array.isArray(given)) return { ...given };
+  if (isRecord(given)) return { ...given };
   throw new UserError('It is not a JSON object. Write one entry a line, such as {"text": "…"}.');
 }
 
