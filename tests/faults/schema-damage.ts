@@ -82,18 +82,20 @@ function contents(box: Sandbox) {
 /** Gives how many trials needed a repair, and those that did not end with every row as it was. */
 export async function sweepSchema(origin: string, harm: string, trials: number, seed: number) {
   const random = chance(`${origin} ${harm} ${seed}`);
-  const box = await sandbox({ env: { MOORLINE_AUTO_INDEX: "never" } });
-  await ORIGINS[origin](box);
-  const sound = readFileSync(await putAtRest(box));
-  const pages = [1, ...pagesOf(box, "sqlite_schema")];
-  await box.json(["list"]);
-  const expected = contents(box);
+  const env = { MOORLINE_AUTO_INDEX: "never", MOORLINE_IDLE_SECONDS: "1" };
+  const source = await sandbox({ env });
+  await ORIGINS[origin](source);
+  const sound = readFileSync(await putAtRest(source));
+  const pages = [1, ...pagesOf(source, "sqlite_schema")];
+  await source.json(["list"]);
+  const expected = contents(source);
 
   const outcome = { repaired: 0, failures: [] as string[] };
   for (let trial = 0; trial < trials; trial++) {
     const bytes = Buffer.from(sound);
     const done = SCHEMA_HARMS[harm](bytes, pages, random);
-    await stopWorker(box.home);
+    // A home of its own, since the last trial's worker may still be starting, and would open this trial's file.
+    const box = await sandbox({ env });
     place(box, bytes);
     try {
       const { repaired, lost = 0, damaged_tables = [] } = await box.json(["repair", "--yes"]);
@@ -105,6 +107,8 @@ export async function sweepSchema(origin: string, harm: string, trials: number, 
     } catch (error) {
       outcome.failures.push(`${done}: ${String(error).slice(0, 300)}`);
     }
+    await stopWorker(box.home);
+    rmSync(box.home, { recursive: true, force: true });
   }
   return outcome;
 }
