@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { judgePair } from "../../src/knowledge/graph/judge-pair.ts";
 import { statementOf } from "../../src/knowledge/graph/statement.ts";
 import pairs from "../fixtures/note-pairs.json";
+import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { storeNotes } from "./notes.ts";
 
@@ -13,6 +14,38 @@ test("the words alone find most conflicts and flag no parallel note", () => {
   expect(replacement.filter((pair) => judge(pair) === "replacement").length / replacement.length).toBeGreaterThan(0.8);
   expect(duplicate.filter((pair) => judge(pair) === "duplicate").length / duplicate.length).toBeGreaterThan(0.7);
 });
+
+test("another value in a slot that holds one is a replacement, and one more of many is not", () => {
+  const { replacement, distinct } = pairs.values;
+  expect(distinct.filter((pair) => judge(pair))).toEqual([]);
+  expect(replacement.filter((pair) => judge(pair) === "replacement").length / replacement.length).toBeGreaterThan(0.9);
+});
+
+test.each([["--kind=decision"], ["--kind=preference"], ["--pin"]])(
+  "a replaced note saved with %s never comes alone",
+  async (flag) => {
+    const box = await sandbox({ model: true, env: PATIENT });
+    box.commit({ "README.md": "A shop" });
+    const older = await box.json(["remember", "We deploy on Heroku", flag]);
+    await storeNotes(box, ["Run the migrations before you deploy", "We support Postgres", "We support MySQL"]);
+    const newer = await box.json(["remember", "We deploy on Render", "--wait"]);
+    expect(newer.conflicts).toMatchObject([{ id: older.id, kind: "replacement" }]);
+    expect((await box.json(["conflicts"])).conflicts).toHaveLength(1);
+
+    expect(await box.found("Heroku", ["--limit", "1"])).toEqual(["We deploy on Render"]);
+    const given = [
+      (await box.run(["search", "Heroku"])).stdout,
+      (await box.run(["context", "--task", "add a Heroku dyno"])).stdout,
+      (await box.run(["context"])).stdout,
+      await agent(box, "claude").start(),
+      await agent(box, "claude").prompt("How do I deploy this on Heroku?"),
+    ];
+    for (const text of given) {
+      expect(text.match(/We deploy on Render/g)).toHaveLength(1);
+      expect(text).toMatch(new RegExp(`(see newer|replaced by) ${newer.id.slice(0, 8)}\\W+We deploy on Heroku`));
+    }
+  },
+);
 
 test.each([
   ["The API calls the worker", "The worker calls the API"],

@@ -1,10 +1,14 @@
 import { BYTES_PER_TOKEN } from "../../base/text.ts";
+import { UNCHECKED } from "../../knowledge/claims/verdict.ts";
 import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
+import { withReplacements } from "../../knowledge/graph/conflicts.ts";
 import { isCaptureQueued } from "../../knowledge/sessions/capture-queue.ts";
 import { spooled } from "../../knowledge/sessions/spool.ts";
 import { visibleIn } from "../../knowledge/shared/visibility.ts";
 import { type BriefSection, briefCandidates } from "../../search/recall/brief-notes.ts";
 import { entryLine } from "../../search/recall/line.ts";
+import { isGlobalChat, projectsOf } from "../../search/recall/scope.ts";
+import type { Entry } from "../../store/entries/entry.ts";
 import { isForeign } from "../../store/entries/foreign.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
@@ -35,6 +39,7 @@ export async function recall(context: HookContext): Promise<Injection> {
   const entries = items.flatMap(({ entry }) => entry ?? []);
   const verdicts = await verdictsFor(entries, { ...context, deadline: performance.now() + CHECKING_MS });
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
+    !(entry && injection.given.includes(entry.seq)) &&
     injection.add(heading, line(entry && verdicts.get(entry.seq)), entry?.seq);
 
   // A trial run by priority, the user's own entries first, picks the items that fit. They are then written by section.
@@ -60,13 +65,14 @@ async function untilCaptured({ store, settings, event }: HookContext): Promise<v
 
 function notesUnder(heading: string, section: BriefSection, { store, project, checkout, marks }: HookContext): Item[] {
   const seqs = briefCandidates(store, project, section).filter((seq) => !marks.given.includes(seq));
-  return entriesBySeq(store, seqs)
-    .filter(visibleIn({ store, project, checkout }))
-    .map((entry) => ({
-      heading,
-      entry,
-      line: (verdict) => entryLine(entry, verdict, NOTE_CHARS),
-    }));
+  const isVisible = visibleIn({ store, project, checkout });
+  const mayShow = (note: Entry): boolean =>
+    isVisible(note) && projectsOf(project).includes(note.project) && !isGlobalChat(note);
+  return withReplacements(store, entriesBySeq(store, seqs).filter(isVisible), mayShow).map(({ entry, newer }) => ({
+    heading,
+    entry,
+    line: (verdict) => entryLine(entry, { ...(verdict ?? UNCHECKED), newer }, NOTE_CHARS),
+  }));
 }
 
 function alternating(left: Item[], right: Item[]): Item[] {

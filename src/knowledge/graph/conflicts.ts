@@ -51,6 +51,26 @@ export function conflictsOf(store: Store, entries: Pick<Entry, "seq" | "kind">[]
   return [...distinct.values()].flatMap((pair) => conflictOf(store, pair));
 }
 
+/** The notes in their order, each once, with any note that seems to replace one put just before it. */
+export function withReplacements(
+  store: Store,
+  notes: Entry[],
+  mayShow: (note: Entry) => boolean,
+): { entry: Entry; newer?: Entry }[] {
+  const seen = new Set<number>();
+  const withItsOwn = (entry: Entry): { entry: Entry; newer?: Entry }[] => {
+    if (seen.has(entry.seq)) return [];
+    seen.add(entry.seq);
+    const [newer] = conflictsOf(store, [entry])
+      .filter((conflict) => conflict.kind !== "duplicate" && conflict.older.seq === entry.seq)
+      .map((conflict) => conflict.newer)
+      .filter(mayShow)
+      .sort((a, b) => b.created_at - a.created_at);
+    return [...(newer ? withItsOwn(newer) : []), { entry, newer }];
+  };
+  return notes.flatMap(withItsOwn);
+}
+
 /** The latest 1,000 conflicts among a project's notes, or every project's. */
 export function openConflicts(store: Store, project: number | undefined): Conflict[] {
   return store.all<Pair>(OF_PROJECT, project ?? null).flatMap((pair) => conflictOf(store, pair));

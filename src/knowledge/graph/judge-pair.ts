@@ -1,12 +1,11 @@
 import { alternativesTo } from "./alternatives.ts";
+import { admitsMany, refillsSlot } from "./slots.ts";
 import type { Statement, Word } from "./statement.ts";
 
 export type Suspicion = "duplicate" | "replacement";
 
 /** The closeness in meaning, from 0 (merely related) to 1, from which two notes may differ more in their words. */
 const CLOSE = { duplicate: 0.8, replacement: 0.5 };
-/** The word after one of these is the value of what came before. */
-const ASSIGNS = /^(is|are|in|at|as|by)$/;
 /** The words after one of these say where a statement holds. */
 const NARROWS = /^(for|in|on|when|if|during|at)$/;
 
@@ -53,6 +52,9 @@ function changesValue({ older, newer, shared, removed, added, closeness }: Compa
   const [value] = was;
   if (!value || was.length < removed.length || is.some(({ isDenied }) => isDenied !== value.isDenied)) return false;
   if (value.isAmount && (shared.length === 0 || isLabel(value, older))) return false;
+  // Rivals can both be supported, and both be ruled out.
+  const isOneOfMany = value.isDenied || admitsMany(older.words.slice(0, older.words.indexOf(value)));
+  if (!value.isAmount && isOneOfMany && !newer.tellsOfChange) return false;
   if (is.length === added.length) return true;
   // The newer note says more. That may be a reason, but must not be another subject or a narrower one.
   if (shared.length >= 2 && newer.tellsOfChange) return true;
@@ -105,15 +107,9 @@ function abandons({ older, newer, shared, removed, closeness }: Comparison): boo
   );
 }
 
-/** "The config file is settings.ini", then "The config file is settings.toml". */
+/** "We deploy on Heroku", then "We deploy on Render". */
 function reassigns({ older, newer }: Comparison): boolean {
-  const length = older.words.findIndex(({ term }, position) => newer.words[position]?.term !== term);
-  const was = older.words.slice(length);
-  const is = newer.words.slice(length);
-  const isOneName = (tail: Word[]): boolean =>
-    tail.length <= 4 && tail.at(-1)?.isName === true && tail.slice(1).every(({ after }) => after === "");
-  if (length < 2 || !isOneName(was) || !isOneName(is) || was.at(-1)?.term === is.at(-1)?.term) return false;
-  return was[0]?.after === is[0]?.after && ASSIGNS.test(was[0]?.after ?? "") && !older.tellsOfEvent;
+  return refillsSlot(older, newer);
 }
 
 /** "Deploys go through Jenkins", then "Deploys now go through Buildbot". */

@@ -5,6 +5,7 @@ import { seqOfPosting } from "../../store/indexes/keyword-index.ts";
 import { termsOf } from "../../store/indexes/terms.ts";
 import { alternativesTo } from "./alternatives.ts";
 import { type Candidate, canConflict } from "./find-conflicts.ts";
+import { slotsOf } from "./slots.ts";
 import { type Statement, statementOf } from "./statement.ts";
 
 const MAX_CANDIDATES = 4;
@@ -53,6 +54,7 @@ function searchGroups(statement: Statement): string[][] {
     choices.length > 0 ? [] : subject.slice(0, 2),
     rarest.length >= 2 ? rarest.slice(0, 3) : [],
     ...[...statement.abandoned].slice(0, 2).map((term) => [term]),
+    ...slotsOf(statement.lead ?? statement).map(({ frame }) => [...frame]),
     ...choices.map((choice) => [choice, ...subject]),
   ].filter((group) => group.length > 0);
 }

@@ -14,11 +14,13 @@ const MOVES = words("switched moved migrated changed upgraded downgraded raised 
 const CHANGES = words("now anymore longer rewritten bumped теперь больше");
 const ADDITIONS = words("also too additionally another также тоже");
 const FILLER = words("use uses used using always every get gets got please currently since используем");
+/** Prepositions that the keyword index does not take for stop words. */
+const PREPOSITIONS = words("via under");
 const NUMBERS = "zero one two three four five six seven eight nine ten".split(" ");
 const AMOUNT = /^v?\d[\d+]*[a-z]{0,3}$/;
 const UNITS = /^(ms|(milli)?seconds?|minutes?|hours?|days?|weeks?|months?|years?|[kmgt]i?b)$/;
 const NOT_PROSE = /```|[{}]|<\/?\w[^<>]{0,200}>|\]\(|^\s*[#|=*-]|[:;]\s*$/m;
-const END_OF_LEAD = /[.;]\s+\S| [—–(-]| (because|since|so that) |, (so|as|which|mainly|but) /;
+const END_OF_LEAD = /[.;]\s+\S| [—–(-]| (because|since|so that) |, (so|as|which|mainly|but|not) /;
 
 export interface Word {
   /** As the keyword index has it. */
@@ -29,6 +31,8 @@ export interface Word {
   isName: boolean;
   /** The function word before it, if any. */
   after: string;
+  /** All the function words since the word before, such as "is our". A clause's first word has the punctuation too. */
+  joint: string;
   isDenied: boolean;
 }
 
@@ -74,7 +78,7 @@ function read(text: string): Statement {
     tellsOfEvent: /^\w{3,}ed /.test(text),
     isShortProse: false,
   };
-  for (const clause of text.split(/[.,;:!?](?:\s|$)|[\n。，；]/)) readClause(clause, statement);
+  for (const clause of text.split(/(?=[.,;:!?](?:\s|$)|[\n。，；])/)) readClause(clause, statement);
   for (const { term } of statement.words) statement.terms.add(term);
   statement.isShortProse = statement.words.length <= MAX_PROSE_WORDS && !NOT_PROSE.test(text);
   return statement;
@@ -82,6 +86,7 @@ function read(text: string): Statement {
 
 function readClause(clause: string, statement: Statement): void {
   let after = "";
+  let joint: string[] = statement.words.length > 0 ? [clause.charAt(0)] : [];
   let isDenied = false;
   let isAbandoned = false;
   let hasMoved = false;
@@ -93,17 +98,22 @@ function readClause(clause: string, statement: Statement): void {
       statement.tellsOfChange ||= word !== "longer" || isDenied;
       isAbandoned ||= ABANDONS.has(word);
       hasMoved ||= MOVES.has(word);
-    } else if (STOP_WORDS.has(word)) {
+    } else if (STOP_WORDS.has(word) || PREPOSITIONS.has(word)) {
+      joint.push(word);
       if (word === "from" || word === "с") isAbandoned ||= hasMoved;
       else if (!/^(of|the|our|от)$/.test(word)) isAbandoned = false;
       if (!/^(the|an?)$/.test(word)) after = word;
-    } else if (!FILLER.has(word)) {
-      const isName = /[_.\d]/.test(token) || /\p{Lu}/u.test(position > 0 ? token : token.slice(1));
+    } else if (FILLER.has(word)) joint.push(word);
+    else {
+      const isName =
+        /[_.\d]/.test(token) || /\p{Lu}/u.test(position > 0 || clause.startsWith(":") ? token : token.slice(1));
       for (const term of termsOfWord(NUMBERS.includes(word) ? String(NUMBERS.indexOf(word)) : token)) {
-        statement.words.push({ term, isAmount: AMOUNT.test(term) || UNITS.test(word), isName, after, isDenied });
+        const isAmount = AMOUNT.test(term) || UNITS.test(word);
+        statement.words.push({ term, isAmount, isName, after, joint: joint.join(" "), isDenied });
         if (isAbandoned) statement.abandoned.add(term);
       }
       after = "";
+      joint = [];
     }
   }
 }
