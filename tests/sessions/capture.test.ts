@@ -47,7 +47,8 @@ describe.each(TRANSCRIPT_BUILDERS)("%s", (_name, start) => {
     expect(messages.map(({ speaker, text }) => `${speaker}: ${text}`)).toEqual([
       ...["user: hi", "assistant: Hello.", "user: Fix the rounding in invoices."],
       "tools: ran bun test (failed: error: expected 1.01)\nedited src/tax.ts\nran bun test\n" +
-        "ran git commit -m 'Round half up'\ncommitted Round half up",
+        "ran git commit -m 'Round half up'\ncommitted Round half up\nprinted 1a2b3c4",
+      "failure: $ bun test\n> ran 9\n> error: expected 1.01\nedited src/tax.ts\npassed bun test",
       ...["assistant: Trying again.", "assistant: Rounding is fixed.", "user: Now the refunds."],
     ]);
     expect(String(ledgers).split("\n")).toEqual([

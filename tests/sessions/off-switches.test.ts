@@ -89,7 +89,7 @@ describe.each(CLIENTS)("forgetting in %s", (client) => {
     const fork = agentOf(user, talk.transcript.fork());
     await fork.turn("Something else entirely.");
     const idOf = (word: string) =>
-      String(user.sql(`SELECT id FROM entries WHERE kind = 'message' AND text LIKE '%${word}%'`));
+      String(user.sql(`SELECT id FROM entries WHERE kind = 'message' AND text LIKE '%${word}%' ORDER BY seq LIMIT 1`));
     return { user, talk, fork, note, idOf };
   }
 
@@ -123,7 +123,7 @@ describe.each(CLIENTS)("forgetting in %s", (client) => {
   test.each([[[]], [["--purge"]]])("--session %p drops a conversation for good, from any folder", async (flags) => {
     const { user, talk } = await recorded();
     const forget = ["forget", "--session", talk.id.slice(0, 8), ...flags];
-    expect(await user.json(forget)).toMatchObject({ outcome: "preview", count: 4 });
+    expect(await user.json(forget)).toMatchObject({ outcome: "preview", count: 5 });
     await user.json([...forget, "--yes"], { cwd: user.root });
     await talk.turn("More about the okapi.");
     await backfillAfresh(user, client);

@@ -1,8 +1,11 @@
 // What tool calls mean for the ledger, whichever client made them.
 
 import { isRecord } from "../../base/records.ts";
-import { clean } from "./clean.ts";
+import { clean, cleanTurn } from "./clean.ts";
+import { onlyLooks } from "./command-steps.ts";
+import { errorLines, hasFailedUnseen, headline } from "./error-lines.ts";
 import { textOf } from "./json.ts";
+import { printedIds } from "./printed-ids.ts";
 import type { EventDetail, ToolCall } from "./types.ts";
 
 export interface ToolResult {
@@ -14,7 +17,7 @@ export interface ToolResult {
 const COMMAND_CHARACTERS = 500;
 const LINE_CHARACTERS = 200;
 const PATH_CHARACTERS = 1024;
-/** How much of an output is searched for its error or its commits. */
+/** How much of an output is searched for its commits. */
 const SEARCHED_CHARACTERS = 30_000;
 
 /** Claude Code calls a plugin's server `plugin_PLUGIN_SERVER`. */
@@ -30,9 +33,11 @@ const GIT_COMMIT = /\bgit(?: -[Cc] \S{1,300}| --[\w=-]{1,40}){0,6} commit(?![\w-
 const COMMIT_MESSAGE =
   / (?:-[a-z]{0,4}m|--message)[ =]?(?:"\$\(cat <<-?\s?\S{1,20}\n(.+)|"([^"\n]+)|'([^'\n]+)|([\w-]+))/;
 const COMMIT_REPORT = /^\[(?:\S+|detached HEAD)(?: \([^)\n]+\))? ([\da-f]{7,64})\] (.+)$/gm;
-const SIGN_OF_ERROR =
-  /error\b|\bfail(?:ed|ure)?\b|fatal|panic|exception\b|denied|cannot|can't|not found|no such|timed out|ERR!/i;
-const SIGN_OF_SUCCESS = /\b0 (?:errors?|fail)|^(?:\(pass\)|ok |✓|✔)/;
+/** A call that the person or the client stopped has not failed. */
+const STOPPED =
+  /^(?:The user doesn't want to|Permission (?:to use|for this)|\[Request interrupted|Sibling tool call errored|Cancelled: parallel|.{0,40}(?:rejected|aborted) by user)/;
+/** How much of each end of an output is searched for ids. */
+const ID_CHARACTERS = 2000;
 
 function runsMoorline(command: string): boolean {
   if (!command.includes("moorline")) return false;
@@ -74,11 +79,18 @@ export function mcpCall(server: string, tool: string, input: unknown): ToolCall 
   return { ...otherCall(`${server}.${tool}`), ours };
 }
 
-/** The first line that reads as an error, since tools print progress before they fail; else the first line. */
-function errorLine(output: string): string | undefined {
-  const lines = clean(output, SEARCHED_CHARACTERS).split(/[\r\n]+/);
-  const line = lines.find((line) => SIGN_OF_ERROR.test(line) && !SIGN_OF_SUCCESS.test(line)) ?? lines[0];
-  return line ? clean(line, LINE_CHARACTERS) : undefined;
+/** The output is cleaned whole, since a secret or a private span may cover several lines. */
+function errorOf(output: string): { error?: string; errorLines: string[] } {
+  const lines = errorLines(cleanTurn(output)).map((line) => clean(line, LINE_CHARACTERS));
+  return { error: headline(lines), errorLines: lines };
+}
+
+function idsOf(command: string, output: string): string[] | undefined {
+  const ends = (text: string): string =>
+    text.length > 2 * ID_CHARACTERS ? `${text.slice(0, ID_CHARACTERS)}\n${text.slice(-ID_CHARACTERS)}` : text;
+  // Cleaning is slow, and few outputs have an id.
+  if (onlyLooks(command) || printedIds(ends(output)).length === 0) return undefined;
+  return printedIds(ends(cleanTurn(output)));
 }
 
 function commitsOf(subject: string | undefined, { output, failed }: ToolResult): EventDetail[] {
@@ -91,12 +103,15 @@ function commitsOf(subject: string | undefined, { output, failed }: ToolResult):
 }
 
 export function eventsOfCall(call: ToolCall, result: ToolResult): EventDetail[] {
-  const { failed, exitCode } = result;
-  const error = failed ? errorLine(result.output) : undefined;
+  const { output, exitCode } = result;
+  if (result.failed && STOPPED.test(output)) return [];
+  const failed = result.failed || (call.kind === "command" && hasFailedUnseen(call.command, output));
+  const { error, errorLines } = failed ? errorOf(output) : {};
   switch (call.kind) {
     case "command": {
       const commits = call.commits ? commitsOf(call.subject, result) : [];
-      return [{ kind: "command", command: call.command, failed, exitCode, error }, ...commits];
+      const ids = failed ? undefined : idsOf(call.command, output);
+      return [{ kind: "command", command: call.command, failed, exitCode, error, errorLines, ids }, ...commits];
     }
     case "edit":
     case "read":

@@ -54,7 +54,17 @@ export interface Turn extends Occurrence {
 }
 
 export type EventDetail =
-  | { kind: "command"; command: string; failed: boolean; exitCode?: number; error?: string }
+  | {
+      kind: "command";
+      command: string;
+      failed: boolean;
+      exitCode?: number;
+      /** The most telling of `errorLines`. */
+      error?: string;
+      errorLines?: string[];
+      /** What it printed of a pull request, a deployment or the like. */
+      ids?: string[];
+    }
   | { kind: "edit" | "read"; path: string; failed: boolean; error?: string }
   | { kind: "commit"; subject: string; hash?: string }
   | { kind: "note"; text: string }

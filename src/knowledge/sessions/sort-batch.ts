@@ -8,6 +8,7 @@ import { type Draft, type Entry, type EntryRow, fromRow } from "../../store/entr
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { type KeptRow, UNREAD } from "./archive.ts";
 import type { ConversationRow } from "./conversations.ts";
+import { FailureTracker } from "./failures/tracker.ts";
 import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
 
@@ -20,7 +21,7 @@ type EntryStatus = { is: "new" | "refused" } | { is: "stored" | "copied"; entry:
 export class BatchSorter {
   /** New messages by id, in the conversation's order. */
   readonly drafts = new Map<string, Draft>();
-  /** Traces that were stored already, and have grown. */
+  /** Traces and failures that were stored already, and have grown. */
   readonly grown = new Map<string, { before: Entry; after: Entry }>();
   readonly archive: KeptRow[] = [];
   /** The events that may be kept, each with the id of its trace. */
@@ -31,12 +32,15 @@ export class BatchSorter {
   readonly #statuses = new Map<string, EntryStatus>();
   readonly #turnIds = new Map<string, string[]>();
   readonly #traceIds = new Map<string | undefined, string>();
+  readonly #failures: FailureTracker;
 
   constructor(
     private readonly store: Store,
     private readonly conversation: ConversationRow,
     private readonly facts: LedgerFacts,
-  ) {}
+  ) {
+    this.#failures = new FailureTracker(store, conversation);
+  }
 
   sort({ turns, events, archive, format }: Batch, isExcluded: (what: Occurrence) => boolean): void {
     for (const item of inOrder(turns, events)) {
@@ -44,6 +48,7 @@ export class BatchSorter {
       if ("role" in item) this.#takeTurn(item);
       else this.#takeEvent(item);
     }
+    for (const change of this.#failures.grown()) this.grown.set(change.before.id, change);
     for (const row of archive) {
       if (isExcluded(row)) continue;
       if (format === "unknown") this.archive.push({ owners: [UNREAD], json: row.json });
@@ -89,6 +94,15 @@ export class BatchSorter {
       const text = extendTrace(this.grown.get(id)?.after.text ?? before.text, event, root);
       if (text !== before.text) this.grown.set(id, { before, after: { ...before, text } });
     }
+    if (status.is !== "copied") this.#takeFailure(event);
+  }
+
+  #takeFailure(event: TranscriptEvent): void {
+    const failure = this.#failures.take(event);
+    if (!failure) return;
+    const id = derivedId("failure", event.sourceId);
+    if (this.#status(id).is !== "new" || this.drafts.has(id)) return;
+    this.drafts.set(id, this.#failures.follow(failure, this.#draft(id, event), event.at));
   }
 
   #takeRow(row: ArchiveRow): void {

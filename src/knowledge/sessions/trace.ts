@@ -6,15 +6,20 @@ import { clip, oneLine } from "../../base/text.ts";
 export const TRACE_SPEAKER = "tools";
 
 const COMMAND_CHARS = 120;
-/** The length at which a trace stops growing. Failures, edits and commits get a higher limit than routine calls. */
-const TRACE_CHARS = { routine: 400, important: 1200 };
+/** The length at which a trace stops growing. Failures, edits and commits outlast routine calls, and ids outlast those. */
+const TRACE_CHARS = { routine: 400, important: 1200, ids: 2000 };
 
 /** Adding an event again changes nothing, so a transcript can be read twice. */
 export function extendTrace(trace: string, event: TranscriptEvent, root: string): string {
-  const line = lineOf(event, root);
+  const ids = (event.kind === "command" && event.ids) || (event.kind === "commit" && event.hash && [event.hash]) || [];
+  const printed = ids.length > 0 ? `printed ${ids.map(oneLine).join(" ")}` : undefined;
   const isImportant = event.kind === "edit" || event.kind === "commit" || ("failed" in event && event.failed);
-  const isFull = trace.length >= TRACE_CHARS[isImportant ? "important" : "routine"];
-  if (!line || isFull || trace.split("\n").includes(line)) return trace;
+  const limit = TRACE_CHARS[printed ? "ids" : isImportant ? "important" : "routine"];
+  return withLine(withLine(trace, lineOf(event, root), limit), printed, limit + COMMAND_CHARS);
+}
+
+function withLine(trace: string, line: string | undefined, limit: number): string {
+  if (!line || trace.length >= limit || trace.split("\n").includes(line)) return trace;
   return trace ? `${trace}\n${line}` : line;
 }
 

@@ -72,8 +72,15 @@ describe("Codex", () => {
       .call("exec_command", { cmd: "make slow" }, "Process running with session ID 7\nOutput:\n")
       .call("write_stdin", { session_id: 7 }, "Process exited with code 1\nOutput:\nerror: late");
     expect(happened((await readBuilt(built)).events)).toEqual([
-      { kind: "command", command: "make", failed: true, exitCode: 2, error: "no rule" },
-      { kind: "command", command: "make slow", failed: true, exitCode: 1, error: "error: late" },
+      { kind: "command", command: "make", failed: true, exitCode: 2, error: "no rule", errorLines: ["no rule"] },
+      {
+        kind: "command",
+        command: "make slow",
+        failed: true,
+        exitCode: 1,
+        error: "error: late",
+        errorLines: ["error: late"],
+      },
     ]);
   });
 

@@ -1,0 +1,25 @@
+// Tells whether a later command is another try at one that failed.
+
+import { isLookup, stepsOf } from "../../../agents/transcripts/command-steps.ts";
+
+/** A path or an option that picks some of the tests. */
+const NARROWS = /^[^-].*[./]|^--?(?:run|k|t|p|filter|grep|test\S*|only)(?:=|$)/;
+
+/** Whether `later` does what `failed` was meant to do, as it was or with another wrapper, program or option. */
+export function isRetry(failed: string, later: string): boolean {
+  const steps = stepsOf(failed).filter(([program]) => program !== "cd" && program !== "echo");
+  const aim = steps.findLast((step) => !isLookup(step)) ?? steps.at(-1);
+  return aim !== undefined && stepsOf(later).some((step) => isVariant(aim, step));
+}
+
+function isVariant(failed: string[], later: string[]): boolean {
+  const added = later.filter((word) => !failed.includes(word));
+  if (added.length === 0) return later[0] === failed[0] && (later.length > 1 || failed.length === 1);
+  if (isLookup(later) !== isLookup(failed) || later.includes("--help")) return false;
+  const operands = failed.slice(1).filter((word) => !word.startsWith("-"));
+  const kept = operands.length > 0 ? operands : failed.slice(0, 1);
+  if (!kept.every((word) => later.includes(word))) return false;
+  // That a few of the tests pass says nothing about those that failed.
+  const trailing = later.slice(later.indexOf(kept[0] ?? "") + 1);
+  return !trailing.some((word) => added.includes(word) && NARROWS.test(word));
+}
