@@ -3,13 +3,16 @@
 import { isRecord } from "../../base/records.ts";
 import { recordsOf, stringOf, textOf } from "../transcripts/json.ts";
 import type { ToolUse } from "../transcripts/secret-reads.ts";
-import { BOOKKEEPING, type ClaudeRow } from "./rows.ts";
+import { isRefusal, wordsInToolUse } from "./replies.ts";
+import { BOOKKEEPING, type ClaudeBlock, type ClaudeRow } from "./rows.ts";
 
 export function claudeWords(row: ClaudeRow): unknown {
   if (!row.message && !BOOKKEEPING.test(stringOf(row.type) ?? "")) return row;
   const content = row.message?.content;
-  const thoughts = recordsOf(content).map((block) => block.thinking);
-  return [textOf(content), thoughts, row.attachment?.prompt, row.toolUseResult?.answers];
+  const blocks = recordsOf(content).map((block: ClaudeBlock) => [block.thinking, wordsInToolUse(block)]);
+  const { answers, annotations, plan } = row.toolUseResult ?? {};
+  const queued = row.type === "queue-operation" && textOf(row.content);
+  return [textOf(content), blocks, row.attachment?.prompt, queued, answers, annotations, plan];
 }
 
 export function claudeToolUses({ message, attachment }: ClaudeRow): ToolUse[] {
@@ -20,7 +23,8 @@ export function claudeToolUses({ message, attachment }: ClaudeRow): ToolUse[] {
   }
   return recordsOf(message?.content).flatMap((block): ToolUse[] => {
     if (block.type === "tool_use" && isRecord(block.input)) return [{ id: stringOf(block.id), input: block.input }];
-    if (block.type !== "tool_result") return [];
+    // A refused call has no output, so the person's reason is kept even if the call was on a secret file.
+    if (block.type !== "tool_result" || isRefusal(block)) return [];
     const rewriteOutput: ToolUse["rewriteOutput"] = (change) => {
       const text = textOf(block.content);
       const [status = ""] = /^Exit code \d+\n?/.exec(text) ?? [];

@@ -1,13 +1,17 @@
 import { basename } from "node:path";
-import { isRecord } from "../../base/records.ts";
+import { isFromHost, parsePrompt } from "../transcripts/client-text.ts";
 import { numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
 import { jsonLinesReader } from "../transcripts/json-lines.ts";
+import { pieceId } from "../transcripts/pieces.ts";
+import { questionsIn } from "../transcripts/questions.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
-import { keptInput, type Recorder } from "../transcripts/recorder.ts";
+import { keptInput, type Recorder, statedVoice } from "../transcripts/recorder.ts";
 import { commandCall, fileCall, mcpCall, otherCall } from "../transcripts/tool-calls.ts";
-import type { Conversation, Occupancy, ToolCall } from "../transcripts/types.ts";
+import type { Conversation, Occupancy, Said, ToolCall } from "../transcripts/types.ts";
 import { claudeToolUses, claudeWords } from "./content.ts";
-import { BOOKKEEPING, BULK_ROW, CLIENT_GENERATED, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS } from "./rows.ts";
+import { noteQueueOperation, takeDelivered } from "./queue.ts";
+import { PLAN_TOOL, QUESTION_TOOL, splitResult } from "./replies.ts";
+import { BOOKKEEPING, BULK_ROW, type ClaudeBlock, type ClaudeRow, EDIT_TOOLS, SCRIPTED_ENTRYPOINTS } from "./rows.ts";
 import { readClaudeTotal, readClaudeUsage } from "./usage.ts";
 
 const TOKEN_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
@@ -19,24 +23,42 @@ export const reader: TranscriptReader = jsonLinesReader({
   toolUsesOf: claudeToolUses,
   occupancyOf,
   occupancyHint: /"usage"|"compact_boundary"/,
-  structuralFields: ["subtype", "version", "gitBranch", "uuid", "parentUuid", "sessionId", "agentId", "tool_use_id"],
+  structuralFields: [
+    "subtype",
+    "version",
+    "gitBranch",
+    "uuid",
+    "parentUuid",
+    "sessionId",
+    "agentId",
+    "tool_use_id",
+    "voice",
+  ],
   inputFields: ["input"],
 });
 
 function read(row: ClaudeRow, recorder: Recorder): boolean {
   if (row.type === "cost-state") readClaudeTotal(row, recorder);
+  if (row.type === "queue-operation") noteQueueOperation(row, recorder.state);
+  if (row.type === "system") readDelivered(row, recorder);
   const uuid = stringOf(row.uuid);
   const content = row.message?.content;
   const isMessage =
     (row.type === "user" || row.type === "assistant") && (typeof content === "string" || Array.isArray(content));
-  // What the person types while the agent works is recorded as an attachment, and nowhere else.
+  // What the person types while the agent works is recorded as an attachment. Older versions have only the queue.
   const isQueued = row.attachment?.type === "queued_command";
   const isBoundary = row.subtype === "compact_boundary";
   if (!uuid || !(isMessage || isQueued || isBoundary)) return BOOKKEEPING.test(stringOf(row.type) ?? "");
 
+  if (isQueued) recorder.state.queued = undefined;
+  else if (!hasResults(row)) readDelivered(row, recorder);
   noteFacts(row, recorder);
   const id = `claude:${uuid}`;
-  if (isBoundary) {
+  const voice = statedVoice(row.voice);
+  if (voice) {
+    if (recorder.state.conversation && voice === "script") recorder.state.conversation.isScripted = true;
+    recordSaid(id, { voice, text: textOf(content) }, row, recorder);
+  } else if (isBoundary) {
     recorder.event(id, { kind: "compaction" });
     const compactMetadata = { postTokens: numberOf(row.compactMetadata?.postTokens) };
     recorder.keep(id, { ...envelope(row, recorder), type: "system", subtype: row.subtype, compactMetadata });
@@ -60,11 +82,15 @@ function noteFacts(row: ClaudeRow, recorder: Recorder): void {
   state.conversation ??= identify(row, recorder.path);
   state.conversation.cwd ??= state.cwd;
   state.conversation.branch = stringOf(row.gitBranch) ?? state.conversation.branch;
-  const isToolResult = recordsOf(row.message?.content).some((block) => block.type === "tool_result");
+  const isToolResult = hasResults(row);
   const promptId = stringOf(row.turnPromptId) ?? (isToolResult ? state.promptId : undefined) ?? stringOf(row.promptId);
   // Older versions give a prompt no id but that of its row.
   const isPrompt = row.type === "user" && !isToolResult && !row.isMeta && !row.isCompactSummary;
   state.promptId = promptId ?? (isPrompt ? stringOf(row.uuid) : state.promptId);
+}
+
+function hasResults(row: ClaudeRow): boolean {
+  return recordsOf(row.message?.content).some((block) => block.type === "tool_result");
 }
 
 function identify(row: ClaudeRow, path: string): Conversation {
@@ -79,40 +105,78 @@ function identify(row: ClaudeRow, path: string): Conversation {
 function readUser(id: string, row: ClaudeRow, recorder: Recorder): void {
   const content = row.message?.content;
   const results = recordsOf(content).filter((block) => block.type === "tool_result");
-  const kept: unknown[] = results.flatMap((block) => readResult(block, recorder));
+  const heard: Said[] = [];
+  const kept: unknown[] = results.flatMap((block) => readResult(block, row, heard, recorder));
   const origin = row.origin?.kind ?? "human";
   const isSpoken = !row.isMeta && !row.isCompactSummary && origin !== "task-notification";
-  const speaker = row.isSidechain || origin !== "human" ? "other-agent" : "user";
-  const text = isSpoken ? recorder.turn(id, speaker, answersOf(row) ?? spokenText(content)) : "";
-  if (text) kept.push({ type: "text", text });
-  if (kept.length === 0) return;
-  recorder.keep(id, {
-    ...envelope(row, recorder),
-    type: "user",
-    origin: origin === "human" ? undefined : { kind: stringOf(origin) },
-    message: { role: "user", content: kept },
-  });
+  // Archives used to repeat the answers beside their result, joined to the questions.
+  const isRepeat = heard.some(({ voice }) => voice === "answer");
+  const { typed, plan } = parsePrompt(isSpoken && !isRepeat ? content : "");
+  const isPerson = !row.isSidechain && origin === "human";
+  const isMidTurn = results.length > 0 || row.type === "attachment";
+  if (isPerson && (typed || plan) && !isMidTurn) notePrompt(row, recorder);
+  const voice = isPerson ? recorder.promptVoice(isMidTurn) : "other-agent";
+  // Without words in it, the row belongs to the trace.
+  let owner = `${id}:results`;
+  if (plan) {
+    recordSaid(id, { voice: "plan", text: plan }, row, recorder);
+    heard.push({ voice, text: typed });
+  } else if (voice !== "user" && voice !== "other-agent") {
+    recordSaid(id, { voice, text: typed }, row, recorder);
+  } else {
+    const text = recorder.turn(id, voice, typed);
+    if (text) kept.push({ type: "text", text });
+    if (text) owner = id;
+  }
+  if (kept.length > 0) {
+    recorder.keep(owner, {
+      ...envelope(row, recorder),
+      type: "user",
+      origin: origin === "human" ? undefined : { kind: stringOf(origin) },
+      message: { role: "user", content: kept },
+    });
+  }
+  for (const [index, said] of heard.entries()) recordSaid(pieceId(id, index), said, row, recorder);
 }
 
-function spokenText(content: unknown): string {
-  const parts = Array.isArray(content) ? content.map((block) => textOf([block])) : [textOf(content)];
-  return textOf(parts.filter((part) => !CLIENT_GENERATED.test(part)));
+function notePrompt({ entrypoint, message }: ClaudeRow, { state }: Recorder): void {
+  // Whatever was queued before a prompt has become that prompt, or was lost when the client was killed.
+  state.queued = state.queued?.filter(({ at }) => at > state.at);
+  // A script's conversation can be resumed by a person, and then stays theirs. So is one that a host app introduces.
+  const isScripted = SCRIPTED_ENTRYPOINTS.includes(entrypoint) && !isFromHost(textOf(message?.content));
+  if (state.conversation) state.conversation.isScripted = isScripted && state.conversation.isScripted !== false;
 }
 
-function answersOf({ toolUseResult }: ClaudeRow): string | undefined {
-  if (!isRecord(toolUseResult?.answers)) return undefined;
-  return Object.entries(toolUseResult.answers)
-    .map(([question, answer]) => `${question} ${textOf(answer)}`)
-    .join("\n");
+/** Records the queued words that the agent was given before this row. */
+function readDelivered(row: ClaudeRow, recorder: Recorder): void {
+  const { state } = recorder;
+  const { at: now } = state;
+  for (const { sourceId, at, text } of takeDelivered(row, state)) {
+    state.at = at;
+    const typedIn = { ...row, timestamp: new Date(at).toISOString() };
+    recordSaid(sourceId, { voice: recorder.promptVoice(true), text }, typedIn, recorder);
+  }
+  state.at = now;
 }
 
-function readResult(block: ClaudeBlock, recorder: Recorder): ClaudeBlock[] {
+/** Records a message with an archived row of its own, so that a purge takes the message and nothing else. */
+function recordSaid(id: string, { voice, text: raw }: Said, row: ClaudeRow, recorder: Recorder): void {
+  const text = recorder.turn(id, voice, raw);
+  const type = voice === "assistant" ? "assistant" : "user";
+  const message = { role: type, content: [{ type: "text", text }] };
+  if (text) recorder.keep(id, { ...envelope(row, recorder), uuid: id.replace("claude:", ""), type, voice, message });
+}
+
+/** Returns the result for the archive, and adds to `heard` what the person said in it. */
+function readResult(block: ClaudeBlock, row: ClaudeRow, heard: Said[], recorder: Recorder): ClaudeBlock[] {
   const callId = stringOf(block.tool_use_id) ?? "";
   const call = recorder.take(callId);
   // A result whose call is unknown is dropped: it might be Moorline's own output, which must not be stored again.
   if (!call) return [];
   const failed = block.is_error === true;
-  const text = textOf(block.content);
+  const { said, rest: text, awaitsReason } = splitResult(block, call, row);
+  heard.push(...said);
+  if (awaitsReason) recorder.state.isRefused = true;
   const [status = "", code] = (failed && /^Exit code (\d+)\n?/.exec(text)) || [];
   const output = text.slice(status.length).replace(/<\/?tool_use_error>/g, "");
   const kept = recorder.finish(`claude:${callId}`, call, { output, failed, exitCode: code ? Number(code) : undefined });
@@ -128,21 +192,27 @@ function readAssistant(id: string, row: ClaudeRow, recorder: Recorder): void {
   if (thinking) kept.push({ type: "thinking", thinking });
   const text = spoken && recorder.turn(id, "assistant", spoken);
   if (text) kept.push({ type: "text", text });
+  const plans: string[] = [];
   for (const block of blocks) {
     const callId = stringOf(block.id);
     const name = stringOf(block.name);
     if (block.type !== "tool_use" || !callId || !name) continue;
     const call = callOf(name, block);
     recorder.begin(callId, call);
-    kept.push({ type: "tool_use", id: callId, name, input: keptInput(call, block.input) });
+    if (name === PLAN_TOOL) plans.push(textOf(block.input?.plan));
+    // A plan or a question becomes a message, and a copy here would survive its purge.
+    const input = name === PLAN_TOOL || QUESTION_TOOL.test(name) ? {} : keptInput(call, block.input);
+    kept.push({ type: "tool_use", id: callId, name, input });
   }
   if (kept.length === 0) return;
   const message = { id: stringOf(row.message?.id), role: "assistant", model: stringOf(row.message?.model) };
   recorder.keep(id, { ...envelope(row, recorder), type: "assistant", message: { ...message, content: kept } });
+  for (const [index, text] of plans.entries()) recordSaid(pieceId(id, index), { voice: "plan", text }, row, recorder);
 }
 
 function callOf(name: string, { input }: ClaudeBlock): ToolCall {
   const path = stringOf(input?.file_path) ?? stringOf(input?.notebook_path);
+  if (QUESTION_TOOL.test(name)) return { kind: "tool", name: "AskUserQuestion", questions: questionsIn(input) };
   if (name === "Bash" || name === "PowerShell") return commandCall(textOf(input?.command));
   if (path && name === "Read") return fileCall("read", [path]);
   if (path && EDIT_TOOLS.includes(name)) return fileCall("edit", [path]);

@@ -26,7 +26,13 @@ export interface ClaudeRow {
   compactMetadata?: { postTokens?: unknown };
   message?: { id?: unknown; model?: unknown; content?: unknown; usage?: Record<string, unknown> };
   /** `answers` maps each question that the agent asked to what the person chose. */
-  toolUseResult?: { answers?: unknown };
+  toolUseResult?: { answers?: unknown; annotations?: unknown; plan?: unknown };
+  entrypoint?: unknown;
+  /** These two belong to a `queue-operation`. */
+  operation?: unknown;
+  content?: unknown;
+  /** Only in the archive. */
+  voice?: unknown;
   attachment?: {
     type?: unknown;
     prompt?: unknown;
@@ -44,7 +50,7 @@ export interface ClaudeBlock {
   thinking?: unknown;
   id?: unknown;
   name?: unknown;
-  input?: { command?: unknown; file_path?: unknown; notebook_path?: unknown; server?: unknown };
+  input?: { command?: unknown; file_path?: unknown; notebook_path?: unknown; server?: unknown; plan?: unknown };
   tool_use_id?: unknown;
   content?: unknown;
   is_error?: unknown;
@@ -58,8 +64,7 @@ export const BOOKKEEPING =
 export const BULK_ROW =
   /^\{(?:"\w+":(?:null|true|false|"[\w-]*"),)*(?:"type":"(?:api-request|file-history|progress")|"attachment":\{"type":"(?!queued_command|file"|edited_text_file)\w+")/;
 
-/** Matches text that Claude Code generates itself but records as a user message. */
-export const CLIENT_GENERATED =
-  /^\s*(?:<(?:command-(?:name|message|args)|local-command-[a-z]+|bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook)>|\[Request interrupted by user)/;
+/** How the client was started when no person is there. Apps that people type into use `sdk-ts` and others. */
+export const SCRIPTED_ENTRYPOINTS: unknown[] = ["sdk-cli", "claude-code-github-action"];
 
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

@@ -5,6 +5,7 @@ import { parseRecord, stringOf, textOf } from "../transcripts/json.ts";
 import type { ToolUse } from "../transcripts/secret-reads.ts";
 import { OUTPUT_HEADER } from "./legacy.ts";
 import type { CodexItem, CodexPayload, CodexRow } from "./rows.ts";
+import { wordsInQuestionCall } from "./said.ts";
 
 type Rewrite = NonNullable<ToolUse["rewriteOutput"]>;
 
@@ -12,7 +13,7 @@ export function codexWords(row: CodexRow): unknown {
   if (!isRecord(row.payload)) return row;
   const payload: CodexPayload = row.payload;
   const { content, text, summary_text } = payload.item ?? payload;
-  return [textOf(content), text, summary_text, payload.message];
+  return [textOf(content), text, summary_text, payload.message, wordsInQuestionCall(payload)];
 }
 
 export function codexToolUses({ type, payload }: CodexRow): ToolUse[] {

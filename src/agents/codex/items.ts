@@ -7,7 +7,7 @@ import { keptInput, type Recorder, TOOL_CHARACTERS } from "../transcripts/record
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall, mcpCall } from "../transcripts/tool-calls.ts";
 import type { ToolCall } from "../transcripts/types.ts";
-import { CLIENT_GENERATED, type CodexItem } from "./rows.ts";
+import type { CodexItem } from "./rows.ts";
 
 /** A finished item. `call` is set if the item ends a pending call, and was parsed from that call's unclipped text. */
 export interface Finished {
@@ -17,19 +17,14 @@ export interface Finished {
 
 /** Records one finished item. Returns the cleaned copy for the archive, or undefined if there is nothing to archive. */
 export function readItem(id: string, { item, call }: Finished, recorder: Recorder): CodexItem | undefined {
+  if (item.status === "declined") recorder.state.isRefused = true;
   switch (item.type) {
-    case "UserMessage": {
-      const raw = textOf(item.content);
-      const speaker = recorder.state.conversation?.relation === "subagent" ? "other-agent" : "user";
-      const text = CLIENT_GENERATED.test(raw) ? "" : recorder.turn(id, speaker, raw);
-      return text ? { content: [{ type: "text", text }] } : undefined;
-    }
     case "AgentMessage": {
       const text = recorder.turn(id, "assistant", textOf(item.content));
       return text ? { content: [{ type: "Text", text }] } : undefined;
     }
     case "Plan": {
-      const text = recorder.turn(id, "assistant", textOf(item.text));
+      const text = recorder.turn(id, "plan", textOf(item.text));
       return text ? { text } : undefined;
     }
     case "Reasoning": {

@@ -12,6 +12,7 @@ import type { CodexItem, CodexPayload } from "./rows.ts";
 import type { CodexState } from "./state.ts";
 
 const SHELL_TOOLS: unknown[] = ["shell", "shell_command", "exec_command", "container.exec"];
+const DECLINED = /^(?:exec command |patch )?rejected by user/;
 export const OUTPUT_HEADER = /^(?:.*\n){1,6}?Output:\n?/;
 
 export function itemOfEvent(event: CodexPayload, recorder: Recorder<CodexState>): CodexItem | undefined {
@@ -70,7 +71,7 @@ export function itemOfResponse(response: CodexPayload, recorder: Recorder<CodexS
     return undefined;
   }
   // A call that was refused or could not start has a bare message and no exit code.
-  const status = exitCode === 0 ? "completed" : "failed";
+  const status = exitCode === 0 ? "completed" : DECLINED.test(output) ? "declined" : "failed";
   if (call.kind === "command") {
     const item = { type: "CommandExecution", id, status, command: call.command, exit_code: exitCode };
     return { item: { ...item, aggregated_output: output }, call };

@@ -1,15 +1,29 @@
 import { isRecord } from "../../base/records.ts";
 import { digest, numberOf, stringOf } from "../transcripts/json.ts";
 import { jsonLinesReader } from "../transcripts/json-lines.ts";
+import { pieceId, wholeOf } from "../transcripts/pieces.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
-import type { Conversation, Occupancy } from "../transcripts/types.ts";
+import type { Conversation, Occupancy, Said } from "../transcripts/types.ts";
 import { codexToolUses, codexWords } from "./content.ts";
 import { type Finished, readItem } from "./items.ts";
 import { itemOfEvent, itemOfResponse } from "./legacy.ts";
-import { type CodexPayload, type CodexRow, HISTORY_MODES, ROW_START, type SessionMeta } from "./rows.ts";
+import {
+  type CodexItem,
+  type CodexPayload,
+  type CodexRow,
+  HISTORY_MODES,
+  ROW_START,
+  type SessionMeta,
+} from "./rows.ts";
+import { readQuestionCall, saidIn } from "./said.ts";
 import type { CodexState } from "./state.ts";
 import { readCodexRecord, readCodexTotal } from "./usage.ts";
+
+/** The originator of a run of `codex exec`. */
+const EXEC = "codex_exec";
+/** The subagent that reviews requests for approval. */
+const REVIEWER = "guardian";
 
 export const reader: TranscriptReader = jsonLinesReader({
   isBulk,
@@ -19,7 +33,7 @@ export const reader: TranscriptReader = jsonLinesReader({
   toolUsesOf: codexToolUses,
   occupancyOf,
   occupancyHint: /"token_count"/,
-  structuralFields: ["cli_version", "history_mode", "turn_id", "parent_thread_id", "forked_from_id"],
+  structuralFields: ["cli_version", "history_mode", "turn_id", "parent_thread_id", "forked_from_id", "voice"],
   inputFields: ["arguments", "input"],
 });
 
@@ -27,7 +41,8 @@ export const reader: TranscriptReader = jsonLinesReader({
 function isBulk(start: string, state: CodexState): boolean {
   const [, type, payloadType] = ROW_START.exec(start) ?? [];
   if (type === "compacted" || type === "world_state") return true;
-  if (type !== "response_item") return false;
+  // The agent's questions and their answers are function calls, and have no event.
+  if (type !== "response_item" || payloadType?.startsWith("function_call")) return false;
   return payloadType === "message" || (state.format === "known" && (!state.legacy || payloadType === "reasoning"));
 }
 
@@ -58,8 +73,11 @@ function read(row: CodexRow, recorder: Recorder<CodexState>): boolean {
   } else if (type === "event_msg") {
     const item = payload.type === "item_completed" ? payload.item : itemOfEvent(payload, recorder);
     if (item) record({ item }, row, recorder);
-  } else if (type === "response_item" && state.legacy) {
-    const finished = itemOfResponse(payload, recorder);
+  } else if (type === "response_item") {
+    const answers = readQuestionCall(payload, recorder);
+    for (const [index, said] of answers.entries())
+      recordSaid(pieceId(String(payload.call_id), index), said, row, recorder);
+    const finished = state.legacy && itemOfResponse(payload, recorder);
     if (finished) record(finished, row, recorder);
   }
   return true;
@@ -78,21 +96,39 @@ function readMeta(row: CodexRow, meta: SessionMeta, recorder: Recorder<CodexStat
 
   state.format = "known";
   if (meta.history_mode !== "paginated") state.legacy = { scope: id, count: 0 };
-  const { relation, parentId, cwd, branch } = state.conversation;
+  const { relation, parentId, cwd, branch, remote, isScripted } = state.conversation;
   const origin =
-    relation === "subagent" ? { parent_thread_id: parentId, source: { subagent: {} } } : { forked_from_id: parentId };
-  const kept = { id, cwd, git: { branch }, cli_version: stringOf(meta.cli_version), history_mode: "paginated" };
+    relation === "subagent"
+      ? { parent_thread_id: parentId, source: { subagent: { other: isScripted && REVIEWER } } }
+      : { forked_from_id: parentId, originator: isScripted && EXEC };
+  const kept = {
+    id,
+    cwd,
+    git: { branch, repository_url: remote },
+    cli_version: stringOf(meta.cli_version),
+    history_mode: "paginated",
+  };
   keep(`codex:${id}`, row, "session_meta", { ...kept, ...origin }, recorder);
   return true;
 }
 
 function identify(id: string, meta: SessionMeta): Conversation {
-  const facts = { client: "codex", id, cwd: stringOf(meta.cwd), branch: stringOf(meta.git?.branch) } as const;
+  const facts: Conversation = { client: "codex", id, cwd: stringOf(meta.cwd), branch: stringOf(meta.git?.branch) };
+  // The address may hold a token.
+  const remote = stringOf(meta.git?.repository_url)?.replace(/(?<=:\/\/)[^/]*@/, "");
+  if (remote) facts.remote = remote;
+  if (isUnattended(meta)) facts.isScripted = true;
   const subagent = meta.source?.subagent;
   const parentId = stringOf(meta.parent_thread_id) ?? stringOf(subagent?.thread_spawn?.parent_thread_id);
   if (subagent || parentId) return { ...facts, relation: "subagent", parentId };
   const forkedFrom = stringOf(meta.forked_from_id);
   return forkedFrom ? { ...facts, relation: "fork", parentId: forkedFrom } : facts;
+}
+
+/** Apps that people type into run `exec` too, through the SDK, but then they are the originator. */
+function isUnattended({ originator, source, thread_source }: SessionMeta): boolean {
+  const isReview = source?.subagent?.other === REVIEWER || thread_source === "guardian_review";
+  return (originator === EXEC && !source?.subagent) || isReview || source?.internal !== undefined;
 }
 
 function startTurn(turnId: string | undefined, state: CodexState): void {
@@ -105,13 +141,39 @@ function startTurn(turnId: string | undefined, state: CodexState): void {
 function record({ item, call }: Finished, row: CodexRow, recorder: Recorder<CodexState>): void {
   const itemId = stringOf(item.id);
   if (!itemId) return;
-  // Some model providers number their items afresh in each turn.
-  const turnId = stringOf(row.payload?.turn_id) ?? recorder.state.promptId;
-  const id = `codex:${digest(turnId ?? "", itemId)}`;
-  const kept = readItem(id, { item, call }, recorder);
-  if (!kept) return;
-  const payload = { type: "item_completed", turn_id: turnId, item: { type: item.type, id: itemId, ...kept } };
-  keep(id, row, "event_msg", payload, recorder);
+  if (item.type === "UserMessage") {
+    for (const [id, said] of saidIn(itemId, item, recorder)) recordSaid(id, said, row, recorder);
+    return;
+  }
+  const kept = readItem(sourceIdOf(itemId, row, recorder), { item, call }, recorder);
+  if (kept) keepItem(itemId, { type: item.type, id: itemId, ...kept }, row, recorder);
+}
+
+function recordSaid(itemId: string, { voice, text: raw }: Said, row: CodexRow, recorder: Recorder<CodexState>): void {
+  const text = recorder.turn(sourceIdOf(itemId, row, recorder), voice, raw);
+  const stated = voice === "user" || voice === "other-agent" ? undefined : voice;
+  if (text)
+    keepItem(
+      itemId,
+      { type: "UserMessage", id: itemId, content: [{ type: "text", text }], voice: stated },
+      row,
+      recorder,
+    );
+}
+
+function turnOf({ payload }: CodexRow, { state }: Recorder): string | undefined {
+  return stringOf(payload?.turn_id) ?? state.promptId;
+}
+
+/** Some model providers number their items afresh in each turn. */
+function sourceIdOf(itemId: string, row: CodexRow, recorder: Recorder): string {
+  const whole = wholeOf(itemId);
+  return `codex:${digest(turnOf(row, recorder) ?? "", whole)}${itemId.slice(whole.length)}`;
+}
+
+function keepItem(itemId: string, item: CodexItem, row: CodexRow, recorder: Recorder<CodexState>): void {
+  const payload = { type: "item_completed", turn_id: turnOf(row, recorder), item };
+  keep(sourceIdOf(itemId, row, recorder), row, "event_msg", payload, recorder);
 }
 
 function keep(

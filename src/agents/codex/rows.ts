@@ -28,12 +28,14 @@ export interface CodexPayload extends SessionMeta, CodexItem {
 export interface SessionMeta {
   id?: unknown;
   cwd?: unknown;
-  git?: { branch?: unknown };
+  git?: { branch?: unknown; repository_url?: unknown };
+  originator?: unknown;
+  thread_source?: unknown;
   cli_version?: unknown;
   history_mode?: unknown;
   forked_from_id?: unknown;
   parent_thread_id?: unknown;
-  source?: { subagent?: { thread_spawn?: { parent_thread_id?: unknown } } };
+  source?: { internal?: unknown; subagent?: { other?: unknown; thread_spawn?: { parent_thread_id?: unknown } } };
 }
 
 export interface CodexItem {
@@ -55,6 +57,8 @@ export interface CodexItem {
   arguments?: unknown;
   result?: McpResult & { Ok?: McpResult; Err?: unknown };
   error?: { message?: unknown };
+  /** Only in the archive. */
+  voice?: unknown;
 }
 
 interface McpResult {
@@ -66,7 +70,3 @@ interface McpResult {
 export const ROW_START = /^\{(?:"(?:timestamp|ordinal)":[^,{]*,)*"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
 
 export const HISTORY_MODES: unknown[] = [undefined, "legacy", "paginated"];
-
-/** Matches text that Codex generates itself but records as a user message. */
-export const CLIENT_GENERATED =
-  /^\s*<(?:environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|hook_prompt)[ >]/;

@@ -12,12 +12,30 @@ import type {
   ToolCall,
   TranscriptEvent,
   Turn,
+  Voice,
 } from "./types.ts";
 
 /** How much of each tool input and output the archive keeps. */
 export const TOOL_CHARACTERS = 1000;
 /** The most pending calls in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const PENDING_CALLS = 256;
+
+const SPEAKERS: Record<Voice, Pick<Turn, "role" | "tag" | "delegated">> = {
+  user: { role: "user" },
+  refusal: { role: "user", tag: "refusal" },
+  "mid-turn": { role: "user", tag: "mid-turn" },
+  answer: { role: "user", tag: "answer" },
+  script: { role: "script" },
+  plan: { role: "plan" },
+  assistant: { role: "assistant" },
+  reasoning: { role: "reasoning" },
+  "other-agent": { role: "assistant", delegated: true },
+};
+
+/** The voice that an archived row states, where the client's own format has no way to. */
+export function statedVoice(stated: unknown): Voice | undefined {
+  return typeof stated === "string" && Object.hasOwn(SPEAKERS, stated) ? (stated as Voice) : undefined;
+}
 
 /**
  * A tool's input, cleaned for the archive. Input to Moorline's own tools is left out: the store has it already, and a
@@ -48,12 +66,19 @@ export class Recorder<State extends ReaderState = ReaderState> {
   }
 
   /** Returns the text as recorded: empty when nothing of it may be kept. */
-  turn(sourceId: string, speaker: Turn["role"] | "other-agent", raw: string): string {
-    const text = speaker === "reasoning" && !this.wantsReasoning ? "" : cleanTurn(raw);
+  turn(sourceId: string, voice: Voice, raw: string): string {
+    const text = voice === "reasoning" && !this.wantsReasoning ? "" : cleanTurn(raw);
     if (!text) return "";
-    const voice = speaker === "other-agent" ? ({ role: "assistant", delegated: true } as const) : { role: speaker };
-    this.turns.push({ ...this.occurrence(sourceId), ...voice, text });
+    this.turns.push({ ...this.occurrence(sourceId), ...SPEAKERS[voice], text });
+    this.state.isRefused = undefined;
     return text;
+  }
+
+  /** The voice of a prompt in this conversation. */
+  promptVoice(isMidTurn: boolean): Voice {
+    if (this.state.conversation?.isScripted) return "script";
+    if (this.state.isRefused) return "refusal";
+    return isMidTurn ? "mid-turn" : "user";
   }
 
   event(sourceId: string, detail: EventDetail): void {
@@ -70,6 +95,7 @@ export class Recorder<State extends ReaderState = ReaderState> {
   }
 
   begin(callId: string, call: ToolCall): void {
+    this.state.isRefused = undefined;
     if (this.state.pending.push([callId, call]) > PENDING_CALLS) this.state.pending.shift();
   }
 

@@ -10,6 +10,10 @@ export interface Conversation {
   cwd?: string;
   /** The latest branch that the file states. */
   branch?: string;
+  /** The repository's remote, if the file names it. */
+  remote?: string;
+  /** No person takes part: a program started the run, or it reviews another agent's request for approval. */
+  isScripted?: boolean;
 }
 
 export interface Occurrence {
@@ -47,10 +51,35 @@ export interface RunningTotal extends Occurrence {
 }
 
 export interface Turn extends Occurrence {
-  role: "user" | "assistant" | "reasoning";
+  /** `user` is only for words that a person typed or chose. `script` is the prompt of a run without one. */
+  role: "user" | "assistant" | "reasoning" | "plan" | "script";
   text: string;
+  /** Set if the person's words were no ordinary prompt. */
+  tag?: "refusal" | "mid-turn" | "answer";
   /** Set if another agent wrote this turn, as with a subagent's task. The role is then `assistant`. */
   delegated?: true;
+}
+
+/** Who speaks, and how. A tag stands for the person. */
+export type Voice = Turn["role"] | NonNullable<Turn["tag"]> | "other-agent";
+
+/** A message that is yet to be cleaned and recorded. */
+export interface Said {
+  voice: Voice;
+  text: string;
+}
+
+/** A question that the agent put to the person through a tool. */
+export interface Question {
+  id?: string;
+  text: string;
+  options: { label: string; meaning: string }[];
+}
+
+/** Words typed while the agent works. They wait in the cursor to be delivered or withdrawn, already redacted. */
+export interface QueuedWords extends Pick<Occurrence, "sourceId" | "at" | "promptId"> {
+  text: string;
+  deliveredAt?: number;
 }
 
 export type EventDetail =
@@ -90,7 +119,7 @@ export type ToolCall = { ours?: boolean } & (
   | { kind: "command"; command: string; commits: boolean; subject?: string }
   | { kind: "edit" | "read"; paths: string[] }
   | { kind: "note"; text: string }
-  | { kind: "tool"; name: string }
+  | { kind: "tool"; name: string; questions?: Question[] }
 );
 
 /** What a reader remembers between batches, stored in the cursor. A dialect may add optional fields of its own. */
@@ -106,6 +135,9 @@ export interface ReaderState {
   pending: [id: string, call: ToolCall][];
   /** The ids of the latest calls whose results may show a secret file. */
   secretCalls?: string[];
+  queued?: QueuedWords[];
+  /** The person refused a tool call without a word, and the agent waits to hear why. */
+  isRefused?: boolean;
 }
 
 /** Where to continue reading. It is plain JSON, and must be saved in the same transaction as its batch. */

@@ -1,3 +1,4 @@
+import { requestIn } from "../../agents/transcripts/client-text.ts";
 import { withoutFenced } from "../../base/fence.ts";
 import { stripPrivate } from "../../base/redact/private.ts";
 import { inheritedEntries } from "../../knowledge/sessions/inherited-context.ts";
@@ -8,7 +9,7 @@ export async function recall(context: HookContext): Promise<Injection> {
   const { event, marks, settings, store } = context;
   const recalled = await recallForPrompt({
     ...context,
-    prompt: stripPrivate(withoutFenced(event.prompt)),
+    prompt: stripPrivate(requestIn(withoutFenced(event.prompt))),
     except: [...marks.given, ...inheritedEntries(store, event.conversation, marks.compactedAt)],
     liveSession: { id: event.conversation, since: marks.compactedAt },
     deadline: promptDeadline(settings),

@@ -6,6 +6,9 @@ import type { Store } from "../../store/db/store.ts";
 import { locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
 import { recordWrittenIn } from "../../store/projects/written-in.ts";
 
+/** What is said in a run without a person ranks below their own work. */
+export const SCRIPTED_IMPORTANCE = 2;
+
 /** The columns are explained in the migration. */
 export interface ConversationRow {
   id: string;
@@ -23,6 +26,7 @@ export interface ConversationRow {
   expired_at: number;
   bytes: number;
   ledger: string | null;
+  is_scripted: 0 | 1;
 }
 
 export type NewConversation = Pick<ConversationRow, "id" | "client" | "project" | "root" | "parent">;

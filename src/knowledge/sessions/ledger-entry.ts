@@ -1,8 +1,8 @@
 import type { Priority } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
-import { type EntryRow, fromRow } from "../../store/entries/entry.ts";
+import { DEFAULT_IMPORTANCE, type EntryRow, fromRow } from "../../store/entries/entry.ts";
 import { deleteEntries, insertEntries, updateEntries } from "../../store/entries/rows.ts";
-import { conversationById } from "./conversations.ts";
+import { conversationById, SCRIPTED_IMPORTANCE } from "./conversations.ts";
 import { hasFacts, ledgerText, parseFacts } from "./ledger-facts.ts";
 import { ledgerId } from "./ledgers.ts";
 
@@ -16,12 +16,13 @@ export function writeLedger(store: Store, conversationId: string, priority?: Pri
   const text = ledgerText(conversation, facts);
   const row = store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", id);
   const before = row && fromRow(row);
+  const importance = conversation.is_scripted ? SCRIPTED_IMPORTANCE : DEFAULT_IMPORTANCE;
   const latest = { text, branch, updated_at: last_at || Date.now() };
   if (!hasFacts(facts)) {
     deleteEntries(store, before ? [before] : []);
   } else if (!before) {
     const origin = { session: conversationId, author: client, created_at: first_at ?? undefined };
-    insertEntries(store, [{ id, project, kind: "diary", ...origin, ...latest }], priority);
+    insertEntries(store, [{ id, project, kind: "diary", importance, ...origin, ...latest }], priority);
   } else if (before.text !== text) {
     updateEntries(store, [{ before, after: { ...before, ...latest } }]);
   }

@@ -37,7 +37,8 @@ export function parseFacts(json: string | null): LedgerFacts {
 }
 
 export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn, from: string): void {
-  if (role === "reasoning" || delegated) return;
+  if (role === "plan" && facts.goal.length === 0) facts.goal = [{ from, at, text: planOpening(text) }];
+  if (role === "reasoning" || role === "plan" || delegated) return;
   const fact = (chars: number): Fact[] => [{ from, at, text: clip(oneLine(text.slice(0, 4 * chars)), chars) }];
   // Skip pleasantries such as "thanks", except a reply such as "Done." that answers an open request.
   const isAwaited = role === "assistant" && isUnanswered(facts);
@@ -46,6 +47,12 @@ export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn
   if (at >= (facts[latest][0]?.at ?? 0)) facts[latest] = fact(CHARS[latest]);
   const goalChars = facts.goal[0]?.text.length ?? 0;
   if (role === "user" && goalChars < LEAST_GOAL_CHARS && text.length > goalChars) facts.goal = fact(CHARS.goal);
+}
+
+/** A plan's title and its first words, without the headings between them. */
+function planOpening(plan: string): string {
+  const text = plan.slice(0, 4 * CHARS.goal).replace(/^#+ (?:Plan: )?(.*?)\.?$/m, "$1.");
+  return clip(oneLine(text.replace(/^#+ .*/gm, "")), CHARS.goal);
 }
 
 function isUnanswered({ asked: [asked], said: [said] }: LedgerFacts): boolean {

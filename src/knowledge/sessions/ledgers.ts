@@ -19,6 +19,7 @@ export function ledgerOf(store: Store, conversation: string): Entry | undefined 
 
 /**
  * The project's conversations that have a ledger, other than `except`: this worktree and branch first, then the latest.
+ * Scripted runs come last.
  */
 export function conversationsWithLedgers(
   store: Store,
@@ -27,15 +28,16 @@ export function conversationsWithLedgers(
   limit: number,
 ): ConversationRow[] {
   const sql = `SELECT * FROM conversations WHERE project = ? AND id != ? AND ledger IS NOT NULL
-               ORDER BY (root = ?) + (branch IS ?) DESC, last_at DESC LIMIT ?`;
+               ORDER BY is_scripted, (root = ?) + (branch IS ?) DESC, last_at DESC LIMIT ?`;
   return store.all(sql, project, except, root, branch, limit);
 }
 
 /** The project's diary entries, the user's own and the latest first: conversations' ledgers, and what agents wrote themselves. */
 export function recentLedgers(store: Store, project: Project, limit: number): Entry[] {
   const sql = `SELECT * FROM entries INDEXED BY entries_in_diary
-               WHERE project = ? AND kind = 'diary' AND state = 'active'
-               ORDER BY ${OWN_FIRST}, updated_at DESC LIMIT ?`;
+               WHERE project = ?1 AND kind = 'diary' AND state = 'active'
+               ORDER BY ${OWN_FIRST}, session IS NOT NULL AND session IN (SELECT id FROM conversations WHERE project = ?1 AND is_scripted),
+                 updated_at DESC LIMIT ?`;
   return store.all<EntryRow>(sql, project.seq, limit).map(fromRow);
 }
 

@@ -27,7 +27,9 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   const lineage = lineageOf(store, id);
   const stored = conversationById(store, id) as ConversationRow;
   const stated = batch.conversation?.branch;
-  const conversation = { ...stored, branch: stated ? clip(oneLine(stated), MAX_LABEL_CHARS) : stored.branch };
+  const branch = stated ? clip(oneLine(stated), MAX_LABEL_CHARS) : stored.branch;
+  const isScripted = batch.conversation?.isScripted ?? conversationById(store, stored.parent ?? id)?.is_scripted;
+  const conversation: ConversationRow = { ...stored, branch, is_scripted: isScripted ? 1 : 0 };
   // What a subagent changes belongs in the ledger of the conversation that the user is in.
   const top = lineage.at(-1) ?? id;
   const facts = parseFacts(conversationById(store, top)?.ledger ?? null);
@@ -39,7 +41,9 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   sorter.sort(batch, isExcluded);
   if (isMetered) meterBatch(store, conversation, lineage, batch, sorter.traced);
   // Drop the pending calls of an excluded turn, or their text would be saved with the cursor.
-  if (isExcluded(batch.cursor.state)) batch.cursor.state.pending = [];
+  const { state } = batch.cursor;
+  if (isExcluded(state)) state.pending = [];
+  state.queued = state.queued?.filter((words) => !isExcluded(words));
 
   const drafts = [...sorter.drafts.values()];
   updateEntries(store, [...sorter.grown.values()]);
@@ -51,12 +55,13 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   const origin = (batch.conversation?.relation === "fork" && batch.conversation.parentId) || sorter.origin;
   store.run(
     `UPDATE conversations SET branch = ?, origin = coalesce(origin, ?), bytes = bytes + ?, last_at = max(last_at, ?),
-     first_at = coalesce(first_at, ?) WHERE id = ?`,
+     first_at = coalesce(first_at, ?), is_scripted = ? WHERE id = ?`,
     conversation.branch,
     origin,
     bytes,
     last,
     last > 0 ? first : null,
+    conversation.is_scripted,
     id,
   );
   if (last > 0 && hasFacts(facts)) {

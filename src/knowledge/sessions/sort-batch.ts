@@ -1,14 +1,16 @@
 // Decides what one batch of a transcript adds to the store. It reads the store and writes nothing.
 
+import { wholeOf } from "../../agents/transcripts/pieces.ts";
 import type { ArchiveRow, Batch, Occurrence, TranscriptEvent, Turn } from "../../agents/transcripts/types.ts";
 import { derivedId } from "../../base/ids.ts";
 import { inParts, partId } from "../../base/parts.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Draft, type Entry, type EntryRow, fromRow } from "../../store/entries/entry.ts";
+import { hashOf } from "../../store/entries/rows.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { type KeptRow, UNREAD } from "./archive.ts";
-import type { ConversationRow } from "./conversations.ts";
 import { FailureTracker } from "./failures/tracker.ts";
+import { type ConversationRow, SCRIPTED_IMPORTANCE } from "./conversations.ts";
 import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
 
@@ -60,19 +62,37 @@ export class BatchSorter {
     const id = derivedId(turn.sourceId);
     const parts = inParts(turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n"));
     this.#turnIds.set(turn.sourceId, [id, ...parts.slice(1).map((_, index) => partId(id, index + 1))]);
+    if (this.#status(id).is === "new" && this.#isUnwanted(turn, parts[0] ?? ""))
+      this.#statuses.set(id, { is: "refused" });
     const status = this.#status(id);
     if (status.is === "refused") return;
     this.#cover(turn);
     const { parent } = this.conversation;
-    if (!parent) noteTurn(this.facts, turn, id);
+    if (!parent) noteTurn(this.facts, turn.role === "script" ? { ...turn, role: "user" } : turn, id);
     if (status.is === "copied") this.origin ??= status.entry.session;
     if (status.is !== "new") return;
     const speaker = parent && turn.role === "assistant" && !turn.delegated ? "subagent" : turn.role;
+    const tags = turn.tag ? [turn.tag] : [];
+    const importance = this.conversation.is_scripted ? SCRIPTED_IMPORTANCE : undefined;
     for (const [index, text] of parts.entries()) {
       const part = partId(id, index);
       const isWanted = text && this.#status(part).is === "new";
-      if (isWanted) this.drafts.getOrInsert(part, { ...this.#draft(part, turn), speaker, text });
+      if (isWanted) this.drafts.getOrInsert(part, { ...this.#draft(part, turn), speaker, text, tags, importance });
     }
+  }
+
+  /** Whether a message that is new by its id holds words that the store has, or was told to forget, under another. */
+  #isUnwanted(turn: Turn, text: string): boolean {
+    // Older versions kept a row's pieces as one message, or among the tool calls of a trace.
+    const whole = wholeOf(turn.sourceId);
+    const holders = whole === turn.sourceId ? [] : [derivedId(whole), this.#traceId(turn)];
+    if (holders.some((id) => this.#status(id).is === "refused")) return true;
+    if (turn.role !== "plan") return false;
+    const hash = hashOf({ kind: "message", speaker: turn.role, text });
+    const sql = `SELECT 1 FROM entries INDEXED BY entries_by_hash WHERE hash = ?1 AND session = ?2
+                 UNION ALL SELECT 1 FROM tombstones WHERE hash = ?1`;
+    const isDrafted = this.drafts.values().some((draft) => draft.speaker === turn.role && draft.text === text);
+    return isDrafted || this.store.value(sql, hash, this.conversation.id) !== undefined;
   }
 
   #takeEvent(event: TranscriptEvent): void {
@@ -151,7 +171,8 @@ export class BatchSorter {
 function* inOrder(turns: Turn[], events: TranscriptEvent[]): Generator<Turn | TranscriptEvent> {
   let next = 0;
   for (const turn of turns) {
-    const limit = turn.role === "user" ? turn.at - 1 : turn.at;
+    const isPrompt = turn.role === "script" || (turn.role === "user" && !turn.tag);
+    const limit = isPrompt ? turn.at - 1 : turn.at;
     for (let event = events[next]; event && event.at <= limit; event = events[++next]) yield event;
     yield turn;
   }

@@ -12,6 +12,7 @@ import evidence from "../../../assets/migrations/011-evidence.sql" with { type: 
 import checkouts from "../../../assets/migrations/012-checkouts.sql" with { type: "text" };
 import hiddenText from "../../../assets/migrations/013-hidden-text.sql" with { type: "text" };
 import injections from "../../../assets/migrations/014-injections.sql" with { type: "text" };
+import scriptedRuns from "../../../assets/migrations/015-scripted-runs.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -29,4 +30,5 @@ export const MIGRATIONS: string[] = [
   checkouts,
   hiddenText,
   injections,
+  scriptedRuns,
 ];

@@ -14,7 +14,7 @@ describe.each(TRANSCRIPT_BUILDERS)("what is read from %s", (_name, start) => {
     const built = start({ branch: "fix", startedAt: 1e12 }).user("Which queue?").assistant("Redis streams.");
     const { turns, conversation, format } = await readBuilt(built);
     expect(format).toBe("known");
-    expect(conversation).toEqual({ client: built.client, id: built.id, cwd: built.cwd, branch: "fix" });
+    expect(conversation).toMatchObject({ client: built.client, id: built.id, cwd: built.cwd, branch: "fix" });
     expect(said(turns)).toEqual(["user: Which queue?", "assistant: Redis streams."]);
     for (const turn of turns) {
       expect(turn).toMatchObject({ cwd: built.cwd, promptId: built.promptId });

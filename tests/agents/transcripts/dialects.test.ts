@@ -12,7 +12,7 @@ describe("Claude Code", () => {
       .row(queued({ prompt: "Use tabs", commandMode: "prompt" }))
       .row(queued({ prompt: "Job done", commandMode: "task-notification" }))
       .tool("AskUserQuestion", {}, "Answered", false, { answers: { "Which store?": "SQLite" } });
-    expect(said((await readBuilt(built)).turns)).toEqual(["user: Use tabs", "user: Which store? SQLite"]);
+    expect(said((await readBuilt(built)).turns)).toEqual(["user: Use tabs", "assistant: Which store?", "user: SQLite"]);
   });
 
   test("the client's own words are left out", async () => {

@@ -10,7 +10,7 @@ import type { HiddenValues } from "./values.ts";
  * The fields that identify or classify a turn, event, fact or cursor. They are never redacted, even on a chance match.
  */
 const STRUCTURAL =
-  /^(?:type|kind|role|status|state|timestamp|model|cwd|branch|from|superseded_by|id|sourceId|promptId)$/;
+  /^(?:type|kind|role|tag|status|state|timestamp|model|cwd|branch|from|superseded_by|id|sourceId|promptId)$/;
 
 /** `format` is given for an archived row, which has its agent's own fields too. */
 function hideIn<Value>(value: Value, hidden: HiddenValues, format?: ArchiveFormat): Value {
@@ -46,7 +46,7 @@ export function hideInCursor(cursor: Batch["cursor"], hidden: HiddenValues): Bat
     id,
     hideIn(call, hidden),
   ]);
-  return { ...cursor, state: { ...cursor.state, pending } };
+  return { ...cursor, state: { ...cursor.state, pending, queued: hideIn(cursor.state.queued, hidden) } };
 }
 
 /** Redacts the text, topic and tags of an entry, a draft or a revision's content. */
