@@ -33,6 +33,8 @@ export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   shared?: true;
   /** Set if two machines made conflicting edits that nobody has resolved. */
   edited_twice?: true;
+  /** Set on a search's hit that is no nearer to the query than chance. */
+  weak?: true;
   /** Set if restricted mode has blanked the text and the other written fields. */
   withheld?: true;
 }
@@ -144,6 +146,7 @@ export function headline(view: EntryView, { paint }: Style, showProject = false)
   const retirement = view.superseded_by ? `superseded by ${shortId(view.superseded_by)}` : view.state;
   const line = paint("quiet", clip(oneLine(facts.filter(Boolean).join(" ")), 200));
   const warnings = [
+    view.weak && "weak match",
     view.state !== "active" && retirement,
     verdictWarning(view),
     view.edited_twice && "edited on two machines; see its history",

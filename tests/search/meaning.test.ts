@@ -1,4 +1,7 @@
 import { expect, test } from "bun:test";
+import paraphrases from "../fixtures/paraphrases.json";
+import { storeNotes } from "../graph/notes.ts";
+import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 /** Each note, and a question about it that shares none of its telling words. Model-labelled. */
@@ -22,13 +25,61 @@ async function withNotes() {
   return box;
 }
 
-test("questions in other words find their note, and unrelated ones find nothing", async () => {
+test("questions in other words find their note, and unrelated ones find only weak matches", async () => {
   const box = await withNotes();
   for (const [note, question] of Object.entries(NOTES))
     expect([question, (await box.found(question))[0]]).toEqual([question, note]);
   for (const question of ["recipe for banana bread", "who won the world cup?", "xqzvk wplmr", "???"]) {
-    expect(await box.json(["search", question])).toMatchObject({ semantic: true, hits: [] });
+    const { semantic, hits } = await box.json(["search", question]);
+    expect([semantic, hits.filter(({ weak }) => !weak)]).toEqual([true, []]);
+    expect(hits.length).toBeLessThanOrEqual(3);
   }
+  expect(await box.found("???")).toEqual([]);
+});
+
+test("among a dozen notes a search shows its best as weak, and a prompt or a pack takes none", async () => {
+  const box = await sandbox({ model: true, env: PATIENT });
+  await storeNotes(box, Object.keys(paraphrases.projects.shop));
+  await box.json(["status", "--wait"]);
+  const [question, note] = ["what runs while everyone sleeps?", "The nightly job rebuilds the sitemap at 03:00"];
+
+  expect((await box.json(["search", question])).hits).toContainEqual(
+    expect.objectContaining({ text: note, weak: true }),
+  );
+  expect((await box.run(["search", question])).stdout).toContain(`weak match\n  ${note}`);
+  expect((await (await box.mcp()).call("search", { query: question })).text).toContain(`weak match\n  ${note}`);
+  expect((await box.json(["search", "sitemap"])).hits.map(({ text, weak }) => [text, weak])).toEqual([
+    [note, undefined],
+  ]);
+  expect(await agent(box, "claude").prompt(question)).toBe("");
+  expect((await box.json(["context", "--task", question])).mode).toBe("fallback");
+});
+
+test("a crowd of messages neither raises the bar for a few notes nor keeps the best out of view", async () => {
+  const box = await withNotes();
+  const messages = Array.from({ length: 400 }, (_, n) => ({
+    text: `Day ${n}: we ship the parcels each week`,
+    session: `chat-${n}`,
+  }));
+  await box.importLines(messages, ["--wait"]);
+  const { hits } = await box.json(["search", "what day of the week do we ship?"]);
+  const notes = hits.filter(({ kind }) => kind === "note").map(({ text, weak }) => [text, weak]);
+  expect(notes).toEqual([["Releases go out on Tuesday mornings, never before a holiday", undefined]]);
+});
+
+test("a weak note that was replaced comes with its replacement", async () => {
+  const box = await sandbox({ model: true });
+  const notes = Object.keys(paraphrases.projects.shop);
+  const ids = await storeNotes(box, [...notes, "Operations retired that in May"]);
+  await box.json([
+    "link",
+    ids.at(-1),
+    ids[notes.indexOf("The nightly job rebuilds the sitemap at 03:00")],
+    "--type",
+    "contradicts",
+  ]);
+  await box.json(["status", "--wait"]);
+  expect((await box.found("what runs while everyone sleeps?")).join("|")).toContain("in May|The nightly job");
 });
 
 test("a one-off search waits for a cold worker, and finds a note that was not embedded yet", async () => {

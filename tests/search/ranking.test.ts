@@ -12,7 +12,9 @@ const chat = (session: string, ...texts: string[]) =>
 test("the model-labelled project notes are ranked well", async () => {
   const box = await sandbox({ model: true });
   const { recall, ndcg, silence } = await judgeNotes(await loadProjectNotes(box), async (project, query) =>
-    (await box.json(["search", query, "--project", project])).hits.map(({ source }) => source),
+    (await box.json(["search", query, "--project", project])).hits
+      .filter(({ weak }) => !weak)
+      .map(({ source }) => source),
   );
   // Keywords and meaning alone reach about 0.67 and 0.60.
   expect(recall).toBeGreaterThan(0.82);

@@ -37,12 +37,13 @@ export const rank = defineOperation({
     const { store, settings } = context;
     const { limit, rerank } = input;
     const scope = scopeOf(input, context);
-    const { query, hits, offered, entries, keywordsOnly, rerankProblem } = await search(store, settings, {
+    const { query, hits, weak, offered, entries, keywordsOnly, rerankProblem } = await search(store, settings, {
       query: input.query,
       scope,
       filter: filterHere(input, context, scope),
       limit: limit + SPARE_HITS,
       rerank,
+      shown: limit,
       worker: modelClient(settings, store),
     });
     const { ranked, verdicts } = await demoteFailed(hits, (unchecked) => verdictsOn(unchecked, context), limit);
@@ -65,14 +66,18 @@ export const rank = defineOperation({
       searched: entries,
       keyword: bestBy(({ keyword }) => keyword),
       vector: bestBy(({ similarity }) => similarity ?? 0),
-      final: ranked.flatMap(({ entry, score, parts }) => shown(entry.seq, score, parts)),
+      final: ranked.flatMap(({ entry, score, parts }) =>
+        shown(entry.seq, score, parts).map(
+          (view): RankedView => (weak?.has(entry.seq) ? { ...view, weak: true } : view),
+        ),
+      ),
     };
   },
   render({ keyword, vector, final }, { paint }) {
-    const lines = ({ id, score, text, withheld, parts }: RankedView): string[] => {
+    const lines = ({ id, score, text, withheld, weak, parts }: RankedView): string[] => {
       const stages = Object.entries(parts ?? {}).map(([stage, part]) => `${stage} ${part.toFixed(3)}`);
       return [
-        `  ${score.toFixed(3)} ${paint("id", shortId(id))} ${withheld ? WITHHELD_TEXT : text}`,
+        `  ${score.toFixed(3)} ${paint("id", shortId(id))} ${weak ? "(weak) " : ""}${withheld ? WITHHELD_TEXT : text}`,
         ...(parts ? [`        ${paint("quiet", stages.join(", "))}`] : []),
       ];
     };

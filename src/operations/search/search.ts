@@ -91,13 +91,14 @@ export const search = defineOperation({
       }));
       return { semantic: false, terms: [], skipped, hits: await viewsOfHits(snapshot.adjust(newest, []), context) };
     }
-    const { query, hits, keywordsOnly, rerankProblem } = await find(store, settings, {
+    const { query, hits, weak, keywordsOnly, rerankProblem } = await find(store, settings, {
       query: input.query,
       scope: snapshot.scope,
       filter: snapshot.filter,
       limit: limit + SPARE_HITS,
       rerank,
       recency,
+      shown: limit,
       worker: modelClient(settings, store),
     });
     const adjusted = snapshot.adjust(hits, query.terms);
@@ -108,7 +109,7 @@ export const search = defineOperation({
       rerank_problem: rerankProblem,
       terms: query.terms,
       skipped,
-      hits: await viewsOfHits(ranked, context, verdicts, explain),
+      hits: await viewsOfHits(ranked, context, verdicts, explain, weak),
     };
   },
   render({ hits, terms }, style) {
@@ -137,6 +138,7 @@ async function viewsOfHits(
   context: Context,
   verdicts?: Map<number, Verdict>,
   explain = false,
+  weak?: Set<number>,
 ): Promise<HitView[]> {
   const views = await viewsOf(
     hits.map(({ entry }) => entry),
@@ -144,7 +146,8 @@ async function viewsOfHits(
     verdicts,
   );
   return views.map((view, index) => {
-    const { score = 0, parts = {} } = hits[index] ?? {};
+    const { score = 0, parts = {}, entry } = hits[index] ?? {};
+    if (entry && weak?.has(entry.seq)) view.weak = true;
     const shown = Object.entries(parts).map(([stage, part]) => [stage, rounded(part)]);
     return { ...view, score: rounded(score), ...(explain && { parts: Object.fromEntries(shown) }) };
   });

@@ -1,4 +1,5 @@
 import type { Model } from "../../models/embed/models.ts";
+import { groupOf } from "../../store/entries/entry.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** A model's typical cosines for unrelated and for related text. */
@@ -21,11 +22,14 @@ function noiseLevel(entries: number): number {
   return 0.55 + 0.14 * Math.log10(Math.max(entries, 1));
 }
 
-/** Drops the candidates that are no nearer than chance. One that has some of the query's words need be less near. */
-export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number): Candidate[] {
-  const bar = noiseLevel(entries);
-  return candidates.filter(({ similarity, coverage }) => {
+/**
+ * Drops the candidates that are no nearer than chance. One that has some of the query's words need be less near. A note
+ * is measured against the number of `notes`, since thousands of messages make no note likelier to be near by chance.
+ */
+export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number, notes: number): Candidate[] {
+  return candidates.filter(({ similarity, coverage, kind }) => {
     if (similarity === null) return coverage > 0;
+    const bar = noiseLevel(groupOf(kind) === "notes" ? Math.min(notes, entries) : entries);
     return (
       coverage >= CONVINCING_COVERAGE || closeness(similarity, scale) >= bar * (1 - coverage / CONVINCING_COVERAGE)
     );

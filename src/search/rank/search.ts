@@ -7,6 +7,7 @@ import { parseQuery, type Query } from "../../store/indexes/query.ts";
 import { entriesOn, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import { projectBySeq } from "../../store/projects/projects.ts";
 import { type Candidate, candidateLoader } from "./candidates.ts";
+import { addBestOfFewNotes } from "./few-notes.ts";
 import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
 import { reasonFor, whyNotByMeaning } from "./meaning.ts";
@@ -27,11 +28,15 @@ export interface SearchRequest {
   rerank?: boolean;
   /** False gives old and new entries the same chance. */
   recency?: boolean;
+  /** How many hits a person or an agent asked to see. Among few notes, the best are then given even if weak. */
+  shown?: number;
 }
 
 export interface Found {
   query: Query;
   hits: Hit[];
+  /** The notes that may be noise, by `seq`. Only with `shown`. */
+  weak?: Set<number>;
   /** What keywords and meaning put forward, before noise was dropped and the stages ran. */
   offered: Candidate[];
   /** How many entries were searched. */
@@ -71,9 +76,13 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const offered = load([...new Set([...byKeyword.map(({ seq }) => seq), ...byMeaning.map(({ key }) => key)])]);
   const isFiltered = isNarrowing({ ...selection.filter, except: undefined });
   const entries = isFiltered ? countEntries(store, selection) : entriesOn(shelves);
-  const first = nearest ? withoutNoise(offered, nearest.similarity, entries) : offered;
+  const noteShelves = shelves.filter(({ grouping }) => grouping === "notes");
+  const convincing = (candidates: Candidate[]): Candidate[] =>
+    nearest ? withoutNoise(candidates, nearest.similarity, entries, entriesOn(noteShelves)) : candidates;
+  const first = convincing(offered);
   const fuse = fusionOf(first, nearest?.similarity);
-  const ranking = new Ranking(store, first.map(fuse), (seqs) => load(seqs).map(fuse));
+  const loadScored = (seqs: number[]): Candidate[] => load(seqs).map(fuse);
+  const ranking = new Ranking(store, first.map(fuse), loadScored);
 
   const { projects } = request.scope;
   const context: RankingContext = {
@@ -85,11 +94,20 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     matches,
   };
   runStages(ranking, context);
+  const weak =
+    request.shown && byMeaning.length > 0
+      ? addBestOfFewNotes(ranking, context, {
+          shelves: noteShelves,
+          shown: request.shown,
+          load: loadScored,
+          convincing,
+        })
+      : undefined;
   const rerankProblem =
     request.rerank && worker ? await (await import("./rerank.ts")).rerank(ranking, context, worker) : undefined;
   const keywordsOnly = typeof meaning === "string" ? meaning : undefined;
   const hits = ranking.hits(request.limit);
-  return { query, hits, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
+  return { query, hits, weak, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
 }
 
 /** The settings with the searched project's own on top, and without recency if the request turns that off. */

@@ -41,6 +41,7 @@ export function Headline({ entry }: { entry: EntryView }): VNode {
       {state !== "active" && <Badge tone={state} />}
       {state === "active" && (reason || status !== "unchecked") && <Badge tone={status} />}
       {(entry.conflicts || entry.edited_twice) && <Badge tone="conflict" />}
+      {entry.weak && <Badge tone="weak" label="weak match" />}
       <span class="muted fill">
         {kind === "chunk" ? source : (speaker ?? tags.slice(0, SHOWN.tags).map((tag) => `#${tag} `))}
       </span>

@@ -6,7 +6,7 @@ import type { ResultOf } from "../../core/api.ts";
 import { oneOf, route, setParams } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
 import { GROUP_LABELS } from "../../entry/labels.ts";
-import { Excerpt, KindMark } from "../../entry/summary.tsx";
+import { Badge, Excerpt, KindMark } from "../../entry/summary.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { SearchBox, Segments } from "../../ui/fields.tsx";
@@ -151,6 +151,7 @@ function Hit({
       <span class="headline">
         <b class="place">{place}</b>
         <KindMark kind={hit.kind} />
+        {hit.weak && <Badge tone="weak" label="weak match" />}
         <span class="muted fill">{aside}</span>
         <b class="number">{hit.score.toFixed(3)}</b>
       </span>
