@@ -9,8 +9,8 @@ import { type Draft, type Entry, type EntryRow, fromRow } from "../../store/entr
 import { hashOf } from "../../store/entries/rows.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { type KeptRow, UNREAD } from "./archive.ts";
-import { FailureTracker } from "./failures/tracker.ts";
 import { type ConversationRow, SCRIPTED_IMPORTANCE } from "./conversations.ts";
+import { FailureTracker } from "./failures/tracker.ts";
 import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
 
