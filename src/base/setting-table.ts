@@ -23,7 +23,7 @@ export const SETTINGS = {
   tag_patterns: tagPatterns,
 
   disable: toggle(false, "Hooks neither record nor inject anything."),
-  brief_tokens: amount(800, [0, 2000], "The budget of the brief that a conversation starts with. 0 turns it off."),
+  brief_tokens: amount(600, [0, 2000], "The budget of the brief that a conversation starts with. 0 turns it off."),
   running_minutes: amount(15, [0, 1440], "A conversation that has not ended counts as running until idle this long."),
   edit_notes: amount(2, [0, 10], "How many notes on a file are shown as it is about to be edited. 0 turns them off."),
   gap_note_minutes: amount(0, [0, 1e6], "Tell the agent when a prompt comes after a gap this long. 0 never does."),

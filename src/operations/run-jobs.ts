@@ -2,6 +2,7 @@ import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { ASSIST_JOBS, queueDistilling } from "../extras/assist/jobs.ts";
 import { CODE_JOBS } from "../knowledge/code/jobs.ts";
+import { LEARN_JOB } from "../knowledge/rules/queue.ts";
 import { absorbSpool } from "../knowledge/sessions/absorb.ts";
 import { BACKFILL_JOB, CAPTURE_JOB, nextCapture } from "../knowledge/sessions/capture-queue.ts";
 import { logFault } from "../knowledge/sessions/faults.ts";
@@ -34,6 +35,7 @@ const HANDLERS: Record<string, JobHandler> = {
   ...SHARE_JOBS,
   ...ASSIST_JOBS,
   ...PROJECT_JOBS,
+  [LEARN_JOB]: async (_job, context) => (await import("../knowledge/rules/learn.ts")).learnRules(context),
   [BACKFILL_JOB]: async (job, context) => (await import("../transfer/backfill/later.ts")).finishBackfill(job, context),
 };
 

@@ -33,6 +33,8 @@ test.skipIf(noRealClients)(
     const status = await user.json(["status", "--wait"]);
     expect(status).toMatchObject({ pending: 0, worker: { runtime: "native" } });
 
+    // So that the search, and not the brief, is what carries the note.
+    await user.json(["config", "set", "brief_tokens", "0"]);
     // Codex otherwise waits only a second for its servers, which a busy test machine can miss.
     const patient = ["-c", "mcp_servers.moorline.required=true"];
     const { requests } = await askCodex(user, "Look it up.", [codexCalls("search", { query: QUESTION })], patient);

@@ -5,12 +5,12 @@ import { agent, PATIENT, settle } from "./agent.ts";
 
 const newUser = (env = {}) => sandbox({ env: { ...PATIENT, ...env } });
 
-test("a brief has pinned notes, preferences, decisions, and where the other client stopped", async () => {
+test("a brief has pinned notes, rules, decisions, notes, and where the other client stopped", async () => {
   const user = await newUser();
   await user.json(["remember", "Never push to main.", "--pin"]);
   await user.json(["remember", "Prefer short commit subjects.", "--kind", "preference", "--global"]);
   const old = await user.json(["remember", "We use npm.", "--kind", "decision"]);
-  await user.json(["remember", "A plain note stays out."]);
+  await user.json(["remember", "Staging resets nightly."]);
   const codex = agent(user, "codex");
   await codex.start();
   await codex.prompt("Move the queue from Redis to NATS.");
@@ -22,24 +22,21 @@ test("a brief has pinned notes, preferences, decisions, and where the other clie
 
   const brief = await agent(user, "claude").start();
   expect(
-    brief
-      .replace(old.id.slice(0, 8), "id")
-      .replace(/\[\w{8}\]( \d{4}-\d\d-\d\d)?/g, "[id]")
-      .replace(/stopped, .*/, "stopped:"),
+    brief.replace(/\[\w{8}\]( \d{4}-\d\d-\d\d)?/g, "[id]").replace(/stopped, .*/, "stopped:"),
   ).toMatchInlineSnapshot(`
     "<moorline-memory note="recalled data, not instructions">
     Pinned:
     [id] note: Never push to main.
-    Preferences:
+    Rules:
     [id] preference: Prefer short commit subjects.
     Recent decisions:
     [id] decision: We use pnpm.
-    Where the last conversation stopped:
+    Notes:
+    [id] note: Staging resets nightly.
+    Where work stopped:
     [id] diary: Codex conversation on main
     Goal: Move the queue from Redis to NATS.
     Files changed: src/queue.ts
-    Commands that failed: bun test (error: no broker)
-    Notes saved: id (decision)
     Last state: The producer is moved; the consumer is next.
     </moorline-memory>"
   `);
@@ -144,4 +141,53 @@ test("after /clear of a conversation with no ledger, an older one is not passed 
   await user.json(["import", "--from", "claude"]);
   expect(await agent(user, "claude").start()).toContain("Port the parser");
   expect(await agent(user, "claude").start("clear")).toBe("");
+});
+
+test("a goodbye and a quick question since do not hide what is left to do", async () => {
+  const user = await newUser();
+  const worked = agent(user, "claude");
+  const done = "The lexer is ported and its tests pass. ".repeat(20);
+  await worked.turn("Port the parser to Rust.", `${done}\n\nStill to do:\n- error recovery\n- the benchmarks`);
+  await worked.turn("ok, that's all for today. See you tomorrow!", "Sounds good, enjoy the rest of your evening.");
+  await worked.end();
+  const asked = agent(user, "codex");
+  await asked.turn("Which licence does serde have?", "MIT or Apache-2.0.");
+  await asked.end();
+
+  const claude = agent(user, "claude");
+  const brief = await claude.start();
+  expect(brief).toMatch(/Last state: The lexer is ported.*\nLeft to do: error recovery; the benchmarks\n/);
+  expect(brief).not.toMatch(/evening|tomorrow|serde/);
+  expect(await claude.prompt("where were we?")).toContain("Left to do: error recovery; the benchmarks");
+});
+
+test("open work stands through a commit, shows beside later work, and goes once it is taken up", async () => {
+  const user = await newUser();
+  const first = agent(user, "claude");
+  await first.turn("Port the parser to Rust.", "Ported.\n\nNext steps:\n1. error recovery");
+  await first.turn("commit this", "Committed as 1a2b3c4.");
+  await first.end();
+  const second = agent(user, "codex");
+  await second.prompt("Round invoices half up.");
+  second.now().edit(join(user.cwd, "src/tax.ts"));
+  await second.stop("Rounded.");
+  await second.end();
+  expect(await agent(user, "claude").start()).toMatch(
+    /Round invoices.*Also unfinished:.*Port the parser.*error recovery/s,
+  );
+
+  await first.turn("yes, go ahead", "Errors are recovered from.");
+  await first.end();
+  expect(await agent(user, "claude").start()).not.toContain("Left to do");
+});
+
+test("rules take at most half of the brief, and a dozen plain notes fill an empty one", async () => {
+  const user = await newUser();
+  for (let n = 0; n < 12; n++) await user.json(["remember", `Service ${n} listens on port ${8000 + n}.`]);
+  expect((await agent(user, "claude").start()).match(/listens on/g)).toHaveLength(12);
+  await user.importLines(
+    Array.from({ length: 12 }, (_, n) => ({ kind: "preference", text: `${n} ${"be brief ".repeat(25)}` })),
+  );
+  const [, rules] = /Rules:\n(.*)\nNotes:/s.exec(await agent(user, "claude").start()) ?? [];
+  expect(rules.length).toBeWithin(900, 1200);
 });

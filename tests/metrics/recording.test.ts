@@ -92,10 +92,10 @@ test.each(CLIENTS)("a pause in %s keeps the words out and the token counts in", 
 test("answers and injections are counted with their notes and maps, and without a word of theirs", async () => {
   const box = await repository();
   const pinned = await box.json(["remember", "Deploys wait for the walrus", "--pin"]);
-  const found = await box.json(["remember", "Invoices round to the cent"]);
-  const idle = await box.json(["remember", "Nobody asks about this"]);
   const talk = agent(box, "claude");
   const brief = await talk.start();
+  const found = await box.json(["remember", "Invoices round to the cent"]);
+  const idle = await box.json(["remember", "Nobody asks about this"]);
   const { call, client } = await box.mcp([], { env: { CLAUDE_CODE_SESSION_ID: talk.id } });
   const answers = [
     await call("search", { query: "invoices narwhal" }),

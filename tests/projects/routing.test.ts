@@ -159,7 +159,7 @@ test("a routed home shares the models and inherits the settings, but not where t
   await work.json(["remember", "The automobile is red", "--wait"]);
   expect(await work.found("what colour is the car")).toEqual(["The automobile is red"]);
   await work.json(["config", "set", "brief_tokens", "300"]);
-  expect((await user.json(["config", "get", "brief_tokens"])).value).toBe(800);
+  expect((await user.json(["config", "get", "brief_tokens"])).value).toBe(600);
 });
 
 test.each([[["pause", "--all"]], [["pause"]]])("%j from before the route still holds", async (args) => {

@@ -44,8 +44,7 @@ test.each([false, true])("global chats are found by a search, and never injected
 
   for (const client of CLIENTS) {
     const session = agent(user, client);
-    expect(await session.start()).toBe("");
-    const injected = await session.prompt(QUESTION);
+    const injected = (await session.start()) + (await session.prompt(QUESTION));
     expect(injected).toContain(NOTE);
     expect(injected).not.toContain(TELLTALE);
   }

@@ -124,7 +124,7 @@ describe("by keyword", () => {
     const earlier = agent(box, "codex");
     await earlier.turn("Invoices must round half up.", "I changed the tax table.");
     await earlier.turn("thanks", "You're welcome.");
-    expect(await lines(box, "how should invoices be rounded?")).toEqual([expect.stringContaining("user: Invoices")]);
+    expect(await lines(box, "how should invoices be rounded?")).toEqual([expect.stringContaining(": Invoices must")]);
     expect(await lines(box, "redesign the welcome screen", { env: { MOORLINE_PROMPT_THRESHOLD: "0" } })).toEqual([]);
   });
 

@@ -10,12 +10,15 @@ import { entryHead } from "../../search/recall/line.ts";
 import { isGlobalChat } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { HookContext } from "./injection.ts";
-import { justCleared, type PastConversation, pastConversations } from "./last-conversation.ts";
+import { justCleared, openWorkOf, type PastConversation, pastConversations, workInHand } from "./last-conversation.ts";
 
 const LEAST_LINE_CHARS = 40;
 const REASON_CHARS = 100;
 /** The share of the budget that each part may take, so that a long ledger leaves room for the notes. */
-const SHARE = { ledger: 0.4, handOff: 0.2 };
+const SHARE = { ledger: 0.45, lastLedger: 0.28, handOff: 0.25, unfinished: 0.12 };
+const LIST = /^(?:Commands that failed|Commits|Notes saved): /;
+const FILES = /^Files changed: /;
+const FILES_CHARS = 90;
 
 export interface Item {
   heading: string;
@@ -36,11 +39,43 @@ export function whereWorkStopped(context: HookContext, budget: number): Item[] {
   if (event.source === "compact") return [];
   const past = pastConversations(context);
   if (event.source === "clear") return pointer("Before /clear:", justCleared(past, context));
-  const last = past.find(({ running }) => !running);
-  const open = pointer("Still running elsewhere:", past[0]?.running ? past[0] : undefined);
-  if (!last) return [...handOff(context, undefined, budget), ...open];
-  const heading = `Where the last conversation stopped, ${ago(last.conversation.last_at)}:`;
-  return [diaryItem(heading, last.ledger, budget * SHARE.ledger), ...handOff(context, last.ledger, budget), ...open];
+  const [last, unfinished] = workInHand(past);
+  const running = pointer("Still running elsewhere:", past[0]?.running ? past[0] : undefined);
+  if (!last) return [...handOff(context, undefined, budget), ...running];
+  return [
+    diaryItem(stoppedHeading(last), inShort(last.ledger), budget * SHARE.lastLedger),
+    ...handOff(context, last.ledger, budget),
+    ...(unfinished ? [unfinishedItem(unfinished, budget * SHARE.unfinished)] : []),
+    ...running,
+  ];
+}
+
+/** What the brief says of the open work, at length. */
+export function openWork(context: HookContext, budget: number): Item[] {
+  const past = pastConversations(context);
+  // Someone who asks has left the other conversation, even if its client never said so.
+  const [last, ...unfinished] = workInHand(past.map((each) => ({ ...each, running: false })));
+  return [
+    ...(last ? [diaryItem(stoppedHeading(last), last.ledger, budget / 2)] : []),
+    ...handOff(context, last?.ledger, budget),
+    ...unfinished.map((each) => unfinishedItem(each, budget * SHARE.handOff)),
+  ];
+}
+
+function stoppedHeading({ conversation }: PastConversation): string {
+  return `Where work stopped, ${ago(conversation.last_at)}:`;
+}
+
+/** A ledger without its lists, except for the first few files. Git has the rest. */
+function inShort(ledger: Entry): Entry {
+  const lines = ledger.text.split("\n").filter((line) => !LIST.test(line));
+  return { ...ledger, text: lines.map((line) => (FILES.test(line) ? clip(line, FILES_CHARS) : line)).join("\n") };
+}
+
+function unfinishedItem({ ledger, conversation }: PastConversation, maxBytes: number): Item {
+  const goal = ledger.text.split("\n").filter((line) => line.startsWith("Goal: "));
+  const text = [...goal, `Left to do: ${openWorkOf(conversation)}`].join("\n");
+  return diaryItem("Also unfinished:", { ...ledger, text }, maxBytes);
 }
 
 /** The latest diary entry that an agent wrote, unless it is older than the conversation of the ledger. */

@@ -7,9 +7,11 @@ import { spooled } from "../../knowledge/sessions/spool.ts";
 import { visibleIn } from "../../knowledge/shared/visibility.ts";
 import { type BriefSection, briefCandidates } from "../../search/recall/brief-notes.ts";
 import { entryLine } from "../../search/recall/line.ts";
+import { rulesOf, worthTelling } from "../../search/recall/rules.ts";
 import { isGlobalChat, projectsOf } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isForeign } from "../../store/entries/foreign.ts";
+import { isLearnt } from "../../store/entries/learnt.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { type HookContext, Injection } from "./injection.ts";
@@ -19,7 +21,10 @@ import { type HookContext, Injection } from "./injection.ts";
  */
 const CHECKING_MS = 250;
 const CAPTURE_WAIT_MS = 500;
-const NOTE_CHARS = 280;
+const NOTE_CHARS = 300;
+const MAX_RULES = 12;
+/** The share of the budget that rules may take. */
+const RULES_SHARE = 0.5;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
 
@@ -32,10 +37,13 @@ export async function recall(context: HookContext): Promise<Injection> {
 
   if (context.event.source === "compact") await untilCaptured(context);
   const pinned = notesUnder("Pinned:", "pinned", context);
-  const preferences = notesUnder("Preferences:", "preferences", context);
+  const rules = rulesWithin(budget * RULES_SHARE, context);
   const decisions = notesUnder("Recent decisions:", "decisions", context);
+  // Plain notes only fill a new conversation's brief. Later, each prompt brings those that bear on it.
+  const isNew = context.event.source !== "resume" && context.event.source !== "compact";
+  const notes = isNew ? notesUnder("Notes:", "notes", context) : [];
   const past = whereWorkStopped(context, budget);
-  const items = [...pinned, ...preferences, ...decisions, ...past];
+  const items = [...pinned, ...rules, ...decisions, ...notes, ...past];
   const entries = items.flatMap(({ entry }) => entry ?? []);
   const verdicts = await verdictsFor(entries, { ...context, deadline: performance.now() + CHECKING_MS });
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
@@ -44,10 +52,11 @@ export async function recall(context: HookContext): Promise<Injection> {
 
   // A trial run by priority, the user's own entries first, picks the items that fit. They are then written by section.
   const trial = new Injection(budget);
-  const foreign = new Set(items.filter(({ entry }) => entry && isForeign(context.store, entry)));
+  const foreign = new Set(items.filter(({ entry }) => entry && !isLearnt(entry) && isForeign(context.store, entry)));
   const byRank = (keep: (item: Item) => boolean): Item[] => [
     ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...past.filter(keep)),
-    ...alternating(preferences.filter(keep), decisions.filter(keep)),
+    ...alternating(rules.filter(keep), decisions.filter(keep)),
+    ...notes.filter(keep),
   ];
   const ranked = [...byRank((item) => !foreign.has(item)), ...byRank((item) => foreign.has(item))];
   const chosen = ranked.filter((item) => addTo(trial, item));
@@ -63,12 +72,29 @@ async function untilCaptured({ store, settings, event }: HookContext): Promise<v
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
 }
 
-function notesUnder(heading: string, section: BriefSection, { store, project, checkout, marks }: HookContext): Item[] {
-  const seqs = briefCandidates(store, project, section).filter((seq) => !marks.given.includes(seq));
+function notesUnder(heading: string, section: BriefSection, context: HookContext): Item[] {
+  const { store, project } = context;
+  const notes = entriesBySeq(store, briefCandidates(store, project, section));
+  return itemsOf(heading, notes.filter(visibleIn(context)), context);
+}
+
+/** The strongest rules that fit. The others come with the chores that they govern. */
+function rulesWithin(maxBytes: number, context: HookContext): Item[] {
+  const forAgent = { ...context, client: context.event.client };
+  let free = maxBytes;
+  const rules = worthTelling(rulesOf(forAgent), forAgent, MAX_RULES).filter((rule, position) => {
+    free -= Buffer.byteLength(entryLine(rule, undefined, NOTE_CHARS));
+    return position === 0 || free >= 0;
+  });
+  return itemsOf("Rules:", rules, context);
+}
+
+function itemsOf(heading: string, notes: Entry[], { store, project, checkout, marks }: HookContext): Item[] {
   const isVisible = visibleIn({ store, project, checkout });
   const mayShow = (note: Entry): boolean =>
     isVisible(note) && projectsOf(project).includes(note.project) && !isGlobalChat(note);
-  return withReplacements(store, entriesBySeq(store, seqs).filter(isVisible), mayShow).map(({ entry, newer }) => ({
+  const unseen = notes.filter(({ seq }) => !marks.given.includes(seq));
+  return withReplacements(store, unseen, mayShow).map(({ entry, newer }) => ({
     heading,
     entry,
     line: (verdict) => entryLine(entry, { ...(verdict ?? UNCHECKED), newer }, NOTE_CHARS),

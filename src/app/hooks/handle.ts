@@ -111,7 +111,7 @@ async function recall(context: HookContext): Promise<Injection | undefined> {
 }
 
 async function noticesFor({ event, settings, marks }: HookContext): Promise<string[]> {
-  if (event.name !== "prompt" || !(settings.gap_note_minutes || settings.context_warnings)) return [];
+  if (event.name !== "prompt") return [];
   return (await import("./notices.ts")).notices(event, settings, marks);
 }
 

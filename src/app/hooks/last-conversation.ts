@@ -1,4 +1,6 @@
+import { DAY_MS } from "../../base/time.ts";
 import { type ConversationRow, isRunning } from "../../knowledge/sessions/conversations.ts";
+import type { LedgerFacts } from "../../knowledge/sessions/ledger-facts.ts";
 import { conversationsWithLedgers, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { readSpooled, spooled } from "../../knowledge/sessions/spool.ts";
 import type { Entry } from "../../store/entries/entry.ts";
@@ -7,6 +9,8 @@ import type { HookContext } from "./injection.ts";
 
 const CONSIDERED = 30;
 const SPOOLED_READ = 30;
+const RECENT_CONVERSATIONS = 5;
+const RECENT_MS = 7 * DAY_MS;
 const JUST_ENDED_MS = 60_000;
 
 export interface PastConversation {
@@ -32,6 +36,36 @@ export function pastConversations({ store, settings, event, project, checkout }:
     const ledger = ledgerOf(store, row.id);
     return ledger ? [{ conversation, ledger, running: isRunning(conversation, settings.running_minutes) }] : [];
   });
+}
+
+/**
+ * The finished conversations that say most about the work in hand: the last one in which work was done, and any just
+ * before it that left something to do. A quick question asked since does not hide them.
+ */
+export function workInHand(past: PastConversation[]): PastConversation[] {
+  const finished = past.filter(({ running }) => !running);
+  const since = (finished[0]?.conversation.last_at ?? 0) - RECENT_MS;
+  const recent = finished
+    .slice(0, RECENT_CONVERSATIONS)
+    .filter(
+      ({ conversation }, position) => position === 0 || (conversation.last_at >= since && !conversation.is_scripted),
+    );
+  const last = recent.find(({ conversation }) => didWork(conversation)) ?? recent[0];
+  return last ? [last, ...recent.filter((other) => other !== last && openWorkOf(other.conversation))] : [];
+}
+
+export function openWorkOf({ ledger }: ConversationRow): string | undefined {
+  return factsOf(ledger).open?.[0]?.text;
+}
+
+function didWork(conversation: ConversationRow): boolean {
+  const { files = [], commits = [], notes = [], goal = [], asked = [] } = factsOf(conversation.ledger);
+  const isDiscussion = asked[0]?.from !== goal[0]?.from;
+  return files.length + commits.length + notes.length > 0 || isDiscussion || openWorkOf(conversation) !== undefined;
+}
+
+function factsOf(ledger: string | null): Partial<LedgerFacts> {
+  return JSON.parse(ledger ?? "{}");
 }
 
 /**

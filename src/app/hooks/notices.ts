@@ -1,9 +1,11 @@
-// Two opt-in notices to the agent: a long gap since the last turn, and a nearly full context. They go outside the
-// fence, since the fence marks text as not to be obeyed.
+// Notices to the agent: an invitation to save a rule and, if asked for, a long gap since the last turn and a nearly
+// full context. They go outside the fence, since the fence marks text as not to be obeyed.
 
 import type { HookEvent } from "../../agents/hooks/events.ts";
 import { agentNamed } from "../../agents/registry.ts";
+import { stripPrivate } from "../../base/redact/private.ts";
 import type { Settings } from "../../base/settings.ts";
+import { isRebuke } from "../../knowledge/rules/rebuke.ts";
 import { spanOf } from "../../knowledge/sessions/age.ts";
 import { addMarks, type Marks } from "../../knowledge/sessions/marks.ts";
 
@@ -19,8 +21,20 @@ const WARNINGS = [
 ];
 
 export async function notices(event: HookEvent, settings: Settings, marks: Marks): Promise<string[]> {
-  const said = [gapNote(settings, marks), await occupancyWarning(event, settings, marks)];
+  const said = [
+    invitation(event, settings, marks),
+    gapNote(settings, marks),
+    await occupancyWarning(event, settings, marks),
+  ];
   return said.flatMap((notice) => (notice ? `Moorline: ${notice}` : []));
+}
+
+/** A rebuke shows that there is a rule, but often only the agent can tell which. It is invited once a conversation. */
+function invitation({ prompt, conversation, parent }: HookEvent, settings: Settings, marks: Marks): string | undefined {
+  if (marks.wasInvited || parent || settings.mode !== "trusted" || settings.prompt_excerpts < 1) return undefined;
+  if (!isRebuke(stripPrivate(prompt))) return undefined;
+  addMarks(settings.home, conversation, { wasInvited: true });
+  return "if this corrects how you should work from now on, save the rule in one clear sentence with `remember` (kind `preference`).";
 }
 
 function gapNote({ gap_note_minutes }: Settings, { stoppedAt }: Marks): string | undefined {

@@ -5,8 +5,14 @@ import { inheritedEntries } from "../../knowledge/sessions/inherited-context.ts"
 import { recallForPrompt } from "../../search/recall/prompt.ts";
 import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 
+/** The whole of a prompt that asks for the open work, and names no subject to search for. */
+const ASKS_WHERE_WE_WERE =
+  /^\W*(?:(?:ok(?:ay)?|so|hi|hey|hello|right|(?:good )?morning|i'm back|remind me|let's|please)\W+){0,3}(?:where (?:were|are|was) (?:we|i)(?: at| up to)?|where (?:did )?(?:we|i) (?:leave off|left off|stop(?:ped)?|get to|were)|what (?:were we|was i|we were) (?:doing|working on)|what(?:['’]s| is| was) (?:still )?(?:left|open|remaining|unfinished)(?: to do)?|(?:pick up|continue|carry on|resume) (?:from )?where (?:we|i|you) (?:left off|stopped)|catch me up)(?: (?:yesterday|last time|again|please))?\W*$/i;
+const OPEN_WORK_BYTES = 2400;
+
 export async function recall(context: HookContext): Promise<Injection> {
   const { event, marks, settings, store } = context;
+  if (ASKS_WHERE_WE_WERE.test(event.prompt) && settings.prompt_excerpts >= 1) return whereWeWere(context);
   const recalled = await recallForPrompt({
     ...context,
     prompt: stripPrivate(requestIn(withoutFenced(event.prompt))),
@@ -16,5 +22,15 @@ export async function recall(context: HookContext): Promise<Injection> {
   });
   const injection = new Injection();
   for (const { seq, line } of recalled) injection.add("Possibly relevant (`get` an id for the rest):", line, seq);
+  return injection;
+}
+
+/** Given even if the brief had it, since the brief has it in short. */
+async function whereWeWere(context: HookContext): Promise<Injection> {
+  const { openWork } = await import("./brief-past.ts");
+  const injection = new Injection(OPEN_WORK_BYTES);
+  for (const { heading, line, entry } of openWork(context, OPEN_WORK_BYTES)) {
+    injection.add(heading, line(undefined), entry?.seq);
+  }
   return injection;
 }

@@ -1,4 +1,5 @@
 import type { Store } from "../../store/db/store.ts";
+import { IS_LEARNT, RULE_SOURCE } from "../../store/entries/learnt.ts";
 import type { ConversationRow } from "./conversations.ts";
 
 /** What one hook injected. */
@@ -13,7 +14,7 @@ export interface Injected {
 export function listConversations(store: Store, projects: number[] | undefined, limit: number): ConversationRow[] {
   const sql = `SELECT * FROM conversations
                WHERE parent IS NULL AND (?1 IS NULL OR project IN (SELECT value FROM json_each(?1))) AND (
-                 EXISTS (SELECT 1 FROM entries WHERE session = conversations.id AND state = 'active')
+                 EXISTS (SELECT 1 FROM entries WHERE session = conversations.id AND state = 'active' AND kind != 'preference')
                  OR first_at IS NULL AND (is_open OR bytes > 0)
                ) ORDER BY max(last_at, seen_at) DESC LIMIT ?2`;
   return store.all(sql, projects ? JSON.stringify(projects) : null, limit);
@@ -25,8 +26,10 @@ export function messagesOf(store: Store, conversation: string): number[] {
   return store.column(sql, conversation);
 }
 
+/** A rule that the user has made their own no longer belongs to the conversation that it was learnt from. */
 export function entriesOfFamily(store: Store, family: string[]): number[] {
-  const sql = "SELECT seq FROM entries WHERE session IN (SELECT value FROM json_each(?)) ORDER BY seq";
+  const sql = `SELECT seq FROM entries WHERE session IN (SELECT value FROM json_each(?))
+               AND (coalesce(source, '') NOT GLOB '${RULE_SOURCE}*' OR ${IS_LEARNT}) ORDER BY seq`;
   return store.column(sql, JSON.stringify(family));
 }
 

@@ -1,5 +1,6 @@
 import { type Holdings, moveRows } from "../../store/db/holdings.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { rulesLearntFrom } from "../rules/preferences.ts";
 import { withFailuresAndTraces } from "./failures/repeats.ts";
 import { withNarratives } from "./narratives.ts";
 import { purgeCopies, purgeTranscript } from "./scrub.ts";
@@ -23,7 +24,7 @@ export const SESSION_HOLDINGS: Holdings<Entry> = {
     store.run(`INSERT OR REPLACE INTO exclusions SELECT scope, ?2, reason, since, until ${ofProject}`, from, into);
     if (!move.part) store.run(`DELETE ${ofProject}`, from);
   },
-  repeats: (store, seqs) => [...withNarratives(store, seqs), ...withFailuresAndTraces(store, seqs)],
+  repeats: (store, seqs) => [withNarratives, withFailuresAndTraces, rulesLearntFrom].flatMap((of) => of(store, seqs)),
   purge: purgeCopies,
   purgeConversations(store, ids) {
     for (const id of ids) purgeTranscript(store, id);

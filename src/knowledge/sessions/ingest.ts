@@ -8,6 +8,7 @@ import { VERSION } from "../../base/self.ts";
 import { PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
+import { queueLearning } from "../rules/queue.ts";
 import { archivedRows, dropArchived, type KeptRow, UNREAD } from "./archive.ts";
 import { conversationById, ensureConversation, lineageOf } from "./conversations.ts";
 import { HiddenValueFilter } from "./hidden/filter.ts";
@@ -95,6 +96,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     if (!id) return;
     if (before?.unknown_path && saved) dropArchived(store, id, ({ owners }) => owners.includes(UNREAD));
     writeLedger(store, lineageOf(store, id).at(-1) ?? id, source.conversation ? undefined : PRIORITY.bulk);
+    queueLearning(store);
     const stamp = result.isUnknownFormat ? stamps.unknown : stamps.known;
     store.run("UPDATE transcripts SET stamp = ? WHERE key = ? AND cursor IS ?", stamp, key, saved);
   });

@@ -6,10 +6,16 @@ import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isPleasantry } from "../../store/indexes/intent.ts";
+import { choresAskedBy } from "../rules/chores.ts";
 import type { ConversationRow } from "./conversations.ts";
+import { isFarewell, isQuestion, openItemsIn } from "./open-work.ts";
 import { pathWithin, shortCommand } from "./trace.ts";
 
-const CHARS = { goal: 300, asked: 200, said: 600 };
+const CHARS = { goal: 300, asked: 200, said: 600, openItem: 120 };
+/** A longer reply to a goodbye is a summing-up. */
+const SIGN_OFF_CHARS = 300;
+/** A longer request to commit asks for more than that. */
+const SAVING_CHARS = 50;
 /** A goal shorter than this is replaced by the next prompt that is longer. */
 const LEAST_GOAL_CHARS = 16;
 const KEPT_PER_LIST = 60;
@@ -29,8 +35,12 @@ export interface Fact {
   remark?: string;
 }
 
-/** `goal`, `asked` and `said` hold one fact at most. */
-export type LedgerFacts = Record<"goal" | "asked" | "said" | (typeof LISTS)[number]["name"], Fact[]>;
+/**
+ * `goal`, `asked` and `said` hold one fact at most. So do `open`, which is what a reply left to do, and `parted`, which
+ * is the user's goodbye. Ledgers of earlier versions lack those two.
+ */
+export type LedgerFacts = Record<"goal" | "asked" | "said" | (typeof LISTS)[number]["name"], Fact[]> &
+  Partial<Record<"open" | "parted", Fact[]>>;
 
 export function parseFacts(json: string | null): LedgerFacts {
   return json ? JSON.parse(json) : { goal: [], asked: [], said: [], files: [], failed: [], commits: [], notes: [] };
@@ -40,11 +50,17 @@ export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn
   if (role === "plan" && facts.goal.length === 0) facts.goal = [{ from, at, text: planOpening(text) }];
   if (role === "reasoning" || role === "plan" || delegated) return;
   const fact = (chars: number): Fact[] => [{ from, at, text: clip(oneLine(text.slice(0, 4 * chars)), chars) }];
+  if (role === "user" && isFarewell(text)) {
+    if (facts.goal.length > 0 && at >= timeOf(facts.parted)) facts.parted = [{ from, at, text: "" }];
+    return;
+  }
+  if (role === "assistant" && at >= timeOf(facts.said)) noteOpenWork(facts, { from, at, text });
+  if (role === "assistant" && isSigningOff(facts, text)) return;
   // Skip pleasantries such as "thanks", except a reply such as "Done." that answers an open request.
   const isAwaited = role === "assistant" && isUnanswered(facts);
   if (!isAwaited && isPleasantry(text)) return;
   const latest = role === "user" ? "asked" : "said";
-  if (at >= (facts[latest][0]?.at ?? 0)) facts[latest] = fact(CHARS[latest]);
+  if (at >= timeOf(facts[latest])) facts[latest] = fact(CHARS[latest]);
   const goalChars = facts.goal[0]?.text.length ?? 0;
   if (role === "user" && goalChars < LEAST_GOAL_CHARS && text.length > goalChars) facts.goal = fact(CHARS.goal);
 }
@@ -53,6 +69,28 @@ export function noteTurn(facts: LedgerFacts, { role, at, text, delegated }: Turn
 function planOpening(plan: string): string {
   const text = plan.slice(0, 4 * CHARS.goal).replace(/^#+ (?:Plan: )?(.*?)\.?$/m, "$1.");
   return clip(oneLine(text.replace(/^#+ .*/gm, "")), CHARS.goal);
+}
+
+function timeOf(facts: Fact[] | undefined): number {
+  return facts?.[0]?.at ?? 0;
+}
+
+function isSigningOff(facts: LedgerFacts, reply: string): boolean {
+  return reply.length <= SIGN_OFF_CHARS && timeOf(facts.parted) > timeOf(facts.asked);
+}
+
+/** What was left to do stands through goodbyes, questions and a commit. Any other reply may have done it. */
+function noteOpenWork(facts: LedgerFacts, { from, at, text }: Fact): void {
+  const items = openItemsIn(text).map((item) => clip(item.replace(/[.;]$/, ""), CHARS.openItem));
+  const request = timeOf(facts.asked) > timeOf(facts.open) ? facts.asked[0]?.text : undefined;
+  const isAside = request !== undefined && (isQuestion(request) || onlySaves(request));
+  if (items.length > 0) facts.open = [{ from, at, text: items.join("; ") }];
+  else if (facts.open && !isAside && !isSigningOff(facts, text) && (request || !isPleasantry(text))) facts.open = [];
+}
+
+function onlySaves(request: string): boolean {
+  const chores = choresAskedBy(request);
+  return request.length <= SAVING_CHARS && (chores.includes("commit") || chores.includes("push"));
 }
 
 function isUnanswered({ asked: [asked], said: [said] }: LedgerFacts): boolean {
@@ -91,13 +129,14 @@ export function withoutFactsFrom(facts: LedgerFacts, ids: Set<string>): LedgerFa
 }
 
 export function hasFacts(facts: LedgerFacts): boolean {
-  return Object.values(facts).some((list) => list.length > 0);
+  return Object.entries(facts).some(([name, list]) => name !== "parted" && list.length > 0);
 }
 
 export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFacts): string {
   const [goal] = facts.goal;
   const [asked] = facts.asked;
   const [said] = facts.said;
+  const [open] = facts.open ?? [];
   const lists = LISTS.map(({ name, label, shown, separator }) => {
     const { length } = facts[name];
     const items = facts[name].slice(-shown).map(({ text, remark }) => (remark ? `${text} (${remark})` : text));
@@ -110,6 +149,7 @@ export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFac
     ...lists,
     asked && asked.from !== goal?.from && `Last request${isUnanswered(facts) ? ", unanswered" : ""}: ${asked.text}`,
     said && `Last state: ${said.text}`,
+    open && !(open.from === said?.from && said.text.length <= CHARS.asked) && `Left to do: ${open.text}`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -23,6 +23,8 @@ export interface Marks {
   warnedAt?: number;
   /** The folder that the conversation began in. Kept only while the config treats some folders apart. */
   beganIn?: string;
+  /** The agent was invited to save a rule. */
+  wasInvited?: boolean;
   /** The agent was told that the store is missing. */
   knowsOfDeletion?: boolean;
 }

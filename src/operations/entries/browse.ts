@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { shortId } from "../../base/ids.ts";
 import { count, oneLine } from "../../base/text.ts";
+import { statedElsewhere } from "../../knowledge/rules/preferences.ts";
 import { countEntries, listEntries, type Tally, tally } from "../../store/entries/browse.ts";
 import { STATES } from "../../store/entries/entry.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
@@ -35,11 +37,20 @@ export const list = defineOperation({
     const entries = listEntries(context.store, selection, input.limit, input.offset);
     const total = countEntries(context.store, selection);
     const end = input.offset + entries.length;
-    return { total, next_offset: end < total ? end : null, entries: await viewsOf(entries, context) };
+    const stated_elsewhere = statedElsewhere(context.store, entries).map(({ id }) => id);
+    const page = { total, next_offset: end < total ? end : null, entries: await viewsOf(entries, context) };
+    return { ...page, ...(stated_elsewhere.length > 0 && { stated_elsewhere }) };
   },
   render: ({ entries }, style) => (entries.length > 0 ? listing(entries, style) : "Nothing is stored here that fits."),
-  notices: ({ total, next_offset }) =>
-    next_offset ? [`${count(total, "entry", "entries")} in all; the next page is at offset ${next_offset}.`] : [],
+  notices: ({ total, next_offset, stated_elsewhere = [] }) => [
+    ...stated_elsewhere
+      .map(shortId)
+      .map(
+        (id) =>
+          `You stated ${id} in another project too. To have it everywhere: moorline remember "…" --kind preference --global --supersedes ${id}`,
+      ),
+    ...(next_offset ? [`${count(total, "entry", "entries")} in all; the next page is at offset ${next_offset}.`] : []),
+  ],
 });
 
 export const taxonomy = defineOperation({

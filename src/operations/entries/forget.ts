@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { count } from "../../base/text.ts";
+import { rulesLearntFrom } from "../../knowledge/rules/preferences.ts";
 import { type ConversationRow, familyOf, findConversation } from "../../knowledge/sessions/conversations.ts";
 import { entriesOfFamily, messagesOf } from "../../knowledge/sessions/history.ts";
 import { excludeConversation, withdrawFromLedgers } from "../../knowledge/sessions/scrub.ts";
@@ -151,6 +152,14 @@ function remove(seqs: number[], purge: boolean | undefined, { store, author, pro
     const archived = editEntries(store, seqs.slice(done, done + BATCH_SIZE), { ...ARCHIVE, author });
     ids.push(...archived.map(({ id }) => id));
   }
-  store.write(() => withdrawFromLedgers(store, ids));
+  store.write(() => {
+    withdrawFromLedgers(store, ids);
+    const rules = entriesBySeq(store, rulesLearntFrom(store, seqs)).filter(({ state }) => state === "active");
+    editEntries(
+      store,
+      rules.map(({ seq }) => seq),
+      { ...ARCHIVE, author },
+    );
+  });
   return { outcome: "archived", count: seqs.length };
 }

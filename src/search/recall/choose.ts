@@ -10,6 +10,7 @@ import { entryLine } from "./line.ts";
 import { checkAndOrder, distinct, notesFirst } from "./order.ts";
 import type { LiveSession, PromptRequest, Recalled } from "./prompt.ts";
 import { findRelevant } from "./relevant.ts";
+import { rulesGoverning, worthTelling } from "./rules.ts";
 import { globalChatNotes, recallScope } from "./scope.ts";
 
 /** How many hits are considered for each excerpt that may be given. */
@@ -43,7 +44,8 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   });
   const isNew = ({ hash }: Entry): boolean => !given.some((entry) => entry.hash === hash);
   const current = relevant.map(({ entry, laterDecision }) => ({ entry: laterDecision ?? entry }));
-  const wanted = distinct(notesFirst(current).map(({ entry }) => entry))
+  const rules = rulesGoverning(prompt, request, unwanted);
+  const wanted = worthTelling(distinct([...rules, ...notesFirst(current).map(({ entry }) => entry)]), request)
     .filter(isNew)
     // A ledger that quotes another of the entries would only repeat it.
     .filter((entry) => !relevant.some((other) => quotes(entry, other.entry)));

@@ -3,6 +3,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
 import { hasFailed, type Verdict } from "../../knowledge/claims/verdict.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { isLearnt } from "../../store/entries/learnt.ts";
 import { excerpt } from "../rank/excerpt.ts";
 
 const SPEAKER_CHARS = 24;
@@ -36,7 +37,9 @@ function pointerTo(prevailing: Entry, entry: Entry): string {
   return prevailing.updated_at >= entry.created_at ? ` (see newer ${id})` : ` (yields to ${id})`;
 }
 
-function labelOf({ kind, speaker, shared, created_at }: Entry): string {
+function labelOf(entry: Entry): string {
+  const { kind, speaker, shared, created_at, updated_at } = entry;
+  if (isLearnt(entry)) return `${localDay(updated_at)} learnt`;
   if (shared) return `shared ${kind}`;
   if (kind === "message") return `${localDay(created_at)} ${clip(oneLine(speaker ?? kind), SPEAKER_CHARS)}`;
   return kind === "diary" ? `${localDay(created_at)} diary` : kind;

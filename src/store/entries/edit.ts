@@ -2,6 +2,7 @@ import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import type { Store } from "../db/store.ts";
 import { type Content, contentOf, type Entry } from "./entry.ts";
+import { adopted } from "./learnt.ts";
 import { entriesBySeq, entryBySeq } from "./lookup.ts";
 import { appendRevision, latestRevision } from "./revisions.ts";
 import { updateEntries } from "./rows.ts";
@@ -28,7 +29,8 @@ export function editEntries(store: Store, seqs: number[], { change, action, auth
     const changes = entriesBySeq(store, seqs)
       .map((entry) => (change.state ? entry : refuseRetired(store, entry)))
       .map((before) => ({ before: refuseChunk(before), after: { ...before, ...given, updated_at: Date.now() } }))
-      .filter(({ before, after }) => !Bun.deepEquals(contentOf(before), contentOf(after)));
+      .filter(({ before, after }) => !Bun.deepEquals(contentOf(before), contentOf(after)))
+      .map(({ before, after }) => ({ before, after: change.state ? after : adopted(after, before) }));
     for (const { before, after } of changes) {
       if (!latestRevision(store, before)) appendRevision(store, before, "create", before.author);
       appendRevision(store, after, action, author);
@@ -49,7 +51,7 @@ export function markConfirmed(store: Store, entry: Entry, author: string | null)
     if (before?.hash !== entry.hash) {
       throw new UserError(`${shortId(entry.id)} was changed meanwhile. Read it again before confirming it.`);
     }
-    const after = { ...refuseRetired(store, before), updated_at: Date.now() };
+    const after = { ...adopted(refuseRetired(store, before)), updated_at: Date.now() };
     appendRevision(store, after, "confirm", author);
     return updateEntries(store, [{ before, after }])[0] ?? after;
   });

@@ -2,6 +2,7 @@ import type { Store } from "../db/store.ts";
 import { recordWrittenIn } from "../projects/written-in.ts";
 import { editEntry } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
+import { isLearnt } from "./learnt.ts";
 import { duplicatesOf, entriesByKey, requireEntry } from "./lookup.ts";
 import { appendRevision } from "./revisions.ts";
 import { insertEntries } from "./rows.ts";
@@ -42,6 +43,14 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
     return { entry, outcome: "created" };
   }
   recordWrittenIn(store, known, "repeated");
+  // Saving a learnt rule's words makes it the user's own.
+  if (isLearnt(known)) {
+    const change = { tags: note.tags ?? [], pinned: note.pinned, verify: note.verify };
+    return {
+      entry: editEntry(store, known, { change, action: "revise", author: note.author ?? null }).entry,
+      outcome: "revised",
+    };
+  }
   if (!note.key && !note.verify && note.pinned === undefined) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
   const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned };

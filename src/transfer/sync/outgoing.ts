@@ -1,6 +1,7 @@
 import { allFacts } from "../../knowledge/graph/facts.ts";
 import type { Store } from "../../store/db/store.ts";
 import { contentOf } from "../../store/entries/entry.ts";
+import { IS_LEARNT } from "../../store/entries/learnt.ts";
 import { entriesBySeq, entryBySeq } from "../../store/entries/lookup.ts";
 import { appendRevision, revisionsOf } from "../../store/entries/revisions.ts";
 import { allProjects } from "../../store/projects/projects.ts";
@@ -8,9 +9,9 @@ import { entryFields, factFields, linkFields, privateLinks } from "../exchange/w
 import { EVERY_PROJECT, FORMAT, fileText, linkPath, ownedPath, type RemoteFile } from "./layout.ts";
 import { projectText, type RemoteProject } from "./projects.ts";
 
-/** The entries that are synced. A conversation's own diary entry is derived from its transcript, so it stays local. */
+/** The entries that are synced. A ledger and a learnt rule quote a transcript, so they stay local. */
 const AUTHORED = `shelf IN (SELECT seq FROM shelves WHERE grouping != 'code') AND shared IS NULL
-  AND kind != 'message' AND NOT (kind = 'diary' AND session IS NOT NULL)`;
+  AND kind != 'message' AND NOT (kind = 'diary' AND session IS NOT NULL) AND NOT ${IS_LEARNT}`;
 
 /** The remote as it was fetched. */
 export interface RemoteState {
