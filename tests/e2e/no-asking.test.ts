@@ -40,7 +40,7 @@ describe.skipIf(noRealClients)("with real clients", () => {
     await settle(user);
 
     const { requests } = await ASK[second](user, QUESTION, [{ say: "As recalled." }]);
-    expect(requests[0]).toContain(`user: ${DECISION}`);
+    expect(requests[0]).toContain(`script: ${DECISION}`);
     expect(requests[0]).toContain("Last state: The icons are exported.");
     await settle(user);
     const [latest] = (await user.json(["sessions"])).sessions;
@@ -59,7 +59,7 @@ describe.skipIf(noRealClients)("with real clients", () => {
     await ASK[client]({ ...user, env: { ...user.env, MOORLINE_DISABLE: "1" } }, DECISION, [{ say: "Understood." }]);
     await ASK[client](user, "Said <private>quite </private>openly.", [{ say: "Heard." }]);
     await user.json(["import", "--from", client]);
-    expect(said(user)).toEqual(["user: Said openly.", "assistant: Heard."]);
+    expect(said(user)).toEqual(["script: Said openly.", "assistant: Heard."]);
   });
 
   test.each(["claude", "codex"] as const)("%s is shown a gotcha on the file that it edits", async (client) => {

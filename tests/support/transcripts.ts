@@ -11,6 +11,13 @@ export interface TranscriptOptions {
   parentId?: string;
 }
 
+export const PREAMBLE =
+  "<system_instruction>\nYou are inside Workbench, a desktop app with parallel workspaces in folders.\n</system_instruction>";
+
+/** The prompt with which Claude Code hands an approved plan to a fresh context. */
+export const planPrompt = (plan: string) =>
+  `Implement the following plan:\n\n${plan}\n\nIf you need specific details from before exiting plan mode, read: /a.jsonl`;
+
 export abstract class TranscriptBuilder {
   abstract readonly client: "claude" | "codex";
   readonly id: string;
@@ -119,6 +126,21 @@ export class ClaudeTranscript extends TranscriptBuilder {
     return this.userRow([{ tool_use_id: id, type: "tool_result", content, is_error: failed }], { toolUseResult });
   }
 
+  refused(name: string, input: object, reason?: string) {
+    const next = reason ? `To tell you how to proceed, the user said:\n${reason}` : "STOP what you are doing and wait.";
+    return this.tool(
+      name,
+      input,
+      `The user doesn't want to proceed with this tool use. It was rejected. ${next}`,
+      true,
+    );
+  }
+
+  queue(operation: "enqueue" | "dequeue" | "remove" | "popAll", content?: string) {
+    this.rows.push({ type: "queue-operation", operation, timestamp: this.tick(), sessionId: this.id, content });
+    return this;
+  }
+
   command(command: string, output = "", exitCode = 0) {
     const content = exitCode ? `Exit code ${exitCode}\n${output}` : output;
     return this.tool("Bash", { command }, content, exitCode !== 0, { stdout: output, stderr: "" });
@@ -160,7 +182,7 @@ export class ClaudeTranscript extends TranscriptBuilder {
 export class CodexTranscript extends TranscriptBuilder {
   readonly client = "codex";
 
-  constructor(options: TranscriptOptions & { forkedFrom?: string } = {}) {
+  constructor(options: TranscriptOptions & { forkedFrom?: string; meta?: object } = {}) {
     super(options);
     const subagent = { thread_spawn: { parent_thread_id: this.parentId, depth: 1 } };
     this.row("session_meta", {
@@ -171,6 +193,7 @@ export class CodexTranscript extends TranscriptBuilder {
       base_instructions: { text: "Standing instructions." },
       history_mode: this.historyMode,
       git: { branch: this.branch },
+      ...options.meta,
     });
   }
 

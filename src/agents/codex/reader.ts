@@ -4,6 +4,7 @@ import { jsonLinesReader } from "../transcripts/json-lines.ts";
 import { pieceId, wholeOf } from "../transcripts/pieces.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
+import { bareRemote } from "../transcripts/remote.ts";
 import type { Conversation, Occupancy, Said } from "../transcripts/types.ts";
 import { codexToolUses, codexWords } from "./content.ts";
 import { type Finished, readItem } from "./items.ts";
@@ -114,8 +115,7 @@ function readMeta(row: CodexRow, meta: SessionMeta, recorder: Recorder<CodexStat
 
 function identify(id: string, meta: SessionMeta): Conversation {
   const facts: Conversation = { client: "codex", id, cwd: stringOf(meta.cwd), branch: stringOf(meta.git?.branch) };
-  // The address may hold a token.
-  const remote = stringOf(meta.git?.repository_url)?.replace(/(?<=:\/\/)[^/]*@/, "");
+  const remote = bareRemote(stringOf(meta.git?.repository_url));
   if (remote) facts.remote = remote;
   if (isUnattended(meta)) facts.isScripted = true;
   const subagent = meta.source?.subagent;

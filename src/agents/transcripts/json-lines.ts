@@ -8,6 +8,7 @@ export function jsonLinesReader(dialect: Dialect): TranscriptReader {
     async *read(path, options) {
       yield* (await import("./read.ts")).readTranscript(dialect, path, options);
     },
+    readArchive: async (rows) => (await import("./read.ts")).readArchive(dialect, rows),
     scan: async (path, before, visitor) => (await import("./scan.ts")).scanRows(dialect, path, before, visitor),
     occupancy: (path) => readOccupancy(dialect, path),
     lastTime: readLastTime,

@@ -25,20 +25,32 @@ export async function* readTranscript(
     for await (const { lines, restarted, offset, fingerprint } of readLines(path, cursor)) {
       // Each batch has a state of its own, so that a cursor which was handed out never changes.
       state = state && !restarted ? structuredClone(state) : initialState(path);
-      const recorder = new Recorder(path, state, reasoning);
-      let skippedLines = 0;
-      for (const line of lines) if (!readLine(line, dialect, recorder)) skippedLines++;
-      const { turns, events, archive, responses, totals } = recorder;
-      const found = { turns, events, archive, responses, totals };
-      const { format, conversation, occupancy } = state;
-      const next = { offset, fingerprint, state };
-      yield { format, conversation, ...found, occupancy, skippedLines, restarted, cursor: next };
+      yield {
+        ...readBatch(dialect, lines, new Recorder(path, state, reasoning)),
+        restarted,
+        cursor: { offset, fingerprint, state },
+      };
     }
   } catch (cause) {
     if (!codeOf(cause)) throw cause;
     const advice = "Check that it exists, is readable and is not damaged, then import it again.";
     throw new UserError(`The transcript ${path} cannot be read: ${messageOf(cause)}. ${advice}`, { cause });
   }
+}
+
+export function readArchive(dialect: Dialect, rows: string[]): Batch {
+  const state: ReaderState = { format: "empty", at: 0, pending: [] };
+  const lines = rows.map((row) => Buffer.from(row));
+  const cursor = { offset: 0, fingerprint: "", state };
+  return { ...readBatch(dialect, lines, new Recorder("", state, false)), restarted: false, cursor };
+}
+
+function readBatch(dialect: Dialect, lines: Buffer[], recorder: Recorder): Omit<Batch, "restarted" | "cursor"> {
+  let skippedLines = 0;
+  for (const line of lines) if (!readLine(line, dialect, recorder)) skippedLines++;
+  const { turns, events, archive, responses, totals } = recorder;
+  const { format, conversation, occupancy } = recorder.state;
+  return { format, conversation, turns, events, archive, responses, totals, occupancy, skippedLines };
 }
 
 function initialState(path: string): ReaderState {

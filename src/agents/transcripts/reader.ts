@@ -5,6 +5,8 @@ import type { Batch, Cursor, Occupancy } from "./types.ts";
 export interface TranscriptReader {
   /** Reads what is new, in batches that each fit a transaction. With nothing new there is no batch. */
   read(path: string, options?: ReadOptions): AsyncGenerator<Batch>;
+  /** Reads the rows of a conversation's archive as one batch. */
+  readArchive(rows: string[]): Promise<Batch>;
   /** Passes `visitor` the unredacted content of the rows that an earlier scan marked, and then of each new row. */
   scan(path: string, before: ScanProgress | undefined, visitor: RowVisitor): Promise<ScanProgress | undefined>;
   /** How full the context was at the last reply. Hooks call this, so it must be quick. The file may not exist yet. */

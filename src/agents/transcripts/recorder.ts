@@ -1,5 +1,6 @@
 import { clean, cleanTurn, cleanValue } from "./clean.ts";
 import { stringOf } from "./json.ts";
+import { pushedRemote } from "./remote.ts";
 import { eventsOfCall, type ToolResult } from "./tool-calls.ts";
 import type {
   ArchiveRow,
@@ -111,6 +112,10 @@ export class Recorder<State extends ReaderState = ReaderState> {
   finish(sourceId: string, call: ToolCall, result: ToolResult): string {
     // A colour code right before a token would hide it from the redactor.
     const output = call.ours ? "" : Bun.stripANSI(result.output);
+    const { conversation, cwd } = this.state;
+    if (conversation && call.kind === "command" && !result.failed && cwd === conversation.cwd) {
+      conversation.remote ??= pushedRemote(call.command, output);
+    }
     for (const [index, detail] of eventsOfCall(call, { ...result, output }).entries()) {
       this.event(`${sourceId}:${index}`, detail);
     }

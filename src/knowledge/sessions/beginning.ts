@@ -11,6 +11,7 @@ import { readMarks } from "./marks.ts";
 export interface Beginning {
   folder: string;
   home: string;
+  remote?: string;
 }
 
 /** The beginning that the conversation's first hook saved in its marks, searched for in every home. */

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { expandTilde, isFullPath, isWithin, physicalPath } from "../../base/paths.ts";
 import type { Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
+import { nameOfRemote } from "../../store/projects/by-remote.ts";
 import { nearestCheckout, repositoryFolder } from "../../store/projects/homes.ts";
 import { projectByName, projectBySeq } from "../../store/projects/projects.ts";
 import { findPlace } from "./placing.ts";
@@ -12,11 +13,16 @@ import { findPlace } from "./placing.ts";
  * The name of the table that switches `folder` off, if one does. A folder that is switched off never becomes a
  * project, so the folder's own name counts too, unless the store knows that name as another project's.
  */
-export function disablingTable(settings: Settings, store: Store | undefined, folder: string): string | undefined {
+export function disablingTable(
+  settings: Settings,
+  store: Store | undefined,
+  folder: string,
+  remote?: string,
+): string | undefined {
   if (settings.disabledProjects.length === 0) return undefined;
-  const place = store && findPlace(store, folder);
+  const place = store && findPlace(store, folder, remote);
   const project = place && projectBySeq(store, place.project);
-  const folders = folderNames(folder);
+  const folders = [...folderNames(folder), ...(remote && !existsSync(folder) ? [nameOfRemote(remote)] : [])];
   return settings.disabledProjects.find((name) => {
     if (isFullPath(name)) return liesIn(physicalPath(expandTilde(name, process.env)), folder);
     if (project && isSameName(name, project.name)) return true;

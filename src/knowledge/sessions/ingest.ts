@@ -15,6 +15,7 @@ import { HiddenValueFilter } from "./hidden/filter.ts";
 import { writeLedger } from "./ledger-entry.ts";
 import { ensurePlace } from "./placing.ts";
 import { recordBatch } from "./record-batch.ts";
+import { visitsIn } from "./visits.ts";
 
 export interface Source {
   client: string;
@@ -71,7 +72,8 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     filter ??= new HiddenValueFilter(store, { client, path, conversation }, reader.archive, source.onBatch);
     const batch = await filter.hide(read);
     isUnarchived ??= cursor && !batch.restarted ? () => true : unarchivedTest(store, id);
-    const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics };
+    const visits = visitsIn(store, id, batch);
+    const recording = { isLive: source.conversation !== undefined, isUnarchived, isMetered: source.metrics, visits };
     const isOvertaken = store.writeDerived(() => {
       if ((progressOf(store, key)?.cursor ?? null) !== saved || !conversationById(store, conversation)) return true;
       result.messages += recordBatch(store, conversation, batch, recording);
@@ -116,11 +118,11 @@ function stampOf(path: string, isUnknownFormat: boolean): string {
 /** Creates the rows of the conversation and its parent if they are missing, and returns the id. */
 function identify(store: Store, client: string, { conversation }: Batch, id: string): string {
   if (conversationById(store, id)) return id;
-  const { cwd, relation, parentId } = conversation ?? {};
+  const { cwd, relation, parentId, remote } = conversation ?? {};
   const parent = (relation === "subagent" && parentId !== id && parentId) || null;
   const { project, root } =
     (parent && conversationById(store, parent)) ||
-    (cwd ? ensurePlace(store, resolve("/", cwd)) : { project: GLOBAL, root: "/" });
+    (cwd ? ensurePlace(store, resolve("/", cwd), remote) : { project: GLOBAL, root: "/" });
   store.writeDerived(() => {
     if (parent) ensureConversation(store, { id: parent, client, project, root, parent: null });
     ensureConversation(store, { id, client, project, root, parent });

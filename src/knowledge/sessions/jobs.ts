@@ -11,6 +11,8 @@ export const SESSION_JOBS: Record<string, JobHandler> = {
   [CAPTURE_JOB]: capture,
   // Migration 13 queues this job.
   revisit: async (_job, context) => (await import("./hidden/revisit.ts")).revisitConversations(context),
+  // Migration 16 queues one of these for each conversation.
+  mend: async (job, context) => (await import("./mend/mend.ts")).mendConversation(job, context),
   [RETENTION_JOB]: (_job, context) => applyRetention(context),
 };
 

@@ -9,7 +9,9 @@ import { type ConversationRow, conversationById, lineageOf } from "./conversatio
 import { exclusionTest } from "./exclusions.ts";
 import { hasFacts, parseFacts } from "./ledger-facts.ts";
 import { meterBatch } from "./metrics/responses.ts";
+import { queueJoining } from "./placing.ts";
 import { BatchSorter } from "./sort-batch.ts";
+import type { Visits } from "./visits.ts";
 
 /** A live batch with at most this many messages is embedded ahead of any backlog. */
 const MAX_URGENT_MESSAGES = 32;
@@ -17,27 +19,25 @@ const MAX_URGENT_MESSAGES = 32;
 export interface Recording {
   isLive: boolean;
   isMetered: boolean;
+  visits: Visits;
   /** Whether the archive lacks a row. When a file is read again from its start, it has most of them. */
   isUnarchived(row: KeptRow): boolean;
 }
 
 /** Stores one batch within the caller's transaction, and gives the number of new messages. */
 export function recordBatch(store: Store, id: string, batch: Batch, recording: Recording): number {
-  const { isLive, isMetered, isUnarchived } = recording;
+  const { isLive, isMetered, isUnarchived, visits } = recording;
   const lineage = lineageOf(store, id);
   const stored = conversationById(store, id) as ConversationRow;
   const stated = batch.conversation?.branch;
   const branch = stated ? clip(oneLine(stated), MAX_LABEL_CHARS) : stored.branch;
-  const isScripted = batch.conversation?.isScripted ?? conversationById(store, stored.parent ?? id)?.is_scripted;
-  const conversation: ConversationRow = { ...stored, branch, is_scripted: isScripted ? 1 : 0 };
+  const conversation: ConversationRow = { ...stored, branch, is_scripted: isScripted(store, stored, batch) };
   // What a subagent changes belongs in the ledger of the conversation that the user is in.
   const top = lineage.at(-1) ?? id;
   const facts = parseFacts(conversationById(store, top)?.ledger ?? null);
-  const isSwitchedOff = exclusionTest(store, { project: conversation.project, conversations: lineage });
-  const isExcluded = (what: Pick<Occurrence, "at" | "promptId">): boolean =>
-    what.at <= conversation.expired_at || isSwitchedOff(what);
+  const isExcluded = exclusionsOf(store, conversation, visits);
 
-  const sorter = new BatchSorter(store, conversation, facts);
+  const sorter = new BatchSorter(store, conversation, facts, { visits });
   sorter.sort(batch, isExcluded);
   if (isMetered) meterBatch(store, conversation, lineage, batch, sorter.traced);
   // Drop the pending calls of an excluded turn, or their text would be saved with the cursor.
@@ -67,5 +67,25 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   if (last > 0 && hasFacts(facts)) {
     store.run("UPDATE conversations SET ledger = ? WHERE id = ?", JSON.stringify(facts), top);
   }
+  queueJoining(store, conversation.root, batch.conversation?.remote);
   return drafts.length;
+}
+
+/** A subagent is scripted if its parent is. */
+export function isScripted(store: Store, { id, parent }: ConversationRow, { conversation }: Batch): 0 | 1 {
+  return (conversation?.isScripted ?? conversationById(store, parent ?? id)?.is_scripted) ? 1 : 0;
+}
+
+/** A test of whether something must stay out of the store. The pause of a project that is only visited counts too. */
+export function exclusionsOf(
+  store: Store,
+  { id, project, expired_at }: ConversationRow,
+  visits: Visits,
+): (what: Pick<Occurrence, "at" | "promptId" | "cwd">) => boolean {
+  const conversations = lineageOf(store, id);
+  const testOf = (project: number): ReturnType<typeof exclusionTest> =>
+    exclusionTest(store, { project, conversations });
+  const own = testOf(project);
+  const visited = new Map([...visits].map(([folder, project]) => [folder, testOf(project)]));
+  return (what) => what.at <= expired_at || own(what) || (visited.get(what.cwd)?.(what) ?? false);
 }

@@ -13,12 +13,19 @@ import { type ConversationRow, SCRIPTED_IMPORTANCE } from "./conversations.ts";
 import { FailureTracker } from "./failures/tracker.ts";
 import { type LedgerFacts, noteEvent, noteSaved, noteTurn } from "./ledger-facts.ts";
 import { extendTrace, TRACE_SPEAKER } from "./trace.ts";
+import type { Visits } from "./visits.ts";
 
 /**
  * An entry's status in the store. `copied`: stored under another conversation, as a fork's first turns are. `refused`:
  * forgotten or purged.
  */
 type EntryStatus = { is: "new" | "refused" } | { is: "stored" | "copied"; entry: Entry };
+
+export interface Sorting {
+  visits: Visits;
+  /** Drafts the messages that the conversation has already, too. */
+  isAnew?: boolean;
+}
 
 export class BatchSorter {
   /** New messages by id, in the conversation's order. */
@@ -32,6 +39,7 @@ export class BatchSorter {
   origin: string | null = null;
   readonly span = { first: Infinity, last: 0 };
   readonly #statuses = new Map<string, EntryStatus>();
+  readonly #unwanted = new Set<string>();
   readonly #turnIds = new Map<string, string[]>();
   readonly #traceIds = new Map<string | undefined, string>();
   readonly #failures: FailureTracker;
@@ -40,6 +48,7 @@ export class BatchSorter {
     private readonly store: Store,
     private readonly conversation: ConversationRow,
     private readonly facts: LedgerFacts,
+    private readonly sorting: Sorting,
   ) {
     this.#failures = new FailureTracker(store, conversation);
   }
@@ -62,10 +71,9 @@ export class BatchSorter {
     const id = derivedId(turn.sourceId);
     const parts = inParts(turn.text.toWellFormed().replaceAll("\0", "").replace(/\r\n?/g, "\n"));
     this.#turnIds.set(turn.sourceId, [id, ...parts.slice(1).map((_, index) => partId(id, index + 1))]);
-    if (this.#status(id).is === "new" && this.#isUnwanted(turn, parts[0] ?? ""))
-      this.#statuses.set(id, { is: "refused" });
     const status = this.#status(id);
-    if (status.is === "refused") return;
+    if (status.is === "new" && this.#isUnwanted(turn, id, parts[0] ?? "")) this.#unwanted.add(id);
+    if (status.is === "refused" || this.#unwanted.has(id)) return;
     this.#cover(turn);
     const { parent } = this.conversation;
     if (!parent) noteTurn(this.facts, turn.role === "script" ? { ...turn, role: "user" } : turn, id);
@@ -82,17 +90,19 @@ export class BatchSorter {
   }
 
   /** Whether a message that is new by its id holds words that the store has, or was told to forget, under another. */
-  #isUnwanted(turn: Turn, text: string): boolean {
-    // Older versions kept a row's pieces as one message, or among the tool calls of a trace.
+  #isUnwanted(turn: Turn, id: string, text: string): boolean {
     const whole = wholeOf(turn.sourceId);
+    // Older versions kept a row's pieces as one message, or among the tool calls of a trace.
     const holders = whole === turn.sourceId ? [] : [derivedId(whole), this.#traceId(turn)];
-    if (holders.some((id) => this.#status(id).is === "refused")) return true;
+    const isEdited = "SELECT 1 FROM entries CROSS JOIN revisions ON entry = seq WHERE entries.id = ?";
+    if (holders.some((holder) => this.#status(holder).is === "refused")) return true;
+    if (holders[0] && this.store.value(isEdited, holders[0])) return true;
     if (turn.role !== "plan") return false;
     const hash = hashOf({ kind: "message", speaker: turn.role, text });
-    const sql = `SELECT 1 FROM entries INDEXED BY entries_by_hash WHERE hash = ?1 AND session = ?2
+    const sql = `SELECT 1 FROM entries INDEXED BY entries_by_hash WHERE hash = ?1 AND session = ?2 AND id != ?3
                  UNION ALL SELECT 1 FROM tombstones WHERE hash = ?1`;
-    const isDrafted = this.drafts.values().some((draft) => draft.speaker === turn.role && draft.text === text);
-    return isDrafted || this.store.value(sql, hash, this.conversation.id) !== undefined;
+    const isRepeat = (draft: Draft): boolean => draft.speaker === turn.role && draft.text === text && draft.id !== id;
+    return this.drafts.values().some(isRepeat) || this.store.value(sql, hash, this.conversation.id, id) !== undefined;
   }
 
   #takeEvent(event: TranscriptEvent): void {
@@ -128,12 +138,13 @@ export class BatchSorter {
   #takeRow(row: ArchiveRow): void {
     const turns = [row.sourceId, `${row.sourceId}:reasoning`].flatMap((source) => this.#turnIds.get(source) ?? []);
     const owners = turns.length > 0 ? turns : [this.#traceId(row)];
-    const isOurs = owners.every((id) => ["new", "stored"].includes(this.#status(id).is));
+    const isOurs = owners.every((id) => ["new", "stored"].includes(this.#status(id).is) && !this.#unwanted.has(id));
     if (isOurs) this.archive.push({ owners, json: row.json });
   }
 
-  #draft(id: string, { sourceId: source, at: created_at }: Occurrence): Draft {
-    const { id: session, client: author, project, branch } = this.conversation;
+  #draft(id: string, { sourceId: source, at: created_at, cwd }: Occurrence): Draft {
+    const { id: session, client: author, branch } = this.conversation;
+    const project = this.sorting.visits.get(cwd) ?? this.conversation.project;
     return { id, kind: "message", text: "", project, session, author, branch, source, created_at };
   }
 
@@ -148,7 +159,8 @@ export class BatchSorter {
       const row = this.store.get<EntryRow>("SELECT * FROM entries WHERE id = ?", id);
       if (!row) return { is: this.store.value("SELECT 1 FROM tombstones WHERE id = ?", id) ? "refused" : "new" };
       if (row.state !== "active") return { is: "refused" };
-      return { is: row.session === this.conversation.id ? "stored" : "copied", entry: fromRow(row) };
+      if (row.session !== this.conversation.id) return { is: "copied", entry: fromRow(row) };
+      return this.sorting.isAnew ? { is: "new" } : { is: "stored", entry: fromRow(row) };
     });
   }
 

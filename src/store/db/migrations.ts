@@ -13,6 +13,7 @@ import checkouts from "../../../assets/migrations/012-checkouts.sql" with { type
 import hiddenText from "../../../assets/migrations/013-hidden-text.sql" with { type: "text" };
 import injections from "../../../assets/migrations/014-injections.sql" with { type: "text" };
 import scriptedRuns from "../../../assets/migrations/015-scripted-runs.sql" with { type: "text" };
+import mendMessages from "../../../assets/migrations/016-mend-messages.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -31,4 +32,5 @@ export const MIGRATIONS: string[] = [
   hiddenText,
   injections,
   scriptedRuns,
+  mendMessages,
 ];

@@ -50,6 +50,10 @@ const COLUMNS = [
 const PLACEHOLDERS = `(${COLUMNS.map(() => "?").join(", ")}, ?)`;
 const INSERT = `INSERT INTO entries (${COLUMNS.join(", ")}, tags) VALUES ${PLACEHOLDERS}`;
 const UPDATE = `UPDATE entries SET (${COLUMNS.join(", ")}, tags) = ${PLACEHOLDERS} WHERE seq = ?`;
+/** Every column that may hold the `seq` of a message. */
+const SEQ_COLUMNS = `SELECT owner.name, 'entry' FROM sqlite_master AS owner, pragma_table_info(owner.name) AS field
+                     WHERE owner.type = 'table' AND field.name = 'entry'
+                     UNION ALL VALUES ('entries', 'seq'), ('links', 'source'), ('links', 'target'), ('distilled', 'last_message')`;
 
 export function hashOf(entry: Parameters<typeof embeddedText>[0]): number {
   return contentHash(embeddedText(entry));
@@ -90,6 +94,25 @@ export function updateEntries(store: Store, changes: { before: Entry; after: Ent
     "repeated",
   );
   return settled.map(({ after }) => after);
+}
+
+/** Gives entries the next numbers in `seq`, in this order. Their ids stay, and what refers to them follows. */
+export function renumberEntries(store: Store, entries: Entry[]): void {
+  if (entries.length === 0) return;
+  const last = store.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'entries'") ?? 0;
+  const moved = entries.map((entry, index) => ({ ...entry, seq: last + 1 + index }));
+  store.run("UPDATE sqlite_sequence SET seq = ? WHERE name = 'entries'", last + moved.length);
+  const olds = JSON.stringify(entries.map(({ seq }) => seq));
+  for (const [table, column] of store.rows<[string, string]>(SEQ_COLUMNS)) {
+    store.run(
+      `UPDATE ${table} SET ${column} = ? + old.key FROM json_each(?) AS old WHERE ${table}.${column} = old.value`,
+      last + 1,
+      olds,
+    );
+  }
+  unindexDocuments(store, entries.map(documentOf));
+  indexDocuments(store, moved.map(documentOf));
+  for (const entry of [...entries, ...moved]) queueEmbedding(store, entry);
 }
 
 /** Leaves no tombstone: for caches, and as a step of a purge. */

@@ -128,7 +128,7 @@ async function isWanted(file: TranscriptFile, settings: Settings, request: Backf
   if (!(await isRecent(file, retentionCutoff(settings)))) return false;
   if (!request.project) return true;
   const start = settings === request.settings ? await statedBeginning(file.client, file.path) : undefined;
-  return start !== undefined && findPlace(request.store, start.cwd)?.project === request.project.seq;
+  return start !== undefined && findPlace(request.store, start.cwd, start.remote)?.project === request.project.seq;
 }
 
 async function isRecent(file: TranscriptFile, cutoff: number): Promise<boolean> {

@@ -17,6 +17,7 @@ import { type Beginning, markedBeginning, statedBeginning } from "../../knowledg
 import { disablingTable, noteTableUsed } from "../../knowledge/sessions/disabled-projects.ts";
 import { inheritPauses } from "../../knowledge/sessions/inherited-pauses.ts";
 import { openStore, type Store, storePath } from "../../store/db/store.ts";
+import { projectOfRemote } from "../../store/projects/by-remote.ts";
 import { homeAt } from "../../store/projects/homes.ts";
 
 interface Destination {
@@ -55,7 +56,7 @@ export class Destinations {
     if (!beginning || settings?.mode !== "trusted") return undefined;
     // `disable` in the main home turns off only the hooks. Set for another home alone, it switches that home off.
     if (settings.disable && !this.#settings.get(settings.mainHome)?.disable) return undefined;
-    const table = disablingTable(settings, this.existingStore(settings), beginning.folder);
+    const table = disablingTable(settings, this.existingStore(settings), beginning.folder, beginning.remote);
     if (table !== undefined && !this.dryRun) noteTableUsed(settings.home, table);
     return table === undefined ? settings : undefined;
   }
@@ -86,14 +87,17 @@ export class Destinations {
     const parent = parentId && this.#filesById.get(parentId);
     const inherited = parent && !seen.has(parent) && (await this.#beginningOf(parent, seen.add(parent)));
     if (inherited) return inherited;
-    return markedBeginning(this.here.settings, id) ?? { folder: stated.cwd, home: this.#homeOf(id, stated.cwd) };
+    const { cwd: folder, remote } = stated;
+    return markedBeginning(this.here.settings, id) ?? { folder, remote, home: this.#homeOf(id, folder, remote) };
   }
 
-  /** A worktree that was removed no longer shows its repository, but a routed store may remember it. */
-  #homeOf(conversation: string, folder: string): string {
+  /** A worktree that was removed no longer shows its repository, but a routed store may know it or its remote. */
+  #homeOf(conversation: string, folder: string, remote: string | undefined): string {
     const sql = "SELECT 1 FROM conversations WHERE id = ? OR root = ?";
-    const remembers = (settings: Settings): unknown =>
-      settings.home !== settings.mainHome && this.existingStore(settings)?.value(sql, conversation, folder);
+    const remembers = (settings: Settings): unknown => {
+      const store = settings.home !== settings.mainHome && this.existingStore(settings);
+      return store && (store.value(sql, conversation, folder) || (remote && projectOfRemote(store, remote)));
+    };
     const remembering = existsSync(folder) ? undefined : this.#settings.values().find(remembers);
     return remembering?.home ?? homeAt(this.here.settings, folder);
   }

@@ -1,6 +1,7 @@
 // Keeps projects in step with their places' remotes: splits two apps made from one template, and merges clones that
 // have the same origin again.
 import { existsSync } from "node:fs";
+import { JOIN_JOB } from "../../knowledge/sessions/placing.ts";
 import type { JobHandler } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { recordUndecided } from "../../store/projects/advice.ts";
@@ -21,8 +22,10 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { leavingGroups } from "../../store/projects/split-groups.ts";
 import { mergeProjects } from "./move.ts";
 import { splitOff } from "./split.ts";
+import { joinStrays } from "./strays.ts";
 
 export const PROJECT_JOBS: Record<string, JobHandler> = {
+  [JOIN_JOB]: joinStrays,
   async [REGROUP_JOB]({ target: root }, { store }) {
     const project = existsSync(`${root}/`) && findProject(store, locateCheckout(root));
     if (project) regroup(store, project.seq);
