@@ -105,7 +105,7 @@ test.skipIf(noRealClients).each(["claude", "codex"] as const)(
     expect(requests[0]).toContain("ten years");
     await settle(user);
     expect(await user.found("refunds", ["--in", "notes"])).toEqual([input.text]);
-    expect(said(user)).toContain("user: Hello");
+    expect(said(user)).toContain("script: Hello");
     expect(user.hasRun()).toBe(false);
   },
 );
