@@ -104,6 +104,17 @@ test.each(["transcript", "archive"])(
   },
 );
 
+test("rules are learnt from what mending brings, and not from the client's text", async () => {
+  const preamble = "<system_instruction>\nAlways rename the branch first.\n</system_instruction>";
+  const { user } = await recordedBefore((start) =>
+    start.user(`${preamble}\n\nGo.`).refused("Bash", { command: "git commit --amend" }, "Never amend commits."),
+  );
+  await upgrade(user);
+  expect(user.sql("SELECT text FROM entries WHERE kind = 'preference'")).toEqual([
+    [expect.stringContaining("Never amend")],
+  ]);
+});
+
 test("what was pinned, edited, linked, forgotten or purged stays so", async () => {
   const { user } = await recordedBefore(work);
   const [pinned, edited, forgotten, purged] = ["Tool loaded", "Fix the inv", "Refunds are", "Round them"].map((words) =>

@@ -4,6 +4,7 @@ import { isFromHost, parsePrompt } from "../../../agents/transcripts/client-text
 import type { Batch, Occurrence } from "../../../agents/transcripts/types.ts";
 import { type Job, type JobContext, PRIORITY } from "../../../store/db/jobs.ts";
 import type { Store } from "../../../store/db/store.ts";
+import { queueLearning } from "../../rules/queue.ts";
 import { archivedRows, archiveRows, dropArchive, type KeptRow } from "../archive.ts";
 import { type ConversationRow, conversationById } from "../conversations.ts";
 import { isProjectDisabled } from "../disabled-projects.ts";
@@ -28,6 +29,7 @@ export async function mendConversation(job: Job, context: JobContext): Promise<v
     if (batch?.format === "known") mend(store, conversation, batch, visits);
     else dropClientFacts(store, conversation);
     writeLedger(store, conversation.id, PRIORITY.bulk);
+    queueLearning(store);
     return false;
   });
   if (isOvertaken) await mendConversation(job, context);
@@ -37,7 +39,10 @@ function mend(store: Store, stored: ConversationRow, batch: Batch, visits: Visit
   const { id, last_at, expired_at, ledger } = stored;
   const conversation: ConversationRow = { ...stored, is_scripted: isScripted(store, stored, batch) };
   // The lists stay, since subagents add to them. So does all that came from messages which retention has removed.
-  const facts = { ...parseFacts(ledger), ...(expired_at === 0 && { goal: [], asked: [], said: [] }) };
+  const facts = {
+    ...parseFacts(ledger),
+    ...(expired_at === 0 && { goal: [], asked: [], said: [], open: [], parted: [] }),
+  };
   const isSwitchedOff = exclusionsOf(store, conversation, visits);
   // What was never recorded is for hooks or a backfill to bring.
   const isExcluded = (what: Occurrence): boolean => what.at > last_at || isSwitchedOff(what);

@@ -10,7 +10,7 @@ const READ_CHARS = 3000;
 const LIFT = { name: 0.1, person: 0.3, statement: 0.12, preference: 0.08, when: 0.2 };
 
 const AGENT = new RegExp(
-  `^(assistant|agent|subagent|reasoning|tools?|ai|bot|model|system|chatgpt|${RECORDED_AGENTS.join("|")})$`,
+  `^(assistant|agent|subagent|reasoning|script|tools?|ai|bot|model|system|chatgpt|${RECORDED_AGENTS.join("|")})$`,
   "i",
 );
 /** A sentence in which speakers tell of themselves or their work, rather than ask or react. */
