@@ -71,6 +71,12 @@ test("a host's preamble recalls nothing, and does not hide what the prompt asks"
   expect(recalled).not.toContain("Workbench");
 });
 
+test("asking where we were is understood behind a host's preamble", async () => {
+  const user = await newUser();
+  await agent(user, "claude").turn("Fix the invoice rounding.", "It rounds half up now.");
+  expect(await agent(user, "claude").prompt(`${PREAMBLE}\n\nwhere were we?`)).toContain("invoice rounding");
+});
+
 test("a later scripted run displaces the person's work neither in the brief nor in search", async () => {
   const user = await newUser();
   const { cwd, userHome } = user;

@@ -12,10 +12,11 @@ const OPEN_WORK_BYTES = 2400;
 
 export async function recall(context: HookContext): Promise<Injection> {
   const { event, marks, settings, store } = context;
-  if (ASKS_WHERE_WE_WERE.test(event.prompt) && settings.prompt_excerpts >= 1) return whereWeWere(context);
+  const prompt = stripPrivate(requestIn(withoutFenced(event.prompt)));
+  if (ASKS_WHERE_WE_WERE.test(prompt) && settings.prompt_excerpts >= 1) return whereWeWere(context);
   const recalled = await recallForPrompt({
     ...context,
-    prompt: stripPrivate(requestIn(withoutFenced(event.prompt))),
+    prompt,
     except: [...marks.given, ...inheritedEntries(store, event.conversation, marks.compactedAt)],
     liveSession: { id: event.conversation, since: marks.compactedAt },
     deadline: promptDeadline(settings),
