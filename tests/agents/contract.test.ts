@@ -103,6 +103,7 @@ describe.each(byName(agentsWith("wire")))("the hooks of %s", (name, { wire }) =>
         cwd: FACTS.cwd,
         ...(event === "prompt" && { prompt: FACTS.prompt }),
         ...(event === "edit" && { editing: [FACTS.file] }),
+        ...(event === "failure" && { failure: { command: "make", output: "error: no rule" } }),
       });
     }
   });

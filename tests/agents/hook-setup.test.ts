@@ -25,6 +25,9 @@ test.each(AGENTS)("%s: twice beside a foreign hook, that one survives and ours a
     SubagentStart: [ours(10)],
     UserPromptSubmit: [ours(10)],
     PreToolUse: [{ matcher: agent === "claude" ? "Edit|Write|MultiEdit|NotebookEdit" : "apply_patch", ...ours(10) }],
+    ...(agent === "claude"
+      ? { PostToolUseFailure: [{ matcher: "Bash|PowerShell", ...ours(10) }] }
+      : { PostToolUse: [{ matcher: "Bash", ...ours(10) }] }),
     Stop: [ours(10)],
     PreCompact: [ours(10)],
     SessionEnd: [ours(3)],

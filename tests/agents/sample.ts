@@ -46,8 +46,11 @@ export async function sampleOf(name: string): Promise<Sample> {
   return (await import(`./samples/${name}.ts`)).sample;
 }
 
-/** Hooks in the format that Claude Code and Codex share. `editing` gives the fields of a call that edits a file. */
-export function commonHooks(editing: (file: string) => object): Sample["hooks"] {
+/**
+ * Hooks in the format that Claude Code and Codex share. `editing` gives the fields of a call that edits a file,
+ * and `failing` those of a command that fails.
+ */
+export function commonHooks(editing: (file: string) => object, failing: object): Sample["hooks"] {
   const names = {
     start: "SessionStart",
     "subagent-start": "SubagentStart",
@@ -66,6 +69,7 @@ export function commonHooks(editing: (file: string) => object): Sample["hooks"] 
       cwd,
       prompt,
       ...(file && editing(file)),
+      ...(event === "failure" && { tool_name: "Bash", tool_input: { command: "make" }, ...failing }),
     }),
     contextIn(stdout, { hook_event_name }) {
       const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;

@@ -54,6 +54,41 @@ describe.skipIf(noRealClients)("with real clients", () => {
     expect((await user.run(["doctor"])).stdout).toMatch(/OK +hook faults/);
   });
 
+  test.each([
+    ["claude", "codex"],
+    ["codex", "claude"],
+  ] as const)("what mended a command in %s reaches the model when it fails in %s", async (first, second) => {
+    const user = await installed();
+    // Only the exit status says that it failed.
+    user.commit({ "ship.sh": "test -f warm || { echo 'the edge cache is cold in this region'; exit 3; }\n" });
+    const run = (client: "claude" | "codex", commands: string[]) =>
+      client === "claude"
+        ? askClaude(
+            user,
+            "Go.",
+            commands.map((command) => ({ tool: "Bash", input: { command } })),
+            ["--allowedTools", "Bash"],
+          )
+        : askCodex(
+            user,
+            "Go.",
+            commands.map((cmd) => ({
+              tool: "exec",
+              input: `text(await tools.exec_command(${JSON.stringify({ cmd })}))`,
+            })),
+            [BYPASS_TRUST, "--sandbox", "workspace-write"],
+          );
+    await run(first, ["sh ship.sh", "touch warm", "sh ship.sh"]);
+    await settle(user);
+
+    const { requests } = await run(second, ["sh ship.sh", "rm warm", "sh ship.sh"]);
+    const isTold = requests.map((request) => request.includes("It passed after `touch warm`"));
+    expect(isTold).toEqual([false, false, false, true]);
+    await settle(user);
+    expect(await holders(user, "moorline-memory")).toEqual([]);
+    expect((await user.run(["doctor"])).stdout).toMatch(/OK +hook faults/);
+  });
+
   test.each(["claude", "codex"] as const)("what %s says under MOORLINE_DISABLE stays out", async (client) => {
     const user = await installed();
     await ASK[client]({ ...user, env: { ...user.env, MOORLINE_DISABLE: "1" } }, DECISION, [{ say: "Understood." }]);

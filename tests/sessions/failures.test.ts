@@ -83,6 +83,8 @@ test.each([
   ["npm test", "cd web && CI=1 npm test 2>&1 | tail -5", true],
   ["git add a.c build/a.o", "git add a.c", true],
   ["git add -A && git commit -m 'Add a'", "git commit -m 'Add a'", true],
+  ["make", "make codegen", false],
+  ["make", "make -j1", true],
   ["cargo test", "cargo build", false],
   ["npm run lint", "npm run build", false],
   ["pytest", "pytest tests/test_one.py", false],

@@ -19,6 +19,7 @@ export const setup: AgentSetup = {
       SubagentStart: { timeout: 10 },
       UserPromptSubmit: { timeout: 10 },
       PreToolUse: { timeout: 10, matcher: "Edit|Write|MultiEdit|NotebookEdit" },
+      PostToolUseFailure: { timeout: 10, matcher: "Bash|PowerShell" },
       Stop: { timeout: 10 },
       PreCompact: { timeout: 10 },
       SessionEnd: { timeout: 3 },

@@ -23,6 +23,7 @@ export const setup: AgentSetup = {
       SubagentStart: { timeout: 10 },
       UserPromptSubmit: { timeout: 10 },
       PreToolUse: { timeout: 10, matcher: "apply_patch" },
+      PostToolUse: { timeout: 10, matcher: "Bash" },
       Stop: { timeout: 10 },
       PreCompact: { timeout: 10 },
       SessionEnd: { timeout: 3 },

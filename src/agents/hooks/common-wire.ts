@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.ts";
 import { isRecord } from "../../base/records.ts";
 import { stringOf } from "../transcripts/json.ts";
-import { type EventName, type HookEvent, type HookWire, START_SOURCES } from "./events.ts";
+import { type EventName, type FailedCommand, type HookEvent, type HookWire, START_SOURCES } from "./events.ts";
 
 type Payload = Record<string, unknown>;
 
@@ -26,6 +26,8 @@ export interface WireDialect {
   promptIdField?: string;
   /** The files that a call to a tool changes. They may be relative to the payload's `cwd`. */
   editedFiles(tool: string, input: Payload): string[];
+  /** For the `failure` event: what the command printed, if it did fail. */
+  outputOfFailure(payload: Payload, command: string): string | undefined;
   /** Within a subagent, `transcript_path` is still the parent's file. */
   namesParentTranscript?: true;
   windowOf?(payload: Payload): number | undefined;
@@ -41,6 +43,8 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
   if (!wireName || !session) throw new UsageError(`Its input had no ${wireName ? "session_id" : "hook_event_name"}.`);
   const name = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
   if (!name) return undefined;
+  const failure = name === "failure" ? failureOf(payload, dialect) : undefined;
+  if (name === "failure" && !failure) return undefined;
   const cwd = resolve(stringOf(payload.cwd) ?? ".");
   const subagent = stringOf(payload.agent_id);
   const named = stringOf(payload.transcript_path);
@@ -60,8 +64,15 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
     source: START_SOURCES.find((source) => source === payload.source),
     prompt: stringOf(payload.prompt) ?? "",
     editing: edited.map((path) => resolve(cwd, path)),
+    failure,
     window: dialect.windowOf?.(payload),
   };
+}
+
+function failureOf(payload: Payload, dialect: WireDialect): FailedCommand | undefined {
+  const command = isRecord(payload.tool_input) ? stringOf(payload.tool_input.command) : undefined;
+  const output = command && dialect.outputOfFailure(payload, command);
+  return command && output ? { command, output } : undefined;
 }
 
 /** Codex drops the context of an answer that has any other key. */

@@ -9,6 +9,7 @@ const STORED_NAMES = {
   "subagent-start": "SubagentStart",
   prompt: "UserPromptSubmit",
   edit: "PreToolUse",
+  failure: "PostToolUseFailure",
   "turn-end": "Stop",
   "subagent-end": "SubagentStop",
   compaction: "PreCompact",
@@ -28,6 +29,11 @@ export function eventStoredAs(name: string): EventName | undefined {
 }
 
 export const START_SOURCES = ["resume", "clear", "compact", "fork"] as const;
+
+export interface FailedCommand {
+  command: string;
+  output: string;
+}
 
 export interface HookEvent {
   /** The agent's name in the registry. */
@@ -49,6 +55,7 @@ export interface HookEvent {
   prompt: string;
   /** The absolute paths that a tool is about to change. */
   editing: string[];
+  failure?: FailedCommand;
   /** The size of the context window, in tokens. */
   window?: number;
 }

@@ -3,6 +3,8 @@
 import { onlyLooks } from "./command-steps.ts";
 
 const MOST_LINES = 8;
+/** How much of each end of a long output is read. */
+const END_CHARS = 40_000;
 /** Enough for any message. A longer line is data, and would make the patterns slow. */
 const READ_CHARS = 400;
 /** How much of an output's end is searched for its verdict. */
@@ -14,10 +16,13 @@ const DECORATION = /^\P{L}*$|^(?:\S+: +)?>? ?\d+ +[|│]|^[|│]|^(?:hint|note|h
 const FRAME = /^(?:\S+: +)?(?:at \S.*:\d+|File ".*", line \d+|--> \S+:\d+|from \S+:\d+:in )/;
 /** Says that something failed, and not why. */
 const SUMMARY =
-  /\bexit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status))?:? \(?\d|\b\d+ (?:fail|error|problem|issue)|\b(?:failed|failures|errors): \d|^make.*\*\*\* \[|^FAIL(?:ED)?$|some errors|unhandled error|complete log|^Traceback|could not compile|build failed/i;
+  /\bexit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status))?:? \(?\d|\b\d+ (?:fail|error|problem|issue)|\b(?:failed|failures|errors): \d|^make.*\*\*\* \[|^FAIL(?:ED)?$|^FAIL\s+\S+(?:\s+(?:[\d.]+s|\[.*\]))?$|\b(?:task|run|job|step|script|tests?) failed(?::?$| \()|some (?:errors|warnings)|unhandled error|complete log|^Traceback|could not compile|(?:build|merge) failed/i;
 const FAILED_TEST = /\(fail\)|\bFAIL(?:ED)?\b|^Failed:|^not ok\b|[✗✕●]/;
+const WARNING = /^(?:\S+ +)?\W*warn|\bwarning:/i;
+/** Starts with the name of a logger. Passing tests log such lines too. */
+const LOGGED = /^\[[A-Z][a-z]\w*\] /;
 const LABELLED =
-  /(?:error|exception|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?[:\]] *\S|\bERR(?:OR\b|!)|^E {2,}\S|\bpanicked at\b|^CONFLICT\b|^\S+\.\w+:\d+:\d+:? \S|(?:^|\s)[×✘✖] \S/i;
+  /(?:[eE]rror|ERROR|[eE]xception|[fF]atal|FATAL|panic)(?:\[\w+\]| [A-Z]+\d+)?[:\]] *\S|\bERR(?:OR\b|!)|^E +\S|\bpanicked at\b|^CONFLICT\b|^\S+\.\w+:\d+:\d+:? \S|(?:^|\s)[×✘✖] \S/;
 const COMPLAINT =
   /\b(?:errors?|fail(?:ed|s|ure)|denied|refused|rejected|forbidden|unauthori[sz]ed|cannot|can't|could(?: not|n't)|unable to|not (?:found|permitted|allowed|installed|recognized|defined|supported)|no such|no matches|does(?: not|n't) exist|already (?:exists|in use)|timed out|unknown|unrecognized|unexpected|invalid|illegal|undefined|missing|must|expected)\b(?![-_./]\w)/i;
 
@@ -26,6 +31,7 @@ const HIDES_STATUS = /\||;|\n/;
 const VERDICT_FAILED =
   /(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b|^\s*(?:--- )?FAIL(?:ED)?\b|^(?:\w*[eE]rror(?:\[\w+\])?|fatal|panic): |\berror [A-Z]+\d+:|^\S+\.go:\d+:\d+: |^make.*\*\*\* |^npm (?:ERR!|error)|command not found|\bBUILD FAIL|\bexited with code [1-9]/;
 const VERDICT_PASSED = /\b0 (?:fail|errors)|\b\d+ pass(?:ed|ing)?\b|^PASS$|\bBUILD SUCCESS|^test result: ok/;
+const ALL_PASSED = /^(?: {0,4}0 fail$(?!\n *[1-9]\d* error)|=* ?\d+ passed in |Tests: +\d+ passed, \d+ total)/gm;
 
 /** How much a line says about why a command failed. */
 export const TELLS = { nothing: 0, summary: 1, place: 2, test: 3, complaint: 4, error: 5 } as const;
@@ -34,20 +40,28 @@ export function tellingOf(line: string): number {
   if (FRAME.test(line)) return TELLS.place;
   if (SUMMARY.test(line)) return TELLS.summary;
   if (FAILED_TEST.test(line) && !/(?:Error|Exception): /.test(line)) return TELLS.test;
-  if (/^\W*warn/i.test(line)) return TELLS.nothing;
+  if (WARNING.test(line)) return TELLS.nothing;
   if (LABELLED.test(line)) return TELLS.error;
-  return COMPLAINT.test(line) ? TELLS.complaint : TELLS.nothing;
+  return COMPLAINT.test(line) && !LOGGED.test(line) ? TELLS.complaint : TELLS.nothing;
 }
 
 /** The distinct lines of an output that could be part of an error. */
-export function readableLines(output: string): string[] {
+function readableLines(output: string): string[] {
   const lines = output.split(/[\r\n]+/).map((line) => line.trim().slice(0, READ_CHARS));
   return [...new Set(lines)].filter((line) => !DECORATION.test(line) && !PASSED.test(line));
 }
 
+/** In a chain of checks, what the tests logged before they all passed is not the error. */
+function afterLastPass(output: string): string {
+  const passed = [...output.matchAll(ALL_PASSED)].at(-1);
+  const rest = passed ? output.slice(passed.index + passed[0].length) : "";
+  return readableLines(rest).some((line) => tellingOf(line) === TELLS.error) ? rest : output;
+}
+
 /** The few lines that tell most about a failure, in their order. Where none stands out, they are the last. */
 export function errorLines(output: string): string[] {
-  const lines = readableLines(output);
+  const ends = output.length > 2 * END_CHARS ? `${output.slice(0, END_CHARS)}\n${output.slice(-END_CHARS)}` : output;
+  const lines = readableLines(afterLastPass(ends));
   const told = lines.map(tellingOf);
   const seen = new Map<number, number>();
   const scored = lines.map((line, index) => {
@@ -88,5 +102,5 @@ export function reportsFailure(output: string): boolean {
 
 /** Whether a command that exited with 0 failed all the same, as `make | tail` can. */
 export function hasFailedUnseen(command: string, output: string): boolean {
-  return HIDES_STATUS.test(command) && reportsFailure(output) && !onlyLooks(command);
+  return HIDES_STATUS.test(command) && reportsFailure(output) && !onlyLooks(command.slice(0, VERDICT_CHARS));
 }

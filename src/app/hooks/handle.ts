@@ -29,7 +29,10 @@ const RECALLERS: Partial<Record<EventName, () => Promise<{ recall(context: HookC
   "subagent-start": () => import("./brief.ts"),
   prompt: () => import("./prompt.ts"),
   edit: () => import("./edit.ts"),
+  failure: () => import("./failure.ts"),
 };
+/** These come with tool calls, many to a turn. They leave a record only if they inject something. */
+const DURING_TURN: EventName[] = ["edit", "failure"];
 
 export interface HookRunner {
   inject(context: string): void;
@@ -62,7 +65,7 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
     await attempt(async () => inject((await import("./deleted-store.ts")).noticeOfDeletion(event, settings)));
   }
   if (given.length > 0) await attempt(() => addMarks(settings.home, event.conversation, { given }));
-  else if (event.name === "edit") return;
+  else if (DURING_TURN.includes(event.name)) return;
 
   const { client, conversation, parent, cwd, transcript, promptId } = event;
   const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
@@ -123,6 +126,6 @@ function needsWorker({ name }: HookEvent, { mode, home }: Settings): boolean {
 
 async function startOrWakeWorker({ name }: HookEvent, settings: Settings): Promise<void> {
   if (!existsSync(socketPath(settings.home))) startWorker(settings);
-  // A killed worker leaves its socket behind. Prompt and edit hooks must be fast, so only the others check for that.
-  else if (name !== "prompt" && name !== "edit") await wakeWorker(settings, WAKE_MS);
+  // A killed worker leaves its socket behind. Prompt and tool hooks must be fast, so only the others check for that.
+  else if (name !== "prompt" && !DURING_TURN.includes(name)) await wakeWorker(settings, WAKE_MS);
 }

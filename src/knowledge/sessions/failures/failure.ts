@@ -13,16 +13,19 @@ export interface Failure {
   /** The telling lines of its output. */
   error: string[];
   steps: Step[];
-  /** The same command, or a variant, once it succeeded. Nothing is added after that. */
-  passed?: string;
+  /**
+   * The same command, or a variant, once it got past the error. Nothing is added after that. `cleared`: it went on to
+   * fail for the code's own faults.
+   */
+  end?: { how: "passed" | "cleared"; command: string };
 }
 
-export function failureText({ command, error, steps, passed }: Failure): string {
+export function failureText({ command, error, steps, end }: Failure): string {
   return [
     `$ ${command}`,
     ...error.map((line) => `> ${line}`),
     ...steps.map(({ did, what }) => `${did} ${what}`),
-    ...(passed ? [`passed ${passed}`] : []),
+    ...(end ? [`${end.how} ${end.command}`] : []),
   ].join("\n");
 }
 
@@ -31,7 +34,7 @@ export function parseFailure(text: string): Failure {
   for (const [, label, what = ""] of text.matchAll(/^(\S+) (.*)/gm)) {
     if (label === "$") failure.command = what;
     else if (label === ">") failure.error.push(what);
-    else if (label === "passed") failure.passed = what;
+    else if (label === "passed" || label === "cleared") failure.end = { how: label, command: what };
     else if (label === "edited" || label === "ran") failure.steps.push({ did: label, what });
   }
   return failure;

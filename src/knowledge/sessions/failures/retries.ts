@@ -2,6 +2,7 @@
 
 import { isLookup, stepsOf } from "../../../agents/transcripts/command-steps.ts";
 
+const CHECKS = /test|spec|jest|check|lint|tox/;
 /** A path or an option that picks some of the tests. */
 const NARROWS = /^[^-].*[./]|^--?(?:run|k|t|p|filter|grep|test\S*|only)(?:=|$)/;
 
@@ -19,7 +20,9 @@ function isVariant(failed: string[], later: string[]): boolean {
   const operands = failed.slice(1).filter((word) => !word.startsWith("-"));
   const kept = operands.length > 0 ? operands : failed.slice(0, 1);
   if (!kept.every((word) => later.includes(word))) return false;
-  // That a few of the tests pass says nothing about those that failed.
   const trailing = later.slice(later.indexOf(kept[0] ?? "") + 1);
-  return !trailing.some((word) => added.includes(word) && NARROWS.test(word));
+  // After a bare program such as `make`, a word names another task.
+  if (operands.length === 0 && /^[^-]/.test(trailing[0] ?? "")) return false;
+  // That a few of the tests pass says nothing about those that failed.
+  return !CHECKS.test(failed.join(" ")) || !trailing.some((word) => added.includes(word) && NARROWS.test(word));
 }

@@ -1,7 +1,7 @@
 // Follows a conversation's failed commands until they pass. All its state is in their entries, so it can stop anywhere.
 
 import { onlyLooks, withoutProse } from "../../../agents/transcripts/command-steps.ts";
-import { TELLS, tellingOf } from "../../../agents/transcripts/error-lines.ts";
+import { headline, TELLS, tellingOf } from "../../../agents/transcripts/error-lines.ts";
 import type { TranscriptEvent } from "../../../agents/transcripts/types.ts";
 import { clip, oneLine } from "../../../base/text.ts";
 import type { Store } from "../../../store/db/store.ts";
@@ -9,6 +9,7 @@ import { type Draft, type Entry, type EntryRow, fromRow } from "../../../store/e
 import type { ConversationRow } from "../conversations.ts";
 import { pathWithin } from "../trace.ts";
 import { FAILURE_SPEAKER, type Failure, failureText, parseFailure, type Step } from "./failure.ts";
+import { isAboutTheCode, isFruitlessLookup } from "./kinds.ts";
 import { isRetry } from "./retries.ts";
 import { isSameError } from "./signature.ts";
 
@@ -18,7 +19,6 @@ const MOST_STEPS = { edited: 5, ran: 4 };
 const OPEN_MS = 20 * 60_000;
 /** A command whose verdict may have been filtered out of its output. */
 const FILTERED = /\| *(?:[ef]?grep|rg|wc)\b/;
-const NOTHING_THERE = /no such file|not found$|does not exist|cannot access/i;
 
 /** `updated_at` is the time of the last event that changed it, so reading an earlier one again adds nothing. */
 interface Followed {
@@ -61,7 +61,10 @@ export class FailureTracker {
       return undefined;
     }
     const error = (event.errorLines ?? []).map(oneLine);
-    if (error.length === 0 || (onlyLooks(command) && !isMisuse(error))) return undefined;
+    if (error.length === 0 || isFruitlessLookup(command, error)) return undefined;
+    for (const followed of open) {
+      if (isClearedBy(followed, command, error)) change(followed, { end: { how: "cleared", command } }, event.at);
+    }
     const repeated = begun.findLast(
       (known) =>
         (open.includes(known) || event.at <= known.entry.updated_at) && isSameError(known.failure.error, error),
@@ -101,18 +104,21 @@ export class FailureTracker {
 }
 
 function isOpenAt({ failure, entry }: Followed, at: number): boolean {
-  return !failure.passed && at >= entry.updated_at && at <= entry.updated_at + OPEN_MS;
+  return !failure.end && at >= entry.updated_at && at <= entry.updated_at + OPEN_MS;
 }
 
-/** A lookup that finds nothing has answered its question. One with a wrong option has failed. */
-function isMisuse(error: string[]): boolean {
-  const complaints = error.filter((line) => tellingOf(line) >= TELLS.complaint);
-  return complaints.some((line) => line.includes("command not found") || !NOTHING_THERE.test(line));
+/** Whether a command that could not do its work now gets as far as the tests or the compiler. */
+function isClearedBy({ failure }: Followed, command: string, error: string[]): boolean {
+  if (failure.error.some(isAboutTheCode) || !error.some(isAboutTheCode)) return false;
+  if (failure.steps.some(({ did }) => did === "edited")) return false;
+  const message = headline(failure.error) ?? "";
+  if (tellingOf(message) < TELLS.complaint || error.some((line) => isSameError([line], [message]))) return false;
+  return isRetry(failure.command, command);
 }
 
 function takeSuccess(followed: Followed, command: string, at: number): void {
   if (FILTERED.test(command) && command !== followed.failure.command) return;
-  if (isRetry(followed.failure.command, command)) change(followed, { passed: command }, at);
+  if (isRetry(followed.failure.command, command)) change(followed, { end: { how: "passed", command } }, at);
   else if (!onlyLooks(command)) addStep(followed, { did: "ran", what: command }, at);
 }
 

@@ -17,7 +17,7 @@ import { bestEffort } from "./best-effort.ts";
 import { callLogPath, isMetering, type LoggedCall, type ToolCall } from "./call-log.ts";
 import { labelOf, workAt } from "./tasks.ts";
 
-const INJECTING: EventName[] = ["start", "subagent-start", "prompt", "edit"];
+const INJECTING: EventName[] = ["start", "subagent-start", "prompt", "edit", "failure"];
 const BOUNDING: EventName[] = ["start", "turn-end"];
 
 type Call = Omit<ToolCall, "project" | "ids"> & { at: number; project: number; task: string | null; door: string };
