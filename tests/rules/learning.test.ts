@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import MIGRATION from "../../assets/migrations/016-mend-messages.sql" with { type: "text" };
 import { agent, holders, PATIENT, settle } from "../hooks/agent.ts";
+import { withStarter } from "../projects/starter.ts";
 import { type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 
@@ -190,4 +192,39 @@ test("a rebuke invites the agent to save the rule, once, outside the fence", asy
   expect(await claude.prompt("no, the other file")).toBe("");
   expect(await claude.prompt("never do that again")).toMatch(/^Moorline: .*`remember`.*$/);
   expect(await claude.prompt("I told you not to")).toBe("");
+});
+
+test("the reason for refusing a command is learnt", async () => {
+  const user = await newUser();
+  const claude = agent(user, "claude");
+  await claude.prompt("Tidy the history.");
+  const refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:";
+  claude.now().tool("Bash", { command: "git commit --amend" }, `${refusal}\n${RULE}`, true);
+  await claude.stop("Understood.");
+  expect(await texts(user)).toEqual([RULE]);
+});
+
+test("an upgrade has rules learnt from the conversations that are already stored", async () => {
+  const user = await newUser();
+  await history(user, [RULE]);
+  user.sql("DELETE FROM entries WHERE kind = 'preference'");
+  user.sql("DELETE FROM meta WHERE key = 'rules_read'");
+  for (const statement of MIGRATION.trim().split(/;\n/)) user.sql(statement);
+  await settle(user);
+  expect(await texts(user)).toEqual([RULE]);
+});
+
+test("a rule follows its conversation in a split, and is still a learnt one after an export", async () => {
+  const user = await withStarter();
+  await history(user, ["never deploy on Fridays"], { cwd: user.clone("shop") });
+  await history(user, [RULE], { cwd: user.clone("clinic") });
+  await user.runIn("clinic", "project", "split");
+  expect(await user.notesIn("clinic")).toEqual([RULE]);
+  expect(await user.notesIn("shop")).toEqual(["never deploy on Fridays"]);
+
+  const file = join(user.root, "all.jsonl");
+  await Bun.write(file, (await user.run(["export", "--all"])).stdout);
+  const other = await newUser();
+  await other.json(["import", file, "--wait"]);
+  expect((await other.json(["list", "--all-projects", "--tag", "learnt"])).total).toBe(2);
 });

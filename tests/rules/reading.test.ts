@@ -50,6 +50,7 @@ test.each([
   ["always squash merges", "never squash merges", true],
   ["install packages with npm", "from now on install packages with pnpm", true],
   ["use tabs, not spaces", "use spaces instead of tabs", true],
+  ["please use British spelling", "we write US English everywhere", true],
   ["never push to main", "always push to a feature branch", false],
   ["don't mock in integration tests", "mock the network in unit tests", false],
   ["don't commit", "always run the formatter and the linter before you commit", false],
@@ -60,6 +61,7 @@ test.each([
 
 test("a text that only has a short rule's words does not state it", () => {
   const rule = gistOf("never amend commits");
+  expect(covers(gistOf("we only read files that changed"), gistOf("don't stash, read the files"))).toBe(false);
   expect(covers(gistOf("Do not amend a commit that is on a shared branch"), rule)).toBe(true);
   expect(covers(gistOf("The release script amends the version commit and tags the result for upload"), rule)).toBe(
     false,
@@ -93,6 +95,7 @@ test("a goodbye asks for nothing", () => {
 
 test.each([
   ["Done.\n\n**Next steps:**\n1. Port the lexer\n2. Drop the shim\n\nShall I?", ["Port the lexer", "Drop the shim"]],
+  ['The "Next steps" panel:\n- is wider', []],
   ["- [x] lexer\n- [ ] parser", ["parser"]],
   ["The producer is moved. We still need to move the consumer.", ["We still need to move the consumer."]],
   ["Changes:\n- Moved the icon to the left\n- Nothing is left to do", []],

@@ -9,6 +9,7 @@ import { routeFor } from "../../models/llm/routes.ts";
 import type { Store } from "../../store/db/store.ts";
 import { listEntries } from "../../store/entries/browse.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { isLearnt } from "../../store/entries/learnt.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import type { Plan, Unresolved } from "./step.ts";
 import { batchesOf, suggest } from "./suggest.ts";
@@ -81,7 +82,7 @@ async function askModel(
   const kinds: Entry["kind"][] = ["note", "decision", "preference", "gotcha"];
   const newest = listEntries(store, { shelves: noteShelves(store, project, false), filter: { kinds } }, limit);
   const notes = [...pairs.slice(0, limit).flat(), ...newest].filter(
-    (note) => canConflict(note) && !protectionReason(store, note),
+    (note) => canConflict(note) && !isLearnt(note) && !protectionReason(store, note),
   );
   const batches = batchesOf(store, notes, pairs);
   for (const [done, batch] of batches.entries()) {

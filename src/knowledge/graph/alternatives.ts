@@ -44,6 +44,7 @@ const CHOICES = `
   master main trunk
   squash rebase
   tabs spaces
+  american british
   single double
   hourly daily nightly weekly monthly quarterly
   monday tuesday wednesday thursday friday saturday sunday

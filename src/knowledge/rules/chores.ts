@@ -33,7 +33,7 @@ const CHORES = {
   "writing tests": [`${MAKES}(?:tests?|specs|test coverage)`, "(?<!run.{0,30})(?:tests?|tdd|mocks?)(?!.{0,40}\\brun)"],
   lint: [`${RUN}(?:lint\\w*|formatter)|lint|fix (?:the )?lint\\w*|${RUNNER}(?:lint|fmt)`, "lint\\w*|formatter|fmt"],
   release: [
-    `release|publish|${RUNNER}(?:publish|release)|${MAKES}(?:release|changeset|changelog)|bump (?:\\S+ ){0,2}version`,
+    `release|publish|${RUNNER}(?:publish|release)|${MAKES}(?:release|changeset)|bump (?:\\S+ ){0,2}version`,
     "(?:pre-?)?releas\\w+|publish\\w*|changesets?|semver|version bumps?",
   ],
   deploy: [`(?:re)?deploy|roll out|${MAKES}deploy(?:ment)?|${RUNNER}deploy`, "deploy\\w*"],

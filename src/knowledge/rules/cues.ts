@@ -81,10 +81,12 @@ const FORMS: Cue[] = [
       "only use|prefer|stick (?:to|with)|make sure (?:you|we)|(?:be|keep \\w+(?: \\w+)?) (?:more |less )?(?:brief|concise|terse|short|small)",
     ),
   ),
+  // A standing order: "document every flag you add".
+  cue(2, words(String.raw`(?:any|all|every)(?:thing)? (?:\w+ ){0,4}you (?:notice|find|touch|add|write|change|create)`)),
   // A choice of means.
   cue(
     1.5,
-    opening("(?:use|follow|match)(?!-)|make sure to|no need (?:to|for)"),
+    opening("(?:use|follow|match)(?!-)|let'?s not|keep our|make sure to|no need (?:to|for)"),
     words("(?:write|add) (?:\\w+ ){0,2}tests? first"),
   ),
   // A wish, which is mostly about the task at hand.
@@ -127,7 +129,7 @@ const SIGNS: Cue[] = [
   cue(
     1,
     words(
-      "every|always|never|ever|everything|anything|anywhere|everywhere|whenever|(?:in|for) (?:all|any|new)|as \\w+ as possible|you (?:notice|find|see|touch|add)",
+      "every|always|never|ever|everything|anything|anywhere|everywhere|whenever|(?:in|for|to) (?:all|any|new)|(?:use|keep|follow) (?:our|the existing)|as \\w+ as possible",
     ),
   ),
   // It is about how work is done.
@@ -156,7 +158,7 @@ const SIGNS: Cue[] = [
     ),
     // After a comma, a pronoun mostly stands for something earlier in the sentence.
     String.raw`^(?:\w+, )?[^,]*\b(?:${DOES}|fix|change|set|remove|delete|want|like|need) (?:it|that|them)\b`,
-    String.raw`#\d|\b(?:lines?|option|step|task|item|pr|session|and) \d|https?://\S+/\S|\s@\S|\w/\w+\.\w`,
+    String.raw`#\d|\b(?:lines?|option|step|task|item|pr|session|and) \d|https?://\S+/\S|\s@\S|\w/\w+\.\w|\w\(\)`,
   ),
   // It holds back one step of the present task.
   cue(
@@ -191,7 +193,7 @@ const LEAST_POINTS_OF_ORDER = 1.5;
 const QUESTION =
   /\?\W*$|^(?:q|question):|^(?:(?:and|but|so|also|ok|okay|hmm)\W+)*(?:why|what|how|where|who|is|are|does|did|(?:do|should|can|could|would) (?:we|you|i))\b/i;
 /** A request that is only polite. */
-const POLITE = /^(?:\w+,? )?(?:can|could|would) (?:you|we) (?:please )?(?:always|never|stop)\b/i;
+const POLITE = /^(?:\w+,? )?(?:can|could|would) (?:you|we) (?:please )?(?:always|never|stop|use our)\b/i;
 const QUESTION_POINTS = -3;
 /** Words in quotation marks are wording for the product, or someone else's. */
 const QUOTED = /"[^"]*"|“[^”]*”|^[^"]*"$/g;

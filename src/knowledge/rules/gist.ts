@@ -11,6 +11,8 @@ const FRAME = new Set(
    really actually already do doing done again get one thing way fine repo project`.split(/\s+/),
 );
 const DENIES = /^(?:not|no|never|don'?t|shouldn'?t|mustn'?t|stop|quit|avoid|instead|rather|over|without|hate)$/;
+const AMERICAN = /\b(?:us|american) (?:english|spelling)/gi;
+const BRITISH = /\b(?:uk|british) (?:english|spelling)/gi;
 const CLAUSE_END = /[.,;:!?](?:\s|$)|\s[-–—]\s|\b(?:but|because|unless|except)\b/i;
 /** The share of a rule's terms that another text must have to say as much. */
 const COVERED = 0.65;
@@ -24,7 +26,11 @@ export type Gist = Map<string, boolean>;
 
 export function gistOf(text: string): Gist {
   const gist: Gist = new Map();
-  for (const clause of text.replaceAll("’", "'").split(CLAUSE_END)) {
+  for (const clause of text
+    .replaceAll("’", "'")
+    .replace(AMERICAN, "american spelling")
+    .replace(BRITISH, "british spelling")
+    .split(CLAUSE_END)) {
     let isDenied = false;
     for (const token of tokensOf(clause)) {
       const word = token.toLowerCase();
@@ -39,9 +45,14 @@ export function gistOf(text: string): Gist {
 
 /** Whether `other` says all that `rule` does, or nearly. */
 export function covers(other: Gist, rule: Gist): boolean {
+  if (rule.size === 1 && other.size > FEW_TERMS) return false;
   const agrees = (term: string): boolean => rule.size > FEW_TERMS || rule.get(term) === other.get(term);
   const shared = sharedBy(rule, other).filter(agrees).length;
-  return shared > 0 && shared >= COVERED * rule.size && !areContrary(rule, other);
+  return (
+    shared > 0 &&
+    shared >= Math.max(COVERED * rule.size, Math.min(rule.size, FEW_TERMS + 1)) &&
+    !areContrary(rule, other)
+  );
 }
 
 /** A quick test that spares stemming most of a long file. A stem, less its last letter, begins the word. */

@@ -45,7 +45,7 @@ function learnSome(store: Store): boolean {
 
 /** Whether the user only quoted what the agent had said. */
 function repeatsAgent(store: Store, { session, created_at }: Said, sentence: string): boolean {
-  const sql = `SELECT 1 FROM entries WHERE session = ? AND kind = 'message' AND speaker != 'user' AND created_at < ?
+  const sql = `SELECT 1 FROM entries WHERE session = ? AND kind = 'message' AND speaker IN ('assistant', 'plan') AND created_at < ?
                AND instr(replace(replace(text, '*', ''), '\`', ''), ?) LIMIT 1`;
   return store.value(sql, session, created_at, sentence.replace(/[*`]/g, "")) === 1;
 }

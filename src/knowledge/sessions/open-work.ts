@@ -34,7 +34,9 @@ export function openItemsIn(reply: string): string[] {
     .filter((line) => !/^\s{2,}/.test(line))
     .map((line) => oneLine(line.replaceAll("**", "")))
     .filter(Boolean);
-  const heading = lines.findLastIndex((line, index) => HEADING.test(line) && ITEM.test(lines[index + 1] ?? ""));
+  const heading = lines.findLastIndex(
+    (line, index) => HEADING.test(line.replace(/"[^"]*"|`[^`]*`/g, "")) && ITEM.test(lines[index + 1] ?? ""),
+  );
   const items =
     heading >= 0 ? listAt(lines.slice(heading + 1)) : lines.flatMap((line) => UNTICKED.exec(line)?.[1] ?? []);
   if (items.length > 0) return items.slice(0, MAX_ITEMS);
