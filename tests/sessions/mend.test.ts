@@ -154,3 +154,22 @@ test("mending brings nothing from a pause, nothing that came later, and no hidde
   expect(await upgrade(user)).toContainEqual(expect.stringContaining("user: It is for"));
   for (const word of ["Zanzibar", "okapi", "narwhal"]) expect(await holders(user, word)).toEqual([]);
 });
+
+test("mending brings the failures and the printed ids that were not kept, once", async () => {
+  const { user, built } = await recordedBefore((start) =>
+    start.user("Ship it.").command("./ship", "error: no login", 1).command("./login").command("./ship", "Job: 481516"),
+  );
+  {
+    using store = openStore(user.home, "write");
+    const origin = { project: ensurePlace(store, user.cwd).project, session: built.id, speaker: "tools" };
+    const id = derivedId("trace", built.promptId, null);
+    store.write(() => insertEntries(store, [{ id, kind: "message", text: "ran ./ship", ...origin }]));
+  }
+  await upgrade(user);
+  await upgrade(user);
+  expect(said(user)).toEqual([
+    "user: Ship it.",
+    "tools: ran ./ship\nprinted 481516",
+    "failure: $ ./ship\n> error: no login\nran ./login\npassed ./ship",
+  ]);
+});

@@ -6,6 +6,7 @@ import type { Store } from "../../../store/db/store.ts";
 import { type Draft, type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
 import { latestRevision } from "../../../store/entries/revisions.ts";
 import { deleteEntries, insertEntries, renumberEntries, updateEntries } from "../../../store/entries/rows.ts";
+import { TRACE_SPEAKER } from "../trace.ts";
 
 /** `drafts` are the conversation's messages by id, in order. Returns the ids of the stored ones that were dropped. */
 export function mendMessages(store: Store, conversation: string, drafts: Map<string, Draft>): Set<string> {
@@ -35,10 +36,17 @@ export function mendMessages(store: Store, conversation: string, drafts: Map<str
 }
 
 /** The text is cut from the stored one, which may hide a value that no transcript tells of any more. */
-function mended(before: Entry, { speaker = null, tags = [], importance, project }: Draft): Entry {
+function mended(before: Entry, draft: Draft): Entry {
+  const { speaker = null, tags = [], importance, project } = draft;
   const { typed, plan } = parsePrompt(before.speaker === "user" ? before.text : "");
-  const text = (speaker === "plan" ? plan : typed)?.trim() || before.text;
+  const text = (speaker === "plan" ? plan : typed)?.trim() || withPrintedIds(before.text, draft);
   return { ...before, text, speaker, tags, project, importance: importance ?? before.importance };
+}
+
+/** An older trace lacks the ids that its commands printed. */
+function withPrintedIds(text: string, draft: Draft): string {
+  const printed = draft.speaker === TRACE_SPEAKER ? (draft.text.match(/^printed .*/gm) ?? []) : [];
+  return [text, ...printed.filter((line) => !text.includes(line))].join("\n");
 }
 
 /** The order of `seq` is the conversation's, so whatever follows a new message gets a new `seq` too. */
