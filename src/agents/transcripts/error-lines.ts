@@ -12,7 +12,8 @@ const VERDICT_CHARS = 6000;
 
 const PASSED = /\(pass\)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|^(?:ok|PASS)\s|[✓✔√]|\bPASSED\b|\.\.\. ok$/;
 /** Rules, banners, quoted source and advice. */
-const DECORATION = /^\P{L}*$|^(?:\S+: +)?>? ?\d+ +[|│]|^[|│]|^(?:hint|note|help):|^={3,}[a-zA-Z ]+={3,}$|^\$ /u;
+const DECORATION =
+  /^\P{L}*$|^(?:\S+: +)?>? ?\d+(?: +\d+)? +[|│]|^[|│]|^(?:hint|note|help):|^={3,}[a-zA-Z ]+={3,}$|^\$ /u;
 const FRAME = /^(?:\S+: +)?(?:at \S.*:\d+|File ".*", line \d+|--> \S+:\d+|from \S+:\d+:in )/;
 /** Says that something failed, and not why. */
 const SUMMARY =

@@ -132,7 +132,9 @@ function likeness(one: Line, other: Line, rarity: Rarity): number {
 /** A person pastes part of an error, among words of their own. */
 function quoting(error: Line, said: Line, rarity: Rarity): number {
   const common = [...error.words.intersection(said.words)];
-  if (error.telling < TELLS.complaint || common.filter(isParticular).length < 3) return 0;
+  // Prose and source code have words such as "missing" and "error" too, so one of the two must be labelled.
+  const isError = error.telling + said.telling >= TELLS.complaint + TELLS.error;
+  if (!isError || common.filter(isParticular).length < 3) return 0;
   const share = weightOf(common, rarity) / Math.min(weightOf(error.words, rarity), weightOf(said.words, rarity));
   return share >= ALIKE ? share : 0;
 }
