@@ -7,7 +7,7 @@ import type { HookWire } from "./hooks/events.ts";
 import type { HookLayout, InstalledHook } from "./hooks/layout.ts";
 import type { TranscriptReader } from "./transcripts/reader.ts";
 
-/** An agent that only gets the MCP server has just the first three fields. */
+/** An agent that only gets the MCP server needs just the first three fields. */
 export interface Agent {
   /** For `--client` and `--from`. It is stored with each conversation, so it can never change. */
   name: string;
@@ -23,6 +23,10 @@ export interface Agent {
   shellVariable?: string;
   /** The agent's own rules file, if it does not always read AGENTS.md. */
   rulesFile?: RulesFile;
+  /** Globs of the agent's own rules and skills, from a project's root or any folder in it. AGENTS.md goes unsaid. */
+  instructionFiles?: string[];
+  /** What the agent itself has noted about the project whose main checkout or worktrees are `folders`. */
+  loadMemory?(env: Environment, folders: string[]): Promise<MemoryFile[]>;
   wire?: HookWire;
   history?: History;
   loadSetup?(): Promise<AgentSetup>;
@@ -32,6 +36,12 @@ export interface RulesFile {
   name: string;
   /** The line that brings in AGENTS.md, if this file would otherwise hide it. */
   importLine?: string;
+}
+
+export interface MemoryFile {
+  path: string;
+  /** For a file that several projects share: its text, with the lines about the others left blank. */
+  ownPart?(text: string): string;
 }
 
 export interface ServerProfile {

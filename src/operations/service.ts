@@ -28,7 +28,8 @@ export interface WithBeforeOpen extends Operation {
 
 /** An operation that needs no store, so that it also works when that is missing or damaged. */
 export interface Storeless extends Operation {
-  runWithoutStore(settings: Settings): unknown;
+  /** Gives nothing if this input does need the store, and `run` is then called. */
+  runWithoutStore(settings: Settings, input: Record<string, unknown>, caller: Caller): unknown;
 }
 
 export function isAllowed({ access }: Operation, mode: Settings["mode"]): boolean {
@@ -72,7 +73,8 @@ export class Service {
           "The user can change that with `mode` in config.toml, or MOORLINE_MODE.",
       );
     }
-    if ("runWithoutStore" in operation) return operation.runWithoutStore(settings);
+    const storeless = "runWithoutStore" in operation && operation.runWithoutStore(settings, given, caller);
+    if (storeless) return storeless;
     const input = "beforeOpen" in operation ? await operation.beforeOpen(given, settings, caller) : given;
     const store = this.#open(settings, operation);
     try {

@@ -164,3 +164,22 @@ browserTest("each decision on a model's finding or proposal can be undone", asyn
   await page.getByText("Nothing to review").waitFor();
   expect(await user.found("Postgres")).toEqual(["Use Postgres."]);
 });
+
+browserTest("an outdated line of an instruction file is shown as text, until it is corrected", async () => {
+  const line = "Settings are <img src=x> read in `src/old.ts`.";
+  const box = await project({ "src/old.ts": "export const old = 1;\n", "AGENTS.md": `# Notes\n\n${line}\n` });
+  await box.save("Releases go out on Tuesdays.");
+  box.remove("src/old.ts");
+  box.git(["commit", "-qam", "Drop the old settings"]);
+  await using view = await open(box, "review");
+  const { page } = view;
+  await queueHas(page, 1);
+  await page.getByText("Instructions 1").waitFor();
+  const shown = await page.getByLabel("Case").textContent();
+  for (const part of ["AGENTS.md:3", "<img src=x>", "src/old.ts is gone", "Drop the old settings"]) {
+    expect(shown).toContain(part);
+  }
+  box.write({ "AGENTS.md": "# Notes\n" });
+  await page.reload();
+  await page.getByText("Nothing to review").waitFor();
+});

@@ -23,6 +23,8 @@ export const claude: Agent = {
   shellVariable: "CLAUDE_CODE_SESSION_ID",
   // Claude Code reads AGENTS.md only while there is no CLAUDE.md.
   rulesFile: { name: "CLAUDE.md", importLine: "@AGENTS.md" },
+  instructionFiles: ["CLAUDE.md", "CLAUDE.local.md", ".claude/{rules,skills,commands,agents}/**/*.md"],
+  loadMemory: async (env, folders) => (await import("./memory.ts")).memoryFiles(env, folders),
   wire,
   history,
   loadSetup: async () => (await import("./setup.ts")).setup,

@@ -20,6 +20,8 @@ export const codex: Agent = {
   folderVariables: [FOLDER_VARIABLE],
   program: { command: "codex", npmPackage: "@openai/codex" },
   shellVariable: "CODEX_THREAD_ID",
+  instructionFiles: ["AGENTS.override.md", ".{agents,codex}/skills/**/*.md"],
+  loadMemory: async (env, folders) => (await import("./memory.ts")).memoryFiles(env, folders),
   wire,
   history,
   loadSetup: async () => (await import("./setup.ts")).setup,

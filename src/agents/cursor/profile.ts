@@ -6,4 +6,5 @@ export const cursor: Agent = {
   name: "cursor",
   title: "Cursor",
   server: { file: (env) => join(userHome(env), ".cursor", "mcp.json"), table: ["mcpServers"] },
+  instructionFiles: [".cursorrules", ".cursor/{rules,skills,commands}/**/*.{md,mdc}"],
 };

@@ -6,4 +6,5 @@ export const gemini: Agent = {
   name: "gemini",
   title: "Gemini CLI",
   server: { file: (env) => join(userHome(env), ".gemini", "settings.json"), table: ["mcpServers"] },
+  instructionFiles: ["GEMINI.md", ".gemini/skills/**/*.md"],
 };

@@ -6,4 +6,5 @@ export const vscode: Agent = {
   name: "vscode",
   title: "VS Code",
   server: { file: (env) => join(desktopAppFolder(env), "Code", "User", "mcp.json"), table: ["servers"], type: "stdio" },
+  instructionFiles: [".github/copilot-instructions.md", ".github/{instructions,skills,prompts,agents}/**/*.md"],
 };

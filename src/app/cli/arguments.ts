@@ -54,14 +54,16 @@ export async function parseArguments(
   const end = command.passesThrough && args.includes("--") ? args.indexOf("--") : args.length;
   const { values, positionals } = splitArguments(parameters, args.slice(0, end));
   const slots = command.positionals ?? [];
-  if (positionals.length > slots.length) {
+  const takesMany = parameters.some(({ isPositional, isList }) => isPositional && isList);
+  if (positionals.length > slots.length && !takesMany) {
     const advice = slots.length > 0 ? "Put text with spaces in quotes" : "This command takes only flags";
     throw new UsageError(`${JSON.stringify(positionals[slots.length])} is one argument too many. ${advice}.`);
   }
 
   const given: Record<string, unknown> = {};
   for (const { key, label, isPositional, type, readsStdin, choices, isList } of parameters) {
-    const value = isPositional ? positionals[slots.indexOf(key)] : values[label.slice(2)];
+    const from = isPositional ? positionals.slice(slots.indexOf(key)) : [];
+    const value = isPositional ? (isList && from.length > 0 ? from : from[0]) : values[label.slice(2)];
     if (value === undefined) continue;
     if (readsStdin && value === "-") given[key] = await readStdin();
     else if (isList && choices) given[key] = String(value).split(",");

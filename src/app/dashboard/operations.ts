@@ -25,6 +25,7 @@ import { search } from "../../operations/search/search.ts";
 import { sessions, sessionsShow } from "../../operations/sessions/sessions.ts";
 import { share, unshare } from "../../operations/share/share.ts";
 import { status } from "../../operations/status.ts";
+import { instructions } from "./instructions.ts";
 import { undo } from "./undo.ts";
 
 /** The operations that the page may call, by their names in the API's URLs. The page takes its types from here. */
@@ -49,6 +50,7 @@ export const DASHBOARD_OPERATIONS = {
   share,
   unshare,
   review,
+  instructions,
   confirm,
   conflictsDismiss,
   undo,

@@ -1,4 +1,6 @@
-import { BYTES_PER_TOKEN } from "../../base/text.ts";
+import { BYTES_PER_TOKEN, clip, oneLine } from "../../base/text.ts";
+import { keptWarnings } from "../../knowledge/claims/instructions/kept.ts";
+import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { UNCHECKED } from "../../knowledge/claims/verdict.ts";
 import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import { withReplacements } from "../../knowledge/graph/conflicts.ts";
@@ -27,6 +29,7 @@ const MAX_RULES = 12;
 const RULES_SHARE = 0.5;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
+const WARNINGS = { most: 3, reasonChars: 120 };
 
 /** Builds the brief that a conversation or a subagent starts with. */
 export async function recall(context: HookContext): Promise<Injection> {
@@ -43,7 +46,9 @@ export async function recall(context: HookContext): Promise<Injection> {
   const isNew = context.event.source !== "resume" && context.event.source !== "compact";
   const notes = isNew ? notesUnder("Notes:", "notes", context) : [];
   const past = whereWorkStopped(context, budget);
-  const items = [...pinned, ...rules, ...decisions, ...notes, ...past];
+  // A resumed conversation has had its warnings.
+  const outdated = context.event.source === "resume" ? [] : outdatedInstructions(context);
+  const items = [...pinned, ...rules, ...outdated, ...decisions, ...notes, ...past];
   const entries = items.flatMap(({ entry }) => entry ?? []);
   const verdicts = await verdictsFor(entries, { ...context, deadline: performance.now() + CHECKING_MS });
   const addTo = (injection: Injection, { heading, entry, line }: Item): boolean =>
@@ -54,7 +59,7 @@ export async function recall(context: HookContext): Promise<Injection> {
   const trial = new Injection(budget);
   const foreign = new Set(items.filter(({ entry }) => entry && !isLearnt(entry) && isForeign(context.store, entry)));
   const byRank = (keep: (item: Item) => boolean): Item[] => [
-    ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...past.filter(keep)),
+    ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...[...past, ...outdated].filter(keep)),
     ...alternating(rules.filter(keep), decisions.filter(keep)),
     ...notes.filter(keep),
   ];
@@ -70,6 +75,15 @@ export async function recall(context: HookContext): Promise<Injection> {
 async function untilCaptured({ store, settings, event }: HookContext): Promise<void> {
   const isPending = (): boolean => spooled(settings.home).length > 0 || isCaptureQueued(store, event.conversation);
   while (performance.now() < CAPTURE_WAIT_MS && isPending()) await Bun.sleep(10);
+}
+
+/** From the last check that the worker ran, since a hook has no time for git. */
+function outdatedInstructions({ settings, checkout, event }: HookContext): Item[] {
+  const warnings = checkout ? keptWarnings(settings.home, new WorkingTree(checkout), event.client, WARNINGS.most) : [];
+  return warnings.map(({ path, line, reason }) => ({
+    heading: "Outdated lines in your instruction files:",
+    line: () => `${oneLine(path)}:${line}: ${clip(reason, WARNINGS.reasonChars)}`,
+  }));
 }
 
 function notesUnder(heading: string, section: BriefSection, context: HookContext): Item[] {

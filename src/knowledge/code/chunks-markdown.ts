@@ -1,6 +1,6 @@
 import type { Span } from "./chunks.ts";
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
+export const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 const HEADING = /^ {0,3}(#{1,6})[ \t](.*)$/;
 const UNDERLINE = /^ {0,3}(?:=+|-{2,})[ \t]*$/;
 const PLAIN_TEXT = /^ {0,3}[^\s>|#*+`~=-]/;
@@ -28,11 +28,11 @@ export function markdownSections(lines: string[]): Span[] {
   return [...sections, current];
 }
 
-function frontMatterEnd(lines: string[]): number {
+export function frontMatterEnd(lines: string[]): number {
   return lines[0] === "---" ? lines.indexOf("---", 1) + 1 : 0;
 }
 
-function headingAt(lines: string[], index: number): { level: number; text: string } | undefined {
+export function headingAt(lines: string[], index: number): { level: number; text: string } | undefined {
   const [line = "", next = ""] = lines.slice(index, index + 2);
   const [, hashes, text = ""] = HEADING.exec(line) ?? [];
   if (hashes) return { level: hashes.length, text: clipped(text).replace(/\s+#+$/, "") };

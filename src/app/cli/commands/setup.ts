@@ -107,7 +107,8 @@ export const command = defineCommand({
     const areGitHooksCurrent = changeGitHooks(gitHookUpgrades(main, process.cwd()), "apply", "brought up to date");
     await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
-    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker };
+    const findings = await (await import("./setup-instructions.ts")).showOutdatedInstructions(settings);
+    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, findings };
     if (json) await print(JSON.stringify({ ...installed, clients: resultsAsJson(results, false) }));
     return hasError(results) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
   },

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { codexFolder } from "../../../agents/codex/folder.ts";
+import { folderOfMemory, TASK_GROUP } from "../../../agents/codex/memory.ts";
 import { derivedId } from "../../../base/ids.ts";
 import { parseUtcTime } from "../../../base/time.ts";
 import type { Kind } from "../../../store/entries/entry.ts";
@@ -9,7 +10,7 @@ import { filesUnder, isFile, modifiedAt, readText } from "../reading/files.ts";
 import { mirror } from "../reading/mirror.ts";
 
 /** Codex gathers many memories in one file, each under a heading. */
-const SECTIONS: Record<string, RegExp> = { "MEMORY.md": /^(?=# Task Group)/m, "raw_memories.md": /^(?=## Thread )/m };
+const SECTIONS: Record<string, RegExp> = { "MEMORY.md": TASK_GROUP, "raw_memories.md": /^(?=## Thread )/m };
 const BOOKKEEPING = /^(## Thread .*|(thread_id|updated_at|cwd|rollout_path|rollout_summary_file): .*|v\d+)\n/gm;
 const NOTHING_YET = /^# Raw Memories\s+(Merged stage-1 .*|No raw memories yet\.)\s*$/;
 
@@ -38,7 +39,7 @@ function recordsOf(folder: string, file: string): EntryRecord[] {
   const sections = SECTIONS[file] ? whole.split(SECTIONS[file]) : [whole];
   return sections.flatMap((section) => {
     if (NOTHING_YET.test(section)) return [];
-    const cwd = /^(?:cwd: |applies_to: cwd=)(\/[^;,\n]*)/m.exec(section)?.[1]?.trim();
+    const cwd = folderOfMemory(section);
     const date = /^updated_at: (.+)/m.exec(section)?.[1];
     return mirror(derivedId("codex-memory", file, cwd, SECTIONS[file] && section.split("\n", 1)[0]), {
       kind,

@@ -1,3 +1,4 @@
+import type { LineFinding } from "../../../../../knowledge/claims/instructions/finding.ts";
 import type { FindingView, ProposalView } from "../../../../../operations/assist/opinions.ts";
 import type { ConflictPair } from "../../../../../operations/claims/review.ts";
 import type { EditableView } from "../../../../../operations/view.ts";
@@ -10,12 +11,14 @@ export interface Item {
   pair?: ConflictPair;
   finding?: FindingView;
   proposal?: ProposalView;
+  instruction?: LineFinding;
 }
 
 export const CATEGORY_LABELS = {
   contradicted: "Contradicted",
   stale: "Stale",
   conflicts: "Conflicts",
+  instructions: "Instructions",
   findings: "Doubted",
   proposed: "Proposed",
 };
@@ -24,6 +27,7 @@ export type Category = keyof typeof CATEGORY_LABELS;
 /** The items to review, the most serious category first. */
 export function queueOf(
   { contradicted, stale, conflicts, findings, proposed }: ResultOf<"review">,
+  instructions: LineFinding[],
   only?: Category,
 ): Item[] {
   const ofNote = (note: EditableView): Item => ({ key: note.id, note });
@@ -31,6 +35,7 @@ export function queueOf(
     contradicted: contradicted.map(ofNote),
     stale: stale.map(ofNote),
     conflicts: conflicts.map((pair) => ({ key: `${pair.older.id}-${pair.newer.id}`, pair })),
+    instructions: instructions.map((instruction, index) => ({ key: `line-${index}`, instruction })),
     findings: findings.map((finding) => ({ key: finding.id, finding })),
     proposed: proposed.map((proposal) => ({ key: proposal.id, proposal })),
   };

@@ -9,23 +9,30 @@ import { Age, Badge, Excerpt, KindMark, Summary } from "../../entry/summary.tsx"
 import { Empty } from "../../ui/empty.tsx";
 import { Segments } from "../../ui/fields.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
-import { Loaded } from "../../ui/loaded.tsx";
+import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { Conflict, FailedNote } from "./cases.tsx";
+import { Instruction } from "./instruction.tsx";
 import { Finding, Proposal } from "./opinions.tsx";
 import { PressGuard } from "./press-guard.tsx";
 import { CATEGORY_LABELS, type Category, type Item, queueOf } from "./queue.ts";
 
 /** How many items of each category are loaded. More appear as these are decided. */
 const SHOWN = 50;
-/** Categories that are hidden while empty, since most people use no language model. */
-const FROM_A_MODEL = ["findings", "proposed"];
+/** Not everyone has instruction files, and most people use no language model. */
+const HIDDEN_WHILE_EMPTY = ["instructions", "findings", "proposed"];
 
 export function Review(): VNode {
   const queue = useQuery("review", { limit: SHOWN });
   const only = oneOf(CATEGORY_LABELS, route.value.params.show);
-  const counts = queue.data?.counts;
+  // This takes seconds and does not depend on the store, so the notes do not wait for it and it runs once.
+  const checked = useQuery("instructions", {}, { live: false });
+  const lines = (!checked.isLoading && checked.data?.findings) || [];
+  const counts = queue.data && { ...queue.data.counts, instructions: lines.length };
+  const notices = checked.isLoading ? [] : checked.error ? [checked.error] : checked.notices;
   const categories = Object.entries(CATEGORY_LABELS)
-    .filter(([category]) => !FROM_A_MODEL.includes(category) || category === only || counts?.[category as Category])
+    .filter(
+      ([category]) => !HIDDEN_WHILE_EMPTY.includes(category) || category === only || counts?.[category as Category],
+    )
     .map(([category, label]) => [category, counts ? `${label} ${whole(counts[category as Category])}` : label]);
   return (
     <>
@@ -37,20 +44,29 @@ export function Review(): VNode {
           onChange={(show) => setParams({ show, item: undefined })}
         />
       </Toolbar>
+      <Notices notices={notices} />
       <Loaded query={queue}>
-        {(data) => <Queue key={only} items={queueOf(data, only)} isBehind={queue.isBehind === true} />}
+        {(data) => (
+          <Queue
+            key={only}
+            items={queueOf(data, lines, only)}
+            isBehind={queue.isBehind === true}
+            isChecking={checked.isLoading}
+          />
+        )}
       </Loaded>
     </>
   );
 }
 
-function Queue({ items, isBehind }: { items: Item[]; isBehind: boolean }): VNode {
+function Queue({ items, isBehind, isChecking }: { items: Item[]; isBehind: boolean; isChecking: boolean }): VNode {
   // Once an item is settled, the one that takes its place in the list is next.
   const place = useRef(0);
   const named = items.findIndex(({ key }) => key === route.value.params.item);
   place.current = named >= 0 ? named : Math.max(Math.min(place.current, items.length - 1), 0);
   const current = items[place.current];
   useLayoutEffect(() => setParams({ item: current?.key }), [current?.key]);
+  if (!current && isChecking) return <div class="loading" role="progressbar" aria-label="Checking instruction files" />;
   if (!current) {
     return (
       <Empty icon={CircleCheck} title="Nothing to review">
@@ -62,13 +78,23 @@ function Queue({ items, isBehind }: { items: Item[]; isBehind: boolean }): VNode
   return (
     <div class="split">
       <ul class="list scroll" aria-label="Queue">
-        {items.map(({ key, note, pair, finding, proposal }) => (
+        {items.map(({ key, note, pair, finding, proposal, instruction }) => (
           <li key={key}>
             <Row isCurrent={key === current.key} onClick={() => setParams({ item: key })}>
               {note && (
                 <>
                   <Summary entry={note} />
                   <span class="muted one-line">{note.reason}</span>
+                </>
+              )}
+              {instruction && (
+                <>
+                  <span class="headline">
+                    <Badge tone={instruction.status} />
+                    <span class="muted fill">{`${instruction.path}:${instruction.line}`}</span>
+                  </span>
+                  <Excerpt text={instruction.text} />
+                  <span class="muted one-line">{instruction.reason}</span>
                 </>
               )}
               {finding && (
@@ -106,6 +132,7 @@ function Queue({ items, isBehind }: { items: Item[]; isBehind: boolean }): VNode
         <PressGuard wasAutoSelected={named < 0 && route.value.params.item !== undefined} isBehind={isBehind}>
           {current.note && <FailedNote note={current.note} />}
           {current.pair && <Conflict pair={current.pair} />}
+          {current.instruction && <Instruction finding={current.instruction} />}
           {current.finding && <Finding finding={current.finding} />}
           {current.proposal && <Proposal proposal={current.proposal} />}
         </PressGuard>
