@@ -6,11 +6,11 @@ import { moveFinder } from "../anchoring/moves.ts";
 import { type Anchor, anchorOf, writeAnchor } from "../anchors.ts";
 import { judge } from "../judge.ts";
 import { hasBecomeReadable, kindOf } from "../kinds/all.ts";
-import { makesClaims } from "../notes.ts";
+import { goesByAnchor } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { hasFailed, type Verdict, verdictOnError } from "../verdict.ts";
 import { hasUnmergedWork, onceHeldOnThisBranch, otherBranch } from "./branches.ts";
-import { absentPaths, judgeAbsentPaths } from "./messages.ts";
+import { examineMessage } from "./messages.ts";
 import { type ClaimFinding, verdictOn } from "./quick-check.ts";
 import { type CheckResult, cacheVerdict, neighboursOf, writeIfFree } from "./verdict-cache.ts";
 
@@ -33,8 +33,8 @@ export async function examineAll(
   for (const entry of request.entries) {
     if (performance.now() > until) break;
     try {
-      const anchor = makesClaims(entry) ? await anchorFor(store, entry, tree.checkout) : undefined;
-      const result = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(entry, tree);
+      const anchor = goesByAnchor(entry) ? await anchorFor(store, entry, tree.checkout) : undefined;
+      const result = anchor ? await examineNote(entry, anchor, tree) : await examineMessage(store, entry, tree);
       if (request.mayKeep) writeIfFree(store, () => storeResult(store, entry, anchor, tree, result));
       verdicts.push([entry.seq, result.verdict]);
     } catch (error) {
@@ -57,11 +57,6 @@ function storeResult(
   const wasRevalidated = stored?.anchored_at === anchor?.anchored_at && stored?.claims.some(hasBecomeReadable);
   if (anchor && (stored ? wasRevalidated : tree.head().commit)) writeAnchor(store, entry, anchor);
   cacheVerdict(store, entry, anchor, tree, result);
-}
-
-async function examineMessage(entry: Entry, tree: WorkingTree): Promise<CheckResult> {
-  const { verdict, paths } = await judgeAbsentPaths(absentPaths(entry, tree), tree);
-  return { verdict, restsOn: paths, restsOnWholeTree: false };
 }
 
 async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Promise<CheckResult> {

@@ -4,11 +4,11 @@ import { namesMentioned } from "../anchoring/read-claims.ts";
 import { type Anchor, anchorOf } from "../anchors.ts";
 import { judge } from "../judge.ts";
 import type { Claim } from "../kinds/all.ts";
-import { makesClaims } from "../notes.ts";
+import { goesByAnchor } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { type Finding, hasFailed, overallVerdict, UNCHECKED, type Verdict } from "../verdict.ts";
 import { otherBranch } from "./branches.ts";
-import { absentPaths } from "./messages.ts";
+import { needsHistory } from "./messages.ts";
 import { cachedVerdict } from "./verdict-cache.ts";
 
 export interface ClaimFinding extends Finding {
@@ -24,12 +24,12 @@ export interface QuickCheck {
 /** A verdict from the cache, or else from the stats and hashes of files. It runs neither the parser nor git. */
 export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<QuickCheck> {
   if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
-  const anchor = makesClaims(entry) ? anchorOf(store, entry) : undefined;
+  const anchor = goesByAnchor(entry) ? anchorOf(store, entry) : undefined;
   if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
   const cached = thorough ? undefined : cachedVerdict(store, entry, anchor, tree);
   if (cached) return { verdict: cached };
   if (anchor) return quickCheckClaims(entry, anchor, tree);
-  if (!makesClaims(entry)) return { verdict: UNCHECKED, isProvisional: absentPaths(entry, tree).length > 0 };
+  if (!goesByAnchor(entry)) return { verdict: UNCHECKED, isProvisional: await needsHistory(store, entry, tree) };
   return {
     verdict: UNCHECKED,
     isProvisional: tree.checkout.git && namesMentioned({ text: entry.text }, "text").size > 0,
