@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Settings } from "../base/settings.ts";
 import { ASSIST_JOBS, queueDistilling } from "../extras/assist/jobs.ts";
-import { INSTRUCTION_JOBS } from "../knowledge/claims/instructions/jobs.ts";
+import { CLAIM_JOBS } from "../knowledge/claims/jobs.ts";
 import { CODE_JOBS } from "../knowledge/code/jobs.ts";
 import { LEARN_JOB } from "../knowledge/rules/queue.ts";
 import { absorbSpool } from "../knowledge/sessions/absorb.ts";
@@ -33,7 +33,7 @@ import { SHARE_JOBS } from "../transfer/share/jobs.ts";
 const HANDLERS: Record<string, JobHandler> = {
   ...SESSION_JOBS,
   ...CODE_JOBS,
-  ...INSTRUCTION_JOBS,
+  ...CLAIM_JOBS,
   ...SHARE_JOBS,
   ...ASSIST_JOBS,
   ...PROJECT_JOBS,

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { adviceIn } from "../../src/knowledge/claims/citations/advice.ts";
-import { agent, PATIENT } from "../hooks/agent.ts";
+import { stopWorker } from "../../src/store/ipc/client.ts";
+import { agent, PATIENT, settle } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { project, RETRY } from "./project.ts";
 
@@ -87,4 +88,24 @@ test("advice names only words of its text", () => {
     for (const name of [...symbols, ...packages]) expect(words.join(" ").toLowerCase()).toContain(name.toLowerCase());
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
+});
+
+test("with no worker to run git, a prompt's excerpts still carry a warning", async () => {
+  const box = await project({ "src/retry.ts": RETRY, "package.json": manifest("moment") });
+  Object.assign(box.env, PATIENT);
+  const first = agent(box, "claude");
+  await first.turn("How do we format invoice dates?", "For invoice dates I recommend moment, with its UTC mode.");
+  await first.turn("How do webhook deliveries wait?", "Webhook deliveries should call `backoff` and then `jitter`.");
+  await first.end();
+  await box.json(["index"]);
+  box.write({ "src/retry.ts": JITTER, "package.json": manifest() });
+  const recalled = async (prompt: string) => {
+    await settle(box);
+    await stopWorker(box.home);
+    return agent(box, "codex").prompt(prompt);
+  };
+  expect(await recalled("How do we format invoice dates?")).toContain("CONTRADICTED: moment is no longer");
+  expect(await recalled("How do webhook deliveries wait?")).toContain(
+    "(unchecked: backoff is not in the indexed code)",
+  );
 });

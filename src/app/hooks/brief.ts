@@ -1,5 +1,5 @@
 import { BYTES_PER_TOKEN, clip, oneLine } from "../../base/text.ts";
-import { keptWarnings } from "../../knowledge/claims/instructions/kept.ts";
+import { keptWarnings } from "../../knowledge/claims/instructions/warnings.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { UNCHECKED } from "../../knowledge/claims/verdict.ts";
 import { verdictsFor } from "../../knowledge/claims/verdicts.ts";

@@ -10,17 +10,18 @@ export function queueLearning(store: Store): void {
   enqueue(store, LEARN_JOB, "", PRIORITY.withoutEmbedding);
 }
 
+export const DEPENDENCIES_JOB = "dependencies";
 export const INSTRUCTIONS_JOB = "instructions";
 /** Edits that are not committed are looked at this often. */
 const INTERVAL_MS = 15 * 60_000;
 
-/** Queues a check of the worktree's instruction files, unless one was queued lately at this commit. */
-export function queueInstructions(store: Store, folder: string): void {
+/** Queues the reading of the worktree's past dependencies and instruction files, unless done lately at this commit. */
+export function queueChecks(store: Store, folder: string): void {
   const checkout = locateCheckout(folder);
   const { commit } = readHead(checkout);
-  const key = `instructions ${contentHash(checkout.root)}`;
+  const key = `checked ${contentHash(checkout.root)}`;
   const [lastCommit, lastAt] = readMeta(store, key)?.split(" ") ?? [];
   if (!commit || (commit === lastCommit && Date.now() - Number(lastAt) < INTERVAL_MS)) return;
   writeMeta(store, key, `${commit} ${Date.now()}`);
-  enqueue(store, INSTRUCTIONS_JOB, checkout.root, PRIORITY.withoutEmbedding);
+  for (const job of [DEPENDENCIES_JOB, INSTRUCTIONS_JOB]) enqueue(store, job, checkout.root, PRIORITY.withoutEmbedding);
 }

@@ -6,7 +6,7 @@ import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { queueIndex } from "../code/queue.ts";
-import { queueInstructions } from "../rules/queue.ts";
+import { queueChecks } from "../rules/queue.ts";
 import { queueSharedNotes } from "../shared/queue.ts";
 import { BACKFILL_JOB, isCaptureQueued, queueCapture } from "./capture-queue.ts";
 import { type ConversationRow, conversationById, ensureConversation, isRunning } from "./conversations.ts";
@@ -92,7 +92,7 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   if (event === "start") captureAbandoned(store, settings, project);
   if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`)) {
-    if (settings.brief_tokens > 0) queueInstructions(store, record.cwd);
+    queueChecks(store, record.cwd);
     queueIndex(store, settings, record.cwd, { automatic: true });
   }
 }

@@ -5,7 +5,7 @@ import type { Settings } from "../../base/settings.ts";
 import { type CheckOptions, checkDocuments } from "../../knowledge/claims/instructions/check.ts";
 import { instructionDocuments, namedDocuments } from "../../knowledge/claims/instructions/documents.ts";
 import type { Findings } from "../../knowledge/claims/instructions/finding.ts";
-import { keepFindings } from "../../knowledge/claims/instructions/kept.ts";
+import { keepFindings } from "../../knowledge/claims/instructions/warnings.ts";
 import { WorkingTree } from "../../knowledge/claims/tree.ts";
 import { storePath } from "../../store/db/store.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
-import { dropKeptFindings } from "../../knowledge/claims/instructions/kept.ts";
+import { dropKept } from "../../knowledge/claims/checking/kept.ts";
 import { entriesSharedAs, filesHolding, sharedIdByPrefix } from "../../knowledge/shared/holdings.ts";
 import { rowByPrefix } from "../../store/db/prefix.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -14,7 +14,7 @@ import { dropSyncCache } from "./sync-cache.ts";
 export function purgeEntries(store: Store, seqs: number[]): void {
   destroyEntries(store, seqs);
   dropSyncCache(dirname(store.path));
-  dropKeptFindings(dirname(store.path));
+  dropKept(dirname(store.path));
   const unreadable = purgeBackups(store);
   emptyWriteAheadLog(store);
   if (unreadable.length === 0) return;

@@ -10,8 +10,13 @@ const DIFF = ["diff-tree", "--stdin", "-r", "--no-renames"];
 
 export interface PastDependency extends Dependency {
   manifest: string;
-  /** When the manifest that listed it was replaced, in milliseconds. Infinity for one that HEAD has. */
+  /** When the manifest that listed it was replaced, in milliseconds. Never, for one that HEAD has. */
   until: number;
+}
+
+export interface KeptDependencies {
+  commit: string | null;
+  dependencies: PastDependency[];
 }
 
 interface History {
@@ -65,7 +70,11 @@ async function listDependencies(tree: WorkingTree, history: History): Promise<Pa
   const manifests = (await pathsEverKnown(tree)).filter(isManifest);
   if (!commits || manifests.length === 0) return [];
   const rows = await gitList(tree.checkout, [...DIFF, "--format=%ct", "--", ...manifests], `${commits.join("\n")}\n`);
-  const versions = manifests.map((manifest) => ({ manifest, blob: `HEAD:${manifest}`, until: Infinity }));
+  const versions = manifests.map((manifest) => ({
+    manifest,
+    blob: `HEAD:${manifest}`,
+    until: Number.MAX_SAFE_INTEGER,
+  }));
   let until = 0;
   for (const row of rows ?? []) {
     const [, blob, manifest] = /^:\d+ \d+ (\w+) \w+ [MD]\t(.*)/.exec(row) ?? [];

@@ -8,7 +8,7 @@ import { goesByAnchor } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { type Finding, hasFailed, overallVerdict, UNCHECKED, type Verdict } from "../verdict.ts";
 import { otherBranch } from "./branches.ts";
-import { needsHistory } from "./messages.ts";
+import { quickCheckMessage } from "./messages.ts";
 import { cachedVerdict } from "./verdict-cache.ts";
 
 export interface ClaimFinding extends Finding {
@@ -29,7 +29,7 @@ export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, 
   const cached = thorough ? undefined : cachedVerdict(store, entry, anchor, tree);
   if (cached) return { verdict: cached };
   if (anchor) return quickCheckClaims(entry, anchor, tree);
-  if (!goesByAnchor(entry)) return { verdict: UNCHECKED, isProvisional: await needsHistory(store, entry, tree) };
+  if (!goesByAnchor(entry)) return quickCheckMessage(store, entry, tree);
   return {
     verdict: UNCHECKED,
     isProvisional: tree.checkout.git && namesMentioned({ text: entry.text }, "text").size > 0,

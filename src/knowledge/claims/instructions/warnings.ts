@@ -1,10 +1,8 @@
-// The findings of a worktree's last check, kept in a file for the brief, which has no time to run git.
-// Hooks import this file, so it stays light.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { parseRecord } from "../../../agents/transcripts/json.ts";
+// The findings of a worktree's last check, as the brief warns of them. Hooks import this file, so it stays light.
+import { resolve } from "node:path";
 import { contentHash } from "../../../base/ids.ts";
 import { textOf } from "../../rules/instruction-files.ts";
+import { keep, readKept } from "../checking/kept.ts";
 import type { WorkingTree } from "../tree.ts";
 import type { LineFinding } from "./finding.ts";
 
@@ -26,14 +24,6 @@ interface Source {
   readers?: string[];
 }
 
-function keptFolder(home: string): string {
-  return join(home, "instructions");
-}
-
-function keptPath(home: string, root: string): string {
-  return join(keptFolder(home), `${contentHash(root).toString(36)}.json`);
-}
-
 /** `sources` are in the order of how much they matter. */
 export function keepFindings(home: string, tree: WorkingTree, findings: LineFinding[], sources: Source[]): void {
   const worstFirst = sources
@@ -49,17 +39,13 @@ export function keepFindings(home: string, tree: WorkingTree, findings: LineFind
       stamps: about.map((each) => [each, tree.stampOf(each)]),
     }),
   );
-  const path = keptPath(home, tree.checkout.root);
-  mkdirSync(keptFolder(home), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify({ kept }), { mode: 0o600 });
-  renameSync(`${path}.${process.pid}`, path);
+  keep(home, tree.checkout.root, "instructions", { kept });
 }
 
 /** The worst findings in what `client` reads, whose line and code are still as they were. No two have one reason. */
 export function keptWarnings(home: string, tree: WorkingTree, client: string, most: number): Warning[] {
   const { root } = tree.checkout;
-  const file = keptPath(home, root);
-  const { kept = [] }: { kept?: KeptFinding[] } = (existsSync(file) && parseRecord(readFileSync(file, "utf8"))) || {};
+  const { kept = [] } = readKept<{ kept: KeptFinding[] }>(home, root, "instructions");
   const hashes = new Map<string, number[]>();
   const warnings = new Map<string, Warning>();
   for (const { path, line, reason, readers, lineHash, stamps } of kept) {
@@ -71,9 +57,4 @@ export function keptWarnings(home: string, tree: WorkingTree, client: string, mo
     if (now > 0) warnings.getOrInsert(reason, { path, line: now, reason });
   }
   return [...warnings.values()];
-}
-
-/** They quote a little of each project's code, and the next check brings them back. */
-export function dropKeptFindings(home: string): void {
-  rmSync(keptFolder(home), { recursive: true, force: true });
 }

@@ -1,23 +1,43 @@
-// Whether what someone recommended has since been removed.
+// Whether a symbol that someone recommended has since been removed.
+
+import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
+import { entriesBySeq } from "../../../store/entries/lookup.ts";
+import { newestWithAll, seqOfPosting } from "../../../store/indexes/keyword-index.ts";
+import { termsOf } from "../../../store/indexes/terms.ts";
 import { languageOf } from "../../code/parse/languages.ts";
 import { gitList } from "../git.ts";
 import { commitAt, treeAt } from "../lookup/commit-tree.ts";
 import { definitionsIn } from "../lookup/definitions.ts";
-import { dependenciesNamed, isManifest, readManifest } from "../manifests/dependencies.ts";
 import type { WorkingTree } from "../tree.ts";
-import { dependenciesEverKnown } from "./history.ts";
+import type { Removal } from "./removal.ts";
 
 const GREP = ["grep", "-z", "-I", "-F", "-w", "--no-color", "--no-textconv", "--no-recurse-submodules"];
 const PROSE = /\.(?:mdx?|mdc|rst|txt|adoc|jsonl)$/i;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# |--)/;
 const MOST_PARSED = 20;
+const MOST_CHUNKS = 50;
 
-export interface Removal {
-  /** Missing if it was not removed. */
-  reason?: string;
-  /** The files that the answer depends on. */
-  paths: string[];
+/** A file in which the index has the name, and which still has it. That settles most symbols without git. */
+export async function indexedUse(
+  store: Store,
+  name: string,
+  shelf: number,
+  tree: WorkingTree,
+): Promise<string | undefined> {
+  const seqs = newestWithAll(store, termsOf(name), shelf, MOST_CHUNKS).map(seqOfPosting);
+  const paths = entriesBySeq(store, seqs).flatMap(({ source, text }) => (source && text.includes(name) ? source : []));
+  return firstUse(name, [...new Set(paths)], tree);
+}
+
+/** The first of the files whose code has the name. A comment or a changelog may well tell of its removal. */
+async function firstUse(name: string, paths: string[], tree: WorkingTree): Promise<string | undefined> {
+  const word = new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`);
+  for (const path of paths.filter((each) => !PROSE.test(each))) {
+    const lines = (await tree.read(path))?.toString().split("\n");
+    if (lines?.some((line) => word.test(line) && !COMMENT.test(line))) return path;
+  }
+  return undefined;
 }
 
 /** Removed if the project defined it when that was said, and no code has the name now. */
@@ -25,11 +45,8 @@ export async function symbolRemoval(name: string, entry: Entry, tree: WorkingTre
   const { checkout } = tree;
   const mentioning = await gitList(checkout, [...GREP, "-l", "--untracked", "-e", name, "--"]);
   if (!mentioning) return { paths: [] };
-  const word = new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`);
-  for (const path of mentioning.filter((each) => !PROSE.test(each))) {
-    const lines = (await tree.read(path))?.toString().split("\n");
-    if (!lines || lines.some((line) => word.test(line) && !COMMENT.test(line))) return { paths: [path] };
-  }
+  const use = await firstUse(name, mentioning, tree);
+  if (use) return { paths: [use] };
   for (const commit of await commitsAround(entry, tree)) {
     const rows = (await gitList(checkout, [...GREP, "-l", "-e", name, commit, "--"])) ?? [];
     const paths = rows.map((row) => row.slice(commit.length + 1)).filter((path) => languageOf(path));
@@ -48,20 +65,4 @@ async function commitsAround({ git_commit, created_at }: Entry, { checkout }: Wo
   const later = (await gitList(checkout, ["rev-list", "--first-parent", since, "HEAD", "--"])) ?? [];
   const commits = [git_commit, await commitAt(checkout, created_at - 1000), ...later.slice(-2)];
   return new Set(commits.flatMap((commit) => (commit && /^[0-9a-f]{7,64}$/.test(commit) ? commit : [])));
-}
-
-/** Removed if a manifest listed it when that was said or later, and none does now. */
-export async function packageRemoval(name: string, entry: Entry, tree: WorkingTree): Promise<Removal> {
-  const past = dependenciesNamed(name, await dependenciesEverKnown(tree));
-  // A learnt rule was last said when it was last updated.
-  const listed = past.find(({ until }) => until > (entry.kind === "preference" ? entry.updated_at : entry.created_at));
-  if (!listed) return { paths: [] };
-  const manifests = new Set([...past.map(({ manifest }) => manifest), ...(await tree.files()).filter(isManifest)]);
-  for (const path of [...manifests].filter((each) => tree.has(each))) {
-    const now = readManifest(path, (await tree.read(path))?.toString() ?? "");
-    // One that does not parse, as in mid-edit, may still list it.
-    const mayList = now ? dependenciesNamed(name, now).length > 0 : past.some(({ manifest }) => manifest === path);
-    if (mayList) return { paths: [path] };
-  }
-  return { reason: `${listed.name} is no longer in ${listed.manifest}`, paths: [listed.manifest] };
 }
