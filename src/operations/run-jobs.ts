@@ -38,6 +38,8 @@ const HANDLERS: Record<string, JobHandler> = {
   ...ASSIST_JOBS,
   ...PROJECT_JOBS,
   [LEARN_JOB]: async (_job, context) => (await import("../knowledge/rules/learn.ts")).learnRules(context),
+  // Migration 17 queues this job.
+  reread: async (_job, context) => (await import("../knowledge/claims/anchoring/reread.ts")).rereadAll(context),
   [BACKFILL_JOB]: async (job, context) => (await import("../transfer/backfill/later.ts")).finishBackfill(job, context),
 };
 

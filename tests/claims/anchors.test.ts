@@ -11,13 +11,13 @@ import { project, RETRY } from "./project.ts";
 
 test("an anchor travels as JSON to a store whose code has moved on", async () => {
   const here = await project();
-  const there = await project({ "src/retry.ts": RETRY.replace("5000", "9000") });
+  const there = await project();
   const text = "`backoff` is capped";
   here.write({ ".env": "PIN=1234" });
   const from = await here.save(text, "--file", ".env");
   using source = openStore(here.home, "read");
   expect(exportAnchor(source, requireEntry(source, from)).claims[0].targets).toEqual([{ path: ".env" }]);
-  there.write({ ".env": "PIN=1234" });
+  there.write({ ".env": "PIN=1234", "src/retry.ts": RETRY.replace("5000", "9000") });
   await there.json(["import", "-", "--project", there.cwd], { stdin: (await here.run(["export"])).stdout });
   expect(await there.verdict(from)).toBe("stale: backoff in src/retry.ts changed");
 });

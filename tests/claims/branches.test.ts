@@ -38,13 +38,13 @@ test.each([
   commit({ "src/cache.ts": "", "src/retry.ts": RETRY });
   expect([await verdict(added), await verdict(changed)]).toEqual([
     "contradicted: evict is gone from src/cache.ts",
-    "stale: backoff in src/retry.ts changed",
+    "contradicted: src/retry.ts:2 now has 5000, was 9000; backoff in src/retry.ts changed",
   ]);
 });
 
 test("a branch that breaks what it shares with the note's branch gets no excuse", async () => {
   const { shared, write, verdict } = await withFeature();
-  write({ "src/retry.ts": RETRY.replace("jitter", "spread") });
+  write({ "src/retry.ts": RETRY.replace("jitter", "spread").replace("random", "E") });
   expect(await verdict(shared)).toBe("contradicted: jitter is gone from src/retry.ts");
 });
 

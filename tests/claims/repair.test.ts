@@ -27,7 +27,7 @@ test("confirm re-anchors a stale note, for agents too, and pinning does not", as
 test("what is gone survives a confirm, a repeat and a rewording that still cites it", async () => {
   const { save, write, run, json, verdict } = await project();
   const id = await save("`backoff` doubles the wait");
-  write({ "src/retry.ts": RETRY.replace("backoff", "delay") });
+  write({ "src/retry.ts": RETRY.replace("backoff", "delay").replace("100", "50") });
   expect(await run(["confirm", id])).toMatchObject({ code: 1, stderr: expect.stringContaining("backoff is gone") });
   expect(await save("`backoff` doubles the wait")).toBe(id);
   await json(["revise", id, "`backoff` doubles each wait"]);
@@ -53,10 +53,10 @@ test("rollback adds a revision, and the old wording comes back with its old clai
   const id = await save("`backoff` caps at five seconds");
   write(EDITED);
   await json(["revise", id, "`backoff` caps at nine seconds"]);
-  expect((await run(["rollback", id, "1"])).stderr).toContain("That wording is stale");
+  expect((await run(["rollback", id, "1"])).stderr).toContain("That wording is contradicted");
   const { text, revisions } = await json(["get", id, "--history"]);
   expect([text, revisions.at(-1).action, revisions.length]).toEqual(["`backoff` caps at five seconds", "rollback", 3]);
-  expect(await verdict(id)).toStartWith("stale");
+  expect(await verdict(id)).toStartWith("contradicted");
   expect(await run(["rollback", id, "9"])).toMatchObject({ code: 1, stderr: expect.stringContaining("no revision 9") });
 });
 

@@ -7,14 +7,15 @@ import { project, RETRY } from "./project.ts";
 
 test("a note on a symbol follows uncommitted edits to that symbol alone, and undoing clears it", async () => {
   const { json, write, verdict } = await project();
-  const { id, claims } = await json(["remember", "`backoff` caps the wait at five seconds"]);
+  const { id, claims } = await json(["remember", "`backoff` caps the wait"]);
   expect(claims).toEqual(["backoff in src/retry.ts"]);
   const after = (source: string) => write({ "src/retry.ts": source }) && verdict(id);
   expect(await verdict(id)).toBe("fresh");
   expect(await after(RETRY.replace("Math.random()", "0.5"))).toBe("fresh");
   expect(await after(`// Waits.\r\n${RETRY.replaceAll("  ", "\t").replaceAll(";\n", "\r\n")}`)).toBe("fresh");
   expect(await after(RETRY.replace("5000", "9000"))).toBe("stale: backoff in src/retry.ts changed");
-  expect(await after(RETRY.replace("backoff", "delay"))).toBe("contradicted: backoff is gone from src/retry.ts");
+  expect(await after(RETRY.replace("backoff", "delay"))).toBe("stale: backoff in src/retry.ts was renamed to delay");
+  expect(await after(RETRY.slice(RETRY.indexOf("\n\n")))).toBe("contradicted: backoff is gone from src/retry.ts");
   expect(await after(RETRY)).toBe("fresh");
 });
 
@@ -30,17 +31,20 @@ test("a path named as a place only has to exist, and one given with --file has t
   for (const id of [place, file]) expect(await verdict(id)).toBe("contradicted: src/retry.ts is gone");
 });
 
-test("what moved is stale, and says where to", async () => {
+test("what moved is followed, and is stale if the note says where it was", async () => {
   const { save, write, remove, git, verdict } = await project({ "src/retry.ts": RETRY, "lib/a.py": "import os\n" });
-  const symbol = await save("jitter() spreads the load");
+  const symbol = await save("jitter() in src/retry.ts spreads the load");
+  const unplaced = await save("jitter() spreads the load");
   const path = await save("Retries live in src/retry.ts");
   git(["mv", "src/retry.ts", "lib/waiting.ts"]);
   expect(await verdict(path)).toBe("stale: src/retry.ts moved to lib/waiting.ts");
-  expect(await verdict(symbol)).toBe("stale: jitter moved from src/retry.ts to lib/waiting.ts");
+  expect(await verdict(symbol)).toStartWith("stale: jitter moved from src/retry.ts to lib/waiting.ts");
+  expect(await verdict(unplaced)).toBe("fresh");
   remove("lib/waiting.ts");
   expect(await verdict(symbol)).toStartWith("contradicted");
   write({ "lib/random.ts": "export function jitter(ms: number) { return ms; }" });
-  expect(await verdict(symbol)).toBe("stale: jitter moved from src/retry.ts to lib/random.ts and changed");
+  expect(await verdict(symbol)).toContain("jitter moved from src/retry.ts to lib/random.ts and changed");
+  expect(await verdict(unplaced)).toBe("stale: jitter in lib/random.ts changed");
 });
 
 const STORES = `def close():
@@ -75,7 +79,7 @@ test("a constructor and a file's short name are claims like any other", async ()
   const source = "class Pool { Pool() { size = 1; } int size; }";
   const others = Object.fromEntries([..."abcdefghij"].map((folder) => [`${folder}/Pool.java`, ""]));
   const { save, write, verdict } = await project({ ...others, "core/Pool.java": source });
-  const id = await save("Pool.java starts small: see `Pool.Pool` in core/Pool.java");
+  const id = await save("Pool.java is frugal: `Pool.Pool` in core/Pool.java starts small");
   expect(await verdict(id)).toBe("fresh");
   write({ "core/Pool.java": source.replace("1", "2") });
   expect(await verdict(id)).toBe("stale: Pool.Pool in core/Pool.java changed");
@@ -99,7 +103,7 @@ test("a dependency's version is compared with its manifest", async () => {
   write(manifest({ react: "^18.3.1", zod: "4" }));
   expect(await verdict(id)).toBe("fresh");
   write(manifest({ react: "^19.0.0" }));
-  expect(await verdict(id)).toBe("contradicted: package.json has react ^19.0.0, not 18");
+  expect(await verdict(id)).toBe("contradicted: react in package.json is now ^19.0.0, was 18");
   write({ "package.json": "{" });
   expect(await verdict(id)).toBe("unchecked: package.json does not parse");
 });

@@ -33,7 +33,7 @@ test("with no model it offers duplicates and graph repairs, and leaves the rest 
 test("merges, splits and supersessions are revisions, and undo takes them back", async () => {
   using fake = fakeProvider();
   const user = await userOf(fake);
-  user.commit({ "src/db.ts": "export const pool = 1;\n" });
+  user.commit({ "src/db.ts": "export const pool = 10;\n" });
   const texts = [
     "The pool is in src/db.ts.",
     "It holds 10 connections.",

@@ -6,7 +6,7 @@ import { sandbox } from "../support/sandbox.ts";
 
 test("review lists what check finds, counts past its limit, and list tells states apart", async () => {
   const box = await project({ "src/retry.ts": RETRY, "src/old.ts": "export const old = 1;\n" });
-  const stale = await box.save("`backoff` in src/retry.ts waits at most five seconds.");
+  const stale = await box.save("`backoff` in src/retry.ts caps the wait.");
   const gone = await box.save("Settings are read in src/old.ts.");
   await box.save("`jitter` in src/retry.ts is uniform.");
   const older = await box.save("The public API allows 100 requests a minute per key.");

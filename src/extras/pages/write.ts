@@ -98,7 +98,7 @@ async function writePage(task: Task, plan: Plan, words: Set<string>, writer: Wri
 
   const tree = new WorkingTree(checkout);
   const folder = children ? path : posix.dirname(path);
-  const cited = await readClaims({ text, folder, files: children ? [] : [path] }, tree);
+  const cited = await readClaims({ text, folder, files: children ? [] : [path], isGenerated: true }, tree);
   const source = children ? sourcesUnder(path, plan) : material;
   const inventions = await inventedClaims(text, cited, { tree, folder, source, words });
   const others = cited.filter((claim) => children || claim.cited !== path);

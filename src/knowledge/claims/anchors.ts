@@ -8,15 +8,20 @@ import { fieldsOf, unreadableClaim } from "./kinds/unreadable.ts";
 export interface Anchor extends Head {
   anchored_at: number;
   claims: Claim[];
+  /** It may have been read by a version that knew only paths, symbols and versions. This is kept only in the store. */
+  isOutdated?: boolean;
 }
 
 /** The stored anchor of the entry's present wording. */
 export function anchorOf(store: Store, { seq, hash }: Entry): Anchor | undefined {
-  const sql = 'SELECT branch, git_commit AS "commit", anchored_at, claims FROM anchors WHERE entry = ? AND hash = ?';
-  const row = store.get<Omit<Anchor, "claims"> & { claims: string }>(sql, seq, hash);
-  if (!row) return undefined;
+  const sql = `SELECT branch, git_commit AS "commit", anchored_at, claims, is_outdated FROM anchors
+               WHERE entry = ? AND hash = ?`;
+  const found = store.get<Omit<Anchor, "claims"> & { claims: string; is_outdated: number }>(sql, seq, hash);
+  if (!found) return undefined;
+  const { is_outdated, ...row } = found;
   const stored: unknown[] = JSON.parse(row.claims);
-  return { ...row, claims: stored.map((each) => (isClaim(each) ? each : unreadableClaim(each))) };
+  const claims = stored.map((each) => (isClaim(each) ? each : unreadableClaim(each)));
+  return { ...row, claims, isOutdated: is_outdated === 1 };
 }
 
 /** A stored claim was validated on its way in, but perhaps by a newer version that has more kinds. */
@@ -26,13 +31,20 @@ function isClaim(stored: unknown): stored is Claim {
 }
 
 /** Must run in a transaction. */
-export function writeAnchor(store: Store, { seq, hash }: Entry, { branch, commit, anchored_at, claims }: Anchor): void {
-  const values = [seq, hash, branch, commit, anchored_at, JSON.stringify(claims)];
-  store.run("INSERT OR REPLACE INTO anchors VALUES (?, ?, ?, ?, ?, ?)", ...values);
+export function writeAnchor(store: Store, { seq, hash }: Entry, anchor: Anchor): void {
+  const { branch, commit, anchored_at, claims, isOutdated = looksOutdated(claims) } = anchor;
+  const values = [seq, hash, branch, commit, anchored_at, JSON.stringify(claims), Number(isOutdated)];
+  store.run("INSERT OR REPLACE INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
   store.run("DELETE FROM cited_paths WHERE entry = ? AND hash = ?", seq, hash);
   for (const { path } of claims.flatMap(citedCode)) {
     store.run("INSERT OR IGNORE INTO cited_paths VALUES (?, ?, ?)", seq, hash, path);
   }
+}
+
+/** Files do not say which version wrote an anchor, but the earlier ones had no claim about lines, tasks or packages. */
+function looksOutdated(claims: Claim[]): boolean {
+  const isNewer = (claim: Claim): boolean => "watches" in claim || /^(?:lines|task|dependency)$/.test(claim.kind);
+  return claims.length > 0 && !claims.some(isNewer);
 }
 
 /** The paths that were given with `--file`. */

@@ -10,7 +10,17 @@ export interface Target {
   symbol?: string;
   /** A hash that ignores formatting: of the symbol's syntax tree, or of the file's text without its line ends. */
   form?: string;
+  /** A hash of the symbol's logic, which also ignores its name and its annotations. */
+  logic?: string;
+  /** A constant's value, if it is a number or a boolean. */
+  value?: string;
+  /** The file differed from the anchor's commit. */
+  isUncommitted?: boolean;
+  /** For an uncommitted target, its text at the time. It never leaves this machine. */
+  saved?: { text: string; firstLine: number };
 }
+
+export const PLAIN_VALUE = /^(?:-?\d[\d_.]{0,11}(?: ?\* ?[\w.]{1,16}){0,3}|true|false)$/i;
 
 /** The fields that every kind of claim has. Each module in kinds/ adds its own. */
 export interface BaseClaim {
@@ -32,6 +42,10 @@ export interface Wording {
   area?: string;
   /** The writer's working folder, from the project's root. Paths in the text may be relative to it. */
   folder?: string;
+  /** A model wrote it from its files, which are its evidence. Only what it cites by name is anchored. */
+  isGenerated?: boolean;
+  /** The files that the index ranks first for a text, where there is an index. */
+  suggest?(text: string): string[];
 }
 
 /** The last part of a qualified name, such as `take` in `Pool.take`. */

@@ -1,3 +1,4 @@
+import { judgeLeftOut } from "./checking/sparse.ts";
 import { type Claim, hasBecomeReadable, kindOf } from "./kinds/all.ts";
 import type { FindMoved } from "./kinds/kind.ts";
 import type { Tree } from "./tree.ts";
@@ -13,5 +14,5 @@ export async function judge(claim: Claim, tree: Tree, findMoved?: FindMoved): Pr
   if (hasBecomeReadable(claim)) {
     return { status: "unchecked", reason: "one of its claims is not checked yet", isProvisional: true };
   }
-  return kindOf(claim).judge(claim, tree, findMoved);
+  return (await judgeLeftOut(claim, tree, Boolean(findMoved))) ?? kindOf(claim).judge(claim, tree, findMoved);
 }

@@ -19,7 +19,8 @@ export function notesThatMayCite(store: Store, shelves: number[]): number[] {
   return store.column(
     `SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?))
        AND (verify IS NOT NULL OR key GLOB '${PROOF_KEY_PREFIX}*' OR ${IS_LEARNT}
-         OR NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]'))
+         OR NOT EXISTS (SELECT 1 FROM anchors WHERE entry = seq AND anchors.hash = entries.hash AND claims = '[]'
+                          AND NOT is_outdated))
      ORDER BY importance DESC, seq DESC`,
     JSON.stringify(shelves),
   );
@@ -27,7 +28,7 @@ export function notesThatMayCite(store: Store, shelves: number[]): number[] {
 
 /** Gives a copy of a note the anchor of the wording that was copied, if that has one. Must run in a transaction. */
 export function copyAnchor(store: Store, from: Pick<Entry, "seq" | "hash">, to: Entry): void {
-  const tables = { anchors: "branch, git_commit, anchored_at, claims", cited_paths: "path" };
+  const tables = { anchors: "branch, git_commit, anchored_at, claims, is_outdated", cited_paths: "path" };
   for (const [table, columns] of Object.entries(tables)) {
     const sql = `INSERT OR REPLACE INTO ${table} SELECT ?, ?, ${columns} FROM ${table} WHERE entry = ? AND hash = ?`;
     store.run(sql, to.seq, to.hash, from.seq, from.hash);

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
 import { type Checkout, type Head, readHead } from "../../store/projects/checkout.ts";
+import { skipReasonByName } from "../code/file-rules.ts";
 import { gitList } from "./git.ts";
 
 /** A larger file is not read, and a claim about its content is `unchecked`. */
@@ -10,6 +11,7 @@ export const MAX_READ_BYTES = 16 << 20;
 /** How far a file's timestamps may lag behind the clock, on file systems with fine and with whole-second times. */
 const TIMESTAMP_LAG_MS = { fine: 20, coarse: 2000 };
 const MOST_KNOWN_HASHES = 5000;
+const MOST_KNOWN_PATHS = 100_000;
 /** The most files and folders that are listed outside git, where a project may be a whole home folder. */
 const MOST_WALKED = 5000;
 
@@ -22,9 +24,13 @@ export interface Tree {
   isFolder(path: string): boolean;
   /** Nothing if the path is missing, too large, or not a plain file inside the tree. */
   read(path: string): Promise<Buffer | undefined>;
+  /** As `read`, but much quicker than one by one in a commit. */
+  readAll(paths: string[]): Promise<(Buffer | undefined)[]>;
   hashOf(path: string): Promise<number | undefined>;
   /** Every file, except those that git ignores. */
   files(): Promise<string[]>;
+  /** The readable files that have all of the words, and perhaps a few more. With several words, case is ignored. */
+  filesWith(words: string[]): Promise<string[]>;
 }
 
 /** The hashes of files by absolute path, cached for the life of the process. */
@@ -34,6 +40,7 @@ const knownHashes = new Map<string, { stamp: string; hash: number }>();
 export class WorkingTree implements Tree {
   readonly #openedAt = Date.now();
   readonly #stats = new Map<string, Stats | undefined>();
+  readonly #searches = new Map<string, Promise<string[]>>();
   #files: Promise<string[]> | undefined;
   #head: Head | undefined;
 
@@ -84,6 +91,10 @@ export class WorkingTree implements Tree {
     return real.startsWith(join(this.checkout.root, "/")) ? readFileSync(real) : undefined;
   }
 
+  readAll(paths: string[]): Promise<(Buffer | undefined)[]> {
+    return Promise.all(paths.map((path) => this.read(path).catch(() => undefined)));
+  }
+
   async hashOf(path: string): Promise<number | undefined> {
     const key = `${this.checkout.root}/${path}`;
     const stamp = this.stampOf(path);
@@ -102,6 +113,29 @@ export class WorkingTree implements Tree {
     this.#files ??= listFiles(this.checkout);
     return this.#files;
   }
+
+  filesWith(words: string[]): Promise<string[]> {
+    return this.#searches.getOrInsertComputed(words.join("\n"), async () => {
+      const options = ["-l", "-z", "-I", "-F", "-w", "--no-color", "--no-textconv", "--no-recurse-submodules"];
+      const patterns = [...(words.length > 1 ? ["-i", "--all-match"] : []), ...words.flatMap((word) => ["-e", word])];
+      const args = ["grep", ...options, ...patterns, "--untracked", "--"];
+      const found = this.checkout.git && (await gitList(this.checkout, args));
+      if (found) return found.filter(isReadable);
+      const having: string[] = [];
+      for (const path of (await this.files()).filter(isReadable)) {
+        if ((await this.readAll([path]))[0]?.includes(words[0] ?? "")) having.push(path);
+      }
+      return having;
+    });
+  }
+}
+
+const readableByPath = new Map<string, boolean>();
+
+/** False for what is never searched: secrets, lock files, dependencies, binaries and generated files. */
+export function isReadable(path: string): boolean {
+  if (readableByPath.size >= MOST_KNOWN_PATHS) readableByPath.clear();
+  return readableByPath.getOrInsertComputed(path, () => !skipReasonByName(path));
 }
 
 export function filesUnder(files: string[], folder: string): string[] {

@@ -14,6 +14,8 @@ export interface Verdict {
   reason?: string;
   /** The branch where the note was written, if its claims fail here only because that is not merged. */
   unmergedBranch?: string;
+  /** Its code is not pulled yet, or lies outside a sparse checkout. */
+  isNotHere?: boolean;
 }
 
 export interface CheckContext {
@@ -51,7 +53,11 @@ export function overallVerdict(findings: Finding[]): Verdict {
   const relevant = sorted.filter((finding) => finding.status === status || hasFailed(finding));
   const reasons = [...new Set(relevant.map(({ reason = "" }) => clip(oneLine(reason), REASON_CHARS)))];
   const more = reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [];
-  return { status, reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; ") };
+  return {
+    status,
+    reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; "),
+    ...(findings.some(({ isNotHere }) => isNotHere) && { isNotHere: true }),
+  };
 }
 
 export function verdictOnError(error: unknown): Verdict {

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import type { Entry } from "../../store/entries/entry.ts";
 import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
-import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
-import { findProject } from "../../store/projects/identify.ts";
-import { foldersOf, GLOBAL } from "../../store/projects/projects.ts";
+import type { Checkout } from "../../store/projects/checkout.ts";
+import { GLOBAL } from "../../store/projects/projects.ts";
 import { type QuickCheck, quickCheck } from "./checking/quick-check.ts";
+import { checkoutOfProject } from "./checkouts.ts";
 import { restsOnEvidence } from "./commands/proof-notes.ts";
 import { WorkingTree } from "./tree.ts";
 import { type CheckContext, UNCHECKED, type Verdict, verdictOnError } from "./verdict.ts";
@@ -57,10 +56,7 @@ export function checkoutOf(project: number, context: CheckContext): Checkout | u
   if (project === context.project?.seq) return context.checkout;
   // Confirming that a folder still holds the other project may take git, which a hook has no time for.
   if (context.deadline !== undefined) return undefined;
-  return foldersOf(context.store, project)
-    .filter((folder) => existsSync(`${folder}/`))
-    .map(locateCheckout)
-    .find((checkout) => findProject(context.store, checkout)?.seq === project);
+  return checkoutOfProject(context.store, project);
 }
 
 /**

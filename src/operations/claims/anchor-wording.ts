@@ -10,6 +10,7 @@ import { staysInside } from "../../knowledge/claims/tree.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Context } from "../operation.ts";
+import { suggestFiles } from "./suggest-files.ts";
 
 export interface AnchorRequest {
   text: string;
@@ -55,7 +56,8 @@ export async function anchorWording(
     files = await filesOfMap(area, isWhole ? [] : files, checkout);
   }
   const folder = checkout && relative(checkout.root, realpathSync(cwd));
-  const wording = { text, files, area, folder: folder && staysInside(folder) ? folder : undefined };
+  const suggest = checkout && ((sentence: string): string[] => suggestFiles(store, checkout, sentence));
+  const wording = { text, files, area, suggest, folder: folder && staysInside(folder) ? folder : undefined };
   // Saving a map again replaces it, so that it can be `FRESH` although the old one had a claim of an unknown kind.
   const claims = earlier?.claims.filter(({ kind }) => kind !== "unreadable" || request.area === undefined) ?? [];
   const replaced = earlier && { anchor: { ...earlier, claims }, isConfirmed };

@@ -61,7 +61,7 @@ export async function confirmEntry(
     );
   }
   const verdict = (await verdictsFor([entry], { ...checkContext(context), thorough: true })).get(entry.seq);
-  if (!force && (verdict?.status === "contradicted" || verdict?.unmergedBranch)) {
+  if (!force && (verdict?.status === "contradicted" || verdict?.unmergedBranch || verdict?.isNotHere)) {
     throw new UserError(
       `${id} does not hold here: ${verdict.reason}. Revise its text, or forget it. ` +
         `If it is right as it stands, \`moorline confirm ${id} --force\` stops checking that.`,

@@ -14,6 +14,7 @@ import hiddenText from "../../../assets/migrations/013-hidden-text.sql" with { t
 import injections from "../../../assets/migrations/014-injections.sql" with { type: "text" };
 import scriptedRuns from "../../../assets/migrations/015-scripted-runs.sql" with { type: "text" };
 import mendMessages from "../../../assets/migrations/016-mend-messages.sql" with { type: "text" };
+import lineAnchors from "../../../assets/migrations/017-line-anchors.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -33,4 +34,5 @@ export const MIGRATIONS: string[] = [
   injections,
   scriptedRuns,
   mendMessages,
+  lineAnchors,
 ];

@@ -4,13 +4,15 @@ import type { Entry } from "../../../store/entries/entry.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
 import { type Anchor, anchorOf, givenFiles } from "../anchors.ts";
-import type { Wording } from "../claim.ts";
+import { lastPart, type Wording } from "../claim.ts";
 import { judge } from "../judge.ts";
 import { CLAIM_KINDS, type Claim, hasBecomeReadable, kindOf } from "../kinds/all.ts";
 import { commitAt, treeAt } from "../lookup/commit-tree.ts";
 import { WorkingTree } from "../tree.ts";
+import { keepUncommitted } from "./excerpts.ts";
 import { moveFinder } from "./moves.ts";
 import { namesMentioned, readClaims } from "./read-claims.ts";
+import { reread } from "./reread.ts";
 
 export interface Anchored {
   anchor: Anchor;
@@ -37,8 +39,9 @@ export async function anchorNow(
   try {
     const tree = new WorkingTree(checkout);
     const claims = await readClaims(wording, tree);
+    await keepUncommitted(claims, tree);
     const carried = earlier ? await carriedOver(earlier, claims, wording, tree) : [];
-    return { anchor: { ...tree.head(), anchored_at, claims: [...claims, ...carried] } };
+    return { anchor: { ...tree.head(), anchored_at, claims: [...claims, ...carried], isOutdated: false } };
   } catch (error) {
     return { anchor: fallback, error: messageOf(error) };
   }
@@ -59,10 +62,18 @@ async function carriedOver(
       if (!old.malformedAt) carried.push(old);
       continue;
     }
-    const isRenewed = claims.some(({ kind, cited }) => kind === old.kind && cited === old.cited);
-    if (isRenewed || !mentioned[CLAIM_KINDS[old.kind].source].has(old.cited)) continue;
+    // A value that is no longer found has a claim with no target, which must not hide that it has changed.
+    const renewed = claims.find(({ kind, cited }) => kind === old.kind && cited === old.cited);
+    const isRenewed = renewed && (renewed.kind !== "lines" || renewed.targets.length > 0);
+    if (
+      isRenewed ||
+      (old.targets.length === 0 && (renewed || old.kind === "lines")) ||
+      !mentioned[CLAIM_KINDS[old.kind].source].has(old.cited)
+    )
+      continue;
     const { status, movedTo } = await judge(old, tree, moveFinder(anchor, tree));
-    const relocated = movedTo && (await kindOf(old).relocate?.(old, movedTo, tree));
+    const isRenamed = movedTo?.symbol && lastPart(movedTo.symbol) !== lastPart(old.targets[0]?.symbol ?? "");
+    const relocated = movedTo && !isRenamed ? await kindOf(old).relocate?.(old, movedTo, tree) : undefined;
     if (relocated || !isConfirmed || status === "fresh") carried.push(relocated ?? old);
   }
   return carried;
@@ -75,7 +86,7 @@ async function carriedOver(
 export async function anchorFor(store: Store, entry: Entry, checkout: Checkout): Promise<Anchor> {
   const stored = anchorOf(store, entry);
   if (stored?.claims.some(hasBecomeReadable)) return (await import("./portable.ts")).revalidated(stored);
-  if (stored) return stored;
+  if (stored) return stored.isOutdated ? reread(entry, stored, checkout) : stored;
   const revisions = revisionsOf(store, entry);
   const first = revisions.findIndex(({ content }) => content.text === entry.text);
   const anchored_at = first > 0 ? (revisions[first]?.created_at ?? entry.updated_at) : entry.created_at;
@@ -83,7 +94,7 @@ export async function anchorFor(store: Store, entry: Entry, checkout: Checkout):
   const dated = named || anchored_at > Date.now() ? undefined : await commitAt(checkout, anchored_at);
   const tree = named ?? (await treeAt(checkout, dated));
   const claims = tree ? await readClaims({ text: entry.text }, tree) : [];
-  return { branch: named ? entry.branch : null, commit: tree?.commit ?? null, anchored_at, claims };
+  return { branch: named ? entry.branch : null, commit: tree?.commit ?? null, anchored_at, claims, isOutdated: false };
 }
 
 /**
@@ -93,10 +104,11 @@ export async function anchorFor(store: Store, entry: Entry, checkout: Checkout):
 export function afterHandEdit(anchor: Anchor, text: string): Anchor {
   const isMap = anchor.claims.some(({ kind }) => kind === "area");
   if (isMap) return anchor;
-  const names = namesMentioned({ text, files: givenFiles(anchor) }, "text");
+  const wording = { text, files: givenFiles(anchor) };
+  const names = namesMentioned(wording, "text");
   const kept = anchor.claims.filter(
     ({ kind, cited }) => kind === "unreadable" || CLAIM_KINDS[kind].source === "options" || names.has(cited),
   );
-  const added = names.difference(new Set(kept.map(({ cited }) => cited)));
+  const added = namesMentioned(wording, "text", true).difference(new Set(kept.map(({ cited }) => cited)));
   return { ...anchor, claims: [...kept, ...[...added].map((cited): Claim => ({ kind: "path", cited, targets: [] }))] };
 }

@@ -3,7 +3,7 @@ import type { Anchor } from "../anchors.ts";
 import { lastPart, type Target } from "../claim.ts";
 import type { FindMoved } from "../kinds/kind.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
-import { definitionsIn } from "../lookup/definitions.ts";
+import { definitionsIn, definitionsWhere } from "../lookup/definitions.ts";
 import { findSymbol, type LocatedDefinition } from "../lookup/find-symbol.ts";
 import { similarity, sketchOf } from "../lookup/sketch.ts";
 import { foldersAbove, type WorkingTree } from "../tree.ts";
@@ -15,7 +15,8 @@ const LEAST_SIMILARITY = { renamed: 0.6, sameName: 0.3 };
 /** Finds where an anchor's targets have moved. Whatever existed at the anchor's commit is a copy, and not a move. */
 export function moveFinder(anchor: Anchor, tree: WorkingTree): FindMoved {
   return async (target) => {
-    if (target.symbol && target.form) return movedSymbol(target, anchor, tree);
+    if (target.symbol && target.form)
+      return (await movedSymbol(target, anchor, tree)) ?? renamedSymbol(target, anchor, tree);
     const path = tree.has(target.path) ? undefined : await movedPath(target, anchor, tree);
     return path ? { path, symbol: target.symbol } : undefined;
   };
@@ -45,7 +46,7 @@ async function movedPath(target: Target, anchor: Anchor, tree: WorkingTree): Pro
 
 /** The new place of a symbol that left its file or its class. */
 async function movedSymbol(
-  { path, symbol = "", form }: Target,
+  { path, symbol = "", form, logic }: Target,
   anchor: Anchor,
   tree: WorkingTree,
 ): Promise<LocatedDefinition | undefined> {
@@ -55,7 +56,9 @@ async function movedSymbol(
   const owned = owner && !everywhere.isComplete ? (await findSymbol(tree, name, { owner })).found : [];
   const then = await treeAt(tree.checkout, anchor.commit);
   const alike = [...everywhere.found, ...owned]
-    .filter((each) => each.kind !== "prototype" && (each.form === form || each.symbol === symbol))
+    .filter(
+      (each) => each.kind !== "prototype" && (each.form === form || each.logic === logic || each.symbol === symbol),
+    )
     .sort((a, b) => Number(b.form === form) - Number(a.form === form));
   for (const each of alike) {
     const isNew = then
@@ -64,6 +67,22 @@ async function movedSymbol(
     if (isNew) return each;
   }
   return undefined;
+}
+
+/** The one definition that is new in the symbol's file, and has its logic under another name. */
+async function renamedSymbol(
+  target: Target,
+  anchor: Anchor,
+  tree: WorkingTree,
+): Promise<LocatedDefinition | undefined> {
+  const { path, logic } = target;
+  const bytes = logic && (await tree.read(path));
+  if (!bytes) return undefined;
+  const wordsIn = (text: Buffer | undefined): Set<string> => new Set(text?.toString().match(/[\p{L}\p{N}_$]+/gu));
+  const then = await treeAt(tree.checkout, anchor.commit);
+  const names = wordsIn(bytes).difference(wordsIn(await then?.read(path)));
+  const alike = (await definitionsWhere(tree, path, { names })).definitions.filter((each) => each.logic === logic);
+  return alike.length === 1 && alike[0] ? { ...alike[0], path } : undefined;
 }
 
 /**

@@ -4,6 +4,7 @@ import { UserError } from "../../../base/errors.ts";
 import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import { type Anchor, anchorOf } from "../anchors.ts";
+import { PLAIN_VALUE } from "../claim.ts";
 import { CLAIM_KINDS, type Claim, isKnownKind, type KindName, type KnownClaim } from "../kinds/all.ts";
 import type { SchemaParts } from "../kinds/kind.ts";
 import { fieldsOf } from "../kinds/unreadable.ts";
@@ -13,15 +14,16 @@ import { boundedUnreadable, publishableUnreadable } from "./unreadable-limits.ts
 const MOST = { claims: 2000, targets: 500, chars: 1024 };
 
 const TEXT = z.string().min(1).max(MOST.chars);
+const DIGEST = z.string().regex(/^[0-9a-f]{1,64}$/);
 const TARGET = z.object({
   path: TEXT.refine(staysInside),
   hash: z.int().min(0).optional(),
   sketch: z.array(z.int().min(0)).max(64).optional(),
   symbol: TEXT.optional(),
-  form: z
-    .string()
-    .regex(/^[0-9a-f]{1,64}$/)
-    .optional(),
+  form: DIGEST.optional(),
+  logic: DIGEST.optional(),
+  value: z.string().regex(PLAIN_VALUE).optional(),
+  isUncommitted: z.boolean().optional(),
 });
 const BASE_CLAIM = z.object({
   kind: TEXT,
@@ -30,7 +32,7 @@ const BASE_CLAIM = z.object({
   invented: z.boolean().optional(),
 });
 const SCHEMA_PARTS: SchemaParts = {
-  z: { array: z.array, boolean: z.boolean, enum: z.enum, int: z.int, object: z.object },
+  z: { array: z.array, boolean: z.boolean, enum: z.enum, int: z.int, object: z.object, string: z.string },
   text: TEXT,
 };
 const WRITTEN_ANCHOR = z.object({
@@ -78,7 +80,7 @@ export function exportAnchor(store: Store, entry: Entry): Anchor | undefined {
   return anchor?.claims.length ? publishableAnchor(anchor) : undefined;
 }
 
-export function publishableAnchor(anchor: Anchor): Anchor {
+export function publishableAnchor({ isOutdated: _, ...anchor }: Anchor): Anchor {
   const claims = revalidated(anchor).claims.map((claim) =>
     claim.kind === "unreadable" ? publishableUnreadable(claim) : CLAIM_KINDS[claim.kind].publish(claim),
   );

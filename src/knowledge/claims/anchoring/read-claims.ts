@@ -24,23 +24,31 @@ export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]>
     if (claim) claims.push(claim);
   }
   if (isMap) return claims;
+  const given = claims.length;
 
-  const mentions = mentionsIn(note, "text");
-  const firstSkipped = unread ? nameOf(unread) : mentions[LIMITS.mentions]?.[1].cited;
-  if (firstSkipped) claims.push(skipped(firstSkipped));
+  let firstSkipped = unread && nameOf(unread);
   const deadline = performance.now() + LIMITS.ms;
-  for (const [kind, mention] of mentions.slice(0, LIMITS.mentions)) {
-    const isLate = kind.isSlow && performance.now() > deadline;
-    const claim = isLate ? skipped(mention.cited) : await kind.anchor(mention, context);
+  for (const [kind, mention] of mentionsIn(note, "text")) {
+    if (claims.length - given >= LIMITS.mentions || (kind.isSlow && performance.now() > deadline)) {
+      if (!mention.isOptional) firstSkipped ??= mention.cited;
+      continue;
+    }
+    const claim = await kind.anchor(mention, context);
     if (claim) claims.push(claim.targets.length > MOST_TARGETS ? { ...claim, targets: [] } : claim);
   }
-  return claims.filter((claim, index) => !kindOf(claim).isRedundant?.(claim, claims.toSpliced(index, 1)));
+  if (firstSkipped) claims.push(skipped(firstSkipped));
+  const needed = claims.filter((claim, index) => !kindOf(claim).isRedundant?.(claim, claims.toSpliced(index, 1)));
+  const narrowed = await Promise.all(needed.map((claim) => kindOf(claim).narrowed?.(claim, context) ?? claim));
+  const implied = await Promise.all(narrowed.map((claim) => kindOf(claim).implied?.(claim, context) ?? []));
+  return [...narrowed, ...implied.flat()];
 }
 
 /** What the claims that a wording may make would be called, judged by its text or by its options alone. */
-export function namesMentioned(wording: Wording, source: "text" | "options"): Set<string> {
+export function namesMentioned(wording: Wording, source: "text" | "options", onlySure = false): Set<string> {
   const note = { ...wording, citations: source === "text" ? citationsOf(wording) : [] };
-  return new Set(mentionsIn(note, source).map(([, { cited }]) => cited));
+  return new Set(
+    mentionsIn(note, source).flatMap(([, { cited, isOptional }]) => (onlySure && isOptional ? [] : cited)),
+  );
 }
 
 /** A claim with no target is `unchecked`, whatever its kind. */

@@ -1,9 +1,8 @@
 import { structuredPatch } from "diff";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
-import { skipReasonByContent, skipReasonByName } from "../../code/file-rules.ts";
+import { excerptOf } from "../anchoring/excerpts.ts";
 import type { Anchor } from "../anchors.ts";
-import type { Target } from "../claim.ts";
-import { citedCode, kindOf } from "../kinds/all.ts";
+import { citedCode } from "../kinds/all.ts";
 import type { Excerpt } from "../kinds/kind.ts";
 import { isSecretFile } from "../kinds/targets.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
@@ -13,7 +12,7 @@ import type { ClaimFinding } from "./quick-check.ts";
 
 const MOST = { changes: 8, lines: 120, lineChars: 400, edits: 2000 };
 
-/** How something that a note cites differs between the commit of its anchor and the working tree. */
+/** How something that a note cites differs between the time of its anchor and now. */
 export interface CodeChange {
   path: string;
   symbol?: string;
@@ -37,8 +36,10 @@ export async function diffsOf(anchor: Anchor, findings: ClaimFinding[], now: Tre
   const changes: CodeChange[] = [];
   for (const { claim, target, movedTo } of shown.slice(0, MOST.changes)) {
     if (isSecretFile(target.path)) continue;
-    const files = { before: then && (await wholeFile(target, then)), after: await wholeFile(movedTo ?? target, now) };
-    const { before, after } = (await kindOf(claim).narrowDiff?.(claim, files)) ?? files;
+    const before = target.saved
+      ? target.saved.text && { target, ...target.saved }
+      : then && !target.isUncommitted && (await excerptOf(claim, target, then, "then"));
+    const after = await excerptOf(claim, movedTo ?? target, now, "now");
     const lines = before && after ? diffLines(before, after) : [];
     if (lines.length === 0) continue;
     changes.push({
@@ -50,15 +51,6 @@ export async function diffsOf(anchor: Anchor, findings: ClaimFinding[], now: Tre
     });
   }
   return changes;
-}
-
-/** Nothing if the file must not or cannot be shown. */
-async function wholeFile(target: Target, tree: Tree): Promise<Excerpt | undefined> {
-  const { path } = target;
-  if (!tree.has(path)) return { target, text: "", firstLine: 1 };
-  const bytes = await tree.read(path);
-  if (!bytes || skipReasonByName(path, bytes.length) || skipReasonByContent(path, bytes)) return undefined;
-  return { target, text: bytes.toString().replaceAll("\r\n", "\n"), firstLine: 1 };
 }
 
 function diffLines(before: Excerpt, after: Excerpt): string[] {

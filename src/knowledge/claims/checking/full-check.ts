@@ -3,13 +3,14 @@ import type { Entry } from "../../../store/entries/entry.ts";
 import { hasEntry } from "../../../store/entries/lookup.ts";
 import { anchorFor } from "../anchoring/anchor-note.ts";
 import { moveFinder } from "../anchoring/moves.ts";
+import { storeReread } from "../anchoring/reread.ts";
 import { type Anchor, anchorOf, writeAnchor } from "../anchors.ts";
 import { judge } from "../judge.ts";
 import { hasBecomeReadable, kindOf } from "../kinds/all.ts";
 import { goesByAnchor } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { hasFailed, type Verdict, verdictOnError } from "../verdict.ts";
-import { hasUnmergedWork, onceHeldOnThisBranch, otherBranch } from "./branches.ts";
+import { hasUnmergedWork, isUnpulled, onceHeldOnThisBranch, otherBranch } from "./branches.ts";
 import { examineMessage } from "./messages.ts";
 import { type ClaimFinding, verdictOn } from "./quick-check.ts";
 import { type CheckResult, cacheVerdict, neighboursOf, writeIfFree } from "./verdict-cache.ts";
@@ -56,6 +57,7 @@ function storeResult(
   const stored = anchor && anchorOf(store, entry);
   const wasRevalidated = stored?.anchored_at === anchor?.anchored_at && stored?.claims.some(hasBecomeReadable);
   if (anchor && (stored ? wasRevalidated : tree.head().commit)) writeAnchor(store, entry, anchor);
+  else if (anchor) storeReread(store, entry, anchor);
   cacheVerdict(store, entry, anchor, tree, result);
 }
 
@@ -72,20 +74,26 @@ async function examineNote(entry: Entry, anchor: Anchor, tree: WorkingTree): Pro
   };
 }
 
-/** The full check of each claim. One that fails only because its branch is not merged is `unchecked`. */
+/** The full check of each claim. One that fails only because its code is not merged or pulled is `unchecked`. */
 export async function findingsOn(anchor: Anchor, tree: WorkingTree): Promise<ClaimFinding[]> {
   const findings: ClaimFinding[] = [];
   const branch = otherBranch(anchor, tree);
-  let isUnmerged: Promise<boolean> | undefined;
+  let isAhead: Promise<boolean> | undefined;
   for (const claim of anchor.claims) {
     const finding = await judge(claim, tree, moveFinder(anchor, tree));
-    if (branch && hasFailed(finding)) isUnmerged ??= hasUnmergedWork(anchor, tree);
+    if (hasFailed(finding)) isAhead ??= branch ? hasUnmergedWork(anchor, tree) : isUnpulled(anchor, tree);
     const isExcused =
-      hasFailed(finding) && (await isUnmerged) && !(await onceHeldOnThisBranch(claim, finding, anchor, tree));
-    findings.push({ ...finding, claim, ...(isExcused && branch && unmerged(branch)) });
+      hasFailed(finding) && (await isAhead) && !(await onceHeldOnThisBranch(claim, finding, anchor, tree));
+    findings.push({ ...finding, claim, ...(isExcused && (branch ? unmerged(branch) : UNPULLED)) });
   }
   return findings;
 }
+
+const UNPULLED: Verdict = {
+  status: "unchecked",
+  reason: "written on code that is not pulled here yet",
+  isNotHere: true,
+};
 
 function unmerged(branch: string): Verdict {
   return {

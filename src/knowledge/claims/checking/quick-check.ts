@@ -7,7 +7,7 @@ import type { Claim } from "../kinds/all.ts";
 import { goesByAnchor } from "../notes.ts";
 import type { WorkingTree } from "../tree.ts";
 import { type Finding, hasFailed, overallVerdict, UNCHECKED, type Verdict } from "../verdict.ts";
-import { otherBranch } from "./branches.ts";
+import { doubtfulOrigin } from "./branches.ts";
 import { quickCheckMessage } from "./messages.ts";
 import { cachedVerdict } from "./verdict-cache.ts";
 
@@ -25,7 +25,7 @@ export interface QuickCheck {
 export async function quickCheck(store: Store, entry: Entry, tree: WorkingTree, thorough = false): Promise<QuickCheck> {
   if (entry.kind === "chunk") return { verdict: await judgeChunk(entry, tree) };
   const anchor = goesByAnchor(entry) ? anchorOf(store, entry) : undefined;
-  if (anchor?.claims.length === 0) return { verdict: UNCHECKED };
+  if (anchor?.claims.length === 0 && !anchor.isOutdated) return { verdict: UNCHECKED };
   const cached = thorough ? undefined : cachedVerdict(store, entry, anchor, tree);
   if (cached) return { verdict: cached };
   if (anchor) return quickCheckClaims(entry, anchor, tree);
@@ -40,9 +40,10 @@ async function quickCheckClaims(entry: Entry, anchor: Anchor, tree: WorkingTree)
   const findings: ClaimFinding[] = [];
   for (const claim of anchor.claims) findings.push({ ...(await judge(claim, tree)), claim });
   const verdict = verdictOn(entry, findings);
-  const branch = hasFailed(verdict) ? otherBranch(anchor, tree) : undefined;
-  if (!branch) return { verdict, isProvisional: findings.some(({ isProvisional }) => isProvisional) };
-  const reason = `written on ${branch}, which may not be merged: here ${verdict.reason}`;
+  const origin = hasFailed(verdict) ? doubtfulOrigin(anchor, tree) : undefined;
+  if (!origin)
+    return { verdict, isProvisional: anchor.isOutdated || findings.some(({ isProvisional }) => isProvisional) };
+  const reason = `${origin}: here ${verdict.reason}`;
   return { verdict: { status: "unchecked", reason }, isProvisional: true };
 }
 

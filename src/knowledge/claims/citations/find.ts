@@ -1,4 +1,5 @@
 import { pathOf } from "./paths.ts";
+import { sayingAbout } from "./saying.ts";
 import { memberLike, symbolOf } from "./symbols.ts";
 import { tenseAt } from "./tense.ts";
 import type { Citation, PathCitation, SymbolCitation, Word } from "./types.ts";
@@ -33,6 +34,13 @@ export function findCitations(text: string): Citation[] {
         earlier.marking = citation.marking;
       // "We deleted a.ts. Nothing imports a.ts" must not turn into a claim that it exists.
       if (earlier.tense === "present") earlier.tense = citation.tense;
+      if (
+        earlier.kind === "symbol" &&
+        citation.kind === "symbol" &&
+        citation.saying !== "place" &&
+        earlier.saying !== "behaviour"
+      )
+        earlier.saying = citation.saying;
     }
   }
   return [...found.values()];
@@ -60,10 +68,24 @@ function citationsIn(words: Word[]): Citation[] {
       const citation: PathCitation = { kind: "path", ...common, ...place };
       citations.push(citation);
       if (place.marking !== "weak" || (word.isCode && word.text.includes("/"))) paths.set(index, citation);
-      if (member) citations.push({ kind: "symbol", ...common, name: member, path: place.path, marking: "explicit" });
+      if (member)
+        citations.push({
+          kind: "symbol",
+          ...common,
+          name: member,
+          path: place.path,
+          marking: "explicit",
+          saying: sayingAbout(words, index),
+        });
     }
     if (symbol) {
-      const citation: SymbolCitation = { kind: "symbol", ...common, ...symbol, ...(word.isCall && { isCall: true }) };
+      const citation: SymbolCitation = {
+        kind: "symbol",
+        ...common,
+        ...symbol,
+        saying: sayingAbout(words, index),
+        ...(word.isCall && { isCall: true }),
+      };
       citations.push(citation);
       symbols.push({ index, citation });
     }

@@ -34,12 +34,24 @@ export function symbolOf(
   const kind = kindBeside(words, index);
   const marking = word.isCode
     ? codeMarking(words, index)
-    : shapeMarking(word, isNamedAsCode(words, index) ? (kind ?? "named") : undefined, index === 0);
+    : isTitled(words, index)
+      ? "likely"
+      : shapeMarking(word, isNamedAsCode(words, index) ? (kind ?? "named") : undefined, index === 0);
   if (marking) return { name: dotted(written), marking, ...(kind && { isMember: MEMBER_WORDS.has(kind) }) };
   // "merge in lib/utils.js" may name a function, as "the retry config in lib/utils.js" does not.
   const isNoun = words.slice(Math.max(0, index - 2), index).some(({ lower }) => DETERMINERS.has(lower));
   const place = words[index + 1]?.lower === "in" && !GRAMMAR_WORDS.has(word.lower) ? words[index + 2] : undefined;
   return place && !isNoun && pathOf(place) ? { name: written, marking: "weak" } : undefined;
+}
+
+/** "The Session middleware" names a type, if the project has one of that name. */
+function isTitled(words: Word[], index: number): boolean {
+  const [previous, word, next] = [-1, 0, 1].map((step) => words[index + step]);
+  if (!word || !next || word.endsClause || !/^[A-Z][a-z]{2,}$/.test(word.text)) return false;
+  return (
+    /^(?:the|our|own)$/.test(previous?.lower ?? "") &&
+    /^[a-z]+(?:er|or|ware|model|module|service|wrapper)$/.test(next.text)
+  );
 }
 
 /** A word such as "function" or "class" just before or after the word at `index`. */
@@ -54,12 +66,19 @@ function kindBeside(words: Word[], index: number): string | undefined {
  * function by chance.
  */
 function codeMarking(words: Word[], index: number): Marking {
-  const [previous, word, next] = [-1, 0, 1].map((step) => words[index + step]);
+  const word = words[index];
   if (!word || word.isCall || !/^[a-z]+$/.test(word.text) || kindBeside(words, index)) return "explicit";
+  return isOtherKind(words, index) || USUALLY_NOT_CODE.has(word.text) ? "weak" : "explicit";
+}
+
+/** Whether the sentence calls the word a script, a table, a branch or the like. */
+export function isOtherKind(words: Word[], index: number): boolean {
+  const [previous, word, next] = [-1, 0, 1].map((step) => words[index + step]);
   const followsKind = previous && !previous.endsClause && OTHER_KINDS.has(previous.lower);
   // "the `build` script" has the article that "`retry` flags errors" lacks.
-  const precedesKind = !word.endsClause && OTHER_KINDS.has(next?.lower ?? "") && DETERMINERS.has(previous?.lower ?? "");
-  return followsKind || precedesKind || USUALLY_NOT_CODE.has(word.text) ? "weak" : "explicit";
+  const precedesKind =
+    !word?.endsClause && OTHER_KINDS.has(next?.lower ?? "") && DETERMINERS.has(previous?.lower ?? "");
+  return followsKind || precedesKind;
 }
 
 /** `Response.json` and `store.lock` are spelled like files, and may as well be members. */
@@ -69,7 +88,7 @@ export function memberLike({ text }: Word): { name: string; marking: Marking } |
 
 /** How much a word outside backticks looks like a symbol, by its spelling and the `kind` of word beside it. */
 function shapeMarking(
-  { text, lower, isCall, inSnippet }: Word,
+  { text, lower, isCall, snippet }: Word,
   kind: string | undefined,
   opensSentence: boolean,
 ): Marking | undefined {
@@ -81,7 +100,7 @@ function shapeMarking(
   // GitHub and PostgreSQL have this shape too, but the tree will not have a symbol for them.
   if (/^\p{Lu}.*(?:\p{Ll}\d*\p{Lu}|\p{Lu}\p{Ll}{2})/u.test(text)) return "likely";
   const isCapitalised = /^\p{Lu}[\p{L}\d]{2,}$/u.test(text) && !opensSentence;
-  return isCapitalised || /\p{Ll}\p{Lu}/u.test(text) || (inSnippet && text.length > 2 && text !== lower)
+  return isCapitalised || /\p{Ll}\p{Lu}/u.test(text) || (snippet && text.length > 2 && text !== lower)
     ? "weak"
     : undefined;
 }

@@ -7,6 +7,9 @@ export type Marking = "explicit" | "likely" | "weak";
 /** Whether the text speaks of something as existing, to come or gone. Only `present` makes a claim. */
 export type Tense = "present" | "planned" | "removed";
 
+/** What is said of a symbol: where it is or what it is for, what it does, or something else in passing. */
+export type Saying = "place" | "mention" | "behaviour";
+
 interface Cited {
   /** The word as the note spells it. */
   text: string;
@@ -31,6 +34,7 @@ export interface SymbolCitation extends Cited {
   owner?: string;
   /** Set when the sentence calls it a method or a field, or else a function or a type. */
   isMember?: boolean;
+  saying: Saying;
   /** It was written with brackets. */
   isCall?: true;
 }
@@ -52,8 +56,10 @@ export interface Word {
   lower: string;
   /** The word is all that a pair of backticks holds. */
   isCode: boolean;
-  /** The word is one of several in a pair of backticks, as in a command. */
-  inSnippet: boolean;
+  /** All that the backticks hold, if the word is one of several in them, as in a command. */
+  snippet?: string;
+  /** All that the quotation marks hold, if the word is inside some. */
+  quote?: string;
   /** Brackets followed it directly, as in `parse(text)`. */
   isCall: boolean;
   /** An opening bracket came before it, as in "`parse` (a.ts)". */

@@ -5,6 +5,7 @@ const LONGEST_WORD = 260;
 
 // Chinese and Japanese put no space around a name, so their punctuation separates words too.
 const PIECE = /`([^`\n]{1,300})`|\n[ \t]*(?=\n|[-*+#>] |\d{1,3}[.)] )|[。！？]|[^\s`。！？、，：；（）「」]+/g;
+const QUOTE = /`[^`\n]{1,300}`|(?<![\w=])["“'‘](\S(?:[^"“”'‘’`\n]|(?<=\w)['’](?=\w)){0,118})["”'’](?!\w)/g;
 const FENCED_BLOCK = /^[ \t]*```[^`\n]*\n[\s\S]*?(?:^[ \t]*```|$(?![\s\S]))/gm;
 const ADDRESS = /^[a-z][\w+.-]*:\/\/|^(?:www\.|mailto:)|^[\w.+-]+@[a-z][\w-]*\.[a-z]/i;
 const ABBREVIATION = /^(?:e\.g|i\.e|etc|vs|cf)$/;
@@ -20,8 +21,13 @@ export function sentencesOf(text: string): Word[][] {
   const sentences: Word[][] = [];
   let words: Word[] = [];
   let afterBracket = false;
-  for (const [piece, code] of text.replaceAll("\r", "").replace(FENCED_BLOCK, "\n\n").matchAll(PIECE)) {
+  const prose = text.replaceAll("\r", "").replace(FENCED_BLOCK, "\n\n");
+  const quotes = [...prose.matchAll(QUOTE)].filter(([, quote]) => quote).reverse();
+  for (const { 0: piece, 1: code, index } of prose.matchAll(PIECE)) {
     const found = code === undefined ? wordsOf(piece) : wordsOfCode(code.trim());
+    let quote = quotes.at(-1);
+    for (; quote && quote.index + quote[0].length <= index; quote = quotes.at(-1)) quotes.pop();
+    if (quote && quote.index < index + piece.length) for (const each of found) each.quote = quote[1];
     if (found[0] && afterBracket) found[0].opensAside = true;
     afterBracket = piece === "(";
     words.push(...found);
@@ -46,7 +52,7 @@ function wordsOfCode(code: string): Word[] {
   return code
     .split(/\s+/)
     .flatMap(wordsOf)
-    .map((found) => ({ ...found, inSnippet: true }));
+    .map((found) => ({ ...found, snippet: code }));
 }
 
 function wordsOf(piece: string): Word[] {
@@ -78,7 +84,6 @@ function word(text: string): Word {
     text,
     lower: text.toLowerCase(),
     isCode: false,
-    inSnippet: false,
     isCall: false,
     opensAside: false,
     endsClause: false,

@@ -1,19 +1,25 @@
 import type { BaseClaim, Target } from "../claim.ts";
 import { area } from "./area.ts";
+import { dependency } from "./dependency.ts";
 import { file } from "./file.ts";
 import type { ClaimChecks, ClaimKind, Mention, Note } from "./kind.ts";
+import { lines } from "./lines.ts";
 import { path } from "./path.ts";
 import { symbol } from "./symbol.ts";
+import { task } from "./task.ts";
 import { type UnreadableClaim, unreadable } from "./unreadable.ts";
 import { version } from "./version.ts";
 
-/** Every kind of claim, in the order in which a note's claims are anchored. Paths use what the others have found. */
+/** Every kind of claim, in the order in which a note's claims are anchored. Each uses what those before it found. */
 const KINDS = {
   file,
   area,
   symbol,
   version,
+  task,
   path,
+  dependency,
+  lines,
 };
 
 export type KindName = keyof typeof KINDS;

@@ -34,6 +34,10 @@ export interface ClaimChecks<Own extends BaseClaim> {
   warning?(claim: Own): string | undefined;
   /** True if the note's other claims make this one needless, so that it is not recorded. */
   isRedundant?(claim: Own, others: BaseClaim[]): boolean;
+  /** The claim as it is recorded, given that the note's other claims may watch what it is really about. */
+  narrowed?(claim: Own, context: AnchorContext): Promise<Own>;
+  /** Further claims that one brings with it. They have the same `cited`. */
+  implied?(claim: Own, context: AnchorContext): Promise<Own[]>;
   /** True if the description of another claim covers this one, so that a save does not list it. */
   isImplied?(claim: Own, others: BaseClaim[]): boolean;
   /** The claim at the place that its target moved to, for `confirm` and `revise`. */
@@ -42,13 +46,13 @@ export interface ClaimChecks<Own extends BaseClaim> {
   citedCode?(claim: Own): Target[];
   /** For a claim that a new file can break: the folders whose change ends a cached verdict, as its targets' does. */
   watchedFolders?(claim: Own): string[];
-  /** Cuts the two sides of a failed claim's diff down to what matters. By default they are the whole file. */
-  narrowDiff?(claim: Own, sides: DiffSides): Promise<DiffSides>;
+  /** Cuts a file down to what the claim is about, as it was anchored or as it is now. By default that is all of it. */
+  excerpt?(claim: Own, file: Excerpt, when: "then" | "now"): Promise<Excerpt>;
 }
 
 export interface SchemaParts {
   /** Not all of zod, since the bundler could then drop none of it, and every command would load a megabyte more. */
-  z: Pick<typeof z, "array" | "boolean" | "enum" | "int" | "object">;
+  z: Pick<typeof z, "array" | "boolean" | "enum" | "int" | "object" | "string">;
   /** A string of bounded length. */
   text: ZodString;
 }
@@ -62,6 +66,8 @@ export interface Note extends Wording {
 export interface Mention {
   /** The same as the claim's, which is how an edited note is known to make the claim still. */
   cited: string;
+  /** It may be plain prose, so nothing is amiss if it makes no claim. */
+  isOptional?: boolean;
 }
 
 export interface AnchorContext {
@@ -75,12 +81,6 @@ export interface AnchorContext {
 
 /** Searches the project for where a missing target has gone. */
 export type FindMoved = (target: Target) => Promise<Target | undefined>;
-
-/** A side is missing if it cannot be shown, as when this clone lacks the anchor's commit. */
-export interface DiffSides {
-  before?: Excerpt;
-  after?: Excerpt;
-}
 
 export interface Excerpt {
   target: Target;

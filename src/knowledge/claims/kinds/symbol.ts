@@ -1,7 +1,9 @@
 import { nameOf } from "../citations/present.ts";
 import type { SymbolCitation } from "../citations/types.ts";
 import { type BaseClaim, lastPart, type Target } from "../claim.ts";
-import { definitionsIn } from "../lookup/definitions.ts";
+import { isLines } from "../lines/evidence.ts";
+import { constantsUsedBy } from "../lookup/constants.ts";
+import { type Definition, definitionAt, definitionsIn, targetOf } from "../lookup/definitions.ts";
 import { symbolsMeant } from "../lookup/resolve-symbol.ts";
 import type { Tree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
@@ -16,50 +18,137 @@ import {
   withoutSecretHashes,
 } from "./targets.ts";
 
-/** A function, type or other definition that the text names. It holds while its syntax is the same. */
+const WATCHED = ["existence", "members", "context", "logic", "value"] as const;
+const SHORT_LINES = 12;
+const HAS_MEMBERS = new Set(["class", "struct", "interface", "module"]);
+
+/** A function, type or other definition that the text names. */
 export interface SymbolClaim extends BaseClaim {
   kind: "symbol";
+  /**
+   * What the note rests on. `existence`: it only names or places the symbol. `logic`: it says what the symbol does.
+   * `value`: a constant that such a symbol uses. `members` and `context`: it describes a class, or mentions the symbol
+   * in passing, so a change is only doubt. If missing, any change to the symbol's syntax counts.
+   */
+  watches?: (typeof WATCHED)[number];
+  /** The parts of its path that the note names. It may move to any file whose path has them. */
+  within?: string[];
 }
 
 export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation }> = {
   source: "text",
   isSlow: true,
-  schema: () => ({}),
+  schema: ({ z, text }) => ({ watches: z.enum(WATCHED).optional(), within: z.array(text).max(64).optional() }),
   find: ({ citations }) =>
     citations.flatMap((citation) => (citation.kind === "symbol" ? { cited: nameOf(citation), citation } : [])),
   async anchor({ cited, citation }, { tree, note, places }) {
     const names = note.citations.flatMap((each) => (each.kind === "symbol" ? each.name : []));
-    const targets = await symbolsMeant(tree, citation, { places, files: note.files ?? [], names });
-    return targets && { kind: "symbol", cited, targets };
+    const targets = await symbolsMeant(tree, citation, { places, files: note.files ?? [], names, text: note.text });
+    if (!targets) return undefined;
+    const definition = targets[0] && (await definitionAt(tree, targets[0]));
+    const watches = watchedFor(citation, definition);
+    return {
+      kind: "symbol",
+      cited,
+      targets,
+      watches,
+      within: partsNamed(targets, [note.text, ...(note.files ?? [])], cited),
+    };
+  },
+  async narrowed(claim, { tree, claims }) {
+    const target = onlyTarget(claim);
+    const definition = target && (await definitionAt(tree, target));
+    if (!definition) return claim;
+    const { startLine, endLine } = definition;
+    const hasLines = claims.some(
+      (other) =>
+        isLines(other) && onlyTarget(other)?.path === target.path && other.line >= startLine && other.line <= endLine,
+    );
+    // The note is about those lines. Only a short function is all of a piece with them.
+    const isOfAPiece = claim.watches === "logic" && endLine - startLine < SHORT_LINES;
+    return hasLines && !isOfAPiece ? { ...claim, watches: "existence" } : claim;
+  },
+  async implied(claim, { tree }) {
+    const target = claim.watches === "logic" ? onlyTarget(claim) : undefined;
+    const constants = target ? await constantsUsedBy(tree, target) : [];
+    return constants.map((each) => ({
+      kind: "symbol",
+      cited: claim.cited,
+      targets: [each],
+      watches: "value",
+      within: [],
+    }));
   },
   // In "the `send` method of `Client`", the class only says which `send`. An edit to its other methods does not matter.
   isRedundant: ({ cited }, others) =>
     others.some(({ targets }) => targets.some((target) => ownersOf(target).includes(lastPart(cited)))),
+  isImplied: ({ watches }) => watches === "value",
   judge: (claim, tree, findMoved) =>
-    judgeTargets(claim, tree, findMoved, (target) =>
-      judgeContent(target, tree, (bytes) => judgeInChangedFile(target, bytes, tree, findMoved)),
+    judgeTargets(
+      claim,
+      tree,
+      findMoved,
+      (target) => judgeContent(target, tree, (bytes) => judgeInChangedFile(claim, target, bytes, tree, findMoved)),
+      (target) => judgeMoved(claim, target, tree, findMoved),
     ),
-  async relocate(claim, { path, symbol, form }, tree) {
-    return { ...claim, targets: [{ path, hash: await tree.hashOf(path), symbol, form }] };
+  async relocate(claim, movedTo, tree) {
+    const definition = await definitionAt(tree, movedTo);
+    const { path, symbol } = movedTo;
+    const target = definition
+      ? await targetOf(tree, path, definition)
+      : { path, hash: await tree.hashOf(path), symbol };
+    return { ...claim, targets: [target], within: claim.within?.filter((part) => partsOf(path).includes(part)) };
   },
   describe(claim) {
     const target = onlyTarget(claim);
     return target ? `${target.symbol ?? claim.cited} in ${target.path}` : claim.cited;
   },
   warning: ambiguityWarning,
-  async narrowDiff(_claim, { before, after }) {
-    return { before: before && (await linesOfSymbol(before)), after: after && (await linesOfSymbol(after)) };
-  },
+  excerpt: (_claim, file) => linesOfSymbol(file),
   publish: withoutSecretHashes,
 };
+
+function watchedFor({ saying }: SymbolCitation, definition: Definition | undefined): SymbolClaim["watches"] {
+  if (saying === "place") return "existence";
+  if (definition && HAS_MEMBERS.has(definition.kind)) return saying === "behaviour" ? "members" : "existence";
+  return saying === "behaviour" ? "logic" : "context";
+}
+
+function partsOf(path: string): string[] {
+  return path
+    .toLowerCase()
+    .replace(/\.\w+$/, "")
+    .split("/");
+}
+
+function partsNamed(targets: Target[], texts: string[], cited: string): string[] {
+  // A symbol is often named like its file, and naming the symbol does not place it there.
+  const own = new RegExp(String.raw`(?<![\w/])${RegExp.escape(lastPart(cited))}(?![\w/]|\.\w)`, "g");
+  const words = new Set(
+    texts
+      .join(" ")
+      .replace(own, " ")
+      .toLowerCase()
+      .match(/[\w-]+/g),
+  );
+  return [...new Set(targets.flatMap(({ path }) => partsOf(path)))].filter((part) =>
+    part.split(".").every((each) => words.has(each)),
+  );
+}
 
 function ownersOf({ symbol = "" }: Target): string[] {
   return symbol.split(".").slice(0, -1);
 }
 
-async function judgeInChangedFile(target: Target, bytes: Buffer, tree: Tree, findMoved?: FindMoved): Promise<Finding> {
+async function judgeInChangedFile(
+  claim: SymbolClaim,
+  target: Target,
+  bytes: Buffer,
+  tree: Tree,
+  findMoved?: FindMoved,
+): Promise<Finding> {
   const { path, symbol = "", form } = target;
-  if (!bytes.includes(lastPart(symbol))) return judgeMissing(target, findMoved);
+  if (!bytes.includes(lastPart(symbol))) return judgeMoved(claim, target, tree, findMoved);
   if (!form) return { status: "unchecked", reason: `${path} changed, and ${symbol} in it cannot be parsed` };
   if (!findMoved) {
     const reason = `${path} changed, and ${symbol} in it is not checked yet`;
@@ -67,20 +156,45 @@ async function judgeInChangedFile(target: Target, bytes: Buffer, tree: Tree, fin
   }
   const { definitions, hasErrors } = await definitionsIn(tree, path, lastPart(symbol));
   const now = definitions.find((each) => each.symbol === symbol);
-  if (now && now.form === form) return FRESH;
+  const finding = now && judgeChange(claim, target, now, path);
+  if (finding?.status === "fresh") return finding;
   // A syntax error elsewhere in the file does not affect a definition that was found, but may hide one that was not.
   if (now ? now.hasErrors : hasErrors) {
     return { status: "unchecked", reason: `${path} changed and does not parse, so ${symbol} may have too` };
   }
-  return now ? { status: "stale", reason: `${symbol} in ${path} changed` } : judgeMissing(target, findMoved);
+  return finding ?? judgeMoved(claim, target, tree, findMoved);
+}
+
+function judgeChange(
+  { watches, cited }: SymbolClaim,
+  before: Target,
+  now: Omit<Target, "path">,
+  path: string,
+): Finding {
+  if (watches === "existence" || now.form === before.form || (before.logic && now.logic === before.logic)) return FRESH;
+  const change = before.value && now.value ? `is now ${now.value}, was ${before.value}` : "changed";
+  const reason = `${before.symbol} in ${path}${watches === "value" ? `, which ${cited} uses,` : ""} ${change}`;
+  return { status: watches === "members" || watches === "context" ? "unchecked" : "stale", reason };
+}
+
+/** A symbol that has left its place is judged at its new one, unless the note says where it is. */
+async function judgeMoved(claim: SymbolClaim, target: Target, tree: Tree, findMoved?: FindMoved): Promise<Finding> {
+  const finding = await judgeMissing(target, findMoved);
+  const { movedTo } = finding;
+  // A function that no longer uses the constant has changed, which its own claim reports.
+  if (!movedTo && claim.watches === "value") return { ...finding, status: "unchecked" };
+  if (!movedTo || movedTo.symbol !== target.symbol || !tree.has(movedTo.path)) return finding;
+  const isWhereItSays = claim.within?.every((part) => partsOf(movedTo.path).includes(part));
+  return isWhereItSays ? { ...judgeChange(claim, target, movedTo, movedTo.path), isMissing: true, movedTo } : finding;
 }
 
 /** The whole file stays if the symbol could not be parsed when it was anchored. */
 async function linesOfSymbol(file: Excerpt): Promise<Excerpt> {
   const { target, text } = file;
   if (!text || !target.symbol || !target.form) return file;
-  const { hashSymbols } = await import("../../code/parse/parse-source.ts");
-  const found = (await hashSymbols(target.path, text, (each) => each.qualifiedName === target.symbol))?.symbols ?? [];
+  const { parseSource } = await import("../../code/parse/parse-source.ts");
+  const found =
+    (await parseSource(target.path, text))?.symbols.filter((each) => each.qualifiedName === target.symbol) ?? [];
   if (found.length === 0) return { target, text: "", firstLine: 1 };
   const firstLine = Math.min(...found.map(({ startLine }) => startLine));
   const lines = text.split("\n").slice(firstLine - 1, Math.max(...found.map(({ endLine }) => endLine)));

@@ -1,6 +1,6 @@
 // What the kinds of claim have in common when they judge, describe and publish their targets.
 import { skipReasonByName } from "../../code/file-rules.ts";
-import type { BaseClaim, Target } from "../claim.ts";
+import { type BaseClaim, lastPart, type Target } from "../claim.ts";
 import type { Tree } from "../tree.ts";
 import { type Finding, hasFailed } from "../verdict.ts";
 import type { FindMoved } from "./kind.ts";
@@ -19,10 +19,11 @@ export async function judgeTargets(
   tree: Tree,
   findMoved: FindMoved | undefined,
   judgeOne: (target: Target) => Finding | Promise<Finding>,
+  judgeGone = (target: Target): Promise<Finding> => judgeMissing(target, findMoved),
 ): Promise<Finding> {
   const findings: Finding[] = [];
   for (const target of targets) {
-    findings.push(await (tree.has(target.path) ? judgeOne(target) : judgeMissing(target, findMoved)));
+    findings.push(await (tree.has(target.path) ? judgeOne(target) : judgeGone(target)));
   }
   const [first] = findings;
   if (!first) return { status: "unchecked", reason: `${cited} could not be tied to one place in the code` };
@@ -51,15 +52,24 @@ export async function judgeContent(
 
 /** Stale if the target is found elsewhere, and contradicted if not. */
 export async function judgeMissing(target: Target, findMoved: FindMoved | undefined): Promise<Finding> {
-  const { path, symbol, form } = target;
+  const { path, symbol, form, logic } = target;
   const movedTo = await findMoved?.(target);
   if (!movedTo) {
     const reason = symbol ? `${symbol} is gone from ${path}` : `${path} is gone`;
     return { status: "contradicted", reason, isMissing: true, isProvisional: !findMoved };
   }
+  if (symbol && movedTo.symbol && lastPart(symbol) !== lastPart(movedTo.symbol)) {
+    return {
+      status: "stale",
+      reason: `${symbol} in ${path} was renamed to ${movedTo.symbol}`,
+      isMissing: true,
+      movedTo,
+    };
+  }
+  const isSame = movedTo.form === form || (logic && movedTo.logic === logic);
   const where = movedTo.symbol === symbol ? movedTo.path : `${movedTo.symbol} in ${movedTo.path}`;
   const reason = symbol
-    ? `${symbol} moved from ${path} to ${where}${movedTo.form === form ? "" : " and changed"}`
+    ? `${symbol} moved from ${path} to ${where}${isSame ? "" : " and changed"}`
     : `${path} moved to ${where}`;
   return { status: "stale", reason, isMissing: true, movedTo };
 }

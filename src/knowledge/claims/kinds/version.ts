@@ -1,14 +1,17 @@
-import { readdirSync } from "node:fs";
 import { nameOf } from "../citations/present.ts";
 import type { VersionCitation } from "../citations/types.ts";
-import type { BaseClaim, Target } from "../claim.ts";
-import { dependenciesNamed, isManifest, readManifest } from "../manifests/dependencies.ts";
-import { versionAgrees } from "../manifests/versions.ts";
+import { sentencesOf } from "../citations/words.ts";
+import type { BaseClaim } from "../claim.ts";
+import { nearestFirst } from "../lookup/nearest.ts";
+import { declaredIn, dependenciesNamed, manifestsOf, readManifest } from "../manifests/dependencies.ts";
+import { floorAgrees, versionAgrees } from "../manifests/versions.ts";
 import type { Finding } from "../verdict.ts";
 import type { ClaimKind, Mention } from "./kind.ts";
 import { FRESH, judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
 
-const MOST_MANIFESTS = 100;
+/** A sentence about one of these gives the version that is set there, and not the manifest's. */
+const ELSEWHERE = /^(?:ci|workflows?|jobs?|matrix|pipelines?|docker(?:file)?|images?|containers?|mise|asdf|nvm)$/;
+const LOWER_BOUND = /^(?:minimum|min|msrv|least|oldest|lowest|floor)$/;
 
 /** A dependency's version, such as "React 18". Its targets are manifests, and it holds while their range allows it. */
 export interface VersionClaim extends BaseClaim {
@@ -17,27 +20,37 @@ export interface VersionClaim extends BaseClaim {
   version: string;
   /** The version is a lower bound, as in "React 18+". */
   atLeast?: boolean;
+  /** The version is the lowest that the manifest allows, and the note says so. */
+  isFloor?: boolean;
 }
 
 export const version: ClaimKind<VersionClaim, Mention & { citation: VersionCitation }> = {
   source: "text",
   isSlow: true,
-  schema: ({ z, text }) => ({ name: text, version: text, atLeast: z.boolean().optional() }),
+  schema: ({ z, text }) => ({
+    name: text,
+    version: text,
+    atLeast: z.boolean().optional(),
+    isFloor: z.boolean().optional(),
+  }),
   find: ({ citations }) =>
     citations.flatMap((citation) => (citation.kind === "version" ? { cited: nameOf(citation), citation } : [])),
-  async anchor({ cited, citation }, { tree }) {
-    const { name, version, atLeast, marking } = citation;
-    // "Retry 3" has the shape of a version too, and is not worth listing the whole tree for.
-    const paths = marking === "weak" && !tree.commit ? readdirSync(tree.checkout.root) : await tree.files();
-    const manifests = paths.filter(isManifest).sort((a, b) => a.length - b.length);
-    const targets: Target[] = [];
-    for (const path of manifests.slice(0, MOST_MANIFESTS)) {
-      const declared = readManifest(path, (await tree.read(path))?.toString() ?? "") ?? [];
-      if (dependenciesNamed(name, declared).some((row) => versionAgrees(citation, row))) {
-        targets.push({ path, hash: await tree.hashOf(path) });
-      }
+  async anchor({ cited, citation }, { tree, note }) {
+    const { name, version } = citation;
+    const sentence = sentencesOf(note.text).find((words) => words.some(({ text }) => text === citation.text));
+    if (sentence?.some(({ lower }) => ELSEWHERE.test(lower))) return undefined;
+    const manifests = nearestFirst(await manifestsOf(tree), note);
+    for (const [path, rows] of await declaredIn(tree, manifests, name)) {
+      if (!rows.some((row) => versionAgrees(citation, row))) continue;
+      const targets = [{ path, hash: await tree.hashOf(path) }];
+      const isFloor = rows.some((row) => floorAgrees(version, row));
+      // A range that merely allows the version, as ">=3.9" does 3.12, does not bear it out.
+      if (!isFloor && !citation.atLeast && rows.every(({ range }) => /^\s*>/.test(range))) continue;
+      const isBound = citation.atLeast || sentence?.some(({ lower }) => LOWER_BOUND.test(lower));
+      const bound = isBound && isFloor ? { isFloor } : { atLeast: citation.atLeast };
+      return { kind: "version", cited, targets, name, version, ...bound };
     }
-    return targets.length > 0 ? { kind: "version", cited, targets, name, version, atLeast } : undefined;
+    return undefined;
   },
   judge: (claim, tree, findMoved) =>
     judgeTargets(claim, tree, findMoved, (target) =>
@@ -57,8 +70,8 @@ function judgeManifest(claim: VersionClaim, path: string, bytes: Buffer): Findin
   if (!declared) return { status: "unchecked", reason: `${path} does not parse` };
   const rows = dependenciesNamed(name, declared);
   if (rows.length === 0) return { status: "contradicted", reason: `${path} no longer has ${name}` };
-  const answers = rows.map((row) => versionAgrees(claim, row));
+  const answers = rows.map((row) => versionAgrees(claim, row) && (!claim.isFloor || floorAgrees(version, row)));
   if (answers.includes(true)) return FRESH;
   if (answers.includes(undefined)) return { status: "unchecked", reason: `${path} names no version of ${name}` };
-  return { status: "contradicted", reason: `${path} has ${rows[0]?.name} ${rows[0]?.range}, not ${version}` };
+  return { status: "contradicted", reason: `${rows[0]?.name} in ${path} is now ${rows[0]?.range}, was ${version}` };
 }

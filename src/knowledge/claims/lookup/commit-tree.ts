@@ -1,7 +1,8 @@
 import { contentHash } from "../../../base/ids.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
-import { gitBytes, gitList } from "../git.ts";
-import { foldersAbove, MAX_READ_BYTES, type Tree } from "../tree.ts";
+import { gitList } from "../git.ts";
+import { foldersAbove, isReadable, type Tree } from "../tree.ts";
+import { blobsWithWords, readBlobs } from "./blobs.ts";
 
 const MOST_CACHED_TREES = 4;
 
@@ -19,17 +20,18 @@ export async function treeAt(checkout: Checkout, commit: string | null | undefin
   const key = `${commit} ${checkout.root}`;
   const cached = cachedTrees.get(key);
   if (cached) return cached;
-  const rows = await gitList(checkout, ["ls-tree", "-r", "-l", "-z", commit]);
+  const rows = await gitList(checkout, ["ls-tree", "-r", "-z", commit]);
   if (!rows) return undefined;
   if (cachedTrees.size >= MOST_CACHED_TREES) cachedTrees.clear();
   return cachedTrees.getOrInsert(key, new CommitTree(checkout, commit, rows));
 }
 
 class CommitTree implements Tree {
-  /** Each file's blob id, by path. Links, submodules and very large files have none. */
+  /** Each file's blob id, by path. Links and submodules have none. */
   readonly #blobs = new Map<string, string | undefined>();
-  readonly #folders: Set<string>;
-  #lastRead: { blob: string; bytes: Promise<Buffer | undefined> } | undefined;
+  readonly #folders = new Set(["."]);
+  readonly #files: string[];
+  #searchable: [path: string, blob: string][] | undefined;
 
   constructor(
     readonly checkout: Checkout,
@@ -38,10 +40,12 @@ class CommitTree implements Tree {
   ) {
     for (const row of rows) {
       const tab = row.indexOf("\t");
-      const [mode = "", , blob, size] = row.slice(0, tab).split(/ +/);
-      this.#blobs.set(row.slice(tab + 1), mode.startsWith("100") && Number(size) <= MAX_READ_BYTES ? blob : undefined);
+      const path = row.slice(tab + 1);
+      this.#blobs.set(path, row.startsWith("100") ? row.slice(row.lastIndexOf(" ", tab) + 1, tab) : undefined);
+      if (this.#folders.has(path.slice(0, path.lastIndexOf("/")))) continue;
+      for (const folder of foldersAbove(path)) this.#folders.add(folder);
     }
-    this.#folders = new Set([".", ...this.#blobs.keys().flatMap(foldersAbove)]);
+    this.#files = [...this.#blobs.keys()];
   }
 
   has(path: string): boolean {
@@ -53,12 +57,16 @@ class CommitTree implements Tree {
   }
 
   async read(path: string): Promise<Buffer | undefined> {
-    const blob = this.#blobs.get(path);
-    if (!blob) return undefined;
-    // A file is asked for several times in a row, and each read would start git.
-    if (this.#lastRead?.blob !== blob)
-      this.#lastRead = { blob, bytes: gitBytes(this.checkout, ["cat-file", "blob", blob]) };
-    return this.#lastRead.bytes;
+    return (await this.readAll([path]))[0];
+  }
+
+  async readAll(paths: string[]): Promise<(Buffer | undefined)[]> {
+    const ids = paths.map((path) => this.#blobs.get(path));
+    const found = await readBlobs(
+      this.checkout,
+      ids.filter((id) => id !== undefined),
+    );
+    return ids.map((id) => found.get(id ?? ""));
   }
 
   async hashOf(path: string): Promise<number | undefined> {
@@ -67,6 +75,16 @@ class CommitTree implements Tree {
   }
 
   async files(): Promise<string[]> {
-    return [...this.#blobs.keys()];
+    return this.#files;
+  }
+
+  async filesWith(words: string[]): Promise<string[]> {
+    this.#searchable ??= [...this.#blobs].flatMap(([path, id]) => (id && isReadable(path) ? [[path, id]] : []));
+    const found = await blobsWithWords(
+      this.checkout,
+      this.#searchable.map(([, id]) => id),
+      words,
+    );
+    return this.#searchable.filter(([, id]) => found.has(id)).map(([path]) => path);
   }
 }

@@ -1,6 +1,4 @@
-import { skipReasonByName } from "../../code/file-rules.ts";
 import { languageOf } from "../../code/parse/languages.ts";
-import { gitList } from "../git.ts";
 import type { Tree } from "../tree.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
 
@@ -34,8 +32,7 @@ export async function findSymbol(
   name: string,
   { within, owner, mayBeProse }: Search = {},
 ): Promise<SearchResult> {
-  const mentioning = within ?? (await filesMentioning(tree, owner ? [name, owner] : [name]));
-  const sources = (mentioning ?? []).filter((path) => languageOf(path) && (within || !skipReasonByName(path)));
+  const sources = (within ?? (await tree.filesWith(owner ? [name, owner] : [name]))).filter((path) => languageOf(path));
   const isFew = sources.length <= MOST.unlikely && !mayBeProse;
   const [likely, others] = isFew ? [sources, []] : await rankedByLikelihood(tree, sources.slice(0, MOST.read), name);
   const possible = mayBeProse ? [] : others;
@@ -47,25 +44,7 @@ export async function findSymbol(
     found.push(...definitions.map((definition) => ({ ...definition, path })));
   }
   const unparsed = likely.length + (found.length > 0 ? 0 : possible.length) - MOST.parsed;
-  return { found, isComplete: mentioning !== undefined && sources.length <= MOST.read && unparsed <= 0 };
-}
-
-/** The files that hold all of the words. Nothing if the search failed. */
-async function filesMentioning(tree: Tree, [name = "", ...others]: string[]): Promise<string[] | undefined> {
-  const { checkout, commit } = tree;
-  if (checkout.git) {
-    // An owner may be written in any case, as a variable that holds an instance is.
-    const patterns = others.length > 0 ? ["-w", "-i", "--all-match"] : ["-w"];
-    for (const word of [name, ...others]) patterns.push("-e", word);
-    const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
-    const paths = await gitList(checkout, ["grep", ...options, ...patterns, commit ?? "--untracked", "--"]);
-    if (commit) return paths?.map((path) => path.slice(commit.length + 1));
-    if (paths) return paths;
-  }
-  const sources = (await tree.files()).filter((path) => languageOf(path));
-  const mentioning: string[] = [];
-  for (const path of sources) if ((await tree.read(path))?.includes(name)) mentioning.push(path);
-  return mentioning;
+  return { found, isComplete: sources.length <= MOST.read && unparsed <= 0 };
 }
 
 /**
@@ -83,8 +62,9 @@ async function rankedByLikelihood(tree: Tree, paths: string[], name: string): Pr
   const likely = new RegExp(shapes.join("|"));
   const possible = new RegExp(`(?<![\\w$.])${word}|\\bself\\.${word}`);
   const ranked: [string[], string[]] = [[], []];
-  for (const path of paths) {
-    const text = (await tree.read(path))?.toString() ?? "";
+  const contents = await tree.readAll(paths);
+  for (const [index, path] of paths.entries()) {
+    const text = contents[index]?.includes(name) ? contents[index].toString() : "";
     const lines = text.split(/\r?\n/).filter((line) => line.length < 400 && line.includes(name));
     if (lines.some((line) => likely.test(line))) ranked[0].push(path);
     else if (possible.test(text)) ranked[1].push(path);

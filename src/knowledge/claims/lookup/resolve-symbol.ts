@@ -3,7 +3,7 @@ import { nameOf } from "../citations/present.ts";
 import type { SymbolCitation } from "../citations/types.ts";
 import { lastPart, type Target } from "../claim.ts";
 import { filesUnder, type Tree } from "../tree.ts";
-import { definitionsIn } from "./definitions.ts";
+import { definitionsIn, targetOf } from "./definitions.ts";
 import { findSymbol, type LocatedDefinition } from "./find-symbol.ts";
 import { targetAt } from "./sketch.ts";
 
@@ -23,6 +23,7 @@ export interface LocationHints {
   files: string[];
   /** The names of all the symbols that the note cites. */
   names: string[];
+  text: string;
 }
 
 /** The definitions that a citation may mean. Nothing if the tree has none, and an empty list if it has too many to search. */
@@ -39,14 +40,7 @@ export async function symbolsMeant(
   const others = citation.marking === "weak" ? [] : [...hints.places.values()].flat();
 
   const targetsOf = (found: LocatedDefinition[]): Promise<Target[]> =>
-    Promise.all(
-      narrowed(found, citation, hints).map(async ({ path, symbol, form }) => ({
-        path,
-        hash: await tree.hashOf(path),
-        symbol,
-        form,
-      })),
-    );
+    Promise.all(narrowed(found, citation, hints).map((each) => targetOf(tree, each.path, each)));
   for (const places of [citedFiles, hints.files, others].filter(({ length }) => length > 0)) {
     const search = { within: await filesIn(tree, places), mayBeProse: citation.marking === "weak" };
     const { found } = await findSymbol(tree, name, search);
@@ -114,13 +108,20 @@ function isPlausible({ kind, path }: LocatedDefinition, { name, owner, isMember,
 }
 
 /** Chooses among definitions of one name, by each preference that some of them meet. Several may remain. */
-function narrowed(found: LocatedDefinition[], citation: SymbolCitation, { names }: LocationHints): LocatedDefinition[] {
+function narrowed(
+  found: LocatedDefinition[],
+  citation: SymbolCitation,
+  { names, text }: LocationHints,
+): LocatedDefinition[] {
   const cited = nameOf(citation);
+  const words = new Set(text.match(/[\w-]+/g));
   const preferences: ((each: LocatedDefinition) => boolean)[] = [
     ({ kind, path }) => kind !== "prototype" && !DECLARATIONS_FILE.test(path),
     ({ symbol }) => `.${symbol}`.endsWith(`.${cited}`),
     ({ symbol }) => names.some((name) => name !== citation.name && lastPart(name) === symbol.split(".").at(-2)),
     ({ path }) => !TEST_OR_VENDORED.test(path),
+    // "`Validate` in the paths package"
+    ({ path }) => words.has(path.split("/").at(-2) ?? ""),
     ({ kind }) => kind !== "field" || Boolean(citation.isMember),
     // In Java and C# a constructor has the name of its class, which includes it.
     ({ symbol }) => symbol.split(".").at(-2) !== lastPart(symbol),

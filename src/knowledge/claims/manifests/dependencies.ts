@@ -1,3 +1,4 @@
+import { isReadable, type Tree } from "../tree.ts";
 import { type Declared, MANIFEST_FORMATS } from "./formats.ts";
 
 export interface Dependency {
@@ -9,6 +10,10 @@ export interface Dependency {
 }
 
 export type Ecosystem = (typeof MANIFEST_FORMATS)[number]["ecosystem"];
+
+const MOST_MANIFESTS = 100;
+const manifestsByTree = new WeakMap<Tree, string[]>();
+const rowsByTree = new WeakMap<Tree, Map<string, Dependency[]>>();
 
 const NICKNAMES = new Map([
   ["golang", "go"],
@@ -35,6 +40,22 @@ export function readManifest(path: string, text: string): Dependency[] | undefin
   return declared.flatMap(([name, range]) =>
     name && range !== undefined ? [{ name, range, ecosystem: format.ecosystem }] : [],
   );
+}
+
+export async function manifestsOf(tree: Tree): Promise<string[]> {
+  const files = await tree.files();
+  return manifestsByTree.getOrInsertComputed(tree, () => files.filter((path) => isManifest(path) && isReadable(path)));
+}
+
+/** The rows that a name means, by the path of each of these manifests that has any. */
+export async function declaredIn(tree: Tree, manifests: string[], name: string): Promise<Map<string, Dependency[]>> {
+  const paths = manifests.slice(0, MOST_MANIFESTS);
+  const known = rowsByTree.getOrInsertComputed(tree, () => new Map());
+  const unread = paths.filter((path) => !known.has(path));
+  const contents = await tree.readAll(unread);
+  for (const [at, path] of unread.entries()) known.set(path, readManifest(path, contents[at]?.toString() ?? "") ?? []);
+  const rows = paths.map((path): [string, Dependency[]] => [path, dependenciesNamed(name, known.get(path) ?? [])]);
+  return new Map(rows.filter(([, own]) => own.length > 0));
 }
 
 /** The rows that a name in prose means: by full name if any has it, or else by the short name that people use. */

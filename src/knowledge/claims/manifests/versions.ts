@@ -30,6 +30,12 @@ export function versionAgrees(
     .some((version) => Bun.semver.satisfies(version.join("."), semver));
 }
 
+/** Whether the lowest version that the manifest allows is in the cited series. */
+export function floorAgrees(version: string, { range }: Pick<Dependency, "range">): boolean {
+  const floor = /(?<![<!][= ]*|[\d.])\d+(?:\.\d+)*/.exec(range.slice(0, LONGEST_RANGE))?.[0].split(".");
+  return floor !== undefined && version.split(".").every((part, index) => part === (floor[index] ?? "0"));
+}
+
 function padded(parts: number[], filler: number): number[] {
   return [0, 1, 2].map((index) => parts[index] ?? filler);
 }

@@ -4,6 +4,7 @@ import { type Definition, findDefinitions, nodesOf } from "./definitions.ts";
 import { type Grammar, loadGrammar } from "./grammars.ts";
 import { findImports } from "./imports.ts";
 import { type LanguageName, languageOf } from "./languages.ts";
+import { logicStyle } from "./logic.ts";
 import type { CodeSymbol, HashedSymbol, ParsedSource } from "./types.ts";
 
 /** A megabyte of ordinary code takes under a second; error recovery on garbage can take minutes. */
@@ -28,7 +29,11 @@ export function hashSymbols(
   return parse(path, text, TIME_LIMIT_MS, (definition, source, { style }) => {
     const { symbol, node } = definition;
     if (!wanted(symbol)) return undefined;
-    return { ...symbol, bodyHash: hashNodes(nodesOf(definition), source, style), hasErrors: node.hasError };
+    const nodes = nodesOf(definition);
+    // The types that a type is made of are all there is to it.
+    const logic = logicStyle(style, symbol.name, /^(?:type|interface|struct|field)$/.test(symbol.kind));
+    const hashes = { bodyHash: hashNodes(nodes, source, style), logicHash: hashNodes(nodes, source, logic) };
+    return { ...symbol, ...hashes, hasErrors: node.hasError };
   });
 }
 

@@ -31,6 +31,8 @@ export interface CodeSymbol {
 export interface HashedSymbol extends CodeSymbol {
   /** Survives reformatting and comments, and changes with any other edit. */
   bodyHash: string;
+  /** Also survives a rename, and edits to annotations and docstrings. */
+  logicHash: string;
   /** The definition has a parse error, so its extent may be wrong. */
   hasErrors: boolean;
 }

@@ -1,4 +1,5 @@
 // Takes hidden values out of what was stored before they were known. Each sweep must run in a transaction.
+
 import { agentNamed } from "../../../agents/registry.ts";
 import type { ArchiveFormat } from "../../../agents/transcripts/reader.ts";
 import { withholdSecretFiles } from "../../../agents/transcripts/secret-reads.ts";
@@ -6,6 +7,8 @@ import type { Store } from "../../../store/db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import { updateEntries } from "../../../store/entries/rows.ts";
+import type { BaseClaim } from "../../claims/claim.ts";
+import { isLines, untied } from "../../claims/lines/evidence.ts";
 import { rewriteArchived } from "../archive.ts";
 import { type ConversationRow, conversationById } from "../conversations.ts";
 import { hideInCursor, hideInJson, withoutHidden } from "./hide.ts";
@@ -63,7 +66,10 @@ function sweepRecords(
 
 /** Redacts an entry and all its revisions in place. Adding a revision would leave the value in the earlier ones. */
 export function sweepEntry(store: Store, before: Entry, hidden: HiddenValues): void {
-  for (const { number, content } of revisionsOf(store, before)) {
+  const revisions = revisionsOf(store, before);
+  const texts = [before.text, ...revisions.map(({ content }) => content.text)];
+  if (texts.some((text) => hidden.hide(text) !== text)) sweepClaims(store, before, hidden);
+  for (const { number, content } of revisions) {
     const after = withoutHidden(content, hidden);
     if (Bun.deepEquals(after, content)) continue;
     store.run(
@@ -79,5 +85,23 @@ export function sweepEntry(store: Store, before: Entry, hidden: HiddenValues): v
   // Anchors and cited paths are keyed by the hash of the note's text. They still hold, so they move to the new hash.
   for (const table of ["anchors", "cited_paths"]) {
     store.run(`UPDATE OR REPLACE ${table} SET hash = ? WHERE entry = ? AND hash = ?`, hash, before.seq, before.hash);
+  }
+}
+
+/** A claim about lines quotes its note, perhaps a value in pieces. Those of a note that had one are no longer checked. */
+function sweepClaims(store: Store, entry: Entry, hidden: HiddenValues): void {
+  for (const [hash, json] of store.rows<[number, string]>(
+    "SELECT hash, claims FROM anchors WHERE entry = ?",
+    entry.seq,
+  )) {
+    const claims: BaseClaim[] = JSON.parse(json);
+    const others = claims.filter((claim) => !isLines(claim));
+    const swept = others.length < claims.length ? [...others, untied("a hidden value")] : others;
+    store.run(
+      "UPDATE anchors SET claims = ? WHERE entry = ? AND hash = ?",
+      JSON.stringify(swept, (key, value) => (key === "text" ? hidden.hide(value) : value)),
+      entry.seq,
+      hash,
+    );
   }
 }

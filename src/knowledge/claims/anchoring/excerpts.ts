@@ -1,0 +1,58 @@
+// The text that a claim is about. Git has it for what was committed, and the anchor keeps it for what was not.
+import { contentHash } from "../../../base/ids.ts";
+import { redactSecrets } from "../../../base/redact/secrets.ts";
+import { skipReasonByContent, skipReasonByName } from "../../code/file-rules.ts";
+import type { Target } from "../claim.ts";
+import { gitBytes } from "../git.ts";
+import { type Claim, citedCode, kindOf } from "../kinds/all.ts";
+import type { Excerpt } from "../kinds/kind.ts";
+import type { Tree, WorkingTree } from "../tree.ts";
+
+/** An anchor is parsed at each read of its note, so it keeps no more text than this. */
+const MOST = { chars: 48_000, files: 24 };
+
+/** Nothing if the file must not or cannot be shown. */
+export async function excerptOf(
+  claim: Claim,
+  target: Target,
+  tree: Tree,
+  when: "then" | "now",
+): Promise<Excerpt | undefined> {
+  const { path } = target;
+  if (!tree.has(path)) return { target, text: "", firstLine: 1 };
+  const bytes = await tree.read(path);
+  if (!bytes || skipReasonByName(path, bytes.length) || skipReasonByContent(path, bytes)) return undefined;
+  const file = { target, text: bytes.toString().replaceAll("\r\n", "\n"), firstLine: 1 };
+  return (await kindOf(claim).excerpt?.(claim, file, when)) ?? file;
+}
+
+/** Marks the targets whose file differs from HEAD's, and keeps their text. */
+export async function keepUncommitted(claims: Claim[], tree: WorkingTree): Promise<void> {
+  if (!tree.checkout.git || claims.some(({ kind }) => kind === "area")) return;
+  const cited = claims.flatMap((claim) => citedCode(claim).map((target) => ({ claim, target })));
+  const paths = [...new Set(cited.flatMap(({ target }) => (target.hash === undefined ? [] : target.path)))];
+  const uncommitted = new Set<string>();
+  await Promise.all(
+    paths.slice(0, MOST.files).map(async (path) => {
+      if (!(await isCommitted(path, tree))) uncommitted.add(path);
+    }),
+  );
+  let room = MOST.chars;
+  for (const { claim, target } of cited.filter((each) => uncommitted.has(each.target.path))) {
+    const { text = "", firstLine = 1 } =
+      (claim.kind !== "path" && (await excerptOf(claim, target, tree, "then"))) || {};
+    const kept = text.length <= room ? redactSecrets(text).text : "";
+    room -= kept.length;
+    Object.assign(target, { isUncommitted: true, saved: { text: kept, firstLine } });
+  }
+}
+
+async function isCommitted(path: string, tree: WorkingTree): Promise<boolean> {
+  const { commit } = tree.head();
+  const committed = commit && (await gitBytes(tree.checkout, ["cat-file", "blob", `${commit}:${path}`]));
+  if (!committed) return false;
+  if (contentHash(committed) === (await tree.hashOf(path))) return true;
+  // A checkout may have other line ends, and a link or a very large file is not read.
+  const now = await tree.read(path);
+  return !now || now.toString("latin1").replaceAll("\r\n", "\n") === committed.toString("latin1");
+}

@@ -1,0 +1,105 @@
+import { hashPlainText } from "../../code/parse/canonical.ts";
+import { tenseAt } from "../citations/tense.ts";
+import type { Word } from "../citations/types.ts";
+import { sentencesOf } from "../citations/words.ts";
+import type { BaseClaim } from "../claim.ts";
+import { nearestFirst } from "../lookup/nearest.ts";
+import { RUNNERS, type RunnerName, type Task, tasksCalledBy } from "../manifests/tasks.ts";
+import type { Tree } from "../tree.ts";
+import type { ClaimKind, Mention } from "./kind.ts";
+import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
+
+const MOST_FILES = 200;
+/** In prose, "make sure" and "just works" are English. */
+const PLAIN_IN_PROSE = /^(?:make|just|task) [a-z]+$/;
+const KIND_WORDS: Record<string, RunnerName> = { script: "npm", target: "make", recipe: "just" };
+
+/** A script, target or task that the note says to run. It holds while the project defines it. */
+export interface TaskClaim extends BaseClaim {
+  kind: "task";
+  runner: RunnerName;
+  name: string;
+}
+
+type TaskMention = Mention & Pick<TaskClaim, "runner" | "name">;
+
+export const task: ClaimKind<TaskClaim, TaskMention> = {
+  source: "text",
+  isSlow: true,
+  schema: ({ z, text }) => ({
+    runner: z.enum(Object.keys(RUNNERS) as RunnerName[]),
+    name: text,
+  }),
+  find: ({ text }) => [
+    ...new Map(
+      sentencesOf(text)
+        .flatMap(tasksIn)
+        .map((each) => [each.cited, each]),
+    ).values(),
+  ],
+  async anchor({ cited, runner, name }, { tree, note }) {
+    const paths = nearestFirst(await filesOf(runner, tree), note);
+    const [first] = (await definedIn(paths, runner, tree)).filter((each) => each.name === name);
+    if (!first) return undefined;
+    const target = { path: first.path, hash: await tree.hashOf(first.path), form: hashPlainText(first.body) };
+    return { kind: "task", cited, targets: [target], runner, name };
+  },
+  async judge(claim, tree, findMoved) {
+    const { runner, name } = claim;
+    const target = onlyTarget(claim);
+    if (!target) return { status: "unchecked", reason: `${claim.cited} was not found in the code` };
+    const { path, hash, form } = target;
+    if (hash !== undefined && hash === (await tree.hashOf(path))) return FRESH;
+    const own = tree.has(path) ? RUNNERS[runner].read((await tree.read(path))?.toString() ?? "", path) : [];
+    if (!own) return { status: "unchecked", reason: `${path} does not parse` };
+    if (own.some((each) => each.name === name)) return FRESH;
+    const renamed = own.find(({ body }) => body.length > 4 && hashPlainText(body) === form);
+    // One package's script is not another's, but the other runners take their tasks from several files.
+    const isOneFile = runner === "npm" && tree.has(path);
+    if (!isOneFile && !findMoved)
+      return {
+        status: "unchecked",
+        reason: `${path} changed, and ${name} in it is not checked yet`,
+        isProvisional: true,
+      };
+    const others = isOneFile ? [] : await definedIn(await filesOf(runner, tree), runner, tree);
+    const moved = others.find((each) => each.name === name);
+    if (moved) return { ...FRESH, isMissing: true, movedTo: { path: moved.path } };
+    const reason = renamed ? `${name} in ${path} was renamed to ${renamed.name}` : `${name} is gone from ${path}`;
+    return { status: "contradicted", reason, isMissing: !isOneFile };
+  },
+  describe: (claim) => `${claim.name} in ${onlyTarget(claim)?.path}`,
+  publish: withoutSecretHashes,
+};
+
+function tasksIn(words: Word[]): TaskMention[] {
+  return words.flatMap((word, index) => {
+    if (tenseAt(words, index) !== "present") return [];
+    const kind = word.isCode && !word.endsClause && Object.hasOwn(KIND_WORDS, words[index + 1]?.lower ?? "");
+    if (kind) return { cited: word.text, runner: KIND_WORDS[words[index + 1]?.lower ?? ""] ?? "npm", name: word.text };
+    if (word.snippet && word.snippet === words[index - 1]?.snippet) return [];
+    const command =
+      word.snippet ??
+      words
+        .slice(index, index + 3)
+        .map(({ text }) => text)
+        .join(" ");
+    const called = tasksCalledBy(command).filter(
+      ({ written }) => word.snippet || (command.startsWith(written) && !PLAIN_IN_PROSE.test(written)),
+    );
+    return called.map(({ written, runner, name }) => ({ cited: written, runner, name }));
+  });
+}
+
+async function filesOf(runner: RunnerName, tree: Tree): Promise<string[]> {
+  return (await tree.files()).filter((path) => RUNNERS[runner].file.test(path));
+}
+
+async function definedIn(all: string[], runner: RunnerName, tree: Tree): Promise<(Task & { path: string })[]> {
+  const paths = all.slice(0, MOST_FILES);
+  const contents = await tree.readAll(paths);
+  return paths.flatMap((path, index) => {
+    const text = contents[index]?.toString();
+    return ((text !== undefined && RUNNERS[runner].read(text, path)) || []).map((each) => ({ ...each, path }));
+  });
+}

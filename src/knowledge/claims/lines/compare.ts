@@ -1,0 +1,147 @@
+// What became of a claim's lines in a file that has changed.
+
+import type { Candidate } from "./candidates.ts";
+import type { Evidence, TiedTerm } from "./evidence.ts";
+import { type Passage, type Probe, passagesIn } from "./passage.ts";
+import { contextHashes, hashesIn, hashOf, hashOfLine, isSignificant, overlap, tokenHashes } from "./prints.ts";
+import { linesOf, type SourceLine, tokensOf } from "./source-lines.ts";
+import { isDistinctive, matcherOf } from "./term.ts";
+
+/** The share of its former score with which a passage still bears the note out, and with which it may. */
+export const KEPT = { whole: 0.88, part: 0.62 };
+/** How alike two lines must be, apart from the value, to be the same line, and by how much one must beat another. */
+const SAME_LINE = { least: 0.6, margin: 0.08 };
+const NUMERIC = /^v?\d|-\d/;
+
+export interface Replacement {
+  line: number;
+  /** What the line calls the value, such as its key. */
+  label?: string;
+  now: string;
+}
+
+export interface Comparison {
+  /** The lines and those around them are as they were, comments and layout apart. */
+  isUntouched: boolean;
+  /** The lines that had the note's terms are still there. */
+  hasCore: boolean;
+  /** The list or block that the passage is in has new lines. */
+  hasGrown: boolean;
+  /** Where the terms stand together now, and the share of their former score that they have there. */
+  passage?: Passage;
+  kept: number;
+  /** The literals that are no longer with their subject. */
+  lost: { term: TiedTerm; replacement?: Replacement }[];
+}
+
+export function probesOf({ terms }: Evidence): Probe[] {
+  return terms.map((term) => ({ ...term, ...matcherOf(term) }));
+}
+
+/** The line that stands where the claim's did, counted from 1. */
+export function whereNow(evidence: Evidence, path: string, text: string): number {
+  const lines = linesOf(path, text);
+  const { lost, passage } = compare(evidence, { path, lines: () => lines });
+  const found = lost.find(({ replacement }) => replacement)?.replacement?.line ?? passage?.centre;
+  return (found ?? passagesIn(path, lines, probesOf(evidence))[0]?.centre ?? evidence.line - 1) + 1;
+}
+
+export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Comparison {
+  const lines = file.lines();
+  const probes = probesOf(evidence);
+  const hashes = lines.filter(isSignificant).map(hashOfLine);
+  const literals = evidence.terms.flatMap((term, index) => (term.print === undefined ? [] : { term, index }));
+  const lost: Comparison["lost"] = [];
+  const found: Passage[] = literals.length > 0 ? [] : passagesIn(file.path, lines, probes).slice(0, 1);
+  for (const { term, index } of literals) {
+    const holders = passagesIn(file.path, lines, probes, index);
+    const likeness = likenessTo(term, evidence, lines);
+    const held = Math.max(0, ...holders.map(({ centre }) => likeness(centre)));
+    const rival = held < 1 - SAME_LINE.margin ? replacementOf(term, evidence, lines, likeness, held) : undefined;
+    const [best] = holders;
+    const isWithSubject =
+      best && (held >= SAME_LINE.least || isDistinctive(term) || best.score >= KEPT.part * evidence.score);
+    // A name that gave way to a constant is still nearby, with its subject.
+    const isOusted = rival && (term.type === "number" || (best?.score ?? 0) < KEPT.part * evidence.score);
+    if (best && isWithSubject && !isOusted) found.push(best);
+    else lost.push({ term, replacement: rival });
+  }
+  const [passage] = found.sort((a, b) => b.score - a.score);
+  const kept = (passage?.score ?? 0) / evidence.score;
+  return {
+    isUntouched: lost.length === 0 && ` ${hashes.join(" ")} `.includes(` ${hashesIn(evidence.block).join(" ")} `),
+    hasCore: hashesIn(evidence.core).every((hash) => hashes.includes(hash)),
+    hasGrown: passage !== undefined && hasGrown(hashesIn(evidence.block), lines, passage.centre),
+    passage,
+    kept,
+    lost,
+  };
+}
+
+function hasGrown(before: string[], lines: SourceLine[], centre: number): boolean {
+  const siblings = lines.filter((line) => isSignificant(line) && line.parent === lines[centre]?.parent).map(hashOfLine);
+  const old = siblings.filter((hash) => before.includes(hash));
+  const isList = old.length > 1 && siblings.length <= before.length + 3 && (lines[centre]?.parent ?? -1) >= 0;
+  return isList && old.length < siblings.length;
+}
+
+/** How much a line is like the one that had the literal, whatever value it has: by its own tokens and its place. */
+function likenessTo(term: TiedTerm, { block }: Evidence, lines: SourceLine[]): (index: number) => number {
+  const before = hashesIn(term.print);
+  const under = hashesIn(term.under);
+  const neighbours = hashesIn(block);
+  const { pattern } = matcherOf(term);
+  return (index) => {
+    const line = lines[index];
+    if (!line) return 0;
+    const now = tokenHashes(line);
+    const shared = now.filter((hash) => before.includes(hash)).length;
+    // One token on each side is the value, which is not held against the line.
+    const values = pattern.test(line.code) ? 1 : 0;
+    const others = Math.max(before.length, now.length) - 1;
+    if (others > 0 && shared - values <= 0) return 0;
+    const near = [
+      lines.slice(Math.max(index - 6, 0), index).findLast(isSignificant),
+      lines.slice(index + 1, index + 7).find(isSignificant),
+    ];
+    const beside = near.filter((each) => !each || neighbours.includes(hashOfLine(each))).length / near.length;
+    const place = 0.65 * overlap(under, contextHashes(lines, index)) + 0.35 * beside;
+    return others > 0 ? 0.55 * Math.min((shared - values) / others, 1) + 0.45 * place : place;
+  };
+}
+
+/** The new line that stands where the literal's did, if it is more like that than any line that has the literal. */
+function replacementOf(
+  term: TiedTerm,
+  { block }: Evidence,
+  lines: SourceLine[],
+  likeness: (index: number) => number,
+  held: number,
+): Replacement | undefined {
+  const before = hashesIn(term.print);
+  const old = hashesIn(block);
+  const { pattern } = matcherOf(term);
+  let best: (Replacement & { likeness: number }) | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (!line.code || pattern.test(line.code)) continue;
+    const score = likeness(index);
+    if (score < Math.max(SAME_LINE.least, held + SAME_LINE.margin) || score <= (best?.likeness ?? 0)) continue;
+    if (old.includes(hashOfLine(line))) continue;
+    const tokens = tokensOf(line.code);
+    const isValue = (token: string): boolean =>
+      !before.includes(hashOf(token)) && (term.type === "number" ? NUMERIC.test(token) : /\p{L}/u.test(token));
+    const at = tokens.findIndex(isValue);
+    const now = tokens[at];
+    if (now) best = { line: index, label: labelOf(line.code, now), now, likeness: score };
+  }
+  return best;
+}
+
+/** The key, variable or flag that a value is given to, as in `timeout: 30`, `MAX: u8 = 30` and `--timeout 30`. */
+function labelOf(code: string, value: string): string | undefined {
+  const before = code.slice(0, code.indexOf(value));
+  return /([A-Za-z_][\w.-]*)["']?(?:(?:: ?[\w.]+)? ?:?=|:) ?["'[~^>=]*$|(--[\w-]+) $/
+    .exec(before)
+    ?.slice(1)
+    .find(Boolean);
+}

@@ -1,0 +1,106 @@
+// The verdict on lines whose file has changed or gone.
+import { redactSecrets } from "../../../base/redact/secrets.ts";
+import { listed } from "../../../base/text.ts";
+import { FRESH } from "../kinds/targets.ts";
+import type { Tree } from "../tree.ts";
+import type { Finding } from "../verdict.ts";
+import { type Candidate, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
+import { type Comparison, compare, KEPT, probesOf, type Replacement } from "./compare.ts";
+import type { LinesClaim, TiedTerm } from "./evidence.ts";
+import { bestPassages, filesWithName } from "./find-lines.ts";
+import { hashesIn, hashOf } from "./prints.ts";
+import { isDistinctive, matcherOf, spellingsOf } from "./term.ts";
+
+const MOST_NAMED = 3;
+
+/** With `maySearch`, lines that have left their file are looked for in the others, which takes git. */
+export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, maySearch: boolean): Promise<Finding> {
+  const [file] = await readCandidates(tree, [path]);
+  if (!file && tree.has(path)) return { status: "unchecked", reason: `${path} cannot be compared` };
+  const here = file && compare(claim, file);
+  const standing = here && judgeStanding(claim, path, here);
+  if (standing) return standing;
+
+  const lost =
+    here?.lost ?? claim.terms.flatMap((term) => (term.print === undefined ? [] : { term, replacement: undefined }));
+  const renumbered = lost.find(({ term, replacement }) => replacement && term.type === "number");
+  if (file && renumbered?.replacement) return replaced(renumbered.term, renumbered.replacement, file);
+  if (!maySearch) return { status: "unchecked", reason: `${path} changed, and its lines are not checked yet` };
+
+  const moved = await judgeElsewhere(claim, path, lost[0]?.term, tree);
+  if (moved) return { ...moved, isMissing: true };
+  const names = lost.filter(({ term }) => isDistinctive(term));
+  for (const { term, replacement } of names) {
+    if (await isAnywhere(term, path, tree)) continue;
+    const gone: Finding = { status: "contradicted", reason: `${term.text} is gone from ${path}` };
+    return { ...(file && replacement ? replaced(term, replacement, file) : gone), isMissing: true };
+  }
+  const [swapped] = lost.filter(({ replacement }) => replacement);
+  if (file && swapped?.replacement && !claim.isLoose) {
+    return { ...replaced(swapped.term, swapped.replacement, file), status: "stale", isMissing: true };
+  }
+  const missing = lost.length > 0 ? lost.map(({ term }) => term) : missingWords(claim, here);
+  const what = listed(
+    missing.slice(0, MOST_NAMED).map(({ text }) => text),
+    "or",
+  );
+  const reason = file
+    ? `the lines in ${path} that it rests on no longer have ${what}`
+    : `${path}, which it rests on, is gone`;
+  return { status: claim.isLoose ? "unchecked" : "stale", reason, isMissing: true };
+}
+
+/** Nothing if the file no longer bears the note out. */
+function judgeStanding(claim: LinesClaim, path: string, now: Comparison): Finding | undefined {
+  if (now.isUntouched) return FRESH;
+  const hasLiteral = claim.terms.some(({ print }) => print !== undefined);
+  if (now.lost.length > 0 || (now.kept < KEPT.part && !(hasLiteral && claim.isLoose))) return undefined;
+  const isWhole = now.kept >= KEPT.whole && (hasLiteral || now.hasCore);
+  if (isWhole && !claim.denies) return FRESH;
+  if (claim.denies === "others" && now.hasGrown)
+    return { status: "stale", reason: `the lines in ${path} that it rests on now have more` };
+  return { status: "unchecked", reason: `the lines in ${path} that it rests on have changed` };
+}
+
+async function judgeElsewhere(
+  claim: LinesClaim,
+  path: string,
+  lost: TiedTerm | undefined,
+  tree: Tree,
+): Promise<Finding | undefined> {
+  const probes = probesOf(claim);
+  const paths =
+    lost && isDistinctive(lost) ? await filesWithName(tree, lost.text) : await likelyFiles(tree, probes, () => []);
+  // A test or an example that still has the old value does not stand in for the code.
+  const others = paths.filter((each) => each !== path && trustIn(each, "") >= trustIn(path, ""));
+  const pivot = lost && claim.terms.indexOf(lost);
+  for (const { file } of bestPassages(await readCandidates(tree, others), probes, pivot, "").slice(0, MOST_NAMED)) {
+    const there = compare(claim, file);
+    const finding = there.isUntouched || there.kept >= KEPT.part ? judgeStanding(claim, file.path, there) : undefined;
+    if (finding) return { ...finding, movedTo: { path: file.path } };
+  }
+  return undefined;
+}
+
+async function isAnywhere(term: TiedTerm, path: string, tree: Tree): Promise<boolean> {
+  const { pattern } = matcherOf(term);
+  const paths = (await filesWithName(tree, term.text)).filter((each) => trustIn(each, "") >= trustIn(path, ""));
+  const files = await readCandidates(tree, paths);
+  return files.some((file) => file.lines().some(({ code }) => pattern.test(code)));
+}
+
+function missingWords({ terms }: LinesClaim, now: Comparison | undefined): TiedTerm[] {
+  const missing = terms.filter((_, index) => (now?.passage?.hits[index]?.credit ?? 0) < 0.5);
+  return (missing.length > 0 ? missing : terms).toSorted((a, b) => b.weight - a.weight);
+}
+
+function replaced(term: TiedTerm, { line, label, now }: Replacement, file: Candidate): Finding {
+  const code = file.lines()[line]?.code ?? "";
+  const shown = redactSecrets(code).text.includes(now) ? now : "something else";
+  const before = hashesIn(term.print);
+  const was = spellingsOf(term).find((each) => before.includes(hashOf(each))) ?? term.text;
+  const reason = label
+    ? `${label} in ${file.path} is now ${shown}, was ${was}`
+    : `${file.path}:${line + 1} now has ${shown}, was ${was}`;
+  return { status: "contradicted", reason };
+}

@@ -1,0 +1,36 @@
+// What is kept of the lines that bore a note out.
+import { redactSecrets } from "../../../base/redact/secrets.ts";
+import type { Assertion } from "./assertions.ts";
+import type { Evidence, TiedTerm } from "./evidence.ts";
+import type { FoundLines } from "./find-lines.ts";
+import { scoreOf } from "./passage.ts";
+import { blockAround, contextHashes, hashOfLine, printOf, tokenHashes } from "./prints.ts";
+import { isDistinctive } from "./term.ts";
+
+/** Below this share of the sentence, lines show that a name exists, and little of what the note says about it. */
+const FIRM_COVERAGE = 0.5;
+
+export function evidenceOf({ file, passage, probes, coverage }: FoundLines, assertion: Assertion): Evidence {
+  const lines = file.lines();
+  const terms = probes.flatMap(({ text, type, weight }, index): TiedTerm[] => {
+    const hit = passage.hits[index];
+    if (!hit) return [];
+    const term = { text, type, weight: Math.round(weight * 10) };
+    const line = lines[hit.line];
+    const isLiteral = assertion.terms[index]?.isRequired || isDistinctive(term);
+    if (!line || !hit.isCode || !isLiteral) return [term];
+    // A short secret could be guessed from the hash of its token.
+    const tokens = tokenHashes({ ...line, code: redactSecrets(line.code).text });
+    return [{ ...term, print: printOf(tokens), under: printOf(contextHashes(lines, hit.line)) }];
+  });
+  const core = new Set(passage.hits.flatMap((hit) => (hit?.isCode ? (lines[hit.line] ?? []) : [])));
+  return {
+    line: passage.centre + 1,
+    terms,
+    score: Math.round(scoreOf(passage.hits, probes) * 10),
+    core: printOf([...core].map(hashOfLine)),
+    block: printOf(blockAround(lines, passage.centre).flatMap((at) => (lines[at] ? hashOfLine(lines[at]) : []))),
+    ...(coverage < FIRM_COVERAGE && { isLoose: true }),
+    ...(assertion.isExclusive ? { denies: "others" } : assertion.isNegative && { denies: "something" }),
+  };
+}
