@@ -43,7 +43,8 @@ export function writeAnchor(store: Store, { seq, hash }: Entry, anchor: Anchor):
 
 /** Files do not say which version wrote an anchor, but the earlier ones had no claim about lines, tasks or packages. */
 function looksOutdated(claims: Claim[]): boolean {
-  const isNewer = (claim: Claim): boolean => "watches" in claim || /^(?:lines|task|dependency)$/.test(claim.kind);
+  const isNewer = (claim: Claim): boolean =>
+    "watches" in claim || /^(?:lines|absence|task|dependency)$/.test(claim.kind);
   return claims.length > 0 && !claims.some(isNewer);
 }
 

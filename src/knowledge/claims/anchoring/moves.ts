@@ -14,12 +14,14 @@ const LEAST_SIMILARITY = { renamed: 0.6, sameName: 0.3 };
 
 /** Finds where an anchor's targets have moved. Whatever existed at the anchor's commit is a copy, and not a move. */
 export function moveFinder(anchor: Anchor, tree: WorkingTree): FindMoved {
-  return async (target) => {
+  const find: FindMoved = async (target) => {
     if (target.symbol && target.form)
       return (await movedSymbol(target, anchor, tree)) ?? renamedSymbol(target, anchor, tree);
     const path = tree.has(target.path) ? undefined : await movedPath(target, anchor, tree);
     return path ? { path, symbol: target.symbol } : undefined;
   };
+  find.treeThen = () => treeAt(tree.checkout, anchor.commit);
+  return find;
 }
 
 /** The new path of a missing file or folder. */

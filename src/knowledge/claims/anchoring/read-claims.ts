@@ -37,10 +37,10 @@ export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]>
     if (claim) claims.push(claim.targets.length > MOST_TARGETS ? { ...claim, targets: [] } : claim);
   }
   if (firstSkipped) claims.push(skipped(firstSkipped));
-  const needed = claims.filter((claim, index) => !kindOf(claim).isRedundant?.(claim, claims.toSpliced(index, 1)));
-  const narrowed = await Promise.all(needed.map((claim) => kindOf(claim).narrowed?.(claim, context) ?? claim));
-  const implied = await Promise.all(narrowed.map((claim) => kindOf(claim).implied?.(claim, context) ?? []));
-  return [...narrowed, ...implied.flat()];
+  const narrowed = await Promise.all(claims.map((claim) => kindOf(claim).narrowed?.(claim, context) ?? claim));
+  const needed = narrowed.filter((claim, index) => !kindOf(claim).isRedundant?.(claim, narrowed.toSpliced(index, 1)));
+  const implied = await Promise.all(needed.map((claim) => kindOf(claim).implied?.(claim, context) ?? []));
+  return [...needed, ...implied.flat()];
 }
 
 /** What the claims that a wording may make would be called, judged by its text or by its options alone. */

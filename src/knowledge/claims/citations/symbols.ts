@@ -108,7 +108,7 @@ function shapeMarking(
 /** Whether the sentence calls the word code, as in "the parse function", "class Session" or "a helper named retry". */
 function isNamedAsCode(words: Word[], index: number): boolean {
   const [twoBack, previous, word, next] = [-2, -1, 0, 1].map((step) => words[index + step]);
-  if (!word || KIND_WORDS.has(word.lower)) return false;
+  if (!word || KIND_WORDS.has(word.lower) || /^(?:names?|calls?|body|signature)$/.test(word.text)) return false;
   const isCapitalised = word.text !== word.lower;
   if (next && KIND_WORDS.has(next.lower) && !next.isCode && !word.endsClause) {
     // In "the async function parse" and "the helper class `Pool`", the name comes after the kind.

@@ -1,4 +1,5 @@
 import type { BaseClaim, Target } from "../claim.ts";
+import { absence } from "./absence.ts";
 import { area } from "./area.ts";
 import { dependency } from "./dependency.ts";
 import { file } from "./file.ts";
@@ -20,6 +21,7 @@ const KINDS = {
   path,
   dependency,
   lines,
+  absence,
 };
 
 export type KindName = keyof typeof KINDS;

@@ -1,3 +1,4 @@
+import { basename, dirname, join } from "node:path";
 import { tenseAt } from "../citations/tense.ts";
 import type { Word } from "../citations/types.ts";
 import { GRAMMAR_WORDS, sentencesOf } from "../citations/words.ts";
@@ -22,6 +23,8 @@ export interface DependencyClaim extends BaseClaim {
   kind: "dependency";
   /** The note says that the project does not use it, and the claim holds while the manifest lacks it. */
   isAbsent?: boolean;
+  /** The note names the package whose manifest this is. */
+  isPlaced?: boolean;
 }
 
 type PackageMention = Mention & Pick<DependencyClaim, "isAbsent">;
@@ -29,7 +32,7 @@ type PackageMention = Mention & Pick<DependencyClaim, "isAbsent">;
 export const dependency: ClaimKind<DependencyClaim, PackageMention> = {
   source: "text",
   isSlow: true,
-  schema: ({ z }) => ({ isAbsent: z.boolean().optional() }),
+  schema: ({ z }) => ({ isAbsent: z.boolean().optional(), isPlaced: z.boolean().optional() }),
   find: ({ text, isGenerated }) =>
     isGenerated
       ? []
@@ -49,11 +52,13 @@ export const dependency: ClaimKind<DependencyClaim, PackageMention> = {
     // A monorepo's packages depend on one another, and a note about one of them is not about that.
     const own = `/${cited.toLowerCase()}/`;
     if ((await tree.files()).some((file) => `/${file}`.includes(own))) return undefined;
+    const isPlaced = path.includes("/") && note.text.split(/[^\w-]+/).includes(basename(dirname(path)));
     return {
       kind: "dependency",
       cited,
       targets: [{ path, hash: await tree.hashOf(path) }],
       ...(isAbsent && { isAbsent }),
+      ...(isPlaced && { isPlaced }),
     };
   },
   async judge(claim, tree, findMoved) {
@@ -69,7 +74,13 @@ export const dependency: ClaimKind<DependencyClaim, PackageMention> = {
     if (!findMoved)
       return { status: "unchecked", reason: `${path} changed, and ${cited} is not checked yet`, isProvisional: true };
     const [moved] = (await declaredIn(tree, nearestFirst(await manifestsOf(tree), { text: "" }), cited)).keys();
-    if (moved) return { ...FRESH, isMissing: true, movedTo: { path: moved } };
+    // One package's dependency is not another's, unless the workspace above them has taken it over.
+    const isShared =
+      moved &&
+      (!tree.has(path) || join(dirname(path), "/").startsWith(dirname(moved) === "." ? "" : `${dirname(moved)}/`));
+    if (isShared) return { ...FRESH, isMissing: true, movedTo: { path: moved } };
+    if (moved && !claim.isPlaced)
+      return { status: "unchecked", reason: `${path} no longer has ${cited}, though ${moved} does`, isMissing: true };
     return { status: "contradicted", reason: `${path} no longer has ${cited}`, isMissing: true };
   },
   describe: (claim) => `${claim.isAbsent ? "no " : ""}${claim.cited} in ${onlyTarget(claim)?.path}`,
@@ -83,7 +94,8 @@ function packagesIn(words: Word[]): PackageMention[] {
     const after = phrase(words.slice(index + 1, index + 6));
     if (DENIED_AFTER.test(after) || DENIED_BEFORE.test(before))
       return { cited: word.text, isOptional: true, isAbsent: true };
-    if (NEGATED.test(before)) return [];
+    // With a version, it is another kind of claim.
+    if (NEGATED.test(before) || /^v?\d/.test(after)) return [];
     const isMarked = word.isCode || BEFORE.test(before) || AFTER.test(after) || (index > 0 && word.text !== word.lower);
     return isMarked && tenseAt(words, index) === "present" ? { cited: word.text, isOptional: true } : [];
   });

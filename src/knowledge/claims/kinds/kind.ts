@@ -79,8 +79,12 @@ export interface AnchorContext {
   claims: BaseClaim[];
 }
 
-/** Searches the project for where a missing target has gone. */
-export type FindMoved = (target: Target) => Promise<Target | undefined>;
+export interface FindMoved {
+  /** Searches the project for where a missing target has gone. */
+  (target: Target): Promise<Target | undefined>;
+  /** The commit that the note was anchored at. Whatever is in it already is a copy, and not a move. */
+  treeThen?(): Promise<Tree | undefined>;
+}
 
 export interface Excerpt {
   target: Target;

@@ -1,6 +1,8 @@
+import type { BaseClaim } from "../claim.ts";
 import { type Assertion, assertionsOf } from "../lines/assertions.ts";
-import type { LinesClaim, LinesMention } from "../lines/evidence.ts";
-import { isDistinctive, TERM_TYPES } from "../lines/term.ts";
+import { hasValueBeside, type LinesClaim, type LinesMention } from "../lines/evidence.ts";
+import { PRINT } from "../lines/prints.ts";
+import { isDistinctive, TERM_TYPES, type Term } from "../lines/term.ts";
 import type { ClaimKind, Excerpt } from "./kind.ts";
 import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
 
@@ -12,7 +14,7 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
   source: "text",
   isSlow: true,
   schema({ z, text }) {
-    const print = z.string().regex(/^[0-9a-f]{0,256}$/);
+    const print = z.string().regex(PRINT);
     const term = {
       text,
       type: z.enum(TERM_TYPES),
@@ -26,6 +28,7 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
       score: z.int().min(0),
       core: print,
       block: print,
+      listing: print.optional(),
       isLoose: z.boolean().optional(),
       denies: z.enum(["something", "others"]).optional(),
     };
@@ -38,7 +41,7 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
     if (target.hash !== undefined && target.hash === (await tree.hashOf(target.path))) return FRESH;
     const { judgeLines } = await import("../lines/judge-lines.ts");
     // It is provisional even when sure, so that the full check caches it.
-    return { ...(await judgeLines(claim, target.path, tree, Boolean(findMoved))), isProvisional: !findMoved };
+    return { ...(await judgeLines(claim, target.path, tree, findMoved)), isProvisional: !findMoved };
   },
   describe(claim) {
     const target = onlyTarget(claim);
@@ -48,14 +51,26 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
   },
   warning: ({ cited, targets }) =>
     targets.length > 0 ? undefined : `${cited} was not found in the code, so the note stays unchecked.`,
-  // With nothing else to check, the note is `unchecked` anyway, and needs no reason.
-  isRedundant: ({ targets }, others) => targets.length === 0 && others.every((other) => other.targets.length === 0),
+  isRedundant({ targets, cited, core, terms }, others) {
+    if (targets.length > 0)
+      return others.some(
+        (other) => "watches" in other && "core" in other && other.core === core && !hasValueBeside(terms, other),
+      );
+    // With nothing else to check, the note is `unchecked` anyway, and needs no reason.
+    return others.every((other) => other.targets.length === 0) || others.some((other) => hasTerm(other, cited));
+  },
   async excerpt(claim, file, when) {
     const { whereNow } = await import("../lines/compare.ts");
     return around(file, when === "then" ? claim.line : whereNow(claim, file.target.path, file.text));
   },
   publish: withoutSecretHashes,
 };
+
+function hasTerm(claim: BaseClaim, cited: string): boolean {
+  const isFound = ({ text, type }: Term): boolean =>
+    text === cited && (type === "subcommand" || claim.kind === "absence");
+  return "terms" in claim && (claim.terms as Term[]).some(isFound);
+}
 
 /** One for each literal, the most telling first, and one for the sentence as a whole. */
 function mentionsOf(assertion: Assertion, index: number): LinesMention[] {

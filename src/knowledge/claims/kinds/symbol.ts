@@ -1,9 +1,11 @@
 import { nameOf } from "../citations/present.ts";
 import type { SymbolCitation } from "../citations/types.ts";
 import { type BaseClaim, lastPart, type Target } from "../claim.ts";
-import { isLines } from "../lines/evidence.ts";
+import { hasValueBeside, isLines } from "../lines/evidence.ts";
+import { hashesIn, hashOfLine, PRINT } from "../lines/prints.ts";
+import { linesOf } from "../lines/source-lines.ts";
 import { constantsUsedBy } from "../lookup/constants.ts";
-import { type Definition, definitionAt, definitionsIn, targetOf } from "../lookup/definitions.ts";
+import { type Definition, definitionAt, definitionsIn, extentOf, isShort, targetOf } from "../lookup/definitions.ts";
 import { symbolsMeant } from "../lookup/resolve-symbol.ts";
 import type { Tree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
@@ -19,7 +21,6 @@ import {
 } from "./targets.ts";
 
 const WATCHED = ["existence", "members", "context", "logic", "value"] as const;
-const SHORT_LINES = 12;
 const HAS_MEMBERS = new Set(["class", "struct", "interface", "module"]);
 
 /** A function, type or other definition that the text names. */
@@ -33,12 +34,18 @@ export interface SymbolClaim extends BaseClaim {
   watches?: (typeof WATCHED)[number];
   /** The parts of its path that the note names. It may move to any file whose path has them. */
   within?: string[];
+  /** A print of the lines that have the note's words. While they stand, a change is only doubt. */
+  core?: string;
 }
 
 export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation }> = {
   source: "text",
   isSlow: true,
-  schema: ({ z, text }) => ({ watches: z.enum(WATCHED).optional(), within: z.array(text).max(64).optional() }),
+  schema: ({ z, text }) => ({
+    watches: z.enum(WATCHED).optional(),
+    within: z.array(text).max(64).optional(),
+    core: z.string().regex(PRINT).optional(),
+  }),
   find: ({ citations }) =>
     citations.flatMap((citation) => (citation.kind === "symbol" ? { cited: nameOf(citation), citation } : [])),
   async anchor({ cited, citation }, { tree, note, places }) {
@@ -59,14 +66,19 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
     const target = onlyTarget(claim);
     const definition = target && (await definitionAt(tree, target));
     if (!definition) return claim;
-    const { startLine, endLine } = definition;
-    const hasLines = claims.some(
-      (other) =>
-        isLines(other) && onlyTarget(other)?.path === target.path && other.line >= startLine && other.line <= endLine,
-    );
-    // The note is about those lines. Only a short function is all of a piece with them.
-    const isOfAPiece = claim.watches === "logic" && endLine - startLine < SHORT_LINES;
-    return hasLines && !isOfAPiece ? { ...claim, watches: "existence" } : claim;
+    const [startLine, endLine] = extentOf(definition);
+    const inside = claims
+      .filter(isLines)
+      .filter((other) => onlyTarget(other)?.path === target.path && other.line >= startLine && other.line <= endLine);
+    if (inside.length === 0) return claim;
+    if (claim.watches !== "logic")
+      return inside.every(({ isLoose }) => isLoose) ? claim : { ...claim, watches: "existence" };
+    // Any new line may undo "never" or "only".
+    if (inside.some(({ denies }) => denies)) return claim;
+    const hasValue = inside.some(({ terms }) => hasValueBeside(terms, claim));
+    if (hasValue && !isShort(definition)) return { ...claim, watches: "existence" };
+    // A short function is all of a piece, unless the note is about one value in it.
+    return hasValue || !isShort(definition) ? { ...claim, core: inside[0]?.core } : claim;
   },
   async implied(claim, { tree }) {
     const target = claim.watches === "logic" ? onlyTarget(claim) : undefined;
@@ -110,7 +122,7 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
 
 function watchedFor({ saying }: SymbolCitation, definition: Definition | undefined): SymbolClaim["watches"] {
   if (saying === "place") return "existence";
-  if (definition && HAS_MEMBERS.has(definition.kind)) return saying === "behaviour" ? "members" : "existence";
+  if (definition && HAS_MEMBERS.has(definition.kind)) return "members";
   return saying === "behaviour" ? "logic" : "context";
 }
 
@@ -157,10 +169,20 @@ async function judgeInChangedFile(
   const { definitions, hasErrors } = await definitionsIn(tree, path, lastPart(symbol));
   const now = definitions.find((each) => each.symbol === symbol);
   const finding = now && judgeChange(claim, target, now, path);
+  if (claim.watches === "members" && now?.kind === "struct")
+    return { status: "unchecked", reason: `${path} changed, and the methods of ${symbol} may have` };
   if (finding?.status === "fresh") return finding;
   // A syntax error elsewhere in the file does not affect a definition that was found, but may hide one that was not.
   if (now ? now.hasErrors : hasErrors) {
     return { status: "unchecked", reason: `${path} changed and does not parse, so ${symbol} may have too` };
+  }
+  if (finding && now && claim.core) {
+    const hashes = linesOf(path, bytes.toString())
+      .slice(now.startLine - 1, now.endLine)
+      .map(hashOfLine);
+    if (hashesIn(claim.core).every((hash) => hashes.includes(hash))) {
+      return { status: "unchecked", reason: `${finding.reason}, though not in the lines that the note rests on` };
+    }
   }
   return finding ?? judgeMoved(claim, target, tree, findMoved);
 }

@@ -1,8 +1,11 @@
+import { basename } from "node:path";
 import { hashPlainText } from "../../code/parse/canonical.ts";
+import { describes } from "../citations/saying.ts";
 import { tenseAt } from "../citations/tense.ts";
 import type { Word } from "../citations/types.ts";
 import { sentencesOf } from "../citations/words.ts";
 import type { BaseClaim } from "../claim.ts";
+import { isLines } from "../lines/evidence.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { RUNNERS, type RunnerName, type Task, tasksCalledBy } from "../manifests/tasks.ts";
 import type { Tree } from "../tree.ts";
@@ -19,9 +22,11 @@ export interface TaskClaim extends BaseClaim {
   kind: "task";
   runner: RunnerName;
   name: string;
+  /** The note says what it does, so it also has to run the same commands. */
+  isDescribed?: boolean;
 }
 
-type TaskMention = Mention & Pick<TaskClaim, "runner" | "name">;
+type TaskMention = Mention & Pick<TaskClaim, "runner" | "name" | "isDescribed">;
 
 export const task: ClaimKind<TaskClaim, TaskMention> = {
   source: "text",
@@ -29,6 +34,7 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
   schema: ({ z, text }) => ({
     runner: z.enum(Object.keys(RUNNERS) as RunnerName[]),
     name: text,
+    isDescribed: z.boolean().optional(),
   }),
   find: ({ text }) => [
     ...new Map(
@@ -37,12 +43,18 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
         .map((each) => [each.cited, each]),
     ).values(),
   ],
-  async anchor({ cited, runner, name }, { tree, note }) {
+  async anchor({ cited, runner, name, isDescribed }, { tree, note }) {
     const paths = nearestFirst(await filesOf(runner, tree), note);
     const [first] = (await definedIn(paths, runner, tree)).filter((each) => each.name === name);
     if (!first) return undefined;
     const target = { path: first.path, hash: await tree.hashOf(first.path), form: hashPlainText(first.body) };
-    return { kind: "task", cited, targets: [target], runner, name };
+    return { kind: "task", cited, targets: [target], runner, name, ...(isDescribed && { isDescribed }) };
+  },
+  async narrowed(claim, { claims }) {
+    const hasLines = claims.some(
+      (other) => isLines(other) && !other.isLoose && onlyTarget(other)?.path === onlyTarget(claim)?.path,
+    );
+    return hasLines ? { ...claim, isDescribed: undefined } : claim;
   },
   async judge(claim, tree, findMoved) {
     const { runner, name } = claim;
@@ -52,7 +64,11 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     if (hash !== undefined && hash === (await tree.hashOf(path))) return FRESH;
     const own = tree.has(path) ? RUNNERS[runner].read((await tree.read(path))?.toString() ?? "", path) : [];
     if (!own) return { status: "unchecked", reason: `${path} does not parse` };
-    if (own.some((each) => each.name === name)) return FRESH;
+    const same = own.find((each) => each.name === name);
+    if (same)
+      return claim.isDescribed && hashPlainText(same.body) !== form
+        ? { status: "stale", reason: `${name} in ${path} changed` }
+        : FRESH;
     const renamed = own.find(({ body }) => body.length > 4 && hashPlainText(body) === form);
     // One package's script is not another's, but the other runners take their tasks from several files.
     const isOneFile = runner === "npm" && tree.has(path);
@@ -63,7 +79,9 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
         isProvisional: true,
       };
     const others = isOneFile ? [] : await definedIn(await filesOf(runner, tree), runner, tree);
-    const moved = others.find((each) => each.name === name);
+    // The Makefile of another folder is no stand-in for this one.
+    const isOwn = (other: string): boolean => !tree.has(path) || basename(other) !== basename(path);
+    const moved = others.find((each) => each.name === name && isOwn(each.path));
     if (moved) return { ...FRESH, isMissing: true, movedTo: { path: moved.path } };
     const reason = renamed ? `${name} in ${path} was renamed to ${renamed.name}` : `${name} is gone from ${path}`;
     return { status: "contradicted", reason, isMissing: !isOneFile };
@@ -76,7 +94,13 @@ function tasksIn(words: Word[]): TaskMention[] {
   return words.flatMap((word, index) => {
     if (tenseAt(words, index) !== "present") return [];
     const kind = word.isCode && !word.endsClause && Object.hasOwn(KIND_WORDS, words[index + 1]?.lower ?? "");
-    if (kind) return { cited: word.text, runner: KIND_WORDS[words[index + 1]?.lower ?? ""] ?? "npm", name: word.text };
+    if (kind)
+      return {
+        cited: word.text,
+        runner: KIND_WORDS[words[index + 1]?.lower ?? ""] ?? "npm",
+        name: word.text,
+        isDescribed: describes(words, index + 1),
+      };
     if (word.snippet && word.snippet === words[index - 1]?.snippet) return [];
     const command =
       word.snippet ??
@@ -87,7 +111,10 @@ function tasksIn(words: Word[]): TaskMention[] {
     const called = tasksCalledBy(command).filter(
       ({ written }) => word.snippet || (command.startsWith(written) && !PLAIN_IN_PROSE.test(written)),
     );
-    return called.map(({ written, runner, name }) => ({ cited: written, runner, name }));
+    let end = index + 1;
+    while (word.snippet && words[end]?.snippet === word.snippet) end++;
+    const isDescribed = word.snippet !== undefined && describes(words, end - 1);
+    return called.map(({ written, runner, name }) => ({ cited: written, runner, name, isDescribed }));
   });
 }
 

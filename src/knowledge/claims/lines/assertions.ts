@@ -7,6 +7,8 @@ import { isDistinctive, isNumberWord, isUnit, stemOf, type Term } from "./term.t
 
 const MOST_TERMS = 24;
 const LONGEST_TERM = 120;
+const MOST_DENIED_WORDS = 5;
+const DENIAL = /^(?:not|no|never|cannot|without|ignores|lacks|\w+n['’]t)$/;
 
 /** Words of a note that say nothing about which lines it means. */
 const FILLER = wordSet(`use used uses using just still always never like via through instead rather well unless whereas
@@ -20,12 +22,12 @@ const OPINION =
   /^(?:team|teams|maintainers?|reviewers?|people|everyone|prefers?|prefered|preferred|likes|dislikes?|feels?|thinks?|wants?|decided|agreed|ask|should|i|my|me)$/;
 /** Only in a statement of fact, and in its main clause: "never push" is an order, and "if there is no" a condition. */
 const NEGATION =
-  /^(?:(?! (?:if|when|unless|that|so|because) ).)*?\w (?:(?:is|are|does|do|has|have|can|will|did) (?:not|no)|never|cannot|ignores|\w+n['’]t)\b/;
+  /^(?:(?! (?:if|when|unless|that|so|because) ).)*?\w (?:(?:is|are|does|do|has|have|can|will|did) (?:not|no)|never|cannot|ignores|without|\w+n['’]t)\b/;
 /** A number after one of these points somewhere, or tells of the past. It is no value in the code. */
 const POINTER =
   /^(?:lines?|steps?|issues?|pr|prs|ticket|rfc|page|section|phase|item|option|in|since|from|was|were|about|around|roughly)$/;
 const NUMBER = /^(?:[~^]|[<>=]=?)?v?(\d[\d_]*(?:,\d{3})*(?:\.\d+)*)(?:\.[x*])?\+?-?([a-z%]*)$/i;
-const ATOM = /(?<![\w-])--?[A-Za-z][\w-]*|(?:(?<![\w}>)\]])[.@])?[A-Za-z_\d](?:[\w./@+-]|:(?=\w))*/g;
+const ATOM = /(?<![\w-])--?[A-Za-z][\w-]*|(?:(?<![\w}>)\]])[.@])?[A-Za-z_\d](?:[\w./@+-]|::?(?=\w))*/g;
 const PLACEHOLDER = /<[^<>]*[-_ ][^<>]*>|(?<!\w)<\w+>|\$?\{\w+\}/g;
 const COMMON_CODE = wordSet(`true false null nil none undefined main master origin dev prod git npm npx pnpm yarn bun
   node pip uv go cargo make docker run string number boolean int str bool any`);
@@ -42,10 +44,12 @@ export interface AssertedTerm extends Term {
 export interface Assertion {
   words: Word[];
   terms: AssertedTerm[];
-  /** It says "only", which an addition makes false. */
+  /** It says "only" or "always", which an addition makes false. */
   isExclusive: boolean;
   /** It denies something, which the lines that it names cannot show. */
   isNegative: boolean;
+  /** What it says is not there: "help" in "it takes no `help` keyword". */
+  denied: Term[];
   isOpinion: boolean;
 }
 
@@ -60,7 +64,8 @@ export function assertionsOf(text: string): Assertion[] {
     const assertion = {
       words,
       terms: kept.slice(0, MOST_TERMS),
-      isExclusive: prose.includes("only"),
+      isExclusive: /\b(?:only|always)\b(?! (?:if|when|once|after)\b)/.test(prose.join(" ")),
+      denied: deniedIn(words),
       isNegative:
         NEGATION.test(
           words
@@ -72,6 +77,19 @@ export function assertionsOf(text: string): Assertion[] {
     };
     return terms.size > 0 ? [assertion] : [];
   });
+}
+
+function deniedIn(words: Word[]): Term[] {
+  const start = words.findIndex(({ lower }, index) => index > 0 && DENIAL.test(lower));
+  if (start < 0 || words.slice(0, start).some(({ lower }) => /^(?:if|when|unless|do|please)$/.test(lower))) return [];
+  const denied: Term[] = [];
+  for (const [step, word] of words.slice(start + 1, start + 1 + MOST_DENIED_WORDS).entries()) {
+    if (/^(?:so|because|but|and|in|on|for|of|if|when)$/.test(word.lower)) break;
+    denied.push(...termsAt(words, start + 1 + step).map(({ text, type }) => ({ text, type })));
+    if (word.endsClause) break;
+  }
+  const literals = denied.filter(({ type }) => type !== "word");
+  return (literals.length > 0 ? literals : denied).slice(0, MOST_DENIED_WORDS);
 }
 
 function termsAt(words: Word[], index: number): AssertedTerm[] {
@@ -138,14 +156,16 @@ function codeTerms({ text, snippet }: Word): Found[] {
     if (NUMBER.test(atom) && !/[a-z]$/i.test(atom)) return [{ text: atom, type: "number", isRequired: true }];
     if (COMMON_CODE.has(atom.toLowerCase())) return wordsIn(atom);
     const name: Found = { text: atom, type: "name", isRequired: true };
-    return snippet && !isDistinctive(name) && GRAMMAR_WORDS.has(atom.toLowerCase()) ? [] : [name];
+    return snippet && !isDistinctive(name) && GRAMMAR_WORDS.has(atom.toLowerCase())
+      ? []
+      : [name, ...(atom.includes("::") ? wordsIn(atom) : [])];
   });
 }
 
 function proseTerms(word: Word, opensSentence: boolean): Found[] {
   const { text, lower, isCall } = word;
   if (GRAMMAR_WORDS.has(lower) || FILLER.has(lower)) return [];
-  if (isCall || /^--[a-z]|\w_\w|\w=\w|::|^[a-z]{3,}[A-Z][a-z]|^\.\w+\//.test(text)) return codeTerms(word);
+  if (isCall || /^--[a-z]|^-[A-Za-z]$|\w_\w|\w=\w|::|^[a-z]{3,}[A-Z][a-z]|^\.\w+\//.test(text)) return codeTerms(word);
   const name: Found = { text, type: "name" };
   // These may as well be English or a product, so they count only where the code has them.
   if (/^[\w.@/:-]+$/.test(text) && isDistinctive(name)) return [name, ...wordsIn(text)];

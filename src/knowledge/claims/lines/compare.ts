@@ -71,18 +71,31 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
   return {
     isUntouched: lost.length === 0 && ` ${hashes.join(" ")} `.includes(` ${hashesIn(evidence.block).join(" ")} `),
     hasCore: hashesIn(evidence.core).every((hash) => hashes.includes(hash)),
-    hasGrown: passage !== undefined && hasGrown(hashesIn(evidence.block), lines, passage.centre),
+    hasGrown: passage !== undefined && hasGrown(evidence, lines, passage.centre),
     passage,
     kept,
     lost,
   };
 }
 
-function hasGrown(before: string[], lines: SourceLine[], centre: number): boolean {
-  const siblings = lines.filter((line) => isSignificant(line) && line.parent === lines[centre]?.parent).map(hashOfLine);
-  const old = siblings.filter((hash) => before.includes(hash));
-  const isList = old.length > 1 && siblings.length <= before.length + 3 && (lines[centre]?.parent ?? -1) >= 0;
-  return isList && old.length < siblings.length;
+/** Whether the passage's own line has gained words, or the list that it is an item of has gained lines. */
+function hasGrown({ block, listing }: Evidence, lines: SourceLine[], centre: number): boolean {
+  const before = hashesIn(block);
+  const isNew = (line: SourceLine | undefined): boolean =>
+    line !== undefined && isSignificant(line) && !before.includes(hashOfLine(line));
+  const had = hashesIn(listing);
+  const now = tokenHashes(lines[centre]);
+  if (isNew(lines[centre]) && now.length > had.length && had.every((hash) => now.includes(hash))) return true;
+  const parent = lines[centre]?.parent ?? -1;
+  const siblings = lines.filter((line) => isSignificant(line) && line.parent === parent);
+  const old = siblings.filter((line) => !isNew(line));
+  return (
+    parent >= 0 &&
+    old.length > 1 &&
+    old.length < siblings.length &&
+    siblings.length <= before.length + 3 &&
+    !siblings.some(({ code }) => /^\w+\s+\w/.test(code))
+  );
 }
 
 /** How much a line is like the one that had the literal, whatever value it has: by its own tokens and its place. */
@@ -130,9 +143,12 @@ function replacementOf(
     const tokens = tokensOf(line.code);
     const isValue = (token: string): boolean =>
       !before.includes(hashOf(token)) && (term.type === "number" ? NUMERIC.test(token) : /\p{L}/u.test(token));
-    const at = tokens.findIndex(isValue);
-    const now = tokens[at];
-    if (now) best = { line: index, label: labelOf(line.code, now), now, likeness: score };
+    const values = [...new Set(tokens.filter(isValue))];
+    // Of several new words, only one that resembles the old can be said to stand for it.
+    const now =
+      values.length === 1 ? values[0] : values.find((value) => term.type !== "number" && resembles(value, term.text));
+    if (now && (term.type === "number" || resembles(now, term.text) || labelOf(line.code, now)))
+      best = { line: index, label: labelOf(line.code, now), now, likeness: score };
   }
   return best;
 }
@@ -144,4 +160,9 @@ function labelOf(code: string, value: string): string | undefined {
     .exec(before)
     ?.slice(1)
     .find(Boolean);
+}
+
+function resembles(a: string, b: string): boolean {
+  const other = b.toLowerCase();
+  return [...a.toLowerCase().matchAll(/(?=([a-z\d]{4}))/g)].some(([, part = ""]) => other.includes(part));
 }

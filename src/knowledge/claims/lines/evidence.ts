@@ -23,6 +23,8 @@ export interface Evidence {
   isLoose?: boolean;
   /** The sentence says that something, or anything else, is not so. A new line could make that false. */
   denies?: "something" | "others";
+  /** For a sentence with "only", a print of the tokens on its line. */
+  listing?: string;
 }
 
 /** The lines of any text file that bear out a sentence. It holds while its literals stand beside their subject. */
@@ -42,4 +44,9 @@ export function isLines(claim: BaseClaim): claim is LinesClaim {
 /** A claim for a value that the note asserts and that no lines have. */
 export function untied(cited: string): LinesClaim {
   return { kind: "lines", cited, targets: [], line: 0, terms: [], score: 0, core: "", block: "" };
+}
+
+/** Whether any literal was tied down other than the name of the symbol. */
+export function hasValueBeside(terms: TiedTerm[], { cited }: BaseClaim): boolean {
+  return terms.some(({ text, print }) => print !== undefined && !cited.includes(text.replaceAll("::", ".")));
 }

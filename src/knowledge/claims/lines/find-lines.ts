@@ -59,9 +59,11 @@ export async function findLines(search: LineSearch): Promise<FoundLines | undefi
   if (pointedAt || (scopes.length > 0 && !pivot)) return pointedAt;
   const matchers = assertion.terms.map(matcherOf);
   const likely = await likelyFiles(tree, matchers, () => suggest?.(textOf(assertion)) ?? []);
-  const found = await within(likely);
+  // What a named function or file lacks is not made good by a test of it.
+  const isOwn = (path: string): boolean => scopes.length === 0 || trustIn(path, textOf(assertion)) === 1;
+  const found = await within(likely.filter(isOwn));
   if (found || !pivot || !isDistinctive(pivot)) return found;
-  const others = (await filesWithName(tree, pivot.text)).filter((path) => !likely.includes(path));
+  const others = (await filesWithName(tree, pivot.text)).filter((path) => !likely.includes(path) && isOwn(path));
   return others.length > 0 ? within(others) : undefined;
 }
 

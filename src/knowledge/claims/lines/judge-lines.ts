@@ -1,6 +1,9 @@
 // The verdict on lines whose file has changed or gone.
+
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { listed } from "../../../base/text.ts";
+import { languageOf } from "../../code/parse/languages.ts";
+import type { FindMoved } from "../kinds/kind.ts";
 import { FRESH } from "../kinds/targets.ts";
 import type { Tree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
@@ -13,8 +16,8 @@ import { isDistinctive, matcherOf, spellingsOf } from "./term.ts";
 
 const MOST_NAMED = 3;
 
-/** With `maySearch`, lines that have left their file are looked for in the others, which takes git. */
-export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, maySearch: boolean): Promise<Finding> {
+/** With `findMoved`, lines that have left their file are looked for in the others, which takes git. */
+export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, findMoved?: FindMoved): Promise<Finding> {
   const [file] = await readCandidates(tree, [path]);
   if (!file && tree.has(path)) return { status: "unchecked", reason: `${path} cannot be compared` };
   const here = file && compare(claim, file);
@@ -25,9 +28,9 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, ma
     here?.lost ?? claim.terms.flatMap((term) => (term.print === undefined ? [] : { term, replacement: undefined }));
   const renumbered = lost.find(({ term, replacement }) => replacement && term.type === "number");
   if (file && renumbered?.replacement) return replaced(renumbered.term, renumbered.replacement, file);
-  if (!maySearch) return { status: "unchecked", reason: `${path} changed, and its lines are not checked yet` };
+  if (!findMoved) return { status: "unchecked", reason: `${path} changed, and its lines are not checked yet` };
 
-  const moved = await judgeElsewhere(claim, path, lost[0]?.term, tree);
+  const moved = await judgeElsewhere(claim, path, lost[0]?.term, tree, findMoved);
   if (moved) return { ...moved, isMissing: true };
   const names = lost.filter(({ term }) => isDistinctive(term));
   for (const { term, replacement } of names) {
@@ -47,7 +50,15 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, ma
   const reason = file
     ? `the lines in ${path} that it rests on no longer have ${what}`
     : `${path}, which it rests on, is gone`;
-  return { status: claim.isLoose ? "unchecked" : "stale", reason, isMissing: true };
+  // A word such as "read-only" may be plain English, which the code need not keep.
+  return {
+    status:
+      claim.isLoose && !lost.some(({ term }) => term.type !== "name" || !/^[a-z]+[-/][a-z]+$/.test(term.text))
+        ? "unchecked"
+        : "stale",
+    reason,
+    isMissing: true,
+  };
 }
 
 /** Nothing if the file no longer bears the note out. */
@@ -55,10 +66,13 @@ function judgeStanding(claim: LinesClaim, path: string, now: Comparison): Findin
   if (now.isUntouched) return FRESH;
   const hasLiteral = claim.terms.some(({ print }) => print !== undefined);
   if (now.lost.length > 0 || (now.kept < KEPT.part && !(hasLiteral && claim.isLoose))) return undefined;
-  const isWhole = now.kept >= KEPT.whole && (hasLiteral || now.hasCore);
-  if (isWhole && !claim.denies) return FRESH;
-  if (claim.denies === "others" && now.hasGrown)
+  // A value is settled by its own line. What code does is not, once a line with the note's words has changed.
+  const hasNumber = claim.terms.some(({ type, print }) => type === "number" && print !== undefined);
+  const isSettled = hasNumber || (hasLiteral && !languageOf(path)) || (now.hasCore && !claim.isLoose);
+  if (now.kept >= KEPT.whole && isSettled && !claim.denies) return FRESH;
+  if (claim.denies === "others" && now.hasGrown && !hasNumber) {
     return { status: "stale", reason: `the lines in ${path} that it rests on now have more` };
+  }
   return { status: "unchecked", reason: `the lines in ${path} that it rests on have changed` };
 }
 
@@ -67,6 +81,7 @@ async function judgeElsewhere(
   path: string,
   lost: TiedTerm | undefined,
   tree: Tree,
+  findMoved: FindMoved,
 ): Promise<Finding | undefined> {
   const probes = probesOf(claim);
   const paths =
@@ -74,12 +89,24 @@ async function judgeElsewhere(
   // A test or an example that still has the old value does not stand in for the code.
   const others = paths.filter((each) => each !== path && trustIn(each, "") >= trustIn(path, ""));
   const pivot = lost && claim.terms.indexOf(lost);
+  let copy: Finding | undefined;
   for (const { file } of bestPassages(await readCandidates(tree, others), probes, pivot, "").slice(0, MOST_NAMED)) {
     const there = compare(claim, file);
     const finding = there.isUntouched || there.kept >= KEPT.part ? judgeStanding(claim, file.path, there) : undefined;
-    if (finding) return { ...finding, movedTo: { path: file.path } };
+    if (!finding) continue;
+    // Lines that were there all along are a copy or a mention, which may have outlived the real thing.
+    const then = await findMoved.treeThen?.();
+    const [old] = then ? await readCandidates(then, [file.path]) : [];
+    const before = old && compare(claim, old);
+    if (!before || before.lost.length > 0 || before.kept < KEPT.part)
+      return { ...finding, movedTo: { path: file.path } };
+    if (finding.status !== "fresh" && !(lost && isDistinctive(lost))) continue;
+    copy ??= {
+      status: "unchecked",
+      reason: `the lines that it rests on have left ${path}, though ${file.path} has the like`,
+    };
   }
-  return undefined;
+  return copy;
 }
 
 async function isAnywhere(term: TiedTerm, path: string, tree: Tree): Promise<boolean> {

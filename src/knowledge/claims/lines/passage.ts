@@ -55,13 +55,15 @@ export function passagesIn(
   [first, last]: [number, number] = [0, lines.length],
 ): Passage[] {
   const named = pathWords(path);
-  const inPath = probes.map(({ pattern, type }) => type !== "number" && pattern.test(named));
+  const inPath = probes.map(({ pattern, type, text }) =>
+    type === "subcommand" ? path.split(/[/.]/).includes(text) : type !== "number" && pattern.test(named),
+  );
   const inCode = probes.map(({ pattern }) => memo((at) => pattern.test(lines[at]?.code ?? "")));
   const inComment = probes.map(({ pattern, type }) =>
     memo((at) => type === "word" && pattern.test(lines[at]?.comment ?? "")),
   );
   const passages: Passage[] = [];
-  for (let centre = first; centre <= last; centre++) {
+  for (let centre = first; centre <= Math.min(last, lines.length); centre++) {
     const code = lines[centre]?.code;
     if (!code || !(pivot === undefined ? inCode.some((has) => has(centre)) : inCode[pivot]?.(centre))) continue;
     const places = placesAround(lines, centre);

@@ -3,7 +3,8 @@ import { ancestorsOf, type SourceLine, tokensOf } from "./source-lines.ts";
 
 /** A print is a list of hashes, each of this many hex digits. */
 const DIGITS = 4;
-export const MOST_HASHES = 64;
+const MOST_HASHES = 64;
+export const PRINT = /^[0-9a-f]{0,256}$/;
 const MOST_BLOCK_LINES = 40;
 const MARGIN_LINES = 3;
 

@@ -1,14 +1,17 @@
 // What is kept of the lines that bore a note out.
+
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import type { Assertion } from "./assertions.ts";
 import type { Evidence, TiedTerm } from "./evidence.ts";
 import type { FoundLines } from "./find-lines.ts";
 import { scoreOf } from "./passage.ts";
 import { blockAround, contextHashes, hashOfLine, printOf, tokenHashes } from "./prints.ts";
+import type { SourceLine } from "./source-lines.ts";
 import { isDistinctive } from "./term.ts";
 
 /** Below this share of the sentence, lines show that a name exists, and little of what the note says about it. */
 const FIRM_COVERAGE = 0.5;
+const SIGNATURE = /^(?:[a-z()]+ )*(?:def|fn|func|function|class|impl)\b/;
 
 export function evidenceOf({ file, passage, probes, coverage }: FoundLines, assertion: Assertion): Evidence {
   const lines = file.lines();
@@ -19,11 +22,12 @@ export function evidenceOf({ file, passage, probes, coverage }: FoundLines, asse
     const line = lines[hit.line];
     const isLiteral = assertion.terms[index]?.isRequired || isDistinctive(term);
     if (!line || !hit.isCode || !isLiteral) return [term];
-    // A short secret could be guessed from the hash of its token.
-    const tokens = tokenHashes({ ...line, code: redactSecrets(line.code).text });
-    return [{ ...term, print: printOf(tokens), under: printOf(contextHashes(lines, hit.line)) }];
+    return [{ ...term, print: printOf(safeTokenHashes(line)), under: printOf(contextHashes(lines, hit.line)) }];
   });
-  const core = new Set(passage.hits.flatMap((hit) => (hit?.isCode ? (lines[hit.line] ?? []) : [])));
+  // A signature only says where the lines are, and its annotations may change freely.
+  const having = passage.hits.flatMap((hit) => (hit?.isCode ? (lines[hit.line] ?? []) : []));
+  const statements = having.filter(({ code }) => !SIGNATURE.test(code));
+  const core = new Set(statements.length > 0 ? statements : having);
   return {
     line: passage.centre + 1,
     terms,
@@ -31,6 +35,13 @@ export function evidenceOf({ file, passage, probes, coverage }: FoundLines, asse
     core: printOf([...core].map(hashOfLine)),
     block: printOf(blockAround(lines, passage.centre).flatMap((at) => (lines[at] ? hashOfLine(lines[at]) : []))),
     ...(coverage < FIRM_COVERAGE && { isLoose: true }),
-    ...(assertion.isExclusive ? { denies: "others" } : assertion.isNegative && { denies: "something" }),
+    ...(assertion.isExclusive
+      ? { denies: "others", listing: printOf(safeTokenHashes(lines[passage.centre])) }
+      : assertion.isNegative && { denies: "something" }),
   };
+}
+
+/** A short secret could be guessed from the hash of its token. */
+function safeTokenHashes(line: SourceLine | undefined): string[] {
+  return tokenHashes(line && { ...line, code: redactSecrets(line.code).text });
 }

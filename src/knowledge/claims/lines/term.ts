@@ -139,7 +139,7 @@ function numberMatcher(spellings: string[], status: string[] | undefined): Match
     // A version stands for its series, and a whole number may be grouped or have a fraction of zero.
     each.includes(".")
       ? `${RegExp.escape(each)}(?!\\d)`
-      : `${RegExp.escape(each).replace(/(?<=\d)(?=(?:\d{3})+$)/g, "[_,']?")}(?:\\.0+)*(?![_.]?\\d)`,
+      : `${(each.match(/^.{1,3}?(?=(?:...)*$)|.../g) ?? []).map(RegExp.escape).join("[_,']?")}(?:\\.0+)*(?![_.]?\\d)`,
   );
   const numeral = `(?<![\\w.$]|\\w-(?=\\d+\\b(?!\\.)))v?(?:${sources.join("|")})`;
   const needles = spellings.map((each) => (each.includes(".") ? each : each.slice(0, each.length % 3 || 3)));

@@ -6,6 +6,7 @@ import { lastPart, PLAIN_VALUE, type Target } from "../claim.ts";
 import type { Tree } from "../tree.ts";
 
 const MOST_CACHED_OUTLINES = 500;
+const SHORT_LINES = 12;
 
 /** A symbol, with all its overloads as one. */
 export interface Definition extends Pick<CodeSymbol, "startLine" | "endLine">, Pick<Target, "value"> {
@@ -61,6 +62,15 @@ export async function definitionsWhere(
     definitions: [...overloads].map(mergeOverloads),
     hasErrors: parsed?.hasErrors ?? true,
   });
+}
+
+/** The first and last line of what a symbol does. A struct's methods are written outside it, anywhere in its file. */
+export function extentOf({ kind, startLine, endLine }: Definition): [number, number] {
+  return kind === "struct" ? [1, Number.MAX_SAFE_INTEGER] : [startLine, endLine];
+}
+
+export function isShort({ startLine, endLine }: Definition): boolean {
+  return endLine - startLine < SHORT_LINES;
 }
 
 export async function targetOf(tree: Tree, path: string, { symbol, form, logic, value }: Definition): Promise<Target> {

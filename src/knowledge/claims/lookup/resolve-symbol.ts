@@ -1,4 +1,5 @@
 import { languageOf } from "../../code/parse/languages.ts";
+import { weightOfPath } from "../../code/roles.ts";
 import { nameOf } from "../citations/present.ts";
 import type { SymbolCitation } from "../citations/types.ts";
 import { lastPart, type Target } from "../claim.ts";
@@ -56,8 +57,21 @@ export async function symbolsMeant(
   const mayBeProse = citation.marking === "likely" && PRODUCT_SHAPE.test(cited);
   const { found, isComplete } = await findSymbol(tree, name, { owner, mayBeProse });
   const matching = found.filter((each) => matchesName(each, cited) && isPlausible(each, citation));
-  if (matching.length === 0) return undefined;
+  if (matching.length === 0 || (await isOnlyNamesake(tree, matching, citation, hints))) return undefined;
   return isComplete ? targetsOf(matching) : [];
+}
+
+/** True if only tests define the name, while the code uses it as something else, such as a parameter or a feature. */
+async function isOnlyNamesake(
+  tree: Tree,
+  found: LocatedDefinition[],
+  { name, isCall }: SymbolCitation,
+  { text }: LocationHints,
+): Promise<boolean> {
+  const isInTests = ({ path, symbol }: LocatedDefinition): boolean =>
+    weightOfPath(symbol.startsWith("tests.") ? "tests/" : path, text) < 0.5;
+  if (isCall || !/^[a-z][a-z\d_]*$/.test(name) || !found.every(isInTests)) return false;
+  return (await tree.filesWith([name])).some((path) => languageOf(path) && weightOfPath(path) === 1);
 }
 
 /**

@@ -1,5 +1,5 @@
 // The scripts, targets and tasks that a project defines for its runners. Their files are read, and never run.
-import { linesOf } from "../lines/source-lines.ts";
+import { ancestorsOf, linesOf, tokensOf } from "../lines/source-lines.ts";
 
 export interface Task {
   name: string;
@@ -15,6 +15,7 @@ interface Runner {
   read(text: string, path: string): Task[] | undefined;
 }
 
+const RAKE_NAMESPACE = /^namespace[ (]+["':](\w+)/;
 const OPTIONS = String.raw`(?: (?:(?:-[CFf]|--(?:filter|cwd|dir|prefix|workspace)) \S+|-\S+))*`;
 const call = (command: string): RegExp =>
   new RegExp(String.raw`(?:^|[\s(])(?:${command})${OPTIONS} ([A-Za-z][\w:./-]*)(?<![:.])`, "g");
@@ -96,14 +97,17 @@ function tableIn(text: string, key: string): Task[] | undefined {
 function headed(heading: RegExp, parent?: RegExp): (text: string, path: string) => Task[] {
   return (text, path) => {
     const lines = linesOf(path, text);
-    const children = Map.groupBy(lines, (line) => line.parent);
     return lines.flatMap((line, index) => {
       const [whole = "", ...names] = heading.exec(line.code) ?? [];
       if (!whole || (parent && !parent.test(lines[line.parent]?.code ?? ""))) return [];
-      const body = [line.code.slice(whole.length), ...(children.get(index) ?? []).map(({ code }) => code)]
-        .join(" ")
-        .trim();
-      return names.flatMap((each) => each?.split(" ") ?? []).map((name) => ({ name, body }));
+      let end = index + 1;
+      while ((lines[end]?.parent ?? -1) >= index) end++;
+      const commands = [line.code.slice(whole.length), ...lines.slice(index + 1, end).map(({ code }) => code)];
+      const body = tokensOf(commands.join(" ")).join(" ");
+      const prefix = ancestorsOf(lines, index)
+        .flatMap((at) => RAKE_NAMESPACE.exec(lines[at]?.code ?? "")?.[1] ?? [])
+        .reduce((inner, outer) => `${outer}:${inner}`, "");
+      return names.flatMap((each) => each?.split(" ") ?? []).map((name) => ({ name: prefix + name, body }));
     });
   };
 }
