@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { type Definition, definitionsOf } from "./claims-oracle.ts";
 import { type Package, releaseOf } from "./claims-releases.ts";
 
-export const FATES = ["removed", "changed", "untouched", "reformatted"] as const;
+export const FATES = ["removed", "changed", "changed, but only named", "untouched", "reformatted"] as const;
 
 export interface Case {
   language: string;
@@ -39,6 +39,9 @@ const WORDINGS: ((subject: Subject) => string | false | undefined)[] = [
   ({ name, path, namesakes }) =>
     namesakes.inFile === 1 && `${basename(path)} has the logic that we discussed: see \`${name}\` in ${path}.`,
 ];
+
+/** The wordings that say nothing of what the symbol does, and so hold while it exists. */
+const ONLY_NAMES = /^(?:We decided|The flaky test|Prefer)|has the logic that/;
 
 const PLACE_WORDINGS = [
   (path: string) => `The code for this feature lives in ${path}, so start there.`,
@@ -76,7 +79,14 @@ export async function casesFor(packages: Package[], each: number, seed: number):
   return releases.flatMap(({ pack: { name, language }, second, before, after }) => {
     const fates = Map.groupBy(before, ([key, definition]) => fateOf(definition, after.get(key)));
     const onSymbols = [...fates].flatMap(([fate, definitions]) =>
-      sample(definitions, ([key]) => key, each).map(([, definition]) => ({ language, fate, ...noteOn(definition) })),
+      sample(definitions, ([key]) => key, each).map(([, definition]): Case => {
+        const note = noteOn(definition);
+        return {
+          language,
+          fate: fate === "changed" && ONLY_NAMES.test(note.text) ? "changed, but only named" : fate,
+          ...note,
+        };
+      }),
     );
     const paths = new Set([...before.values()].map(({ path }) => path));
     const places = Map.groupBy(paths, (path): Case["fate"] =>

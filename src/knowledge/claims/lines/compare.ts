@@ -162,7 +162,9 @@ function labelOf(code: string, value: string): string | undefined {
     .find(Boolean);
 }
 
+/** Whether two names share a part, or are both written as variables of the environment are. */
 function resembles(a: string, b: string): boolean {
+  if ([a, b].every((name) => /^[A-Z]+(?:_[A-Z\d]+)+$/.test(name))) return true;
   const other = b.toLowerCase();
   return [...a.toLowerCase().matchAll(/(?=([a-z\d]{4}))/g)].some(([, part = ""]) => other.includes(part));
 }
