@@ -45,6 +45,96 @@ test("a line is judged from the commit that wrote it, with no store, and the com
   expect(await box.json(["check"])).toMatchObject({ ok: true, notes: 0 });
 });
 
+/** The reason for each line of an AGENTS.md, once the code has changed from `before` to `after`. */
+async function reasonsFor(lines: string[], before: object, after: object) {
+  const box = await project({ ...before, "AGENTS.md": lines.join("\n\n") });
+  for (const [path, text] of Object.entries(after)) if (text === null) box.remove(path);
+  box.commit(Object.fromEntries(Object.entries(after).filter(([, text]) => text !== null)));
+  const { findings } = await check(box);
+  return Object.fromEntries(
+    lines.map((line, at) => [line, findings.find((each) => Math.ceil(each.line / 2) === at + 1)?.reason]),
+  );
+}
+
+test("values, scripts, variables, flags, packages and versions are checked", async () => {
+  const code = (tries, variable, flag) =>
+    `const MAX_TRIES = ${tries};\n\nexport function retry(job) {\n  for (let n = 0; n < MAX_TRIES; n++) job();\n}\n\n` +
+    `export const token = process.env.${variable};\nprogram.option("${flag}");\n`;
+  const expected = {
+    "The timeout in config.yml is 30 seconds.": "timeout in config.yml is now 90, was 30",
+    "The dev server listens on port 3000.": "port in config.yml is now 8080, was 3000",
+    "`retry` tries 3 times.": expect.stringMatching(/MAX_TRIES in src\/app.ts.* is now 5, was 3/),
+    "`MAX_TRIES` is 3.": expect.stringContaining("MAX_TRIES in src/app.ts is now 5, was 3"),
+    "Run `npm run lint` first.": "lint in package.json was renamed to check",
+    "Set `SHOP_TOKEN` before you start.": expect.stringContaining("SHOP_TOKEN"),
+    "Pass `--dry-run` to preview.": expect.stringContaining("--dry-run"),
+    "We use moment for dates.": "package.json no longer has moment",
+    "The page is built on React 18.": "react in package.json is now ^19.0.0, was 18",
+    "`retry` runs a job again.": undefined,
+  };
+  const before = {
+    "config.yml": "timeout: 30\ndev_server:\n  port: 3000\n",
+    "src/app.ts": code(3, "SHOP_TOKEN", "--dry-run"),
+    "package.json": JSON.stringify({
+      scripts: { lint: "biome check" },
+      dependencies: { moment: "2", react: "^18.2.0" },
+    }),
+  };
+  const after = {
+    "config.yml": "timeout: 90\ndev_server:\n  port: 8080\n",
+    "src/app.ts": code(5, "STORE_KEY", "--preview"),
+    "package.json": JSON.stringify({ scripts: { check: "biome check" }, dependencies: { react: "^19.0.0" } }),
+  };
+  expect(await reasonsFor(Object.keys(expected), before, after)).toEqual(expected);
+});
+
+test("what a line does not rely on may go", async () => {
+  const expected = {
+    "Buttons are in `Field.tsx`, which has `useField()`.": "src/Field.tsx is gone",
+    "Name files in PascalCase (e.g., `Field.tsx`).": undefined,
+    "Never call `useField()` in a loop.": undefined,
+    "If `src/Field.tsx` exists, read it.": undefined,
+    "With `package-lock.json`, use npm.": undefined,
+    "Open Chrome DevTools.": undefined,
+    "Get the commit with `gh pr view --json headRefOid`.": undefined,
+    "The client is `api/client.ts`.": undefined,
+    "Run `bun link` once.": undefined,
+    "## 0.2 Version": undefined,
+    "```sh\nmkdir -p src/plans/\n```": undefined,
+  };
+  const gone = {
+    "src/Field.tsx": 'export function useField() {\n  log("DevTools");\n}\n',
+    "src/plans/a.md": "A plan.\n",
+    "api/client.ts": "export const client = 1;\n",
+    "package-lock.json": "{}",
+    ".github/workflows/pr.yml": "run: gh pr view --json headRefOid\n",
+    "package.json": JSON.stringify({ version: "0.2", scripts: { link: "bun link" } }),
+  };
+  const after = Object.fromEntries(Object.keys(gone).map((path) => [path, null]));
+  const manifest = JSON.stringify({ version: "0.9" });
+  const reasons = await reasonsFor(Object.keys(expected), gone, {
+    ...after,
+    "package.json": manifest,
+    ".gitignore": "api/\n",
+  });
+  expect(reasons).toEqual(expected);
+});
+
+test("the commit that broke a line is found on a branch that has been merged", async () => {
+  const box = await project({ "README.md": "A shop.\n" });
+  box.git(["checkout", "-qb", "side"]);
+  box.commit({ ...OLD, "AGENTS.md": ON_OLD });
+  box.git(["checkout", "-q", "-"]);
+  box.commit({ "README.md": "A big shop.\n" });
+  box.git(["checkout", "-q", "side"]);
+  box.remove("src/old.ts");
+  box.commit({});
+  const commit = box.git(["rev-parse", "HEAD"]);
+  box.git(["checkout", "-q", "-"]);
+  box.git(["merge", "-q", "--no-ff", "-m", "Merge", "side"]);
+  expect((await check(box)).findings).toMatchObject([{ broken_by: { commit } }]);
+});
+
 test("every agent's files are found once, with their imports, and nothing outside the repository is read", async () => {
   const found = [
     "AGENTS.md",

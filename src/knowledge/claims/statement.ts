@@ -1,6 +1,6 @@
 // Checking any text against the code, with no store and no model.
 import { moveFinder } from "./anchoring/moves.ts";
-import { readClaims } from "./anchoring/read-claims.ts";
+import { type MentionFilter, readClaims } from "./anchoring/read-claims.ts";
 import type { Anchor } from "./anchors.ts";
 import type { ClaimFinding } from "./checking/quick-check.ts";
 import type { Wording } from "./claim.ts";
@@ -20,8 +20,8 @@ export interface StatementVerdict extends Verdict {
  * Ties a statement to the tree that it was true of: a commit's, from `treeAt`, or the working tree. Trees cache what
  * they read, so anchor all the statements of one commit in a row.
  */
-export async function anchorStatement(statement: Statement, tree: Tree): Promise<Anchor> {
-  const claims = await readClaims(statement, tree);
+export async function anchorStatement(statement: Statement, tree: Tree, isWanted?: MentionFilter): Promise<Anchor> {
+  const claims = await readClaims(statement, tree, isWanted);
   return { branch: null, commit: tree.commit ?? null, anchored_at: Date.now(), claims };
 }
 

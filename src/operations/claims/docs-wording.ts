@@ -22,11 +22,11 @@ function cause({ broken_by: broke }: LineFinding): string {
 }
 
 export function renderFindings(result: Findings, style: Style): string {
-  const { findings, files, statements, anchored } = result;
+  const { findings, files, statements } = result;
   if (files.length === 0) return "Found no instruction files, such as AGENTS.md. Name the documents to check.";
   const stale = findings.filter(({ status }) => status === "stale").length;
   const summary =
-    `${count(statements, "statement")} in ${count(files.length, "file")}, ${anchored} tied to the code: ` +
+    `${count(statements, "statement")} in ${count(files.length, "file")}: ` +
     `${findings.length - stale} contradicted, ${stale} stale.`;
   const text = [...findings.map((each) => findingText(each, style)), summary].join("\n\n");
   // A runner obeys `##[command]` anywhere in a line, and a document is not to give it orders.

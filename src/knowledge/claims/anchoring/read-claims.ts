@@ -1,7 +1,7 @@
 import { citationsOf, nameOf } from "../citations/present.ts";
 import type { Wording } from "../claim.ts";
-import { type Claim, kindOf, mentionsIn } from "../kinds/all.ts";
-import type { AnchorContext } from "../kinds/kind.ts";
+import { type Claim, type KnownClaim, kindOf, mentionsIn } from "../kinds/all.ts";
+import type { AnchorContext, ClaimKind, Mention } from "../kinds/kind.ts";
 import { MOST_TARGETS } from "../kinds/targets.ts";
 import { placesOf } from "../lookup/resolve-path.ts";
 import type { Tree } from "../tree.ts";
@@ -9,8 +9,11 @@ import type { Tree } from "../tree.ts";
 /** What one save may spend on anchoring. A note that needs more is never `fresh`. */
 const LIMITS = { ms: 5000, mentions: 200 };
 
+/** Whether a mention is to be anchored at all. */
+export type MentionFilter = (kind: ClaimKind<KnownClaim>, mention: Mention) => boolean;
+
 /** The claims that a wording makes and that are true of the tree. */
-export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]> {
+export async function readClaims(wording: Wording, tree: Tree, isWanted?: MentionFilter): Promise<Claim[]> {
   const isMap = wording.area !== undefined;
   const citations = isMap ? [] : citationsOf(wording);
   const [unread] = citations.splice(LIMITS.mentions);
@@ -29,6 +32,7 @@ export async function readClaims(wording: Wording, tree: Tree): Promise<Claim[]>
   let firstSkipped = unread && nameOf(unread);
   const deadline = performance.now() + LIMITS.ms;
   for (const [kind, mention] of mentionsIn(note, "text")) {
+    if (isWanted?.(kind, mention) === false) continue;
     if (claims.length - given >= LIMITS.mentions || (kind.isSlow && performance.now() > deadline)) {
       if (!mention.isOptional) firstSkipped ??= mention.cited;
       continue;

@@ -15,6 +15,7 @@ import type { Removal } from "./removal.ts";
 const GREP = ["grep", "-z", "-I", "-F", "-w", "--no-color", "--no-textconv", "--no-recurse-submodules"];
 const PROSE = /\.(?:mdx?|mdc|rst|txt|adoc|jsonl)$/i;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# |--)/;
+const LONGEST_LINE = 200;
 const MOST_PARSED = 20;
 const MOST_CHUNKS = 50;
 
@@ -30,12 +31,24 @@ export async function indexedUse(
   return firstUse(name, [...new Set(paths)], tree);
 }
 
-/** The first of the files whose code has the name. A comment or a changelog may well tell of its removal. */
+/** Whether the text has the name outside a comment, which may well tell of its removal. */
+export function isUsedIn(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
+    const before =
+      text
+        .slice(Math.max(at - LONGEST_LINE, 0), at)
+        .split("\n")
+        .at(-1) ?? "";
+    const isWhole = !/\w\w/.test(`${before.slice(-1)}${name[0]} ${name.at(-1)}${text.charAt(at + name.length)}`);
+    if (isWhole && !COMMENT.test(before)) return true;
+  }
+  return false;
+}
+
+/** The first of the files whose code has the name. */
 async function firstUse(name: string, paths: string[], tree: WorkingTree): Promise<string | undefined> {
-  const word = new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`);
   for (const path of paths.filter((each) => !PROSE.test(each))) {
-    const lines = (await tree.read(path))?.toString().split("\n");
-    if (lines?.some((line) => word.test(line) && !COMMENT.test(line))) return path;
+    if (isUsedIn((await tree.read(path))?.toString() ?? "", name)) return path;
   }
   return undefined;
 }

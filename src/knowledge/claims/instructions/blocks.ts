@@ -7,6 +7,7 @@ const PLAIN = /^(?:text|txt|plain(?:text)?|tree|)$/;
 const PROMPT = /^\s*[$❯] /;
 const BRANCH = /[├└]|[|`+]-- /;
 const ENTRY = /^([\s│├└─|`+-]*)([^\s#│├└─|`][^\s#]*)/;
+const NEEDS_NO_FILE = /^(?:mkdir|touch|rm|echo)\b/;
 const NAME = /^[\p{L}\p{N}_.@$+()[\]/-]+$/u;
 /** In a block that names no language, a line counts as a command if it starts like one. */
 const COMMAND_SHAPE = /^(?:[A-Z_]+=\S+ )*(?:[a-z][\w-]*(?: +[^\s=({]|$)|\.{0,2}[\w-]*\/[\w./-]+(?: |$))/;
@@ -55,7 +56,7 @@ function commands(lines: string[], isShell: boolean): Found[] {
     // Lines such as `cd web && npm test` are alternatives, each from the same folder. Only a `cd` by itself lasts.
     const parts = whole.split(/&&|;/).map((part) => part.replace(/^[\s(]+|`/g, "").trim());
     let here = directory;
-    for (const command of parts.filter(Boolean)) {
+    for (const command of parts.filter((part) => part && !NEEDS_NO_FILE.test(part))) {
       const target = /^cd\s+(\S+)$/.exec(command)?.[1];
       const text = target ? `\`${join(target, "/")}\`` : `\`${command}\``;
       found.push({ form: "command", line, lastLine, text, directory: here });

@@ -15,7 +15,9 @@ export async function breakingCommit(
   checkout: Checkout,
 ): Promise<BreakingCommit | undefined> {
   const paths = claim.targets.map(({ path }) => path);
-  const options = ["--reverse", "--topo-order", "--no-commit-header", "--format=%H %cs %s"];
+  // By default git leaves out a branch on which a file was both added and deleted.
+  const history = ["--ancestry-path", "--simplify-merges", "--topo-order", "--reverse"];
+  const options = [...history, "--no-commit-header", "--format=%H %cs %s"];
   const rows = (await gitList(checkout, ["rev-list", ...options, `${origin}..HEAD`, "--", ...paths])) ?? [];
   const commits = rows.map((row) => {
     const [commit = "", date = "", ...subject] = row.split(" ");

@@ -1,10 +1,9 @@
 // Checks documents against the code. Each statement is a note, saved at the commit that last wrote it.
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { clip, oneLine } from "../../../base/text.ts";
-import type { Anchor } from "../anchors.ts";
+import type { ClaimFinding } from "../checking/quick-check.ts";
 import { lastPart } from "../claim.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
-import { anchorStatement, type Statement } from "../statement.ts";
 import type { WorkingTree } from "../tree.ts";
 import { overallVerdict } from "../verdict.ts";
 import { originsOf, shallowCommits } from "./blame.ts";
@@ -12,6 +11,8 @@ import { breakingCommit } from "./breaking-commit.ts";
 import type { Document } from "./documents.ts";
 import { failuresOf } from "./failures.ts";
 import type { Findings, LineFinding } from "./finding.ts";
+import { absentFrom, lostNames, namesIn } from "./lost-names.ts";
+import { meaningOf } from "./meaning.ts";
 import type { Passage } from "./passage.ts";
 import { passagesOf } from "./passages.ts";
 import { statementOf } from "./statements.ts";
@@ -37,7 +38,7 @@ export async function checkDocuments(
 ): Promise<Findings> {
   const { checkout } = tree;
   const files = documents.map(({ path }) => path);
-  const result: Findings = { findings: [], files, statements: 0, anchored: 0, without_history: 0, unfinished: false };
+  const result: Findings = { findings: [], files, statements: 0, without_history: 0, unfinished: false };
   const isLate = (): boolean => {
     result.unfinished ||= performance.now() > deadline;
     return result.unfinished;
@@ -56,6 +57,10 @@ export async function checkDocuments(
     }
   }
 
+  const absent = await absentFrom(
+    tree,
+    written.flatMap(({ passage }) => namesIn(passage.text)),
+  );
   let done = 0;
   for (const [commit, group] of Map.groupBy(written, (each) => each.commit)) {
     const then = isLate() ? undefined : await treeAt(checkout, commit);
@@ -63,10 +68,9 @@ export async function checkDocuments(
       if (!then || isLate()) break;
       progress?.(`${++done} of ${written.length} statements checked`);
       const statement = await statementOf(each.passage, each.document, then);
-      const anchor = statement && (await anchorStatement(statement, then));
-      if (!anchor?.claims.some(({ targets }) => targets.length > 0)) continue;
-      result.anchored++;
-      const finding = statement && (await findingOn(each, statement, anchor, tree));
+      if (!statement) continue;
+      const meaning = meaningOf(each.passage, await lostNames(statement.text, then, tree, absent));
+      const finding = await findingOn(each, await failuresOf(statement, meaning, then, tree), tree);
       if (finding) result.findings.push(finding);
     }
   }
@@ -76,11 +80,9 @@ export async function checkDocuments(
 
 async function findingOn(
   { document, passage, commit }: Written,
-  statement: Statement,
-  anchor: Anchor,
+  failures: ClaimFinding[],
   tree: WorkingTree,
 ): Promise<LineFinding | undefined> {
-  const failures = await failuresOf(statement, anchor, tree);
   const { status, reason = "" } = overallVerdict(failures);
   const worst = failures.find((each) => each.status === status);
   if (!worst) return undefined;

@@ -23,8 +23,6 @@ export interface Findings {
   findings: LineFinding[];
   files: string[];
   statements: number;
-  /** How many of the statements could be tied to the code. */
-  anchored: number;
   /** How many may be older than the history that this clone has. */
   without_history: number;
   /** Time ran out. */

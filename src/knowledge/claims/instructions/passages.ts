@@ -7,6 +7,7 @@ const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const CODE_SPAN = /`[^`\n]*`/g;
 const QUOTE_MARKS = /^(?: {0,3}> ?)+/;
 const BULLET = /^(\s*)(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s)?/;
+const SECTION_NUMBER = /^(?:\w+ )?\d+(?:\.\d+)*[.:)] |^[\d.]+ /;
 const RULE = /^[\s|:=*_-]*$/;
 const SENTENCE_END = /(?<=[.!?][)*_"]{0,3})(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?=[A-Z`*[])|(?<=。)/g;
 /** What stands under such a heading is not said of today's code. */
@@ -50,7 +51,7 @@ export function passagesOf(text: string): Passage[] {
     }
     const isRow = line.trimStart().startsWith("|");
     if (!heading && !isRow) while (continuesParagraph(lines, end)) end++;
-    const paragraph = heading?.text ?? lines.slice(at, end).join("\n").replace(BULLET, "");
+    const paragraph = heading?.text.replace(SECTION_NUMBER, "") ?? lines.slice(at, end).join("\n").replace(BULLET, "");
     add(sentencesIn(paragraph, at + 1, context(), isRow));
     lead = paragraph;
     if (heading) parents.push({ depth: heading.level - 7, text: paragraph });

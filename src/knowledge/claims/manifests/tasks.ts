@@ -22,7 +22,9 @@ const call = (command: string): RegExp =>
 
 export const RUNNERS = {
   npm: {
-    call: call(`(?:npm|pnpm|yarn|bun|turbo)${OPTIONS}(?: run(?:-script)?)?`),
+    call: call(
+      `(?:npm|pnpm|yarn|bun|turbo)(?! (?:install|link|pack|publish|audit)(?![\\w:-]))${OPTIONS}(?: run(?:-script)?)?`,
+    ),
     file: /(?:^|\/)package\.json$/,
     read: (text) => tableIn(text, "scripts"),
   },

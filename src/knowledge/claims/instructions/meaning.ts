@@ -1,0 +1,83 @@
+// Which of the things that a passage names it relies on. A note's writer is told what was anchored, and can correct it.
+// Nobody does that for the hundreds of statements in a document, so a match that may be chance makes no claim.
+import { basename } from "node:path";
+import { skipReasonByName } from "../../code/file-rules.ts";
+import { languageOf } from "../../code/parse/languages.ts";
+import type { MentionFilter } from "../anchoring/read-claims.ts";
+import { withoutWarnings } from "../citations/advice.ts";
+import { lastPart } from "../claim.ts";
+import { CLAIM_KINDS, type Claim } from "../kinds/all.ts";
+import { assertionsOf } from "../lines/assertions.ts";
+import { trustIn } from "../lines/candidates.ts";
+import type { LinesMention } from "../lines/evidence.ts";
+import type { Passage } from "./passage.ts";
+
+/** From such a word to the end of its bracket or sentence. */
+const EXAMPLE = /\b(?:e\.g\b|for (?:example|instance)|examples?:|such as|like\b)(?:`[^`]*`|[^)`])*/gi;
+const CONDITION = /\b(?:if|when|whether)\b.{0,120}\b(?:exists?|found|present)\b/i;
+/** A manifest need not list these for the project to use them. */
+const TOOLCHAIN = /^(?:bun|node(?:\.js)?|deno|npm|pnpm|yarn|python|go|rust|java|ruby|php)$/i;
+const SCRIPT = /\.(?:ba|z|fi)?sh$|(?:^|\/)\.github\//;
+const VARIABLE = /^[A-Z\d_]+$/;
+/** A number is said of a symbol only if it stands within this many characters of it. */
+const NEAR = 60;
+
+export interface Meaning {
+  passage: Passage;
+  /** The text without its examples and what it warns against, neither of which has to exist. */
+  asserted: string;
+  /** Its names that the code has lost. */
+  lost: Set<string>;
+  /** The values that it gives, as they are written. */
+  numbers: string[];
+}
+
+export function meaningOf(passage: Passage, lost: string[]): Meaning {
+  const { form, text } = passage;
+  const asserted = form === "prose" ? withoutWarnings(text.replace(EXAMPLE, "")) : text;
+  // The numbers of a command are its reader's choice.
+  const terms = form === "prose" ? assertionsOf(asserted).flatMap((each) => each.terms) : [];
+  const numbers = terms.flatMap(({ type, word }) => (type === "number" ? word : []));
+  return { passage, asserted, numbers, lost: new Set(lost.filter((name) => asserted.includes(name))) };
+}
+
+/** Leaves out the symbols and lines that can give no finding, since those are slow to anchor. */
+export function worthAnchoring({ asserted, lost, numbers }: Meaning): MentionFilter {
+  return (kind, mention) => {
+    if (kind === CLAIM_KINDS.lines) {
+      const { pivot } = mention as LinesMention;
+      return pivot !== undefined && (pivot.type === "number" ? numbers.includes(pivot.word) : lost.has(pivot.text));
+    }
+    const name = lastPart(mention.cited);
+    if (kind !== CLAIM_KINDS.symbol || lost.has(name)) return true;
+    const at = asserted.search(new RegExp(`${RegExp.escape(name)}(?:[\`(]|(?<=_\\w+))`));
+    return at >= 0 && numbers.some((each) => asserted.slice(Math.max(at - NEAR, 0), at + NEAR).includes(each));
+  };
+}
+
+export function isMeant(claim: Claim, { passage: { text }, asserted, lost, numbers }: Meaning): boolean {
+  const { cited } = claim;
+  const [target] = claim.targets;
+  if (!target) return false;
+  switch (claim.kind) {
+    case "symbol":
+      return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
+    case "dependency":
+      return !TOOLCHAIN.test(cited) && (claim.isAbsent === true || asserted.includes(cited));
+    case "path":
+      // A lock file is named to tell one package manager from another.
+      if (CONDITION.test(text) || skipReasonByName(cited) === "lockfile") return false;
+      return asserted.includes(basename(cited)) || text.includes(`/${basename(cited)}`);
+    case "lines":
+      if (trustIn(target.path, text) < 1) return false;
+      if (!lost.has(cited)) return !claim.isLoose;
+      // In prose, a name such as DevTools is a product's.
+      if (/^[A-Z]+[a-z]/.test(cited) && !text.includes(`\`${cited}`)) return false;
+      // Scripts and workflows are full of the flags and fields of other programs.
+      return (
+        VARIABLE.test(cited) || (!SCRIPT.test(target.path) && (!cited.startsWith("-") || !!languageOf(target.path)))
+      );
+    default:
+      return true;
+  }
+}
