@@ -95,20 +95,24 @@ test("what a line does not rely on may go", async () => {
     "Never call `useField()` in a loop.": undefined,
     "If `src/Field.tsx` exists, read it.": undefined,
     "With `package-lock.json`, use npm.": undefined,
+    "Read `app/main.py`.": "app/main.py is gone",
     "Open Chrome DevTools.": undefined,
     "Get the commit with `gh pr view --json headRefOid`.": undefined,
     "The client is `api/client.ts`.": undefined,
     "Run `bun link` once.": undefined,
+    "Save and sync the description.": undefined,
+    "Start at `main.py`.": undefined,
     "## 0.2 Version": undefined,
     "```sh\nmkdir -p src/plans/\n```": undefined,
   };
   const gone = {
     "src/Field.tsx": 'export function useField() {\n  log("DevTools");\n}\n',
+    "app/main.py": "print(1)\n",
     "src/plans/a.md": "A plan.\n",
     "api/client.ts": "export const client = 1;\n",
     "package-lock.json": "{}",
     ".github/workflows/pr.yml": "run: gh pr view --json headRefOid\n",
-    "package.json": JSON.stringify({ version: "0.2", scripts: { link: "bun link" } }),
+    "package.json": JSON.stringify({ version: "0.2", scripts: { link: "bun link" }, dependencies: { sync: "1" } }),
   };
   const after = Object.fromEntries(Object.keys(gone).map((path) => [path, null]));
   const manifest = JSON.stringify({ version: "0.9" });
@@ -116,6 +120,7 @@ test("what a line does not rely on may go", async () => {
     ...after,
     "package.json": manifest,
     ".gitignore": "api/\n",
+    "app/src/main.py": "run()\n",
   });
   expect(reasons).toEqual(expected);
 });

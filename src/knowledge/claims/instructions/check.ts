@@ -10,7 +10,7 @@ import { originsOf, shallowCommits } from "./blame.ts";
 import { breakingCommit } from "./breaking-commit.ts";
 import type { Document } from "./documents.ts";
 import { failuresOf } from "./failures.ts";
-import type { Findings, LineFinding } from "./finding.ts";
+import type { BreakingCommit, Findings, LineFinding } from "./finding.ts";
 import { absentFrom, lostNames, namesIn } from "./lost-names.ts";
 import { meaningOf } from "./meaning.ts";
 import type { Passage } from "./passage.ts";
@@ -61,6 +61,7 @@ export async function checkDocuments(
     tree,
     written.flatMap(({ passage }) => namesIn(passage.text)),
   );
+  const causes = new Map<string, BreakingCommit | undefined>();
   let done = 0;
   for (const [commit, group] of Map.groupBy(written, (each) => each.commit)) {
     const then = isLate() ? undefined : await treeAt(checkout, commit);
@@ -70,7 +71,7 @@ export async function checkDocuments(
       const statement = await statementOf(each.passage, each.document, then);
       if (!statement) continue;
       const meaning = meaningOf(each.passage, await lostNames(statement.text, then, tree, absent));
-      const finding = await findingOn(each, await failuresOf(statement, meaning, then, tree), tree);
+      const finding = await findingOn(each, await failuresOf(statement, meaning, then, tree), tree, causes);
       if (finding) result.findings.push(finding);
     }
   }
@@ -82,6 +83,7 @@ async function findingOn(
   { document, passage, commit }: Written,
   failures: ClaimFinding[],
   tree: WorkingTree,
+  causes: Map<string, BreakingCommit | undefined>,
 ): Promise<LineFinding | undefined> {
   const { status, reason = "" } = overallVerdict(failures);
   const worst = failures.find((each) => each.status === status);
@@ -93,7 +95,9 @@ async function findingOn(
     lines.findIndex((line) => line.includes(name)),
     0,
   );
-  const broke = await breakingCommit(worst, commit, tree.checkout);
+  // Many lines fail for one reason.
+  if (!causes.has(reason)) causes.set(reason, await breakingCommit(worst, commit, tree.checkout));
+  const broke = causes.get(reason);
   return {
     path: document.path,
     line: passage.line + offset,

@@ -13,7 +13,8 @@ import type { LinesMention } from "../lines/evidence.ts";
 import type { Passage } from "./passage.ts";
 
 /** From such a word to the end of its bracket or sentence. */
-const EXAMPLE = /\b(?:e\.g\b|for (?:example|instance)|examples?:|such as|like\b)(?:`[^`]*`|[^)`])*/gi;
+const EXAMPLE =
+  /\b(?:e\.g\b|for (?:example|instance)|examples?\b[\w ]{0,20}:|naming\b|such as|like\b)(?:`[^`]*`|[^)`])*/gi;
 const CONDITION = /\b(?:if|when|whether)\b.{0,120}\b(?:exists?|found|present)\b/i;
 /** A manifest need not list these for the project to use them. */
 const TOOLCHAIN = /^(?:bun|node(?:\.js)?|deno|npm|pnpm|yarn|python|go|rust|java|ruby|php)$/i;
@@ -55,7 +56,8 @@ export function worthAnchoring({ asserted, lost, numbers }: Meaning): MentionFil
   };
 }
 
-export function isMeant(claim: Claim, { passage: { text }, asserted, lost, numbers }: Meaning): boolean {
+export function isMeant(claim: Claim, meaning: Meaning): boolean {
+  const { passage, asserted, lost, numbers } = meaning;
   const { cited } = claim;
   const [target] = claim.targets;
   if (!target) return false;
@@ -63,21 +65,38 @@ export function isMeant(claim: Claim, { passage: { text }, asserted, lost, numbe
     case "symbol":
       return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
     case "dependency":
-      return !TOOLCHAIN.test(cited) && (claim.isAbsent === true || asserted.includes(cited));
+      return claim.isAbsent === true || isPackage(cited, asserted);
     case "path":
-      // A lock file is named to tell one package manager from another.
-      if (CONDITION.test(text) || skipReasonByName(cited) === "lockfile") return false;
-      return asserted.includes(basename(cited)) || text.includes(`/${basename(cited)}`);
+      return isNeeded(cited, meaning);
     case "lines":
-      if (trustIn(target.path, text) < 1) return false;
-      if (!lost.has(cited)) return !claim.isLoose;
-      // In prose, a name such as DevTools is a product's.
-      if (/^[A-Z]+[a-z]/.test(cited) && !text.includes(`\`${cited}`)) return false;
-      // Scripts and workflows are full of the flags and fields of other programs.
-      return (
-        VARIABLE.test(cited) || (!SCRIPT.test(target.path) && (!cited.startsWith("-") || !!languageOf(target.path)))
-      );
+      if (trustIn(target.path, passage.text) < 1) return false;
+      if (lost.has(cited)) return isOwnName(cited, target.path, passage.text);
+      return !claim.isLoose && claim.terms.some(({ type }) => type !== "number");
     default:
       return true;
   }
+}
+
+/** Some package is named after almost any word, so a plain word must be spoken of as one. */
+function isPackage(name: string, text: string): boolean {
+  if (TOOLCHAIN.test(name) || !text.includes(name)) return false;
+  const cues = `(?:\\b(?:[Uu]s(?:es?|ing)|via|with|on) \`?${name}\\b|\\b${name}\`? (?:for|crate|gem|library|package)\\b)`;
+  return !/^[a-z]+$/.test(name) || new RegExp(cues).test(text);
+}
+
+function isNeeded(path: string, { passage: { text }, asserted }: Meaning): boolean {
+  // A lock file is named to tell one package manager from another.
+  if (CONDITION.test(text) || skipReasonByName(path) === "lockfile") return false;
+  return text.includes(`/${basename(path)}`) || asserted.includes(basename(path));
+}
+
+/** Whether a name that the file at `place` has, but does not define, is the project's own. */
+function isOwnName(name: string, place: string, text: string): boolean {
+  if (VARIABLE.test(name)) return true;
+  // Scripts and workflows are full of the flags and fields of other programs.
+  if (SCRIPT.test(place)) return false;
+  const isSource = languageOf(place) !== undefined;
+  if (name.startsWith("-")) return isSource;
+  // In source, `server.listen` is a call of a library. In prose, DevTools is a product.
+  return name.includes(".") ? !isSource : /^[a-z_]/.test(name) || text.includes(`\`${name}`);
 }
