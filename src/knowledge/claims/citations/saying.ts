@@ -47,8 +47,11 @@ export function sayingAbout(words: Word[], index: number): Saying {
   const earlier = words.slice(Math.max(index - REACH, 0), index);
   const before = earlier.filter((word) => !isAttached(word) && !/^[-*+\d.]+$|^(?:an?|and|or)$/.test(word.lower));
   const lead = earlier.findLast(({ lower }) => !/^(?:the|an?|our|private|new)$/.test(lower));
-  // "Invoices are rounded in `total`" says what it does.
-  if (before.length > 0 && /^(?:in|inside|by)$/.test(lead?.lower ?? "")) return "behaviour";
+  // "Invoices are rounded in `total`" says what it does, and "the logic lives in `total`" does not.
+  if (lead && before.length > 0 && /^(?:in|inside|by)$/.test(lead.lower)) {
+    const verb = earlier[earlier.lastIndexOf(lead) - 1]?.lower ?? "";
+    return PLACING.has(verb) || COPULA.has(verb) || /^(?:handled|owned|managed)$/.test(verb) ? "place" : "behaviour";
+  }
   const standsAlone =
     (before.length === 0 || lead?.endsClause) && (isLabel || words.length - at <= MOST_TRAILING_WORDS);
   return standsAlone || POINTING.has(lead?.lower ?? "") ? "place" : "mention";

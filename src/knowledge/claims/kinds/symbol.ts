@@ -122,8 +122,8 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
 
 function watchedFor({ saying }: SymbolCitation, definition: Definition | undefined): SymbolClaim["watches"] {
   if (saying === "place") return "existence";
-  if (definition && HAS_MEMBERS.has(definition.kind)) return "members";
-  return saying === "behaviour" ? "logic" : "context";
+  if (saying === "mention") return "context";
+  return definition && HAS_MEMBERS.has(definition.kind) ? "members" : "logic";
 }
 
 function partsOf(path: string): string[] {

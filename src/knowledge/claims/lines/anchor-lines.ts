@@ -8,6 +8,8 @@ import { findLines } from "./find-lines.ts";
 import { evidenceOf } from "./record.ts";
 import { claimsOf, describesFile, isAccountedFor, pathIn, scopesOf } from "./scopes.ts";
 
+const LEAST_NEW_WORDS = 2;
+
 /** The sentences that have lines already. */
 const tied = new WeakSet<Assertion>();
 
@@ -41,6 +43,11 @@ export async function anchorLines(
   if (!found) return pivot ? (pivot.isRequired ? untied(cited) : undefined) : doubtAbout(cited, assertion, context);
   const { path } = found.file;
   const evidence = evidenceOf(found, assertion);
+  // Lines that have a symbol's name, and little else of the sentence, show no more than its own claim does.
+  const isNew = (term: AssertedTerm, index: number): boolean =>
+    Boolean(found.passage.hits[index]) && !isAccountedFor(term, context);
+  if (!pivot && scopes.some(({ symbol }) => symbol) && terms.filter(isNew).length < LEAST_NEW_WORDS)
+    return doubtAbout(cited, assertion, context);
   // A word such as "non-empty" is somewhere in any project, and says little unless the sentence is there with it.
   const hasBetter = tied.has(assertion) || claimsOf(assertion, context).length > 0;
   if (pivot && !pivot.isRequired && evidence.isLoose && (hasBetter || trustIn(path, "") < 1)) return undefined;

@@ -16,7 +16,7 @@ const FILLER = wordSet(`use used uses using just still always never like via thr
   give gives live lives sit sits see please need needs set sets run runs pass passing passed called named defined two
   very more most less many much first last next once out off away how why who e.g i.e etc here though although even
   isn't aren't doesn't don't can't won't it's there's they're cannot currently actually exactly straight behind between
-  alongside inside per put turn turns turned plain thing things note gotcha`);
+  alongside inside per put turn turns turned plain thing things note gotcha function method class struct interface`);
 /** Of people, their reasons and their habits, which no line of code bears out. */
 const OPINION =
   /^(?:team|teams|maintainers?|reviewers?|people|everyone|prefers?|prefered|preferred|likes|dislikes?|feels?|thinks?|wants?|decided|agreed|ask|should|i|my|me)$/;
