@@ -38,11 +38,12 @@ export async function likelyFiles(tree: Tree, matchers: Matcher[], suggested: ()
   const files = await tree.files();
   if (files.length <= MOST.whole) return files.filter(isEvidence);
   const scores = new Map<string, number>();
-  const named = pathsInLowerCase.getOrInsertComputed(files, () => files.map((path) => pathWords(path).toLowerCase()));
-  for (const { needles, pattern } of matchers) {
-    const having = files.filter(
-      (_, at) => needles.some((each) => named[at]?.includes(each)) && pattern.test(named[at] ?? ""),
-    );
+  const named = namedPaths.getOrInsertComputed(files, () => files.map(pathWords));
+  // Few paths have any of the words, and one pattern finds those many times faster than a search for each.
+  const any = new RegExp(matchers.flatMap(({ needles }) => needles.map(RegExp.escape)).join("|"), "i");
+  const possible = files.map((_, at) => at).filter((at) => any.test(named[at] ?? ""));
+  for (const { pattern } of matchers) {
+    const having = possible.filter((at) => pattern.test(named[at] ?? "")).map((at) => files[at] ?? "");
     for (const path of having) scores.set(path, (scores.get(path) ?? 0) + Math.log(files.length / having.length));
   }
   const byName = [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path);
@@ -51,7 +52,7 @@ export async function likelyFiles(tree: Tree, matchers: Matcher[], suggested: ()
   return [...new Set(lists.flatMap((list) => list.toArray()))];
 }
 
-const pathsInLowerCase = new WeakMap<string[], string[]>();
+const namedPaths = new WeakMap<string[], string[]>();
 const byContent = new Map<string, Candidate | undefined>();
 const byTree = new WeakMap<Tree, Map<string, Candidate | undefined>>();
 let keptBytes = 0;

@@ -38,8 +38,11 @@ const PURPOSES: [RegExp, string][] = [
   [/\.sql$|migrations?\//, "table column database migration"],
 ];
 
+const ANY_PURPOSE = new RegExp(PURPOSES.map(([{ source }]) => source).join("|"));
+
 /** A path, with the words by which a note might refer to it. */
 export function pathWords(path: string): string {
+  if (!ANY_PURPOSE.test(path)) return path;
   return [path, ...PURPOSES.flatMap(([pattern, words]) => (pattern.test(path) ? words : []))].join(" ");
 }
 
