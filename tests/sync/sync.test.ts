@@ -28,6 +28,19 @@ async function machines() {
   return { laptop, desk, remote, sync, syncBoth, tamper, onRemote };
 }
 
+test("a note that two machines edited is listed with its verdict, as is one about to be forgotten", async () => {
+  const { laptop, desk, sync, syncBoth } = await machines();
+  const { id } = await laptop.json(["remember", "Tax is in src/bill.ts", "--tag", "tax"]);
+  await syncBoth();
+  await laptop.json(["revise", id, "Duty is in src/bill.ts"]);
+  await desk.json(["revise", id, "Levy is in src/bill.ts"]);
+  await syncBoth();
+  laptop.git(["rm", "-q", "src/bill.ts"]);
+  const gone = [{ id, status: "contradicted", reason: "src/bill.ts is gone" }];
+  expect((await sync(laptop)).conflicts).toMatchObject(gone);
+  expect((await laptop.json(["forget", "--tag", "tax"])).preview).toMatchObject(gone);
+});
+
 test("notes reach the same project under another name and path, with their claims; conversations stay", async () => {
   const { laptop, desk, sync, onRemote } = await machines();
   await desk.json(["remember", "Written at the desk"]);

@@ -18,7 +18,7 @@ import { destroyConversation } from "../../transfer/purge/destroy.ts";
 import { markPurged, purgeEntries, purgeTarget, refuseWhileShared } from "../../transfer/purge/purge.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { type EntryView, listing, viewOf } from "../view.ts";
+import { type EntryView, listing, viewsOf } from "../view.ts";
 
 const PREVIEWED = 10;
 const BATCH_SIZE = 500;
@@ -62,7 +62,7 @@ export const forget = defineOperation({
       : matching({ ...input, archived: input.purge }, context);
     if (conversation && input.yes) return forgetConversation(conversation, input.purge === true, context);
     if (input.yes || (seqs.length === 0 && !conversation)) return remove(seqs, input.purge, context);
-    const preview = entriesBySeq(store, seqs.slice(-PREVIEWED).reverse()).map((entry) => viewOf(entry, context));
+    const preview = await viewsOf(entriesBySeq(store, seqs.slice(-PREVIEWED).reverse()), context);
     return { outcome: "preview", count: seqs.length, preview };
   },
   render({ id, outcome, count: amount, preview = [] }, style) {

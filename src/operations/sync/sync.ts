@@ -6,7 +6,7 @@ import { editedTwice } from "../../store/entries/sync-conflicts.ts";
 import { normaliseRemote, readAliases } from "../../store/projects/aliases.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
-import { listing, viewOf } from "../view.ts";
+import { listing, viewsOf } from "../view.ts";
 
 const NAMED_FILES = 10;
 
@@ -33,7 +33,7 @@ export const sync = defineOperation({
     const synced = syncWith(store, remote, progress);
     if (input.remote) rememberRemote(settings.home, remote);
     if (input.wait) await finishJobs(context);
-    const conflicts = entriesBySeq(store, editedTwice(store)).map((entry) => viewOf(entry, context));
+    const conflicts = await viewsOf(entriesBySeq(store, editedTwice(store)), context);
     return { remote: withoutCredentials(remote), ...synced, conflicts };
   },
   render({ remote, received, sent, purged, conflicts }, style) {
