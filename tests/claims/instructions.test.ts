@@ -258,6 +258,20 @@ test("a shallow clone says what it lacks", async () => {
   expect(await check(box, [], { cwd })).toMatchObject({ code: 1, without_history: 0, stderr: "" });
 });
 
+test("a partial clone that lacks only large files is checked in full", async () => {
+  const box = await project({ ...OLD, "AGENTS.md": "# Notes\n", "data.txt": "row\n".repeat(2000) });
+  box.commit({
+    "AGENTS.md": `# Notes\n\n${ON_OLD.replace(".\n", ", and nowhere else in the whole of the project.\n")}`,
+    "data.txt": "none\n",
+  });
+  box.remove("src/old.ts");
+  box.commit({});
+  box.git(["config", "uploadpack.allowFilter", "true"]);
+  const cwd = join(box.root, "partial");
+  box.git(["clone", "-q", "--filter=blob:limit=1k", `file://${box.cwd}`, cwd]);
+  expect(await check(box, [], { cwd })).toMatchObject({ places: ["AGENTS.md:3"], without_history: 0 });
+});
+
 test("GitHub Actions gets annotations, which a document cannot forge", async () => {
   const box = await project({ ...OLD, "a,b: c/AGENTS.md": `::error::x ##[error]y \x1b[2J ${ON_OLD}` });
   box.remove("src/old.ts");

@@ -47,8 +47,10 @@ export function shallowCommits({ git }: Checkout): Set<string> {
 /** Blames HEAD, since for the working tree git would run the repository's filters. */
 async function blame(path: string, checkout: Checkout): Promise<(Origin & { text: string })[] | undefined> {
   // A line that was only indented, moved, or brought from another file is as old as its words.
-  const options = ["--porcelain", "-w", "-M", "-C", "--no-textconv", "--no-ignore-revs-file"];
-  const output = await gitBytes(checkout, ["blame", ...options, "HEAD", "--", path]);
+  const options = ["--porcelain", "-w", "-M", "--no-textconv", "--no-ignore-revs-file", "HEAD", "--", path];
+  // Looking in other files fails if a partial clone lacks one of them.
+  const output =
+    (await gitBytes(checkout, ["blame", "-C", ...options])) ?? (await gitBytes(checkout, ["blame", ...options]));
   if (!output) return undefined;
   const times = new Map<string, number>();
   let commit = "";

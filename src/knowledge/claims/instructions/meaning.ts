@@ -77,11 +77,11 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
   }
 }
 
-/** Some package is named after almost any word, so a plain word must be spoken of as one. */
+/** Some package is named after almost any word, so a plain word or an acronym must be spoken of as one. */
 function isPackage(name: string, text: string): boolean {
   if (TOOLCHAIN.test(name) || !text.includes(name)) return false;
   const cues = `(?:\\b(?:[Uu]s(?:es?|ing)|via|with|on) \`?${name}\\b|\\b${name}\`? (?:for|crate|gem|library|package)\\b)`;
-  return !/^[a-z]+$/.test(name) || new RegExp(cues).test(text);
+  return !/^(?:[a-z]+|[A-Z]+)$/.test(name) || new RegExp(cues).test(text);
 }
 
 function isNeeded(path: string, { passage: { text }, asserted }: Meaning): boolean {

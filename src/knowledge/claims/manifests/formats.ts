@@ -63,6 +63,8 @@ function pyproject(text: string): Declared[] {
     "dependency-groups.*",
     "build-system.requires",
     "tool.uv.dev-dependencies",
+    "tool.hatch.metadata.hooks.*.dependencies",
+    "tool.hatch.metadata.hooks.*.optional-dependencies.*",
   ];
   return [
     ...lists.flatMap((path) => textsAt(document, ...path.split("."))).map(requirement),
