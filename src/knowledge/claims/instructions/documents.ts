@@ -1,6 +1,6 @@
 // Finding the documents to check.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { agentsWith } from "../../../agents/registry.ts";
 import { UserError } from "../../../base/errors.ts";
 import { isWithin } from "../../../base/paths.ts";
@@ -51,8 +51,8 @@ export async function instructionDocuments(tree: WorkingTree, env: Environment):
     }
   }
   // The nearer to the root, the more often it is read.
-  const own = [...documents.values()].sort((a, b) => depthOf(a) - depthOf(b));
-  return [...own, ...(await memoryDocuments(tree, env))].filter(({ text }) => text.trim());
+  const all = [...documents.values(), ...(await memoryDocuments(tree, env))];
+  return all.filter(({ text }) => text.trim() && !text.includes("\0")).sort((a, b) => depthOf(a) - depthOf(b));
 }
 
 async function memoryDocuments({ checkout }: WorkingTree, env: Environment): Promise<Document[]> {
@@ -101,12 +101,13 @@ function realPathInside(root: string, path: string): string | undefined {
 }
 
 function documentAt(root: string, path: string): Document {
-  const isOutside = path.startsWith("/");
+  const isOutside = isAbsolute(path);
   // The rules in `web/.cursor/rules` speak of `web`.
   const folder = isOutside ? "." : dirname(path.replace(/(^|\/)\.[^/]+\/.*/, "$1file"));
   return { path, folder, text: textOf(isOutside ? path : join(root, path), MAX_FILE_BYTES) };
 }
 
+/** An agent's memory comes after the root's own files. */
 function depthOf({ path }: Document): number {
-  return path.split("/").length;
+  return isAbsolute(path) ? 1.5 : path.split("/").length;
 }

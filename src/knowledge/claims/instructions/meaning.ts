@@ -42,13 +42,14 @@ export function meaningOf(passage: Passage, lost: string[]): Meaning {
   return { passage, asserted, numbers, lost: new Set(lost.filter((name) => asserted.includes(name))) };
 }
 
-/** Leaves out the symbols and lines that can give no finding, since those are slow to anchor. */
+/** Leaves out the symbols, packages and lines that can give no finding, since those are slow to anchor. */
 export function worthAnchoring({ asserted, lost, numbers }: Meaning): MentionFilter {
   return (kind, mention) => {
     if (kind === CLAIM_KINDS.lines) {
       const { pivot } = mention as LinesMention;
       return pivot !== undefined && (pivot.type === "number" ? numbers.includes(pivot.word) : lost.has(pivot.text));
     }
+    if (kind === CLAIM_KINDS.dependency) return "isAbsent" in mention || isPackage(mention.cited, asserted);
     const name = lastPart(mention.cited);
     if (kind !== CLAIM_KINDS.symbol || lost.has(name)) return true;
     const at = asserted.search(new RegExp(`${RegExp.escape(name)}(?:[\`(]|(?<=_\\w+))`));
@@ -57,15 +58,13 @@ export function worthAnchoring({ asserted, lost, numbers }: Meaning): MentionFil
 }
 
 export function isMeant(claim: Claim, meaning: Meaning): boolean {
-  const { passage, asserted, lost, numbers } = meaning;
+  const { passage, lost, numbers } = meaning;
   const { cited } = claim;
   const [target] = claim.targets;
   if (!target) return false;
   switch (claim.kind) {
     case "symbol":
       return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
-    case "dependency":
-      return claim.isAbsent === true || isPackage(cited, asserted);
     case "path":
       return isNeeded(cited, meaning);
     case "lines":

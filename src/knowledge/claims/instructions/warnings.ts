@@ -28,6 +28,8 @@ interface Source {
 export function keepFindings(home: string, tree: WorkingTree, findings: LineFinding[], sources: Source[]): void {
   const worstFirst = sources
     .flatMap((source) => findings.filter(({ path }) => path === source.path).map((each) => ({ ...each, source })))
+    // A memory file that several projects share is blank where it speaks of the others.
+    .filter(({ line, source }) => source.text.split("\n", line).at(-1)?.trim())
     .sort((a, b) => Number(a.status === "stale") - Number(b.status === "stale"));
   const kept = worstFirst.slice(0, MOST_KEPT).map(
     ({ path, line, reason, about, source }): KeptFinding => ({
