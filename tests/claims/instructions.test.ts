@@ -96,6 +96,8 @@ test("what a line does not rely on may go", async () => {
     "If `src/Field.tsx` exists, read it.": undefined,
     "With `package-lock.json`, use npm.": undefined,
     "Read `app/main.py`.": "app/main.py is gone",
+    "You know the shop.md ordering system.": undefined,
+    "Read the shop.md file.": "shop.md is gone",
     "Open Chrome DevTools.": undefined,
     "Get the commit with `gh pr view --json headRefOid`.": undefined,
     "The client is `api/client.ts`.": undefined,
@@ -108,6 +110,7 @@ test("what a line does not rely on may go", async () => {
   const gone = {
     "src/Field.tsx": 'export function useField() {\n  log("DevTools");\n}\n',
     "app/main.py": "print(1)\n",
+    "shop.md": "Ordering.\n",
     "src/plans/a.md": "A plan.\n",
     "api/client.ts": "export const client = 1;\n",
     "package-lock.json": "{}",

@@ -86,6 +86,9 @@ function isPackage(name: string, text: string): boolean {
 function isNeeded(path: string, { passage: { text }, asserted }: Meaning): boolean {
   // A lock file is named to tell one package manager from another.
   if (CONDITION.test(text) || skipReasonByName(path) === "lockfile") return false;
+  // In "the Chart.js wrapper" the name is a product's, though a file may have it too.
+  if (new RegExp(`\\bthe ${RegExp.escape(path)} (?!file|script|module|config|in |to |for |and )[a-z]`).test(text))
+    return false;
   return text.includes(`/${basename(path)}`) || asserted.includes(basename(path));
 }
 
