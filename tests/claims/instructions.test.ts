@@ -98,6 +98,9 @@ test("what a line does not rely on may go", async () => {
     "Read `app/main.py`.": "app/main.py is gone",
     "You know the shop.md ordering system.": undefined,
     "Read the shop.md file.": "shop.md is gone",
+    "Read sync for each file.": undefined,
+    "Run `PR_NUM=$(gh pr view)` first.": undefined,
+    "| Standard | 5 |": undefined,
     "Open Chrome DevTools.": undefined,
     "Get the commit with `gh pr view --json headRefOid`.": undefined,
     "The client is `api/client.ts`.": undefined,
@@ -111,6 +114,8 @@ test("what a line does not rely on may go", async () => {
     "src/Field.tsx": 'export function useField() {\n  log("DevTools");\n}\n',
     "app/main.py": "print(1)\n",
     "shop.md": "Ordering.\n",
+    "scripts/pr.sh": "PR_NUM=$(gh pr view)\n",
+    "actions.yml": "standard: 5\n",
     "src/plans/a.md": "A plan.\n",
     "api/client.ts": "export const client = 1;\n",
     "package-lock.json": "{}",
@@ -123,6 +128,7 @@ test("what a line does not rely on may go", async () => {
     ...after,
     "package.json": manifest,
     ".gitignore": "api/\n",
+    "actions.yml": "standard: 6\n",
     "app/src/main.py": "run()\n",
   });
   expect(reasons).toEqual(expected);
@@ -157,7 +163,7 @@ test("every agent's files are found once, with their imports, and nothing outsid
     ".claude/skills/a/SKILL.md",
     ".agents/skills/b/SKILL.md",
   ];
-  const others = ["README.md", "tests/fixtures/AGENTS.md", "skills/for-users/SKILL.md"];
+  const others = ["README.md", "tests/fixtures/AGENTS.md", "archive/AGENTS.md", "skills/for-users/SKILL.md"];
   const box = await project({
     ...OLD,
     ...Object.fromEntries([...found, ...others].map((path) => [path, ON_OLD])),

@@ -10,8 +10,8 @@ import { MAX_FILE_BYTES } from "../../code/file-rules.ts";
 import { importsOf, SHARED_FILE, textOf } from "../../rules/instruction-files.ts";
 import { filesUnder, type WorkingTree } from "../tree.ts";
 
-/** An instruction file in such a folder is another project's, or is test data. */
-const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|testdata|templates?|worktrees)\//;
+/** An instruction file in such a folder is another project's, is test data, or is out of use. */
+const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|testdata|templates?|worktrees|archived?)\//;
 const MARKDOWN = /\.(?:md|mdc|mdx|markdown)$/i;
 /** These tell what once was. */
 const HISTORY = /(?:^|\/)(?:change(?:log|s)|history|news|releases?|release[-_]notes)\.\w+$|(?:^|\/)\.changeset\//i;

@@ -18,8 +18,8 @@ export async function failuresOf(
 ): Promise<ClaimFinding[]> {
   const isWanted = worthAnchoring(meaning);
   const anchor = await anchorStatement(statement, then, isWanted);
-  const claims = anchor.claims.filter((claim) => isMeant(claim, meaning));
-  const failed = (await judgeStatement({ ...anchor, claims }, now)).findings.filter(isSure);
+  const claims = anchor.claims.filter((claim) => isMeant(claim, meaning) && isInReach(claim, statement));
+  const failed = (await judgeStatement({ ...anchor, claims }, now)).findings.filter((each) => isSure(each, meaning));
   if (failed.length === 0) return [];
 
   const today = (await anchorStatement(statement, now, isWanted)).claims;
@@ -41,11 +41,19 @@ function placeOf({ targets }: Claim): string {
   return targets[0]?.path ?? "";
 }
 
+/** The instructions of one folder do not speak of a sibling's packages. */
+function isInReach(claim: Claim, { folder = "." }: Statement): boolean {
+  const own = dirname(placeOf(claim));
+  return claim.kind !== "dependency" || [own, folder].includes(".") || isWithin(own, folder) || isWithin(folder, own);
+}
+
 /** Code that has only changed may well still bear the statement out. */
-function isSure(finding: ClaimFinding): boolean {
-  const { claim, status, movedTo } = finding;
+function isSure(finding: ClaimFinding, { lost }: Meaning): boolean {
+  const { claim, status, movedTo, isMissing } = finding;
+  // Lines were tied either to a lost name or to a number, which counts only if another stands in its place.
+  if (claim.kind === "lines") return status === "contradicted" && (lost.has(claim.cited) || !isMissing);
   const hasValue = claim.kind === "symbol" && claim.targets[0]?.value !== undefined;
-  return status === "contradicted" || (hasFailed(finding) && claim.kind !== "lines" && (hasValue || !!movedTo));
+  return status === "contradicted" || (hasFailed(finding) && (hasValue || !!movedTo));
 }
 
 /** Whether the words of a failed claim may as well mean what they are tied to today. */

@@ -9,7 +9,7 @@ import { lastPart } from "../claim.ts";
 import { CLAIM_KINDS, type Claim } from "../kinds/all.ts";
 import { assertionsOf } from "../lines/assertions.ts";
 import { trustIn } from "../lines/candidates.ts";
-import type { LinesMention } from "../lines/evidence.ts";
+import type { LinesClaim, LinesMention } from "../lines/evidence.ts";
 import type { Passage } from "./passage.ts";
 
 /** From such a word to the end of its bracket or sentence. */
@@ -70,16 +70,22 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
     case "lines":
       if (trustIn(target.path, passage.text) < 1) return false;
       if (lost.has(cited)) return isOwnName(cited, target.path, passage.text);
-      return !claim.isLoose && claim.terms.some(({ type }) => type !== "number");
+      return !claim.isLoose && hasSubject(claim);
     default:
       return true;
   }
 }
 
+/** A single digit stands beside any one word somewhere. */
+function hasSubject({ cited, terms }: LinesClaim): boolean {
+  const others = terms.filter(({ type }) => type !== "number");
+  return others.length > (cited.length > 1 || others[0]?.type !== "word" ? 0 : 1);
+}
+
 /** Some package is named after almost any word, so a plain word or an acronym must be spoken of as one. */
 function isPackage(name: string, text: string): boolean {
   if (TOOLCHAIN.test(name) || !text.includes(name)) return false;
-  const cues = `(?:\\b(?:[Uu]s(?:es?|ing)|via|with|on) \`?${name}\\b|\\b${name}\`? (?:for|crate|gem|library|package)\\b)`;
+  const cues = `(?:\\b(?:[Uu]s(?:es?|ing)|via|with|on) \`?${name}\\b|\\b${name}\`? (?:crate|gem|library|package)\\b|(?:^|\`)${name}\`? for\\b)`;
   return !/^(?:[a-z]+|[A-Z]+)$/.test(name) || new RegExp(cues).test(text);
 }
 
@@ -94,7 +100,8 @@ function isNeeded(path: string, { passage: { text }, asserted }: Meaning): boole
 
 /** Whether a name that the file at `place` has, but does not define, is the project's own. */
 function isOwnName(name: string, place: string, text: string): boolean {
-  if (VARIABLE.test(name)) return true;
+  // The reader's own shell script may have a variable of any name.
+  if (VARIABLE.test(name)) return !text.includes(`${name}=$(`) && !new RegExp(`[ "=/]\\$\\{?${name}`).test(text);
   // Scripts and workflows are full of the flags and fields of other programs.
   if (SCRIPT.test(place)) return false;
   const isSource = languageOf(place) !== undefined;
