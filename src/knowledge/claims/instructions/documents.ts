@@ -11,7 +11,8 @@ import { importsOf, SHARED_FILE, textOf } from "../../rules/instruction-files.ts
 import { filesUnder, type WorkingTree } from "../tree.ts";
 
 /** An instruction file in such a folder is another project's, is test data, or is out of use. */
-const NOT_OURS = /(?:^|\/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|testdata|templates?|worktrees|archived?)\//;
+const NOT_OURS =
+  /(?:^|\/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|testdata|templates?|worktrees|archived?)\//;
 const MARKDOWN = /\.(?:md|mdc|mdx|markdown)$/i;
 /** These tell what once was. */
 const HISTORY = /(?:^|\/)(?:change(?:log|s)|history|news|releases?|release[-_]notes)\.\w+$|(?:^|\/)\.changeset\//i;
