@@ -267,6 +267,22 @@ test("a shallow clone says what it lacks", async () => {
   expect(await check(box, [], { cwd })).toMatchObject({ code: 1, without_history: 0, stderr: "" });
 });
 
+test("a repository with no commit lacks no history", async () => {
+  const box = await sandbox();
+  box.git(["init", "-q"]);
+  writeFiles(box.cwd, { "AGENTS.md": ON_OLD });
+  expect(await check(box)).toMatchObject({ code: 0, statements: 1, without_history: 0, stderr: "" });
+});
+
+test("what a sparse checkout leaves out is not gone", async () => {
+  const text = `Run \`make lint\`.\n\nSee \`lib/a.ts\`.\n\n${ON_OLD}`;
+  const box = await project({ ...OLD, "lib/a.ts": "a", Makefile: "lint:\n\ttrue\n", "AGENTS.md": text });
+  box.remove("src/old.ts");
+  box.commit({ Makefile: "include lib/lint.mk\n", "lib/lint.mk": "lint:\n\ttrue\n" });
+  box.git(["sparse-checkout", "set", "docs"]);
+  expect((await check(box)).places).toEqual(["AGENTS.md:5"]);
+});
+
 test("a partial clone that lacks only large files is checked in full", async () => {
   const box = await project({ ...OLD, "AGENTS.md": "# Notes\n", "data.txt": "row\n".repeat(2000) });
   box.commit({

@@ -41,7 +41,7 @@ export async function originsOf(
 
 /** The commits at which a shallow clone's history is cut off. */
 export function shallowCommits({ git }: Checkout): Set<string> {
-  return new Set(git ? textOf(join(git.commonDir, "shallow"), Infinity).split("\n") : []);
+  return new Set(git ? textOf(join(git.commonDir, "shallow"), Infinity).split("\n").filter(Boolean) : []);
 }
 
 /** Blames HEAD, since for the working tree git would run the repository's filters. */

@@ -3,6 +3,7 @@ import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { clip, oneLine } from "../../../base/text.ts";
 import type { ClaimFinding } from "../checking/quick-check.ts";
 import { lastPart } from "../claim.ts";
+import { gitList } from "../git.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
 import type { WorkingTree } from "../tree.ts";
 import { overallVerdict } from "../verdict.ts";
@@ -98,6 +99,8 @@ async function findingOn(
   // Many lines fail for one reason.
   if (!causes.has(reason)) causes.set(reason, await breakingCommit(worst, commit, tree.checkout));
   const broke = causes.get(reason);
+  // If it holds at HEAD, it may have moved to a file that is only left out here.
+  if (!broke && (await isSparse(tree))) return undefined;
   return {
     path: document.path,
     line: passage.line + offset,
@@ -108,6 +111,10 @@ async function findingOn(
     broken_by: broke ? { ...broke, subject: safe(broke.subject) } : null,
     about: [...new Set(failures.flatMap(({ claim }) => claim.targets.map(({ path }) => path)))],
   };
+}
+
+async function isSparse({ checkout }: WorkingTree): Promise<boolean> {
+  return (await gitList(checkout, ["config", "--bool", "core.sparseCheckout"]))?.[0] === "true";
 }
 
 /** Findings go to CI logs and to agents. */
