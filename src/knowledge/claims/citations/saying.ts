@@ -12,7 +12,7 @@ const HOLDING = wordSet("has holds contains defines exports declares lists imple
 const REACH = 16;
 const MOST_TRAILING_WORDS = 4;
 const COPULA = wordSet("is are was were");
-const MODAL = /^(?:must|will|can|cannot|may|should|never|always|only|does|do|has|have|\w+n['’]t|\w+ly)$/;
+const MODAL = /^(?:must|will|can|cannot|may|should|never|always|only|just|still|does|do|has|have|\w+n['’]t|\w+ly)$/;
 const POINTING = wordSet("see use uses using prefer call import via through with extend implement named called is are");
 
 export function sayingAbout(words: Word[], index: number): Saying {

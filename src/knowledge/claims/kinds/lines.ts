@@ -29,6 +29,7 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
       core: print,
       block: print,
       listing: print.optional(),
+      isPlaced: z.boolean().optional(),
       isLoose: z.boolean().optional(),
       denies: z.enum(["something", "others"]).optional(),
     };

@@ -1,7 +1,15 @@
 import type { BaseClaim } from "../claim.ts";
 import { targetAt } from "../lookup/sketch.ts";
 import type { ClaimKind } from "./kind.ts";
-import { ambiguityWarning, FRESH, judgeTargets, MOST_TARGETS, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import {
+  ambiguityWarning,
+  FRESH,
+  judgeMissing,
+  judgeTargets,
+  MOST_TARGETS,
+  onlyTarget,
+  withoutSecretHashes,
+} from "./targets.ts";
 
 /** A file or folder that the text names. It holds while the path exists, whatever is in it. */
 export interface PathClaim extends BaseClaim {
@@ -22,7 +30,19 @@ export const path: ClaimKind<PathClaim> = {
     const targets = await Promise.all(meant.slice(0, MOST_TARGETS + 1).map((each) => targetAt(tree, each)));
     return targets.length > 0 ? { kind: "path", cited, targets } : undefined;
   },
-  judge: (claim, tree, findMoved) => judgeTargets(claim, tree, findMoved, () => FRESH),
+  judge: (claim, tree, findMoved) =>
+    judgeTargets(
+      claim,
+      tree,
+      findMoved,
+      () => FRESH,
+      async (target) => {
+        // A name that many files share stands for a kind of file, wherever those are.
+        const finding = await judgeMissing(target, findMoved);
+        const isStillNamed = claim.targets.length > 1 && finding.movedTo?.path.endsWith(`/${claim.cited}`);
+        return isStillNamed ? { ...finding, ...FRESH, reason: undefined } : finding;
+      },
+    ),
   relocate: async (claim, movedTo, tree) => ({ ...claim, targets: [await targetAt(tree, movedTo.path)] }),
   describe: (claim) => onlyTarget(claim)?.path ?? claim.cited,
   warning: ambiguityWarning,

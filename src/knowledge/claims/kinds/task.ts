@@ -5,7 +5,7 @@ import { tenseAt } from "../citations/tense.ts";
 import type { Word } from "../citations/types.ts";
 import { sentencesOf } from "../citations/words.ts";
 import type { BaseClaim } from "../claim.ts";
-import { isLines } from "../lines/evidence.ts";
+import { stemOf } from "../lines/term.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { RUNNERS, type RunnerName, type Task, tasksCalledBy } from "../manifests/tasks.ts";
 import type { Tree } from "../tree.ts";
@@ -13,6 +13,7 @@ import type { ClaimKind, Mention } from "./kind.ts";
 import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 const MOST_FILES = 200;
+const MOST_SHARED_WORDS = 16;
 /** In prose, "make sure" and "just works" are English. */
 const PLAIN_IN_PROSE = /^(?:make|just|task) [a-z]+$/;
 const KIND_WORDS: Record<string, RunnerName> = { script: "npm", target: "make", recipe: "just" };
@@ -22,11 +23,11 @@ export interface TaskClaim extends BaseClaim {
   kind: "task";
   runner: RunnerName;
   name: string;
-  /** The note says what it does, so it also has to run the same commands. */
-  isDescribed?: boolean;
+  /** Set if the note says what it does: the words that the note and its commands share. */
+  does?: string[];
 }
 
-type TaskMention = Mention & Pick<TaskClaim, "runner" | "name" | "isDescribed">;
+type TaskMention = Mention & Pick<TaskClaim, "runner" | "name"> & { isDescribed: boolean };
 
 export const task: ClaimKind<TaskClaim, TaskMention> = {
   source: "text",
@@ -34,7 +35,7 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
   schema: ({ z, text }) => ({
     runner: z.enum(Object.keys(RUNNERS) as RunnerName[]),
     name: text,
-    isDescribed: z.boolean().optional(),
+    does: z.array(text).max(MOST_SHARED_WORDS).optional(),
   }),
   find: ({ text }) => [
     ...new Map(
@@ -48,13 +49,9 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     const [first] = (await definedIn(paths, runner, tree)).filter((each) => each.name === name);
     if (!first) return undefined;
     const target = { path: first.path, hash: await tree.hashOf(first.path), form: hashPlainText(first.body) };
-    return { kind: "task", cited, targets: [target], runner, name, ...(isDescribed && { isDescribed }) };
-  },
-  async narrowed(claim, { claims }) {
-    const hasLines = claims.some(
-      (other) => isLines(other) && !other.isLoose && onlyTarget(other)?.path === onlyTarget(claim)?.path,
-    );
-    return hasLines ? { ...claim, isDescribed: undefined } : claim;
+    const shared = stemsIn(note.text).intersection(stemsIn(first.body)).difference(stemsIn(cited));
+    const does = isDescribed ? [...shared].slice(0, MOST_SHARED_WORDS) : undefined;
+    return { kind: "task", cited, targets: [target], runner, name, does };
   },
   async judge(claim, tree, findMoved) {
     const { runner, name } = claim;
@@ -65,10 +62,11 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     const own = tree.has(path) ? RUNNERS[runner].read((await tree.read(path))?.toString() ?? "", path) : [];
     if (!own) return { status: "unchecked", reason: `${path} does not parse` };
     const same = own.find((each) => each.name === name);
-    if (same)
-      return claim.isDescribed && hashPlainText(same.body) !== form
-        ? { status: "stale", reason: `${name} in ${path} changed` }
-        : FRESH;
+    if (same && (!claim.does || hashPlainText(same.body) === form)) return FRESH;
+    if (same) {
+      const isAlike = claim.does?.length && new Set(claim.does).isSubsetOf(stemsIn(same.body));
+      return { status: isAlike ? "unchecked" : "stale", reason: `${name} in ${path} changed` };
+    }
     const renamed = own.find(({ body }) => body.length > 4 && hashPlainText(body) === form);
     // One package's script is not another's, but the other runners take their tasks from several files.
     const isOneFile = runner === "npm" && tree.has(path);
@@ -89,6 +87,10 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
   describe: (claim) => `${claim.name} in ${onlyTarget(claim)?.path}`,
   publish: withoutSecretHashes,
 };
+
+function stemsIn(text: string): Set<string> {
+  return new Set(text.match(/[A-Za-z]{3,}/g)?.map(stemOf));
+}
 
 function tasksIn(words: Word[]): TaskMention[] {
   return words.flatMap((word, index) => {

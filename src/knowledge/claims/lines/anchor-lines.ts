@@ -4,11 +4,12 @@ import type { AnchorContext } from "../kinds/kind.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { trustIn } from "./candidates.ts";
 import { type LinesClaim, type LinesMention, untied } from "./evidence.ts";
-import { findLines } from "./find-lines.ts";
+import { findLines, textOf } from "./find-lines.ts";
 import { evidenceOf } from "./record.ts";
 import { claimsOf, describesFile, isAccountedFor, pathIn, scopesOf } from "./scopes.ts";
 
 const LEAST_NEW_WORDS = 2;
+const HYPHENATED = /^[a-z]+(?:[-/][a-z]+)+$/;
 
 /** The sentences that have lines already. */
 const tied = new WeakSet<Assertion>();
@@ -42,6 +43,9 @@ export async function anchorLines(
   if (!found && pivot && last) found = await findLines({ ...search, ...unqualified(search.assertion, pivot) });
   if (!found) return pivot ? (pivot.isRequired ? untied(cited) : undefined) : doubtAbout(cited, assertion, context);
   const { path } = found.file;
+  // A test may use a name for any purpose, so it bears out only a sentence about tests.
+  if (!found.isPlaced && trustIn(path, textOf(assertion)) < 0.5)
+    return pivot?.isRequired ? untied(cited) : doubtAbout(cited, assertion, context);
   const evidence = evidenceOf(found, assertion);
   // Lines that have a symbol's name, and little else of the sentence, show no more than its own claim does.
   const isNew = (term: AssertedTerm, index: number): boolean =>
@@ -50,7 +54,7 @@ export async function anchorLines(
     return doubtAbout(cited, assertion, context);
   // A word such as "non-empty" is somewhere in any project, and says little unless the sentence is there with it.
   const hasBetter = tied.has(assertion) || claimsOf(assertion, context).length > 0;
-  if (pivot && !pivot.isRequired && evidence.isLoose && (hasBetter || trustIn(path, "") < 1)) return undefined;
+  if (pivot && !pivot.isRequired && evidence.isLoose && (hasBetter || HYPHENATED.test(pivot.text))) return undefined;
   // Where a function's own claim watches it, a few of the sentence's words in it add nothing.
   if (!pivot && scopes.some(({ isWatched }) => isWatched) && evidence.isLoose) return undefined;
   tied.add(assertion);

@@ -44,7 +44,7 @@ export interface AssertedTerm extends Term {
 export interface Assertion {
   words: Word[];
   terms: AssertedTerm[];
-  /** It says "only" or "always", which an addition makes false. */
+  /** It says "only" or the like, which an addition makes false. */
   isExclusive: boolean;
   /** It denies something, which the lines that it names cannot show. */
   isNegative: boolean;
@@ -56,32 +56,45 @@ export interface Assertion {
 export function assertionsOf(text: string): Assertion[] {
   return sentencesOf(text).flatMap((words) => {
     const terms = new Map<string, AssertedTerm>();
-    for (const term of words.flatMap((_, index) => termsAt(words, index))) {
+    for (const term of words.flatMap((_, index) => (isRejected(words, index) ? [] : termsAt(words, index)))) {
       if (term.text.length <= LONGEST_TERM && !terms.get(term.text)?.isRequired) terms.set(term.text, term);
     }
     const prose = words.filter(({ isCode, snippet }) => !isCode && !snippet).map(({ lower }) => lower);
     const kept = [...terms.values()].sort((a, b) => Number(!a.isRequired) - Number(!b.isRequired));
+    const denied = deniedIn(words);
     const assertion = {
       words,
       terms: kept.slice(0, MOST_TERMS),
-      isExclusive: /\b(?:only|always)\b(?! (?:if|when|once|after)\b)/.test(prose.join(" ")),
-      denied: deniedIn(words),
+      isExclusive: /\b(?:only|always|exactly|solely)\b(?! (?:if|when|once|after)\b)/.test(prose.join(" ")),
+      denied,
       isNegative:
-        NEGATION.test(
+        (denied.length > 0 && prose.includes("no")) ||
+        (NEGATION.test(
           words
             .slice(0, 40)
             .map(({ lower }) => lower)
             .join(" "),
-        ) && !/^(?:if|when)$/.test(prose[0] ?? ""),
+        ) &&
+          !/^(?:if|when)$/.test(prose[0] ?? "")),
       isOpinion: prose.some((word) => OPINION.test(word)),
     };
     return terms.size > 0 ? [assertion] : [];
   });
 }
 
+/** The 60 of "30, not 60" and of "30 rather than 60" is not asserted. */
+function isRejected(words: Word[], index: number): boolean {
+  const [twoBack, previous] = [words[index - 2], words[index - 1]];
+  return (
+    (previous?.lower === "not" && Boolean(twoBack?.endsClause)) ||
+    /^(?:rather than|instead of)$/.test(`${twoBack?.lower} ${previous?.lower}`)
+  );
+}
+
 function deniedIn(words: Word[]): Term[] {
   const start = words.findIndex(({ lower }, index) => index > 0 && DENIAL.test(lower));
-  if (start < 0 || words.slice(0, start).some(({ lower }) => /^(?:if|when|unless|do|please)$/.test(lower))) return [];
+  if (start < 0 || words.slice(0, start).some(({ lower }) => /^(?:if|when|unless|with|do|please)$/.test(lower)))
+    return [];
   const denied: Term[] = [];
   for (const [step, word] of words.slice(start + 1, start + 1 + MOST_DENIED_WORDS).entries()) {
     if (/^(?:so|because|but|and|in|on|for|of|if|when)$/.test(word.lower)) break;

@@ -29,7 +29,8 @@ export function isEvidence(path: string): boolean {
 
 /** 1 for the project's source and config, and less for tests, examples and vendored code, unless `text` asks for them. */
 export function trustIn(path: string, text: string): number {
-  const weight = weightOfPath(path, text);
+  // A workflow is often called test.yml.
+  const weight = path.startsWith(".github/") ? 1 : weightOfPath(path, text);
   return weight >= 0.8 ? 1 : weight;
 }
 

@@ -13,6 +13,16 @@ export const KEPT = { whole: 0.88, part: 0.62 };
 const SAME_LINE = { least: 0.6, margin: 0.08 };
 const NUMERIC = /^v?\d|-\d/;
 
+export const OPPOSITES = new Map(
+  ["true false", "True False", "on off", "yes no"].flatMap((pair): [string, string][] => {
+    const [one = "", other = ""] = pair.split(" ");
+    return [
+      [one, other],
+      [other, one],
+    ];
+  }),
+);
+
 export interface Replacement {
   line: number;
   /** What the line calls the value, such as its key. */
@@ -27,6 +37,8 @@ export interface Comparison {
   hasCore: boolean;
   /** The list or block that the passage is in has new lines. */
   hasGrown: boolean;
+  /** A line that had the note's terms is the same, but for a switch that is now the other way. */
+  flipped?: Replacement;
   /** Where the terms stand together now, and the share of their former score that they have there. */
   passage?: Passage;
   kept: number;
@@ -62,7 +74,10 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
     const isWithSubject =
       best && (held >= SAME_LINE.least || isDistinctive(term) || best.score >= KEPT.part * evidence.score);
     // A name that gave way to a constant is still nearby, with its subject.
-    const isOusted = rival && (term.type === "number" || (best?.score ?? 0) < KEPT.part * evidence.score);
+    const isOusted =
+      rival &&
+      (term.type === "number" ||
+        (best?.score ?? 0) < (resembles(rival.now, term.text) ? KEPT.whole : KEPT.part) * evidence.score);
     if (best && isWithSubject && !isOusted) found.push(best);
     else lost.push({ term, replacement: rival });
   }
@@ -72,10 +87,29 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
     isUntouched: lost.length === 0 && ` ${hashes.join(" ")} `.includes(` ${hashesIn(evidence.block).join(" ")} `),
     hasCore: hashesIn(evidence.core).every((hash) => hashes.includes(hash)),
     hasGrown: passage !== undefined && hasGrown(evidence, lines, passage.centre),
+    flipped:
+      passage &&
+      flippedNear(
+        passage,
+        hashesIn(evidence.core).filter((hash) => !hashes.includes(hash)),
+        lines,
+      ),
     passage,
     kept,
     lost,
   };
+}
+
+function flippedNear({ hits }: Passage, changed: string[], lines: SourceLine[]): Replacement | undefined {
+  for (const line of hits.flatMap((hit) => (hit?.isCode ? hit.line : []))) {
+    const code = lines[line]?.code ?? "";
+    const tokens = tokensOf(code);
+    const wasOpposite = (token: string, at: number): boolean =>
+      OPPOSITES.has(token) && changed.includes(hashOf(tokens.with(at, OPPOSITES.get(token) ?? "").join(" ")));
+    const now = tokens.find(wasOpposite);
+    if (now) return { line, now, label: labelOf(code, now) };
+  }
+  return undefined;
 }
 
 /** Whether the passage's own line has gained words, or the list that it is an item of has gained lines. */

@@ -21,6 +21,8 @@ export interface Evidence {
   block: string;
   /** Much of the sentence was not found there, so a change is only doubt unless a literal is gone altogether. */
   isLoose?: boolean;
+  /** The sentence names the symbol or file that the lines are in, so their like elsewhere does not stand in for them. */
+  isPlaced?: boolean;
   /** The sentence says that something, or anything else, is not so. A new line could make that false. */
   denies?: "something" | "others";
   /** For a sentence with "only", a print of the tokens on its line. */

@@ -27,6 +27,8 @@ export interface FoundLines {
   probes: Probe[];
   /** The share of the sentence's weight that the passage has. */
   coverage: number;
+  /** It is where the sentence points. */
+  isPlaced: boolean;
 }
 
 export interface LineSearch {
@@ -51,6 +53,7 @@ export async function findLines(search: LineSearch): Promise<FoundLines | undefi
     const found = {
       ...best,
       probes,
+      isPlaced: own.length > 0,
       coverage: best.passage.score / probes.reduce((sum, each) => sum + each.weight, 0),
     };
     return isConvincing(found, assertion.terms, at, own.length > 0) ? found : undefined;
@@ -104,7 +107,7 @@ function mayHave({ path, lower }: Candidate, { needles, pattern }: Probe): boole
   return needles.some((needle) => lower.includes(needle)) || pattern.test(pathWords(path));
 }
 
-function textOf({ words }: Assertion): string {
+export function textOf({ words }: Assertion): string {
   return words.map(({ text }) => text).join(" ");
 }
 

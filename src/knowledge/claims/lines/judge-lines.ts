@@ -8,7 +8,7 @@ import { FRESH } from "../kinds/targets.ts";
 import type { Tree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
 import { type Candidate, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
-import { type Comparison, compare, KEPT, probesOf, type Replacement } from "./compare.ts";
+import { type Comparison, compare, KEPT, OPPOSITES, probesOf, type Replacement } from "./compare.ts";
 import type { LinesClaim, TiedTerm } from "./evidence.ts";
 import { bestPassages, filesWithName } from "./find-lines.ts";
 import { hashesIn, hashOf } from "./prints.ts";
@@ -50,24 +50,26 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, fi
   const reason = file
     ? `the lines in ${path} that it rests on no longer have ${what}`
     : `${path}, which it rests on, is gone`;
-  // A word such as "read-only" may be plain English, which the code need not keep.
-  return {
-    status:
-      claim.isLoose && !lost.some(({ term }) => term.type !== "name" || !/^[a-z]+[-/][a-z]+$/.test(term.text))
-        ? "unchecked"
-        : "stale",
-    reason,
-    isMissing: true,
-  };
+  // A file that is gone may have been split up, which scatters the words and names that stood together in it.
+  const isDoubt = file ? claim.isLoose && lost.length === 0 : lost.length === names.length;
+  return { status: isDoubt ? "unchecked" : "stale", reason, isMissing: true };
 }
 
 /** Nothing if the file no longer bears the note out. */
 function judgeStanding(claim: LinesClaim, path: string, now: Comparison): Finding | undefined {
-  if (now.isUntouched) return FRESH;
+  const hasNumber = claim.terms.some(({ type, print }) => type === "number" && print !== undefined);
+  // What the note denies may have been added anywhere in the file.
+  if (now.isUntouched && (hasNumber || claim.denies !== "something")) return FRESH;
+  if (now.flipped) {
+    const { label, line, now: value } = now.flipped;
+    return {
+      status: "stale",
+      reason: `${label ? `${label} in ${path}` : `${path}:${line + 1}`} is now ${value}, was ${OPPOSITES.get(value)}`,
+    };
+  }
   const hasLiteral = claim.terms.some(({ print }) => print !== undefined);
   if (now.lost.length > 0 || (now.kept < KEPT.part && !(hasLiteral && claim.isLoose))) return undefined;
   // A value is settled by its own line. What code does is not, once a line with the note's words has changed.
-  const hasNumber = claim.terms.some(({ type, print }) => type === "number" && print !== undefined);
   const isSettled = hasNumber || (hasLiteral && !languageOf(path)) || (now.hasCore && !claim.isLoose);
   if (now.kept >= KEPT.whole && isSettled && !claim.denies) return FRESH;
   if (claim.denies === "others" && now.hasGrown && !hasNumber) {
@@ -100,7 +102,7 @@ async function judgeElsewhere(
     const before = old && compare(claim, old);
     if (!before || before.lost.length > 0 || before.kept < KEPT.part)
       return { ...finding, movedTo: { path: file.path } };
-    if (finding.status !== "fresh" && !(lost && isDistinctive(lost))) continue;
+    if (claim.isPlaced || (finding.status !== "fresh" && !(lost && isDistinctive(lost)))) continue;
     copy ??= {
       status: "unchecked",
       reason: `the lines that it rests on have left ${path}, though ${file.path} has the like`,

@@ -13,7 +13,7 @@ import { isDistinctive } from "./term.ts";
 const FIRM_COVERAGE = 0.5;
 const SIGNATURE = /^(?:[a-z()]+ )*(?:def|fn|func|function|class|impl)\b/;
 
-export function evidenceOf({ file, passage, probes, coverage }: FoundLines, assertion: Assertion): Evidence {
+export function evidenceOf({ file, passage, probes, coverage, isPlaced }: FoundLines, assertion: Assertion): Evidence {
   const lines = file.lines();
   const terms = probes.flatMap(({ text, type, weight }, index): TiedTerm[] => {
     const hit = passage.hits[index];
@@ -34,6 +34,7 @@ export function evidenceOf({ file, passage, probes, coverage }: FoundLines, asse
     score: Math.round(scoreOf(passage.hits, probes) * 10),
     core: printOf([...core].map(hashOfLine)),
     block: printOf(blockAround(lines, passage.centre).flatMap((at) => (lines[at] ? hashOfLine(lines[at]) : []))),
+    ...(isPlaced && { isPlaced }),
     ...(coverage < FIRM_COVERAGE && { isLoose: true }),
     ...(assertion.isExclusive
       ? { denies: "others", listing: printOf(safeTokenHashes(lines[passage.centre])) }

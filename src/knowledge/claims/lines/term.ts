@@ -93,7 +93,7 @@ export function matcherOf({ text, type }: Term): Matcher {
     // It is registered as a string, or follows its program on a command line, or is a function or a variant.
     const name = RegExp.escape(text);
     const variant = RegExp.escape(text.charAt(0).toUpperCase() + text.slice(1));
-    const source = `(?:["'\`]|\\b(?:def|desc) :?|(?<=^(?:-? ?run: |[@-] ?)?[\\w./ -]+ )(?<!return ))${name}(?![\\w(-])|\\bdef ${name}\\(|^${variant} ?[({,]|^${name}[):]`;
+    const source = `(?:["'\`]|\\b(?:def|desc) :?|(?<=^(?:-? ?run: |[@-] ?|"[^"]+": "(?:.*&& )?)?[\\w./ -]+ )(?<!return ))${name}(?![\\w(-])|\\bdef ${name}\\(|^${variant} ?[({,]|^${name}[):]`;
     return { pattern: new RegExp(source), needles: [text.toLowerCase()] };
   }
   if (type === "flag" && text.startsWith("--")) {
@@ -103,6 +103,12 @@ export function matcherOf({ text, type }: Term): Matcher {
     const source = parts.length > 1 ? `(?<![\\w]|\\w-)${name}` : `(?:--|["'])${name}`;
     const longest = parts.toSorted((a, b) => b.length - a.length)[0] ?? "";
     return { pattern: new RegExp(`${source}(?![\\w-])`, "i"), needles: [longest.toLowerCase()] };
+  }
+  if (/^[A-Z][A-Za-z]*(?:-[A-Z][A-Za-z]*)+$/.test(text)) {
+    // An HTTP header has no case, and frameworks write it as HTTP_X_REQUEST_ID.
+    const parts = text.toLowerCase().split("-");
+    const pattern = new RegExp(`(?<![a-z\\d]|\\w-)${parts.join("[-_]")}(?![\\w-])`, "i");
+    return { pattern, needles: [parts.join("-"), parts.join("_")] };
   }
   const before = /^\w/.test(text) ? String.raw`(?<!\w|\w-)` : text.startsWith("-") ? String.raw`(?<![\w-])` : "";
   const after = /\w$/.test(text) ? String.raw`(?!\w|-\w)` : "";
