@@ -1,8 +1,8 @@
 // Notes about values, commands and behaviour, which seldom name the file that bears them out.
 import { expect, test } from "bun:test";
 import { assertionsOf } from "../../src/knowledge/claims/lines/assertions.ts";
-import { linesOf } from "../../src/knowledge/claims/lines/source-lines.ts";
 import { matcherOf } from "../../src/knowledge/claims/lines/term.ts";
+import { linesOf } from "../../src/knowledge/claims/lookup/source-lines.ts";
 import { project } from "./project.ts";
 
 const FILES = {

@@ -1,6 +1,6 @@
-import { judgeLeftOut } from "./checking/sparse.ts";
+import type { FindMoved } from "./anchor-context.ts";
 import { type Claim, hasBecomeReadable, kindOf } from "./kinds/all.ts";
-import type { FindMoved } from "./kinds/kind.ts";
+import { judgeLeftOut } from "./sparse.ts";
 import type { Tree } from "./tree.ts";
 import type { Finding } from "./verdict.ts";
 

@@ -38,6 +38,7 @@ export interface Finding extends Verdict {
   movedTo?: Target;
 }
 
+export const FRESH: Finding = { status: "fresh" };
 export const UNCHECKED: Verdict = { status: "unchecked" };
 
 const WORST_FIRST: Status[] = ["contradicted", "stale", "unchecked", "fresh"];

@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
+import type { FindMoved } from "../anchor-context.ts";
 import type { Anchor } from "../anchors.ts";
 import { lastPart, type Target } from "../claim.ts";
-import type { FindMoved } from "../kinds/kind.ts";
 import { treeAt } from "../lookup/commit-tree.ts";
 import { definitionsIn, definitionsWhere } from "../lookup/definitions.ts";
 import { findSymbol, type LocatedDefinition } from "../lookup/find-symbol.ts";

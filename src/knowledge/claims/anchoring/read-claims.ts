@@ -1,7 +1,8 @@
+import type { AnchorContext, Mention } from "../anchor-context.ts";
 import { citationsOf, nameOf } from "../citations/present.ts";
 import type { Wording } from "../claim.ts";
 import { type Claim, type KnownClaim, kindOf, mentionsIn } from "../kinds/all.ts";
-import type { AnchorContext, ClaimKind, Mention } from "../kinds/kind.ts";
+import type { ClaimKind } from "../kinds/kind.ts";
 import { MOST_TARGETS } from "../kinds/targets.ts";
 import { placesOf } from "../lookup/resolve-path.ts";
 import type { Tree } from "../tree.ts";

@@ -1,4 +1,5 @@
 import { listed } from "../../../base/text.ts";
+import type { Mention } from "../anchor-context.ts";
 import type { BaseClaim, Target } from "../claim.ts";
 import { type Assertion, assertionsOf } from "../lines/assertions.ts";
 import { readCandidates } from "../lines/candidates.ts";
@@ -7,8 +8,9 @@ import { scopesOf } from "../lines/scopes.ts";
 import { matcherOf, TERM_TYPES, type Term } from "../lines/term.ts";
 import { definitionAt, extentOf } from "../lookup/definitions.ts";
 import type { Tree } from "../tree.ts";
-import type { ClaimKind, Mention } from "./kind.ts";
-import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { FRESH } from "../verdict.ts";
+import type { ClaimKind } from "./kind.ts";
+import { onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 /** What the note says that a symbol or a file does not have. It holds while those words stay out of its code. */
 export interface AbsenceClaim extends BaseClaim {

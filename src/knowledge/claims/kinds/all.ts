@@ -1,9 +1,10 @@
+import type { Mention, Note } from "../anchor-context.ts";
 import type { BaseClaim, Target } from "../claim.ts";
 import { absence } from "./absence.ts";
 import { area } from "./area.ts";
 import { dependency } from "./dependency.ts";
 import { file } from "./file.ts";
-import type { ClaimChecks, ClaimKind, Mention, Note } from "./kind.ts";
+import type { ClaimChecks, ClaimKind } from "./kind.ts";
 import { lines } from "./lines.ts";
 import { path } from "./path.ts";
 import { symbol } from "./symbol.ts";

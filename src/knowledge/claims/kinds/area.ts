@@ -2,8 +2,9 @@ import { dirname } from "node:path";
 import { count } from "../../../base/text.ts";
 import type { BaseClaim } from "../claim.ts";
 import { filesUnder, foldersAbove, staysInside, type Tree } from "../tree.ts";
+import { FRESH } from "../verdict.ts";
 import type { ClaimKind } from "./kind.ts";
-import { FRESH, withoutSecretHashes } from "./targets.ts";
+import { withoutSecretHashes } from "./targets.ts";
 
 const MOST_KNOWN = 100_000;
 const NAMED_FILES = 3;

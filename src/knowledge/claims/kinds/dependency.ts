@@ -1,12 +1,14 @@
 import { basename, dirname, join } from "node:path";
+import type { Mention } from "../anchor-context.ts";
 import { tenseAt } from "../citations/tense.ts";
 import type { Word } from "../citations/types.ts";
 import { GRAMMAR_WORDS, sentencesOf } from "../citations/words.ts";
 import type { BaseClaim } from "../claim.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { declaredIn, dependenciesNamed, manifestsOf, readManifest } from "../manifests/dependencies.ts";
-import type { ClaimKind, Mention } from "./kind.ts";
-import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { FRESH } from "../verdict.ts";
+import type { ClaimKind } from "./kind.ts";
+import { onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 const PACKAGE = /^@?[A-Za-z][\w./-]{2,}$/;
 /** What comes just before or after the name of a package, in a sentence about depending on it. */

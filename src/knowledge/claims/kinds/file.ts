@@ -2,8 +2,9 @@ import { hashPlainText } from "../../code/parse/canonical.ts";
 import type { BaseClaim } from "../claim.ts";
 import { targetAt } from "../lookup/sketch.ts";
 import type { Tree } from "../tree.ts";
+import { FRESH } from "../verdict.ts";
 import type { ClaimKind } from "./kind.ts";
-import { ambiguityWarning, FRESH, judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { ambiguityWarning, judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 /** A file that was given with `--file`. It holds while the file's text is the same. */
 export interface FileClaim extends BaseClaim {

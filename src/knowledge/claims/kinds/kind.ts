@@ -1,7 +1,7 @@
 // Hooks load every kind of claim. So a kind is handed zod, and imports a parser only inside the function that needs it.
 import type { ZodString, ZodType, z } from "zod";
-import type { Citation } from "../citations/types.ts";
-import type { BaseClaim, Target, Wording } from "../claim.ts";
+import type { AnchorContext, FindMoved, Mention, Note } from "../anchor-context.ts";
+import type { BaseClaim, Target } from "../claim.ts";
 import type { Tree } from "../tree.ts";
 import type { Finding } from "../verdict.ts";
 
@@ -55,35 +55,6 @@ export interface SchemaParts {
   z: Pick<typeof z, "array" | "boolean" | "enum" | "int" | "object" | "string">;
   /** A string of bounded length. */
   text: ZodString;
-}
-
-export interface Note extends Wording {
-  /** The paths, symbols and versions in its text. */
-  citations: Citation[];
-}
-
-/** Something in a note that may become a claim. */
-export interface Mention {
-  /** The same as the claim's, which is how an edited note is known to make the claim still. */
-  cited: string;
-  /** It may be plain prose, so nothing is amiss if it makes no claim. */
-  isOptional?: boolean;
-}
-
-export interface AnchorContext {
-  tree: Tree;
-  note: Note;
-  /** The files or folders that each path in the text may mean. */
-  places: Map<string, string[]>;
-  /** The note's claims that are anchored already. */
-  claims: BaseClaim[];
-}
-
-export interface FindMoved {
-  /** Searches the project for where a missing target has gone. */
-  (target: Target): Promise<Target | undefined>;
-  /** The commit that the note was anchored at. Whatever is in it already is a copy, and not a move. */
-  treeThen?(): Promise<Tree | undefined>;
 }
 
 export interface Excerpt {

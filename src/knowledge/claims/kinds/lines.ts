@@ -1,13 +1,16 @@
+import { clip } from "../../../base/text.ts";
 import type { BaseClaim } from "../claim.ts";
 import { type Assertion, assertionsOf } from "../lines/assertions.ts";
 import { hasValueBeside, type LinesClaim, type LinesMention } from "../lines/evidence.ts";
 import { PRINT } from "../lines/prints.ts";
 import { isDistinctive, TERM_TYPES, type Term } from "../lines/term.ts";
+import { FRESH } from "../verdict.ts";
 import type { ClaimKind, Excerpt } from "./kind.ts";
-import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 /** Only a note's first sentences are looked for by their words alone. */
 const MOST_PLAIN_SENTENCES = 3;
+const QUOTED_CHARS = 100;
 const SHOWN_LINES = 12;
 
 export const lines: ClaimKind<LinesClaim, LinesMention> = {
@@ -80,8 +83,8 @@ function mentionsOf(assertion: Assertion, index: number): LinesMention[] {
     .sort((a, b) => Number(isDistinctive(b)) - Number(isDistinctive(a)))
     .map((pivot) => ({ cited: pivot.text, assertion, pivot, isOptional: !pivot.isRequired }));
   if (assertion.isOpinion || index >= MOST_PLAIN_SENTENCES) return literals;
-  const cited = assertion.terms.slice(0, 4).map(({ word }) => word);
-  return [...literals, { cited: [...new Set(cited)].join(" "), assertion, isOptional: true }];
+  const cited = `"${clip(assertion.words.map(({ text }) => text).join(" "), QUOTED_CHARS)}"`;
+  return [...literals, { cited, assertion, isOptional: true }];
 }
 
 function around({ target, text }: Excerpt, line: number): Excerpt {

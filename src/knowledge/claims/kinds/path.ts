@@ -1,9 +1,9 @@
 import type { BaseClaim } from "../claim.ts";
 import { targetAt } from "../lookup/sketch.ts";
+import { FRESH } from "../verdict.ts";
 import type { ClaimKind } from "./kind.ts";
 import {
   ambiguityWarning,
-  FRESH,
   judgeMissing,
   judgeTargets,
   MOST_TARGETS,

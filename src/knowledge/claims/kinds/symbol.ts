@@ -1,18 +1,18 @@
+import type { FindMoved, Mention } from "../anchor-context.ts";
 import { nameOf } from "../citations/present.ts";
 import type { SymbolCitation } from "../citations/types.ts";
 import { type BaseClaim, lastPart, type Target } from "../claim.ts";
 import { hasValueBeside, isLines } from "../lines/evidence.ts";
 import { hashesIn, hashOfLine, PRINT } from "../lines/prints.ts";
-import { linesOf } from "../lines/source-lines.ts";
 import { constantsUsedBy } from "../lookup/constants.ts";
 import { type Definition, definitionAt, definitionsIn, extentOf, isShort, targetOf } from "../lookup/definitions.ts";
 import { symbolsMeant } from "../lookup/resolve-symbol.ts";
+import { linesOf } from "../lookup/source-lines.ts";
 import type { Tree } from "../tree.ts";
-import type { Finding } from "../verdict.ts";
-import type { ClaimKind, Excerpt, FindMoved, Mention } from "./kind.ts";
+import { type Finding, FRESH } from "../verdict.ts";
+import type { ClaimKind, Excerpt } from "./kind.ts";
 import {
   ambiguityWarning,
-  FRESH,
   judgeContent,
   judgeMissing,
   judgeTargets,

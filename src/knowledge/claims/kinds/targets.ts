@@ -1,14 +1,12 @@
 // What the kinds of claim have in common when they judge, describe and publish their targets.
 import { skipReasonByName } from "../../code/file-rules.ts";
+import type { FindMoved } from "../anchor-context.ts";
 import { type BaseClaim, lastPart, type Target } from "../claim.ts";
 import type { Tree } from "../tree.ts";
-import { type Finding, hasFailed } from "../verdict.ts";
-import type { FindMoved } from "./kind.ts";
+import { type Finding, FRESH, hasFailed } from "../verdict.ts";
 
 /** A mention that could mean more things than this is recorded with no target. */
 export const MOST_TARGETS = 8;
-
-export const FRESH: Finding = { status: "fresh" };
 
 /**
  * Calls `judgeOne` for each target whose path still exists. A note with several targets may mean any one of them, so

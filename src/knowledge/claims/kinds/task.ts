@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { hashPlainText } from "../../code/parse/canonical.ts";
+import type { Mention } from "../anchor-context.ts";
 import { describes } from "../citations/saying.ts";
 import { tenseAt } from "../citations/tense.ts";
 import type { Word } from "../citations/types.ts";
@@ -9,8 +10,9 @@ import { stemOf } from "../lines/term.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { RUNNERS, type RunnerName, type Task, tasksCalledBy } from "../manifests/tasks.ts";
 import type { Tree } from "../tree.ts";
-import type { ClaimKind, Mention } from "./kind.ts";
-import { FRESH, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { FRESH } from "../verdict.ts";
+import type { ClaimKind } from "./kind.ts";
+import { onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 const MOST_FILES = 200;
 const MOST_SHARED_WORDS = 16;

@@ -1,3 +1,4 @@
+import type { Mention } from "../anchor-context.ts";
 import { nameOf } from "../citations/present.ts";
 import type { VersionCitation } from "../citations/types.ts";
 import { sentencesOf } from "../citations/words.ts";
@@ -5,9 +6,9 @@ import type { BaseClaim } from "../claim.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { declaredIn, dependenciesNamed, manifestsOf, readManifest } from "../manifests/dependencies.ts";
 import { floorAgrees, versionAgrees } from "../manifests/versions.ts";
-import type { Finding } from "../verdict.ts";
-import type { ClaimKind, Mention } from "./kind.ts";
-import { FRESH, judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
+import { type Finding, FRESH } from "../verdict.ts";
+import type { ClaimKind } from "./kind.ts";
+import { judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
 
 /** A sentence about one of these gives the version that is set there, and not the manifest's. */
 const ELSEWHERE = /^(?:ci|workflows?|jobs?|matrix|pipelines?|docker(?:file)?|images?|containers?|mise|asdf|nvm)$/;

@@ -1,6 +1,6 @@
 // Ties a sentence to lines, as far as the note's other claims have not accounted for it.
 import { languageOf } from "../../code/parse/languages.ts";
-import type { AnchorContext } from "../kinds/kind.ts";
+import type { AnchorContext } from "../anchor-context.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { trustIn } from "./candidates.ts";
 import { type LinesClaim, type LinesMention, untied } from "./evidence.ts";

@@ -93,7 +93,10 @@ function isRejected(words: Word[], index: number): boolean {
 
 function deniedIn(words: Word[]): Term[] {
   const start = words.findIndex(({ lower }, index) => index > 0 && DENIAL.test(lower));
-  if (start < 0 || words.slice(0, start).some(({ lower }) => /^(?:if|when|unless|with|do|please)$/.test(lower)))
+  if (
+    start < 0 ||
+    words.slice(0, start).some(({ lower }) => /^(?:if|when|unless|with|so|because|do|please)$/.test(lower))
+  )
     return [];
   const denied: Term[] = [];
   for (const [step, word] of words.slice(start + 1, start + 1 + MOST_DENIED_WORDS).entries()) {

@@ -3,9 +3,9 @@ import { contentHash } from "../../../base/ids.ts";
 import { MAX_FILE_BYTES, skipReasonByContent } from "../../code/file-rules.ts";
 import { languageOf } from "../../code/parse/languages.ts";
 import { weightOfPath } from "../../code/roles.ts";
+import { isProseFile, linesOf, type SourceLine } from "../lookup/source-lines.ts";
 import { isReadable, type Tree } from "../tree.ts";
 import { pathWords } from "./passage.ts";
-import { isProseFile, linesOf, type SourceLine } from "./source-lines.ts";
 import type { Matcher } from "./term.ts";
 
 /** A project of up to `whole` files is read whole. Of a larger one, only the likeliest files are. */

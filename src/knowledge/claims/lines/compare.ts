@@ -1,10 +1,10 @@
 // What became of a claim's lines in a file that has changed.
 
+import { linesOf, type SourceLine, tokensOf } from "../lookup/source-lines.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Evidence, TiedTerm } from "./evidence.ts";
 import { type Passage, type Probe, passagesIn } from "./passage.ts";
 import { contextHashes, hashesIn, hashOf, hashOfLine, isSignificant, overlap, tokenHashes } from "./prints.ts";
-import { linesOf, type SourceLine, tokensOf } from "./source-lines.ts";
 import { isDistinctive, matcherOf } from "./term.ts";
 
 /** The share of its former score with which a passage still bears the note out, and with which it may. */

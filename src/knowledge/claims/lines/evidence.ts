@@ -1,6 +1,7 @@
 // What a claim about lines records.
+
+import type { Mention } from "../anchor-context.ts";
 import type { BaseClaim } from "../claim.ts";
-import type { Mention } from "../kinds/kind.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import type { WeightedTerm } from "./passage.ts";
 

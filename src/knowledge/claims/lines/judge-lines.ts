@@ -3,10 +3,9 @@
 import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { listed } from "../../../base/text.ts";
 import { languageOf } from "../../code/parse/languages.ts";
-import type { FindMoved } from "../kinds/kind.ts";
-import { FRESH } from "../kinds/targets.ts";
+import type { FindMoved } from "../anchor-context.ts";
 import type { Tree } from "../tree.ts";
-import type { Finding } from "../verdict.ts";
+import { type Finding, FRESH } from "../verdict.ts";
 import { type Candidate, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
 import { type Comparison, compare, KEPT, OPPOSITES, probesOf, type Replacement } from "./compare.ts";
 import type { LinesClaim, TiedTerm } from "./evidence.ts";

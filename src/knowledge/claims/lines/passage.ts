@@ -1,5 +1,5 @@
 // Where in one file a note's terms stand closest together.
-import { ancestorsOf, type SourceLine } from "./source-lines.ts";
+import { ancestorsOf, type SourceLine } from "../lookup/source-lines.ts";
 import type { Matcher, Term } from "./term.ts";
 
 /** How many lines from the centre a term still counts. */

@@ -1,5 +1,5 @@
 // Fingerprints of lines. They let a claim recognise its lines, and say what changed in them, without holding any code.
-import { ancestorsOf, type SourceLine, tokensOf } from "./source-lines.ts";
+import { ancestorsOf, type SourceLine, tokensOf } from "../lookup/source-lines.ts";
 
 /** A print is a list of hashes, each of this many hex digits. */
 const DIGITS = 4;

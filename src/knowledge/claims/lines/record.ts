@@ -1,12 +1,12 @@
 // What is kept of the lines that bore a note out.
 
 import { redactSecrets } from "../../../base/redact/secrets.ts";
+import type { SourceLine } from "../lookup/source-lines.ts";
 import type { Assertion } from "./assertions.ts";
 import type { Evidence, TiedTerm } from "./evidence.ts";
 import type { FoundLines } from "./find-lines.ts";
 import { scoreOf } from "./passage.ts";
 import { blockAround, contextHashes, hashOfLine, printOf, tokenHashes } from "./prints.ts";
-import type { SourceLine } from "./source-lines.ts";
 import { isDistinctive } from "./term.ts";
 
 /** Below this share of the sentence, lines show that a name exists, and little of what the note says about it. */

@@ -1,15 +1,15 @@
 // What a sentence points at, going by the claims that its note has made already.
 import { languageOf } from "../../code/parse/languages.ts";
+import type { AnchorContext } from "../anchor-context.ts";
 import { describes } from "../citations/saying.ts";
 import { type BaseClaim, lastPart } from "../claim.ts";
-import type { AnchorContext } from "../kinds/kind.ts";
 import { definitionAt, extentOf, isShort } from "../lookup/definitions.ts";
+import { isProseFile } from "../lookup/source-lines.ts";
 import { filesUnder } from "../tree.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { isEvidence } from "./candidates.ts";
 import { isLines } from "./evidence.ts";
 import type { Scope } from "./find-lines.ts";
-import { isProseFile } from "./source-lines.ts";
 
 const MOST_FILES_OF_FOLDER = 60;
 

@@ -1,9 +1,9 @@
 import { languageOf } from "../../code/parse/languages.ts";
 import type { Target } from "../claim.ts";
-import { linesOf } from "../lines/source-lines.ts";
 import type { Tree } from "../tree.ts";
 import { definitionAt, definitionsWhere, targetOf } from "./definitions.ts";
 import { findSymbol } from "./find-symbol.ts";
+import { linesOf } from "./source-lines.ts";
 
 const MOST = { own: 8, imported: 2 };
 const SHOUTED = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[A-Z]{5,}$/;

@@ -1,5 +1,5 @@
 // The scripts, targets and tasks that a project defines for its runners. Their files are read, and never run.
-import { ancestorsOf, linesOf, tokensOf } from "../lines/source-lines.ts";
+import { ancestorsOf, linesOf, tokensOf } from "../lookup/source-lines.ts";
 
 export interface Task {
   name: string;

@@ -7,8 +7,6 @@ import type { Store } from "../../../store/db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "../../../store/entries/entry.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import { updateEntries } from "../../../store/entries/rows.ts";
-import type { BaseClaim } from "../../claims/claim.ts";
-import { isLines, untied } from "../../claims/lines/evidence.ts";
 import { rewriteArchived } from "../archive.ts";
 import { type ConversationRow, conversationById } from "../conversations.ts";
 import { hideInCursor, hideInJson, withoutHidden } from "./hide.ts";
@@ -94,9 +92,10 @@ function sweepClaims(store: Store, entry: Entry, hidden: HiddenValues): void {
     "SELECT hash, claims FROM anchors WHERE entry = ?",
     entry.seq,
   )) {
-    const claims: BaseClaim[] = JSON.parse(json);
-    const others = claims.filter((claim) => !isLines(claim));
-    const swept = others.length < claims.length ? [...others, untied("a hidden value")] : others;
+    const claims: { kind: string }[] = JSON.parse(json);
+    const others = claims.filter(({ kind }) => kind !== "lines" && kind !== "absence");
+    const swept =
+      others.length < claims.length ? [...others, { kind: "path", cited: "a hidden value", targets: [] }] : others;
     store.run(
       "UPDATE anchors SET claims = ? WHERE entry = ? AND hash = ?",
       JSON.stringify(swept, (key, value) => (key === "text" ? hidden.hide(value) : value)),

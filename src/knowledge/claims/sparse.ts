@@ -1,10 +1,10 @@
 // A sparse checkout leaves out files that the project still has.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { BaseClaim } from "../claim.ts";
-import { gitList } from "../git.ts";
-import { filesUnder, type Tree } from "../tree.ts";
-import type { Finding } from "../verdict.ts";
+import type { BaseClaim } from "./claim.ts";
+import { gitList } from "./git.ts";
+import { filesUnder, type Tree } from "./tree.ts";
+import type { Finding } from "./verdict.ts";
 
 const leftOutByTree = new WeakMap<Tree, Promise<string[]>>();
 
