@@ -71,6 +71,8 @@ test("values, scripts, variables, flags, packages and versions are checked", asy
     "We use moment for dates.": "package.json no longer has moment",
     "The page is built on React 18.": "react in package.json is now ^19.0.0, was 18",
     "`retry` runs a job again.": undefined,
+    "Prefer `useId` (React 18) to counters.": undefined,
+    "Code may use React 18 features.": undefined,
   };
   const before = {
     "config.yml": "timeout: 30\ndev_server:\n  port: 3000\n",
@@ -98,7 +100,7 @@ test("what a line does not rely on may go", async () => {
     "Read `app/main.py`.": "app/main.py is gone",
     "You know the shop.md ordering system.": undefined,
     "Read the shop.md file.": "shop.md is gone",
-    "Read sync for each file.": undefined,
+    "Use sync with care.": undefined,
     "Run `PR_NUM=$(gh pr view)` first.": undefined,
     "| Standard | 5 |": undefined,
     "Open Chrome DevTools.": undefined,
@@ -129,7 +131,7 @@ test("what a line does not rely on may go", async () => {
     "package.json": manifest,
     ".gitignore": "api/\n",
     "actions.yml": "standard: 6\n",
-    "app/src/main.py": "run()\n",
+    "app/src/main.py": "sync()\n",
   });
   expect(reasons).toEqual(expected);
 });

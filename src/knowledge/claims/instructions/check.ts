@@ -12,7 +12,7 @@ import { breakingCommit } from "./breaking-commit.ts";
 import type { Document } from "./documents.ts";
 import { failuresOf } from "./failures.ts";
 import type { BreakingCommit, Findings, LineFinding } from "./finding.ts";
-import { absentFrom, lostNames, namesIn } from "./lost-names.ts";
+import { absentFrom, lostNames, namesIn, packagesIn } from "./lost-names.ts";
 import { meaningOf } from "./meaning.ts";
 import type { Passage } from "./passage.ts";
 import { passagesOf } from "./passages.ts";
@@ -60,7 +60,7 @@ export async function checkDocuments(
 
   const absent = await absentFrom(
     tree,
-    written.flatMap(({ passage }) => namesIn(passage.text)),
+    written.flatMap(({ passage: { text } }) => [...namesIn(text), ...packagesIn(text)]),
   );
   const causes = new Map<string, BreakingCommit | undefined>();
   let done = 0;
@@ -71,7 +71,7 @@ export async function checkDocuments(
       progress?.(`${++done} of ${written.length} statements checked`);
       const statement = await statementOf(each.passage, each.document, then);
       if (!statement) continue;
-      const meaning = meaningOf(each.passage, await lostNames(statement.text, then, tree, absent));
+      const meaning = meaningOf(each.passage, await lostNames(statement.text, then, tree, absent), absent);
       const finding = await findingOn(each, await failuresOf(statement, meaning, then, tree), tree, causes);
       if (finding) result.findings.push(finding);
     }

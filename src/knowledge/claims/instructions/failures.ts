@@ -18,7 +18,7 @@ export async function failuresOf(
 ): Promise<ClaimFinding[]> {
   const isWanted = worthAnchoring(meaning);
   const anchor = await anchorStatement(statement, then, isWanted);
-  const claims = anchor.claims.filter((claim) => isMeant(claim, meaning) && isInReach(claim, statement));
+  const claims = anchor.claims.filter((claim) => isMeant(claim, meaning));
   const failed = (await judgeStatement({ ...anchor, claims }, now)).findings.filter((each) => isSure(each, meaning));
   if (failed.length === 0) return [];
 
@@ -39,12 +39,6 @@ export async function failuresOf(
 
 function placeOf({ targets }: Claim): string {
   return targets[0]?.path ?? "";
-}
-
-/** The instructions of one folder do not speak of a sibling's packages. */
-function isInReach(claim: Claim, { folder = "." }: Statement): boolean {
-  const own = dirname(placeOf(claim));
-  return claim.kind !== "dependency" || [own, folder].includes(".") || isWithin(own, folder) || isWithin(folder, own);
 }
 
 /** Code that has only changed may well still bear the statement out. */

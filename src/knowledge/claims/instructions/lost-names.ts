@@ -4,6 +4,7 @@ import { MAX_FILE_BYTES } from "../../code/file-rules.ts";
 import { isUsedIn } from "../checking/removed-symbol.ts";
 import { citationsOf } from "../citations/present.ts";
 import { lastPart } from "../claim.ts";
+import { dependency } from "../kinds/dependency.ts";
 import { assertionsOf } from "../lines/assertions.ts";
 import { isEvidence } from "../lines/candidates.ts";
 import type { Tree, WorkingTree } from "../tree.ts";
@@ -22,6 +23,11 @@ export function namesIn(text: string): string[] {
     .filter((term) => FLAG_OR_VARIABLE.test(term.text) || (KEY.test(term.text) && term.partOf === term.text))
     .map((term) => term.text);
   return [...new Set([...symbols.map(lastPart), ...literals])].filter((name) => !paths.includes(name));
+}
+
+/** The words of a text that may name a package, as they are written and as a manifest would. */
+export function packagesIn(text: string): string[] {
+  return dependency.find({ text, citations: [] }).flatMap(({ cited }) => [cited, cited.toLowerCase()]);
 }
 
 /** Those of the names that no code or config has. */

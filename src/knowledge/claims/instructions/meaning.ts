@@ -7,17 +7,21 @@ import type { MentionFilter } from "../anchoring/read-claims.ts";
 import { withoutWarnings } from "../citations/advice.ts";
 import { lastPart } from "../claim.ts";
 import { CLAIM_KINDS, type Claim } from "../kinds/all.ts";
+import type { VersionClaim } from "../kinds/version.ts";
 import { assertionsOf } from "../lines/assertions.ts";
 import { trustIn } from "../lines/candidates.ts";
 import type { LinesClaim, LinesMention } from "../lines/evidence.ts";
+import { packagesIn } from "./lost-names.ts";
 import type { Passage } from "./passage.ts";
 
 /** From such a word to the end of its bracket or sentence. */
 const EXAMPLE =
   /\b(?:e\.g\b|for (?:example|instance)|examples?\b[\w ]{0,20}:|naming\b|such as|like\b)(?:`[^`]*`|[^)`])*/gi;
 const CONDITION = /\b(?:if|when|whether)\b.{0,120}\b(?:exists?|found|present)\b/i;
-/** A manifest need not list these for the project to use them. */
-const TOOLCHAIN = /^(?:bun|node(?:\.js)?|deno|npm|pnpm|yarn|python|go|rust|java|ruby|php)$/i;
+const DATES_A_FEATURE = {
+  before: /(?:\(|\b(?:since|from|before|after|until|as of|(?:new|added|introduced|removed) in) )`?$/i,
+  after: /^[\w.+`]* (?:\w+ )?(?:features?|introduce[ds]|add(?:s|ed)|remove[ds]|deprecate[ds]|change[ds]|syntax)\b/i,
+};
 const SCRIPT = /\.(?:ba|z|fi)?sh$|(?:^|\/)\.github\//;
 const VARIABLE = /^[A-Z\d_]+$/;
 /** A number is said of a symbol only if it stands within this many characters of it. */
@@ -29,27 +33,34 @@ export interface Meaning {
   asserted: string;
   /** Its names that the code has lost. */
   lost: Set<string>;
+  /** The packages that it may name, and that the code does not speak of. */
+  unused: string[];
   /** The values that it gives, as they are written. */
   numbers: string[];
 }
 
-export function meaningOf(passage: Passage, lost: string[]): Meaning {
+export function meaningOf(passage: Passage, lost: string[], absent: Set<string>): Meaning {
   const { form, text } = passage;
   const asserted = form === "prose" ? withoutWarnings(text.replace(EXAMPLE, "")) : text;
   // The numbers of a command are its reader's choice.
   const terms = form === "prose" ? assertionsOf(asserted).flatMap((each) => each.terms) : [];
-  const numbers = terms.flatMap(({ type, word }) => (type === "number" ? word : []));
-  return { passage, asserted, numbers, lost: new Set(lost.filter((name) => asserted.includes(name))) };
+  // A higher number does not contradict "10+".
+  const numbers = terms.flatMap(({ type, word }) => (type === "number" && !word.endsWith("+") ? word : []));
+  // Some package is named after almost any word, such as "context" or "mock".
+  const unused = packagesIn(asserted).filter(
+    (name) => /[-/]/.test(name) || (absent.has(name) && absent.has(name.toLowerCase())),
+  );
+  return { passage, asserted, numbers, unused, lost: new Set(lost.filter((name) => asserted.includes(name))) };
 }
 
 /** Leaves out the symbols, packages and lines that can give no finding, since those are slow to anchor. */
-export function worthAnchoring({ asserted, lost, numbers }: Meaning): MentionFilter {
+export function worthAnchoring({ asserted, lost, unused, numbers }: Meaning): MentionFilter {
   return (kind, mention) => {
     if (kind === CLAIM_KINDS.lines) {
       const { pivot } = mention as LinesMention;
       return pivot !== undefined && (pivot.type === "number" ? numbers.includes(pivot.word) : lost.has(pivot.text));
     }
-    if (kind === CLAIM_KINDS.dependency) return "isAbsent" in mention || isPackage(mention.cited, asserted);
+    if (kind === CLAIM_KINDS.dependency) return "isAbsent" in mention || unused.includes(mention.cited);
     const name = lastPart(mention.cited);
     if (kind !== CLAIM_KINDS.symbol || lost.has(name)) return true;
     const at = asserted.search(new RegExp(`${RegExp.escape(name)}(?:[\`(]|(?<=_\\w+))`));
@@ -65,6 +76,8 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
   switch (claim.kind) {
     case "symbol":
       return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
+    case "version":
+      return isVersionInUse(claim, meaning.asserted);
     case "path":
       return isNeeded(cited, meaning);
     case "lines":
@@ -82,11 +95,12 @@ function hasSubject({ cited, terms }: LinesClaim): boolean {
   return others.length > (cited.length > 1 || others[0]?.type !== "word" ? 0 : 1);
 }
 
-/** Some package is named after almost any word, so a plain word or an acronym must be spoken of as one. */
-function isPackage(name: string, text: string): boolean {
-  if (TOOLCHAIN.test(name) || !text.includes(name)) return false;
-  const cues = `(?:\\b(?:[Uu]s(?:es?|ing)|via|with|on) \`?${name}\\b|\\b${name}\`? (?:crate|gem|library|package)\\b|(?:^|\`)${name}\`? for\\b)`;
-  return !/^(?:[a-z]+|[A-Z]+)$/.test(name) || new RegExp(cues).test(text);
+/** "Use `os.Root` (Go 1.24)" and "new in React 19" date a feature, and stay true after an upgrade. */
+function isVersionInUse({ name, version }: VersionClaim, text: string): boolean {
+  const at = text.search(new RegExp(`${RegExp.escape(name)}\\W{1,4}v?${RegExp.escape(version)}`, "i"));
+  if (at < 0) return text.includes(version);
+  const after = text.slice(text.indexOf(version, at) + version.length);
+  return !DATES_A_FEATURE.before.test(text.slice(Math.max(at - NEAR, 0), at)) && !DATES_A_FEATURE.after.test(after);
 }
 
 function isNeeded(path: string, { passage: { text }, asserted }: Meaning): boolean {
