@@ -68,6 +68,7 @@ test("values, scripts, variables, flags, packages and versions are checked", asy
     "Run `npm run lint` first.": "lint in package.json was renamed to check",
     "Set `SHOP_TOKEN` before you start.": expect.stringContaining("SHOP_TOKEN"),
     "Pass `--dry-run` to preview.": expect.stringContaining("--dry-run"),
+    "The pool is sized by `max_clients`.": "max_clients is gone from config.yml",
     "We use moment for dates.": "package.json no longer has moment",
     "The page is built on React 18.": "react in package.json is now ^19.0.0, was 18",
     "`retry` runs a job again.": undefined,
@@ -75,7 +76,7 @@ test("values, scripts, variables, flags, packages and versions are checked", asy
     "Code may use React 18 features.": undefined,
   };
   const before = {
-    "config.yml": "timeout: 30\ndev_server:\n  port: 3000\n",
+    "config.yml": "max_clients: 4\ntimeout: 30\ndev_server:\n  port: 3000\n",
     "src/app.ts": code(3, "SHOP_TOKEN", "--dry-run"),
     "package.json": JSON.stringify({
       scripts: { lint: "biome check" },
@@ -103,6 +104,7 @@ test("what a line does not rely on may go", async () => {
     "Use sync with care.": undefined,
     "Run `PR_NUM=$(gh pr view)` first.": undefined,
     "| Standard | 5 |": undefined,
+    "Note whether the form sets `validateOnBlur`.": undefined,
     "Open Chrome DevTools.": undefined,
     "Get the commit with `gh pr view --json headRefOid`.": undefined,
     "The client is `api/client.ts`.": undefined,
@@ -113,7 +115,7 @@ test("what a line does not rely on may go", async () => {
     "```sh\nmkdir -p src/plans/\n```": undefined,
   };
   const gone = {
-    "src/Field.tsx": 'export function useField() {\n  log("DevTools");\n}\n',
+    "src/Field.tsx": 'export function useField() {\n  log("DevTools", form.validateOnBlur);\n}\n',
     "app/main.py": "print(1)\n",
     "shop.md": "Ordering.\n",
     "scripts/pr.sh": "PR_NUM=$(gh pr view)\n",

@@ -2,7 +2,6 @@
 // Nobody does that for the hundreds of statements in a document, so a match that may be chance makes no claim.
 import { basename } from "node:path";
 import { skipReasonByName } from "../../code/file-rules.ts";
-import { languageOf } from "../../code/parse/languages.ts";
 import type { MentionFilter } from "../anchoring/read-claims.ts";
 import { withoutWarnings } from "../citations/advice.ts";
 import { lastPart } from "../claim.ts";
@@ -23,6 +22,7 @@ const DATES_A_FEATURE = {
   after: /^[\w.+`]* (?:\w+ )?(?:features?|introduce[ds]|add(?:s|ed)|remove[ds]|deprecate[ds]|change[ds]|syntax)\b/i,
 };
 const SCRIPT = /\.(?:ba|z|fi)?sh$|(?:^|\/)\.github\//;
+const CONFIG = /\.(?:jsonc?|ya?ml|toml|ini|cfg|conf|properties|xml|sql)$/;
 const VARIABLE = /^[A-Z\d_]+$/;
 /** A number is said of a symbol only if it stands within this many characters of it. */
 const NEAR = 60;
@@ -118,8 +118,8 @@ function isOwnName(name: string, place: string, text: string): boolean {
   if (VARIABLE.test(name)) return !text.includes(`${name}=$(`) && !new RegExp(`[ "=/]\\$\\{?${name}`).test(text);
   // Scripts and workflows are full of the flags and fields of other programs.
   if (SCRIPT.test(place)) return false;
-  const isSource = languageOf(place) !== undefined;
+  const isSource = !CONFIG.test(place);
   if (name.startsWith("-")) return isSource;
-  // In source, `server.listen` is a call of a library. In prose, DevTools is a product.
-  return name.includes(".") ? !isSource : /^[a-z_]/.test(name) || text.includes(`\`${name}`);
+  // Source also has the options of libraries and its local variables, so it counts only if the text points to it.
+  return !isSource || text.includes(basename(place));
 }
