@@ -1,8 +1,14 @@
 // Notes about values, commands and behaviour, which seldom name the file that bears them out.
+
 import { expect, test } from "bun:test";
 import { assertionsOf } from "../../src/knowledge/claims/lines/assertions.ts";
 import { matcherOf } from "../../src/knowledge/claims/lines/term.ts";
 import { linesOf } from "../../src/knowledge/claims/lookup/source-lines.ts";
+import { secretValues } from "../../src/knowledge/sessions/hidden/learn.ts";
+import { sweepEntry } from "../../src/knowledge/sessions/hidden/sweep.ts";
+import { HiddenValues } from "../../src/knowledge/sessions/hidden/values.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { requireEntry } from "../../src/store/entries/lookup.ts";
 import { project } from "./project.ts";
 
 const FILES = {
@@ -129,6 +135,17 @@ test("the diff starts from the text at the time of saving, which stays on this m
   const [{ lines }] = (await json(["why", id, "--diff"])).changes;
   expect(lines.filter((line) => /^[-+]/.test(line))).toEqual(["-  timeout: 45", "+  timeout: 90"]);
   expect((await run(["export"])).stdout).not.toContain("8080");
+});
+
+test("a value that is hidden later leaves the note's claims too", async () => {
+  const { save, home, sql } = await project(FILES);
+  const id = await save("The server's port is 8080, and the door opens to `Xk29!fjQ1zz`");
+  const claims = () => String(sql("SELECT claims FROM anchors")[0][0]);
+  expect(claims()).toContain("fjQ1zz");
+  using store = openStore(home, "write");
+  const hidden = new HiddenValues(secretValues("Xk29!fjQ1zz"));
+  store.write(() => sweepEntry(store, requireEntry(store, id), hidden));
+  expect(claims()).not.toMatch(/Xk29|fjQ1zz/);
 });
 
 test("in a large project the index finds the file", async () => {
