@@ -21,13 +21,14 @@ const FILES = {
   "pyproject.toml": '[project]\nname = "shop"\nrequires-python = ">=3.9"\n',
   ".github/workflows/ci.yml":
     'jobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - uses: actions/setup-python@v5\n        with:\n          python-version: "3.12"\n',
+  "tsconfig.json": '{\n  "compilerOptions": {\n    "strict": true\n  }\n}\n',
+  "log.yml": "log:\n  level: info\n",
   Makefile: "migrate:\n\talembic upgrade head\n",
   Dockerfile: "FROM node:20-alpine\nEXPOSE 3000\n",
   "db/schema.sql": "CREATE TABLE users (\n  email VARCHAR(255) NOT NULL\n);\n",
   "tests/fixtures/app/.env": "A=1\n",
   "src/settings.ts": "export const url = process.env.DATABASE_URL;\n",
-  "src/retry.py":
-    "MAX_TRIES = 3\n\n\ndef retry(call: object):\n    for _ in range(MAX_TRIES):\n        if call():\n            return True\n",
+  "src/retry.py": `MAX_TRIES = 3\n${"\n".repeat(30)}def retry(call: object):\n    for _ in range(MAX_TRIES):\n        if call():\n            return True\n`,
   "src/client.py": `class Client:
     def send(self, request):
         if request.status == 429:
@@ -51,6 +52,10 @@ const CASES: [string, keyof typeof FILES, string, string, string][] = [
   ["`retry` gives up in the end", "src/retry.py", "= 3", "= 5", "stale: MAX_TRIES in src/retry.py, which retry uses, is now 5, was 3"],
   ["`retry` tries 3 times", "src/retry.py", "call: object)", "call: Callable[[], bool]) -> bool", "fresh"],
   ["`retry` stops at the first success", "src/retry.py", "if call", "if not call", "stale: retry in src/retry.py changed"],
+  ["Strict mode is on in tsconfig.json", "tsconfig.json", "true", "false", "stale: strict in tsconfig.json is now false, was true"],
+  ["The log level defaults to info", "log.yml", "info", "debug", "stale: level in log.yml is now debug, was info"],
+  ["`Client` closes politely", "src/client.py", "429", "503", "fresh"],
+  ["`Client` closes politely", "src/client.py", "return 1", "return 2", "stale: Client.close in src/client.py changed"],
   ["Needs Python 3.9+", "pyproject.toml", "3.9", "3.11", "contradicted: python in pyproject.toml is now >=3.11, was 3.9"],
   ["CI runs on Python 3.12", ".github/workflows/ci.yml", "3.12", "3.13", "contradicted: python-version in .github/workflows/ci.yml is now 3.13, was 3.12"],
   ["CI runs on Python 3.12", "pyproject.toml", ">=3.9", ">=3.13", "fresh"],
@@ -139,13 +144,25 @@ test("the diff starts from the text at the time of saving, which stays on this m
 
 test("a value that is hidden later leaves the note's claims too", async () => {
   const { save, home, sql } = await project(FILES);
-  const id = await save("The server's port is 8080, and the door opens to `Xk29!fjQ1zz`");
+  const id = await save("The server's port is 8080. The door opens to `Xk29!fjQ1zz`");
   const claims = () => String(sql("SELECT claims FROM anchors")[0][0]);
   expect(claims()).toContain("fjQ1zz");
   using store = openStore(home, "write");
   const hidden = new HiddenValues(secretValues("Xk29!fjQ1zz"));
   store.write(() => sweepEntry(store, requireEntry(store, id), hidden));
   expect(claims()).not.toMatch(/Xk29|fjQ1zz/);
+});
+
+test("of blocks that are alike, the value is that of the one named", async () => {
+  const services = (timeouts: number[]) => ({
+    "services.yml": timeouts.map((timeout, at) => `worker${at}:\n  retries: 2\n  timeout: ${timeout}\n`).join(""),
+  });
+  const { save, write, verdict } = await project(services([30, 30, 30]));
+  const id = await save("The timeout of worker1 is 30 seconds");
+  write(services([60, 30, 60]));
+  expect(await verdict(id)).toBe("fresh");
+  write(services([30, 90, 30]));
+  expect(await verdict(id)).toBe("contradicted: timeout in services.yml is now 90, was 30");
 });
 
 test("in a large project the index finds the file", async () => {

@@ -5,7 +5,15 @@ import { type BaseClaim, lastPart, type Target } from "../claim.ts";
 import { hasValueBeside, isLines } from "../lines/evidence.ts";
 import { hashesIn, hashOfLine, PRINT } from "../lines/prints.ts";
 import { constantsUsedBy } from "../lookup/constants.ts";
-import { type Definition, definitionAt, definitionsIn, extentOf, isShort, targetOf } from "../lookup/definitions.ts";
+import {
+  type Definition,
+  definitionAt,
+  definitionsIn,
+  definitionsWhere,
+  extentOf,
+  isShort,
+  targetOf,
+} from "../lookup/definitions.ts";
 import { symbolsMeant } from "../lookup/resolve-symbol.ts";
 import { linesOf } from "../lookup/source-lines.ts";
 import type { Tree } from "../tree.ts";
@@ -54,6 +62,18 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
     if (!targets) return undefined;
     const definition = targets[0] && (await definitionAt(tree, targets[0]));
     const watches = watchedFor(citation, definition);
+    const method =
+      watches === "members" &&
+      targets.length === 1 &&
+      (await methodNamedBy(wordAfter(citation.text, note.text), targets, tree));
+    if (method)
+      return {
+        kind: "symbol",
+        cited,
+        targets: [method],
+        watches: "logic",
+        within: partsNamed(targets, [note.text], cited),
+      };
     return {
       kind: "symbol",
       cited,
@@ -80,16 +100,26 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
     // A short function is all of a piece, unless the note is about one value in it.
     return hasValue || !isShort(definition) ? { ...claim, core: inside[0]?.core } : claim;
   },
-  async implied(claim, { tree }) {
+  async implied(claim, { tree, claims }) {
     const target = claim.watches === "logic" ? onlyTarget(claim) : undefined;
     const constants = target ? await constantsUsedBy(tree, target) : [];
-    return constants.map((each) => ({
-      kind: "symbol",
-      cited: claim.cited,
-      targets: [each],
-      watches: "value",
-      within: [],
-    }));
+    const isTied = ({ path, symbol = "" }: Target): boolean =>
+      claims.some(
+        (other) =>
+          isLines(other) &&
+          onlyTarget(other)?.path === path &&
+          other.terms.some(({ text }) => text === lastPart(symbol)) &&
+          hasValueBeside(other.terms, { ...claim, cited: symbol }),
+      );
+    return constants
+      .filter((each) => !isTied(each))
+      .map((each) => ({
+        kind: "symbol",
+        cited: claim.cited,
+        targets: [each],
+        watches: "value",
+        within: [],
+      }));
   },
   // In "the `send` method of `Client`", the class only says which `send`. An edit to its other methods does not matter.
   isRedundant: ({ cited }, others) =>
@@ -124,6 +154,19 @@ function watchedFor({ saying }: SymbolCitation, definition: Definition | undefin
   if (saying === "place") return "existence";
   if (saying === "mention") return "context";
   return definition && HAS_MEMBERS.has(definition.kind) ? "members" : "logic";
+}
+
+/** "`Cache` evicts the oldest entry" is about its method `evict`. */
+async function methodNamedBy(verb: string | undefined, [owner]: Target[], tree: Tree): Promise<Target | undefined> {
+  if (!owner || !verb?.endsWith("s") || verb === "calls") return undefined;
+  const names = new Set([verb.slice(0, -1), verb.replace(/es$/, ""), verb.replace(/ies$/, "y")]);
+  const { definitions } = await definitionsWhere(tree, owner.path, { names, kinds: ["method"] });
+  const method = definitions.find(({ symbol }) => symbol.startsWith(`${owner.symbol}.`));
+  return method && targetOf(tree, owner.path, method);
+}
+
+function wordAfter(name: string, text: string): string | undefined {
+  return new RegExp(`${RegExp.escape(name)}\`? ([a-z]+)`).exec(text)?.[1];
 }
 
 function partsOf(path: string): string[] {

@@ -1,14 +1,20 @@
 // Ties a sentence to lines, as far as the note's other claims have not accounted for it.
+
 import { languageOf } from "../../code/parse/languages.ts";
 import type { AnchorContext } from "../anchor-context.ts";
+import { lastPart } from "../claim.ts";
+import { constantsUsedBy } from "../lookup/constants.ts";
+import { definitionAt } from "../lookup/definitions.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { trustIn } from "./candidates.ts";
 import { type LinesClaim, type LinesMention, untied } from "./evidence.ts";
-import { findLines, textOf } from "./find-lines.ts";
+import { type FoundLines, findLines, type LineSearch, type Scope, textOf } from "./find-lines.ts";
 import { evidenceOf } from "./record.ts";
-import { claimsOf, describesFile, isAccountedFor, pathIn, scopesOf } from "./scopes.ts";
+import { claimsOf, describesFile, isAccountedFor, type NamedScope, pathIn, scopesOf } from "./scopes.ts";
+import { spellingsOf } from "./term.ts";
 
 const LEAST_NEW_WORDS = 2;
+const SWITCH = /\b(?:is|are|turned|switched) (?:on|off|true|false|enabled|disabled)(?: (?:in|for|by)\b|$)/;
 const HYPHENATED = /^[a-z]+(?:[-/][a-z]+)+$/;
 
 /** The sentences that have lines already. */
@@ -37,7 +43,7 @@ export async function anchorLines(
     return doubtAbout(cited, assertion, context);
   const terms = assertion.terms.filter((term) => !context.places.get(pathIn(term))?.length);
   const search = { tree, assertion: { ...assertion, terms }, scopes, suggest: note.suggest };
-  let found = await findLines({ ...search, pivot });
+  let found = (pivot && (await inConstant(pivot, search, scopes))) ?? (await findLines({ ...search, pivot }));
   // `store.flush` may be written `flush` where it is defined, and `cache.ttl` is a key under another.
   const last = pivot?.isRequired && pivot.type === "name" && /^\w+(?:(?:\.|::)\w+)+$/.test(pivot.text);
   if (!found && pivot && last) found = await findLines({ ...search, ...unqualified(search.assertion, pivot) });
@@ -47,10 +53,10 @@ export async function anchorLines(
   if (!found.isPlaced && trustIn(path, textOf(assertion)) < 0.5)
     return pivot?.isRequired ? untied(cited) : doubtAbout(cited, assertion, context);
   const evidence = evidenceOf(found, assertion);
-  // Lines that have a symbol's name, and little else of the sentence, show no more than its own claim does.
+  // Lines that have the name of a symbol, task or package, and little else of the sentence, show no more than its own claim does.
   const isNew = (term: AssertedTerm, index: number): boolean =>
     Boolean(found.passage.hits[index]) && !isAccountedFor(term, context);
-  if (!pivot && scopes.some(({ symbol }) => symbol) && terms.filter(isNew).length < LEAST_NEW_WORDS)
+  if (!pivot && claimsOf(assertion, context).length > 0 && terms.filter(isNew).length < LEAST_NEW_WORDS)
     return doubtAbout(cited, assertion, context);
   // A word such as "non-empty" is somewhere in any project, and says little unless the sentence is there with it.
   const hasBetter = tied.has(assertion) || claimsOf(assertion, context).length > 0;
@@ -69,8 +75,35 @@ function doubtAbout(cited: string, assertion: Assertion, context: AnchorContext)
       claim.kind === "file" ||
       ("watches" in claim && /^(?:logic|members)$/.test(`${claim.watches}`)),
   );
-  const saysMore = assertion.isNegative || assertion.isExclusive || describesFile(assertion, context);
+  const setsSwitch = SWITCH.test(textOf(assertion));
+  const saysMore = assertion.isNegative || assertion.isExclusive || setsSwitch || describesFile(assertion, context);
   return saysMore && !isWatched ? untied(cited) : undefined;
+}
+
+/** The constant that a named function takes the number from, however far from the function it is. */
+async function inConstant(
+  pivot: AssertedTerm,
+  search: LineSearch,
+  scopes: NamedScope[],
+): Promise<FoundLines | undefined> {
+  const { tree, assertion } = search;
+  for (const scope of scopes.filter(({ isWatched }) => isWatched && pivot.type === "number")) {
+    const constants = await constantsUsedBy(tree, scope);
+    const [only, another] = constants.filter(
+      ({ value }) => value && spellingsOf(pivot).includes(value.replaceAll("_", "")),
+    );
+    const definition = only && !another && (await definitionAt(tree, only));
+    if (!definition) continue;
+    const name: AssertedTerm = { text: lastPart(definition.symbol), type: "name", word: pivot.word };
+    const range: Scope["range"] = [definition.startLine - 1, definition.endLine - 1];
+    return findLines({
+      tree,
+      pivot,
+      assertion: { ...assertion, terms: [pivot, name] },
+      scopes: [{ path: only.path, range }],
+    });
+  }
+  return undefined;
 }
 
 function unqualified(

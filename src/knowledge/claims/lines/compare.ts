@@ -13,7 +13,7 @@ export const KEPT = { whole: 0.88, part: 0.62 };
 const SAME_LINE = { least: 0.6, margin: 0.08 };
 const NUMERIC = /^v?\d|-\d/;
 
-export const OPPOSITES = new Map(
+const OPPOSITES = new Map(
   ["true false", "True False", "on off", "yes no"].flatMap((pair): [string, string][] => {
     const [one = "", other = ""] = pair.split(" ");
     return [
@@ -30,6 +30,10 @@ export interface Replacement {
   now: string;
 }
 
+interface Swap extends Replacement {
+  was: string;
+}
+
 export interface Comparison {
   /** The lines and those around them are as they were, comments and layout apart. */
   isUntouched: boolean;
@@ -37,8 +41,8 @@ export interface Comparison {
   hasCore: boolean;
   /** The list or block that the passage is in has new lines. */
   hasGrown: boolean;
-  /** A line that had the note's terms is the same, but for a switch that is now the other way. */
-  flipped?: Replacement;
+  /** A line that had the note's terms is the same, but for the word that it sets something to. */
+  swap?: Swap;
   /** Where the terms stand together now, and the share of their former score that they have there. */
   passage?: Passage;
   kept: number;
@@ -87,11 +91,12 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
     isUntouched: lost.length === 0 && ` ${hashes.join(" ")} `.includes(` ${hashesIn(evidence.block).join(" ")} `),
     hasCore: hashesIn(evidence.core).every((hash) => hashes.includes(hash)),
     hasGrown: passage !== undefined && hasGrown(evidence, lines, passage.centre),
-    flipped:
+    swap:
       passage &&
-      flippedNear(
+      swappedNear(
         passage,
         hashesIn(evidence.core).filter((hash) => !hashes.includes(hash)),
+        evidence.terms,
         lines,
       ),
     passage,
@@ -100,14 +105,19 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
   };
 }
 
-function flippedNear({ hits }: Passage, changed: string[], lines: SourceLine[]): Replacement | undefined {
+/** A line that differs from one of the `changed` in a single word: a switch, or one of the note's words that it had. */
+function swappedNear({ hits }: Passage, changed: string[], terms: TiedTerm[], lines: SourceLine[]): Swap | undefined {
+  const gone = terms.filter(({ type }, index) => type === "word" && !hits[index]).map(({ text }) => text);
   for (const line of hits.flatMap((hit) => (hit?.isCode ? hit.line : []))) {
     const code = lines[line]?.code ?? "";
     const tokens = tokensOf(code);
-    const wasOpposite = (token: string, at: number): boolean =>
-      OPPOSITES.has(token) && changed.includes(hashOf(tokens.with(at, OPPOSITES.get(token) ?? "").join(" ")));
-    const now = tokens.find(wasOpposite);
-    if (now) return { line, now, label: labelOf(code, now) };
+    for (const [at, now] of tokens.entries()) {
+      const label = labelOf(code, now);
+      const was = [OPPOSITES.get(now) ?? [], label ? gone : []]
+        .flat()
+        .find((word) => changed.includes(hashOf(tokens.with(at, word).join(" "))));
+      if (was) return { line, now, was, label };
+    }
   }
   return undefined;
 }

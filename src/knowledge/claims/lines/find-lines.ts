@@ -1,4 +1,5 @@
 // Finds the lines that bear a sentence out. A weak match is worse than none, since it would vouch for the note.
+import { languageOf } from "../../code/parse/languages.ts";
 import type { Tree } from "../tree.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { type Candidate, isEvidence, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
@@ -126,18 +127,19 @@ function weigh(terms: AssertedTerm[], files: Candidate[]): Probe[] {
 }
 
 function isConvincing(
-  { passage, coverage }: FoundLines,
+  { file, passage, coverage }: FoundLines,
   terms: AssertedTerm[],
   pivot: number | undefined,
   isNamed: boolean,
 ): boolean {
   const literal = pivot === undefined ? undefined : terms[pivot];
-  if (literal && isDistinctive(literal)) return true;
+  if (literal && (isDistinctive(literal) || (literal.isRequired && /^[A-Z]{4,}$/.test(literal.text)))) return true;
   const others = passage.hits.filter((hit, index) => hit && index !== pivot);
   if (!literal)
     return (
       coverage >= ENOUGH.wordsAlone &&
-      others.filter((hit) => hit?.isCode || hit?.line === -1).length >= ENOUGH.wordsInCode
+      others.filter((hit) => hit?.isCode || hit?.line === -1).length >=
+        (isNamed && !languageOf(file.path) ? 1 : ENOUGH.wordsInCode)
     );
   const isWhole = terms.every(
     (term, index) => !term.isRequired || term.partOf !== literal.partOf || passage.hits[index],

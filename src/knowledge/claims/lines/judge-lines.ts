@@ -7,7 +7,7 @@ import type { FindMoved } from "../anchor-context.ts";
 import type { Tree } from "../tree.ts";
 import { type Finding, FRESH } from "../verdict.ts";
 import { type Candidate, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
-import { type Comparison, compare, KEPT, OPPOSITES, probesOf, type Replacement } from "./compare.ts";
+import { type Comparison, compare, KEPT, probesOf, type Replacement } from "./compare.ts";
 import type { LinesClaim, TiedTerm } from "./evidence.ts";
 import { bestPassages, filesWithName } from "./find-lines.ts";
 import { hashesIn, hashOf } from "./prints.ts";
@@ -20,7 +20,7 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, fi
   const [file] = await readCandidates(tree, [path]);
   if (!file && tree.has(path)) return { status: "unchecked", reason: `${path} cannot be compared` };
   const here = file && compare(claim, file);
-  const standing = here && judgeStanding(claim, path, here);
+  const standing = here && judgeStanding(claim, file, here);
   if (standing) return standing;
 
   const lost =
@@ -55,17 +55,12 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, fi
 }
 
 /** Nothing if the file no longer bears the note out. */
-function judgeStanding(claim: LinesClaim, path: string, now: Comparison): Finding | undefined {
+function judgeStanding(claim: LinesClaim, file: Candidate, now: Comparison): Finding | undefined {
+  const { path } = file;
   const hasNumber = claim.terms.some(({ type, print }) => type === "number" && print !== undefined);
   // What the note denies may have been added anywhere in the file.
   if (now.isUntouched && (hasNumber || claim.denies !== "something")) return FRESH;
-  if (now.flipped) {
-    const { label, line, now: value } = now.flipped;
-    return {
-      status: "stale",
-      reason: `${label ? `${label} in ${path}` : `${path}:${line + 1}`} is now ${value}, was ${OPPOSITES.get(value)}`,
-    };
-  }
+  if (now.swap) return { status: "stale", reason: changeIn(file, now.swap, now.swap.was) };
   const hasLiteral = claim.terms.some(({ print }) => print !== undefined);
   if (now.lost.length > 0 || (now.kept < KEPT.part && !(hasLiteral && claim.isLoose))) return undefined;
   // A value is settled by its own line. What code does is not, once a line with the note's words has changed.
@@ -93,7 +88,7 @@ async function judgeElsewhere(
   let copy: Finding | undefined;
   for (const { file } of bestPassages(await readCandidates(tree, others), probes, pivot, "").slice(0, MOST_NAMED)) {
     const there = compare(claim, file);
-    const finding = there.isUntouched || there.kept >= KEPT.part ? judgeStanding(claim, file.path, there) : undefined;
+    const finding = there.isUntouched || there.kept >= KEPT.part ? judgeStanding(claim, file, there) : undefined;
     if (!finding) continue;
     // Lines that were there all along are a copy or a mention, which may have outlived the real thing.
     const then = await findMoved.treeThen?.();
@@ -122,13 +117,13 @@ function missingWords({ terms }: LinesClaim, now: Comparison | undefined): TiedT
   return (missing.length > 0 ? missing : terms).toSorted((a, b) => b.weight - a.weight);
 }
 
-function replaced(term: TiedTerm, { line, label, now }: Replacement, file: Candidate): Finding {
-  const code = file.lines()[line]?.code ?? "";
-  const shown = redactSecrets(code).text.includes(now) ? now : "something else";
+function replaced(term: TiedTerm, replacement: Replacement, file: Candidate): Finding {
   const before = hashesIn(term.print);
   const was = spellingsOf(term).find((each) => before.includes(hashOf(each))) ?? term.text;
-  const reason = label
-    ? `${label} in ${file.path} is now ${shown}, was ${was}`
-    : `${file.path}:${line + 1} now has ${shown}, was ${was}`;
-  return { status: "contradicted", reason };
+  return { status: "contradicted", reason: changeIn(file, replacement, was) };
+}
+
+function changeIn({ path, lines }: Candidate, { line, label, now }: Replacement, was: string): string {
+  const shown = redactSecrets(lines()[line]?.code ?? "").text.includes(now) ? now : "something else";
+  return label ? `${label} in ${path} is now ${shown}, was ${was}` : `${path}:${line + 1} now has ${shown}, was ${was}`;
 }

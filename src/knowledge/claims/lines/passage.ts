@@ -5,7 +5,7 @@ import type { Matcher, Term } from "./term.ts";
 /** How many lines from the centre a term still counts. */
 const REACH = 8;
 /** The share of its weight that a term keeps, by where it stands. */
-const CREDIT = { perLine: 0.06, nearby: 0.85, parent: 0.9, ancestor: 0.75, path: 0.75, comment: 0.6 };
+const CREDIT = { perLine: 0.06, nearby: 0.85, parent: 0.9, child: 0.86, ancestor: 0.75, path: 0.75, comment: 0.6 };
 const IMPORT = /^(?:import|from \S+ import|(?:pub )?use|using|require|#include)\b/;
 
 export interface WeightedTerm extends Term {
@@ -35,6 +35,7 @@ const PURPOSES: [RegExp, string][] = [
     "ci workflow job pipeline github action",
   ],
   [/(?:Docker|Container)file|compose\.ya?ml$/, "docker image container"],
+  [/\.nvmrc$/, "node"],
   [/\.sql$|migrations?\//, "table column database migration"],
 ];
 
@@ -104,7 +105,9 @@ function placesAround(lines: SourceLine[], centre: number): [line: number, credi
   }
   for (let distance = 1; distance <= REACH; distance++) {
     const credit = CREDIT.nearby - CREDIT.perLine * (distance - 1);
-    places.push([centre - distance, credit], [centre + distance, credit]);
+    // What is nested in a key belongs to it more than the end of the block above does.
+    const isChild = lines[centre + distance]?.parent === centre;
+    places.push([centre - distance, credit], [centre + distance, isChild ? CREDIT.child : credit]);
   }
   return places.sort((a, b) => b[1] - a[1]);
 }

@@ -13,7 +13,7 @@ import type { Scope } from "./find-lines.ts";
 
 const MOST_FILES_OF_FOLDER = 60;
 
-interface NamedScope extends Scope {
+export interface NamedScope extends Scope {
   symbol?: string;
   /** The sentence says more of it than that it exists, so its plain words are looked for there. */
   isOpen?: boolean;
