@@ -102,7 +102,7 @@ browserTest("Memory pages, searches and filters, and forgets and restores in bul
 
 browserTest("Review shows the code that changed, and settles each sort of case with one key", async () => {
   const box = await project({ "src/retry.ts": RETRY, "src/old.ts": "export const old = 1;\n" });
-  const stale = await box.save("`backoff` in src/retry.ts waits at most five seconds.");
+  const stale = await box.save("`backoff` in src/retry.ts caps the wait.");
   const gone = await box.save("Settings are read in src/old.ts.");
   const ids = [];
   for (const port of [8025, 9025]) ids.push(await box.save(`Locally, all outgoing mail is caught on port ${port}.`));

@@ -33,7 +33,7 @@ browserTest(
   "each decision on a stale or contradicted note can be undone, unless the note has changed since",
   async () => {
     const box = await project({ "src/retry.ts": RETRY, "src/old.ts": "export const old = 1;\n" });
-    const stale = await box.save("`backoff` in src/retry.ts waits at most five seconds.");
+    const stale = await box.save("`backoff` in src/retry.ts caps the wait.");
     await box.save("Settings are read in src/old.ts.");
     box.remove("src/old.ts");
     box.commit({ "src/retry.ts": RETRY.replace("5000", "9000") });

@@ -97,7 +97,7 @@ test("topics and tags that projects share are listed", async () => {
 
 test("walks, the graph's health and conflicts show each note with its verdict", async () => {
   const { json, run, save, write } = await project();
-  const note = await save("`backoff` caps the wait at five seconds");
+  const note = await save("`backoff` caps the wait");
   write({ "src/retry.ts": RETRY.replace("5000", "9000") });
   const warning = "STALE: backoff in src/retry.ts changed";
   expect((await run(["graph", "health"])).stdout).toContain(warning);

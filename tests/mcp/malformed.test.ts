@@ -122,8 +122,8 @@ test("what can be meant in only one way is accepted", async () => {
   ];
   const newest = async () => (await box.json(["list", "--limit", "1"])).entries[0];
   for (const [index, [given, stored]] of cases.entries()) {
-    await call("remember", { text: `Case ${index}`, ...given });
-    expect(await newest()).toMatchObject({ text: `Case ${index}`, ...stored });
+    await call("remember", { text: `Case ${"ABCDEFGHIJ"[index]}`, ...given });
+    expect(await newest()).toMatchObject({ text: `Case ${"ABCDEFGHIJ"[index]}`, ...stored });
   }
   await call("remember", { params: { text: "Nested" } });
   expect((await newest()).text).toBe("Nested");

@@ -35,6 +35,7 @@ export function writeAnchor(store: Store, { seq, hash }: Entry, anchor: Anchor):
   const { branch, commit, anchored_at, claims, isOutdated = looksOutdated(claims) } = anchor;
   const values = [seq, hash, branch, commit, anchored_at, JSON.stringify(claims), Number(isOutdated)];
   store.run("INSERT OR REPLACE INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
+  store.run("DELETE FROM verdict_cache WHERE entry = ?", seq);
   store.run("DELETE FROM cited_paths WHERE entry = ? AND hash = ?", seq, hash);
   for (const { path } of claims.flatMap(citedCode)) {
     store.run("INSERT OR IGNORE INTO cited_paths VALUES (?, ?, ?)", seq, hash, path);
