@@ -105,6 +105,7 @@ test("what a line does not rely on may go", async () => {
     "Run `PR_NUM=$(gh pr view)` first.": undefined,
     "| Standard | 5 |": undefined,
     "Note whether the form sets `validateOnBlur`.": undefined,
+    "Report line_start for each issue.": undefined,
     "Open Chrome DevTools.": undefined,
     "Get the commit with `gh pr view --json headRefOid`.": undefined,
     "The client is `api/client.ts`.": undefined,
@@ -116,7 +117,7 @@ test("what a line does not rely on may go", async () => {
   };
   const gone = {
     "src/Field.tsx": 'export function useField() {\n  log("DevTools", form.validateOnBlur);\n}\n',
-    "app/main.py": "print(1)\n",
+    "app/main.py": "class Issue:\n    line_start = 0\n",
     "shop.md": "Ordering.\n",
     "scripts/pr.sh": "PR_NUM=$(gh pr view)\n",
     "actions.yml": "standard: 5\n",

@@ -11,7 +11,7 @@ import type { Tree, WorkingTree } from "../tree.ts";
 
 const WORD = /\w+/g;
 const FLAG_OR_VARIABLE = /^(?:--[\w-]{4,}|[A-Z][A-Z\d]*(?:_[A-Z\d]+)+)$/;
-const KEY = /^\w+(?:\.\w+)+$/;
+const KEY = /^[A-Za-z_]\w*(?:\.\w+)+$/;
 
 /** The symbols, variables, flags and keys that a text spells out. Other strings are too often another project's. */
 export function namesIn(text: string): string[] {

@@ -75,6 +75,8 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
   if (!target) return false;
   switch (claim.kind) {
     case "symbol":
+      // Some class has a field of almost any name, so a member must be marked as code.
+      if (target.symbol?.includes(".") && !isMarkedAsCode(lastPart(cited), passage.text)) return false;
       return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
     case "version":
       return isVersionInUse(claim, meaning.asserted);
@@ -87,6 +89,10 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
     default:
       return true;
   }
+}
+
+function isMarkedAsCode(name: string, text: string): boolean {
+  return text.includes(`${name}(`) || text.split("`").some((part, at) => at % 2 === 1 && part.includes(name));
 }
 
 /** A single digit stands beside any one word somewhere. */
