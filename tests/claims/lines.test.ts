@@ -34,6 +34,8 @@ const FILES = {
         if request.status == 429:
             self.wait()
 
+    mode = "thread-safe"
+
     def close(self):
         return 1
 `,
@@ -56,6 +58,7 @@ const CASES: [string, keyof typeof FILES, string, string, string][] = [
   ["The log level defaults to info", "log.yml", "info", "debug", "stale: level in log.yml is now debug, was info"],
   ["`Client` closes politely", "src/client.py", "429", "503", "fresh"],
   ["`Client` closes politely", "src/client.py", "return 1", "return 2", "stale: Client.close in src/client.py changed"],
+  ["`retry` is not thread-safe", "src/client.py", "thread-safe", "locked", "fresh"],
   ["Needs Python 3.9+", "pyproject.toml", "3.9", "3.11", "contradicted: python in pyproject.toml is now >=3.11, was 3.9"],
   ["CI runs on Python 3.12", ".github/workflows/ci.yml", "3.12", "3.13", "contradicted: python-version in .github/workflows/ci.yml is now 3.13, was 3.12"],
   ["CI runs on Python 3.12", "pyproject.toml", ">=3.9", ">=3.13", "fresh"],

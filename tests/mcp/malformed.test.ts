@@ -131,7 +131,7 @@ test("what can be meant in only one way is accepted", async () => {
   expect((await newest()).text).toBe("Encoded");
 
   const found = await call("search", { query: "case", limit: "3", allProjects: "yes", in: "Notes" });
-  expect(found.text.match(/Case \d/g)).toHaveLength(3);
+  expect(found.text.match(/Case [A-J]/g)).toHaveLength(3);
 });
 
 test("the rest is refused with its cause and the parameters, and nothing is stored", async () => {

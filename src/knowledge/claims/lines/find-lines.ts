@@ -42,7 +42,7 @@ export interface LineSearch {
   suggest?(text: string): string[];
 }
 
-/** Looks where the note points, and then in the whole project. A sentence with no literal is held to where it points. */
+/** Looks where the note points, and then in the whole project. Only a required literal is looked for beyond where it points. */
 export async function findLines(search: LineSearch): Promise<FoundLines | undefined> {
   const { tree, assertion, pivot, scopes, suggest } = search;
   const within = async (paths: string[], own: Scope[] = []): Promise<FoundLines | undefined> => {
@@ -60,7 +60,7 @@ export async function findLines(search: LineSearch): Promise<FoundLines | undefi
     return isConvincing(found, assertion.terms, at, own.length > 0) ? found : undefined;
   };
   const pointedAt = scopes.length > 0 ? await within([...new Set(scopes.map(({ path }) => path))], scopes) : undefined;
-  if (pointedAt || (scopes.length > 0 && !pivot)) return pointedAt;
+  if (pointedAt || (scopes.length > 0 && !pivot?.isRequired)) return pointedAt;
   const matchers = assertion.terms.map(matcherOf);
   const likely = await likelyFiles(tree, matchers, () => suggest?.(textOf(assertion)) ?? []);
   // What a named function or file lacks is not made good by a test of it.
