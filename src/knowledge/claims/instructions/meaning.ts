@@ -75,8 +75,8 @@ export function isMeant(claim: Claim, meaning: Meaning): boolean {
   if (!target) return false;
   switch (claim.kind) {
     case "symbol":
-      // Some class has a field of almost any name, so a member must be marked as code.
-      if (target.symbol?.includes(".") && !isMarkedAsCode(lastPart(cited), passage.text)) return false;
+      // Some class has a field of almost any name, so a member in lower case must be marked as code.
+      if (/\.[a-z_]+$/.test(target.symbol ?? "") && !isMarkedAsCode(lastPart(cited), passage.text)) return false;
       return lost.has(lastPart(cited)) || numbers.some((each) => Number.parseFloat(each) === Number(target.value));
     case "version":
       return isVersionInUse(claim, meaning.asserted);
@@ -127,5 +127,5 @@ function isOwnName(name: string, place: string, text: string): boolean {
   const isSource = !CONFIG.test(place);
   if (name.startsWith("-")) return isSource;
   // Source also has the options of libraries and its local variables, so it counts only if the text points to it.
-  return !isSource || text.includes(basename(place));
+  return (!isSource && isMarkedAsCode(name, text)) || text.includes(basename(place));
 }
