@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { adviceIn } from "../../src/knowledge/claims/citations/advice.ts";
 import { stopWorker } from "../../src/store/ipc/client.ts";
+import { socketPath } from "../../src/store/ipc/protocol.ts";
 import { agent, PATIENT, settle } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { project, RETRY } from "./project.ts";
@@ -99,11 +100,11 @@ test("with no worker to run git, a prompt's excerpts still carry a warning", asy
   await first.end();
   await box.json(["index"]);
   box.write({ "src/retry.ts": JITTER, "package.json": manifest() });
-  const recalled = async (prompt: string) => {
-    await settle(box);
-    await stopWorker(box.home);
-    return agent(box, "codex").prompt(prompt);
-  };
+  await settle(box);
+  await stopWorker(box.home);
+  // While something holds the socket, the hook starts no worker.
+  using _broken = Bun.serve({ unix: socketPath(box.home), fetch: () => new Response(null, { status: 500 }) });
+  const recalled = (prompt: string) => agent(box, "codex").prompt(prompt);
   expect(await recalled("How do we format invoice dates?")).toContain("CONTRADICTED: moment is no longer");
   expect(await recalled("How do webhook deliveries wait?")).toContain(
     "(unchecked: backoff is not in the indexed code)",
