@@ -69,7 +69,8 @@ export async function onceHeldOnThisBranch(
   { checkout }: WorkingTree,
 ): Promise<boolean> {
   const base = anchor.commit ? (await gitList(checkout, ["merge-base", anchor.commit, "HEAD"]))?.[0] : undefined;
-  const fork = base ?? (await commitAt(checkout, anchor.anchored_at));
+  // Git counts whole seconds, so a commit of the note's own second may have come after it.
+  const fork = base ?? (await commitAt(checkout, anchor.anchored_at - 1000));
   const paths = claim.targets.map(({ path }) => path);
   const since =
     (await gitList(checkout, ["rev-list", "--reverse", fork ? `${fork}..HEAD` : "HEAD", "--", ...paths])) ?? [];
