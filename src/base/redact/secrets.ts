@@ -46,6 +46,18 @@ const MAX_PASSES = 6;
 
 /** Replaces each secret with `[redacted KIND]` and keeps the text around it. Redacting twice changes nothing more. */
 export function redactSecrets(given: string): Redacted {
+  return redact(given, () => "");
+}
+
+/**
+ * Each line keeps its number, so that some can be shown. Redacting those alone would miss a secret that is known by
+ * another line, such as the first of a private key.
+ */
+export function redactedLines(given: string): string[] {
+  return redact(given, (secret) => secret.replace(/[^\n]+/g, "")).text.split("\n");
+}
+
+function redact(given: string, keptOf: (secret: string) => string): Redacted {
   const found: string[] = [];
   const values: string[] = [];
   let text = given;
@@ -56,7 +68,7 @@ export function redactSecrets(given: string): Redacted {
     let result = "";
     let copied = 0;
     for (const { kind, start, end } of secrets) {
-      result += `${text.slice(copied, start)}[redacted ${kind}]`;
+      result += `${text.slice(copied, start)}[redacted ${kind}]${keptOf(text.slice(start, end))}`;
       copied = end;
       found.push(kind);
       values.push(text.slice(start, end));

@@ -1,6 +1,6 @@
 // The text that a claim is about. Git has it for what was committed, and the anchor keeps it for what was not.
 import { contentHash } from "../../../base/ids.ts";
-import { redactSecrets } from "../../../base/redact/secrets.ts";
+import { redactedLines } from "../../../base/redact/secrets.ts";
 import { skipReasonByContent, skipReasonByName } from "../../code/file-rules.ts";
 import type { Target } from "../claim.ts";
 import { gitBytes } from "../git.ts";
@@ -11,7 +11,7 @@ import type { Tree, WorkingTree } from "../tree.ts";
 /** An anchor is parsed at each read of its note, so it keeps no more text than this. */
 const MOST = { chars: 48_000, files: 24 };
 
-/** Nothing if the file must not or cannot be shown. */
+/** With its secrets redacted. Nothing if the file must not or cannot be shown. */
 export async function excerptOf(
   claim: Claim,
   target: Target,
@@ -23,7 +23,10 @@ export async function excerptOf(
   const bytes = await tree.read(path);
   if (!bytes || skipReasonByName(path, bytes.length) || skipReasonByContent(path, bytes)) return undefined;
   const file = { target, text: bytes.toString().replaceAll("\r\n", "\n"), firstLine: 1 };
-  return (await kindOf(claim).excerpt?.(claim, file, when)) ?? file;
+  const { text, firstLine } = (await kindOf(claim).excerpt?.(claim, file, when)) ?? file;
+  const count = text.replace(/\n$/, "").split("\n").length;
+  const shown = redactedLines(file.text).slice(firstLine - 1, firstLine - 1 + count);
+  return { target, text: text && shown.join("\n") + (text.endsWith("\n") ? "\n" : ""), firstLine };
 }
 
 /** Marks the targets whose file differs from HEAD's, and keeps their text. */
@@ -41,7 +44,7 @@ export async function keepUncommitted(claims: Claim[], tree: WorkingTree): Promi
   for (const { claim, target } of cited.filter((each) => uncommitted.has(each.target.path))) {
     const { text = "", firstLine = 1 } =
       (claim.kind !== "path" && (await excerptOf(claim, target, tree, "then"))) || {};
-    const kept = text.length <= room ? redactSecrets(text).text : "";
+    const kept = text.length <= room ? text : "";
     room -= kept.length;
     Object.assign(target, { isUncommitted: true, saved: { text: kept, firstLine } });
   }

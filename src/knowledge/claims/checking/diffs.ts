@@ -1,5 +1,4 @@
 import { structuredPatch } from "diff";
-import { redactSecrets } from "../../../base/redact/secrets.ts";
 import { excerptOf } from "../anchoring/excerpts.ts";
 import type { Anchor } from "../anchors.ts";
 import { citedCode } from "../kinds/all.ts";
@@ -54,9 +53,7 @@ export async function diffsOf(anchor: Anchor, findings: ClaimFinding[], now: Tre
 }
 
 function diffLines(before: Excerpt, after: Excerpt): string[] {
-  const older = redactSecrets(before.text).text;
-  const newer = redactSecrets(after.text).text;
-  const patch = structuredPatch("", "", older, newer, "", "", { context: 3, maxEditLength: MOST.edits });
+  const patch = structuredPatch("", "", before.text, after.text, "", "", { context: 3, maxEditLength: MOST.edits });
   return (patch?.hunks ?? []).flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart + before.firstLine - 1},${oldLines} +${newStart + after.firstLine - 1},${newLines} @@`,
     ...lines.filter((line) => !line.startsWith("\\")),

@@ -3,6 +3,7 @@ import type { BaseClaim } from "../claim.ts";
 import { type Assertion, assertionsOf } from "../lines/assertions.ts";
 import { hasValueBeside, type LinesClaim, type LinesMention } from "../lines/evidence.ts";
 import { PRINT } from "../lines/prints.ts";
+import { WRITTEN_QUANTITY } from "../lines/quantity.ts";
 import { isDistinctive, TERM_TYPES, type Term } from "../lines/term.ts";
 import { FRESH } from "../verdict.ts";
 import type { ClaimKind, Excerpt } from "./kind.ts";
@@ -24,6 +25,7 @@ export const lines: ClaimKind<LinesClaim, LinesMention> = {
       weight: z.int().min(0),
       print: print.optional(),
       under: print.optional(),
+      quantity: z.string().regex(WRITTEN_QUANTITY).optional(),
     };
     return {
       line: z.int().min(0),

@@ -61,7 +61,7 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
     const targets = await symbolsMeant(tree, citation, { places, files: note.files ?? [], names, text: note.text });
     if (!targets) return undefined;
     const definition = targets[0] && (await definitionAt(tree, targets[0]));
-    const watches = watchedFor(citation, definition);
+    const watches = watchedFor(citation, definition, wordAfter(citation.text, note.text));
     const method =
       watches === "members" &&
       targets.length === 1 &&
@@ -150,9 +150,11 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
   publish: withoutSecretHashes,
 };
 
-function watchedFor({ saying }: SymbolCitation, definition: Definition | undefined): SymbolClaim["watches"] {
+function watchedFor({ saying }: SymbolCitation, definition: Definition | undefined, verb = ""): SymbolClaim["watches"] {
   if (saying === "place") return "existence";
   if (saying === "mention") return "context";
+  // "`MAX_TRIES` limits the attempts" says what a number is for, whatever it is.
+  if (/^-?\d/.test(definition?.value ?? "") && /(?<!\b(?:i|wa|ha|default|stay|equal))s$/.test(verb)) return "context";
   return definition && HAS_MEMBERS.has(definition.kind) ? "members" : "logic";
 }
 

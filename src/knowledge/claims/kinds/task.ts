@@ -18,6 +18,9 @@ const MOST_FILES = 200;
 const MOST_SHARED_WORDS = 16;
 /** In prose, "make sure" and "just works" are English. */
 const PLAIN_IN_PROSE = /^(?:make|just|task) [a-z]+$/;
+/** The first word of a command, unless it is English too or only starts another program. */
+const PROGRAM =
+  /(?<=^[\s"@]{0,8}|(?:&&|[;|]) ?)(?!(?:echo|test|make|node|then|done|else|exit|export|python|pnpm|yarn|bash)\b)[a-z][\w-]{3,}(?= |$)/gm;
 const KIND_WORDS: Record<string, RunnerName> = { script: "npm", target: "make", recipe: "just" };
 
 /** A script, target or task that the note says to run. It holds while the project defines it. */
@@ -27,6 +30,8 @@ export interface TaskClaim extends BaseClaim {
   name: string;
   /** Set if the note says what it does: the words that the note and its commands share. */
   does?: string[];
+  /** The programs in its commands that the note names too, as vitest in "`npm test` uses vitest". */
+  programs?: string[];
 }
 
 type TaskMention = Mention & Pick<TaskClaim, "runner" | "name"> & { isDescribed: boolean };
@@ -38,6 +43,7 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     runner: z.enum(Object.keys(RUNNERS) as RunnerName[]),
     name: text,
     does: z.array(text).max(MOST_SHARED_WORDS).optional(),
+    programs: z.array(text).max(MOST_SHARED_WORDS).optional(),
   }),
   find: ({ text }) => [
     ...new Map(
@@ -53,7 +59,9 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     const target = { path: first.path, hash: await tree.hashOf(first.path), form: hashPlainText(first.body) };
     const shared = stemsIn(note.text).intersection(stemsIn(first.body)).difference(stemsIn(cited));
     const does = isDescribed ? [...shared].slice(0, MOST_SHARED_WORDS) : undefined;
-    return { kind: "task", cited, targets: [target], runner, name, does };
+    const said = new Set(note.text.toLowerCase().match(/[\w-]+/g)).difference(new Set(cited.split(/[ :]/)));
+    const programs = [...said.intersection(new Set(first.body.match(PROGRAM)))].slice(0, MOST_SHARED_WORDS);
+    return { kind: "task", cited, targets: [target], runner, name, does, ...(programs.length > 0 && { programs }) };
   },
   async judge(claim, tree, findMoved) {
     const { runner, name } = claim;
@@ -64,6 +72,8 @@ export const task: ClaimKind<TaskClaim, TaskMention> = {
     const own = tree.has(path) ? RUNNERS[runner].read((await tree.read(path))?.toString() ?? "", path) : [];
     if (!own) return { status: "unchecked", reason: `${path} does not parse` };
     const same = own.find((each) => each.name === name);
+    const dropped = same && claim.programs?.find((program) => !same.body.includes(program));
+    if (dropped) return { status: "stale", reason: `${name} in ${path} no longer runs ${dropped}` };
     if (same && (!claim.does || hashPlainText(same.body) === form)) return FRESH;
     if (same) {
       const isAlike = claim.does?.length && new Set(claim.does).isSubsetOf(stemsIn(same.body));

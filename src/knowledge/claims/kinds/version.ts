@@ -5,7 +5,7 @@ import { sentencesOf } from "../citations/words.ts";
 import type { BaseClaim } from "../claim.ts";
 import { nearestFirst } from "../lookup/nearest.ts";
 import { declaredIn, dependenciesNamed, manifestsOf, readManifest } from "../manifests/dependencies.ts";
-import { floorAgrees, versionAgrees } from "../manifests/versions.ts";
+import { floorAgrees, isExact, versionAgrees } from "../manifests/versions.ts";
 import { type Finding, FRESH } from "../verdict.ts";
 import type { ClaimKind } from "./kind.ts";
 import { judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./targets.ts";
@@ -13,6 +13,7 @@ import { judgeContent, judgeTargets, onlyTarget, withoutSecretHashes } from "./t
 /** A sentence about one of these gives the version that is set there, and not the manifest's. */
 const ELSEWHERE = /^(?:ci|workflows?|jobs?|matrix|pipelines?|docker(?:file)?|images?|containers?|mise|asdf|nvm)$/;
 const LOWER_BOUND = /^(?:minimum|min|msrv|least|oldest|lowest|floor)$/;
+const PIN = /^(?:pin(?:s|ned)?|locked|exact(?:ly)?)$/;
 
 /** A dependency's version, such as "React 18". Its targets are manifests, and it holds while their range allows it. */
 export interface VersionClaim extends BaseClaim {
@@ -23,6 +24,8 @@ export interface VersionClaim extends BaseClaim {
   atLeast?: boolean;
   /** The version is the lowest that the manifest allows, and the note says so. */
   isFloor?: boolean;
+  /** The manifest allows one release alone, and the note says so. */
+  isPinned?: boolean;
 }
 
 export const version: ClaimKind<VersionClaim, Mention & { citation: VersionCitation }> = {
@@ -33,6 +36,7 @@ export const version: ClaimKind<VersionClaim, Mention & { citation: VersionCitat
     version: text,
     atLeast: z.boolean().optional(),
     isFloor: z.boolean().optional(),
+    isPinned: z.boolean().optional(),
   }),
   find: ({ citations }) =>
     citations.flatMap((citation) => (citation.kind === "version" ? { cited: nameOf(citation), citation } : [])),
@@ -49,7 +53,8 @@ export const version: ClaimKind<VersionClaim, Mention & { citation: VersionCitat
       if (!isFloor && !citation.atLeast && rows.every(({ range }) => /^\s*>/.test(range))) continue;
       const isBound = citation.atLeast || sentence?.some(({ lower }) => LOWER_BOUND.test(lower));
       const bound = isBound && isFloor ? { isFloor } : { atLeast: citation.atLeast };
-      return { kind: "version", cited, targets, name, version, ...bound };
+      const isPinned = rows.some(isExact) && sentence?.some(({ lower }) => PIN.test(lower));
+      return { kind: "version", cited, targets, name, version, ...bound, ...(isPinned && { isPinned }) };
     }
     return undefined;
   },
@@ -71,7 +76,10 @@ function judgeManifest(claim: VersionClaim, path: string, bytes: Buffer): Findin
   if (!declared) return { status: "unchecked", reason: `${path} does not parse` };
   const rows = dependenciesNamed(name, declared);
   if (rows.length === 0) return { status: "contradicted", reason: `${path} no longer has ${name}` };
-  const answers = rows.map((row) => versionAgrees(claim, row) && (!claim.isFloor || floorAgrees(version, row)));
+  const answers = rows.map(
+    (row) =>
+      versionAgrees(claim, row) && (!claim.isFloor || floorAgrees(version, row)) && (!claim.isPinned || isExact(row)),
+  );
   if (answers.includes(true)) return FRESH;
   if (answers.includes(undefined)) return { status: "unchecked", reason: `${path} names no version of ${name}` };
   return { status: "contradicted", reason: `${rows[0]?.name} in ${path} is now ${rows[0]?.range}, was ${version}` };

@@ -7,6 +7,7 @@ import { constantsUsedBy } from "../lookup/constants.ts";
 import { definitionAt } from "../lookup/definitions.ts";
 import type { AssertedTerm, Assertion } from "./assertions.ts";
 import { trustIn } from "./candidates.ts";
+import { disagrees, hasOtherSwitch, SWITCH } from "./disagrees.ts";
 import { type LinesClaim, type LinesMention, untied } from "./evidence.ts";
 import { type FoundLines, findLines, type LineSearch, type Scope, textOf } from "./find-lines.ts";
 import { evidenceOf } from "./record.ts";
@@ -14,7 +15,6 @@ import { claimsOf, describesFile, isAccountedFor, type NamedScope, pathIn, scope
 import { spellingsOf } from "./term.ts";
 
 const LEAST_NEW_WORDS = 2;
-const SWITCH = /\b(?:is|are|turned|switched) (?:on|off|true|false|enabled|disabled)(?: (?:in|for|by)\b|$)/;
 const HYPHENATED = /^[a-z]+(?:[-/][a-z]+)+$/;
 
 /** The sentences that have lines already. */
@@ -37,6 +37,12 @@ export async function anchorLines(
   );
   if (isForeign) return pivot?.isRequired ? untied(cited) : undefined;
   const scopes = await scopesOf(assertion, context);
+  if (
+    !pivot &&
+    scopes.length > 0 &&
+    scopes.every(({ symbol, value }) => hasOtherSwitch(`${symbol} = ${value}`, assertion))
+  )
+    return untied(cited);
   // A sentence that only places something, or gives a version, is borne out by that claim.
   const isOpen = scopes.length === 0 || scopes.some((scope) => scope.isOpen);
   if (!pivot && (!isOpen || claimsOf(assertion, context).some(({ kind }) => kind === "version")))
@@ -53,6 +59,7 @@ export async function anchorLines(
   if (!found.isPlaced && trustIn(path, textOf(assertion)) < 0.5)
     return pivot?.isRequired ? untied(cited) : doubtAbout(cited, assertion, context);
   const evidence = evidenceOf(found, assertion);
+  if (disagrees(found, evidence, assertion)) return untied(cited);
   // Lines that have the name of a symbol, task or package, and little else of the sentence, show no more than its own claim does.
   const isNew = (term: AssertedTerm, index: number): boolean =>
     Boolean(found.passage.hits[index]) && !isAccountedFor(term, context);

@@ -17,6 +17,7 @@ const AGENT_FILE = /(?:^|\/)\.(?:cursor|windsurf|cline)rules|\.mdc$/;
 
 export interface Candidate {
   path: string;
+  text: string;
   /** The text in lower case, to rule a file out quickly. */
   lower: string;
   lines(): SourceLine[];
@@ -78,6 +79,6 @@ function candidateOf(path: string, bytes: Buffer | undefined): Candidate | undef
     keptBytes += bytes.length;
     const text = bytes.toString();
     let lines: SourceLine[] | undefined;
-    return { path, lower: text.toLowerCase(), lines: () => (lines ??= linesOf(path, text)) };
+    return { path, text, lower: text.toLowerCase(), lines: () => (lines ??= linesOf(path, text)) };
   });
 }

@@ -1,10 +1,13 @@
 // What became of a claim's lines in a file that has changed.
 
+import { languageOf } from "../../code/parse/languages.ts";
 import { linesOf, type SourceLine, tokensOf } from "../lookup/source-lines.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Evidence, TiedTerm } from "./evidence.ts";
 import { type Passage, type Probe, passagesIn } from "./passage.ts";
 import { contextHashes, hashesIn, hashOf, hashOfLine, isSignificant, overlap, tokenHashes } from "./prints.ts";
+import { quantitiesIn, ratioOf } from "./quantity.ts";
+import { safeTokenHashes } from "./record.ts";
 import { isDistinctive, matcherOf } from "./term.ts";
 
 /** The share of its former score with which a passage still bears the note out, and with which it may. */
@@ -12,6 +15,9 @@ export const KEPT = { whole: 0.88, part: 0.62 };
 /** How alike two lines must be, apart from the value, to be the same line, and by how much one must beat another. */
 const SAME_LINE = { least: 0.6, margin: 0.08 };
 const NUMERIC = /^v?\d|-\d/;
+/** A line that gives one number a name, and has nothing else to lose. */
+const ONE_SETTING = /^[^=(,]*[=:] *["']?\d[\w.* ]*["']?[,;]?$/;
+const MOST_WRAPPED = 12;
 
 const OPPOSITES = new Map(
   ["true false", "True False", "on off", "yes no"].flatMap((pair): [string, string][] => {
@@ -39,9 +45,13 @@ export interface Comparison {
   isUntouched: boolean;
   /** The lines that had the note's terms are still there. */
   hasCore: boolean;
+  /** No line with a literal has lost anything else, which the note might also be about. */
+  isWhole: boolean;
+  /** In a config file, a literal now stands under other keys, and may be the twin of a setting that is gone. */
+  isUnderOtherKey: boolean;
   /** The list or block that the passage is in has new lines. */
   hasGrown: boolean;
-  /** A line that had the note's terms is the same, but for the word that it sets something to. */
+  /** A line that had the note's terms is the same, but for the word or the amount that it sets something to. */
   swap?: Swap;
   /** Where the terms stand together now, and the share of their former score that they have there. */
   passage?: Passage;
@@ -62,13 +72,15 @@ export function whereNow(evidence: Evidence, path: string, text: string): number
   return (found ?? passagesIn(path, lines, probesOf(evidence))[0]?.centre ?? evidence.line - 1) + 1;
 }
 
-export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Comparison {
-  const lines = file.lines();
+export function compare(evidence: Evidence, file: Pick<Candidate, "path" | "lines">): Comparison {
+  const lines = file.lines().map((line) => respelled(evidence, line));
   const probes = probesOf(evidence);
   const hashes = lines.filter(isSignificant).map(hashOfLine);
   const literals = evidence.terms.flatMap((term, index) => (term.print === undefined ? [] : { term, index }));
   const lost: Comparison["lost"] = [];
   const found: Passage[] = literals.length > 0 ? [] : passagesIn(file.path, lines, probes).slice(0, 1);
+  let [isWhole, isUnderOtherKey] = [true, false];
+  let rescaled: Swap | undefined;
   for (const { term, index } of literals) {
     const holders = passagesIn(file.path, lines, probes, index);
     const likeness = likenessTo(term, evidence, lines);
@@ -82,8 +94,16 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
       rival &&
       (term.type === "number" ||
         (best?.score ?? 0) < (resembles(rival.now, term.text) ? KEPT.whole : KEPT.part) * evidence.score);
-    if (best && isWithSubject && !isOusted) found.push(best);
-    else lost.push({ term, replacement: rival });
+    if (!best || !isWithSubject || isOusted) {
+      lost.push({ term, replacement: rival });
+      continue;
+    }
+    found.push(best);
+    const { centre } = holders.find((each) => likeness(each.centre) === held) ?? best;
+    isWhole &&= keepsTokens(term, evidence, lines, centre);
+    const context = contextHashes(lines, centre);
+    isUnderOtherKey ||= !languageOf(file.path) && hashesIn(term.under).some((hash) => !context.includes(hash));
+    rescaled ??= rescaledAt(term, lines, centre);
   }
   const [passage] = found.sort((a, b) => b.score - a.score);
   const kept = (passage?.score ?? 0) / evidence.score;
@@ -91,18 +111,68 @@ export function compare(evidence: Evidence, file: Omit<Candidate, "lower">): Com
     isUntouched: lost.length === 0 && ` ${hashes.join(" ")} `.includes(` ${hashesIn(evidence.block).join(" ")} `),
     hasCore: hashesIn(evidence.core).every((hash) => hashes.includes(hash)),
     hasGrown: passage !== undefined && hasGrown(evidence, lines, passage.centre),
+    isWhole,
+    isUnderOtherKey,
     swap:
-      passage &&
-      swappedNear(
-        passage,
-        hashesIn(evidence.core).filter((hash) => !hashes.includes(hash)),
-        evidence.terms,
-        lines,
-      ),
+      rescaled ??
+      (passage &&
+        swappedNear(
+          passage,
+          hashesIn(evidence.core).filter((hash) => !hashes.includes(hash)),
+          evidence.terms,
+          lines,
+        )),
     passage,
     kept,
     lost,
   };
+}
+
+function keepsTokens(term: TiedTerm, { block }: Evidence, lines: SourceLine[], centre: number): boolean {
+  if (term.type === "number" && ONE_SETTING.test(lines[centre]?.code ?? "")) return true;
+  const old = hashesIn(block);
+  // A formatter may have spread it over the new lines around it.
+  const isOld = (line: SourceLine): boolean => isSignificant(line) && old.includes(hashOfLine(line));
+  const first = lines.slice(0, centre).findLastIndex(isOld) + 1;
+  const end = lines.findIndex((line, at) => at > centre && isOld(line));
+  const now = lines
+    .slice(Math.max(first, centre - MOST_WRAPPED), Math.min(end < 0 ? Infinity : end, centre + MOST_WRAPPED))
+    .flatMap(safeTokenHashes);
+  const before = hashesIn(term.print);
+  // "Node 20" holds from 20.11 to 20.18, though the line then lacks its old token.
+  const { pattern } = matcherOf(term);
+  const isRespelled = tokensOf(lines[centre]?.code ?? "").some(
+    (token) => pattern.test(token) && !before.includes(hashOf(token)),
+  );
+  return before.filter((hash) => !now.includes(hash)).length <= Number(isRespelled);
+}
+
+/** The quantities on a line that has nothing else which the term's line lacked. */
+function quantitiesInPlaceOf({ print, quantity }: TiedTerm, code: string): string[] {
+  return (quantity ? quantitiesIn(code) : []).filter((each) =>
+    tokensOf(code.replace(each, " ")).every((token) => hashesIn(print).includes(hashOf(token))),
+  );
+}
+
+/** Puts the old spelling back where only that has changed, as from `120` to `2 * 60`. */
+function respelled({ terms }: Evidence, line: SourceLine): SourceLine {
+  for (const term of terms) {
+    const { quantity = "" } = term;
+    const same = quantitiesInPlaceOf(term, line.code).find((each) => ratioOf(each, quantity) === 1);
+    // As versions, 3.10 is not 3.1, and 5.0 is not 5.
+    if (same && !/\d\.\d/.test(`${same} ${quantity}`)) return { ...line, code: line.code.replace(same, quantity) };
+  }
+  return line;
+}
+
+/** The number is still on its line, and nothing there is new but its unit or its factors. */
+function rescaledAt(term: TiedTerm, lines: SourceLine[], line: number): Swap | undefined {
+  const { quantity: was = "" } = term;
+  const code = lines[line]?.code ?? "";
+  if (quantitiesIn(code).includes(was)) return undefined;
+  const { pattern } = matcherOf(term);
+  const now = quantitiesInPlaceOf(term, code).find((each) => pattern.test(each) && (ratioOf(each, was) ?? 1) !== 1);
+  return now ? { line, now, was, label: labelOf(code, now) } : undefined;
 }
 
 /** A line that differs from one of the `changed` in a single word: a switch, or one of the note's words that it had. */
@@ -197,10 +267,10 @@ function replacementOf(
   return best;
 }
 
-/** The key, variable or flag that a value is given to, as in `timeout: 30`, `MAX: u8 = 30` and `--timeout 30`. */
+/** The key, variable or flag that a value is given to, as in `timeout: 30`, `MAX: u8 = 30`, `--timeout 30` and `PORT ?? 30`. */
 function labelOf(code: string, value: string): string | undefined {
   const before = code.slice(0, code.indexOf(value));
-  return /([A-Za-z_][\w.-]*)["']?(?:(?:: ?[\w.]+)? ?:?=|:) ?["'[~^>=]*$|(--[\w-]+) $/
+  return /([A-Za-z_][\w.-]*)["']?(?:(?:: ?[\w.]+)? ?:?=|:) *["'[~^>=]*$|(--[\w-]+) $|\b([A-Z][A-Z\d_]+)(?:["'\])]* (?:\?\?|\|\|) |["'], |:-)["']?$/
     .exec(before)
     ?.slice(1)
     .find(Boolean);

@@ -9,6 +9,8 @@ export interface TiedTerm extends WeightedTerm {
   /** For a literal, prints of the tokens on its line, and of those on the lines that it is nested in. */
   print?: string;
   under?: string;
+  /** For a number, how the line writes it with its factors and its unit. */
+  quantity?: string;
 }
 
 export interface Evidence {

@@ -1,6 +1,6 @@
 // The verdict on lines whose file has changed or gone.
 
-import { redactSecrets } from "../../../base/redact/secrets.ts";
+import { redactedLines } from "../../../base/redact/secrets.ts";
 import { listed } from "../../../base/text.ts";
 import { languageOf } from "../../code/parse/languages.ts";
 import type { FindMoved } from "../anchor-context.ts";
@@ -11,7 +11,7 @@ import { type Comparison, compare, KEPT, probesOf, type Replacement } from "./co
 import type { LinesClaim, TiedTerm } from "./evidence.ts";
 import { bestPassages, filesWithName } from "./find-lines.ts";
 import { hashesIn, hashOf } from "./prints.ts";
-import { isDistinctive, matcherOf, spellingsOf } from "./term.ts";
+import { isDistinctive, matcherOf, spellingsOf, stemOf } from "./term.ts";
 
 const MOST_NAMED = 3;
 
@@ -42,10 +42,8 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, fi
     return { ...replaced(swapped.term, swapped.replacement, file), status: "stale", isMissing: true };
   }
   const missing = lost.length > 0 ? lost.map(({ term }) => term) : missingWords(claim, here);
-  const what = listed(
-    missing.slice(0, MOST_NAMED).map(({ text }) => text),
-    "or",
-  );
+  const spelled = new Map(missing.map((term) => [term.text.toLowerCase(), asWritten(term, claim)]));
+  const what = listed([...spelled.values()].slice(0, MOST_NAMED), "or");
   const reason = file
     ? `the lines in ${path} that it rests on no longer have ${what}`
     : `${path}, which it rests on, is gone`;
@@ -58,14 +56,15 @@ export async function judgeLines(claim: LinesClaim, path: string, tree: Tree, fi
 function judgeStanding(claim: LinesClaim, file: Candidate, now: Comparison): Finding | undefined {
   const { path } = file;
   const hasNumber = claim.terms.some(({ type, print }) => type === "number" && print !== undefined);
+  if (now.swap) return { status: "stale", reason: changeIn(file, now.swap, now.swap.was) };
   // What the note denies may have been added anywhere in the file.
   if (now.isUntouched && (hasNumber || claim.denies !== "something")) return FRESH;
-  if (now.swap) return { status: "stale", reason: changeIn(file, now.swap, now.swap.was) };
   const hasLiteral = claim.terms.some(({ print }) => print !== undefined);
   if (now.lost.length > 0 || (now.kept < KEPT.part && !(hasLiteral && claim.isLoose))) return undefined;
   // A value is settled by its own line. What code does is not, once a line with the note's words has changed.
-  const isSettled = hasNumber || (hasLiteral && !languageOf(path)) || (now.hasCore && !claim.isLoose);
-  if (now.kept >= KEPT.whole && isSettled && !claim.denies) return FRESH;
+  const isSettled =
+    (now.isWhole && (hasNumber || (hasLiteral && !languageOf(path)))) || (now.hasCore && !claim.isLoose);
+  if (now.kept >= KEPT.whole && isSettled && !now.isUnderOtherKey && !claim.denies) return FRESH;
   if (claim.denies === "others" && now.hasGrown && !hasNumber) {
     return { status: "stale", reason: `the lines in ${path} that it rests on now have more` };
   }
@@ -117,13 +116,18 @@ function missingWords({ terms }: LinesClaim, now: Comparison | undefined): TiedT
   return (missing.length > 0 ? missing : terms).toSorted((a, b) => b.weight - a.weight);
 }
 
+/** A word is stored as its stem. */
+function asWritten({ text, type }: TiedTerm, { cited }: LinesClaim): string {
+  return (type === "word" && cited.match(/[A-Za-z]+/g)?.find((word) => stemOf(word) === text)) || text;
+}
+
 function replaced(term: TiedTerm, replacement: Replacement, file: Candidate): Finding {
   const before = hashesIn(term.print);
-  const was = spellingsOf(term).find((each) => before.includes(hashOf(each))) ?? term.text;
+  const was = spellingsOf(term).find((each) => before.includes(hashOf(each))) ?? term.quantity ?? term.text;
   return { status: "contradicted", reason: changeIn(file, replacement, was) };
 }
 
-function changeIn({ path, lines }: Candidate, { line, label, now }: Replacement, was: string): string {
-  const shown = redactSecrets(lines()[line]?.code ?? "").text.includes(now) ? now : "something else";
+function changeIn({ path, text }: Candidate, { line, label, now }: Replacement, was: string): string {
+  const shown = redactedLines(text.replace(/\r\n?/g, "\n"))[line]?.includes(now) ? now : "something else";
   return label ? `${label} in ${path} is now ${shown}, was ${was}` : `${path}:${line + 1} now has ${shown}, was ${was}`;
 }

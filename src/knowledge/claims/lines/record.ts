@@ -7,6 +7,7 @@ import type { Evidence, TiedTerm } from "./evidence.ts";
 import type { FoundLines } from "./find-lines.ts";
 import { scoreOf } from "./passage.ts";
 import { blockAround, contextHashes, hashOfLine, printOf, tokenHashes } from "./prints.ts";
+import { quantitiesIn } from "./quantity.ts";
 import { isDistinctive } from "./term.ts";
 
 /** Below this share of the sentence, lines show that a name exists, and little of what the note says about it. */
@@ -15,14 +16,17 @@ const SIGNATURE = /^(?:[a-z()]+ )*(?:def|fn|func|function|class|impl)\b/;
 
 export function evidenceOf({ file, passage, probes, coverage, isPlaced }: FoundLines, assertion: Assertion): Evidence {
   const lines = file.lines();
-  const terms = probes.flatMap(({ text, type, weight }, index): TiedTerm[] => {
+  const terms = probes.flatMap(({ text, type, weight, pattern }, index): TiedTerm[] => {
     const hit = passage.hits[index];
     if (!hit) return [];
     const term = { text, type, weight: Math.round(weight * 10) };
     const line = lines[hit.line];
     const isLiteral = assertion.terms[index]?.isRequired || isDistinctive(term);
     if (!line || !hit.isCode || !isLiteral) return [term];
-    return [{ ...term, print: printOf(safeTokenHashes(line)), under: printOf(contextHashes(lines, hit.line)) }];
+    const quantity =
+      type === "number" && quantitiesIn(redactSecrets(line.code).text).find((each) => pattern.test(each));
+    const under = printOf(contextHashes(lines, hit.line));
+    return [{ ...term, print: printOf(safeTokenHashes(line)), under, ...(quantity && { quantity }) }];
   });
   // A signature only says where the lines are, and its annotations may change freely.
   const having = passage.hits.flatMap((hit) => (hit?.isCode ? (lines[hit.line] ?? []) : []));
@@ -43,6 +47,6 @@ export function evidenceOf({ file, passage, probes, coverage, isPlaced }: FoundL
 }
 
 /** A short secret could be guessed from the hash of its token. */
-function safeTokenHashes(line: SourceLine | undefined): string[] {
+export function safeTokenHashes(line: SourceLine | undefined): string[] {
   return tokenHashes(line && { ...line, code: redactSecrets(line.code).text });
 }

@@ -15,6 +15,7 @@ const MOST_FILES_OF_FOLDER = 60;
 
 export interface NamedScope extends Scope {
   symbol?: string;
+  value?: string;
   /** The sentence says more of it than that it exists, so its plain words are looked for there. */
   isOpen?: boolean;
   /** Its own claim watches all of its logic. */

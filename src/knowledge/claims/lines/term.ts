@@ -19,9 +19,9 @@ const UNIT_FACTORS: [RegExp, number[]][] = [
   [/^(?:h|hours?)$/i, [60, 3600, 3_600_000]],
   [/^(?:d|days?)$/i, [24, 86_400, 86_400_000]],
   [/^weeks?$/i, [7, 604_800]],
-  [/^ki?b$/i, [1000, 1024]],
-  [/^mi?b$/i, [1e6, 2 ** 20]],
-  [/^gi?b$/i, [1e9, 2 ** 30]],
+  [/^(?:k|ki|ki?b)$/i, [1000, 1024]],
+  [/^(?:mi|mi?b)$/i, [1e6, 2 ** 20]],
+  [/^(?:gi|gi?b)$/i, [1e9, 2 ** 30]],
   [/^(?:%|percent)$/i, [0.01]],
   [/^(?:times|attempts|retries|bytes|characters|columns|spaces|px)$/i, []],
 ];
@@ -73,7 +73,7 @@ export function isNumberWord(word: string): boolean {
 export function isDistinctive({ text, type }: Term): boolean {
   if (type === "flag") return text.length >= 8;
   if (type === "name" && text.includes(" ")) return text.length >= 10;
-  return type === "name" && text.length >= 5 && /[A-Za-z\d][-_/.:@]+[A-Za-z\d]|[a-z][A-Z]|[a-z]\d/.test(text);
+  return type === "name" && text.length >= 5 && /[A-Za-z\d][-_/.:@]+[A-Za-z\d]|[a-z][A-Z]|[A-Za-z]\d/.test(text);
 }
 
 export interface Matcher {
@@ -147,6 +147,13 @@ function numberMatcher(spellings: string[], status: string[] | undefined): Match
       ? `${RegExp.escape(each)}(?!\\d)`
       : `${(each.match(/^.{1,3}?(?=(?:...)*$)|.../g) ?? []).map(RegExp.escape).join("[_,']?")}(?:\\.0+)*(?![_.]?\\d)`,
   );
+  // "Node 20" is also 20.11.1, and 20.11 where that is plainly a version and no fraction.
+  const [whole = "", scaled] = spellings;
+  if (!scaled && /^\d{1,2}$/.test(whole))
+    sources.push(
+      String.raw`${whole}(?=\.\d+\.\d+(?![.\d]))`,
+      String.raw`(?<=[a-z][:@]|v|version\W{1,4})${whole}(?=\.\d+(?![.\d]))`,
+    );
   const numeral = `(?<![\\w.$]|\\w-(?=\\d+\\b(?!\\.)))v?(?:${sources.join("|")})`;
   const needles = spellings.map((each) => (each.includes(".") ? each : each.slice(0, each.length % 3 || 3)));
   if (!status) return { pattern: new RegExp(numeral), needles };

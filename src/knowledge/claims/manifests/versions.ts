@@ -36,6 +36,12 @@ export function floorAgrees(version: string, { range }: Pick<Dependency, "range"
   return floor !== undefined && version.split(".").every((part, index) => part === (floor[index] ?? "0"));
 }
 
+/** Whether the range allows one release alone. To Cargo, a bare version is a caret range. */
+export function isExact({ range, ecosystem }: Pick<Dependency, "range" | "ecosystem">): boolean {
+  const [, operator, number, wildcard] = COMPARATOR.exec(range.slice(0, LONGEST_RANGE).replaceAll(" ", "")) ?? [];
+  return number !== undefined && !wildcard && (operator ? operator.startsWith("=") : ecosystem !== "cargo");
+}
+
 function padded(parts: number[], filler: number): number[] {
   return [0, 1, 2].map((index) => parts[index] ?? filler);
 }
