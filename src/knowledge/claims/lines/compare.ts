@@ -45,7 +45,7 @@ export interface Comparison {
   isUntouched: boolean;
   /** The lines that had the note's terms are still there. */
   hasCore: boolean;
-  /** No line with a literal has lost anything else, which the note might also be about. */
+  /** No line with a literal has changed in anything else that the note might be about. */
   isWhole: boolean;
   /** In a config file, a literal now stands under other keys, and may be the twin of a setting that is gone. */
   isUnderOtherKey: boolean;
@@ -139,12 +139,18 @@ function keepsTokens(term: TiedTerm, { block }: Evidence, lines: SourceLine[], c
     .slice(Math.max(first, centre - MOST_WRAPPED), Math.min(end < 0 ? Infinity : end, centre + MOST_WRAPPED))
     .flatMap(safeTokenHashes);
   const before = hashesIn(term.print);
-  // "Node 20" holds from 20.11 to 20.18, though the line then lacks its old token.
+  const own = tokensOf(lines[centre]?.code ?? "");
+  const added = own.filter((token) => !before.includes(hashOf(token)));
   const { pattern } = matcherOf(term);
-  const isRespelled = tokensOf(lines[centre]?.code ?? "").some(
-    (token) => pattern.test(token) && !before.includes(hashOf(token)),
+  // Beside a new number, or in a new order, the old one may mean something else.
+  const order = [...new Set(own.filter((token) => NUMERIC.test(token)).map(hashOf))].filter((hash) =>
+    before.includes(hash),
   );
-  return before.filter((hash) => !now.includes(hash)).length <= Number(isRespelled);
+  const isReordered = order.join() !== before.filter((hash) => order.includes(hash)).join();
+  if (term.type === "number" && (isReordered || added.some((token) => /^\d/.test(token) && !pattern.test(token))))
+    return false;
+  // "Node 20" holds from 20.11 to 20.18, though the line then lacks its old token.
+  return before.filter((hash) => !now.includes(hash)).length <= Number(added.some((token) => pattern.test(token)));
 }
 
 /** The quantities on a line that has nothing else which the term's line lacked. */
@@ -181,9 +187,13 @@ function swappedNear({ hits }: Passage, changed: string[], terms: TiedTerm[], li
   for (const line of hits.flatMap((hit) => (hit?.isCode ? hit.line : []))) {
     const code = lines[line]?.code ?? "";
     const tokens = tokensOf(code);
+    let from = 0;
     for (const [at, now] of tokens.entries()) {
-      const label = labelOf(code, now);
-      const was = [OPPOSITES.get(now) ?? [], label ? gone : []]
+      from = code.indexOf(now, from) + now.length;
+      const label = labelOf(code, now, from - now.length);
+      // Of several settings on a line, only one that the note names matters.
+      const isMeant = !label || !/,./.test(code) || terms.some((term) => matcherOf(term).pattern.test(label));
+      const was = [(isMeant && OPPOSITES.get(now)) || [], label ? gone : []]
         .flat()
         .find((word) => changed.includes(hashOf(tokens.with(at, word).join(" "))));
       if (was) return { line, now, was, label };
@@ -268,8 +278,8 @@ function replacementOf(
 }
 
 /** The key, variable or flag that a value is given to, as in `timeout: 30`, `MAX: u8 = 30`, `--timeout 30` and `PORT ?? 30`. */
-function labelOf(code: string, value: string): string | undefined {
-  const before = code.slice(0, code.indexOf(value));
+function labelOf(code: string, value: string, at = code.indexOf(value)): string | undefined {
+  const before = code.slice(0, at);
   return /([A-Za-z_][\w.-]*)["']?(?:(?:: ?[\w.]+)? ?:?=|:) *["'[~^>=]*$|(--[\w-]+) $|\b([A-Z][A-Z\d_]+)(?:["'\])]* (?:\?\?|\|\|) |["'], |:-)["']?$/
     .exec(before)
     ?.slice(1)
