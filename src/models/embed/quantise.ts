@@ -39,6 +39,6 @@ export function countPassages(packed: Uint8Array, dimensions: number): number {
 /** The factor that brings a vector to unit length; 0 for the zero vector. */
 export function inverseLength(vector: Float32Array | Int8Array): number {
   let squares = 0;
-  for (const value of vector) squares += value * value;
+  for (let i = 0; i < vector.length; i++) squares += (vector[i] ?? 0) ** 2;
   return squares > 0 ? 1 / Math.sqrt(squares) : 0;
 }

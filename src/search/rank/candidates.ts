@@ -4,6 +4,7 @@ import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { IS_FOREIGN } from "../../store/entries/foreign.ts";
 import type { KeywordMatch } from "./keywords.ts";
+import type { Answer } from "./outcomes/answers.ts";
 
 /** The columns that ranking reads for every candidate. Texts are read only for the best few. */
 type RankingColumns = Pick<
@@ -20,6 +21,8 @@ export interface Candidate extends RankingColumns {
   coverage: number;
   /** Its cosine with the query. Null without a worker, or until the entry is embedded. */
   similarity: number | null;
+  /** What came of its exchange, if it is the message that tells most of that. */
+  answer?: Answer;
   score: number;
   /** What each stage added to the score, or took from it. */
   parts: Record<string, number>;

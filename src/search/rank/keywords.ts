@@ -26,12 +26,20 @@ interface TermPostings {
   isCommon: boolean;
 }
 
+export interface KeywordMatches {
+  /** By `seq`. */
+  matches: Map<number, KeywordMatch>;
+  /** Each term's share of the query, by its rarity. */
+  weights: Map<string, number>;
+}
+
 /** Scores every entry on the shelves that has a term of the query, leaving out terms that are too common. */
-export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): Map<number, KeywordMatch> {
+export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): KeywordMatches {
   const total = entriesOn(shelves);
   const found = terms.map((term) => shelves.map((shelf) => readPostings(store, term, shelf)));
   const rarity = new Map(terms.map((term, index) => [term, inverseFrequency(found[index] ?? [], total)]));
   const queryWeight = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
+  const weights = new Map(terms.map((term) => [term, (rarity.get(term) ?? 0) / queryWeight]));
   const matches = new Map<number, KeywordMatch>();
 
   const all = found.flat();
@@ -41,17 +49,17 @@ export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): 
     .sort((a, b) => a.list.length - b.list.length)) {
     budget -= list.length;
     if (budget < 0) break;
-    accumulate(matches, list, shelf, (rarity.get(term) ?? 0) / queryWeight);
+    accumulate(matches, list, shelf, weights.get(term) ?? 0);
   }
   // Where all of the query's words are common, the newest entries that have them all are taken.
   for (const shelf of shelves) {
     const present = all.filter((postings) => postings.shelf === shelf && postings.list.length > 0);
     if (present.length === 0 || present.some(({ isCommon }) => !isCommon)) continue;
     const common = present.map(({ term }) => term);
-    const weight = common.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0) / queryWeight;
+    const weight = common.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
     accumulate(matches, newestWithAll(store, common, shelf.seq, COMMON.atLeast), shelf, weight);
   }
-  return matches;
+  return { matches, weights };
 }
 
 function readPostings(store: Store, term: string, shelf: Shelf): TermPostings {

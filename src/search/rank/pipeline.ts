@@ -2,10 +2,11 @@ import type { Ranking, RankingContext, Stage } from "./ranking.ts";
 import { namesIn, STAGE_NAMES, type StageName } from "./stage-names.ts";
 import { code } from "./stages/code.ts";
 import { conflicts, facts, links } from "./stages/graph.ts";
+import { outcomes } from "./stages/outcomes.ts";
+import { person } from "./stages/person.ts";
 import { dates, recency } from "./stages/time.ts";
 import { conversation, neighbouringTurns } from "./stages/turns.ts";
 import { balance, diversity, importance } from "./stages/weight.ts";
-import { names, person, preferences, statements, when } from "./stages/wording.ts";
 
 const STAGES: Record<StageName, Stage> = {
   code,
@@ -14,14 +15,11 @@ const STAGES: Record<StageName, Stage> = {
   turns: neighbouringTurns,
   conversation,
   dates,
-  names,
   person,
-  when,
-  statements,
-  preferences,
   importance,
   recency,
   diversity,
+  outcomes,
   balance,
   conflicts,
 };

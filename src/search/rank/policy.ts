@@ -3,9 +3,11 @@
 import { ranksLower, UNCHECKED, type Verdict } from "../../knowledge/claims/verdict.ts";
 import type { Conflict } from "../../knowledge/graph/find-conflicts.ts";
 import { type Entry, groupOf, type Kind } from "../../store/entries/entry.ts";
+import type { Answer } from "./outcomes/answers.ts";
 
-/** A note's score is multiplied by `note`, and a message's or chunk's by `crowd` for each better one of its group. */
-const GROUP_WEIGHT = { note: 1.15, crowd: 0.95, largestCrowd: 8 };
+/** A note's score is multiplied by `notes`, and another entry's by its group's weight for each better one of the group. */
+const GROUP_WEIGHT = { notes: 1.15, sessions: 0.95, code: 0.88 };
+const LARGEST_CROWD = 8;
 /**
  * The share of its score that an entry keeps when the code does not bear it out. A message loses little, since it is
  * still a true record of what was said.
@@ -22,16 +24,16 @@ export interface Scored {
   score: number;
   /** What each stage of ranking added to the score. */
   parts?: Record<string, number>;
+  answer?: Answer;
 }
 
 /** Notes go first, so that a crowd of messages or chunks cannot bury one. */
 export function favourNotes(bestFirst: { kind: Kind; score: number }[]): void {
   const groups = Map.groupBy(bestFirst, ({ kind }) => groupOf(kind));
   if (groups.size < 2) return;
-  const { note, crowd, largestCrowd } = GROUP_WEIGHT;
   for (const [group, members] of groups) {
     for (const [place, member] of members.entries()) {
-      member.score *= group === "notes" ? note : crowd ** Math.min(place, largestCrowd);
+      member.score *= GROUP_WEIGHT[group] ** (group === "notes" ? 1 : Math.min(place, LARGEST_CROWD));
     }
   }
 }

@@ -4,7 +4,9 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import type { Query } from "../../store/indexes/query.ts";
 import type { Candidate } from "./candidates.ts";
+import type { Scale } from "./fusion.ts";
 import type { KeywordMatch } from "./keywords.ts";
+import type { Weighed } from "./outcomes/weighed.ts";
 
 export interface Hit extends Candidate {
   entry: Entry;
@@ -19,6 +21,11 @@ export interface RankingContext {
   shelves: number[];
   /** Every entry that matched by keyword, whether or not it is a candidate. */
   matches: Map<number, KeywordMatch>;
+  /** Each term's share of the query, by its rarity. */
+  weights: Map<string, number>;
+  scale: Scale | undefined;
+  /** The passages of the exchanges that match best, weighed on first use. */
+  passages(): Weighed[];
 }
 
 /** One step of ranking. It changes scores, and may bring in more candidates. */
@@ -74,6 +81,12 @@ export class Ranking {
     for (const candidate of unknown.length > 0 ? this.load(unknown) : []) {
       if (candidate.score >= leastScore) this.#candidates.set(candidate.seq, candidate);
     }
+  }
+
+  /** How those of the entries match that the search covers. It adds none to the candidates. */
+  peek(seqs: number[]): Candidate[] {
+    const unknown = seqs.filter((seq) => !this.#candidates.has(seq));
+    return [...seqs.flatMap((seq) => this.#candidates.get(seq) ?? []), ...this.load(unknown)];
   }
 
   /** Records each score's change since the last call under this stage's name, for `--explain`. */

@@ -5,6 +5,7 @@ import { embeddedText } from "../../store/entries/entry.ts";
 import { GLOBAL, projectBySeq } from "../../store/projects/projects.ts";
 import { excerpt } from "./excerpt.ts";
 import { reasonFor } from "./meaning.ts";
+import { answerText } from "./outcomes/answers.ts";
 import { runStages } from "./pipeline.ts";
 import type { Hit, Ranking, RankingContext } from "./ranking.ts";
 
@@ -58,7 +59,8 @@ async function rerankByLanguageModel(ranking: Ranking, context: RankingContext):
 }
 
 /** What the model reads of a hit: the part that matches, and before it the question if the hit is a reply. */
-function passageOf({ entry }: Hit, { store, query }: RankingContext): string {
+function passageOf({ entry, answer }: Hit, { store, query }: RankingContext): string {
+  if (answer) return answerText(answer);
   const own = embeddedText({ ...entry, text: excerpt(entry.text, query.terms, READ.chars) });
   const previous = entry.kind === "message" ? turnsAround(store, entry, 1).before[0] : undefined;
   const question = previous?.text

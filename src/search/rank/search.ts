@@ -11,6 +11,8 @@ import { addBestOfFewNotes } from "./few-notes.ts";
 import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
 import { reasonFor, whyNotByMeaning } from "./meaning.ts";
+import { weighPassages } from "./outcomes/weigh.ts";
+import type { Weighed } from "./outcomes/weighed.ts";
 import { runStages } from "./pipeline.ts";
 import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
 
@@ -39,6 +41,8 @@ export interface Found {
   weak?: Set<number>;
   /** What keywords and meaning put forward, before noise was dropped and the stages ran. */
   offered: Candidate[];
+  /** The passages of the exchanges that match best, the most telling first. */
+  passages(): Weighed[];
   /** How many entries were searched. */
   entries: number;
   /** The embedding model's scale of similarity, for `closeness`. */
@@ -61,7 +65,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     whyNotByMeaning(settings, query.text) ??
     worker?.nearest({ text: query.text, selection, limit: depth }).catch(reasonFor) ??
     "the worker was not asked";
-  const matches = matchKeywords(store, query.terms, shelves);
+  const { matches, weights } = matchKeywords(store, query.terms, shelves);
   const accept = selectionTest(store, selection);
   const byKeyword = bestMatches(matches, depth, accept);
   const meaning = await asked;
@@ -85,6 +89,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
   const ranking = new Ranking(store, first.map(fuse), loadScored);
 
   const { projects } = request.scope;
+  let weighed: Weighed[] | undefined;
   const context: RankingContext = {
     store,
     settings: rankingSettings(store, settings, request),
@@ -92,6 +97,12 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     projects,
     shelves: selection.shelves,
     matches,
+    weights,
+    scale: nearest?.similarity,
+    passages: () => {
+      weighed ??= weighPassages(ranking, context);
+      return weighed;
+    },
   };
   runStages(ranking, context);
   const weak =
@@ -107,7 +118,8 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     request.rerank && worker ? await (await import("./rerank.ts")).rerank(ranking, context, worker) : undefined;
   const keywordsOnly = typeof meaning === "string" ? meaning : undefined;
   const hits = ranking.hits(request.limit);
-  return { query, hits, weak, offered, entries, scale: nearest?.similarity, keywordsOnly, rerankProblem };
+  const { scale, passages } = context;
+  return { query, hits, weak, offered, entries, scale, passages, keywordsOnly, rerankProblem };
 }
 
 /** The settings with the searched project's own on top, and without recency if the request turns that off. */

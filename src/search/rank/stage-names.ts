@@ -9,15 +9,12 @@ const STAGE_MEANINGS = {
   turns: "A turn just before or after it matches",
   conversation: "Its conversation has a good match",
   dates: "Was written in the time that the query names",
-  names: "Was said by someone whom the query names",
   person: "Was said by a person, not an agent",
-  when: "Tells of a time, which the query asks for",
-  statements: "States a fact or a decision",
-  preferences: "States a preference",
   importance: "Its importance, and whether it is pinned",
   recency: "Newer entries win near-ties",
   diversity: "Repeats a better hit word for word",
-  balance: "Notes go ahead of a crowd of messages or code",
+  outcomes: "Says what came of a matching exchange",
+  balance: "Notes go ahead of a crowd of messages or code, and reasons ahead of code",
   conflicts: "Of two notes that conflict, the newer goes first",
 };
 

@@ -38,6 +38,11 @@ export function intentOf({ text, terms }: Query): Intent {
   return { isSmallTalk, isRoutineTask: particular.length === 0, subject, vagueness };
 }
 
+/** Whether a question is after a reason or an earlier event, rather than after how things are. */
+export function asksForHistory(text: string): boolean {
+  return /\b(?:why|reasons?|(?:did|have|had|should) we|decided|agreed|discussed|last time)\b/i.test(text);
+}
+
 /** Whether a message, the user's or the agent's, is only a greeting, thanks or the like. */
 export function isPleasantry(text: string): boolean {
   return text.length <= PLEASANTRY_CHARS && without(EVERYDAY.courtesy, parseQuery(text).terms).length === 0;

@@ -1,0 +1,59 @@
+// A reversal is seldom worded like the question that finds the old decision. It does name what it undoes.
+import { exchangeOf } from "../../../knowledge/sessions/exchanges.ts";
+import type { Store } from "../../../store/db/store.ts";
+import type { Entry } from "../../../store/entries/entry.ts";
+import { isInFuture } from "../../../store/entries/foreign.ts";
+import { entriesBySeq } from "../../../store/entries/lookup.ts";
+import { intentOf } from "../../../store/indexes/intent.ts";
+import { parseQuery } from "../../../store/indexes/query.ts";
+import type { Shelf } from "../../../store/indexes/shelves.ts";
+import { termFinder } from "../excerpt.ts";
+import { bestMatches, matchKeywords } from "../keywords.ts";
+import { passagesOf } from "./passages.ts";
+import type { Weighed } from "./weighed.ts";
+import { tellsNothing, wordingPoints } from "./wording.ts";
+
+const READ = { terms: 14, messages: 24, chars: 6000 };
+/** The share of a statement's subject, by rarity, that a passage must have to be about the same thing. */
+const LEAST_SHARE = 0.3;
+const POINTS_PER_SHARE = 6;
+const UNDOES =
+  /\b(?:no longer|any ?more|instead|rather than|from now on|after all|replac(?:ed?|ing)|remov(?:ed?|ing)|renam(?:ed?|ing)|revert\w*|drop(?:ped|ping)?|ditch\w*|scrap\w*|switch(?:ed|ing)?|mov(?:ed?|ing) (?:\S+ ){0,4}(?:to|off|away)|changed|deleted?|rid of|stop(?:ped)? using|(?:is|was|does|did)(?:n['’]t| not)|now (?:is|has|\w+s))\b/i;
+
+export interface Statement {
+  text: string;
+  at: number;
+  /** The message that made it, if one did. */
+  seq?: number;
+}
+
+/** The later passage that most plainly undoes or changes what a statement says, if there is one. */
+export function lastWordOn(
+  store: Store,
+  { text, at, seq = Infinity }: Statement,
+  shelves: Shelf[],
+  mayQuote: (entry: Entry) => boolean,
+): Weighed | undefined {
+  const terms = intentOf(parseQuery(text)).subject.slice(0, READ.terms);
+  const { matches, weights } = matchKeywords(store, terms, shelves);
+  const termsIn = termFinder(terms);
+  const isLater = (entry: Entry): boolean => entry.created_at > at || (entry.created_at === at && entry.seq > seq);
+  const covering = bestMatches(matches, 4 * READ.messages, (each) => (matches.get(each)?.coverage ?? 0) >= LEAST_SHARE);
+  const [best] = entriesBySeq(
+    store,
+    covering.map((match) => match.seq),
+  )
+    .filter((entry) => entry.kind === "message" && entry.importance > 1 && isLater(entry))
+    .filter((entry) => !isInFuture(entry.created_at) && mayQuote(entry))
+    .slice(0, READ.messages)
+    .flatMap((entry) =>
+      passagesOf(entry.text.slice(0, READ.chars)).flatMap((passage, index) => {
+        if (passage.form === "code" || !UNDOES.test(passage.text) || tellsNothing(passage)) return [];
+        const share = termsIn(passage.text).reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+        const points = POINTS_PER_SHARE * share + wordingPoints(passage) / 2;
+        return share >= LEAST_SHARE && passage.text !== text ? [{ text: passage.text, entry, index, points }] : [];
+      }),
+    )
+    .sort((a, b) => b.points - a.points || b.entry.created_at - a.entry.created_at);
+  return best && { ...best, exchange: exchangeOf(store, best.entry) };
+}
