@@ -35,7 +35,7 @@ export class Injection {
   }
 
   /** A heading appears only above the first of its lines that fits. */
-  add(heading: string, line: string, seq?: number): boolean {
+  add(heading: string, line: string, ...seqs: (number | undefined)[]): boolean {
     const text = !heading || heading === this.#heading ? line : `${heading}\n${line}`;
     // The fence can turn a `<` into a character of three bytes.
     const bytes = Buffer.byteLength(fence(text)) - fence("").length + 1;
@@ -43,7 +43,7 @@ export class Injection {
     this.#freeBytes -= bytes;
     this.#heading = heading;
     this.#lines.push(text);
-    if (seq !== undefined) this.given.push(seq);
+    this.given.push(...seqs.filter((seq) => seq !== undefined));
     return true;
   }
 

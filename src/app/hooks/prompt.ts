@@ -9,6 +9,10 @@ import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 const ASKS_WHERE_WE_WERE =
   /^\W*(?:(?:ok(?:ay)?|so|hi|hey|hello|right|(?:good )?morning|i'm back|remind me|let's|please)\W+){0,3}(?:where (?:were|are|was) (?:we|i)(?: at| up to)?|where (?:did )?(?:we|i) (?:leave off|left off|stop(?:ped)?|get to|were)|what (?:were we|was i|we were) (?:doing|working on)|what(?:['’]s| is| was) (?:still )?(?:left|open|remaining|unfinished)(?: to do)?|(?:pick up|continue|carry on|resume) (?:from )?where (?:we|i|you) (?:left off|stopped)|catch me up)(?: (?:yesterday|last time|again|please))?\W*$/i;
 const OPEN_WORK_BYTES = 2400;
+const HEADING = {
+  notes: "Possibly relevant (`get` an id for the rest):",
+  past: "From earlier conversations, latest last (`get` an id for more):",
+};
 
 export async function recall(context: HookContext): Promise<Injection> {
   const { event, marks, settings, store } = context;
@@ -22,7 +26,9 @@ export async function recall(context: HookContext): Promise<Injection> {
     deadline: promptDeadline(settings),
   });
   const injection = new Injection();
-  for (const { seq, line } of recalled) injection.add("Possibly relevant (`get` an id for the rest):", line, seq);
+  for (const { seq, line, quoted } of recalled) {
+    injection.add(quoted ? HEADING.past : HEADING.notes, line, ...(quoted ?? [seq]));
+  }
   return injection;
 }
 

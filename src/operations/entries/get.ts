@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine, printable } from "../../base/text.ts";
 import { type Link, linksOf } from "../../knowledge/graph/links.ts";
+import { exchangeOf } from "../../knowledge/sessions/exchanges.ts";
 import { turnsAround } from "../../store/entries/browse.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { entryBySeq, requireEntry, withRevision } from "../../store/entries/lookup.ts";
@@ -30,6 +31,9 @@ interface GetResult extends EditableView {
   links?: LinkView[];
   before?: EntryView[];
   after?: EntryView[];
+  /** For a message, the request that opened its exchange, and the reply that closed it. */
+  request?: EntryView;
+  reply?: EntryView;
 }
 
 export const get = defineOperation({
@@ -63,6 +67,7 @@ export const get = defineOperation({
       revisions: history ? historyOf(entry, context) : undefined,
       links: links ? await linkedTo(entry, context) : undefined,
       ...(turns && { before: await viewsOf(turns.before, context), after: await viewsOf(turns.after, context) }),
+      ...(around === undefined && (await endsOfExchange(entry, context))),
     };
   },
   served: ({ id }) => ({ ids: [id] }),
@@ -85,10 +90,12 @@ export const get = defineOperation({
       .map(([name, value]) => `${name}: ${oneLine(String(value))}`);
     const text = style.forAgent ? view.text.slice(0, AGENT_PAGE_CHARS) : view.text;
     const parts = [
+      ...(view.request ? [`In reply to ${entryLines([view.request], style)}`] : []),
       ...(view.before?.length ? [entryLines(view.before, style)] : []),
       `${headline(view, style)}\n${style.paint("quiet", details.join(", "))}`,
       view.withheld ? WITHHELD_TEXT : printable(text),
       ...(view.after?.length ? [entryLines(view.after, style)] : []),
+      ...(view.reply ? [`It ended with ${entryLines([view.reply], style)}`] : []),
       ...(view.links ? [renderLinks(view.links, style)] : []),
       ...(view.revisions ? [renderRevisions(view.revisions, style)] : []),
     ];
@@ -97,6 +104,13 @@ export const get = defineOperation({
     return recalled(parts.join("\n\n"), style) + more;
   },
 });
+
+async function endsOfExchange(entry: Entry, context: Context): Promise<Pick<GetResult, "request" | "reply">> {
+  const { request, closing } = exchangeOf(context.store, entry);
+  const [before] = await viewsOf(request && request.seq < entry.seq ? [request] : [], context);
+  const [after] = await viewsOf(closing && closing.seq > entry.seq ? [closing] : [], context);
+  return { request: before, reply: after };
+}
 
 async function linkedTo({ seq }: Entry, context: Context): Promise<LinkView[]> {
   const links = linksOf(context.store, { seq }).flatMap(({ source, target, type, weight, reason }) => {

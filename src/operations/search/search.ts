@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { MAX_HITS } from "../../base/limits.ts";
+import { clip } from "../../base/text.ts";
 import { endOf } from "../../base/time.ts";
 import type { Verdict } from "../../knowledge/claims/verdict.ts";
 import { modelClient } from "../../models/embed/worker-calls.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
 import { demoteFailed, type Scored, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search as find } from "../../search/rank/search.ts";
+import { exchangeText } from "../../search/recall/exchange-text.ts";
 import { listEntries } from "../../store/entries/browse.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
@@ -14,7 +16,14 @@ import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
 import type { Snapshot } from "./as-of.ts";
 
-type HitView = EntryView & Omit<Scored, "entry">;
+type HitView = EntryView &
+  Pick<Scored, "score" | "parts"> & {
+    /** For a message, its exchange in short: the request, and what came of it. */
+    exchange?: string;
+  };
+
+/** How many times the room of other hits an exchange may take. */
+const EXCHANGE_ROOM = 3;
 
 interface SearchResult {
   semantic: boolean;
@@ -103,18 +112,31 @@ export const search = defineOperation({
     });
     const adjusted = snapshot.adjust(hits, query.terms);
     const { ranked, verdicts } = await demoteFailed(adjusted, (unchecked) => verdictsOn(unchecked, context), limit);
+    const views = await viewsOfHits(ranked, context, verdicts, explain, weak);
     return {
       semantic: keywordsOnly === undefined,
       reason: keywordsOnly,
       rerank_problem: rerankProblem,
       terms: query.terms,
       skipped,
-      hits: await viewsOfHits(ranked, context, verdicts, explain, weak),
+      hits: views.map((view, index) => {
+        const hit = ranked[index];
+        // The quotes would be in today's wording.
+        return hit && !view.withheld && !input.as_of
+          ? { ...view, exchange: exchangeText(store, hit, query.terms) }
+          : view;
+      }),
     };
   },
   render({ hits, terms }, style) {
     return hits.length > 0
-      ? listing(hits, style, (text, maxChars, hit) => excerpt(text, terms, maxChars) + explanation(hit, style))
+      ? listing(
+          hits,
+          style,
+          (text, maxChars, hit) =>
+            (hit.exchange ? clip(hit.exchange, EXCHANGE_ROOM * maxChars) : excerpt(text, terms, maxChars)) +
+            explanation(hit, style),
+        )
       : "Nothing found.";
   },
   served: ({ hits }) => ({ ids: hits.map(({ id }) => id) }),

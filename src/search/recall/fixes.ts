@@ -28,20 +28,7 @@ export function recallFixes(request: FixRequest, symptom: Symptom): Recalled[] {
   return request.project ? fixesAmong(matchFailures(request.store, request.project, symptom), request) : [];
 }
 
-/** As `recallFixes`, for a command that has just failed. If none failed in this way before, a quote of the error will do. */
-export async function recallForFailure(
-  request: Omit<PromptRequest, "prompt">,
-  command: string,
-  text: string,
-): Promise<Recalled[]> {
-  const { store, project, except } = request;
-  const matches = project ? matchFailures(store, project, { command, text }) : [];
-  const fixes = fixesAmong(matches, request);
-  const isTold = fixes.length > 0 || matches.some(({ entry }) => except.includes(entry.seq));
-  return isTold ? fixes : (await import("./quoted-errors.ts")).recallQuoted(request, text);
-}
-
-function fixesAmong(matches: Match[], { store, except, liveSession }: FixRequest): Recalled[] {
+export function fixesAmong(matches: Match[], { store, except, liveSession }: FixRequest): Recalled[] {
   const close = matches.filter(({ score }) => score >= CLOSE_SHARE * (matches[0]?.score ?? 0));
   if (close.some(({ entry }) => except.includes(entry.seq))) return [];
   const isInContext = ({ entry }: Match): boolean =>

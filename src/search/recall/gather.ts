@@ -9,13 +9,15 @@ import { isForeign, OWN_FIRST } from "../../store/entries/foreign.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { intentOf } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
-import { type Group, shelvesIn } from "../../store/indexes/shelves.ts";
+import { type Group, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
+import { type Answer, quotedEntry } from "../rank/outcomes/answers.ts";
 import { notesFirst } from "./order.ts";
-import { findRelevant, type Relevant } from "./relevant.ts";
+import { pastAnswers } from "./past-answers.ts";
+import { findRelevant } from "./relevant.ts";
 import { globalChatNotes, type RecallContext, recallScope } from "./scope.ts";
 
 /** No pack considers more than this, however large its budget. */
-const MOST = { notes: 60, onFiles: 30, messages: 12, ledgers: 5, ledgersSearched: 50 };
+const MOST = { notes: 60, onFiles: 30, answers: 12, answerChars: 6000, ledgers: 5, ledgersSearched: 50 };
 /** The least relevance. It is lower than a prompt's, since a pack was asked for. */
 const THRESHOLD = 0.35;
 /** For `notesFirst`. Strictly in order, a few dozen notes would leave a pack no room for past work. */
@@ -28,6 +30,14 @@ export interface Focus {
   paths: string[];
   /** The files of the area. */
   areaPaths: string[];
+}
+
+export interface Relevant {
+  entry: Entry;
+  /** For a message, what is quoted of its exchange. */
+  answer?: Answer;
+  /** For a message, a later decision on the same subject. */
+  laterDecision?: Entry;
 }
 
 export interface Gathered {
@@ -45,24 +55,38 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
   const text = focus.text || focus.paths.map((path) => path.replace(/^.*\/|\.[^./]+$/g, "")).join(" ");
   const intent = { ...intentOf(parseQuery(text)), vagueness: 0 };
   const except = globalChats ? [] : globalChatNotes(store);
+  const scopeOf = (groups: Group[]): Scope => ({ ...recallScope(project, groups), globalSessions: globalChats });
   const find = (groups: Group[]): ReturnType<typeof findRelevant> =>
     findRelevant(store, settings, {
       text,
       intent,
-      scope: { ...recallScope(project, groups), globalSessions: globalChats },
+      scope: scopeOf(groups),
       except,
       depth: MOST.notes,
       threshold: THRESHOLD,
       worker: modelClient(settings, store),
     });
-  const [{ relevant: notes, keywordsOnly }, { relevant: mixed }, near] = await Promise.all([
+  const [{ entries: matching, found: ofNotes }, mixed, near] = await Promise.all([
     find(["notes"]),
     // The search of conversations takes in the notes too, to see which messages a later decision replaced.
     find(["notes", "sessions"]),
     nearFiles(focus, context),
   ]);
-  const past = mixed.filter(({ entry }) => entry.kind === "message" || entry.kind === "diary").slice(0, MOST.messages);
-  const matching = notes.map(({ entry }) => entry);
+  const answers = pastAnswers(store, {
+    found: mixed.found,
+    intent,
+    shelves: shelvesIn(store, scopeOf(["sessions"])),
+    notes: matching,
+    mayQuote: () => true,
+    threshold: THRESHOLD,
+  })({ answers: MOST.answers, chars: MOST.answerChars });
+  const past: Relevant[] = [
+    ...answers.map((answer) => ({ entry: quotedEntry(answer), answer, laterDecision: mixed.decisionAfter(answer) })),
+    ...mixed.entries
+      .filter(({ kind }) => kind === "diary")
+      .slice(0, MOST.ledgers)
+      .map(asRelevant),
+  ];
   const matchingFirst = (entries: Entry[]): Entry[] => [
     ...matching.filter(({ seq }) => entries.some((entry) => entry.seq === seq)),
     ...entries,
@@ -77,7 +101,7 @@ export async function gatherFocused(focus: Focus, context: RecallContext): Promi
     ...notesFirst([...interleave(matching, nearby, 2).map(asRelevant), ...work], FADING),
     ...past.flatMap(({ laterDecision }) => (laterDecision ? [asRelevant(laterDecision)] : [])),
   ];
-  return { found, terms: intent.subject, keywordsOnly };
+  return { found, terms: intent.subject, keywordsOnly: ofNotes.keywordsOnly };
 }
 
 /** Where the project stands: what is pinned, the latest work, and the notes that matter most. */

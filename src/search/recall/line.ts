@@ -5,11 +5,13 @@ import { hasFailed, type Verdict } from "../../knowledge/claims/verdict.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isLearnt } from "../../store/entries/learnt.ts";
 import { excerpt } from "../rank/excerpt.ts";
+import { type Answer, answerText } from "../rank/outcomes/answers.ts";
 
 const SPEAKER_CHARS = 24;
 /** A line keeps at least this much of the entry's text, even if its head is long. */
 const LEAST_TEXT_CHARS = 12;
 const LEAST_REASON_CHARS = 24;
+const ANSWER_REASON_CHARS = 80;
 
 /** How far an entry can be trusted: its verdict against the code, and whether another seems to replace it. */
 export interface Trust extends Verdict {
@@ -29,6 +31,13 @@ export function entryHead(entry: Entry, verdict: Trust | undefined, reasonChars 
 export function entryLine(entry: Entry, verdict: Trust | undefined, maxChars: number, terms: string[] = []): string {
   const head = entryHead(entry, verdict, Math.max(Math.floor(maxChars / 4), LEAST_REASON_CHARS));
   return `${head} ${excerpt(entry.text, terms, Math.max(Math.floor(maxChars) - head.length - 1, LEAST_TEXT_CHARS))}`;
+}
+
+/** `[id] date (VERDICT: reason) user: … | assistant: …`. */
+export function answerLine(answer: Answer, trust: Trust): string {
+  const { id, created_at } = answer.entry;
+  const remarks = remarkOn(trust, ANSWER_REASON_CHARS) + (trust.newer ? pointerTo(trust.newer, answer.entry) : "");
+  return `[${shortId(id)}] ${localDay(created_at)}${remarks} ${answerText(answer)}`;
 }
 
 /** Points to the note that prevails. That is the newer, or the user's own if the newer is foreign. */

@@ -6,9 +6,10 @@ import type { LoadedMap } from "../../knowledge/claims/maps.ts";
 import type { Status } from "../../knowledge/claims/verdict.ts";
 import { type Fact, sentenceOf } from "../../knowledge/graph/fact.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import type { Answer } from "../rank/outcomes/answers.ts";
 import { type Budget, charsIn } from "./budget.ts";
 import type { Item } from "./fit.ts";
-import { entryHead, entryLine, type Trust } from "./line.ts";
+import { answerLine, entryHead, entryLine, type Trust } from "./line.ts";
 import { shrink } from "./shrink.ts";
 
 /** The longest text that a pack gives in full. */
@@ -29,6 +30,8 @@ export interface ItemOptions {
   /** The terms that a shortened text should still show. */
   terms: string[];
   budget: Budget;
+  /** What is quoted of a message's exchange. */
+  answer?: Answer;
 }
 
 export function entryItem(entry: Entry, trust: Trust, options: ItemOptions): PackItem {
@@ -42,7 +45,7 @@ export function entryItem(entry: Entry, trust: Trust, options: ItemOptions): Pac
     reason: trust.reason,
     section: kind === "decision" ? "decisions" : groupOf(kind) === "notes" ? "notes" : "work",
     forms: {
-      full: isShort ? `${head} ${indented(text)}` : undefined,
+      full: options.answer ? answerLine(options.answer, trust) : isShort ? `${head} ${indented(text)}` : undefined,
       // In a message, the part that matched is all that is known to matter.
       digest:
         kind === "message"

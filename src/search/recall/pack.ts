@@ -43,14 +43,15 @@ export async function buildPack({ task, area, paths, budget }: PackRequest, cont
   // Pinned notes are offered to every pack, and the other key notes only if nothing matched.
   const general = isFocused ? keyNotes(context).filter(({ pinned }) => pinned || isMiss) : [];
   const candidates = [...found, ...general.map(asRelevant)].filter(({ entry }) => entry.seq !== map?.entry?.seq);
-  const laterDecisions = new Map(found.map(({ entry, laterDecision }) => [entry.seq, laterDecision]));
+  const gathered = new Map(found.map((each) => [each.entry.seq, each]));
   const checked = await checkAndOrder(
     candidates.map(({ entry }) => entry),
     context,
   );
-  const items = checked.map(({ entry, trust }) =>
-    entryItem(entry, { ...trust, newer: trust.newer ?? laterDecisions.get(entry.seq) }, { terms, budget }),
-  );
+  const items = checked.map(({ entry, trust }) => {
+    const { answer, laterDecision } = gathered.get(entry.seq) ?? {};
+    return entryItem(entry, { ...trust, newer: trust.newer ?? laterDecision }, { terms, budget, answer });
+  });
   items.splice(BEFORE_FACTS, 0, ...facts.map(factItem));
   const remark = [openingRemark(mode, items.length > 0), keywordsOnly && "Keywords only."].filter(Boolean).join(" ");
   return { ...fitItems(map ? [mapItem(map, { terms, budget }), ...items] : items, budget, remark), mode, keywordsOnly };

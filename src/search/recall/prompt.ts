@@ -32,6 +32,8 @@ export interface Recalled {
   seq: number;
   id: string;
   line: string;
+  /** For a line from an earlier conversation, the messages that it quotes, by `seq`. */
+  quoted?: number[];
 }
 
 /**

@@ -38,5 +38,5 @@ export async function recallQuoted(request: Omit<PromptRequest, "prompt">, outpu
     const why = explanation(remarksOnQuote(store, entry, line), CHARS.line - head.length);
     if (why) return [{ seq: entry.seq, id: entry.id, line: oneLine(`${head} ${why}`) }];
   }
-  return [];
+  return (await import("./explained-errors.ts")).recallExplained(request, output);
 }

@@ -14,6 +14,7 @@ import type { Project } from "../../store/projects/projects.ts";
 import { briefCandidates } from "./brief-notes.ts";
 
 const MAX_GOVERNING = 3;
+const MAX_FROM_WORK = 1;
 /** A chore is asked for at the start of a prompt or at its end, and not in what is pasted between. */
 const END_CHARS = 300;
 /** The chores that are done on the way to another. */
@@ -40,6 +41,17 @@ export function rulesGoverning(request: string, context: RuleContext, except: nu
   const rules = rulesOf(context).filter(({ seq, text }) => !except.includes(seq) && text.length <= MAX_RULE_CHARS);
   const about = (chores: Chore[]): Entry[] => rules.filter(({ text }) => choresNamedBy(text, chores).length > 0);
   return worthTelling([...new Set([...about(asked), ...about(entailed)])], context, MAX_GOVERNING);
+}
+
+/** A rule often names no subject, as in "stay out of the user's way". The work that prompted it tells when it applies. */
+export function rulesStatedIn(sessions: (string | null)[], context: RuleContext, except: number[]): Entry[] {
+  if (sessions.length === 0) return [];
+  const stated = rulesOf(context).filter((rule) => isLearnt(rule) && rule.session && sessions.includes(rule.session));
+  return worthTelling(
+    stated.filter(({ seq }) => !except.includes(seq)),
+    context,
+    MAX_FROM_WORK,
+  );
 }
 
 /** The preferences in force: those that the user saved, then learnt ones, strongest first, then foreign ones. */

@@ -6,6 +6,7 @@ import type { Store } from "../../store/db/store.ts";
 import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { type Group, type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import { GLOBAL, type Project } from "../../store/projects/projects.ts";
+import type { LiveSession } from "./prompt.ts";
 
 /** How the source of a claude.ai export's memories and documents begins. They are notes, but made of its chats. */
 const CHAT_NOTE_SOURCE = "claude.ai:";
@@ -34,4 +35,10 @@ export function globalChatNotes(store: Store): number[] {
   return shelvesIn(store, { projects: [GLOBAL], groups: ["notes"] }).flatMap(({ seq }) =>
     store.column<number>(sql, seq, `${CHAT_NOTE_SOURCE}*`),
   );
+}
+
+/** A conversation's own ledger, and its messages since the last compaction, which the agent still has. */
+export function stillInContext(store: Store, live: LiveSession | undefined): number[] {
+  const sql = "SELECT seq FROM entries WHERE session = ? AND (created_at >= ? OR kind = 'diary')";
+  return live ? store.column(sql, live.id, live.since) : [];
 }
