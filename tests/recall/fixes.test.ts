@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { ingest } from "../../src/knowledge/sessions/ingest.ts";
-import { fixText, recallFixes, recallForFailure } from "../../src/search/recall/fixes.ts";
+import { recallForFailure } from "../../src/search/recall/failure.ts";
+import { fixText, recallFixes } from "../../src/search/recall/fixes.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { type EntryRow, fromRow } from "../../src/store/entries/entry.ts";
 import { tempFolder } from "../support/temp.ts";

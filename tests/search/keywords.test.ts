@@ -90,7 +90,7 @@ test("any text can be indexed, searched for and removed without a trace", () => 
       const text = given.toWellFormed();
       const entries = store.writeDerived(() => insertEntries(store, [{ project: 0, kind: "note", text }]));
       const { terms } = parseQuery(text);
-      const matches = matchKeywords(store, terms, shelvesIn(store, {}));
+      const { matches } = matchKeywords(store, terms, shelvesIn(store, {}));
       expect(matches.get(entries[0].seq)?.coverage ?? 0).toBeCloseTo(terms.length > 0 ? 1 : 0);
       expect(excerpt(text, terms, 8).length).toBeLessThanOrEqual(8);
       store.writeDerived(() => deleteEntries(store, entries));

@@ -76,8 +76,8 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   lines.push(...fixes);
 
   const room = { answers: most - lines.length, chars: most * chars - bytesOf(lines) };
-  const isQuotedRule = ({ passages }: Answer): boolean =>
-    passages.every(({ text }) => lines.some(({ line }) => line.includes(text)));
+  const isQuotedRule = ({ passages: [best] }: Answer): boolean =>
+    lines.some(({ line }) => best !== undefined && line.includes(best.text));
   const current = (within: Room): Answer[] => fit(within).filter((each) => !decisionAfter(each) && !isQuotedRule(each));
   return [...lines, ...(await answerLines(current, room, request, worker))];
 }

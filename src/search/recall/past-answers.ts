@@ -17,7 +17,7 @@ import type { Found } from "../rank/search.ts";
  * as "tail the log", whose every word some message has. A long prompt is near in meaning to much.
  */
 const BAR = {
-  least: Number(process.env.BAR ?? 1),
+  least: Number(process.env.BAR ?? 0.5),
   perTenfold: 1.3,
   perTerms: 1.6,
   byKeywords: Number(process.env.KBAR ?? 2.2),

@@ -15,6 +15,8 @@ const SPREAD = 7;
 const POINTS_PER_LENGTH = 0.6;
 /** A passage with this share of its words in a better one only repeats it. */
 const REPEAT_SHARE = 0.6;
+/** A number, a path, a name in code or a proper name. Another exchange that has a new one may be giving a new value. */
+const LITERAL = /\d+|\w+(?:[./_]\w+)+|(?<=[\p{Ll},] )\p{Lu}\p{L}+/gu;
 const REQUEST_CHARS = 70;
 /** About what an answer's id, date and speakers take, and what each further message and passage adds. */
 const OVERHEAD = { answer: 42, speaker: 10, passage: 3 };
@@ -46,7 +48,7 @@ export function chooseAnswers(bestFirst: Weighed[], room: Room, first: Weighed[]
   const rest = bestFirst.filter(({ points }) => points >= least).sort((a, b) => worth(b) - worth(a));
   const answers = new Map<number | undefined, Answer>();
   const gists = new Map<Exchange, string>();
-  const said: Set<string>[] = [];
+  const said: { passage: Weighed; words: Set<string> }[] = [];
   let left = room.chars;
   const take = (passage: Weighed, repeatShare: number): boolean => {
     const { entry, exchange, text } = passage;
@@ -60,11 +62,12 @@ export function chooseAnswers(bestFirst: Weighed[], room: Room, first: Weighed[]
     const cost = opening + turn + OVERHEAD.passage + Buffer.byteLength(text);
     if (cost > left && answers.size > 0) return false;
     const words = new Set(termsOf(text));
-    if (said.some((other) => words.intersection(other).size >= repeatShare * words.size)) return false;
+    const alike = said.filter((other) => words.intersection(other.words).size >= repeatShare * words.size);
+    if (alike.some((other) => !mayDiffer(passage, other.passage))) return false;
     const kept =
       cost > left ? { ...passage, text: clip(text, Math.max(text.length - cost + left, LEAST_CHARS)) } : passage;
     answers.getOrInsert(key, { entry, exchange, passages: [] }).passages.push(kept);
-    said.push(words);
+    said.push({ passage, words });
     left -= cost;
     return true;
   };
@@ -77,6 +80,10 @@ export function chooseAnswers(bestFirst: Weighed[], room: Room, first: Weighed[]
     if (outcome) take(outcome, 1);
   }
   return [...answers.values()];
+}
+
+function mayDiffer({ text, exchange }: Weighed, other: Weighed): boolean {
+  return exchange !== other.exchange && (text.match(LITERAL) ?? []).some((literal) => !other.text.includes(literal));
 }
 
 /** The answer's message, with only what is quoted as its text. */

@@ -5,7 +5,7 @@ const CHARS = { least: 45, most: 360 };
 /** A block of code with no more lines than this belongs to the sentence that introduces it. */
 const SHORT_BLOCK_LINES = 3;
 
-const BLOCK = /^[ \t]*```.*\n([\s\S]*?)(?:^[ \t]*```[ \t]*$|$(?![\s\S]))/m;
+const BLOCK = /^[ \t]*```[^\n]*\n([\s\S]*?)(?:^[ \t]*```[ \t]*$|$(?![\s\S]))/m;
 const HEADING = /^(?:#{1,6} (.{1,120})|\*\*([^*]{1,80})\*\*:?)$/;
 const LIST_MARK = /^(?:[-*•]|\d{1,3}[.)]) +/;
 const SENTENCE_END = /(?<=[^\d\s][.!?]|\S\d[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) +|(?<=[。！？])/;
