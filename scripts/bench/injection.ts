@@ -3,6 +3,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { readMarks } from "../../src/knowledge/sessions/marks.ts";
 import { type EvalSet, readEvalSet, readJsonLines } from "./eval-sets.ts";
 import { keywordsOnly, promptHook } from "./hook-call.ts";
 import { benchHome, embedAll } from "./stores.ts";
@@ -50,7 +51,7 @@ for (const [scope, turns] of Map.groupBy([...locomo.turns, ...coding.turns, ...r
   await box.importLines(lines, [], { cwd: folderOf(scope), env: keywordsOnly(box) });
 }
 await embedAll(box);
-const turnOf = new Map(box.sql("SELECT substr(id, 1, 8), source FROM entries") as [string, string][]);
+const turnOf = new Map(box.sql("SELECT seq, source FROM entries") as [number, string][]);
 
 const codingScopes = [...new Set(coding.turns.map(({ scope }) => scope))];
 const suites: Record<string, Case[]> = {
@@ -85,8 +86,12 @@ console.table(table);
 async function rate(cases: Case[], env: Record<string, string>, sample: number): Promise<string> {
   const counted: string[] = [];
   for (const { scope, prompt, relevant } of cases) {
-    const lines = await promptHook(box, { prompt, cwd: folderOf(scope), env });
-    const line = lines.find((each) => relevant.length === 0 || relevant.includes(turnOf.get(each.slice(1, 9)) ?? ""));
+    const session = crypto.randomUUID();
+    const lines = await promptHook(box, { prompt, session, cwd: folderOf(scope), env });
+    // A line can quote several turns.
+    const { given } = readMarks(box.home, session);
+    const isWanted = relevant.length === 0 || given.some((seq) => relevant.includes(turnOf.get(seq) ?? ""));
+    const line = isWanted ? lines[0] : undefined;
     if (line) counted.push(`> ${prompt}\n  ${line}`);
   }
   const stride = Math.ceil(counted.length / sample);

@@ -6,7 +6,7 @@ import { ClaudeTranscript } from "../support/transcripts.ts";
 
 const DAY_MS = 86_400_000;
 
-/** Each function writes one conversation, a day after the one before. The last is too plain to matter to the brief. */
+/** Each function writes one conversation, a day after the one before. */
 async function after(model: boolean, ...talks: ((talk: ClaudeTranscript) => unknown)[]) {
   const box = await sandbox({ model, env: { ...PATIENT, MOORLINE_IDLE_SECONDS: "60" } });
   box.commit({ "README.md": "# Shop\n" });
@@ -21,7 +21,8 @@ async function after(model: boolean, ...talks: ((talk: ClaudeTranscript) => unkn
 }
 
 const ASKED = "The checkout tests time out on CI. Can you raise the test timeout?";
-const OUTCOME = "The runner ignores the timeout in bunfig.toml, so it is now passed as a flag by scripts/test.sh instead.";
+const OUTCOME =
+  "The runner ignores the timeout in bunfig.toml, so it is now passed as a flag by scripts/test.sh instead.";
 const timeouts = (talk: ClaudeTranscript) =>
   talk
     .user(ASKED)
@@ -113,7 +114,10 @@ test("a failed command brings a cause that was only ever explained in the error'
 test("the brief and a prompt's injection together keep within 1,300 tokens", async () => {
   const regions = ["Oslo", "Lima", "Cairo", "Perth", "Delhi", "Quito", "Seoul", "Accra", "Dakar", "Hanoi"];
   const reasons = (region: string) =>
-    Array.from({ length: 9 }, (_, n) => `Refund webhooks in ${region} fail because relay ${region}-${n} drops café ${n}.`);
+    Array.from(
+      { length: 9 },
+      (_, n) => `Refund webhooks in ${region} fail because relay ${region}-${n} drops café ${n}.`,
+    );
   const box = await after(
     false,
     ...regions.map(

@@ -30,7 +30,7 @@ test("a pack has decisions, notes and past work on the task, and marks what a de
   ]);
   expect([mode, cut, items.length]).toEqual(["focused", [], 14]);
   const decision = /## Decisions\n\[(\w{8})\] decision: Refunds go through the ledger/.exec(text)?.[1];
-  expect(text).toContain(`2025-03-01 user (see newer ${decision}): Send refunds`);
+  expect(text).toContain(`2025-03-01 (see newer ${decision}) user: Send refunds`);
   expect(text).not.toMatch(/Thumbnails|avatar/);
 });
 

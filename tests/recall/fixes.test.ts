@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { loadSettings } from "../../src/base/settings.ts";
 import { ingest } from "../../src/knowledge/sessions/ingest.ts";
 import { recallForFailure } from "../../src/search/recall/failure.ts";
 import { fixText, recallFixes } from "../../src/search/recall/fixes.ts";
@@ -24,7 +25,12 @@ async function after(...talks: ClaudeTranscript[]) {
       onBatch() {},
     });
   }
-  const request = { store, project: { seq: store.value("SELECT project FROM entries") }, except: [] };
+  const request = {
+    store,
+    project: { seq: store.value("SELECT project FROM entries") },
+    except: [],
+    settings: loadSettings({ HOME: tempFolder() }),
+  };
   const textOf = (recalled: { line: string }[]) => recalled.map(({ line }) => line).join("\n");
   return {
     store,

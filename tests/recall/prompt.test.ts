@@ -128,10 +128,10 @@ describe("by keyword", () => {
     expect(await lines(box, "redesign the welcome screen", { env: { MOORLINE_PROMPT_THRESHOLD: "0" } })).toEqual([]);
   });
 
-  test("a question that was asked before brings its answer, not itself", async () => {
+  test("a question that was asked before brings its answer too", async () => {
     const question = "Which region hosts the billing cluster?";
     const box = await holding([said(question), said("Frankfurt.", "2025-03-01", "old", "assistant")]);
-    expect(await lines(box, question)).toEqual(["2025-03-01 assistant: Frankfurt."]);
+    expect(await lines(box, question)).toEqual([`2025-03-01 user: ${question} | assistant: Frankfurt.`]);
   });
 
   test("a note on a deleted file carries its warning at the shortest length, and comes last", async () => {
@@ -150,11 +150,13 @@ describe("by keyword", () => {
 
   test("settings and the deadline are obeyed", async () => {
     const box = await holding(
-      ["queues", "bills", "logs", "alerts"].map((what) => ({ text: `Terraform makes the ${what} bucket.` })),
+      ["queues", "bills", "logs", "alerts", "images", "audits", "exports"].map((what) => ({
+        text: `Terraform makes the ${what} bucket.`,
+      })),
     );
     const count = async (env, request = {}) =>
       (await recall(box, "which Terraform bucket?", { env, ...request })).length;
-    expect(await count({})).toBe(3);
+    expect(await count({})).toBe(6);
     expect(await count({ MOORLINE_PROMPT_EXCERPTS: "4" })).toBe(4);
     expect(await count({ MOORLINE_PROMPT_EXCERPTS: "0" })).toBe(0);
     expect(await count({ MOORLINE_PROMPT_THRESHOLD: "1" })).toBe(0);

@@ -22,12 +22,15 @@ test("a reply is cut into sentences, items and rows, each under its heading", ()
   ]);
 });
 
-test.each(["\n", "\r\n"])("a short command stays with the sentence that introduces it, and long code does not", (end) => {
-  const lines = (...each: string[]) => each.join(end);
-  expect(textsOf(lines("Run this first:", "```sh", "make seed", "```", ""))).toEqual(["Run this first: `make seed`"]);
-  const long = passagesOf(lines("It is now.", "```", "a = 1", "b = 2", "c = 3", "d = 4"));
-  expect(long.map(({ form }) => form)).toEqual(["prose", "code"]);
-});
+test.each(["\n", "\r\n"])(
+  "a short command stays with the sentence that introduces it, and long code does not",
+  (end) => {
+    const lines = (...each: string[]) => each.join(end);
+    expect(textsOf(lines("Run this first:", "```sh", "make seed", "```", ""))).toEqual(["Run this first: `make seed`"]);
+    const long = passagesOf(lines("It is now.", "```", "a = 1", "b = 2", "c = 3", "d = 4"));
+    expect(long.map(({ form }) => form)).toEqual(["prose", "code"]);
+  },
+);
 
 test("no word is lost or reordered, and no passage is empty or long", () => {
   const piece = fc.oneof(

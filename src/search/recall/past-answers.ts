@@ -11,21 +11,23 @@ import { lastWordOn } from "../rank/outcomes/last-word.ts";
 import type { Weighed } from "../rank/outcomes/weighed.ts";
 import { tellsNothing } from "../rank/outcomes/wording.ts";
 import type { Found } from "../rank/search.ts";
+import { relevance } from "./relevance.ts";
 
 /**
  * The points that the best passage needs. Among many messages one matches by chance, above all with a short order such
  * as "tail the log", whose every word some message has. A long prompt is near in meaning to much.
  */
 const BAR = {
-  least: Number(process.env.BAR ?? 0.5),
+  least: 0.5,
   perTenfold: 1.3,
   perTerms: 1.6,
-  byKeywords: Number(process.env.KBAR ?? 2.2),
+  byKeywords: { least: 1.2, perTenfold: 0.55 },
   short: 0.6,
   vague: 6,
   offSubject: 1,
   followUp: 1.3,
   asksWhy: -1.5,
+  match: -6,
 };
 /** A prompt with fewer terms than this is short. */
 const USUAL_TERMS = 5;
@@ -80,13 +82,19 @@ function chanceOf(best: Weighed, { found, intent, shelves }: PastRequest): numbe
   const { text, terms } = found.query;
   const tenfolds = Math.log10(entriesOn(shelves));
   const shortness = Math.max(USUAL_TERMS - terms.length, 0) / (QUESTION.test(text) ? 2 : 1);
+  const hits = found.hits.filter(({ seq }) => best.exchange.messages.some((message) => message.seq === seq));
+  const match = Math.max(0, ...hits.map((hit) => relevance(hit, found, intent, shelves)));
   const bar =
     BAR.least +
     (BAR.perTenfold + BAR.short * shortness) * tenfolds +
-    (found.keywordsOnly ? BAR.byKeywords : BAR.perTerms * Math.log(terms.length)) +
+    (found.keywordsOnly
+      ? BAR.byKeywords.least + BAR.byKeywords.perTenfold * tenfolds
+      : BAR.perTerms * Math.log(terms.length)) +
     BAR.vague * intent.vagueness ** 2 +
     BAR.offSubject * Number(termFinder(intent.subject)(best.text).length === 0) +
     BAR.followUp * Number(FOLLOW_UP.test(text)) +
-    BAR.asksWhy * Number(ASKS_WHY.test(text));
+    BAR.asksWhy * Number(ASKS_WHY.test(text)) +
+    // A good answer to a precise question can be in quite other words.
+    BAR.match * (match - 0.5) * (match > 0.5 ? 1 : intent.vagueness);
   return 1 / (1 + Math.exp((bar - best.points) / POINTS_PER_LOG_ODDS));
 }

@@ -6,7 +6,7 @@ import { isInFuture } from "../../../store/entries/foreign.ts";
 import { entriesBySeq } from "../../../store/entries/lookup.ts";
 import { intentOf } from "../../../store/indexes/intent.ts";
 import { parseQuery } from "../../../store/indexes/query.ts";
-import type { Shelf } from "../../../store/indexes/shelves.ts";
+import { entriesOn, type Shelf } from "../../../store/indexes/shelves.ts";
 import { termFinder } from "../excerpt.ts";
 import { bestMatches, matchKeywords } from "../keywords.ts";
 import { passagesOf } from "./passages.ts";
@@ -16,6 +16,8 @@ import { tellsNothing, wordingPoints } from "./wording.ts";
 const READ = { terms: 14, messages: 24, chars: 6000 };
 /** The share of a statement's subject, by rarity, that a passage must have to be about the same thing. */
 const LEAST_SHARE = 0.3;
+/** Among fewer entries, rarity says little, and all terms count alike. */
+const ENTRIES_FOR_RARITY = 100;
 const POINTS_PER_SHARE = 6;
 const UNDOES =
   /\b(?:no longer|any ?more|instead|rather than|from now on|after all|replac(?:ed?|ing)|remov(?:ed?|ing)|renam(?:ed?|ing)|revert\w*|drop(?:ped|ping)?|ditch\w*|scrap\w*|switch(?:ed|ing)?|mov(?:ed?|ing) (?:\S+ ){0,4}(?:to|off|away)|changed|deleted?|rid of|stop(?:ped)? using|(?:is|was|does|did)(?:n['’]t| not)|now (?:is|has|\w+s))\b/i;
@@ -38,7 +40,10 @@ export function lastWordOn(
   const { matches, weights } = matchKeywords(store, terms, shelves);
   const termsIn = termFinder(terms);
   const isLater = (entry: Entry): boolean => entry.created_at > at || (entry.created_at === at && entry.seq > seq);
-  const covering = bestMatches(matches, 4 * READ.messages, (each) => (matches.get(each)?.coverage ?? 0) >= LEAST_SHARE);
+  const isFew = entriesOn(shelves) < ENTRIES_FOR_RARITY;
+  const weightOf = (term: string): number => (isFew ? 1 / terms.length : (weights.get(term) ?? 0));
+  const covers = (each: number): boolean => isFew || (matches.get(each)?.coverage ?? 0) >= LEAST_SHARE;
+  const covering = bestMatches(matches, 4 * READ.messages, covers);
   const [best] = entriesBySeq(
     store,
     covering.map((match) => match.seq),
@@ -49,7 +54,7 @@ export function lastWordOn(
     .flatMap((entry) =>
       passagesOf(entry.text.slice(0, READ.chars)).flatMap((passage, index) => {
         if (passage.form === "code" || !UNDOES.test(passage.text) || tellsNothing(passage)) return [];
-        const share = termsIn(passage.text).reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+        const share = termsIn(passage.text).reduce((sum, term) => sum + weightOf(term), 0);
         const points = POINTS_PER_SHARE * share + wordingPoints(passage) / 2;
         return share >= LEAST_SHARE && passage.text !== text ? [{ text: passage.text, entry, index, points }] : [];
       }),

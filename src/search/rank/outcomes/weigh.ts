@@ -30,6 +30,8 @@ const POINTS = {
   closing: 1.5,
   plan: 0.6,
   paste: -1.5,
+  // In an imported chat, the replies are general advice, and the facts are in what the person said.
+  asker: 1.5,
   // Of a passage.
   words: 4.5,
   depth: -0.75,
@@ -112,6 +114,7 @@ function weighMessages(exchanges: Exchange[], ranking: Ranking, { scale }: Ranki
       return exchange.messages.flatMap((entry) => {
         const match = matches.get(entry.seq);
         if (!match) return [];
+        const isOwn = isPerson(entry.speaker);
         const signs = {
           ...ofExchange,
           meaning: meaningOf(match),
@@ -119,7 +122,8 @@ function weighMessages(exchanges: Exchange[], ranking: Ranking, { scale }: Ranki
             (match.foreign ? Math.min(entry.importance, DEFAULT_IMPORTANCE) : entry.importance) - DEFAULT_IMPORTANCE,
           closing: Number(entry === exchange.closing),
           plan: Number(entry.speaker === "plan"),
-          paste: Number(isPerson(entry.speaker) && entry.text.length > PASTE_CHARS),
+          paste: Number(isOwn && !match.foreign && entry.text.length > PASTE_CHARS),
+          asker: Number(isOwn && match.foreign && exchange.closing !== undefined),
         };
         return [{ entry, exchange, points: sumOf(signs) }];
       });

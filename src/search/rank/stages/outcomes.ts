@@ -2,6 +2,7 @@ import { GLOBAL, projectBySeq } from "../../../store/projects/projects.ts";
 import { recallFixes } from "../../recall/fixes.ts";
 import type { Candidate } from "../candidates.ts";
 import { chooseAnswers } from "../outcomes/answers.ts";
+import { tellsNothing } from "../outcomes/wording.ts";
 import type { Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
 
@@ -19,7 +20,7 @@ export const outcomes: Stage = (ranking, { store, query, projects, passages }) =
   if (recorded().length === 0) return;
   const sessions = new Set(recorded().map(({ session }) => session));
   const answers = chooseAnswers(
-    passages().filter(({ entry }) => sessions.has(entry.session)),
+    passages().filter((passage) => sessions.has(passage.entry.session) && !tellsNothing(passage)),
     ROOM,
   );
   const project = projectBySeq(store, projects?.at(-1) ?? GLOBAL);
