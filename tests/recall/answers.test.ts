@@ -34,6 +34,8 @@ const timeouts = (talk: ClaudeTranscript) =>
     .user("Next, make the footer links grey.")
     .assistant("The footer links are grey.");
 
+const says = (text: string) => (talk: ClaudeTranscript) => talk.user(text).assistant("Noted.");
+
 describe.each([
   ["by meaning", true],
   ["by keyword", false],
@@ -44,7 +46,13 @@ describe.each([
     expect(told).toContain("user: The checkout tests time out on CI.");
     expect(told).toContain(`| assistant: ${OUTCOME}`);
     expect(told).not.toMatch(/Let me|Now I'll|want me to commit|footer/);
-    for (const other of ["run the tests", "ok, go on", "Translate the privacy policy into Dutch"]) {
+    expect(await box.ask("The checkout tests time out on CI again")).toContain(OUTCOME);
+    for (const other of [
+      "run the tests",
+      "run the tests on CI again",
+      "ok, go on",
+      "Translate the privacy policy into Dutch",
+    ]) {
       expect(await box.ask(other)).toBe("");
     }
   });
@@ -64,8 +72,56 @@ describe.each([
     expect(await box.ask("How are product thumbnails resized?")).toMatch(/resized by the imgproxy.*\n.*I removed the/);
   });
 
+  test.each([
+    [
+      "We will use Redis Streams for the label printing queue, because consumers can replay what they missed after a crash.",
+      "Replaced Redis Streams with SQS, since failover lost messages.",
+      "which queue do we use for label printing?",
+      "SQS",
+    ],
+    [
+      "We deploy the storefront on Heroku.",
+      "Heroku got too expensive, we deploy on Render.",
+      "who hosts the storefront?",
+      "Render",
+    ],
+  ])("%j does not come without %j", async (first, later, question, now) => {
+    const box = await after(model, says(first), says(later));
+    expect(await box.ask(question)).toContain(now);
+  });
+
+  test("what the next message turned down comes with that message", async () => {
+    const box = await after(model, (talk) =>
+      talk
+        .user("Where should delivery photos go?")
+        .assistant("Delivery photos are stored in Postgres as blobs.")
+        .user("Actually no, scrap that, use S3.")
+        .assistant("Done."),
+    );
+    expect(await box.ask("where are delivery photos stored?")).toMatch(/Postgres.*\n.*use S3/);
+  });
+
+  test("a task that came to nothing is not brought, nor what is left once the answer was given", async () => {
+    const box = await after(
+      model,
+      (talk) => talk.user("Investigate the flaky address autocomplete dropdown."),
+      (talk) =>
+        talk
+          .user("Make the pallet weight calculator handle imperial units.")
+          .assistant("Let me look at the pallet weight calculator, since it may round."),
+      (talk) =>
+        talk.user("Set the tracking page cache lifetime.").assistant("The tracking page is now cached for 90 s."),
+      timeouts,
+    );
+    expect(await box.ask("why is the address autocomplete dropdown flaky?")).toBe("");
+    expect(await box.ask("does the pallet weight calculator handle imperial units?")).toBe("");
+    const next = agent(box, "claude");
+    const twice = () => next.fire("UserPromptSubmit", { prompt: "what is the tracking page cache lifetime?" });
+    expect((await twice()).match(/^\[.*/gm)).toEqual([expect.stringContaining("90 s")]);
+    expect(await twice()).toBe("");
+  });
+
   test("a later statement that differs in one name or number is not taken for a repeat", async () => {
-    const says = (text: string) => (talk: ClaudeTranscript) => talk.user(text).assistant("Noted.");
     const box = await after(
       model,
       says("The staging ledger database listens on port 5432 behind the bastion."),
@@ -86,6 +142,43 @@ test("search and get give an answer with its question", async () => {
   expect([request.text, reply]).toEqual([ASKED, undefined]);
   expect((await box.json(["get", request.id])).reply.id).toBe(hit.id);
   expect((await box.run(["get", hit.id])).stdout).toMatch(/^In reply to .*\n.*The checkout tests time out/);
+});
+
+test.each([[[]], [["--purge", "--yes"]]])(
+  "the answer to a forgotten question is not given as another's: %j",
+  async (flags) => {
+    const box = await after(false, (talk) =>
+      talk
+        .user("Is it safe to truncate the ledger archive table?")
+        .assistant("No, the auditors read the ledger archive.")
+        .user("And the scratch thumbnails?")
+        .assistant("Yes, that table is safe to truncate."),
+    );
+    const [[id]] = box.sql("SELECT id FROM entries WHERE text = 'And the scratch thumbnails?'");
+    await box.json(["forget", id, ...flags]);
+    const { hits } = await box.json(["search", "safe to truncate the ledger archive", "--kind", "message"]);
+    const exchanges = hits.flatMap(({ exchange }) => exchange ?? []).join("\n");
+    expect([exchanges.includes("auditors"), exchanges.includes("Yes")]).toEqual([true, false]);
+    expect((await box.json(["get", hits.find(({ text }) => text.startsWith("Yes")).id])).request).toBeUndefined();
+  },
+);
+
+test("a search up to a date quotes no later reply", async () => {
+  const box = await sandbox();
+  await box.importLines([
+    { text: "Why does the turnstile jam?", session: "s", speaker: "user", created_at: "2025-10-12" },
+    { text: "The solenoid is worn.", session: "s", speaker: "assistant", created_at: "2025-10-17" },
+  ]);
+  expect((await box.run(["search", "turnstile"])).stdout).toContain("solenoid");
+  expect((await box.run(["search", "turnstile", "--until", "2025-10-14"])).stdout).not.toContain("solenoid");
+});
+
+test("the end of a long reply is found, with the question that a huge paste began with", async () => {
+  const log = Array.from({ length: 9000 }, (_, line) => `worker ${line} finished its batch`).join("\n");
+  const reply = `${"The handler was read from top to bottom and is unremarkable. ".repeat(260)}It is slow because of gzip level 9.`;
+  const box = await after(false, (talk) => talk.user(`Why is the manifest download slow?\n${log}`).assistant(reply));
+  const [hit] = (await box.json(["search", "gzip level"])).hits;
+  expect(hit.exchange).toMatch(/^user: Why is the manifest download slow.*because of gzip level 9/);
 });
 
 test("a correction in the middle of the work belongs to its exchange", async () => {

@@ -55,6 +55,8 @@ test.each([
   ["don't mock in integration tests", "mock the network in unit tests", false],
   ["don't commit", "always run the formatter and the linter before you commit", false],
   ["use uv, not pip", "never use pip", false],
+  ["always use uv, not pip", "from now on use poetry instead of uv for dependencies", true],
+  ["always write tests", "fix the code, not the tests", false],
 ])("%j and %j are contrary: %p", (one, other, expected) => {
   expect(areContrary(gistOf(one), gistOf(other))).toBe(expected);
 });

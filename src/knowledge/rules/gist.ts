@@ -70,6 +70,7 @@ export function areContrary(one: Gist, other: Gist): boolean {
   const swapped = onlyAskedBy(one).filter((term) =>
     alternativesTo(term).some((rival) => onlyAskedBy(other).includes(rival)),
   );
+  if (replaces(one, other) || replaces(other, one)) return true;
   const least = Math.max(
     OPPOSED.ofShorter * Math.min(one.size, other.size),
     OPPOSED.ofLonger * Math.max(one.size, other.size),
@@ -79,6 +80,15 @@ export function areContrary(one: Gist, other: Gist): boolean {
   // "Rebase, don't merge" and "don't merge without a rebase" differ in one denial, and agree.
   const isDeniedByBoth = shared.some((term) => one.get(term) && other.get(term));
   return swapped.length > 0 || (flipped.length > 0 && !isDeniedByBoth);
+}
+
+/** "Use poetry instead of uv" replaces a rule that asks for uv alone, whatever else each rules out. */
+function replaces(one: Gist, other: Gist): boolean {
+  const [ours, theirs] = [one, other].map((gist) => [...gist.keys()].filter((term) => !gist.get(term)));
+  const [tool = ""] = theirs ?? [];
+  return (
+    theirs?.length === 1 && ours?.length === 1 && one.get(tool) === true && alternativesTo(tool).includes(ours[0] ?? "")
+  );
 }
 
 function sharedBy(one: Gist, other: Gist): string[] {

@@ -6,6 +6,7 @@ import type { Candidate } from "../../search/rank/candidates.ts";
 import { excerpt } from "../../search/rank/excerpt.ts";
 import { demoteFailed, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search } from "../../search/rank/search.ts";
+import { failuresAnswering } from "../../search/recall/fixes.ts";
 import { entryBySeq } from "../../store/entries/lookup.ts";
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
@@ -44,6 +45,7 @@ export const rank = defineOperation({
       limit: limit + SPARE_HITS,
       rerank,
       shown: limit,
+      fixes: failuresAnswering(store, scope, input.query),
       worker: modelClient(settings, store),
     });
     const { ranked, verdicts } = await demoteFailed(hits, (unchecked) => verdictsOn(unchecked, context), limit);

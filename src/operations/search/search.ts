@@ -8,6 +8,7 @@ import { excerpt } from "../../search/rank/excerpt.ts";
 import { demoteFailed, type Scored, SPARE_HITS } from "../../search/rank/policy.ts";
 import { search as find } from "../../search/rank/search.ts";
 import { exchangeText } from "../../search/recall/exchange-text.ts";
+import { failuresAnswering } from "../../search/recall/fixes.ts";
 import { listEntries } from "../../store/entries/browse.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
@@ -108,6 +109,7 @@ export const search = defineOperation({
       rerank,
       recency,
       shown: limit,
+      fixes: failuresAnswering(store, scope, input.query),
       worker: modelClient(settings, store),
     });
     const adjusted = snapshot.adjust(hits, query.terms);
@@ -121,10 +123,9 @@ export const search = defineOperation({
       skipped,
       hits: views.map((view, index) => {
         const hit = ranked[index];
-        // The quotes would be in today's wording.
-        return hit && !view.withheld && !input.as_of
-          ? { ...view, exchange: exchangeText(store, hit, query.terms) }
-          : view;
+        // Under `as_of`, the quotes would be in today's wording.
+        if (!hit || view.withheld || input.as_of) return view;
+        return { ...view, exchange: exchangeText(store, hit, query.terms, snapshot.filter.until) };
       }),
     };
   },

@@ -24,6 +24,7 @@ export interface RankingContext {
   /** Each term's share of the query, by its rarity. */
   weights: Map<string, number>;
   scale: Scale | undefined;
+  fixes: number[];
   /** The passages of the exchanges that match best, weighed on first use. */
   passages(): Weighed[];
 }

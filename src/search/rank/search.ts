@@ -11,10 +11,10 @@ import { addBestOfFewNotes } from "./few-notes.ts";
 import { fusionOf, type Scale, withoutNoise } from "./fusion.ts";
 import { bestMatches, matchKeywords } from "./keywords.ts";
 import { reasonFor, whyNotByMeaning } from "./meaning.ts";
-import { weighPassages } from "./outcomes/weigh.ts";
 import type { Weighed } from "./outcomes/weighed.ts";
 import { runStages } from "./pipeline.ts";
 import { type Hit, Ranking, type RankingContext } from "./ranking.ts";
+import { weighPassages } from "./weigh-passages.ts";
 
 /** Keywords and meaning each put forward at least this many entries, so that a stage can lift one from far down. */
 const MIN_CANDIDATES = 60;
@@ -32,6 +32,8 @@ export interface SearchRequest {
   recency?: boolean;
   /** How many hits a person or an agent asked to see. Among few notes, the best are then given even if weak. */
   shown?: number;
+  /** The recorded failures, by `seq`, whose fixes answer the query. */
+  fixes?: number[];
 }
 
 export interface Found {
@@ -99,6 +101,7 @@ export async function search(store: Store, settings: Settings, request: SearchRe
     matches,
     weights,
     scale: nearest?.similarity,
+    fixes: request.fixes ?? [],
     passages: () => {
       weighed ??= weighPassages(ranking, context);
       return weighed;

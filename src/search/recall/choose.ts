@@ -6,6 +6,7 @@ import { hiddenSharedNotes } from "../../knowledge/shared/visibility.ts";
 import type { ModelCalls } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { isLearnt } from "../../store/entries/learnt.ts";
 import { intentOf } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
@@ -35,12 +36,13 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   const intent = intentOf(parseQuery(prompt));
   if (intent.isSmallTalk) return [];
 
-  const given = store.all<Pick<Entry, "seq" | "kind" | "hash">>(
-    "SELECT seq, kind, hash FROM json_each(?) CROSS JOIN entries ON seq = value",
+  const given = store.all<Pick<Entry, "seq" | "kind" | "hash" | "text">>(
+    "SELECT seq, kind, hash, iif(kind = 'preference', text, '') AS text FROM json_each(?) CROSS JOIN entries ON seq = value",
     JSON.stringify(except),
   );
   // A decision that was already given is still searched for, or the messages that it replaced would be given instead.
-  const repeats = given.filter(({ kind }) => kind !== "decision").map(({ seq }) => seq);
+  // So is a message, or the next best would pass for a good match.
+  const repeats = given.filter(({ kind }) => kind !== "decision" && kind !== "message").map(({ seq }) => seq);
   const inContext = stillInContext(store, liveSession);
   const unwanted = [...repeats, ...inContext, ...hiddenSharedNotes(request), ...globalChatNotes(store)];
   const scope = recallScope(project, intent.isRoutineTask ? ["notes"] : ["notes", "sessions"]);
@@ -54,11 +56,13 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   const rules = rulesGoverning(prompt, request, unwanted);
   const notes = worthTelling(distinct([...rules, ...relevant.map(({ entry }) => entry)]), request);
   const shelves = shelvesIn(store, scope).filter(({ grouping }) => grouping === "sessions");
-  const fit = pastAnswers(store, { found, intent, shelves, notes, mayQuote: isNew, threshold });
+  const fixes = recallFixes(request, { text: prompt }).slice(0, most);
+  const said = [...given, ...notes.filter(isLearnt)].flatMap(({ text }) => text || []);
+  said.push(...fixes.map(({ line }) => line));
+  const fit = pastAnswers(store, { found, intent, shelves, notes, mayQuote: isNew, said, threshold });
   const answers = fit({ answers: most, chars: most * chars });
   const decisions = answers.flatMap((answer) => decisionAfter(answer) ?? []);
 
-  const fixes = recallFixes(request, { text: prompt }).slice(0, most);
   // Notes lead, but leave half of the lines to conversations that have something to say.
   const mostNotes = most - Math.max(fixes.length, Math.min(answers.length - decisions.length, Math.floor(most / 2)));
   const sessions = answers.slice(0, ANSWERS_WITH_RULES).map(({ entry }) => entry.session);
@@ -76,9 +80,7 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   lines.push(...fixes);
 
   const room = { answers: most - lines.length, chars: most * chars - bytesOf(lines) };
-  const isQuotedRule = ({ passages: [best] }: Answer): boolean =>
-    lines.some(({ line }) => best !== undefined && line.includes(best.text));
-  const current = (within: Room): Answer[] => fit(within).filter((each) => !decisionAfter(each) && !isQuotedRule(each));
+  const current = (within: Room): Answer[] => fit(within).filter((each) => !decisionAfter(each));
   return [...lines, ...(await answerLines(current, room, request, worker))];
 }
 

@@ -10,13 +10,20 @@ import { fixText } from "./fixes.ts";
 const CHARS = { alone: 400, beside: 240 };
 
 /** How a search shows a message: a reply with its request, a request with its reply, and a failure with its fix. */
-export function exchangeText(store: Store, { entry, answer }: Scored, terms: string[]): string | undefined {
+export function exchangeText(
+  store: Store,
+  { entry, answer }: Scored,
+  terms: string[],
+  until = Infinity,
+): string | undefined {
   if (entry.kind !== "message") return undefined;
-  if (entry.speaker === FAILURE_SPEAKER) return fixText(store, entry);
+  if (entry.speaker === FAILURE_SPEAKER) return until === Infinity ? fixText(store, entry) : undefined;
   const exchange = answer?.exchange ?? exchangeOf(store, entry);
   if (exchange.messages.length === 1) return undefined;
   if (answer) return answerText(answer);
-  const quoted: Entry[] = entry.seq === exchange.request?.seq && exchange.closing ? [entry, exchange.closing] : [entry];
+  const { request, closing } = exchange;
+  const quoted: Entry[] =
+    entry.seq === request?.seq && closing && closing.created_at < until ? [entry, closing] : [entry];
   const chars = quoted.length > 1 ? CHARS.beside : CHARS.alone;
   const passages = quoted.map((each) => ({ entry: each, text: excerpt(each.text, terms, chars), index: 0 }));
   return answerText({ exchange, passages });

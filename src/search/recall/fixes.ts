@@ -5,6 +5,8 @@ import { clip, oneLine } from "../../base/text.ts";
 import { type Failure, parseFailure } from "../../knowledge/sessions/failures/failure.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import type { Scope } from "../../store/indexes/shelves.ts";
+import { GLOBAL, projectBySeq } from "../../store/projects/projects.ts";
 import { explanation, remarksOn, strengthOf } from "./fixes/explanation.ts";
 import { type Match, matchFailures, type Symptom } from "./fixes/match.ts";
 import { hasCommand, type Remedy, remedyKey, remedyOf } from "./fixes/remedy.ts";
@@ -26,6 +28,12 @@ export type FixRequest = Pick<PromptRequest, "store" | "project" | "except" | "l
 /** What helped when this error was seen before, in two lines at most. Most errors bring none. The caller fences them. */
 export function recallFixes(request: FixRequest, symptom: Symptom): Recalled[] {
   return request.project ? fixesAmong(matchFailures(request.store, request.project, symptom), request) : [];
+}
+
+/** The failures whose fixes lead a search for `text`, by `seq`. */
+export function failuresAnswering(store: Store, { projects }: Scope, text: string): number[] {
+  const project = projectBySeq(store, projects?.at(-1) ?? GLOBAL);
+  return recallFixes({ store, project, except: [], liveSession: undefined }, { text }).map(({ seq }) => seq);
 }
 
 export function fixesAmong(matches: Match[], { store, except, liveSession }: FixRequest): Recalled[] {

@@ -5,9 +5,8 @@ import { hasFailed, type Verdict } from "../../knowledge/claims/verdict.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isLearnt } from "../../store/entries/learnt.ts";
 import { excerpt } from "../rank/excerpt.ts";
-import { type Answer, answerText } from "../rank/outcomes/answers.ts";
+import { type Answer, answerText, SPEAKER_CHARS } from "../rank/outcomes/answers.ts";
 
-const SPEAKER_CHARS = 24;
 /** A line keeps at least this much of the entry's text, even if its head is long. */
 const LEAST_TEXT_CHARS = 12;
 const LEAST_REASON_CHARS = 24;

@@ -4,7 +4,7 @@ import { termsOf } from "./terms.ts";
 /** Greetings, thanks and what is said in return. */
 const COURTESY = `
   ok okay k kk fine good great nice cool perfect awesome excellent thanks thank thx ty cheers welcome glad happy
-  hi hello hey bye morning evening night today lgtm hmm wow well alright let know need help anything else
+  hi hello hey bye goodbye tomorrow morning evening night today lgtm hmm wow well alright let know need help anything else
   ок хорошо ладно спасибо привет`;
 
 /** Steering a conversation. */

@@ -5,6 +5,8 @@ import { termsOfToken, tokensOf } from "./terms.ts";
 const EVERYDAY = everydayTerms();
 const ASKS_ABOUT_THE_PAST =
   /\b(?:(?:what|which|why|how|where|when|who)\b[^.?!]{0,60}\b(?:we|our)|(?:did|have|had) (?:we|i)|last (?:time|week|month|session)|yesterday|the other day|remind me|remember|decided|agreed)\b/i;
+/** Trouble that has come before, as "run it again" is not. */
+const COMES_AGAIN = /\b(?:fail|broke|crash|hang|flak|tim(?:e|es|ed|ing) out|red\b|slow)[^.?!]{0,40}\bagain\b/i;
 const POINTS_AT_WHAT_IS_OPEN =
   /\b(?:this|these|those|here|above|your|you(?:'ve)? (?:just|\w+ed))\b(?! (?:project|repo|codebase|app|team))/i;
 /** Thai, Lao, Japanese, Chinese and Korean, whose terms are pairs of characters. */
@@ -35,6 +37,9 @@ export function intentOf({ text, terms }: Query): Intent {
   if (ASKS_ABOUT_THE_PAST.test(text)) return { isSmallTalk, isRoutineTask: false, subject, vagueness: 0 };
   const pointing = POINTS_AT_WHAT_IS_OPEN.test(text) ? VAGUENESS_OF_POINTING : 0;
   const vagueness = Math.min(1, (VAGUENESS[wordsAmong(text, without(EVERYDAY.tools, particular))] ?? 0) + pointing);
+  if (COMES_AGAIN.test(text) && meaningful.length > 2) {
+    return { isSmallTalk, isRoutineTask: false, subject, vagueness: Math.min(vagueness, VAGUENESS_OF_POINTING) };
+  }
   return { isSmallTalk, isRoutineTask: particular.length === 0, subject, vagueness };
 }
 

@@ -8,6 +8,7 @@ import { parseQuery } from "../../../store/indexes/query.ts";
 import { termsOf } from "../../../store/indexes/terms.ts";
 import { passagesOf } from "./passages.ts";
 import type { Weighed } from "./weighed.ts";
+import { hasNewLiteral } from "./wording.ts";
 
 /** No passage is quoted that is this many points behind the best. */
 const SPREAD = 7;
@@ -15,14 +16,12 @@ const SPREAD = 7;
 const POINTS_PER_LENGTH = 0.6;
 /** A passage with this share of its words in a better one only repeats it. */
 const REPEAT_SHARE = 0.6;
-/** A number, a path, a name in code or a proper name. Another exchange that has a new one may be giving a new value. */
-const LITERAL = /\d+|\w+(?:[./_]\w+)+|(?<=[\p{Ll},] )\p{Lu}\p{L}+/gu;
 const REQUEST_CHARS = 70;
 /** About what an answer's id, date and speakers take, and what each further message and passage adds. */
 const OVERHEAD = { answer: 42, speaker: 10, passage: 3 };
 /** The best passage is cut to fit, but to no less than this. */
 const LEAST_CHARS = 40;
-const SPEAKER_CHARS = 24;
+export const SPEAKER_CHARS = 24;
 
 /** What came of one exchange. */
 export interface Answer {
@@ -37,7 +36,7 @@ type Quote = Pick<Weighed, "entry" | "text" | "index">;
 
 export interface Room {
   answers: number;
-  /** For all the answers together. */
+  /** For all the answers together, in bytes of UTF-8. */
   chars: number;
 }
 
@@ -63,9 +62,10 @@ export function chooseAnswers(bestFirst: Weighed[], room: Room, first: Weighed[]
     if (cost > left && answers.size > 0) return false;
     const words = new Set(termsOf(text));
     const alike = said.filter((other) => words.intersection(other.words).size >= repeatShare * words.size);
-    if (alike.some((other) => !mayDiffer(passage, other.passage))) return false;
-    const kept =
-      cost > left ? { ...passage, text: clip(text, Math.max(text.length - cost + left, LEAST_CHARS)) } : passage;
+    if (alike.some((other) => other.passage.exchange === exchange || !hasNewLiteral(text, other.passage.text)))
+      return false;
+    const fitting = Math.floor(text.length * (1 - (cost - left) / Buffer.byteLength(text)));
+    const kept = cost > left ? { ...passage, text: clip(text, Math.max(fitting, LEAST_CHARS)) } : passage;
     answers.getOrInsert(key, { entry, exchange, passages: [] }).passages.push(kept);
     said.push({ passage, words });
     left -= cost;
@@ -80,10 +80,6 @@ export function chooseAnswers(bestFirst: Weighed[], room: Room, first: Weighed[]
     if (outcome) take(outcome, 1);
   }
   return [...answers.values()];
-}
-
-function mayDiffer({ text, exchange }: Weighed, other: Weighed): boolean {
-  return exchange !== other.exchange && (text.match(LITERAL) ?? []).some((literal) => !other.text.includes(literal));
 }
 
 /** The answer's message, with only what is quoted as its text. */

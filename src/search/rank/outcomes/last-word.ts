@@ -1,5 +1,5 @@
 // A reversal is seldom worded like the question that finds the old decision. It does name what it undoes.
-import { exchangeOf } from "../../../knowledge/sessions/exchanges.ts";
+import { type Exchange, exchangeOf, isPerson, messageAfter } from "../../../knowledge/sessions/exchanges.ts";
 import type { Store } from "../../../store/db/store.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import { isInFuture } from "../../../store/entries/foreign.ts";
@@ -11,7 +11,7 @@ import { termFinder } from "../excerpt.ts";
 import { bestMatches, matchKeywords } from "../keywords.ts";
 import { passagesOf } from "./passages.ts";
 import type { Weighed } from "./weighed.ts";
-import { tellsNothing, wordingPoints } from "./wording.ts";
+import { hasNewLiteral, tellsNothing, wordingPoints } from "./wording.ts";
 
 const READ = { terms: 14, messages: 24, chars: 6000 };
 /** The share of a statement's subject, by rarity, that a passage must have to be about the same thing. */
@@ -21,6 +21,13 @@ const ENTRIES_FOR_RARITY = 100;
 const POINTS_PER_SHARE = 6;
 const UNDOES =
   /\b(?:no longer|any ?more|instead|rather than|from now on|after all|replac(?:ed?|ing)|remov(?:ed?|ing)|renam(?:ed?|ing)|revert\w*|drop(?:ped|ping)?|ditch\w*|scrap\w*|switch(?:ed|ing)?|mov(?:ed?|ing) (?:\S+ ){0,4}(?:to|off|away)|changed|deleted?|rid of|stop(?:ped)? using|(?:is|was|does|did)(?:n['’]t| not)|now (?:is|has|\w+s))\b/i;
+
+/** With this share and a new name or number, a person's words need no such cue. */
+const RESTATING_SHARE = 0.5;
+/** What is undone is the choice, and not its reason. */
+const REASON = /(?<=.{30}),? (?:because|since|so that)\b.*/s;
+const OBJECTS =
+  /^\W*(?:(?:actually|wait|hm+|oh|sorry|ok(?:ay)?)\W+)*(?:no+(?:pe)?[,.!] |(?:scrap|scratch|undo|revert|forget) (?:that|this|it)\b|never ?mind|on second thought|(?:that|this|it)(?:['’]s| is| was)? (?:not what|wrong|didn['’]?t (?:work|help|fix)|did not (?:work|help|fix))|(?:it(?:['’]s| is)? )?still (?:fail|broken|not|the same|happen))/i;
 
 export interface Statement {
   text: string;
@@ -36,7 +43,7 @@ export function lastWordOn(
   shelves: Shelf[],
   mayQuote: (entry: Entry) => boolean,
 ): Weighed | undefined {
-  const terms = intentOf(parseQuery(text)).subject.slice(0, READ.terms);
+  const terms = intentOf(parseQuery(text.replace(REASON, ""))).subject.slice(0, READ.terms);
   const { matches, weights } = matchKeywords(store, terms, shelves);
   const termsIn = termFinder(terms);
   const isLater = (entry: Entry): boolean => entry.created_at > at || (entry.created_at === at && entry.seq > seq);
@@ -53,12 +60,20 @@ export function lastWordOn(
     .slice(0, READ.messages)
     .flatMap((entry) =>
       passagesOf(entry.text.slice(0, READ.chars)).flatMap((passage, index) => {
-        if (passage.form === "code" || !UNDOES.test(passage.text) || tellsNothing(passage)) return [];
+        if (passage.form === "code" || passage.text === text || tellsNothing(passage)) return [];
+        const undoes = UNDOES.test(passage.text);
+        if (!undoes && !(isPerson(entry.speaker) && hasNewLiteral(passage.text, text))) return [];
         const share = termsIn(passage.text).reduce((sum, term) => sum + weightOf(term), 0);
         const points = POINTS_PER_SHARE * share + wordingPoints(passage) / 2;
-        return share >= LEAST_SHARE && passage.text !== text ? [{ text: passage.text, entry, index, points }] : [];
+        return share >= (undoes ? LEAST_SHARE : RESTATING_SHARE) ? [{ text: passage.text, entry, index, points }] : [];
       }),
     )
     .sort((a, b) => b.points - a.points || b.entry.created_at - a.entry.created_at);
   return best && { ...best, exchange: exchangeOf(store, best.entry) };
+}
+
+/** The person's next message, if it turns down what an exchange came to. It need not name what that was. */
+export function objectionTo(store: Store, exchange: Exchange): Entry | undefined {
+  const next = messageAfter(store, exchange);
+  return next && isPerson(next.speaker) && OBJECTS.test(next.text.slice(0, 200)) ? next : undefined;
 }

@@ -1,5 +1,3 @@
-import { GLOBAL, projectBySeq } from "../../../store/projects/projects.ts";
-import { recallFixes } from "../../recall/fixes.ts";
 import type { Candidate } from "../candidates.ts";
 import { chooseAnswers } from "../outcomes/answers.ts";
 import { tellsNothing } from "../outcomes/wording.ts";
@@ -15,7 +13,7 @@ const TIE_BREAK = 1e-6;
  * The messages swap scores, so that their place among notes and code stays. An imported chat has no narration to get
  * past, and is left.
  */
-export const outcomes: Stage = (ranking, { store, query, projects, passages }) => {
+export const outcomes: Stage = (ranking, { fixes, passages }) => {
   const recorded = (): Candidate[] => ranking.all().filter((each) => isTurn(each) && !each.foreign);
   if (recorded().length === 0) return;
   const sessions = new Set(recorded().map(({ session }) => session));
@@ -23,9 +21,7 @@ export const outcomes: Stage = (ranking, { store, query, projects, passages }) =
     passages().filter((passage) => sessions.has(passage.entry.session) && !tellsNothing(passage)),
     ROOM,
   );
-  const project = projectBySeq(store, projects?.at(-1) ?? GLOBAL);
-  const fixes = recallFixes({ store, project, except: [], liveSession: undefined }, { text: query.text });
-  const first = new Set([...fixes.map(({ seq }) => seq), ...answers.map(({ entry }) => entry.seq)]);
+  const first = new Set([...fixes, ...answers.map(({ entry }) => entry.seq)]);
   ranking.bringIn(first);
   const before = ranking.best(undefined, recorded());
   const scores = before.map(({ score }, place) => score + (before.length - place) * TIE_BREAK);

@@ -2,7 +2,7 @@ import { isPerson } from "../../../knowledge/sessions/exchanges.ts";
 import { keepingTopScore, type Stage } from "../ranking.ts";
 import { isTurn } from "./turns.ts";
 
-const LIFT = { person: 0.3, statement: Number(process.env.ST ?? 0.12), wish: Number(process.env.WI ?? 0.08) };
+const LIFT = { person: 0.3, statement: 0.12, wish: 0.08 };
 /** Only the best hits' texts are read, and only their beginnings. */
 const READ = { hits: 30, chars: 3000 };
 /** A sentence in which speakers tell of themselves or their work, rather than ask or react. */

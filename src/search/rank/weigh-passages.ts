@@ -1,14 +1,14 @@
 // A query resembles an old request, and needs what came of it. So the exchanges that match are read whole, and each of
 // their passages is weighed by how well its surroundings match and by how much it tells.
-import { type Exchange, exchangeOf, isPerson } from "../../../knowledge/sessions/exchanges.ts";
-import { DEFAULT_IMPORTANCE } from "../../../store/entries/entry.ts";
-import type { Candidate } from "../candidates.ts";
-import { termFinder } from "../excerpt.ts";
-import { closeness } from "../fusion.ts";
-import type { Ranking, RankingContext } from "../ranking.ts";
-import { passagesOf } from "./passages.ts";
-import type { Weighed } from "./weighed.ts";
-import { wordingPoints } from "./wording.ts";
+import { type Exchange, exchangeOf, isPerson } from "../../knowledge/sessions/exchanges.ts";
+import { DEFAULT_IMPORTANCE } from "../../store/entries/entry.ts";
+import type { Candidate } from "./candidates.ts";
+import { termFinder } from "./excerpt.ts";
+import { closeness } from "./fusion.ts";
+import { passagesOf } from "./outcomes/passages.ts";
+import type { Weighed } from "./outcomes/weighed.ts";
+import { tellsNothing, wordingPoints } from "./outcomes/wording.ts";
+import type { Ranking, RankingContext } from "./ranking.ts";
 
 /** Bounds on the work: the hits whose exchanges are read, the messages that are cut up, and the length read of each. */
 const READ = { hits: 60, exchanges: 16, messages: 48, chars: 12_000 };
@@ -48,13 +48,10 @@ export function weighPassages(ranking: Ranking, context: RankingContext): Weighe
   const termsIn = termFinder(context.query.terms);
   const shareOfQuery = (text: string): number =>
     termsIn(text).reduce((sum, term) => sum + (context.weights.get(term) ?? 0), 0);
-  const closings = new Set<number>();
-  const isBestOfClosing = ({ entry, exchange }: Weighed): boolean =>
-    entry === exchange.closing && closings.size < closings.add(entry.seq).size;
-  return weighMessages(matchingExchanges(ranking, context), ranking, context)
+  const bestFirst = weighMessages(matchingExchanges(ranking, context), ranking, context)
     .slice(0, READ.messages)
     .flatMap(({ entry, exchange, points }) =>
-      passagesOf(entry.text.slice(0, READ.chars)).map((passage, index) => {
+      passagesOf(readPart(entry.text)).map((passage, index) => {
         const signs = {
           words: shareOfQuery(passage.text),
           depth: Math.log(1 + index),
@@ -65,8 +62,17 @@ export function weighPassages(ranking: Ranking, context: RankingContext): Weighe
         return { text: passage.text, entry, exchange, index, points: points + sumOf(signs) + wordingPoints(passage) };
       }),
     )
-    .sort((a, b) => b.points - a.points)
-    .filter((passage, place) => isBestOfClosing(passage) || place < KEPT_PASSAGES);
+    .sort((a, b) => b.points - a.points);
+  const ofClosings = bestFirst.filter((each) => each.entry === each.exchange.closing && !tellsNothing(each));
+  const outcomes = new Set([...Map.groupBy(ofClosings, ({ entry }) => entry).values()].map(([best]) => best));
+  return bestFirst.filter((passage, place) => place < KEPT_PASSAGES || outcomes.has(passage));
+}
+
+/** A long reply comes to its point at the end. */
+function readPart(text: string): string {
+  return text.length > READ.chars
+    ? `${text.slice(0, READ.chars / 2)}\n${text.slice(-READ.chars / 2)}`.toWellFormed()
+    : text;
 }
 
 function matchingExchanges(ranking: Ranking, { store }: RankingContext): Exchange[] {
