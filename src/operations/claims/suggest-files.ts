@@ -12,7 +12,7 @@ export function suggestFiles(store: Store, { root }: Checkout, text: string): st
   const project = treeAt(store, root)?.project;
   if (project === undefined) return [];
   const shelves = shelvesIn(store, { projects: [project], groups: ["code"] });
-  const best = bestMatches(matchKeywords(store, parseQuery(text).terms, shelves), MOST_CHUNKS);
+  const best = bestMatches(matchKeywords(store, parseQuery(text).terms, shelves).matches, MOST_CHUNKS);
   return [
     ...new Set(best.flatMap(({ seq }) => store.value<string>("SELECT source FROM entries WHERE seq = ?", seq) ?? [])),
   ];
