@@ -19,7 +19,7 @@ const OPENS = `CASE WHEN lower(coalesce(said.speaker, '')) IN (${NOT_PEOPLE.map(
   THEN NOT EXISTS (SELECT 1 FROM entries WHERE seq = said.seq - 1 AND (session IS NOT ?1 OR kind != 'message' OR shelf = ?2))
   ELSE NOT EXISTS (SELECT 1 FROM json_each(said.tags) WHERE value IN ('refusal', 'mid-turn', 'answer'))
    AND NOT EXISTS (SELECT 1 FROM entries WHERE seq = said.seq - 1 AND session = ?1 AND source = said.source
-                   AND speaker = said.speaker AND created_at = said.created_at AND octet_length(text) > ${PART_CHARS / 2}) END`;
+                   AND speaker = said.speaker AND created_at = said.created_at AND length(text) > ${PART_CHARS / 2}) END`;
 const MESSAGES = `FROM entries INDEXED BY entries_by_session WHERE session = ?1 AND shelf = ?2 AND kind = 'message'`;
 
 export interface Exchange {

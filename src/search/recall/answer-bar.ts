@@ -23,6 +23,7 @@ const BAR = {
   asksWhy: -1.5,
   match: -6,
 };
+const DOUBT_OF_KEYWORDS = 5;
 /** A prompt with fewer terms than this is short. */
 const USUAL_TERMS = 5;
 const QUESTION = /^\W*(?:what|which|why|how|where|when|who)|[?？]\W*$/i;
@@ -52,6 +53,8 @@ export function chanceOf(best: Weighed, request: Searched): number {
   const tenfolds = Math.log10(entriesOn(shelves));
   const shortness = Math.max(USUAL_TERMS - terms.length, 0) / (QUESTION.test(text) ? 2 : 1);
   const match = matchOf(best.exchange, request);
+  // A poor match counts against a vague prompt only: the answer to a precise one can be in quite other words.
+  const doubt = intent.vagueness * (found.keywordsOnly ? DOUBT_OF_KEYWORDS : 1);
   const bar =
     BAR.least +
     (BAR.perTenfold + BAR.short * shortness) * tenfolds +
@@ -62,7 +65,6 @@ export function chanceOf(best: Weighed, request: Searched): number {
     BAR.offSubject * Number(termFinder(intent.subject)(best.text).length === 0) +
     BAR.followUp * Number(FOLLOW_UP.test(text)) +
     BAR.asksWhy * Number(ASKS_WHY.test(text)) +
-    // A good answer to a precise question can be in quite other words.
-    BAR.match * (match - 0.5) * (match > 0.5 ? 1 : intent.vagueness);
+    BAR.match * (match - 0.5) * (match > 0.5 ? 1 : doubt);
   return 1 / (1 + Math.exp((bar - best.points) / POINTS_PER_LOG_ODDS));
 }
