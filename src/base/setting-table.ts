@@ -33,7 +33,7 @@ export const SETTINGS = {
   retention_days: amount(0, [0, 1e5], "Drop the messages of conversations idle for longer. 0 keeps them."),
   retention_mb: amount(2048, [0, 1e7], "Drop the oldest conversations' messages above this size. 0 sets no cap."),
 
-  prompt_budget_ms: amount(150, [20, 10_000], "The time that the prompt hook may take."),
+  prompt_budget_ms: amount(150, [20, 10_000], "The time that the prompt hook may take on an idle machine."),
   prompt_excerpts: amount(6, [0, 10], "How many excerpts a prompt may bring. 0 turns them off."),
   prompt_excerpt_chars: amount(
     430,

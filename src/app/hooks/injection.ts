@@ -12,6 +12,7 @@ import type { Project } from "../../store/projects/projects.ts";
 const CLIENT_LIMIT_BYTES = 9000;
 /** Kept back from the prompt budget, for answering and exiting. */
 const CLOSING_MS = 15;
+const MOST_STRETCHED_MS = 1500;
 
 /** All that a hook knows when it chooses what to inject. */
 export interface HookContext {
@@ -59,7 +60,14 @@ export class Injection {
 
 /**
  * When recall for a prompt must end, in `performance.now()` milliseconds, which count from the start of the process.
+ * A build often has the cores, so the budget grows by as much as this process has been kept waiting for one.
  */
-export function promptDeadline({ prompt_budget_ms }: Settings): number {
-  return prompt_budget_ms - CLOSING_MS;
+export function promptDeadline(
+  { prompt_budget_ms }: Settings,
+  elapsedMs: number = performance.now(),
+  { user, system }: NodeJS.CpuUsage = process.cpuUsage(),
+): number {
+  const slowdown = (1000 * elapsedMs) / (user + system);
+  const stretched = Math.min(prompt_budget_ms * slowdown, MOST_STRETCHED_MS);
+  return Math.max(prompt_budget_ms, stretched) - CLOSING_MS;
 }
