@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { Pace } from "../base/pace.ts";
 import { count } from "../base/text.ts";
 import { endOf, parseTime } from "../base/time.ts";
 import { hiddenChunks } from "../knowledge/code/visibility.ts";
 import { hiddenSharedNotes } from "../knowledge/shared/visibility.ts";
 import { waitForJobs } from "../models/embed/queue.ts";
+import type { Entry } from "../store/entries/entry.ts";
 import { KINDS, NOTE_KINDS } from "../store/entries/entry.ts";
 import type { Filter, Selection } from "../store/entries/filter.ts";
 import { normaliseTag } from "../store/entries/intake.ts";
@@ -22,6 +24,7 @@ export const REVISION = z
   .optional()
   .describe("The revision that you read, as `get` shows it. What was changed since is then never overwritten.");
 export const WAIT = flag("Return only once no job is pending, embedding included.");
+export const WAIT_FOR_NOTE = flag("Return only once the note can be found by meaning.");
 
 export const CONTENT_INPUT = {
   kind: z
@@ -90,6 +93,13 @@ export function selectionOf(input: FilterInput, context: Context, scope: Scope =
   return { shelves: shelvesIn(context.store, scope).map(({ seq }) => seq), filter: filterHere(input, context, scope) };
 }
 
-export function finishJobs({ store, settings, progress }: Context): Promise<void> {
-  return waitForJobs(store, settings, (left) => progress(`${count(left, "job")} left`));
+/** With `entry`, only the job that embeds that one. */
+export function finishJobs({ store, settings, progress }: Context, entry?: Entry["id"]): Promise<void> {
+  const pace = new Pace(String);
+  let most = 0;
+  const show = (left: number): void => {
+    most = Math.max(most, left);
+    progress(`${count(left, "job")} left${pace.after(most - left, left)}`);
+  };
+  return waitForJobs(store, settings, show, entry);
 }

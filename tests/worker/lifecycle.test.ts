@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { socketPath, VERSION_HEADER } from "../../src/store/ipc/protocol.ts";
 import { testModels } from "../support/models.ts";
@@ -108,6 +108,26 @@ test("a home too deep for a socket path still gets a worker", async () => {
   const box = await sandbox({ model: true, env: { MOORLINE_HOME: join(tempFolder(), "deep ".repeat(30)) } });
   await box.json(["remember", NOTE, "--wait"]);
   expect(await box.found("which database?")).toEqual([NOTE]);
+});
+
+test("a home reached by a short path and by a long one has one worker", async () => {
+  const deep = join(tempFolder(), "deep ".repeat(30));
+  const short = join(tempFolder(), "home");
+  const box = await sandbox({ model: true, env: { MOORLINE_HOME: deep } });
+  await box.json(["remember", NOTE, "--wait"]);
+  symlinkSync(deep, short);
+  const { semantic, hits } = await box.json(["search", "which database?"], { env: { MOORLINE_HOME: short } });
+  expect([semantic, hits[0].text]).toEqual([true, NOTE]);
+});
+
+test.each(["remember", "revise"])("%s --wait waits for its own note, and not for a backlog", async (command) => {
+  const box = await sandbox({ model: true });
+  const { id } = await box.json(["remember", "A first wording.", "--wait"]);
+  const text = (line: number) => `Line ${line} of a long conversation. ${"It goes on about the weather. ".repeat(30)}`;
+  await box.importLines(Array.from({ length: 3000 }, (_, line) => ({ text: text(line), session: "backlog" })));
+  await box.json([...(command === "revise" ? [command, id] : [command]), NOTE, "--wait"]);
+  expect(box.sql("SELECT count(*) FROM jobs")[0][0]).toBeGreaterThan(0);
+  expect(await box.found("which database?", ["--in", "notes"])).toContain(NOTE);
 });
 
 test.each(["native", "wasm"])("the setting can force the %s runtime in the executable", async (runtime) => {

@@ -24,8 +24,8 @@ export interface Source {
   conversation?: string;
   reasoning: boolean;
   metrics: boolean;
-  /** Awaited after about each megabyte that is read. */
-  onBatch(): unknown;
+  /** Awaited after about each megabyte that is read. It is told how far storing has come, if that was the step. */
+  onBatch(stored?: { messages: number; bytes: number }): unknown;
 }
 
 export interface Ingested {
@@ -88,7 +88,7 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
       const rest = await ingest(store, source);
       return { ...rest, messages: result.messages + rest.messages };
     }
-    await source.onBatch();
+    await source.onBatch({ messages: result.messages, bytes: batch.cursor.offset });
   }
 
   // Sweep even if there was no new batch: an earlier read may have been interrupted before its sweep.

@@ -1,8 +1,10 @@
 import { UserError } from "../../base/errors.ts";
 import type { Settings } from "../../base/settings.ts";
-import { pendingJobs } from "../../store/db/jobs.ts";
+import { MAX_ATTEMPTS, pendingJobs } from "../../store/db/jobs.ts";
 import { readMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
+import type { Entry } from "../../store/entries/entry.ts";
+import { EMBED_JOB } from "../../store/entries/rows.ts";
 import { wakeWorker, workerClient } from "../../store/ipc/client.ts";
 import type { ControlCalls } from "../../store/ipc/protocol.ts";
 import { findModel, isInstalled, modelKey } from "./models.ts";
@@ -27,12 +29,17 @@ export async function wakeForEmbedding(settings: Settings): Promise<void> {
   if (hasModel(settings)) await wakeWorker(settings);
 }
 
-/** Returns once no job that can run is pending. */
-export async function waitForJobs(store: Store, settings: Settings, onProgress: (left: number) => void): Promise<void> {
+/** Returns once no job that can run is pending, or with `entry`, once that one can be found by meaning. */
+export async function waitForJobs(
+  store: Store,
+  settings: Settings,
+  onProgress: (left: number) => void,
+  entry?: Entry["id"],
+): Promise<void> {
   let last = { left: 0, at: Date.now() };
   for (;;) {
     const change = Number(isModelChanging(store, settings));
-    const { total, withoutEmbedding } = pendingJobs(store);
+    const { total, withoutEmbedding } = entry ? embeddingOf(store, entry) : pendingJobs(store);
     const left = hasModel(settings) ? total + change : withoutEmbedding;
     if (left === 0) return;
     onProgress(left);
@@ -42,4 +49,10 @@ export async function waitForJobs(store: Store, settings: Settings, onProgress: 
       throw new UserError(`The text is stored, but its jobs cannot run: ${problem}`);
     await Bun.sleep(left > 1000 ? 5 * POLL_MS : POLL_MS / 4);
   }
+}
+
+function embeddingOf(store: Store, id: Entry["id"]): ReturnType<typeof pendingJobs> {
+  const sql = `SELECT count(*) FROM entries CROSS JOIN jobs ON jobs.kind = ? AND target = cast(entries.seq AS TEXT)
+               WHERE id = ? AND attempts < ?`;
+  return { total: store.value<number>(sql, EMBED_JOB, id, MAX_ATTEMPTS) ?? 0, withoutEmbedding: 0 };
 }

@@ -14,7 +14,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import { gateNotices, passGate } from "../assist/gate.ts";
 import { RUNS_LATER } from "../claims/verify.ts";
 import { conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
-import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT } from "../inputs.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT_FOR_NOTE } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { refuseUnshareable, sharedSentence, shareNote } from "../share/share.ts";
 import { claimsSentence, redactionNotice } from "../view.ts";
@@ -44,7 +44,7 @@ export const remember = defineOperation({
     author: z.string().optional().describe("Who wrote it. The default is the client's name."),
     source: z.string().optional().describe("Where it came from, such as a ticket or a document."),
     gate: flag("Pass the write gate, if that is on; --no-gate saves the text as it is."),
-    wait: WAIT,
+    wait: WAIT_FOR_NOTE,
   }),
   tool: {
     description: "Save a decision, gotcha, preference or fact for later conversations. One self-contained point each.",
@@ -92,7 +92,7 @@ export const remember = defineOperation({
       return { ...saved, conflicts: saved.outcome === "duplicate" ? [] : conflictsOnSave(store, saved.entry) };
     });
     const shared = input.share ? await shareNote(entry, context) : undefined;
-    if (input.wait) await finishJobs(context);
+    if (input.wait) await finishJobs(context, entry.id);
     return {
       id: shared?.id ?? entry.id,
       shared,

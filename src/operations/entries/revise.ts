@@ -14,7 +14,7 @@ import { supersede as replace } from "../../store/entries/supersede.ts";
 import type { AnchoredWording, ClaimReport } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
 import { type ConflictView, conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
-import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT } from "../inputs.ts";
+import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT_FOR_NOTE } from "../inputs.ts";
 import { type Context, defineOperation, type Operation, type Signature } from "../operation.ts";
 import { checkContext, claimsSentence, redactionNotice } from "../view.ts";
 
@@ -32,7 +32,7 @@ export const revise = defineOperation({
     files: FILES,
     confirm: flag("Say that it still holds, as `confirm` does."),
     pin: flag("Pin it; --no-pin unpins it."),
-    wait: WAIT,
+    wait: WAIT_FOR_NOTE,
   }),
   tool: {
     description: "Correct, confirm or pin an entry; its history is kept.",
@@ -53,7 +53,7 @@ export const revise = defineOperation({
     }
     let revised: Revised | undefined;
     while (!revised) revised = await tryRevising({ id, change, revision, files, confirm }, context);
-    if (wait) await finishJobs(context);
+    if (wait) await finishJobs(context, revised.id);
     return { ...revised, redacted };
   },
   render({ id, changed, confirmed, merged, claims }, { paint }) {

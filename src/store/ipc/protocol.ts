@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { derivedId } from "../../base/ids.ts";
+import { physicalPath } from "../../base/paths.ts";
 
 /** Names the caller's version, so that an older worker can make way for it. */
 export const VERSION_HEADER = "moorline-version";
@@ -36,11 +37,15 @@ export interface WorkerStatus {
   problem: string | null;
 }
 
-/** In the home, unless that path is too long. The fallback ignores TMPDIR, which differs between clients. */
+/**
+ * In the home, unless that path is too long. All paths to one home must agree on that, so links are resolved first.
+ * The fallback ignores TMPDIR, which differs between clients.
+ */
 export function socketPath(home: string): string {
-  const inHome = join(home, "worker.sock");
+  const folder = physicalPath(home);
+  const inHome = join(folder, "worker.sock");
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;
-  return `/tmp/moorline-${process.getuid?.()}/${derivedId(home)}.sock`;
+  return `/tmp/moorline-${process.getuid?.()}/${derivedId(folder)}.sock`;
 }
 
 export function workerLogPath(home: string): string {

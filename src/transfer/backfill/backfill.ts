@@ -1,10 +1,11 @@
 import { findTranscripts, readerOf, type TranscriptFile } from "../../agents/history.ts";
 import { titleOf } from "../../agents/registry.ts";
 import { messageOf } from "../../base/errors.ts";
+import { Pace } from "../../base/pace.ts";
 import type { Environment, Settings } from "../../base/settings.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { statedBeginning } from "../../knowledge/sessions/beginning.ts";
-import { ingest, isUpToDate } from "../../knowledge/sessions/ingest.ts";
+import { ingest, isUpToDate, type Source } from "../../knowledge/sessions/ingest.ts";
 import { findPlace } from "../../knowledge/sessions/placing.ts";
 import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retention.ts";
 import { isStoreFailure } from "../../knowledge/sessions/store-failure.ts";
@@ -68,9 +69,19 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
   const files = findTranscripts(client, request.env);
   using destinations = new Destinations(request, files, dryRun);
   const reached = new Set([request.settings]);
+  const pace = new Pace(byteSize);
+  let unread = files.reduce((sum, { bytes }) => sum + bytes, 0);
   for (const [index, file] of files.entries()) {
-    const onBatch = (): unknown =>
-      onProgress(`${index + 1} of ${count(files.length, "transcript")}, ${count(report.messages, "message")}`);
+    unread -= file.bytes;
+    let own = { messages: 0, bytes: 0 };
+    const onBatch: Source["onBatch"] = (stored) => {
+      own = stored ?? own;
+      // A compressed file is longer when read.
+      const bytes = Math.min(own.bytes, file.bytes);
+      const place = `${index + 1} of ${count(files.length, "transcript")}`;
+      const rate = pace.after(report.bytes + bytes, unread + file.bytes - bytes);
+      return onProgress(`${place}, ${count(report.messages + own.messages, "message")}${rate}`);
+    };
     await onBatch();
     try {
       if (!(await isRecent(file, request.since ?? 0))) continue;
