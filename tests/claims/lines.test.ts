@@ -9,7 +9,7 @@ import { sweepEntry } from "../../src/knowledge/sessions/hidden/sweep.ts";
 import { HiddenValues } from "../../src/knowledge/sessions/hidden/values.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { requireEntry } from "../../src/store/entries/lookup.ts";
-import { project } from "./project.ts";
+import { project, testChanges } from "./project.ts";
 
 const FILES = {
   "config.yml": "server:\n  port: 8080\n  timeout: 30\ncache:\n  size: 30\n",
@@ -79,13 +79,7 @@ const CASES: [string, keyof typeof FILES, string, string, string][] = [
   ["The parser in src/parse.ts rejects tabs", "src/parse.ts", 'throw new Error("tabs are rejected by the parser")', "return", "stale"],
 ];
 
-test.each(CASES)("%s, when %s has %j changed to %j", async (text, path, from, to, expected) => {
-  const { save, write, verdict } = await project(FILES);
-  const id = await save(text);
-  expect(await verdict(id)).toBe("fresh");
-  write({ [path]: FILES[path].replace(from, to) });
-  expect(await verdict(id)).toStartWith(expected);
-});
+testChanges(FILES, CASES);
 
 test("a note is not fresh while something that it asserts was never found", async () => {
   const { run, save, verdict } = await project(FILES);

@@ -1,3 +1,4 @@
+import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { sandbox } from "../support/sandbox.ts";
@@ -27,4 +28,15 @@ export async function project(files: Record<string, string> = { "src/retry.ts": 
       return reason && status !== "fresh" ? `${status}: ${reason}` : status;
     },
   };
+}
+
+/** A test for each case: its note is fresh on `files`, and has the expected verdict after one replacement. */
+export function testChanges(files: Record<string, string>, cases: [string, string, string, string, string][]) {
+  test.each(cases)("%s, when %s has %j changed to %j", async (text, path, from, to, expected) => {
+    const { save, write, verdict } = await project(files);
+    const id = await save(text);
+    expect(await verdict(id)).toBe("fresh");
+    write({ [path]: files[path].replace(from, to) });
+    expect(await verdict(id)).toStartWith(expected);
+  });
 }

@@ -4,7 +4,7 @@ import { expect, test } from "bun:test";
 import { quantitiesIn, ratioOf } from "../../src/knowledge/claims/lines/quantity.ts";
 import { matcherOf } from "../../src/knowledge/claims/lines/term.ts";
 import { openStore } from "../../src/store/db/store.ts";
-import { project } from "./project.ts";
+import { project, testChanges } from "./project.ts";
 
 const FILES = {
   "src/config.ts": `export const SESSION_TTL_MS = 15 * 60 * 1000;
@@ -48,13 +48,7 @@ const CASES: [string, keyof typeof FILES, string, string, string][] = [
   ["Run `npm test` for the vitest suite", "package.json", "vitest run", "jest", "stale: test in package.json no longer runs vitest"],
 ];
 
-test.each(CASES)("%s, when %s has %j changed to %j", async (text, path, from, to, expected) => {
-  const { save, write, verdict } = await project(FILES);
-  const id = await save(text);
-  expect(await verdict(id)).toBe("fresh");
-  write({ [path]: FILES[path].replace(from, to) });
-  expect(await verdict(id)).toStartWith(expected);
-});
+testChanges(FILES, CASES);
 
 test("lines that have a note's words and say otherwise do not bear it out", async () => {
   const { save, verdict } = await project(FILES);

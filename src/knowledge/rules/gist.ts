@@ -64,13 +64,12 @@ export function mayCover(lowerCaseText: string, rule: Gist): boolean {
 
 /** "Squash merges" and "never squash merges"; "install with npm" and "install with pnpm". */
 export function areContrary(one: Gist, other: Gist): boolean {
+  if (replaces(one, other) || replaces(other, one)) return true;
   const shared = sharedBy(one, other);
-  const onlyAskedBy = (gist: Gist): string[] =>
-    [...gist.keys()].filter((term) => !gist.get(term) && !shared.includes(term));
+  const onlyAskedBy = (gist: Gist): string[] => askedBy(gist).filter((term) => !shared.includes(term));
   const swapped = onlyAskedBy(one).filter((term) =>
     alternativesTo(term).some((rival) => onlyAskedBy(other).includes(rival)),
   );
-  if (replaces(one, other) || replaces(other, one)) return true;
   const least = Math.max(
     OPPOSED.ofShorter * Math.min(one.size, other.size),
     OPPOSED.ofLonger * Math.max(one.size, other.size),
@@ -84,11 +83,13 @@ export function areContrary(one: Gist, other: Gist): boolean {
 
 /** "Use poetry instead of uv" replaces a rule that asks for uv alone, whatever else each rules out. */
 function replaces(one: Gist, other: Gist): boolean {
-  const [ours, theirs] = [one, other].map((gist) => [...gist.keys()].filter((term) => !gist.get(term)));
-  const [tool = ""] = theirs ?? [];
-  return (
-    theirs?.length === 1 && ours?.length === 1 && one.get(tool) === true && alternativesTo(tool).includes(ours[0] ?? "")
-  );
+  const [rival = "", another] = askedBy(one);
+  const [tool = "", more] = askedBy(other);
+  return !another && !more && one.get(tool) === true && alternativesTo(tool).includes(rival);
+}
+
+function askedBy(gist: Gist): string[] {
+  return [...gist.keys()].filter((term) => !gist.get(term));
 }
 
 function sharedBy(one: Gist, other: Gist): string[] {

@@ -45,14 +45,6 @@ export function exchangeOf(store: Store, entry: Entry): Exchange {
   };
 }
 
-/** The first message after an exchange. */
-export function messageAfter(store: Store, { messages }: Exchange): Entry | undefined {
-  const last = messages.at(-1);
-  const sql = `SELECT * ${MESSAGES} AND seq > ?3 ORDER BY seq LIMIT 1`;
-  const row = last && store.get<EntryRow>(sql, last.session, last.shelf, last.seq);
-  return row && fromRow(row);
-}
-
 function messagesAround(store: Store, { session, shelf, seq }: Entry): Entry[] {
   const side = (comparison: string, order: string, opener: string): string =>
     `(SELECT ${opener} FROM (SELECT seq, speaker, tags, source, created_at ${MESSAGES} AND seq ${comparison} ?3 ORDER BY seq ${order} LIMIT ${REACH})

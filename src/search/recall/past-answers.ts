@@ -1,12 +1,11 @@
 // What earlier conversations have to say to a prompt or a task, which is often nothing.
-import { type Exchange, exchangeOf } from "../../knowledge/sessions/exchanges.ts";
+import type { Exchange } from "../../knowledge/sessions/exchanges.ts";
 import { FAILURE_SPEAKER } from "../../knowledge/sessions/failures/failure.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isPleasantry } from "../../store/indexes/intent.ts";
 import { type Answer, chooseAnswers, type Room } from "../rank/outcomes/answers.ts";
 import { lastWordOn, objectionTo } from "../rank/outcomes/last-word.ts";
-import { passagesOf } from "../rank/outcomes/passages.ts";
 import type { Weighed } from "../rank/outcomes/weighed.ts";
 import { setsTask, tellsNothing } from "../rank/outcomes/wording.ts";
 import { chanceOf, matchOf, type Searched } from "./answer-bar.ts";
@@ -15,7 +14,6 @@ import { chanceOf, matchOf, type Searched } from "./answer-bar.ts";
 const NOTES_FOLLOWED_UP = 2;
 /** The `relevance` that an exchange needs to come along with the best. */
 const LEAST_MATCH = 0.25;
-const OBJECTION_CHARS = 400;
 
 export interface PastRequest extends Searched {
   /** The notes that are to be given, best first. */
@@ -45,17 +43,8 @@ export function pastAnswers(store: Store, request: PastRequest): (room: Room) =>
     ...best.map(({ text, entry }) => ({ text, at: entry.created_at, seq: entry.seq })),
   ];
   const lastWords = statements.flatMap((statement) => lastWordOn(store, statement, shelves, mayQuote) ?? []);
-  const objections = best.flatMap(({ exchange }) => objectionPassages(store, exchange, mayQuote));
+  const objections = best.flatMap(({ exchange }) => objectionTo(store, exchange, mayQuote) ?? []);
   return (room) => chooseAnswers(passages, room, [...lastWords, ...best, ...objections]);
-}
-
-function objectionPassages(store: Store, to: Exchange, mayQuote: PastRequest["mayQuote"]): Weighed[] {
-  const entry = objectionTo(store, to);
-  if (!entry || !mayQuote(entry)) return [];
-  const exchange = exchangeOf(store, entry);
-  return passagesOf(entry.text.slice(0, OBJECTION_CHARS))
-    .slice(0, 1)
-    .map(({ text }) => ({ text, entry, exchange, index: 0, points: 0 }));
 }
 
 function tellingPassages({ found, mayQuote, said = [] }: PastRequest): Weighed[] {

@@ -1,6 +1,6 @@
 import { clip } from "../../../base/text.ts";
 import type { BaseClaim } from "../claim.ts";
-import { type Assertion, assertionsOf } from "../lines/assertions.ts";
+import { type Assertion, assertionsOf, textOf } from "../lines/assertions.ts";
 import { hasValueBeside, type LinesClaim, type LinesMention } from "../lines/evidence.ts";
 import { PRINT } from "../lines/prints.ts";
 import { WRITTEN_QUANTITY } from "../lines/quantity.ts";
@@ -85,7 +85,7 @@ function mentionsOf(assertion: Assertion, index: number): LinesMention[] {
     .sort((a, b) => Number(isDistinctive(b)) - Number(isDistinctive(a)))
     .map((pivot) => ({ cited: pivot.text, assertion, pivot, isOptional: !pivot.isRequired }));
   if (assertion.isOpinion || index >= MOST_PLAIN_SENTENCES) return literals;
-  const cited = `"${clip(assertion.words.map(({ text }) => text).join(" "), QUOTED_CHARS)}"`;
+  const cited = `"${clip(textOf(assertion), QUOTED_CHARS)}"`;
   return [...literals, { cited, assertion, isOptional: true }];
 }
 

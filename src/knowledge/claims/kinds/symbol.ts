@@ -61,11 +61,9 @@ export const symbol: ClaimKind<SymbolClaim, Mention & { citation: SymbolCitation
     const targets = await symbolsMeant(tree, citation, { places, files: note.files ?? [], names, text: note.text });
     if (!targets) return undefined;
     const definition = targets[0] && (await definitionAt(tree, targets[0]));
-    const watches = watchedFor(citation, definition, wordAfter(citation.text, note.text));
-    const method =
-      watches === "members" &&
-      targets.length === 1 &&
-      (await methodNamedBy(wordAfter(citation.text, note.text), targets, tree));
+    const verb = wordAfter(citation.text, note.text);
+    const watches = watchedFor(citation, definition, verb);
+    const method = watches === "members" && targets.length === 1 && (await methodNamedBy(verb, targets, tree));
     if (method)
       return {
         kind: "symbol",

@@ -82,6 +82,10 @@ export function assertionsOf(text: string): Assertion[] {
   });
 }
 
+export function textOf({ words }: Assertion): string {
+  return words.map(({ text }) => text).join(" ");
+}
+
 /** The 60 of "30, not 60" and of "30 rather than 60" is not asserted. */
 function isRejected(words: Word[], index: number): boolean {
   const [twoBack, previous] = [words[index - 2], words[index - 1]];

@@ -1,7 +1,7 @@
 // Lines may have a sentence's words and still say otherwise. Those do not bear it out.
-import type { Assertion } from "./assertions.ts";
+import { type Assertion, textOf } from "./assertions.ts";
 import type { Evidence } from "./evidence.ts";
-import { type FoundLines, textOf } from "./find-lines.ts";
+import type { FoundLines } from "./find-lines.ts";
 import { ratioOf } from "./quantity.ts";
 import { spellingsOf } from "./term.ts";
 

@@ -1,7 +1,7 @@
 // Finds the lines that bear a sentence out. A weak match is worse than none, since it would vouch for the note.
 import { languageOf } from "../../code/parse/languages.ts";
 import type { Tree } from "../tree.ts";
-import type { AssertedTerm, Assertion } from "./assertions.ts";
+import { type AssertedTerm, type Assertion, textOf } from "./assertions.ts";
 import { type Candidate, isEvidence, likelyFiles, readCandidates, trustIn } from "./candidates.ts";
 import { type Passage, type Probe, passagesIn, pathWords } from "./passage.ts";
 import { isDistinctive, matcherOf } from "./term.ts";
@@ -106,10 +106,6 @@ export function bestPassages(
 
 function mayHave({ path, lower }: Candidate, { needles, pattern }: Probe): boolean {
   return needles.some((needle) => lower.includes(needle)) || pattern.test(pathWords(path));
-}
-
-export function textOf({ words }: Assertion): string {
-  return words.map(({ text }) => text).join(" ");
 }
 
 /** A rare word says more about a place than a common one. */

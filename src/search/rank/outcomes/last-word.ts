@@ -1,6 +1,7 @@
 // A reversal is seldom worded like the question that finds the old decision. It does name what it undoes.
-import { type Exchange, exchangeOf, isPerson, messageAfter } from "../../../knowledge/sessions/exchanges.ts";
+import { type Exchange, exchangeOf, isPerson } from "../../../knowledge/sessions/exchanges.ts";
 import type { Store } from "../../../store/db/store.ts";
+import { turnsAround } from "../../../store/entries/browse.ts";
 import type { Entry } from "../../../store/entries/entry.ts";
 import { isInFuture } from "../../../store/entries/foreign.ts";
 import { entriesBySeq } from "../../../store/entries/lookup.ts";
@@ -14,6 +15,8 @@ import type { Weighed } from "./weighed.ts";
 import { hasNewLiteral, tellsNothing, wordingPoints } from "./wording.ts";
 
 const READ = { terms: 14, messages: 24, chars: 6000 };
+/** How much of the next message is searched for an objection, and how much of it may be quoted. */
+const OBJECTION_CHARS = { read: 200, quoted: 400 };
 /** The share of a statement's subject, by rarity, that a passage must have to be about the same thing. */
 const LEAST_SHARE = 0.3;
 /** Among fewer entries, rarity says little, and all terms count alike. */
@@ -72,8 +75,16 @@ export function lastWordOn(
   return best && { ...best, exchange: exchangeOf(store, best.entry) };
 }
 
-/** The person's next message, if it turns down what an exchange came to. It need not name what that was. */
-export function objectionTo(store: Store, exchange: Exchange): Entry | undefined {
-  const next = messageAfter(store, exchange);
-  return next && isPerson(next.speaker) && OBJECTS.test(next.text.slice(0, 200)) ? next : undefined;
+/** How the person's next message begins, if it turns down what an exchange came to. It need not name what that was. */
+export function objectionTo(
+  store: Store,
+  { messages }: Exchange,
+  mayQuote: (entry: Entry) => boolean,
+): Weighed | undefined {
+  const last = messages.at(-1);
+  const entry = last && turnsAround(store, last, 1).after[0];
+  if (!entry || !isPerson(entry.speaker) || !mayQuote(entry)) return undefined;
+  if (!OBJECTS.test(entry.text.slice(0, OBJECTION_CHARS.read))) return undefined;
+  const [opening] = passagesOf(entry.text.slice(0, OBJECTION_CHARS.quoted));
+  return opening && { text: opening.text, entry, exchange: exchangeOf(store, entry), index: 0, points: 0 };
 }
