@@ -15,6 +15,8 @@ import type { Context, Style } from "./operation.ts";
 /** An entry as the CLI, the MCP tools and the dashboard show it. */
 export interface EntryView extends Content, Omit<Origin, "git_commit"> {
   id: string;
+  /** For a message that a search found, its exchange in short: the request, and what came of it. */
+  exchange?: string;
   status: Status;
   /** The reason for the status. Null if the entry cites no code. */
   reason: string | null;
@@ -172,8 +174,8 @@ function verdictWarning({ status, reason }: EntryView): string | undefined {
 
 export const WITHHELD_TEXT = "(text withheld in restricted mode)";
 
-/** About 2,000 tokens for a whole answer, and no more than a paragraph for one entry. */
-const LISTING_CHARS = { whole: 8000, most: 480, least: 120 };
+/** About 2,000 tokens for a whole answer, and no more than a paragraph for one entry, or three for an exchange. */
+const LISTING_CHARS = { whole: 8000, most: 480, mostOfExchange: 1440, least: 120 };
 
 /** Picks the part of a text to show. */
 type Shorten<View> = (text: string, maxChars: number, view: View) => string;
@@ -198,10 +200,11 @@ export function entryLines<View extends EntryView>(
   style: Style,
   shorten: Shorten<View> = firstWords,
 ): string {
-  const { whole, most, least } = LISTING_CHARS;
-  const maxChars = style.forAgent ? Math.max(least, Math.min(most, Math.floor(whole / views.length) - 50)) : most;
+  const { whole, most, mostOfExchange, least } = LISTING_CHARS;
+  const share = style.forAgent ? Math.max(least, Math.floor(whole / views.length) - 50) : Infinity;
   const showProject = new Set(views.flatMap(({ project }) => project ?? [])).size > 1;
   const items = views.map((view) => {
+    const maxChars = Math.min(share, view.exchange ? mostOfExchange : most);
     const text = view.withheld ? WITHHELD_TEXT : shorten(view.text, maxChars, view);
     return `${headline(view, style, showProject)}\n  ${text}`;
   });

@@ -230,3 +230,16 @@ test("the brief and a prompt's injection together keep within 1,300 tokens", asy
   expect(Math.min(...sizes)).toBeGreaterThan(1500);
   expect(sizes[0] + sizes[1]).toBeLessThanOrEqual(5200);
 });
+
+test("an agent's list of many exchanges is no longer than one of other hits", async () => {
+  const box = await sandbox();
+  const turn = (speaker: string, n: number) => ({
+    text: `Turnstile ${n}, said by the ${speaker}. ${"The turnstile was looked at once more. ".repeat(20)}`,
+    session: `s${n}`,
+    speaker,
+  });
+  await box.importLines(Array.from({ length: 20 }, (_, n) => [turn("user", n), turn("assistant", n)]).flat());
+  const { text } = await (await box.mcp()).call("search", { query: "turnstile", limit: 40 });
+  expect(text).toContain("| assistant: ");
+  expect(text.length).toBeLessThan(8500);
+});

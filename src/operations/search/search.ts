@@ -17,14 +17,7 @@ import { type Context, defineOperation, type Style } from "../operation.ts";
 import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
 import type { Snapshot } from "./as-of.ts";
 
-type HitView = EntryView &
-  Pick<Scored, "score" | "parts"> & {
-    /** For a message, its exchange in short: the request, and what came of it. */
-    exchange?: string;
-  };
-
-/** How many times the room of other hits an exchange may take. */
-const EXCHANGE_ROOM = 3;
+type HitView = EntryView & Pick<Scored, "score" | "parts">;
 
 interface SearchResult {
   semantic: boolean;
@@ -135,8 +128,7 @@ export const search = defineOperation({
           hits,
           style,
           (text, maxChars, hit) =>
-            (hit.exchange ? clip(hit.exchange, EXCHANGE_ROOM * maxChars) : excerpt(text, terms, maxChars)) +
-            explanation(hit, style),
+            (hit.exchange ? clip(hit.exchange, maxChars) : excerpt(text, terms, maxChars)) + explanation(hit, style),
         )
       : "Nothing found.";
   },
