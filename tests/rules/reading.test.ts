@@ -104,3 +104,10 @@ test.each([
 ])("%j leaves %j", (reply, items) => {
   expect(openItemsIn(reply)).toEqual(items);
 });
+
+test("a rule keeps the reason that follows its dash", () => {
+  expect(quotes("no, never amend commits - the mirror rejects them")).toEqual([
+    "never amend commits - the mirror rejects them",
+  ]);
+  expect(quotes("never amend commits - let's open the pull request")).toEqual(["never amend commits"]);
+});

@@ -13,6 +13,8 @@ const FILLER =
 /** How a sentence opens that gives the reason for the one before it, or adds to it. */
 const FOLLOWS_ON =
   /^(?:because|otherwise|instead|(?:it|that|they)(?:'s|'re| is| are| needs?| breaks?| \w+s)\b|(?:and )?(?:we|you) also|use\b)/i;
+/** After a dash, a statement gives the reason, while a request is another matter. */
+const STATES = /^(?:the|our|this|there)\b/i;
 /** How a sentence opens that makes no sense without the one before it. */
 const LEANS_BACK = /^(?:it|they|that)\b|\b(?:do|use|run|touch|edit|commit|add) (?:it|that|them|those)\b/i;
 
@@ -50,8 +52,9 @@ export function tidyQuote(words: string): string {
 
 function quoteOf(sentence: string, before = "", after = ""): string {
   const needsContext = LEANS_BACK.test(sentence) || gistOf(sentence).size === 0;
+  const goesOn = FOLLOWS_ON.test(after) || (/ [-–—]$/.test(sentence) && STATES.test(after));
   const quotes = [
-    [needsContext ? before : "", sentence, FOLLOWS_ON.test(after) ? after : ""],
+    [needsContext ? before : "", sentence, goesOn ? after : ""],
     [needsContext ? before : "", sentence],
   ];
   return (
