@@ -1,4 +1,4 @@
-;; The inner loops of the vector scan. src/embed/scan-kernel.ts lays out the memory and documents the formats.
+;; The inner loops of the vector scan. src/models/embed/scan-kernel.ts lays out the memory and documents the formats.
 (module
   (memory (export "memory") 1)
 

@@ -2,7 +2,7 @@ import { inZone } from "../../base/caller-zone.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/self.ts";
 import type { Settings } from "../../base/settings.ts";
-import { type Embedder, loadEmbedder } from "../../models/embed/embedder.ts";
+import { type Embedder, loadEmbedder, type Pause } from "../../models/embed/embedder.ts";
 import { findModel, findReranker } from "../../models/embed/models.ts";
 import { hasModel, isModelChanging } from "../../models/embed/queue.ts";
 import { loadReranker, type Reranker } from "../../models/embed/reranker.ts";
@@ -14,10 +14,13 @@ import type { Store } from "../../store/db/store.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import type { WorkerStatus } from "../../store/ipc/protocol.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
+import { EmbedJobs } from "./embed-jobs.ts";
 import { Scheduler } from "./scheduler.ts";
 import { SemanticIndex } from "./semantic-index.ts";
 
-const JOBS_PER_BATCH = 64;
+const JOBS_PER_BATCH = 256;
+/** How many notes that wait are embedded before the first answer. */
+const JOBS_AT_START = 16;
 /** A model that failed to load is tried again after this long, in case `setup` has mended it. */
 const RELOAD_AFTER_MS = 3000;
 /** How long jobs pause after one met a full disk. Each try may parse a batch that it then cannot store. */
@@ -28,7 +31,7 @@ export class Worker implements ModelCalls {
   readonly scheduler = new Scheduler();
   readonly #running = new Set<string>();
   readonly #warmProjects = new Set<number>();
-  #loading: Promise<SemanticIndex> | undefined;
+  #loading: Promise<EmbedJobs> | undefined;
   #embedder: Embedder | undefined;
   #reranker: Promise<Reranker> | undefined;
   #problem: string | null = null;
@@ -44,7 +47,7 @@ export class Worker implements ModelCalls {
   }
 
   readonly nearest = async (request: NearestRequest): Promise<NearestReply> =>
-    this.scheduler.prioritise((await this.#index()).nearest(request));
+    this.scheduler.prioritise((await this.#loaded()).index.nearest(request));
 
   /** The reranker is loaded on first use, so that only those who ask for it pay its memory. */
   readonly rerank = async ({ query, passages, tokens }: RerankRequest): Promise<number[]> => {
@@ -99,18 +102,15 @@ export class Worker implements ModelCalls {
     }
   }
 
-  async #embedNext(
-    priority: typeof PRIORITY.authored | typeof PRIORITY.bulk,
-    between: () => Promise<void>,
-  ): Promise<boolean> {
+  async #embedNext(priority: typeof PRIORITY.authored | typeof PRIORITY.bulk, pause: Pause): Promise<boolean> {
     const jobs = nextJobs(this.store, priority, JOBS_PER_BATCH);
     // A changed model is loaded even with no jobs, since loading it queues the re-embedding.
     if ((jobs.length === 0 && !isModelChanging(this.store, this.settings)) || !hasModel(this.settings)) return false;
-    await (await this.#index()).embedBatch(jobs, between);
+    await (await this.#loaded()).runBatch(jobs, pause);
     return jobs.length > 0;
   }
 
-  #index(): Promise<SemanticIndex> {
+  #loaded(): Promise<EmbedJobs> {
     this.#loading ??= this.#load().catch((error: unknown) => {
       this.#problem = messageOf(error);
       setTimeout(() => {
@@ -121,7 +121,7 @@ export class Worker implements ModelCalls {
     return this.#loading;
   }
 
-  async #load(): Promise<SemanticIndex> {
+  async #load(): Promise<EmbedJobs> {
     const { models, runtime, threads, home } = this.settings;
     const model = findModel(this.settings.model);
     const embedder = model.route
@@ -130,13 +130,13 @@ export class Worker implements ModelCalls {
           settings: this.settings,
         })
       : await loadEmbedder({ model, folder: models, runtime, threads, home });
-    const index = new SemanticIndex(this.store, embedder);
+    const jobs = new EmbedJobs(this.store, new SemanticIndex(this.store, embedder));
     // The query that started this worker should find the notes saved just before it.
-    await index.embedBatch(nextJobs(this.store, PRIORITY.authored, JOBS_PER_BATCH), async () => {});
+    await jobs.runBatch(nextJobs(this.store, PRIORITY.authored, JOBS_AT_START), async () => {});
     this.#embedder = embedder;
     this.#problem = null;
     // Jobs must not inherit the time zone of a prompt that caused the load.
     setImmediate(() => inZone(undefined, () => this.runJobs()));
-    return index;
+    return jobs;
   }
 }

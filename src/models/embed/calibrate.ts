@@ -1,6 +1,7 @@
 import type { Embedder } from "./embedder.ts";
 import type { Model } from "./models.ts";
 import type { Passage } from "./passages.ts";
+import type { Purpose } from "./spaces.ts";
 
 /** Questions with an answer in other words, each on a subject of its own. */
 const PROBES = {
@@ -17,11 +18,11 @@ const PROBES = {
 const PLAUSIBLE = 0.75;
 
 /** Every model spreads its cosines differently. This finds the scale of one that is not in the table. */
-export async function calibrate({ embedQuery, embedPassage, passages }: Embedder): Promise<Model["similarity"]> {
-  const questions = await Promise.all(Object.keys(PROBES).map(embedQuery));
-  const answers = await Promise.all(
-    Object.values(PROBES).map((text) => embedPassage([...passages(text)][0] as Passage)),
-  );
+export async function calibrate(embedder: Embedder, purpose: Purpose = "search"): Promise<Model["similarity"]> {
+  const { embedQuery, embedPassage, passages } = embedder;
+  const embed = (text: string): Promise<Float32Array> => embedPassage([...passages(text, purpose)][0] as Passage);
+  const questions = await Promise.all(Object.keys(PROBES).map(purpose === "search" ? embedQuery : embed));
+  const answers = await Promise.all(Object.values(PROBES).map(embed));
   const meanCosine = (paired: boolean): number => {
     const cosines = questions.flatMap((question, row) =>
       answers

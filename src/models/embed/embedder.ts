@@ -4,6 +4,15 @@ import type { Model } from "./models.ts";
 import { type Passage, passageCutter } from "./passages.ts";
 import { inverseLength } from "./quantise.ts";
 import { type RuntimeOptions, runTokens } from "./runtime/open.ts";
+import type { Purpose } from "./spaces.ts";
+
+/** Lets more urgent work go first. */
+export type Pause = () => Promise<void>;
+
+/** A word is known by its first few tokens. */
+const WORD_TOKENS = 8;
+/** One run of the model takes about this many tokens of words, so that a query does not wait long behind it. */
+const TOKENS_PER_RUN = 128;
 
 /** Every vector has unit length. */
 export interface Embedder {
@@ -14,8 +23,10 @@ export interface Embedder {
   /** Reads as much of the text as fits in one window. */
   embedQuery(text: string): Promise<Float32Array>;
   /** Overlapping windows that cover the text: at least one, and made as they are read. */
-  passages(text: string): Iterable<Passage>;
+  passages(text: string, purpose?: Purpose): Iterable<Passage>;
   embedPassage(passage: Passage): Promise<Float32Array>;
+  /** The vector of each word on its own. */
+  embedWords(words: string[], pause: Pause): Promise<Map<string, Float32Array>>;
 }
 
 export interface EmbedderOptions extends RuntimeOptions {
@@ -27,17 +38,47 @@ export interface EmbedderOptions extends RuntimeOptions {
 export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> {
   const { model, folder } = options;
   const { tokenizer, session, runtime, fallbackReason } = await loadModel(model, folder, options);
-  const queryWindows = passageCutter(tokenizer, model.queryPrefix, model.maxTokens);
-  const embedPassage = async ({ ids }: Passage): Promise<Float32Array> => pool(await runTokens(session, ids), model);
+  const cutter = (prefix: string): ReturnType<typeof passageCutter> =>
+    passageCutter(tokenizer, prefix, model.maxTokens);
+  const windows = {
+    query: cutter(model.queryPrefix),
+    search: cutter(model.passagePrefix),
+    clustering: cutter(model.clustering?.prefix ?? model.passagePrefix),
+  };
+  const embedPassage = async ({ ids }: Passage): Promise<Float32Array> => pool(await runTokens(session, [ids]), model);
+  const frame = tokenizer.encode(model.passagePrefix).ids;
+  const idsOf = (word: string): number[] =>
+    frame.toSpliced(-1, 0, ...tokenizer.encode(word, { add_special_tokens: false }).ids.slice(0, WORD_TOKENS));
   const embedder: Embedder = {
     model,
     runtime,
     fallbackReason,
-    embedQuery: (text) => embedPassage(queryWindows(text).next().value as Passage),
-    passages: passageCutter(tokenizer, model.passagePrefix, model.maxTokens),
+    embedQuery: (text) => embedPassage(windows.query(text).next().value as Passage),
+    passages: (text, purpose = "search") => windows[purpose](text),
     embedPassage,
+    async embedWords(words, pause) {
+      const vectors = new Map<string, Float32Array>();
+      const inputs = words.map((word) => ({ word, ids: idsOf(word) }));
+      // Words of one length go together, so that none needs padding.
+      for (const [length, waiting] of Map.groupBy(inputs, ({ ids }) => ids.length)) {
+        while (waiting.length > 0) {
+          const batch = waiting.splice(0, Math.ceil(TOKENS_PER_RUN / length));
+          await pause();
+          const states = await runTokens(
+            session,
+            batch.map(({ ids }) => ids),
+          );
+          const size = length * model.dimensions;
+          for (const [row, { word }] of batch.entries())
+            vectors.set(word, pool(states.subarray(row * size, (row + 1) * size), model));
+        }
+      }
+      return vectors;
+    },
   };
-  return model.stamp ? { ...embedder, model: { ...model, similarity: await calibrate(embedder) } } : embedder;
+  if (!model.stamp) return embedder;
+  const clustering = model.clustering && { ...model.clustering, similarity: await calibrate(embedder, "clustering") };
+  return { ...embedder, model: { ...model, similarity: await calibrate(embedder), clustering } };
 }
 
 /** `states` holds a vector for each token. Scaling their sum to unit length gives the same as scaling their mean. */

@@ -43,6 +43,8 @@ export interface Model extends Download {
   multilingual: boolean;
   /** A query's typical cosine with unrelated text, and the cosine from which a hit is plausibly on topic. */
   similarity: { unrelated: number; related: number };
+  /** For a model with a prompt for comparing texts with each other: that prompt, and the cosines under it. */
+  clustering?: { prefix: string; similarity: Model["similarity"] };
 }
 
 export const MODELS = table as readonly Model[];
@@ -86,6 +88,7 @@ export function modelKey(model: Model): string {
   const { files, pooling, queryPrefix, passagePrefix, dimensions, maxTokens } = model;
   const checksums = model.stamp ?? files.map((file) => file.sha256);
   const recipe = [VECTOR_FORMAT, checksums, pooling, queryPrefix, passagePrefix, dimensions, maxTokens];
+  if (model.clustering) recipe.push(model.clustering.prefix);
   return `${model.name}@${Bun.SHA256.hash(JSON.stringify(recipe), "hex").slice(0, 8)}`;
 }
 

@@ -5,6 +5,8 @@ import type { Model } from "./models.ts";
 
 const WEIGHTS = ["onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
 const MAX_TOKENS = 256;
+/** The scale of similarity is measured once the model is loaded. */
+const UNMEASURED = { unrelated: 0, related: 1 };
 
 interface Configs {
   "config.json": { hidden_size: number; vocab_size: number };
@@ -25,6 +27,7 @@ export function describeOwnModel(folder: string): Model {
   }
   const files = [weights, "tokenizer.json"].map((path) => ({ path, stat: statSync(join(folder, path)) }));
   const { prompts = {} } = config("config_sentence_transformers.json");
+  const clustering = prompts.clustering ?? prompts.Clustering;
   return {
     name: folder,
     repo: "",
@@ -38,8 +41,8 @@ export function describeOwnModel(folder: string): Model {
     maxTokens: Math.min(config("sentence_bert_config.json").max_seq_length ?? MAX_TOKENS, MAX_TOKENS),
     // An English model's vocabulary is about half this size, or less.
     multilingual: vocabulary > 100_000,
-    // Measured once the model is loaded.
-    similarity: { unrelated: 0, related: 1 },
+    similarity: UNMEASURED,
+    clustering: clustering ? { prefix: clustering, similarity: UNMEASURED } : undefined,
   };
 }
 

@@ -6,11 +6,12 @@ export function packVectors(vectors: Float32Array[]): Uint8Array {
   const view = new DataView(packed.buffer);
   let offset = 0;
   for (const vector of vectors) {
-    const peak = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-    const codes = Int8Array.from(vector, (value) => Math.round((value / peak) * 127));
+    let peak = 0;
+    for (let i = 0; i < vector.length; i++) peak = Math.max(peak, Math.abs(vector[i] ?? 0));
+    const codes = new Int8Array(packed.buffer, offset + SCALE_BYTES, vector.length);
+    for (let i = 0; i < vector.length; i++) codes[i] = Math.round(((vector[i] ?? 0) / peak) * 127);
     // Scaling the rounded vector to unit length makes a dot product with it a cosine.
     view.setFloat32(offset, inverseLength(codes), true);
-    packed.set(codes, offset + SCALE_BYTES);
     offset += SCALE_BYTES + vector.length;
   }
   return packed;

@@ -21,7 +21,7 @@ export async function loadReranker(model: Download, folder: string, options: Run
       if (left < 0) break;
       const [score = 0] = await runTokens(
         session,
-        [...first, ...second],
+        [[...first, ...second]],
         [...first.map(() => 0), ...second.map(() => 1)],
       );
       scores.push(score);

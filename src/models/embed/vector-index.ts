@@ -1,66 +1,76 @@
-import { countPassages, SCALE_BYTES } from "./quantise.ts";
-import { RowPage } from "./row-page.ts";
-import { MAX_WEIGHT, PAGE_ROWS, ScanKernel } from "./scan-kernel.ts";
+import { MAX_WEIGHT, ScanKernel } from "./scan-kernel.ts";
 
 export interface Neighbour {
   key: number;
   similarity: number;
 }
 
-const NO_ROW = -1;
+/** Gives the packed vectors of those of the keys that have any. */
+export type VectorReader = (keys: number[]) => [key: number, packed: Uint8Array][];
 
 // How many keys the rough pass hands to the exact one: the largest of these three.
 const LEAST_CANDIDATES = 400;
 const CANDIDATES_PER_RESULT = 8;
 const CANDIDATE_SHARE = 1 / 250;
+/** The vectors that were read are kept up to this size. */
+const KEPT_BYTES = 40 << 20;
+/** How many rows are looked at to judge how near the nearest are. */
+const SAMPLED_ROWS = 4096;
+/** A distance and a row are sorted as one number. */
+const ROW_RANGE = 2 ** 32;
 
-// Shared by all indexes, since fresh arrays for each query would be most of the worker's garbage.
-let scratch = { distances: new Uint16Array(0), order: new Int32Array(0) };
+// Shared by all indexes, since a fresh array for each query would be most of the worker's garbage.
+let scratch = new Uint16Array(0);
 
 /**
- * Finds the entries nearest to a query. Every passage is ranked roughly by the signs of its values, and the best few
- * hundred entries are then scored on their int8 values. An index with no more entries than that is exact.
+ * Finds the entries nearest to a query. It holds only the signs of their vectors, a row for each passage, and ranks
+ * those roughly. The best few hundred entries are then read and scored on their int8 values. An index with no more
+ * entries than that is exact.
  */
 export class VectorIndex {
-  private readonly kernel: ScanKernel;
-  private readonly pages: RowPage[] = [];
-  private readonly firstRows = new Map<number, number>();
-  private rowCount = 0;
-  private firstFreeRow = NO_ROW;
+  readonly #kernel: ScanKernel;
+  readonly #kept = new Map<number, Uint8Array>();
+  #keptBytes = 0;
+  #keys = new Float64Array(0);
+  #signs = new Uint8Array(0);
+  #rows = 0;
+  #highestKey = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly dimensions: number) {
-    this.kernel = ScanKernel.for(dimensions);
+  constructor(
+    private readonly dimensions: number,
+    private readonly read: VectorReader,
+  ) {
+    this.#kernel = ScanKernel.for(dimensions);
   }
 
-  /** The number of keys. */
-  get size(): number {
-    return this.firstRows.size;
+  /** Adds keys that the index does not have. `signs` holds theirs back to back, each as long as `lengths` says. */
+  add(keys: number[], lengths: number[], signs: Uint8Array): void {
+    const { rowBytes } = this.#kernel;
+    this.#makeRoom(this.#rows + signs.length / rowBytes);
+    this.#signs.set(signs, this.#rows * rowBytes);
+    keys.forEach((key, index) => {
+      for (let bytes = lengths[index] ?? 0; bytes > 0; bytes -= rowBytes) this.#keys[this.#rows++] = key;
+      this.#highestKey = Math.max(this.#highestKey, key);
+    });
   }
 
-  /** Replaces the key's passages with a copy of those in `packed`, which comes from `packVectors`. */
-  set(key: number, packed: Uint8Array): void {
-    const count = countPassages(packed, this.dimensions);
-    const stride = SCALE_BYTES + this.dimensions;
-    this.delete(key);
-    let first = NO_ROW;
-    for (let passage = 0; passage < count; passage++) {
-      const row = this.takeRow();
-      this.pageOf(row).write(row % PAGE_ROWS, packed.subarray(passage * stride, (passage + 1) * stride));
-      this.label(row, key, first);
-      first = row;
+  /** Takes one pass over the rows, however many keys go. New entries have the highest keys, and cost none. */
+  delete(keys: number[]): void {
+    const gone = new Set(keys.filter((key) => key <= this.#highestKey));
+    if (gone.size === 0) return;
+    for (const key of gone) {
+      this.#keptBytes -= this.#kept.get(key)?.length ?? 0;
+      this.#kept.delete(key);
     }
-    if (first !== NO_ROW) this.firstRows.set(key, first);
-  }
-
-  delete(key: number): void {
-    let row = this.firstRows.get(key) ?? NO_ROW;
-    while (row !== NO_ROW) {
-      const next = this.nextRow(row);
-      this.label(row, Number.NaN, this.firstFreeRow);
-      this.firstFreeRow = row;
-      row = next;
+    const [lowest, highest] = [Math.min(...gone), Math.max(...gone)];
+    const { rowBytes } = this.#kernel;
+    for (let row = this.#rows - 1; row >= 0; row--) {
+      const key = this.#keys[row] as number;
+      if (key < lowest || key > highest || !gone.has(key)) continue;
+      const last = --this.#rows;
+      this.#keys.copyWithin(row, last, last + 1);
+      this.#signs.copyWithin(row * rowBytes, last * rowBytes, (last + 1) * rowBytes);
     }
-    this.firstRows.delete(key);
   }
 
   /**
@@ -71,85 +81,74 @@ export class VectorIndex {
     if (query.length !== this.dimensions) {
       throw new RangeError(`The query has ${query.length} dimensions and the index has ${this.dimensions}.`);
     }
-    this.kernel.setQuery(query);
-    const wanted = Math.max(LEAST_CANDIDATES, limit * CANDIDATES_PER_RESULT, this.size * CANDIDATE_SHARE);
-    const order = this.rowsByDistance();
-    const seen = new Set<number>();
-    const candidates: Neighbour[] = [];
-    for (let rank = 0; rank < order.length && candidates.length < wanted; rank++) {
-      const row = order[rank] ?? 0;
-      const key = this.pageOf(row).keys[row % PAGE_ROWS] ?? Number.NaN;
-      if (Number.isNaN(key) || seen.has(key) || (accept && !accept(key))) continue;
-      seen.add(key);
-      candidates.push({ key, similarity: this.similarityOf(key) });
-    }
-    return candidates.sort((a, b) => b.similarity - a.similarity || a.key - b.key).slice(0, limit);
+    this.#kernel.setQuery(query);
+    const wanted = Math.max(LEAST_CANDIDATES, limit * CANDIDATES_PER_RESULT, this.#rows * CANDIDATE_SHARE);
+    return this.#scored(this.#candidates(wanted, accept))
+      .sort((a, b) => b.similarity - a.similarity || a.key - b.key)
+      .slice(0, limit);
   }
 
-  /** A counting sort, as the distances are small integers. */
-  private rowsByDistance(): Int32Array {
-    const { kernel, pages, rowCount } = this;
-    if (scratch.order.length < pages.length * PAGE_ROWS) {
-      const room = 2 * pages.length * PAGE_ROWS;
-      scratch = { distances: new Uint16Array(room), order: new Int32Array(room) };
+  /** Sorts only the nearest rows, and widens that band if it holds too few keys. */
+  #candidates(wanted: number, accept?: (key: number) => boolean): Set<number> {
+    if (scratch.length < this.#rows) scratch = new Uint16Array(this.#keys.length);
+    const distances = scratch.subarray(0, this.#rows);
+    this.#kernel.distances(this.#signs, distances);
+    const farthest = this.dimensions * MAX_WEIGHT;
+    const keys = new Set<number>();
+    for (let rows = 2 * wanted, from = 0; from <= farthest; rows *= 8) {
+      const to = Math.max(from, reachOf(distances, rows, farthest));
+      for (const ranked of rowsBetween(distances, from, to)) {
+        const key = this.#keys[ranked % ROW_RANGE] as number;
+        if ((!accept || accept(key)) && keys.add(key).size >= wanted) return keys;
+      }
+      from = to + 1;
     }
-    const { distances, order } = scratch;
-    for (const [number, page] of pages.entries()) distances.set(kernel.distances(page.signs), number * PAGE_ROWS);
-    const starts = new Int32Array(kernel.width * MAX_WEIGHT + 2);
-    for (let row = 0; row < rowCount; row++) {
-      const following = (distances[row] ?? 0) + 1;
-      starts[following] = (starts[following] ?? 0) + 1;
-    }
-    for (let distance = 1; distance < starts.length; distance++) {
-      starts[distance] = (starts[distance] ?? 0) + (starts[distance - 1] ?? 0);
-    }
-    for (let row = 0; row < rowCount; row++) {
-      const distance = distances[row] ?? 0;
-      const rank = starts[distance] ?? 0;
-      starts[distance] = rank + 1;
-      order[rank] = row;
-    }
-    return order.subarray(0, rowCount);
+    return keys;
   }
 
-  private similarityOf(key: number): number {
-    let best = -1;
-    for (let row = this.firstRows.get(key) ?? NO_ROW; row !== NO_ROW; row = this.nextRow(row)) {
-      best = Math.max(best, this.pageOf(row).similarity(row % PAGE_ROWS, this.kernel));
+  #scored(keys: Set<number>): Neighbour[] {
+    const scored: Neighbour[] = [];
+    const unread: number[] = [];
+    for (const key of keys) {
+      const packed = this.#kept.get(key);
+      if (packed) scored.push({ key, similarity: this.#kernel.similarity(packed) });
+      else unread.push(key);
     }
-    return best;
-  }
-
-  /** The first page doubles as it fills, which keeps a small index small. Later pages start at full size. */
-  private takeRow(): number {
-    const free = this.firstFreeRow;
-    if (free !== NO_ROW) {
-      this.firstFreeRow = this.nextRow(free);
-      return free;
+    for (const [key, packed] of unread.length > 0 ? this.read(unread) : []) {
+      scored.push({ key, similarity: this.#kernel.similarity(packed) });
+      if (this.#keptBytes >= KEPT_BYTES) continue;
+      this.#kept.set(key, packed);
+      this.#keptBytes += packed.length;
     }
-    const row = this.rowCount++;
-    const number = Math.floor(row / PAGE_ROWS);
-    const page = this.pages[number];
-    if (row % PAGE_ROWS === (page?.capacity ?? 0)) {
-      this.pages[number] = new RowPage(Math.min(PAGE_ROWS, Math.max(4, row * 2)), this.kernel.width, page);
-    }
-    return row;
+    return scored;
   }
 
-  /** A free row has NaN for its key. */
-  private label(row: number, key: number, next: number): void {
-    const page = this.pageOf(row);
-    page.keys[row % PAGE_ROWS] = key;
-    page.links[row % PAGE_ROWS] = next;
+  #makeRoom(rows: number): void {
+    if (rows <= this.#keys.length) return;
+    const room = Math.max(rows, 2 * this.#keys.length);
+    // A transfer frees the old arrays at once, which at a million rows are too large to leave to the collector.
+    this.#keys = new Float64Array(this.#keys.buffer.transfer(room * Float64Array.BYTES_PER_ELEMENT));
+    this.#signs = new Uint8Array(this.#signs.buffer.transfer(room * this.#kernel.rowBytes));
   }
+}
 
-  private nextRow(row: number): number {
-    return this.pageOf(row).links[row % PAGE_ROWS] ?? NO_ROW;
-  }
+/** The distance within which about this many rows lie, judged by a sample. */
+function reachOf(distances: Uint16Array, rows: number, farthest: number): number {
+  const step = Math.ceil(distances.length / SAMPLED_ROWS);
+  const counts = new Int32Array(farthest + 1);
+  for (let row = 0; row < distances.length; row += step) (counts[distances[row] as number] as number)++;
+  let reach = 0;
+  for (let within = counts[0] as number; within * step < rows && reach < farthest; )
+    within += counts[++reach] as number;
+  return reach;
+}
 
-  private pageOf(row: number): RowPage {
-    const page = this.pages[Math.floor(row / PAGE_ROWS)];
-    if (!page) throw new RangeError(`Row ${row} is beyond the index.`);
-    return page;
+/** The rows at these distances, nearest first, each with its distance in the high part. */
+function rowsBetween(distances: Uint16Array, from: number, to: number): Float64Array {
+  const found: number[] = [];
+  for (let row = 0; row < distances.length; row++) {
+    const distance = distances[row] as number;
+    if (distance <= to && distance >= from) found.push(distance * ROW_RANGE + row);
   }
+  return new Float64Array(found).sort();
 }

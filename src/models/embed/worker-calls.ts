@@ -2,6 +2,7 @@ import type { Settings } from "../../base/settings.ts";
 import type { Selection } from "../../store/entries/filter.ts";
 import { runningWorkerClient, workerClient } from "../../store/ipc/client.ts";
 import type { Model } from "./models.ts";
+import type { Space } from "./spaces.ts";
 
 /** Enough for a cold worker to load its model. After that, a search goes by keywords. */
 const NEAREST_WAIT_MS = 4000;
@@ -22,11 +23,9 @@ export interface NearestRequest {
 }
 
 export interface NearestReply {
-  /** The worker's `modelKey`: only vectors made under it may be compared with `vector`. */
-  model: string;
   similarity: Model["similarity"];
-  /** The query's float32 vector, in base64. */
-  vector: string;
+  /** For each space that was searched: the `vectorKey` of what it may be compared with, and the query's float32 vector in base64. */
+  queries: Partial<Record<Space, { key: string; vector: string }>>;
   hits: { key: number; similarity: number }[];
 }
 

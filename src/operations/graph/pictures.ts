@@ -3,8 +3,10 @@ import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { ORIGINS, overviewOf } from "../../knowledge/graph/overview.ts";
-import { findModel, modelKey } from "../../models/embed/models.ts";
+import { findModel } from "../../models/embed/models.ts";
+import { spaceFor, vectorKey } from "../../models/embed/spaces.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { groupOf } from "../../store/entries/entry.ts";
 import { selectedSeqs } from "../../store/entries/filter.ts";
 import { entriesBySeq, requireEntry } from "../../store/entries/lookup.ts";
 import { entriesOn, shelvesIn } from "../../store/indexes/shelves.ts";
@@ -79,7 +81,11 @@ export const graphProjection = defineOperation({
     const size = Math.min(input.limit, seqs.length);
     const sample = Array.from({ length: size }, (_, index) => seqs[Math.floor((index * seqs.length) / size)] as number);
     const embedded = entriesBySeq(store, sample).flatMap((entry) => {
-      const vectors = readVectors(store, entry.hash, modelKey(model));
+      const vectors = readVectors(
+        store,
+        entry.hash,
+        vectorKey(model, spaceFor(model, groupOf(entry.kind), "clustering")),
+      );
       return vectors?.length ? [{ dot: dotOf(entry, context), vectors }] : [];
     });
     const { project } = await import("../../models/embed/projection.ts");

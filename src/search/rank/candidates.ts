@@ -1,7 +1,8 @@
 import { bestSimilarity } from "../../models/embed/quantise.ts";
+import { onModelScale } from "../../models/embed/spaces.ts";
 import type { NearestReply } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
-import type { Entry } from "../../store/entries/entry.ts";
+import { type Entry, groupOf } from "../../store/entries/entry.ts";
 import { IS_FOREIGN } from "../../store/entries/foreign.ts";
 import type { KeywordMatch } from "./keywords.ts";
 import type { Answer } from "./outcomes/answers.ts";
@@ -41,17 +42,28 @@ type Row = [number, number, number, Entry["kind"], number, number, string | null
 /** Gives a function that loads entries, each with its keyword score and its similarity, whichever search found it. */
 export function candidateLoader(store: Store, { matches, nearest }: Matches): (seqs: number[]) => Candidate[] {
   const known = new Map(nearest?.hits.map(({ key, similarity }) => [key, similarity]));
-  const query = nearest && new Float32Array(Uint8Array.fromBase64(nearest.vector).buffer);
+  const { text, words } = nearest?.queries ?? {};
+  const [ofText, ofWords] = [text, words].map(
+    (query) => query && new Float32Array(Uint8Array.fromBase64(query.vector).buffer),
+  );
+  const similarityOf = (kind: Entry["kind"], vectors: Uint8Array | null): number | null => {
+    const isByWords = words && groupOf(kind) !== "notes";
+    const query = isByWords ? ofWords : ofText;
+    if (!nearest || !query || !vectors) return null;
+    return onModelScale(bestSimilarity(query, vectors), isByWords ? "words" : "text", nearest.similarity);
+  };
   return (seqs) =>
     store
       .rows<[Uint8Array | null, number, ...Row]>(
-        `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash AND model = ?), NULL),
+        `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash
+                                AND model = iif(kind IN ('message', 'diary', 'chunk'), ?, ?)), NULL),
                 ${IS_FOREIGN},
                 seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
          FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
-        nearest?.model ?? null,
+        (words ?? text)?.key ?? null,
+        text?.key ?? null,
         // A `seq` is negated if its similarity is known or not wanted, which spares reading its vectors.
-        JSON.stringify(seqs.map((seq) => (query && !known.has(seq) ? seq : -seq))),
+        JSON.stringify(seqs.map((seq) => (nearest && !known.has(seq) ? seq : -seq))),
       )
       .map(
         ([vectors, foreign, seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at]) => ({
@@ -68,7 +80,7 @@ export function candidateLoader(store: Store, { matches, nearest }: Matches): (s
           foreign: foreign === 1,
           keyword: matches.get(seq)?.score ?? 0,
           coverage: matches.get(seq)?.coverage ?? 0,
-          similarity: known.get(seq) ?? (query && vectors ? bestSimilarity(query, vectors) : null),
+          similarity: known.get(seq) ?? similarityOf(kind, vectors),
           score: 0,
           parts: {},
           recorded: 0,

@@ -15,6 +15,7 @@ import injections from "../../../assets/migrations/014-injections.sql" with { ty
 import scriptedRuns from "../../../assets/migrations/015-scripted-runs.sql" with { type: "text" };
 import mendMessages from "../../../assets/migrations/016-mend-messages.sql" with { type: "text" };
 import lineAnchors from "../../../assets/migrations/017-line-anchors.sql" with { type: "text" };
+import vectorSigns from "../../../assets/migrations/018-vector-signs.sql" with { type: "text" };
 
 /** Applied in order; a store's `user_version` counts the ones that it has. A released one is never edited. */
 export const MIGRATIONS: string[] = [
@@ -35,4 +36,5 @@ export const MIGRATIONS: string[] = [
   scriptedRuns,
   mendMessages,
   lineAnchors,
+  vectorSigns,
 ];

@@ -3,7 +3,7 @@ import { enqueue, PRIORITY, type Priority } from "../db/jobs.ts";
 import type { Store } from "../db/store.ts";
 import { type Document, indexDocuments, unindexDocuments } from "../indexes/keyword-index.ts";
 import { shelfFor } from "../indexes/shelves.ts";
-import { dropUnusedVectors } from "../indexes/vectors.ts";
+import { dropSigns, dropUnusedVectors } from "../indexes/vectors.ts";
 import { recordWrittenIn } from "../projects/written-in.ts";
 import {
   DEFAULT_IMPORTANCE,
@@ -76,7 +76,7 @@ export function updateEntries(store: Store, changes: { before: Entry; after: Ent
   const settled = changes.map(({ before, after }) => ({ before, after: shelved(store, after) }));
   for (const { before, after } of settled) {
     store.run(UPDATE, ...valuesOf(after), after.seq);
-    if (after.hash !== before.hash) dropUnusedVectors(store, before.hash);
+    if (after.hash !== before.hash) dropVectors(store, before);
     if (after.hash !== before.hash || after.shelf !== before.shelf) queueEmbedding(store, after);
   }
   const reworded = settled.filter(({ before, after }) => !Bun.deepEquals(documentOf(before), documentOf(after)));
@@ -120,7 +120,7 @@ export function deleteEntries(store: Store, entries: Entry[]): void {
   for (const entry of entries) {
     store.run("DELETE FROM entries WHERE seq = ?", entry.seq);
     store.run("DELETE FROM revisions WHERE entry = ?", entry.seq);
-    dropUnusedVectors(store, entry.hash);
+    dropVectors(store, entry);
     queueEmbedding(store, entry);
   }
   unindexDocuments(store, entries.map(documentOf));
@@ -156,6 +156,11 @@ function recordPlaces(store: Store, entries: Entry[], how: "made" | "repeated"):
     if (session && store.value("SELECT 1 FROM conversations WHERE id = ?", session)) continue;
     for (const entry of group) recordWrittenIn(store, entry, how);
   }
+}
+
+function dropVectors(store: Store, { seq, hash }: Entry): void {
+  dropSigns(store, seq);
+  dropUnusedVectors(store, hash);
 }
 
 function queueEmbedding(store: Store, { seq, kind }: Entry, priority?: Priority): void {

@@ -65,3 +65,8 @@ export function everydayTerms(): Record<"courtesy" | "talk" | "routineTasks" | "
     tools: spaced(TOOLS),
   };
 }
+
+/** A sample of the words that any project has. Imported as a Bun macro. */
+export function commonWords(): string[] {
+  return [...new Set(`${MANNER} ${ROUTINE_TASKS}`.match(/[a-z]{2,}/g))];
+}

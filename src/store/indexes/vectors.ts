@@ -37,13 +37,42 @@ export function releaseOldVectors(store: Store): void {
   for (const hash of store.column<number>(expired, Date.now() - HELD_DAYS * DAY_MS)) dropUnusedVectors(store, hash);
 }
 
-export function* vectorsOnShelf(
-  store: Store,
-  shelf: number,
-  model: string,
-): Generator<{ seq: number; data: Uint8Array }> {
-  using statement = store.db.prepare<{ seq: number; data: Uint8Array }, [number, string]>(
-    "SELECT entries.seq, data FROM entries CROSS JOIN vectors USING (hash) WHERE shelf = ? AND model = ?",
+/** The vectors of those of the entries that stand on the shelf. */
+export function vectorsOnShelf(store: Store, shelf: number, model: string, seqs: number[]): [number, Uint8Array][] {
+  return store.rows(
+    `SELECT entries.seq, data FROM json_each(?) CROSS JOIN entries ON entries.seq = value CROSS JOIN vectors USING (hash)
+     WHERE shelf = ? AND model = ?`,
+    JSON.stringify(seqs),
+    shelf,
+    model,
   );
-  yield* statement.iterate(shelf, model);
+}
+
+/** Does nothing if the entry was purged or reworded while it was being embedded. */
+export function writeSigns(
+  store: Store,
+  entry: { seq: number; hash: number },
+  [search, clustering]: Uint8Array[],
+): void {
+  const sql = "INSERT OR REPLACE INTO vector_signs SELECT seq, ?, ? FROM entries WHERE seq = ? AND hash = ?";
+  store.run(sql, search ?? null, clustering ?? null, entry.seq, entry.hash);
+}
+
+export function dropSigns(store: Store, seq: number): void {
+  store.run("DELETE FROM vector_signs WHERE entry = ?", seq);
+}
+
+/** The signs of those of the entries that have any, back to back. One row is far quicker to read than many. */
+export function signsOf(
+  store: Store,
+  column: "search" | "clustering",
+  seqs: number[],
+): [seqs: number[], lengths: number[], signs: Uint8Array] {
+  const [found = "[]", lengths = "[]", hex] =
+    store.rows<[string, string, string | null]>(
+      `SELECT json_group_array(entry), json_group_array(length(${column})), group_concat(hex(${column}), '')
+       FROM json_each(?) CROSS JOIN vector_signs ON entry = value WHERE ${column} IS NOT NULL`,
+      JSON.stringify(seqs),
+    )[0] ?? [];
+  return [JSON.parse(found), JSON.parse(lengths), Uint8Array.fromHex(hex ?? "")];
 }

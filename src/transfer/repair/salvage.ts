@@ -6,6 +6,7 @@ import { isValidRow, type Row } from "./rows.ts";
 /** The tables that are not copied, since they are rebuilt from the entries and the working trees. */
 const DERIVED = [
   "shelves",
+  "vector_signs",
   "auto_links",
   "suspected_conflicts",
   "verdict_cache",

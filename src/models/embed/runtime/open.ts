@@ -36,14 +36,15 @@ export async function openSession(modelPath: string, options: RuntimeOptions): P
   return { session: await openWasmSession(modelPath), runtime: "wasm", fallbackReason };
 }
 
-/** Runs a transformer on one sequence and returns its first output. `segments` marks the second text of a pair. */
-export async function runTokens(session: Session, ids: number[], segments?: number[]): Promise<Float32Array> {
+/** Runs a transformer on sequences of one length and returns its first output. `segments` marks the second text of a pair. */
+export async function runTokens(session: Session, sequences: number[][], segments?: number[]): Promise<Float32Array> {
   // Both runtimes compute on this thread. Without a turn of the event loop, a run of calls would starve all I/O.
   await setImmediate();
+  const ids = sequences.flat();
   const columns = { input_ids: ids, attention_mask: ids.map(() => 1), token_type_ids: segments ?? ids.map(() => 0) };
   const inputs = Object.entries(columns)
     .filter(([name]) => session.inputNames.includes(name))
-    .map(([name, values]) => [name, new Tensor("int64", values, [1, ids.length])]);
+    .map(([name, values]) => [name, new Tensor("int64", values, [sequences.length, ids.length / sequences.length])]);
   const outputs = await session.run(Object.fromEntries(inputs));
   const data = outputs[session.outputNames[0] ?? ""]?.data;
   if (data instanceof Float32Array) return data;
