@@ -1,8 +1,10 @@
 import { isLinkable } from "../../knowledge/graph/auto-links.ts";
+import { isPerson } from "../../knowledge/sessions/exchanges.ts";
 import type { Pause } from "../../models/embed/embedder.ts";
 import { packVectors } from "../../models/embed/quantise.ts";
 import { ScanKernel } from "../../models/embed/scan-kernel.ts";
 import { type Purpose, type Space, spaceFor, vectorKey } from "../../models/embed/spaces.ts";
+import type { BulkText } from "../../models/embed/word-vectors.ts";
 import { finishJob, type Job } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Entry, embeddedText, groupOf } from "../../store/entries/entry.ts";
@@ -37,7 +39,7 @@ export class EmbedJobs {
       words: new Map(),
       clustering: new Map(),
     };
-    const byWords = new Map<number, string>();
+    const byWords = new Map<number, BulkText>();
     let chars = 0;
     for (const job of jobs) {
       const entry = entryBySeq(this.store, Number(job.target));
@@ -47,7 +49,7 @@ export class EmbedJobs {
         const known = vectors[space].get(entry.hash) ?? readVectors(this.store, entry.hash, this.#keys[space]);
         if (known || space !== "words")
           vectors[space].set(entry.hash, known ?? (await this.#read(entry, space, pause)));
-        else chars += byWords.getOrInsert(entry.hash, embeddedText(entry)).length;
+        else chars += byWords.getOrInsert(entry.hash, bulkTextOf(entry)).text.length;
       }
       if (performance.now() > deadline || chars > BATCH.chars) break;
     }
@@ -89,4 +91,11 @@ export class EmbedJobs {
     }
     return packVectors(vectors);
   }
+}
+
+function bulkTextOf(entry: Entry): BulkText {
+  const { kind, source, topic, speaker } = entry;
+  const text = embeddedText(entry);
+  if (kind === "chunk") return { text, title: `${source} ${topic ?? ""}` };
+  return { text, isRequest: kind === "message" && speaker !== null && isPerson(speaker) };
 }

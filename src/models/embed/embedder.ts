@@ -9,9 +9,7 @@ import type { Purpose } from "./spaces.ts";
 /** Lets more urgent work go first. */
 export type Pause = () => Promise<void>;
 
-/** A word is known by its first few tokens. */
-const WORD_TOKENS = 8;
-/** One run of the model takes about this many tokens of words, so that a query does not wait long behind it. */
+/** One run of the model takes about this many tokens of short texts, so that a query does not wait long behind it. */
 const TOKENS_PER_RUN = 128;
 
 /** Every vector has unit length. */
@@ -25,8 +23,8 @@ export interface Embedder {
   /** Overlapping windows that cover the text: at least one, and made as they are read. */
   passages(text: string, purpose?: Purpose): Iterable<Passage>;
   embedPassage(passage: Passage): Promise<Float32Array>;
-  /** The vector of each word on its own. */
-  embedWords(words: string[], pause: Pause): Promise<Map<string, Float32Array>>;
+  /** The vectors of many words or short texts, each read on its own. */
+  embedShort(texts: string[], pause: Pause): Promise<Map<string, Float32Array>>;
 }
 
 export interface EmbedderOptions extends RuntimeOptions {
@@ -46,9 +44,6 @@ export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> 
     clustering: cutter(model.clustering?.prefix ?? model.passagePrefix),
   };
   const embedPassage = async ({ ids }: Passage): Promise<Float32Array> => pool(await runTokens(session, [ids]), model);
-  const frame = tokenizer.encode(model.passagePrefix).ids;
-  const idsOf = (word: string): number[] =>
-    frame.toSpliced(-1, 0, ...tokenizer.encode(word, { add_special_tokens: false }).ids.slice(0, WORD_TOKENS));
   const embedder: Embedder = {
     model,
     runtime,
@@ -56,10 +51,10 @@ export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> 
     embedQuery: (text) => embedPassage(windows.query(text).next().value as Passage),
     passages: (text, purpose = "search") => windows[purpose](text),
     embedPassage,
-    async embedWords(words, pause) {
+    async embedShort(texts, pause) {
       const vectors = new Map<string, Float32Array>();
-      const inputs = words.map((word) => ({ word, ids: idsOf(word) }));
-      // Words of one length go together, so that none needs padding.
+      const inputs = [...new Set(texts)].map((text) => ({ ...(windows.search(text).next().value as Passage), text }));
+      // Texts of one length go together, so that none needs padding.
       for (const [length, waiting] of Map.groupBy(inputs, ({ ids }) => ids.length)) {
         while (waiting.length > 0) {
           const batch = waiting.splice(0, Math.ceil(TOKENS_PER_RUN / length));
@@ -69,8 +64,8 @@ export async function loadEmbedder(options: EmbedderOptions): Promise<Embedder> 
             batch.map(({ ids }) => ids),
           );
           const size = length * model.dimensions;
-          for (const [row, { word }] of batch.entries())
-            vectors.set(word, pool(states.subarray(row * size, (row + 1) * size), model));
+          for (const [row, { text }] of batch.entries())
+            vectors.set(text, pool(states.subarray(row * size, (row + 1) * size), model));
         }
       }
       return vectors;

@@ -7,19 +7,32 @@ import { inverseLength } from "./quantise.ts";
 import { meaningfulWords } from "./words.ts";
 
 /** A longer text has several vectors, since a sum of very many words is near to nothing in particular. */
-const WINDOW_WORDS = 64;
+const WINDOW_WORDS = { prose: 48, code: 128 };
+/** How much a chunk's path and name count in each of its vectors, beside 1 for its words. */
+const TITLE_WEIGHT = 0.7;
+/** How much of a request the model reads. */
+const REQUEST_CHARS = 256;
+const QUERY_WORDS = 64;
 /** A word that stands n times in a window counts n to this power. */
 const REPEAT_POWER = 0.75;
 const MAX_KEPT_WORDS = 60_000;
 /** A word's values are kept as int8, which reaches this many standard deviations. */
 const DEVIATIONS = 8;
 
+export interface BulkText {
+  text: string;
+  /** For code: its path and name. */
+  title?: string;
+  /** What a person says is short, and is asked again in other words, so the model reads its opening too. */
+  isRequest?: boolean;
+}
+
 const noPause: Pause = async () => {};
 
 /** The direction that all words share under a model, which says nothing about any of them. */
 export async function commonDirection(embedder: Embedder): Promise<Float32Array> {
   const sum = new Float32Array(embedder.model.dimensions);
-  for (const vector of (await embedder.embedWords(commonWords(), noPause)).values()) add(sum, vector, 1);
+  for (const vector of (await embedder.embedShort(commonWords(), noPause)).values()) add(sum, vector, 1);
   return unit(sum);
 }
 
@@ -32,29 +45,52 @@ export class WordVectors {
   ) {}
 
   /** At least one vector for each text. A text with no words has the zero vector. */
-  async embed(texts: string[], pause: Pause): Promise<Float32Array[][]> {
-    const words = texts.map((text) => meaningfulWords(text, this.embedder.model.multilingual));
-    const table = await this.#table(words.flat(), pause);
-    return words.map((own) => windowsOf(own).map((window) => this.#sum(window, table)));
+  async embed(texts: BulkText[], pause: Pause): Promise<Float32Array[][]> {
+    const read = texts.map(({ text, title = "" }) => ({ body: this.#wordsOf(text), title: this.#wordsOf(title) }));
+    const table = await this.#table(
+      read.flatMap(({ body, title }) => [body, title]),
+      pause,
+    );
+    const openingOf = ({ text }: BulkText): string => text.slice(0, REQUEST_CHARS).toWellFormed();
+    const openings = await this.embedder.embedShort(texts.filter(({ isRequest }) => isRequest).map(openingOf), pause);
+    return read.map(({ body, title }, index) => {
+      const own = texts[index] as BulkText;
+      const sums = windowsOf(body, own.title ? WINDOW_WORDS.code : WINDOW_WORDS.prose).map((window) =>
+        this.#sum(window, table),
+      );
+      const ofTitle = own.title && this.#sum(title, table);
+      if (ofTitle) for (const sum of sums) unit(add(sum, ofTitle, TITLE_WEIGHT));
+      const opening = own.isRequest && openings.get(openingOf(own));
+      if (opening) this.#blend(sums[0] as Float32Array, opening);
+      return sums;
+    });
   }
 
-  /** Half is the query's words, and half its `whole` vector, which knows what they mean together. */
+  /** `whole` is the model's own vector for the query. */
   async embedQuery(text: string, whole: Float32Array): Promise<Float32Array> {
-    const words = meaningfulWords(text, this.embedder.model.multilingual).slice(0, WINDOW_WORDS);
-    const sum = this.#sum(words, await this.#table(words, noPause));
+    const words = this.#wordsOf(text).slice(0, QUERY_WORDS);
+    return this.#blend(this.#sum(words, await this.#table([words], noPause)), whole);
+  }
+
+  #wordsOf(text: string): string[] {
+    return meaningfulWords(text, this.embedder.model.multilingual);
+  }
+
+  /** Half is the words, and half the model's vector, which knows what they mean together. */
+  #blend(sum: Float32Array, whole: Float32Array): Float32Array {
     return unit(add(sum, unit(this.#withoutCommon(whole)), 1));
   }
 
-  async #table(words: string[], pause: Pause): Promise<Map<string, Int8Array>> {
+  async #table(lists: string[][], pause: Pause): Promise<Map<string, Int8Array>> {
     const table = new Map<string, Int8Array>();
-    const unknown = new Set<string>();
-    for (const word of words) {
+    const unknown: string[] = [];
+    for (const word of new Set(lists.flat())) {
       const kept = this.#kept.get(word);
       if (kept) table.set(word, kept);
-      else unknown.add(word);
+      else unknown.push(word);
     }
     const gain = (127 * Math.sqrt(this.common.length)) / DEVIATIONS;
-    for (const [word, vector] of await this.embedder.embedWords([...unknown], pause)) {
+    for (const [word, vector] of await this.embedder.embedShort(unknown, pause)) {
       const rounded = this.#withoutCommon(vector).map((value) =>
         Math.max(-127, Math.min(127, Math.round(value * gain))),
       );
@@ -82,8 +118,8 @@ export class WordVectors {
 }
 
 /** Windows of equal size, so that the last is no scrap. */
-function windowsOf(words: string[]): string[][] {
-  const count = Math.max(1, Math.ceil(words.length / WINDOW_WORDS));
+function windowsOf(words: string[], most: number): string[][] {
+  const count = Math.max(1, Math.ceil(words.length / most));
   const size = words.length / count;
   return Array.from({ length: count }, (_, index) =>
     words.slice(Math.round(index * size), Math.round((index + 1) * size)),

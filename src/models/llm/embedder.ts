@@ -48,7 +48,7 @@ export async function providerEmbedder(model: Model, payer: Payer): Promise<Embe
     runtime: "provider",
     embedQuery: (text) => embed(text.slice(0, WINDOW.chars)),
     embedPassage: ({ text = "" }) => embed(text),
-    embedWords: () => Promise.reject(new Error("A provider embeds whole texts only.")),
+    embedShort: () => Promise.reject(new Error("A provider embeds whole texts only.")),
     *passages(text) {
       for (let start = 0; start === 0 || start + WINDOW.chars - WINDOW.step < text.length; start += WINDOW.step) {
         yield { ids: [], text: text.slice(start, start + WINDOW.chars) };

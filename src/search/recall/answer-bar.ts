@@ -13,9 +13,9 @@ import { relevance } from "./relevance.ts";
  */
 const BAR = {
   least: 0.5,
-  perTenfold: 1.3,
+  perTenfold: 1.5,
   perTerms: 1.6,
-  byKeywords: { least: 1.2, perTenfold: 0.55 },
+  byKeywords: { least: 1.2, perTenfold: 0.35 },
   short: 0.6,
   vague: 6,
   offSubject: 1,
