@@ -11,7 +11,8 @@ export interface Contender {
   prepare(home: string): Record<string, string>;
   save(server: Connection, text: string, number: number): Promise<string>;
   search(server: Connection, query: string, limit: number): Promise<string[]>;
-  remove(server: Connection, handle: string): Promise<unknown>;
+  /** Left out if the server has no tool for it. */
+  remove?(server: Connection, handle: string): Promise<unknown>;
 }
 
 const json = async (answer: Promise<string>) => JSON.parse(await answer);
@@ -20,6 +21,21 @@ const matches = (text: string, pattern: RegExp): string[] => [...text.matchAll(p
 function linkModel(path: string): void {
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(PEER_MODEL, path);
+}
+
+/** It ranks the notes of one project and day as one hit, so each text is given a project of its own. */
+export function dejaVu(executable: string): Contender {
+  return {
+    command: [executable, "mcp"],
+    prepare: () => ({}),
+    async save(server, text, number) {
+      const project = `n${number}`;
+      await server.call("remember", { text, project });
+      return project;
+    },
+    search: async (server, query, limit) =>
+      matches(await server.call("recall", { query, limit }), /^\d+\. \[deja\] (n\d+) /gm),
+  };
 }
 
 export const CONTENDERS: Record<string, Contender> = {

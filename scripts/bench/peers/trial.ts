@@ -43,8 +43,9 @@ export class Trial {
     }
     this.#add("memory8", await memoryOf(servers, box));
 
+    const { remove } = this.contender;
     for (const handle of [...new Set(handles)].slice(0, REMOVALS)) {
-      await this.#timed("remove", () => this.contender.remove(server, handle));
+      if (remove) await this.#timed("remove", () => remove(server, handle));
     }
     await clients.disposeAsync();
     await box.run(["worker", "--stop"]);
@@ -53,9 +54,9 @@ export class Trial {
   }
 
   figures(): object {
-    const spread = (name: string): object => {
-      const samples = this.#samples.get(name) ?? [];
-      return { p50: percentile(samples, 0.5), p95: percentile(samples, 0.95) };
+    const spread = (name: string): object | undefined => {
+      const samples = this.#samples.get(name);
+      return samples && { p50: percentile(samples, 0.5), p95: percentile(samples, 0.95) };
     };
     const timings = ["start", "firstSearch", "save", "search", "remove"].map((name) => [name, spread(name)]);
     const means = ["byMeaning", "recall", "ndcg", "memory1", "memory8", "disk", "toolTokens"];
