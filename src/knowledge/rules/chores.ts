@@ -49,17 +49,26 @@ const CHORES = {
 export type Chore = keyof typeof CHORES;
 
 const NAMES = Object.keys(CHORES) as Chore[];
-const patterns = new Map<string, RegExp>();
 
-function matches(source: string, text: string): boolean {
-  return patterns.getOrInsertComputed(source, () => new RegExp(source, "i")).test(text);
+/** Gives a test of a text against a chore's pattern, which is compiled when first needed. */
+function tester(sourceOf: (chore: Chore) => string): (chore: Chore, text: string) => boolean {
+  const patterns: Partial<Record<Chore, RegExp>> = {};
+  return (chore, text) => {
+    patterns[chore] ??= new RegExp(sourceOf(chore), "i");
+    return patterns[chore].test(text);
+  };
 }
+
+const hasVerb = tester((chore) => `(?:${CHORES[chore][0]})\\b`);
+const asksFor = tester((chore) => `${LEAD_IN}(?:${CHORES[chore][0]})\\b`);
+const names = tester((chore) => `\\b(?:${CHORES[chore][1]})\\b`);
 
 /** The chores that a prompt or a shell command asks for. One that it only mentions does not count. */
 export function choresAskedBy(request: string): Chore[] {
-  return NAMES.filter((chore) => matches(`${LEAD_IN}(?:${CHORES[chore][0]})\\b`, request));
+  // The lead-in is by far the slower part, so the verb is looked for first.
+  return NAMES.filter((chore) => hasVerb(chore, request) && asksFor(chore, request));
 }
 
 export function choresNamedBy(rule: string, among: Chore[]): Chore[] {
-  return among.filter((chore) => matches(`\\b(?:${CHORES[chore][1]})\\b`, rule));
+  return among.filter((chore) => names(chore, rule));
 }

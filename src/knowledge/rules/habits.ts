@@ -53,13 +53,23 @@ function mannerOf(sentence: string, chore: Chore): string[] {
   return query.terms.filter((term) => MANNERS[chore]?.includes(term) || isName(term));
 }
 
+/** The requests in each message that was read, by its id. Every step of a backlog looks at the same recent ones. */
+export type ReadRequests = Map<string, { message: Said; requests: Request[] }>;
+
 /** What was asked for in a project's latest conversations. */
-export function recentRequests(store: Store, project: number): Request[] {
+export function recentRequests(store: Store, project: number, read: ReadRequests): Request[] {
   const sql = `SELECT entries.id, entries.project, session, text, created_at FROM (
                  SELECT id FROM conversations WHERE project = ? AND parent IS NULL ORDER BY last_at DESC LIMIT ${CONVERSATIONS_READ}
                ) AS recent CROSS JOIN entries ON session = recent.id
                WHERE kind = 'message' AND speaker = 'user' AND state = 'active' AND length(text) <= ${MAX_REQUEST_CHARS}`;
-  return store.all<Said>(sql, project).flatMap(requestsIn);
+  return store.all<Said>(sql, project).flatMap((message) => {
+    const known = read.get(message.id);
+    // A message may have been redacted or moved since.
+    if (known && Bun.deepEquals(known.message, message)) return known.requests;
+    const requests = requestsIn(message);
+    read.set(message.id, { message, requests });
+    return requests;
+  });
 }
 
 /** The requests that share a habit with this one, the most typical first, or none if it shows no habit. */

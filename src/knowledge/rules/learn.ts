@@ -3,7 +3,7 @@ import type { JobContext } from "../../store/db/jobs.ts";
 import { readMeta, writeMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
-import { habitOf, type Request, recentRequests, requestsIn, type Said } from "./habits.ts";
+import { habitOf, type ReadRequests, type Request, recentRequests, requestsIn, type Said } from "./habits.ts";
 import { keepRule } from "./keep.ts";
 import { rulesStatedIn, tidyQuote } from "./stated.ts";
 
@@ -13,11 +13,12 @@ const ENTRIES_PER_STEP = 500;
 
 /** Learns rules from the messages that were recorded since it last ran. */
 export async function learnRules({ store, giveWay }: JobContext): Promise<void> {
-  while (store.writeDerived(() => learnSome(store))) await giveWay();
+  const read: ReadRequests = new Map();
+  while (store.writeDerived(() => learnSome(store, read))) await giveWay();
 }
 
 /** Returns false once there was nothing to read. */
-function learnSome(store: Store): boolean {
+function learnSome(store: Store, read: ReadRequests): boolean {
   const from = Number(readMeta(store, READ_UP_TO) ?? 0);
   const step = `SELECT max(seq) FROM (SELECT seq FROM entries WHERE seq > ? ORDER BY seq LIMIT ${ENTRIES_PER_STEP})`;
   const to = store.value<number>(step, from);
@@ -35,7 +36,7 @@ function learnSome(store: Store): boolean {
       keepRule(store, { id: derivedId("rule", message.id, position), message, quote, importance: isEmphatic ? 3 : 2 });
     }
     for (const request of stated.length > 0 ? [] : requestsIn(message).filter(({ manner }) => manner.length > 0)) {
-      const requests = recent.getOrInsertComputed(message.project, (project) => recentRequests(store, project));
+      const requests = recent.getOrInsertComputed(message.project, (project) => recentRequests(store, project, read));
       keepHabit(store, habitOf(request, requests));
     }
   }

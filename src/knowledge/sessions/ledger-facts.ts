@@ -89,8 +89,9 @@ function noteOpenWork(facts: LedgerFacts, { from, at, text }: Fact): void {
 }
 
 function onlySaves(request: string): boolean {
-  const chores = choresAskedBy(request);
-  return request.length <= SAVING_CHARS && (chores.includes("commit") || chores.includes("push"));
+  return (
+    request.length <= SAVING_CHARS && choresAskedBy(request).some((chore) => chore === "commit" || chore === "push")
+  );
 }
 
 function isUnanswered({ asked: [asked], said: [said] }: LedgerFacts): boolean {
