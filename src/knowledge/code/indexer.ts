@@ -73,6 +73,7 @@ async function readInBatches(
   touched: FileStat[],
   onProgress: (done: number, total: number) => void,
 ): Promise<number> {
+  using _bulk = store.inBulk();
   await using parsers = new Parsers(Math.min(availableParallelism(), MAX_PARSERS));
   const batches = batchesOf(mainCodeFirst(touched)).map((batch) => readBatch(store, tree, batch, parsers));
   const ahead: Promise<FileResult[]>[] = [];

@@ -5,6 +5,7 @@ import { entriesBySeq } from "../../store/entries/lookup.ts";
 import { deleteEntries, insertEntries } from "../../store/entries/rows.ts";
 import { holdVectors } from "../../store/indexes/vectors.ts";
 import type { FileAnalysis } from "./analyse-file.ts";
+import type { Chunk } from "./chunks.ts";
 import type { SkipReason } from "./file-rules.ts";
 import type { Tree } from "./trees.ts";
 
@@ -16,6 +17,8 @@ interface Content {
   /** Left out if the project has this content already. */
   analysis?: FileAnalysis;
 }
+
+type PlacedChunk = Chunk & { path: string; version: number };
 
 /** The result of reading one file: its content, or why it was skipped. */
 export type FileResult = { path: string; stamp: number } & (Content | { skipped: SkipReason });
@@ -35,9 +38,10 @@ export function findVersion(store: Store, { project }: Tree, path: string, hash:
 export function recordFiles(store: Store, tree: Tree, results: FileResult[]): number {
   return store.writeDerived(() => {
     const replaced: (number | undefined)[] = [];
+    const chunks: PlacedChunk[] = [];
     for (const result of results) {
       const { path, stamp } = result;
-      const version = "hash" in result ? versionFor(store, tree, path, result) : null;
+      const version = "hash" in result ? versionFor(store, tree, path, result, chunks) : null;
       // Another run removed the version that this one meant to share. The next run reads the file again.
       if (version === undefined) continue;
       const before = store.value<number>("SELECT version FROM code_files WHERE tree = ? AND path = ?", tree.seq, path);
@@ -45,6 +49,7 @@ export function recordFiles(store: Store, tree: Tree, results: FileResult[]): nu
       store.run("INSERT OR REPLACE INTO code_files VALUES (?, ?, ?, ?, ?)", tree.seq, path, stamp, version, skipped);
       if ((before ?? null) !== version) replaced.push(before);
     }
+    addChunks(store, tree, chunks);
     dropUnusedVersions(store, replaced);
     return replaced.length;
   });
@@ -58,7 +63,14 @@ export function removeFiles(store: Store, tree: Tree, paths: string[]): void {
   });
 }
 
-function versionFor(store: Store, tree: Tree, path: string, { hash, analysis }: Content): number | undefined {
+/** A new version's chunks are added to `chunks`, so that the keyword index is written once for many files. */
+function versionFor(
+  store: Store,
+  tree: Tree,
+  path: string,
+  { hash, analysis }: Content,
+  chunks: PlacedChunk[],
+): number | undefined {
   const shared = findVersion(store, tree, path, hash);
   if (shared !== undefined || !analysis) return shared;
   const { seq: version } = store.run(
@@ -72,22 +84,22 @@ function versionFor(store: Store, tree: Tree, path: string, { hash, analysis }: 
     const values = [version, position, name, qualifiedName, kind, startLine, endLine, signature];
     store.run("INSERT INTO code_symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ...values);
   });
-  addChunks(store, tree, path, version, analysis);
+  for (const chunk of analysis.chunks) chunks.push({ ...chunk, path, version });
   return version;
 }
 
 /** A chunk's id derives from its text, so what an edit left alone keeps its entry and its vectors. */
-function addChunks(store: Store, { project }: Tree, path: string, version: number, { chunks }: FileAnalysis): void {
-  const placed = chunks.map((chunk) => ({ ...chunk, id: derivedId(project, path, chunk.title, chunk.text) }));
+function addChunks(store: Store, { project }: Tree, chunks: PlacedChunk[]): void {
+  const placed = chunks.map((chunk) => ({ ...chunk, id: derivedId(project, chunk.path, chunk.title, chunk.text) }));
   const seqs = new Map<string, number>();
   const drafts = new Map<string, Draft>();
-  for (const { id, title, text } of placed) {
+  for (const { id, path, title, text } of placed) {
     const seq = store.value<number>("SELECT seq FROM entries WHERE id = ?", id);
     if (seq === undefined) drafts.set(id, { id, project, kind: "chunk", source: path, topic: title || null, text });
     else seqs.set(id, seq);
   }
   for (const { id, seq } of insertEntries(store, [...drafts.values()])) seqs.set(id, seq);
-  for (const { id, startLine, endLine } of placed) {
+  for (const { id, version, startLine, endLine } of placed) {
     store.run("INSERT OR IGNORE INTO code_chunks VALUES (?, ?, ?, ?)", version, seqs.get(id) ?? 0, startLine, endLine);
   }
 }

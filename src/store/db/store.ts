@@ -13,6 +13,7 @@ const LOCK_WAIT_MS = 30_000;
 const LOCK_TRY_MS = 2;
 /** Under WAL a reader has nothing to wait for. Without it, each commit shuts readers out for a moment. */
 const PEEK_WAIT_MS = 100;
+const BULK_PRAGMAS = { cache_size: -16_000, wal_autocheckpoint: 6000, journal_size_limit: 32 << 20 };
 
 /**
  * `write` creates and migrates the store. `read` does too if it may write, and otherwise opens it read-only. Neither
@@ -91,6 +92,16 @@ export class Store {
     } finally {
       this.db.run("PRAGMA synchronous = FULL");
     }
+  }
+
+  /**
+   * Until disposed, suits the connection to many commits in a row. They rewrite the same index pages, so a longer log
+   * means less copying and fewer waits for the disk.
+   */
+  inBulk(): Disposable {
+    const before = Object.keys(BULK_PRAGMAS).map((name) => `PRAGMA ${name} = ${this.value(`PRAGMA ${name}`)}`);
+    for (const [name, value] of Object.entries(BULK_PRAGMAS)) this.db.run(`PRAGMA ${name} = ${value}`);
+    return { [Symbol.dispose]: () => this.db.run(before.join("; ")) };
   }
 
   schemaVersion(): number {
