@@ -10,7 +10,9 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, " ").trim();
+  return printable(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 }
 
 export function clip(text: string, maxChars: number): string {

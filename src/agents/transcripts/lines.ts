@@ -1,6 +1,4 @@
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
-import { createZstdDecompress } from "node:zlib";
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { digest, parseRecord } from "./json.ts";
 import { LINE_BYTES, LongLine } from "./long-line.ts";
 
@@ -22,8 +20,28 @@ export interface Lines extends Position {
 }
 
 /** The file's uncompressed bytes from `start` on. */
-async function* bytesFrom(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
-  if (!path.endsWith(".zst")) return yield* createReadStream(path, { start, highWaterMark: chunkSize });
+function bytesFrom(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
+  return (path.endsWith(".zst") ? unpackedBytes : plainBytes)(path, start, chunkSize);
+}
+
+/** Most transcripts are one short chunk, which takes less time to read than a stream takes to open. */
+async function* plainBytes(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
+  using cleanup = new DisposableStack();
+  const file = cleanup.adopt(openSync(path, "r"), closeSync);
+  for (let position = start; ; ) {
+    const chunk = Buffer.allocUnsafe(Math.max(Math.min(fstatSync(file).size - position, chunkSize), 1));
+    const length = readSync(file, chunk, { position });
+    if (length === 0) return;
+    yield chunk.subarray(0, length);
+    position += length;
+    // Lets a server answer other calls while it reads a long file.
+    if (length === chunkSize) await new Promise(setImmediate);
+  }
+}
+
+async function* unpackedBytes(path: string, start: number, chunkSize: number): AsyncGenerator<Buffer> {
+  const { pipeline } = await import("node:stream");
+  const { createZstdDecompress } = await import("node:zlib");
   let toSkip = start;
   // `pipeline` requires a callback, but its errors are thrown by the loop.
   for await (const chunk of pipeline(createReadStream(path), createZstdDecompress({ chunkSize }), () => {})) {

@@ -1,6 +1,7 @@
 // The rules are our own because secretlint's cannot serve here: its only entry point is asynchronous, importing it
 // takes longer than a whole hook may, and it has no rule for a plain `password = …`.
 
+import { contentHash } from "../ids.ts";
 import { ADDRESS_RULES } from "./address-rules.ts";
 import { CALL_RULE } from "./call-rule.ts";
 import { COMMAND_RULES } from "./command-rules.ts";
@@ -44,9 +45,18 @@ const RESCANNED_CHARACTERS = 200;
  */
 const MAX_PASSES = 6;
 
+/** Hashes of recent texts that hold no secret. A transcript repeats itself, and is scanned before it is read. */
+const harmless = new Set<number>();
+const MAX_HARMLESS = 50_000;
+
 /** Replaces each secret with `[redacted KIND]` and keeps the text around it. Redacting twice changes nothing more. */
 export function redactSecrets(given: string): Redacted {
-  return redact(given, () => "");
+  const hash = contentHash(given);
+  if (harmless.has(hash)) return { text: given, found: [], values: [] };
+  const redacted = redact(given, () => "");
+  if (harmless.size >= MAX_HARMLESS) harmless.clear();
+  if (redacted.found.length === 0) harmless.add(hash);
+  return redacted;
 }
 
 /**

@@ -92,14 +92,18 @@ function attributor(
   const pausedPrompts = new Set(batch.responses.flatMap(({ at, promptId }) => (isPaused(at) && promptId) || []));
   const prefersHooksBranch = agentNamed(client)?.history?.statesBranchOnce;
   const top = lineage.at(-1) ?? "";
-  const from = "SELECT * FROM circumstances WHERE conversation = ? AND";
+  const from = "SELECT * FROM circumstances WHERE conversation = ?";
+  // A conversation that no hook saw has none.
+  const hasCircumstances = store.value(`${from} LIMIT 1`, top) !== undefined;
+  const nearest = (sql: string, at: number): Circumstance | undefined =>
+    hasCircumstances ? store.get(`${from} AND ${sql} LIMIT 1`, top, at) : undefined;
 
   return (what) => {
     const { at, promptId = "" } = what;
     const paused = isExcluded(what);
     if (paused && !isPaused(at) && !pausedPrompts.has(promptId)) return undefined;
-    const before = store.get<Circumstance>(`${from} at <= ? ORDER BY at DESC LIMIT 1`, top, at);
-    const after = store.get<Circumstance>(`${from} at >= ? ORDER BY at LIMIT 1`, top, at);
+    const before = nearest("at <= ? ORDER BY at DESC", at);
+    const after = nearest("at >= ? ORDER BY at", at);
     const { metered = 1, tag = null } = before ?? after ?? {};
     if (!metered) return undefined;
     const branch = (prefersHooksBranch && (after?.branch ?? before?.branch)) || what.branch;
