@@ -9,10 +9,13 @@ async function defaultCommand(): Promise<string> {
   return !isatty(0) ? "serve" : isatty(1) ? "menu" : "help";
 }
 
-const command = args[0] ?? (await defaultCommand());
+const command = Bun.isMainThread ? (args[0] ?? (await defaultCommand())) : undefined;
 const toolSets = command === "serve" && toolSetsAskedBy([command, ...args.slice(1)]);
 
-if (command === "hook") {
+if (command === undefined) {
+  const { readAssigned } = await import("../transfer/backfill/reading-thread.ts");
+  await readAssigned();
+} else if (command === "hook") {
   const { runHook } = await import("./hooks/main.ts");
   await runHook(args.slice(1));
 } else if (toolSets) {

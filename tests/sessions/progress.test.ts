@@ -14,7 +14,7 @@ test("long work gives its rate and the time left, once those can be told", () =>
   expect(pace.after(40, 6000, 2000)).toBe(", 20 a second, about 5 min to go");
 });
 
-test("the count of messages rises while one large transcript is read", async () => {
+test("the rate shows before the first message is stored, and the count rises, while one large transcript is read", async () => {
   const env = { HOME: tempFolder() };
   const talk = new ClaudeTranscript({ cwd: tempFolder() });
   for (let turn = 0; turn < 600; turn++) talk.user(`Step ${turn}.`).assistant("It went as planned. ".repeat(250));
@@ -22,8 +22,15 @@ test("the count of messages rises while one large transcript is read", async () 
   const settings = loadSettings(env);
   using store = openStore(settings.home, "write");
   const counts = new Set();
-  const onProgress = (message: string) => counts.add(/([\d,]+) message/.exec(message)?.[1]);
+  const shown: string[] = [];
+  const onProgress = async (message: string) => {
+    counts.add(/([\d,]+) message/.exec(message)?.[1]);
+    // No rate is given in the first second.
+    if (shown.push(message) === 1) await Bun.sleep(1100);
+  };
   await backfill({ client: "claude", store, settings, env, onProgress });
+  expect(shown[1]).toMatch(/ 0 messages, .* a second/);
+  expect(shown.slice(1).filter((message) => !message.endsWith("to go"))).toEqual([]);
   expect(counts.size).toBeGreaterThan(2);
   expect([...counts].at(-1)).toBe("1,200");
 });

@@ -37,8 +37,8 @@ export interface RowContent {
 export interface RowVisitor {
   /** Return true to mark the row, so that later scans visit it again. */
   visit(content: RowContent, isNew: boolean): boolean;
-  /** Awaited after about each megabyte, so that other work can run. */
-  giveWay(): unknown;
+  /** Awaited after about each megabyte, so that other work can run. It is told how far the scan has come. */
+  giveWay(offset: number): unknown;
 }
 
 /** What it takes to remove a secret from an archived row, and leave the row readable. */

@@ -24,7 +24,7 @@ export async function scanRows(
   for await (const { lines, starts, offset, fingerprint } of readLines(path, progress)) {
     for (const [index, line] of lines.entries()) if (visit(line, true)) rows.push(starts[index] ?? 0);
     progress = { offset, fingerprint, rows };
-    await visitor.giveWay();
+    await visitor.giveWay(offset);
   }
   return progress;
 }

@@ -4,7 +4,6 @@ import { readerOf, transcriptKey } from "../../agents/history.ts";
 import type { Batch } from "../../agents/transcripts/types.ts";
 import { UserError } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
-import { VERSION } from "../../base/self.ts";
 import { PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
@@ -12,9 +11,11 @@ import { queueLearning } from "../rules/queue.ts";
 import { archivedRows, dropArchived, type KeptRow, UNREAD } from "./archive.ts";
 import { conversationById, ensureConversation, lineageOf } from "./conversations.ts";
 import { HiddenValueFilter } from "./hidden/filter.ts";
+import type { Scan } from "./hidden/scan.ts";
 import { writeLedger } from "./ledger-entry.ts";
 import { ensurePlace } from "./placing.ts";
 import { recordBatch } from "./record-batch.ts";
+import { stampOf } from "./stamp.ts";
 import { visitsIn } from "./visits.ts";
 
 export interface Source {
@@ -24,8 +25,24 @@ export interface Source {
   conversation?: string;
   reasoning: boolean;
   metrics: boolean;
-  /** Awaited after about each megabyte that is read. It is told how far storing has come, if that was the step. */
-  onBatch(stored?: { messages: number; bytes: number }): unknown;
+  /** Awaited after about each megabyte that is read. It is told what that step advanced. */
+  onBatch(advanced: Partial<Advance>): unknown;
+  preread?: Preread;
+}
+
+/** How far a transcript has come. It is first scanned for the values to hide, and then stored. */
+export interface Advance {
+  scannedBytes: number;
+  storedBytes: number;
+  messages: number;
+}
+
+/** A transcript that was scanned from its start, and is being read from there, elsewhere. */
+export interface Preread {
+  /** The file's stamp before either began. */
+  stamp: string;
+  scan: Scan;
+  batches: AsyncIterable<Batch>;
 }
 
 export interface Ingested {
@@ -47,6 +64,11 @@ export function isUpToDate(store: Store, client: string, path: string): boolean 
   return progress?.stamp === stampOf(path, Boolean(progress?.unknown_path));
 }
 
+/** Whether nothing of the file was ever stored. */
+export function isUnread(store: Store, client: string, path: string): boolean {
+  return progressOf(store, transcriptKey(client, path)) === undefined;
+}
+
 /** Stores what is new in a transcript. Each batch commits with its cursor, so a crash loses and repeats nothing. */
 export async function ingest(store: Store, source: Source): Promise<Ingested> {
   const { client, path, reasoning } = source;
@@ -63,13 +85,17 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
   let filter: HiddenValueFilter | undefined;
 
   const reader = await readerOf(client);
-  for await (const read of reader.read(path, { cursor, reasoning })) {
+  const preread = !cursor && source.preread?.stamp === stamps.known ? source.preread : undefined;
+  const onScanned = (scannedBytes?: number): unknown => source.onBatch(scannedBytes ? { scannedBytes } : {});
+  const filterOf = (conversation: string): HiddenValueFilter =>
+    new HiddenValueFilter(store, { client, path, conversation }, reader.archive, onScanned, preread?.scan);
+  for await (const read of preread?.batches ?? reader.read(path, { cursor, reasoning })) {
     result.skippedLines += read.skippedLines;
     if (read.format === "empty") continue;
     result.isUnknownFormat = read.format === "unknown";
     const conversation = identify(store, client, read, id ?? read.conversation?.id ?? key);
     id = conversation;
-    filter ??= new HiddenValueFilter(store, { client, path, conversation }, reader.archive, source.onBatch);
+    filter ??= filterOf(conversation);
     const batch = await filter.hide(read);
     isUnarchived ??= cursor && !batch.restarted ? () => true : unarchivedTest(store, id);
     const visits = visitsIn(store, id, batch);
@@ -85,14 +111,14 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
     });
     if (isOvertaken) {
       // Another reader or a purge got in between two batches. Start again from the cursor that is stored now.
-      const rest = await ingest(store, source);
+      const rest = await ingest(store, { ...source, preread: undefined });
       return { ...rest, messages: result.messages + rest.messages };
     }
-    await source.onBatch({ messages: result.messages, bytes: batch.cursor.offset });
+    await source.onBatch({ messages: result.messages, storedBytes: batch.cursor.offset });
   }
 
   // Sweep even if there was no new batch: an earlier read may have been interrupted before its sweep.
-  if (id) filter ??= new HiddenValueFilter(store, { client, path, conversation: id }, reader.archive, source.onBatch);
+  if (id) filter ??= filterOf(id);
   await filter?.sweep();
   store.writeDerived(() => {
     if (!id) return;
@@ -107,12 +133,6 @@ export async function ingest(store: Store, source: Source): Promise<Ingested> {
 
 function progressOf(store: Store, key: string): Progress | undefined {
   return store.get("SELECT * FROM transcripts WHERE key = ?", key);
-}
-
-/** Identifies the file's state. For an unknown format it includes our version, so that each new version tries again. */
-function stampOf(path: string, isUnknownFormat: boolean): string {
-  const { size, mtimeMs } = statSync(path);
-  return `${size} ${mtimeMs}${isUnknownFormat ? ` ${VERSION}` : ""}`;
 }
 
 /** Creates the rows of the conversation and its parent if they are missing, and returns the id. */

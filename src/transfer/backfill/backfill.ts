@@ -2,10 +2,10 @@ import { findTranscripts, readerOf, type TranscriptFile } from "../../agents/his
 import { titleOf } from "../../agents/registry.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Pace } from "../../base/pace.ts";
-import type { Environment, Settings } from "../../base/settings.ts";
+import { type Environment, hasPerFolderSettings, type Settings } from "../../base/settings.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { statedBeginning } from "../../knowledge/sessions/beginning.ts";
-import { ingest, isUpToDate, type Source } from "../../knowledge/sessions/ingest.ts";
+import { type Advance, ingest, isUnread, isUpToDate, type Source } from "../../knowledge/sessions/ingest.ts";
 import { findPlace } from "../../knowledge/sessions/placing.ts";
 import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retention.ts";
 import { isStoreFailure } from "../../knowledge/sessions/store-failure.ts";
@@ -13,6 +13,10 @@ import { wakeForEmbedding } from "../../models/embed/queue.ts";
 import type { Store } from "../../store/db/store.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { Destinations } from "./destinations.ts";
+import { ReadAhead } from "./read-ahead.ts";
+
+/** Roughly the share of a long transcript's time that goes to scanning it, before its first message is stored. */
+const SCAN_SHARE = 0.4;
 
 export interface BackfillRequest {
   store: Store;
@@ -68,21 +72,25 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
   };
   const files = findTranscripts(client, request.env);
   using destinations = new Destinations(request, files, dryRun);
+  using _bulk = request.store.inBulk();
+  const paths = await sureToBeRead(files, request);
+  await using ahead = new ReadAhead({ client, paths, reasoning: request.reasoning || request.settings.keep_reasoning });
   const reached = new Set([request.settings]);
   const pace = new Pace(byteSize);
   let unread = files.reduce((sum, { bytes }) => sum + bytes, 0);
   for (const [index, file] of files.entries()) {
     unread -= file.bytes;
-    let own = { messages: 0, bytes: 0 };
-    const onBatch: Source["onBatch"] = (stored) => {
-      own = stored ?? own;
+    const own: Advance = { scannedBytes: 0, storedBytes: 0, messages: 0 };
+    const onBatch: Source["onBatch"] = (advanced) => {
+      const { scannedBytes, storedBytes } = Object.assign(own, advanced);
       // A compressed file is longer when read.
-      const bytes = Math.min(own.bytes, file.bytes);
+      const within = (offset: number): number => Math.min(offset, file.bytes);
+      const bytes = SCAN_SHARE * within(scannedBytes) + (1 - SCAN_SHARE) * within(storedBytes);
       const place = `${index + 1} of ${count(files.length, "transcript")}`;
       const rate = pace.after(report.bytes + bytes, unread + file.bytes - bytes);
       return onProgress(`${place}, ${count(report.messages + own.messages, "message")}${rate}`);
     };
-    await onBatch();
+    await onBatch({});
     try {
       if (!(await isRecent(file, request.since ?? 0))) continue;
       const settings = await destinations.settingsFor(file);
@@ -95,7 +103,8 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
       }
       reached.add(settings);
       const reasoning = request.reasoning || settings.keep_reasoning;
-      const source = { client, reasoning, metrics: settings.metrics, path: file.path, onBatch };
+      const preread = await ahead.take(file.path, (scannedBytes) => onBatch({ scannedBytes }));
+      const source = { client, reasoning, metrics: settings.metrics, path: file.path, onBatch, preread };
       const read = store && !dryRun ? await ingest(store, source) : undefined;
       if (!report.homes.includes(settings.home)) report.homes.push(settings.home);
       report.transcripts++;
@@ -133,6 +142,19 @@ export function describeBackfill(report: BackfillReport): string {
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** The new files that can be read ahead. With settings by folder, a file's home may depend on those stored before it. */
+async function sureToBeRead(files: TranscriptFile[], request: BackfillRequest): Promise<string[]> {
+  const { store, settings, since = 0 } = request;
+  if (request.dryRun || request.project || hasPerFolderSettings(settings)) return [];
+  const cutoff = Math.max(since, retentionCutoff(settings));
+  const paths: string[] = [];
+  for (const file of files) {
+    if (isUnread(store, file.client, file.path) && (await isRecent(file, cutoff).catch(() => false)))
+      paths.push(file.path);
+  }
+  return paths;
 }
 
 async function isWanted(file: TranscriptFile, settings: Settings, request: BackfillRequest): Promise<boolean> {

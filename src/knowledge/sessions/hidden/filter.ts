@@ -10,6 +10,7 @@ import {
   scanAndSaveProgress,
   valuesOfTranscripts,
 } from "./related.ts";
+import type { Scan } from "./scan.ts";
 import { sweepConversation } from "./sweep.ts";
 import { sweepNotes } from "./sweep-notes.ts";
 import { HiddenValues } from "./values.ts";
@@ -24,12 +25,17 @@ export class HiddenValueFilter {
     private readonly store: Store,
     private readonly transcript: Scanned,
     private readonly format: ArchiveFormat,
-    private readonly giveWay: () => unknown,
+    /** Told the offset that was reached, if it is this transcript that is being scanned. */
+    private readonly giveWay: (scanned?: number) => unknown,
+    private readonly firstScan?: Scan,
   ) {}
 
   /** The whole file is scanned first, so a value is also hidden in the turns before the one that marks it. */
   async hide(batch: Batch): Promise<Batch> {
-    if (batch.cursor.offset > this.#scannedTo) await this.#scan(batch.conversation?.parentId);
+    const { offset } = batch.cursor;
+    // The file may have grown since the first scan.
+    const covering = offset <= (this.firstScan?.progress?.offset ?? -1) ? this.firstScan : undefined;
+    if (offset > this.#scannedTo) await this.#scan(batch.conversation?.parentId, covering);
     return hideInBatch(batch, this.#values, this.format);
   }
 
@@ -57,14 +63,15 @@ export class HiddenValueFilter {
     if (due.length > 0) store.writeDerived(() => due.map((scan) => store.run(done, ...scan)));
   }
 
-  async #scan(origin?: string): Promise<void> {
+  async #scan(origin?: string, firstScan?: Scan): Promise<void> {
     const { store, transcript, giveWay } = this;
     this.#related = relatedConversations(store, [
       transcript.conversation,
       ...this.#related,
       ...(origin ? [origin] : []),
     ]);
-    this.#values = await valuesOfTranscripts(store, relatedTranscripts(store, this.#related, transcript), giveWay);
-    this.#scannedTo = await scanAndSaveProgress(store, transcript, this.#values, giveWay);
+    const related = relatedTranscripts(store, this.#related, transcript);
+    this.#values = await valuesOfTranscripts(store, related, () => giveWay());
+    this.#scannedTo = await scanAndSaveProgress(store, transcript, this.#values, giveWay, firstScan);
   }
 }

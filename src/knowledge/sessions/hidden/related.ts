@@ -6,7 +6,7 @@ import type { ScanProgress } from "../../../agents/transcripts/reader.ts";
 import { codeOf } from "../../../base/errors.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { isStoreFailure } from "../store-failure.ts";
-import { scanTranscript } from "./scan.ts";
+import { type Scan, scanTranscript } from "./scan.ts";
 import { HiddenValues } from "./values.ts";
 
 /** A transcript and the conversation that it belongs to. */
@@ -33,13 +33,15 @@ export function relatedConversations(store: Store, ids: string[]): string[] {
 
 /**
  * Scans a transcript, adds its values to `hidden`, saves the progress and returns the offset reached. `hidden` holds
- * the values of the related conversations; a value that is new to them all marks them as needing a sweep.
+ * the values of the related conversations; a value that is new to them all marks them as needing a sweep. `firstScan` is one
+ * that was already made of the whole file.
  */
 export async function scanAndSaveProgress(
   store: Store,
   scanned: Scanned,
   hidden: HiddenValues,
-  giveWay: () => unknown,
+  giveWay: (offset: number) => unknown,
+  firstScan?: Scan,
 ): Promise<number> {
   const { client, path, conversation } = scanned;
   const key = transcriptKey(client, path);
@@ -52,7 +54,7 @@ export async function scanAndSaveProgress(
     hidden.add(known.values);
     return before.offset;
   }
-  const scan = await scanTranscript(client, path, before, giveWay);
+  const scan = (!before && firstScan) || (await scanTranscript(client, path, before, giveWay));
   if (scan.progress?.rows.length) {
     recent.set(path, { state: stateAt(JSON.stringify(scan.progress)), values: scan.values });
     setTimeout(() => recent.delete(path), RECENT_MS).unref();

@@ -25,7 +25,7 @@ export async function scanTranscript(
   client: string,
   path: string,
   before: ScanProgress | undefined,
-  giveWay: () => unknown,
+  giveWay: (offset: number) => unknown,
 ): Promise<Scan> {
   const scanner = new RowScanner();
   let foundNewValue = false;
