@@ -6,6 +6,9 @@ CREATE TABLE vector_signs (
   clustering BLOB
 );
 
+-- Most prompts read the rules, which are few among the notes.
+CREATE INDEX entries_preferred ON entries (shelf) WHERE kind = 'preference';
+
 -- Conversations and code are now embedded by their words. Notes keep their vectors, as does all that a provider made,
 -- whose models are named `PROVIDER:MODEL DIMENSIONS@KEY`.
 DELETE FROM vectors

@@ -22,9 +22,19 @@ export interface KeywordMatch {
 interface TermPostings {
   term: string;
   shelf: Shelf;
+  /** Empty for a common term. */
   list: number[];
   isCommon: boolean;
+  /** How many entries have the term. */
+  holders: number;
 }
+
+/**
+ * Finding out that a word is common costs more than scoring a rare one, and the same words come in query after query.
+ * So a process that stays remembers them, by `term@shelf`, until the shelf's size has changed by this share.
+ */
+const COMMON_UNTIL_CHANGE = 0.02;
+const knownCommon = new WeakMap<Store, Map<string, { entries: number; holders: number }>>();
 
 export interface KeywordMatches {
   /** By `seq`. */
@@ -53,7 +63,7 @@ export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): 
   }
   // Where all of the query's words are common, the newest entries that have them all are taken.
   for (const shelf of shelves) {
-    const present = all.filter((postings) => postings.shelf === shelf && postings.list.length > 0);
+    const present = all.filter((postings) => postings.shelf === shelf && postings.holders > 0);
     if (present.length === 0 || present.some(({ isCommon }) => !isCommon)) continue;
     const common = present.map(({ term }) => term);
     const weight = common.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
@@ -63,19 +73,25 @@ export function matchKeywords(store: Store, terms: string[], shelves: Shelf[]): 
 }
 
 function readPostings(store: Store, term: string, shelf: Shelf): TermPostings {
-  const limit = Math.ceil(Math.min(Math.max(shelf.entries * COMMON.share, COMMON.atLeast), COMMON.atMost));
-  const list = postings(store, term, shelf.seq, limit);
-  return { term, shelf, list, isCommon: list.length === limit };
+  const { seq, entries } = shelf;
+  const common = knownCommon.getOrInsertComputed(store, () => new Map());
+  const known = common.get(`${term}@${seq}`);
+  if (known && Math.abs(known.entries - entries) < COMMON_UNTIL_CHANGE * entries) {
+    return { term, shelf, list: [], isCommon: true, holders: known.holders };
+  }
+  const limit = Math.ceil(Math.min(Math.max(entries * COMMON.share, COMMON.atLeast), COMMON.atMost));
+  const list = postings(store, term, seq, limit);
+  let distinct = 0;
+  for (let index = 0; index < list.length; index++) if (list[index] !== list[index - 1]) distinct++;
+  if (list.length < limit) return { term, shelf, list, isCommon: false, holders: distinct };
+  // A common word's list was cut short, so its true length is estimated.
+  const holders = Math.min(4 * distinct, entries);
+  common.set(`${term}@${seq}`, { entries, holders });
+  return { term, shelf, list: [], isCommon: true, holders };
 }
 
 function inverseFrequency(found: TermPostings[], total: number): number {
-  let holders = 0;
-  for (const { list, isCommon, shelf } of found) {
-    let distinct = 0;
-    for (let index = 0; index < list.length; index++) if (list[index] !== list[index - 1]) distinct++;
-    // A common word's list was cut short, so its true length is estimated.
-    holders += isCommon ? Math.min(4 * distinct, shelf.entries) : distinct;
-  }
+  const holders = found.reduce((sum, each) => sum + each.holders, 0);
   return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5));
 }
 
