@@ -29,7 +29,11 @@ export function wordsOf(text: string): string[] {
   return words.filter((word) => !VARYING.test(word)).map((word) => word.toLowerCase());
 }
 
+/** Each new error is compared with every one that is still open. */
+const wholeSignatures = new WeakMap<string[], string>();
+
 export function isSameError(one: string[], other: string[]): boolean {
-  const whole = (lines: string[]): string => lines.flatMap(signatureOf).join(" ");
+  const whole = (lines: string[]): string =>
+    wholeSignatures.getOrInsertComputed(lines, () => lines.flatMap(signatureOf).join(" "));
   return whole(one) === whole(other);
 }

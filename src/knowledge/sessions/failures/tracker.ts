@@ -1,6 +1,6 @@
 // Follows a conversation's failed commands until they pass. All its state is in their entries, so it can stop anywhere.
 
-import { onlyLooks, withoutProse } from "../../../agents/transcripts/command-steps.ts";
+import { withoutProse } from "../../../agents/transcripts/command-steps.ts";
 import { headline, TELLS, tellingOf } from "../../../agents/transcripts/error-lines.ts";
 import type { TranscriptEvent } from "../../../agents/transcripts/types.ts";
 import { clip, oneLine } from "../../../base/text.ts";
@@ -10,7 +10,7 @@ import type { ConversationRow } from "../conversations.ts";
 import { pathWithin } from "../trace.ts";
 import { FAILURE_SPEAKER, type Failure, failureText, parseFailure, type Step } from "./failure.ts";
 import { isAboutTheCode, isFruitlessLookup } from "./kinds.ts";
-import { isRetry } from "./retries.ts";
+import { type Attempt, attemptOf, isRetry } from "./retries.ts";
 import { isSameError } from "./signature.ts";
 
 const COMMAND_CHARS = 200;
@@ -23,6 +23,7 @@ const FILTERED = /\| *(?:[ef]?grep|rg|wc)\b/;
 /** `updated_at` is the time of the last event that changed it, so reading an earlier one again adds nothing. */
 interface Followed {
   failure: Failure;
+  attempt: Attempt;
   entry: Draft & Pick<Entry, "created_at" | "updated_at">;
   /** As it is in the store, unless it is new. */
   stored?: Entry;
@@ -56,14 +57,15 @@ export class FailureTracker {
       ),
       COMMAND_CHARS,
     );
+    const attempt = attemptOf(command);
     if (!event.failed) {
-      for (const followed of open) takeSuccess(followed, command, event.at);
+      for (const followed of open) takeSuccess(followed, attempt, event.at);
       return undefined;
     }
     const error = (event.errorLines ?? []).map(oneLine);
     if (error.length === 0 || isFruitlessLookup(command, error)) return undefined;
     for (const followed of open) {
-      if (isClearedBy(followed, command, error)) change(followed, { end: { how: "cleared", command } }, event.at);
+      if (isClearedBy(followed, attempt, error)) change(followed, { end: { how: "cleared", command } }, event.at);
     }
     const repeated = begun.findLast(
       (known) =>
@@ -80,7 +82,7 @@ export class FailureTracker {
   follow(failure: Failure, draft: Draft, at: number): Draft {
     const text = failureText(failure);
     const entry = { ...draft, speaker: FAILURE_SPEAKER, importance: 1, text, created_at: at, updated_at: at };
-    this.#followed?.push({ failure, entry });
+    this.#followed?.push({ failure, attempt: attemptOf(failure.command), entry });
     return entry;
   }
 
@@ -99,7 +101,10 @@ export class FailureTracker {
     return this.store
       .all<EntryRow>(sql, this.conversation.id, FAILURE_SPEAKER, time)
       .map(fromRow)
-      .map((stored) => ({ failure: parseFailure(stored.text), entry: { ...stored }, stored }));
+      .map((stored) => {
+        const failure = parseFailure(stored.text);
+        return { failure, attempt: attemptOf(failure.command), entry: { ...stored }, stored };
+      });
   }
 }
 
@@ -108,18 +113,18 @@ function isOpenAt({ failure, entry }: Followed, at: number): boolean {
 }
 
 /** Whether a command that could not do its work now gets as far as the tests or the compiler. */
-function isClearedBy({ failure }: Followed, command: string, error: string[]): boolean {
-  if (failure.error.some(isAboutTheCode) || !error.some(isAboutTheCode)) return false;
+function isClearedBy({ failure, attempt }: Followed, later: Attempt, error: string[]): boolean {
+  if (!isRetry(attempt, later) || failure.error.some(isAboutTheCode) || !error.some(isAboutTheCode)) return false;
   if (failure.steps.some(({ did }) => did === "edited")) return false;
   const message = headline(failure.error) ?? "";
-  if (tellingOf(message) < TELLS.complaint || error.some((line) => isSameError([line], [message]))) return false;
-  return isRetry(failure.command, command);
+  return tellingOf(message) >= TELLS.complaint && !error.some((line) => isSameError([line], [message]));
 }
 
-function takeSuccess(followed: Followed, command: string, at: number): void {
+function takeSuccess(followed: Followed, later: Attempt, at: number): void {
+  const { command } = later;
   if (FILTERED.test(command) && command !== followed.failure.command) return;
-  if (isRetry(followed.failure.command, command)) change(followed, { end: { how: "passed", command } }, at);
-  else if (!onlyLooks(command)) addStep(followed, { did: "ran", what: command }, at);
+  if (isRetry(followed.attempt, later)) change(followed, { end: { how: "passed", command } }, at);
+  else if (!later.onlyLooks) addStep(followed, { did: "ran", what: command }, at);
 }
 
 function addStep(followed: Followed, step: Step, at: number): void {
