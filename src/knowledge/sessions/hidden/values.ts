@@ -37,11 +37,15 @@ const NOT_ASCII_LETTER = /[\p{L}\p{N}\p{M}]/u;
 const MARKER = /(\[redacted [\w -]+\]|\[secret file left out\])/;
 /** When clipping has cut a value short, its start is still hidden if it has at least this many characters. */
 const LEAST_CLIPPED = 4;
+/** An opening is a hash of `LEAST_CLIPPED` letters in a row, with which every repeat of a longer value begins. */
+const OPENINGS = 1 << (4 * LEAST_CLIPPED);
 
 export class HiddenValues {
   /** Values keyed by the first two characters of their normalised text, then by its length, then by the whole of it. */
   readonly #index = new Map<number, Map<number, Map<string, HiddenValue[]>>>();
   readonly #all: HiddenValue[] = [];
+  /** Marks the opening of each value. It rules out most texts in one pass, without copying them. */
+  #openings: Uint8Array | undefined;
 
   constructor(values: Iterable<HiddenValue> = []) {
     this.add(values);
@@ -75,17 +79,38 @@ export class HiddenValues {
       if (alike.some(isSame)) continue;
       alike.push(value);
       this.#all.push(value);
+      this.#markOpening(letters);
     }
     return this.size > before;
   }
 
   /** Replaces each repeat with `[redacted KIND]`. */
   hide(text: string): string {
-    if (this.size === 0) return text;
+    if (!this.#mayRepeatIn(text)) return text;
     return text
       .split(MARKER)
       .map((piece, index) => (index % 2 === 1 ? piece : replaced(piece, this.#repeatsIn(piece))))
       .join("");
+  }
+
+  #markOpening(letters: string): void {
+    this.#openings ??= new Uint8Array(OPENINGS);
+    // A shorter value stands for every opening that ends with it.
+    const length = Math.min(letters.length, LEAST_CLIPPED);
+    let opening = 0;
+    for (let index = 0; index < length; index++) opening = advance(opening, letters.charCodeAt(index));
+    for (; opening < OPENINGS; opening += 1 << (4 * length)) this.#openings[opening] = 1;
+  }
+
+  #mayRepeatIn(text: string): boolean {
+    const openings = this.#openings;
+    for (let index = 0, opening = 0; openings && index < text.length; index++) {
+      const code = letterAt(text, index);
+      if (code === 0) continue;
+      opening = advance(opening, code);
+      if (openings[opening]) return true;
+    }
+    return false;
   }
 
   /** The repeats of any value in `text`, ordered by start. They may overlap. */
@@ -146,6 +171,11 @@ function letterAt(text: string, index: number): number {
   if (code >= 65 && code <= 90) return code + 32;
   const character = code > 127 && text[index];
   return character && NOT_ASCII_LETTER.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
+}
+
+/** Drops the oldest letter of an opening, and adds four bits of the next. */
+function advance(opening: number, code: number): number {
+  return ((opening << 4) | (code & 15)) & (OPENINGS - 1);
 }
 
 function startOf(letters: string, from: number): number {
