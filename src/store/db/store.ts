@@ -13,7 +13,7 @@ const LOCK_WAIT_MS = 30_000;
 const LOCK_TRY_MS = 2;
 /** Under WAL a reader has nothing to wait for. Without it, each commit shuts readers out for a moment. */
 const PEEK_WAIT_MS = 100;
-const BULK_PRAGMAS = { cache_size: -16_000, wal_autocheckpoint: 6000, journal_size_limit: 32 << 20 };
+const BULK_PRAGMAS = { cache_size: -8000, wal_autocheckpoint: 6000, journal_size_limit: 32 << 20 };
 
 /**
  * `write` creates and migrates the store. `read` does too if it may write, and otherwise opens it read-only. Neither

@@ -7,6 +7,9 @@ import { HiddenValues } from "../../knowledge/sessions/hidden/values.ts";
 import type { Preread } from "../../knowledge/sessions/ingest.ts";
 import type { Assignment, Message } from "./reading-thread.ts";
 
+/** Left to itself, the collector lets this thread's heap grow to several times what it holds. */
+const COLLECT_EVERY_BYTES = 8 * 1024 * 1024;
+
 /**
  * Parses and redacts transcripts on a second thread while this one stores them, which is about as much work. Whatever
  * that thread fails at is read again here, where the error can be reported.
@@ -18,12 +21,15 @@ export class ReadAhead {
   readonly #messages?: AsyncIterator<Message[]>;
   /** The position of the path that the next message is about. */
   #position = 0;
+  #uncollected = 0;
 
   constructor(private readonly work: Omit<Assignment, "bytesAhead">) {
     this.#positions = new Map(work.paths.map((path, position) => [path, position]));
     if (work.paths.length === 0) return;
     const workerData: Assignment = { ...work, bytesAhead: this.#bytesAhead };
-    this.#thread = new Worker(ENTRY_POINT, { workerData });
+    // `smol` is Bun's own option, for a heap that is collected sooner.
+    const options = { workerData, smol: true };
+    this.#thread = new Worker(ENTRY_POINT, options);
     this.#messages = on(this.#thread, "message", { close: ["exit"] });
   }
 
@@ -60,10 +66,16 @@ export class ReadAhead {
     const next = await this.#messages?.next().catch(() => undefined);
     const message: Message = next?.value?.[0] ?? { is: "end", isComplete: false };
     if (message.is === "end") this.#position++;
-    if (message.is === "batch") {
-      Atomics.sub(this.#bytesAhead, 0, message.bytes);
-      Atomics.notify(this.#bytesAhead, 0);
-    }
+    if (message.is === "batch") this.#release(message.bytes);
     return message;
+  }
+
+  #release(bytes: number): void {
+    Atomics.sub(this.#bytesAhead, 0, bytes);
+    Atomics.notify(this.#bytesAhead, 0);
+    this.#uncollected += bytes;
+    if (this.#uncollected < COLLECT_EVERY_BYTES) return;
+    this.#uncollected = 0;
+    Bun.gc(true);
   }
 }
