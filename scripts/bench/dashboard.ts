@@ -65,6 +65,9 @@ for (let run = 0; run < Number(values.runs); run++) {
     if (values.pictures && run === 0) await page.screenshot({ path: join(values.pictures, `${name}.png`) });
   }
 }
+// The first load had the browser's start as a head start. This one finds the dashboard open, and has none.
+box.commit(modules((index) => (index % 3 === 2 ? 1 : 2)));
+const whileOpen = await load("review");
 if (faults.length > 0) throw new Error(faults.join("\n"));
 
 const floor = percentile(samples.get("help") ?? [], 0.5);
@@ -74,7 +77,10 @@ const summary = [...samples].map(([name, times]) => {
   return [name, { ...figures, "× help": Number((median / floor).toFixed(1)) }];
 });
 console.table(Object.fromEntries(summary));
-console.log(`review, just after ${CITING_NOTES / 3} cited files changed: ${Math.round(first)} ms`);
+for (const [when, time] of Object.entries({ "before `view` started": first, "while it ran": whileOpen })) {
+  const figures = `${Math.round(time)} ms, ${(time / floor).toFixed(1)} × help`;
+  console.log(`review, just after ${CITING_NOTES / 3} cited files changed ${when}: ${figures}`);
+}
 
 async function load(name: string): Promise<number> {
   const [address, ...selectors] = VIEWS[name] ?? [];

@@ -20,13 +20,20 @@ export class Api {
    * A separate connection for detecting changes, since SQLite's `data_version` counts only other connections' writes.
    */
   #watcher: { store: Store; since: number } | undefined;
+  /** The sidebar and the panel both ask for the review. Taken in turn, the second finds the verdicts of the first. */
+  #lastReview: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly home: string,
     private readonly cwd: string,
   ) {}
 
-  async call(name: string, request: Request): Promise<Response> {
+  /** Checks the notes against the code while the browser starts. Every page asks for that first. */
+  prepare(): void {
+    void this.call("review", Response.json({ limit: 0 }));
+  }
+
+  async call(name: string, request: Pick<Request, "json">): Promise<Response> {
     if (!Object.hasOwn(DASHBOARD_OPERATIONS, name))
       return refusal(404, `The dashboard offers no operation called ${name}.`);
     const offered = name as keyof typeof DASHBOARD_OPERATIONS;
@@ -42,7 +49,10 @@ export class Api {
         throw new UsageError("The request's body is not JSON.");
       });
       const input = parseInput(operation.input.extend(PROJECT_INPUT).strict(), given);
-      const result = await this.#service.perform(operation, input, caller);
+      const perform = (): Promise<unknown> => this.#service.perform(operation, input, caller);
+      const performed = offered === "review" ? this.#lastReview.then(perform, perform) : perform();
+      if (offered === "review") this.#lastReview = performed;
+      const result = await performed;
       return Response.json({ result, notices: operation.notices?.(result) ?? [], ticket } satisfies Answer);
     } catch (error) {
       if (error instanceof EditConflict) return refusal(CONFLICT_STATUS, error.message);
@@ -59,7 +69,8 @@ export class Api {
     return Response.json(pulse);
   }
 
-  [Symbol.dispose](): void {
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#lastReview.catch(() => {});
     this.#service[Symbol.dispose]();
     this.#stopWatching();
   }

@@ -8,6 +8,7 @@ import { ZONE_HEADER } from "./wire.ts";
 
 const { files, styleHashes } = pageAssets();
 const HEADERS = securityHeaders(styleHashes);
+const PREPARE_AFTER_MS = 20;
 const NO_TOKEN = "This address lacks the token of this run. Open the one that `moorline view` printed.";
 
 export interface Dashboard extends AsyncDisposable {
@@ -41,12 +42,15 @@ export function startDashboard({ port, home, cwd }: { port: number; home: string
   }
 
   const server = listen(port, respond);
+  // Not at once, or it would hold up printing the address and starting the browser.
+  const preparing = setTimeout(() => api.prepare(), PREPARE_AFTER_MS);
   return {
     url: `${server.url.origin}/${token}/`,
     launchUrl: `${server.url.origin}/${ticket}`,
     async [Symbol.asyncDispose]() {
+      clearTimeout(preparing);
       await server.stop(true);
-      api[Symbol.dispose]();
+      await api[Symbol.asyncDispose]();
     },
   };
 }

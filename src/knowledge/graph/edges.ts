@@ -16,7 +16,8 @@ export interface Edge {
 
 const EDGES = `
   SELECT source, target, type, weight, NULL AS signals, reason FROM links WHERE (source = ?1 OR target = ?1) AND NOT removed
-  UNION ALL SELECT source, target, 'related', weight, signals, NULL FROM auto_links WHERE source = ?1 OR target = ?1
+  UNION ALL SELECT source, target, 'related', weight, signals, NULL FROM auto_links
+    WHERE (source = ?1 OR target = ?1) AND (?3 IS NULL OR ?3 LIKE '%"related"%')
   UNION SELECT newer.seq, older.seq, 'supersedes', 1.0, NULL, NULL
     FROM entries AS newer CROSS JOIN entries AS older ON older.superseded_by = newer.id WHERE newer.seq = ?1
   UNION SELECT newer.seq, older.seq, 'supersedes', 1.0, NULL, NULL

@@ -60,7 +60,7 @@ function wantedEdges(store: Store, seq: number, { types, origin, minWeight }: Ov
 }
 
 /** Notes with a wanted link, and when nothing is filtered out, those with none too. */
-function seedsOf(store: Store, { shelves, types, origin, minWeight, limit }: OverviewRequest): number[] {
+function seedsOf(store: Store, { shelves, types, origin, minWeight, limit }: OverviewRequest): Iterable<number> {
   const wants = (type: LinkType): boolean => !types?.length || types.includes(type);
   const having = (condition: string): number[] =>
     store.column(
@@ -74,7 +74,8 @@ function seedsOf(store: Store, { shelves, types, origin, minWeight, limit }: Ove
     );
   const manual = `EXISTS (SELECT 1 FROM links WHERE (links.source = seq OR links.target = seq) AND NOT removed
     AND links.weight >= wanted.weight AND (types IS NULL OR type IN (SELECT value FROM json_each(types))))`;
-  const superseding = "EXISTS (SELECT 1 FROM entries AS older WHERE older.superseded_by = entries.id)";
+  const superseding = `seq IN (SELECT newer.seq FROM entries AS older CROSS JOIN entries AS newer
+    ON newer.id = older.superseded_by WHERE older.superseded_by IS NOT NULL)`;
   const automatic = `EXISTS (SELECT 1 FROM auto_links AS link
     WHERE (link.source = seq OR link.target = seq) AND link.weight >= wanted.weight)`;
   return [
@@ -82,5 +83,7 @@ function seedsOf(store: Store, { shelves, types, origin, minWeight, limit }: Ove
     origin !== "automatic" && wants("supersedes") && superseding,
     origin !== "manual" && wants("related") && automatic,
     !origin && !types?.length && minWeight === 0 && "TRUE",
-  ].flatMap((condition) => (condition ? having(condition) : []));
+  ]
+    .values()
+    .flatMap((condition) => (condition ? having(condition) : []));
 }

@@ -14,8 +14,11 @@ const HUB_LINKS = 16;
 const BATCH_SIZE = 200;
 
 const NOTES = "SELECT seq FROM entries WHERE shelf IN (SELECT value FROM json_each(?1))";
-const ACTIVE_NOTES = `${NOTES} AND state = 'active'`;
-const IS_DANGLING = `EXISTS (SELECT 1 FROM entries WHERE seq IN (link.source, link.target) AND state != 'active')`;
+// An entry's shelf tells its state, and is found in an index, without reading the entry.
+const ACTIVE_NOTES = `SELECT seq FROM entries WHERE shelf IN (
+  SELECT seq FROM shelves WHERE NOT retired AND seq IN (SELECT value FROM json_each(?1)))`;
+const RETIRED = "SELECT seq FROM entries WHERE shelf IN (SELECT seq FROM shelves WHERE retired)";
+const IS_DANGLING = `(+link.source IN (${RETIRED}) OR +link.target IN (${RETIRED}))`;
 const MANUAL = `links AS link WHERE NOT removed AND (link.source IN (${NOTES}) OR link.target IN (${NOTES}))`;
 const AUTOMATIC = `auto_links AS link WHERE link.source IN (${NOTES})`;
 
@@ -35,7 +38,8 @@ export function healthOf(store: Store, shelves: number[]): Health {
   const count = (rows: string): number => store.value(`SELECT count(*) FROM ${rows}`, scope) ?? 0;
   const degrees = store.all<{ seq: number; links: number }>(
     `SELECT seq, (SELECT count(*) FROM links WHERE (source = seq OR target = seq) AND NOT removed)
-               + (SELECT count(*) FROM auto_links WHERE source = seq OR target = seq) AS links
+               + (SELECT count(*) FROM auto_links WHERE source = seq)
+               + (SELECT count(*) FROM auto_links WHERE target = seq) AS links
      FROM (${ACTIVE_NOTES}) ORDER BY seq DESC`,
     scope,
   );

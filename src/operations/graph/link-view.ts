@@ -2,7 +2,6 @@ import { shortId } from "../../base/ids.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Edge } from "../../knowledge/graph/edges.ts";
 import type { LinkType } from "../../knowledge/graph/links.ts";
-import { entryBySeq } from "../../store/entries/lookup.ts";
 import type { Context, Style } from "../operation.ts";
 import { type EntryView, headline, WITHHELD_TEXT } from "../view.ts";
 
@@ -12,7 +11,9 @@ export interface LinkView extends Omit<Edge, "source" | "target"> {
 }
 
 export function linkView({ source, target, ...edge }: Edge, { store, settings }: Context): LinkView {
-  const [from = "", to = ""] = [source, target].map((seq) => entryBySeq(store, seq)?.id);
+  const [from = "", to = ""] = [source, target].map((seq) =>
+    store.value<string>("SELECT id FROM entries WHERE seq = ?", seq),
+  );
   return { from, to, ...edge, reason: settings.mode === "restricted" ? null : edge.reason };
 }
 

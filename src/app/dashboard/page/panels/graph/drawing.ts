@@ -51,6 +51,8 @@ export class Drawing {
       .linkWidth((edge) => (this.#isHighlighted(edge) ? 2 : edge.automatic ? 0.8 : 1.4))
       .linkDirectionalArrowLength(({ type }) => (type === "related" ? 0 : 4))
       .linkDirectionalArrowRelPos(0.7)
+      // A link cannot be chosen, so it need not be drawn a second time for the pointer.
+      .linkPointerAreaPaint(() => {})
       .onNodeClick(({ id }) => onChoose(id))
       .onBackgroundClick(() => onChoose(undefined))
       .onRenderFramePost((context, scale) => drawLabels(context, scale, this.#labelled(), this.#colours))

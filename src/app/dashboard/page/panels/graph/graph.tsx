@@ -1,6 +1,6 @@
 import { Search } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { route, setParams } from "../../core/route.ts";
 import { Picker } from "../../entry/picker.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -12,6 +12,8 @@ import { MeaningView } from "./meaning-view.tsx";
 export function Graph(): VNode {
   const { view } = route.value.params;
   const [isFinding, setFinding] = useState(false);
+  // The drawing's code loads while the server finds what to draw.
+  useLayoutEffect(() => void import("./drawing.ts").catch(() => {}), []);
   const focus = (id?: string): void => {
     setFinding(false);
     if (id) setParams({ id, around: id, from: undefined, to: undefined });
