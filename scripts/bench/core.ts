@@ -78,10 +78,10 @@ const saves = await race(
 show("remember", { ...saves, ratio: saves.ours.p50 / saves.bare.p50 });
 
 if (values.python) {
-  show("scan", await benchScan({ store: join(box.home, "memory.sqlite3") }));
+  show("scan", await benchScan(box.home));
   show("embedding", await benchEmbedding());
 }
 
-await box.importLines(blocks.slice(0, BACKLOG).map(({ text }) => ({ text: `Again: ${text}`, session: "backlog" })));
+await box.importLines(blocks.slice(0, BACKLOG).map(({ text }) => ({ text: `Again: ${text}` })));
 await searches("search during embedding");
 if ((await box.json(["status"])).pending === 0) throw new Error("The backlog ran out before the searches did.");

@@ -31,7 +31,7 @@ export async function benchEmbedder(
   return loadEmbedder({ model, folder: await testModels(model.name), runtime, threads, home: join(ROOT, ".cache") });
 }
 
-export async function embedText(embedder: Embedder, text: string): Promise<Float32Array[]> {
+async function embedText(embedder: Embedder, text: string): Promise<Float32Array[]> {
   const vectors: Float32Array[] = [];
   for (const passage of embedder.passages(text)) vectors.push(await embedder.embedPassage(passage));
   return vectors;

@@ -2,6 +2,7 @@
 // Usage: bun scripts/bench/hook.ts [--entries N] [--prompts N]
 import { Database } from "bun:sqlite";
 import { symlinkSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
@@ -47,6 +48,12 @@ const contenders = {
   },
   "hook, no worker": ({ prompt }: Input) => promptHook(box, { prompt, env: { MOORLINE_HOME: coldHome } }),
   'hook, "ok"': () => promptHook(box, { prompt: "ok" }),
+  // Codex has no event for a failure, so this one follows every command.
+  "hook, after a command that succeeded": () => {
+    const call = { tool_name: "Bash", tool_input: { command: "ls" }, tool_response: "README.md\n" };
+    const payload = { hook_event_name: "PostToolUse", session_id: "bench", cwd: box.cwd, ...call };
+    return box.run(["hook", "--client", "codex"], { stdin: JSON.stringify(payload) });
+  },
 };
 type Input = { prompt: string; word: string | undefined };
 const inputs = prompts.map((prompt, index) => ({ prompt, word: rareWords[index % rareWords.length] }));
@@ -62,6 +69,23 @@ const rows = Object.entries(times).map(([name, { p50, p95 }]) => [
 ]);
 console.table(Object.fromEntries(rows));
 console.log(`${blocks.length} entries. The warm hook injected something for ${answered} of ${prompts.length} prompts.`);
+
+// With the default budget, which an empty variable restores.
+const answeredAt = async (): Promise<boolean[]> => {
+  const answers: boolean[] = [];
+  for (const prompt of prompts)
+    answers.push((await promptHook(box, { prompt, env: { MOORLINE_PROMPT_BUDGET_MS: "" } })).length > 0);
+  return answers;
+};
+const whenIdle = await answeredAt();
+const spinners = Array.from({ length: availableParallelism() }, () => Bun.spawn(["sh", "-c", "while :; do :; done"]));
+const whenBusy = await answeredAt().finally(() => {
+  for (const spinner of spinners) spinner.kill();
+});
+const kept = whenBusy.filter((isAnswered, index) => isAnswered && whenIdle[index]).length;
+console.log(
+  `With every core busy it still injected for ${kept} of the ${whenIdle.filter(Boolean).length} that it did when idle.`,
+);
 
 /** Puts the same texts into an ordinary FTS5 table, and gives words that few of them have. */
 function indexPlainly(): string[] {

@@ -1,37 +1,26 @@
-// Usage: ORT_DISABLE_TELEMETRY=1 bun scripts/bench/scan.ts --store PATH [--queries N] [--model NAME]
+// Usage: ORT_DISABLE_TELEMETRY=1 bun scripts/bench/scan.ts --home PATH [--queries N]
 //
-// A store keeps int8 vectors only, so FAISS searches those, widened to float32. To make the truth independent of that
-// rounding, the entries behind its best passages are embedded again and ranked by their float vectors.
-import { Database } from "bun:sqlite";
+// The worker's scan of a store's largest shelf of conversations, beside FAISS's exact search of the same vectors.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { SemanticIndex } from "../../src/app/worker/semantic-index.ts";
 import { SETTINGS } from "../../src/base/setting-table.ts";
-import { findModel, type Model, modelKey } from "../../src/models/embed/models.ts";
-import { countPassages } from "../../src/models/embed/quantise.ts";
-import { VectorIndex } from "../../src/models/embed/vector-index.ts";
-import { benchEmbedder, embedText } from "./embedding.ts";
+import { findModel } from "../../src/models/embed/models.ts";
+import { bestSimilarity, countPassages } from "../../src/models/embed/quantise.ts";
+import { vectorKey } from "../../src/models/embed/spaces.ts";
+import { openStore } from "../../src/store/db/store.ts";
+import { benchEmbedder } from "./embedding.ts";
 import { askPeer } from "./python.ts";
+import { show } from "./report.ts";
+import { percentile } from "./timing.ts";
 
 const TOP = 10;
 const SHORTLIST_PASSAGES = 200;
-const SHORTLIST_ENTRIES = 25;
-
-export interface ScanFigures {
-  entries: number;
-  passages: number;
-  queries: number;
-  loadMs: number;
-  p50Ms: number;
-  faissP50Ms: number;
-  faissVersion: string;
-  speedUp: number;
-  /** The share of the true top 10 that our top 10 holds. */
-  recall: number;
-}
 
 interface Row {
+  seq: number;
   text: string;
   data: Uint8Array;
 }
@@ -40,15 +29,6 @@ interface FaissAnswer {
   milliseconds: number[];
   shortlists: number[][];
   version: string;
-}
-
-function readRows(store: string, model: Model): Row[] {
-  using database = new Database(store, { readonly: true });
-  const rows = database
-    .query<Row, [string]>("SELECT text, data FROM entries JOIN vectors USING (hash) WHERE model = ? GROUP BY hash")
-    .all(modelKey(model));
-  if (rows.length === 0) throw new Error(`${store} holds no vectors of ${modelKey(model)}.`);
-  return rows;
 }
 
 /** Three to ten words from the middle of entries spread evenly over the store. */
@@ -72,59 +52,53 @@ async function askFaiss(rows: Row[], queries: Float32Array[], dimensions: number
   }
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const dot = (a: Float32Array, b: Float32Array): number => a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
-
-export async function benchScan(options: { store: string; queries?: number; model?: string }): Promise<ScanFigures> {
-  const model = findModel(options.model ?? SETTINGS.model.fallback);
+export async function benchScan(home: string, queryCount = 100): Promise<object> {
+  const model = findModel(SETTINGS.model.fallback);
   const embedder = await benchEmbedder(model);
-  const rows = readRows(options.store, model);
-  const queries = await Promise.all(sampleQueries(rows, options.queries ?? 100).map(embedder.embedQuery));
-
-  const loadStart = performance.now();
-  const index = new VectorIndex(model.dimensions);
-  for (const [key, row] of rows.entries()) index.set(key, row.data);
-  const loadMs = performance.now() - loadStart;
-
-  const found = queries.map((query) => index.nearest(query, TOP).map((hit) => hit.key));
-  const milliseconds = queries.map((query) => {
-    const start = performance.now();
-    index.nearest(query, TOP);
-    return performance.now() - start;
-  });
-  const faiss = await askFaiss(rows, queries, model.dimensions);
-
-  const owners = rows.flatMap((row, key) => Array<number>(countPassages(row.data, model.dimensions)).fill(key));
-  let kept = 0;
-  for (const [i, query] of queries.entries()) {
-    const shortlist = [...new Set(faiss.shortlists[i]?.flatMap((passage) => owners[passage] ?? []))];
-    const cosines = new Map<number, number>();
-    for (const key of shortlist.slice(0, SHORTLIST_ENTRIES)) {
-      const vectors = await embedText(embedder, rows[key]?.text ?? "");
-      cosines.set(key, Math.max(...vectors.map((vector) => dot(query, vector))));
-    }
-    // Texts that differ only in case or spacing have the same vector, so a tie for the last place counts as kept.
-    const lastPlace = [...cosines.values()].sort((a, b) => b - a)[TOP - 1] ?? -1;
-    kept += found[i]?.filter((key) => (cosines.get(key) ?? -1) >= lastPlace).length ?? 0;
+  using store = openStore(home, "read");
+  const shelf = store.value<number>("SELECT seq FROM shelves WHERE grouping = 'sessions' ORDER BY entries DESC") ?? 0;
+  const sql = "SELECT seq, text, data FROM entries JOIN vectors USING (hash) WHERE shelf = ? AND model = ?";
+  const rows = store.all<Row>(sql, shelf, vectorKey(model, "words"));
+  if (rows.length === 0) throw new Error(`${home} holds no conversations that ${model.name} has embedded.`);
+  const semantic = new SemanticIndex(store, embedder);
+  const queries: Float32Array[] = [];
+  for (const text of sampleQueries(rows, queryCount)) {
+    queries.push(await (await semantic.words()).embedQuery(text, await embedder.embedQuery(text)));
   }
+
+  const index = semantic.shelf(shelf);
+  const medianMs = (): number => {
+    const times = queries.map((query) => {
+      const start = performance.now();
+      index.nearest(query, TOP);
+      return performance.now() - start;
+    });
+    return percentile(times, 0.5);
+  };
+  // The first round reads most of its candidates' vectors from the store, and the second finds them in memory.
+  const [readingMs, inMemoryMs] = [medianMs(), medianMs()];
+  const faiss = await askFaiss(rows, queries, model.dimensions);
+  const faissMs = percentile(faiss.milliseconds, 0.5);
+
+  const owners = rows.flatMap((row) => Array<Row>(countPassages(row.data, model.dimensions)).fill(row));
+  const kept = queries.flatMap((query, i) => {
+    const last = [...new Set(faiss.shortlists[i]?.map((passage) => owners[passage]))][TOP - 1];
+    // Texts with the same words have the same vector, so a tie for the last place counts as kept.
+    const least = last ? bestSimilarity(query, last.data) - 1e-3 : -1;
+    return index.nearest(query, TOP).filter(({ similarity }) => similarity >= least);
+  });
   return {
     entries: rows.length,
     passages: owners.length,
-    queries: queries.length,
-    loadMs,
-    p50Ms: median(milliseconds),
-    faissP50Ms: median(faiss.milliseconds),
-    faissVersion: faiss.version,
-    speedUp: median(faiss.milliseconds) / median(milliseconds),
-    recall: kept / (queries.length * TOP),
+    faiss: { version: faiss.version, ms: faissMs },
+    reading: { ms: readingMs, speedUp: faissMs / readingMs },
+    inMemory: { ms: inMemoryMs, speedUp: faissMs / inMemoryMs },
+    recall: kept.length / (queries.length * TOP),
   };
 }
 
 if (import.meta.main) {
-  const { values } = parseArgs({
-    options: { store: { type: "string" }, queries: { type: "string", default: "100" }, model: { type: "string" } },
-  });
-  if (!values.store) throw new Error("Name a store with --store PATH.");
-  const figures = await benchScan({ store: values.store, queries: Number(values.queries), model: values.model });
-  console.log(JSON.stringify(figures, null, 2));
+  const { values } = parseArgs({ options: { home: { type: "string" }, queries: { type: "string", default: "100" } } });
+  if (!values.home) throw new Error("Name a store's folder with --home PATH.");
+  show("scan", await benchScan(values.home, Number(values.queries)));
 }

@@ -5,7 +5,7 @@ import { testModels } from "../../tests/support/models.ts";
 import { endSandboxes, type Sandbox, sandbox } from "../../tests/support/sandbox.ts";
 import { corpus } from "./corpus.ts";
 
-/** Embedding a large store takes minutes, so the benchmarks keep its vectors, which are keyed by text and model. */
+/** Embedding thousands of notes takes minutes, so the benchmarks keep their vectors, which are keyed by text and model. */
 const KEPT_VECTORS = join(import.meta.dir, "../../.cache/bench-vectors.sqlite3");
 
 /** A temporary home with the model, removed with its worker when it goes out of scope. */
@@ -33,9 +33,10 @@ export async function fill(box: Sandbox, lines: object[]): Promise<void> {
 }
 
 export async function embedAll(box: Sandbox): Promise<void> {
-  copyVectors(box, "INSERT OR IGNORE INTO vectors SELECT * FROM kept.vectors WHERE hash IN (SELECT hash FROM entries)");
+  const ofNotes = "hash IN (SELECT hash FROM entries WHERE kind NOT IN ('message', 'diary', 'chunk'))";
+  copyVectors(box, `INSERT OR IGNORE INTO vectors SELECT * FROM kept.vectors WHERE ${ofNotes}`);
   await box.json(["status", "--wait"]);
-  copyVectors(box, "INSERT OR IGNORE INTO kept.vectors SELECT * FROM main.vectors");
+  copyVectors(box, `INSERT OR IGNORE INTO kept.vectors SELECT * FROM main.vectors WHERE ${ofNotes}`);
 }
 
 function copyVectors({ home }: Sandbox, sql: string): void {

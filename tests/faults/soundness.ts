@@ -13,6 +13,9 @@ const FLAWS = {
   "keywords of no entry": "SELECT count(*) FROM (SELECT doc / 64 FROM keyword_postings EXCEPT SELECT seq FROM entries)",
   "entries with neither a vector nor a job to make one": `SELECT count(*) FROM entries
     WHERE hash NOT IN (SELECT hash FROM vectors) AND seq NOT IN (SELECT 0 + target FROM jobs WHERE kind = 'embed')`,
+  "entries with neither signs nor a job to make them": `SELECT count(*) FROM entries
+    WHERE seq NOT IN (SELECT entry FROM vector_signs) AND seq NOT IN (SELECT 0 + target FROM jobs WHERE kind = 'embed')`,
+  "signs of no entry": "SELECT count(*) FROM vector_signs WHERE entry NOT IN (SELECT seq FROM entries)",
   "entries that differ from their latest revision": `SELECT count(*) FROM entries WHERE text !=
     (SELECT content ->> 'text' FROM revisions WHERE entry = seq ORDER BY number DESC LIMIT 1)`,
   "revisions of no entry": "SELECT count(*) FROM revisions WHERE entry NOT IN (SELECT seq FROM entries)",

@@ -13,14 +13,14 @@ const NOTE_SHELVES = "SELECT seq FROM shelves WHERE grouping = 'notes'";
 
 /** The latest preferences of a project and the global ones, whatever their state. */
 export function preferencesOf(store: Store, project: number): Entry[] {
-  const sql = `SELECT * FROM entries WHERE shelf IN (${NOTE_SHELVES} AND project IN (?, ${GLOBAL}))
+  const sql = `SELECT * FROM entries INDEXED BY entries_preferred WHERE shelf IN (${NOTE_SHELVES} AND project IN (?, ${GLOBAL}))
                AND kind = 'preference' AND length(text) <= ${MAX_RULE_CHARS} ORDER BY seq DESC LIMIT ${MAX_COMPARED}`;
   return store.all<EntryRow>(sql, project).map(fromRow);
 }
 
 /** The text of each preference in force that the user saved, pinned ones too. */
 export function savedPreferences(store: Store, project: number = GLOBAL): string[] {
-  const sql = `SELECT text FROM entries WHERE shelf IN (${NOTE_SHELVES} AND NOT retired AND project IN (?, ${GLOBAL}))
+  const sql = `SELECT text FROM entries INDEXED BY entries_preferred WHERE shelf IN (${NOTE_SHELVES} AND NOT retired AND project IN (?, ${GLOBAL}))
                AND kind = 'preference' AND NOT ${IS_FOREIGN} AND length(text) <= ${MAX_RULE_CHARS} LIMIT ${MAX_COMPARED}`;
   return store.column(sql, project);
 }

@@ -46,6 +46,7 @@ function keepBestNoteInView(ranking: Ranking, shown: number): void {
   const note = all.find(({ kind }) => groupOf(kind) === "notes");
   const [last, beforeLast] = [all[shown - 1], all[shown - 2]];
   if (!note || !last || !beforeLast || shown < LAST_PLACE.hits || note.score < LAST_PLACE.score) return;
-  if (note.score < last.score) note.score = (last.score + beforeLast.score) / 2;
+  // Texts with the same words have the same score, so there may be no room between the two.
+  if (note.score <= last.score) note.score = (last.score + beforeLast.score) / 2 + Number.EPSILON * last.score;
   ranking.recordChanges("balance");
 }

@@ -14,7 +14,11 @@ const STRONGEST = "importance DESC, updated_at DESC";
 
 const SECTIONS = {
   pinned: { where: "INDEXED BY entries_pinned WHERE pinned", order: STRONGEST, most: 20 },
-  rules: { where: "INDEXED BY entries_preferred WHERE kind = 'preference' AND NOT pinned", order: `NOT ${IS_LEARNT}, ${STRONGEST}`, most: 200 },
+  rules: {
+    where: "INDEXED BY entries_preferred WHERE kind = 'preference' AND NOT pinned",
+    order: `NOT ${IS_LEARNT}, ${STRONGEST}`,
+    most: 200,
+  },
   decisions: { where: "WHERE kind = 'decision' AND NOT pinned", order: "updated_at DESC, seq DESC", most: 5 },
   notes: {
     // A gotcha about a file is kept for the moment when that file is edited.
