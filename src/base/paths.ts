@@ -22,3 +22,8 @@ export function physicalPath(path: string): string {
 export function isWithin(folder: string, path: string): boolean {
   return join(path, "/").startsWith(join(folder, "/"));
 }
+
+/** Whether a folder is the user's home or lies above it. */
+export function holdsHome(folder: string): boolean {
+  return isWithin(folder, physicalPath(homedir()));
+}

@@ -7,6 +7,8 @@ import type { Workspace } from "../store/projects/workspace.ts";
 /** What an interface (CLI, MCP server or dashboard) knows about its caller. */
 export interface Caller {
   cwd: string;
+  /** Set if `cwd` stands for no project: why, and what to do. Nothing is then saved under it. */
+  noProject?: string;
   /** Recorded as the author of each write: an MCP client's name, `cli` or `dashboard`. */
   author: string;
   /** Whether the user agrees to something destructive. Only a terminal can ask. */

@@ -79,7 +79,7 @@ export class Service {
     const store = this.#open(settings, operation);
     try {
       inheritPauses(store, settings);
-      const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project));
+      const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project), caller.noProject);
       const hasNewCopies = await enterWorkspace(store, workspace);
       const context = { ...caller, store, settings, workspace };
       // The `context` operation counts as a read, but stores text when it is given `save`.

@@ -1,6 +1,7 @@
 import { CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { VERSION } from "../../base/self.ts";
+import { Roots } from "./roots.ts";
 import type { Toolbox } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
@@ -22,17 +23,20 @@ export function serve(toolSets: string[]): void {
       { name: "moorline", version: VERSION },
       { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
     );
+    const roots = new Roots(server);
+    server.setNotificationHandler("notifications/roots/list_changed", () => roots.forget());
     server.setRequestHandler("tools/list", async () => ({ tools: (await tools()).list() }));
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
       const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
-      return (await tools()).call(
-        params.name,
-        params.arguments ?? {},
-        client?.name.replace(/-mcp-client$/, "") ?? "mcp",
-        params._meta,
-        mcpReq.signal,
-      );
+      const author = client?.name.replace(/-mcp-client$/, "") ?? "mcp";
+      const cwd = process.cwd();
+      const given = params.arguments ?? {};
+      const { needsRoots, whereabouts } = await import("./project-folder.ts");
+      const uris = needsRoots(cwd, given.project) ? await roots.list(mcpReq) : [];
+      if (!Array.isArray(uris)) return uris;
+      const from = { ...whereabouts(cwd, uris), author, signal: mcpReq.signal };
+      return (await tools()).call(params.name, given, from, params._meta);
     });
     return server;
   };

@@ -8,7 +8,7 @@ import { clip } from "../../base/text.ts";
 import { logCall, type ToolCall } from "../../knowledge/sessions/metrics/call-log.ts";
 import { OPERATIONS } from "../../operations/all.ts";
 import { AGENT_PAGE_CHARS } from "../../operations/entries/get.ts";
-import { type Operation, type Style, type Tool, toolName } from "../../operations/operation.ts";
+import { type Caller, type Operation, type Style, type Tool, toolName } from "../../operations/operation.ts";
 import { isAllowed, PROJECT_INPUT, Service } from "../../operations/service.ts";
 import { EditConflict } from "../../store/entries/rebase.ts";
 import { readArguments } from "./arguments.ts";
@@ -43,16 +43,17 @@ export class Toolbox {
   async call(
     name: string,
     given: Record<string, unknown>,
-    author: string,
+    from: Omit<Caller, "confirm" | "progress">,
     meta?: Record<string, unknown>,
-    signal?: AbortSignal,
   ): Promise<CallToolResult> {
     const started = performance.now();
     const conversation = conversationOfCall(meta);
     const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
       const size = { ms: performance.now() - started, bytes: Buffer.byteLength(text) };
-      if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call });
-      return { ...(call.failed && { isError: true }), content: [{ type: "text", text }] };
+      if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call }, from.cwd);
+      const note =
+        from.noProject && isAboutProject(given) && !text.includes(from.noProject) ? `\n${from.noProject}` : "";
+      return { ...(call.failed && { isError: true }), content: [{ type: "text", text: text + note }] };
     };
     try {
       const offer = this.#offers.get(name);
@@ -62,7 +63,7 @@ export class Toolbox {
       // `context` is a read that can also save its text.
       const stores = operation.access === "write" || given.save !== undefined;
       const input = readArguments(given, { name, schema, stores });
-      const caller = { cwd: process.cwd(), author, confirm: async () => false, progress: () => {}, signal };
+      const caller = { ...from, confirm: async () => false, progress: () => {} };
       const result = await this.#service.perform(operation, input, caller);
       const text = [operation.render(result, FOR_AGENT), ...(operation.notices?.(result) ?? [])].join("\n");
       const project = PROJECT_INPUT.project.parse(input.project);
@@ -72,6 +73,10 @@ export class Toolbox {
       return answer(errorText(error), { failed: true, ids: [] });
     }
   }
+}
+
+function isAboutProject(given: Record<string, unknown>): boolean {
+  return !["project", "global", "all_projects", "id"].some((field) => given[field]);
 }
 
 function errorText(error: unknown): string {

@@ -1,7 +1,7 @@
-import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
+import { holdsHome } from "../../base/paths.ts";
 import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -29,7 +29,7 @@ export function queueIndex(
 export function mayAutoIndex(store: Store, settings: Settings, checkout: Checkout): boolean {
   const { auto_index, auto_index_max_files, mode } = settings;
   const isWanted = auto_index === "always" || (auto_index === "git" && checkout.git !== undefined);
-  if (!isWanted || mode !== "trusted" || holdsHome(checkout)) return false;
+  if (!isWanted || mode !== "trusted" || holdsHome(checkout.root)) return false;
   // Embedding a huge tree takes hours, which only its user should decide on.
   return trackedFiles(checkout) <= auto_index_max_files || treeAt(store, checkout.root) !== undefined;
 }
@@ -46,14 +46,9 @@ function trackedFiles({ git }: Checkout): number {
 }
 
 export function refuseHome(checkout: Checkout): void {
-  if (!holdsHome(checkout)) return;
+  if (!holdsHome(checkout.root)) return;
   throw new UserError(
     `${checkout.root} is, or holds, your home folder, which is never indexed. ` +
       "Run this in a project's folder, after `git init` there if your home is itself a repository.",
   );
-}
-
-function holdsHome({ root }: Checkout): boolean {
-  const home = homedir();
-  return join(existsSync(home) ? realpathSync(home) : home, "/").startsWith(join(root, "/"));
 }

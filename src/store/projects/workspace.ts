@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { UserError } from "../../base/errors.ts";
 import type { Store } from "../db/store.ts";
 import { type Checkout, locateCheckout } from "./checkout.ts";
 import { folderNamedBy } from "./homes.ts";
@@ -18,6 +19,8 @@ export class Workspace {
     private readonly store: Store,
     cwd: string,
     chosen?: string,
+    /** Why `cwd` stands for no project, if it does not. */
+    private readonly noProject?: string,
   ) {
     const folder = chosen && folderNamedBy(cwd, chosen);
     const isPath = folder && !projectByName(store, chosen);
@@ -37,6 +40,7 @@ export class Workspace {
   }
 
   ensureProject(): Project {
+    if (this.noProject && !this.isChosen) throw new UserError(`Nothing was saved. ${this.noProject}`);
     this.#project ??= this.#name
       ? ensureNamedProject(this.store, this.#name)
       : ensureProject(this.store, this.#located());

@@ -42,11 +42,11 @@ export function callLogPath(home: string): string {
 }
 
 /** Logs a tool call after its answer is sent, so that it adds no delay. Never throws. */
-export function logCall(call: ToolCall): void {
+export function logCall(call: ToolCall, folder: string): void {
   const at = Date.now();
   setImmediate(() => {
     try {
-      const own = folderOfConversation(call.conversation, process.cwd());
+      const own = folderOfConversation(call.conversation, folder);
       const chosen = chosenFolder(own, call.project);
       const settings = settingsAt(chosen);
       const path = callLogPath(settings.home);
