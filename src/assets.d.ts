@@ -14,6 +14,11 @@ declare module "*.md" {
   export default value;
 }
 
+declare module "*.mjs" {
+  const value: string;
+  export default value;
+}
+
 declare module "*.wasm" {
   const value: string;
   export default value;

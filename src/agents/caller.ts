@@ -13,11 +13,11 @@ export function conversationOfShell(env: Environment = process.env): string | un
 
 /** `meta` is the `_meta` of an MCP call. It is newer than the server's environment, so it goes first. */
 export function conversationOfCall(meta: Record<string, unknown> = {}): string | undefined {
-  const inCall = AGENTS.map(({ server }) => server.conversationKey && meta[server.conversationKey]);
-  const atStart = AGENTS.map(({ server }) => server.conversationVariable && process.env[server.conversationVariable]);
+  const inCall = AGENTS.map(({ server }) => server?.conversationKey && meta[server.conversationKey]);
+  const atStart = AGENTS.map(({ server }) => server?.conversationVariable && process.env[server.conversationVariable]);
   return [...inCall, ...atStart].find((id) => typeof id === "string");
 }
 
 export function agentOfAuthor(author: string): Agent | undefined {
-  return AGENTS.find(({ server }) => server.author === author);
+  return AGENTS.find(({ server }) => server?.author === author);
 }

@@ -2,7 +2,8 @@
 import { existsSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import type { Environment } from "../base/settings.ts";
-import type { History } from "./profile.ts";
+import { splitTranscriptPath } from "./locations.ts";
+import type { History, TranscriptStats } from "./profile.ts";
 import { agentNamed } from "./registry.ts";
 import type { TranscriptReader } from "./transcripts/reader.ts";
 
@@ -29,23 +30,49 @@ export function transcriptKey(client: string, path: string): string {
   return `${client}/${historyOf(client).keyOf(path)}`;
 }
 
-/** Every transcript that the agent has on disk, newest first. */
-export function findTranscripts(client: string, env: Environment = process.env): TranscriptFile[] {
+/** Every transcript that the agent has on disk, newest first. Some agents keep theirs in the `projects`' folders. */
+export function findTranscripts(
+  client: string,
+  env: Environment = process.env,
+  projects: string[] = [],
+): TranscriptFile[] {
   const { folders, patterns } = historyOf(client);
-  return folders(env)
-    .filter((folder) => existsSync(folder))
+  const options = { absolute: true, followSymlinks: true };
+  const files = folders(env, projects)
+    .filter((folder) => existsSync(`${folder}/`))
     .flatMap((cwd) =>
-      patterns.flatMap((pattern) => [...new Bun.Glob(pattern).scanSync({ cwd, absolute: true, followSymlinks: true })]),
-    )
-    .flatMap((path) => describe(client, path))
+      patterns.flatMap((pattern) => [
+        ...new Bun.Glob(pattern).scanSync({ cwd, dot: pattern.startsWith("."), ...options }),
+      ]),
+    );
+  return [...new Set(files)]
+    .flatMap((file) => transcriptsIn(client, file))
     .sort((a, b) => b.modifiedAt - a.modifiedAt || a.path.localeCompare(b.path));
 }
 
-function describe(client: string, path: string): TranscriptFile[] {
+function transcriptsIn(client: string, file: string): TranscriptFile[] {
   // The agent may archive or delete a file while we list.
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return [];
-  return [{ client, path, key: transcriptKey(client, path), bytes: stats.size, modifiedAt: Math.floor(stats.mtimeMs) }];
+  const held = historyOf(client).conversationsIn?.(file) ?? [{ size: stats.size, mtimeMs: stats.mtimeMs, id: "" }];
+  return held.map(({ id, size, mtimeMs }) => {
+    const path = id ? `${file}#${id}` : file;
+    return { client, path, key: transcriptKey(client, path), bytes: size, modifiedAt: Math.floor(mtimeMs) };
+  });
+}
+
+/** Throws as `statSync` does if the transcript is gone. */
+export function statTranscript(client: string, path: string): TranscriptStats {
+  const held = heldAt(historyOf(client), path);
+  if (held) return held;
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new UserError(`${path} is not a file, so it cannot be a transcript.`);
+  return stats;
+}
+
+function heldAt({ conversationsIn }: History, path: string): TranscriptStats | undefined {
+  const { file, id } = splitTranscriptPath(path);
+  return conversationsIn && id && existsSync(file) ? conversationsIn(file, id)?.[0] : undefined;
 }
 
 /** The transcript of conversation `id`, searched for near `path`, the transcript of its fork or subagent. */
@@ -57,5 +84,10 @@ export function findOriginTranscript(client: string, path: string, id: string): 
 /** The transcript's current path. Undefined if it is gone, or belongs to an agent that this version cannot read. */
 export function locateTranscript(client: string, path: string): string | undefined {
   const history = agentNamed(client)?.history;
-  return history && [path, ...(history.laterPaths?.(path) ?? [])].find((candidate) => existsSync(candidate));
+  return (
+    history &&
+    [path, ...(history.laterPaths?.(path) ?? [])].find(
+      (candidate) => existsSync(candidate) || heldAt(history, candidate),
+    )
+  );
 }

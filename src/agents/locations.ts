@@ -17,6 +17,14 @@ export function xdgConfigFolder(env: Environment): string {
   return env.XDG_CONFIG_HOME || join(userHome(env), ".config");
 }
 
+/** The file and the conversation's id in a transcript's path of the form `FILE#ID`. */
+export function splitTranscriptPath(path: string): { file: string; id: string } {
+  const mark = path.lastIndexOf("#");
+  return mark > path.lastIndexOf("/")
+    ? { file: path.slice(0, mark), id: path.slice(mark + 1) }
+    : { file: path, id: "" };
+}
+
 export function desktopAppFolder(env: Environment): string {
   return process.platform === "darwin" ? join(userHome(env), "Library", "Application Support") : xdgConfigFolder(env);
 }

@@ -1,5 +1,5 @@
-// What Moorline knows of one agent. Hooks load every profile, so a profile imports nothing heavy: its transcript
-// reader and what only `setup` needs are loaded on demand.
+// What Moorline knows of one agent. Hooks load every profile, so a profile imports nothing heavy: its wire, its
+// transcript reader and what only `setup` needs are loaded on demand.
 import type { Environment } from "../base/settings.ts";
 import type { ConfigFile } from "./config/config-file.ts";
 import type { KeyPath } from "./config/dialect.ts";
@@ -12,13 +12,13 @@ export interface Agent {
   /** For `--client` and `--from`. It is stored with each conversation, so it can never change. */
   name: string;
   title: string;
-  server: ServerProfile;
-  /** The agent's own folder. Plain `setup` registers an agent that has one, if it is installed. */
+  /** Left out for an agent that has no MCP, whose history is only read. */
+  server?: ServerProfile;
+  /** The agent's own folder. Plain `setup` takes the agent as installed if this exists. */
   folder?(env: Environment): string;
-  /** The variables, other than HOME, that `folder` reads. */
+  /** The variables, other than HOME, that `folder` and `history` read. */
   folderVariables?: string[];
-  /** The agent's executable. An agent that has one gets the launcher `moorline NAME`. */
-  program?: { command: string; npmPackage: string };
+  program?: Program;
   /** The variable that holds the conversation's id in the agent's shell. */
   shellVariable?: string;
   /** The agent's own rules file, if it does not always read AGENTS.md. */
@@ -27,15 +27,43 @@ export interface Agent {
   instructionFiles?: string[];
   /** What the agent itself has noted about the project whose main checkout or worktrees are `folders`. */
   loadMemory?(env: Environment, folders: string[]): Promise<MemoryFile[]>;
-  wire?: HookWire;
+  borrowedHooks?: BorrowedHooks;
   history?: History;
+  loadWire?(): Promise<HookWire>;
   loadSetup?(): Promise<AgentSetup>;
+}
+
+/** The agent's executable. */
+export interface Program {
+  command: string;
+  npmPackage?: string;
+  /** The arguments that reopen a conversation on a terminal. Run it in the folder that the conversation began in. */
+  resume(id: string): string[];
+  /** The arguments that start a conversation on a terminal with a first prompt, which may begin with a dash. */
+  start(prompt: string): string[];
+  /** The agent gets the launcher `moorline NAME`. */
+  hasLauncher?: true;
+  /** Other programs have the same name, so finding one on PATH does not show that the agent is installed. */
+  hasNamesakes?: true;
+}
+
+/** For an agent that also runs the hooks in other agents' files. It needs a wire, for the payloads that it claims. */
+export interface BorrowedHooks {
+  /** Those agents. Of the installed hooks, the agent's own act, or else the first of these. The rest do nothing. */
+  from: { name: string; projectOnly?: true }[];
+  /**
+   * Whether this agent sent a payload that reached one of those hooks. Variables alone cannot tell, since an agent that
+   * is started from another's shell inherits them.
+   */
+  claims(payload: Record<string, unknown>, env: Environment): boolean;
 }
 
 export interface RulesFile {
   name: string;
   /** The line that brings in AGENTS.md, if this file would otherwise hide it. */
   importLine?: string;
+  /** `write-rules` creates the file only on a machine that has the agent. */
+  isOptional?: true;
 }
 
 export interface MemoryFile {
@@ -50,6 +78,8 @@ export interface ServerProfile {
   table: KeyPath;
   /** The `type` that an entry must carry, if any. */
   type?: string;
+  /** More fields for the entry. Each is added only where the user has not set it. */
+  defaults?: Record<string, unknown>;
   /** The entry has the whole argument list in `command`, and its variables in `environment`. */
   commandIsList?: true;
   /** The author recorded for what the agent saves: its name in the MCP handshake, without `-mcp-client`. */
@@ -63,9 +93,14 @@ export interface ServerProfile {
 
 /** Where an agent keeps its transcripts, and how they are read. */
 export interface History {
-  /** The folders to search, and the globs of the transcripts in each. */
-  folders(env: Environment): string[];
+  /** The folders to search, and the globs of the transcripts in each. `projects` are the known projects' folders. */
+  folders(env: Environment, projects: string[]): string[];
   patterns: string[];
+  /**
+   * For a file that holds many conversations, such as a database: all of them, or just the one with `id`. The path of
+   * such a transcript is `FILE#ID`, so an id has no `#` or `/`. Undefined for a file that is one transcript.
+   */
+  conversationsIn?(file: string, id?: string): (TranscriptStats & { id: string })[] | undefined;
   /**
    * A key for the transcript that stays the same when the file moves. Keys are stored, so their form can never change.
    */
@@ -87,6 +122,12 @@ export interface History {
   loadReader(): Promise<TranscriptReader>;
 }
 
+/** At least one of these changes whenever the transcript does. */
+export interface TranscriptStats {
+  size: number;
+  mtimeMs: number;
+}
+
 /** What `setup` writes for an agent, beyond the server entry. */
 export interface AgentSetup {
   settings?: AgentSettings;
@@ -104,8 +145,10 @@ export interface AgentSettings {
   pluginSwitch?: KeyPath;
 }
 
-export interface HookSetup {
-  layout: HookLayout;
+/** The hooks are either entries in a config file, or a plugin: a file of its own, made from this JavaScript source. */
+export type HookSetup = HookPlaces & ({ layout: HookLayout; plugin?: never } | { layout?: never; plugin: string });
+
+interface HookPlaces {
   userFile(env: Environment): string;
   /** `project` is the main checkout, where agents look even when started in a linked worktree. */
   projectFile(project: string): string;

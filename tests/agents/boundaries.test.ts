@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { AGENTS } from "../../src/agents/registry.ts";
 
 const SOURCE = join(import.meta.dir, "../../src");
-const NAME = `(?:${AGENTS.flatMap(({ name, server }) => [name, server.author ?? name]).join("|")})`;
+const NAME = `(?:${AGENTS.flatMap(({ name, server }) => [name, server?.author ?? name]).join("|")})`;
 const VARIABLES = AGENTS.flatMap((agent) => [agent.shellVariable ?? [], agent.folderVariables ?? []].flat());
 
 /** Language-model providers and importers of other tools' stores have lists of their own, with some of these names. */
@@ -58,14 +58,15 @@ test("hooks hold no SQL", () => {
   expect(withSql.map(([path]) => path)).toEqual([]);
 });
 
-test("the registry, which every hook loads, brings in no package, reader or setup code", async () => {
+test("the registry, which every hook loads, brings in no package, wire, reader or setup code", async () => {
   const loaded = new Set([join(SOURCE, "agents/registry.ts")]);
   for (const file of loaded) {
     for (const { kind, path } of new Bun.Transpiler({ loader: "ts" }).scan(readFileSync(file, "utf8")).imports) {
-      if (kind === "import-statement" && !path.startsWith("node:")) loaded.add(Bun.resolveSync(path, join(file, "..")));
+      if (kind === "import-statement" && !/^(?:node|bun):/.test(path))
+        loaded.add(Bun.resolveSync(path, join(file, "..")));
     }
   }
-  expect([...loaded].filter((file) => /node_modules|\/(?:reader|setup|recorder|config-file)\.ts$/.test(file))).toEqual(
-    [],
-  );
+  expect(
+    [...loaded].filter((file) => /node_modules|\/(?:wire|reader|setup|recorder|config-file)\.ts$/.test(file)),
+  ).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // What every registered agent must do, as far as its profile claims to.
 
 import { describe, expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as fc from "fast-check";
 import { valueAt } from "../../src/agents/config/dialect.ts";
@@ -9,6 +9,7 @@ import { findTranscripts, locateTranscript, readerOf } from "../../src/agents/hi
 import { EVENT_NAMES } from "../../src/agents/hooks/events.ts";
 import { AGENTS, agentsWith } from "../../src/agents/registry.ts";
 import { UsageError } from "../../src/base/errors.ts";
+import { fence } from "../../src/base/fence.ts";
 import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
 import { holders, PATIENT, said, settle } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -26,7 +27,7 @@ test("no two agents have one name", () => {
   expect(new Set(AGENTS.map(({ name }) => name)).size).toBe(AGENTS.length);
 });
 
-describe.each(byName(AGENTS))("the server of %s", (name, agent) => {
+describe.each(byName(agentsWith("server")))("the server of %s", (name, agent) => {
   const fileOf = (user) => relative(user.home, agent.server.file(user.env));
 
   test("gets its entry once, and uninstall leaves no file or folder behind", async () => {
@@ -34,7 +35,8 @@ describe.each(byName(AGENTS))("the server of %s", (name, agent) => {
     const user = machine();
     user.setup(name);
     if (process.platform === "linux") expect(fileOf(user)).toBe(serverFile);
-    expect(user.parsed(fileOf(user))).toEqual(serverConfig);
+    // Some agents keep their hooks in the same file.
+    expect({ ...user.parsed(fileOf(user)), hooks: undefined }).toEqual(serverConfig);
     const installed = snapshot(user.home);
     expect(user.setup(name)[0].changes).toEqual([]);
     expect(snapshot(user.home)).toEqual(installed);
@@ -84,12 +86,24 @@ describe.each(byName(AGENTS))("the server of %s", (name, agent) => {
 describe.each(byName(agentsWith("folder")))("the folder of %s", (_name, agent) => {
   test("is moved by no variable but those that the profile lists", () => {
     const read = new Set();
-    agent.folder(new Proxy({}, { get: (_, variable) => void read.add(variable) }));
+    const env = new Proxy({}, { get: (_, variable) => void read.add(variable) });
+    agent.folder(env);
+    agent.history?.folders(env, []);
     expect(read).toEqual(new Set(["HOME", ...(agent.folderVariables ?? [])]));
   });
 });
 
-describe.each(byName(agentsWith("wire")))("the hooks of %s", (name, { wire }) => {
+const WIRES = await Promise.all(agentsWith("loadWire").map(async ({ name, loadWire }) => [name, await loadWire()]));
+
+describe.each(WIRES)("the hooks of %s", (name, wire) => {
+  const installed = clientNamed(name).hooks;
+  /** Runs the hook as the agent would, once `setup` has installed it. */
+  function runHook(env: Record<string, string>, payload: object) {
+    const text = readFileSync(installed.userFile(env), "utf8");
+    const { program, args } = JSON.parse(/^const HOOK = (.*);$/m.exec(text)?.[1] ?? "{}");
+    const words = program ? [program, ...args] : ["sh", "-c", installed.layout.find(Bun.JSONC.parse(text))[0].command];
+    return Bun.spawnSync(words, { env, stdin: Buffer.from(JSON.stringify(payload)) });
+  }
   const FACTS = { id: "one", cwd: "/work/app", prompt: "Why?", file: "/work/app/a.ts" };
 
   test("each event is translated into ours", async () => {
@@ -111,9 +125,7 @@ describe.each(byName(agentsWith("wire")))("the hooks of %s", (name, { wire }) =>
   test("setup registers only events that the wire knows", async () => {
     const { hooks } = await sampleOf(name);
     const known = EVENT_NAMES.flatMap((event) => hooks.payload(event, FACTS) ?? []).map((each) => wire.parse(each));
-    expect(known.map(({ wireName }) => wireName)).toEqual(
-      expect.arrayContaining(clientNamed(name).hooks.layout.events),
-    );
+    expect(known.map(({ wireName }) => wireName)).toEqual(expect.arrayContaining(installed?.layout?.events ?? []));
   });
 
   test("any JSON in a payload's fields gives an event, nothing or a clear error", async () => {
@@ -131,16 +143,41 @@ describe.each(byName(agentsWith("wire")))("the hooks of %s", (name, { wire }) =>
     }
   });
 
+  if (installed?.layout && !installed.trust) {
+    test("a missing executable fails no hook", async () => {
+      const user = machine();
+      user.setup(name, { program: [join(user.home, "gone", "moorline")] });
+      const run = runHook({ ...user.env, PATH: "/usr/bin:/bin" }, (await sampleOf(name)).hooks.payload("edit", FACTS));
+      expect([run.exitCode, run.stdout.toString()]).toEqual([0, ""]);
+    });
+  }
+
+  test("hooks move between scopes, doctor misses them when they are gone, and uninstall leaves nothing", async () => {
+    const user = machine();
+    const bare = snapshot(user.project);
+    const stateOfHooks = async () => (await user.doctor()).find((finding) => finding.name.endsWith(" hooks")).level;
+    user.setup(name);
+    user.setup(name, { hooks: "project" });
+    const userFile = installed.userFile(user.env);
+    expect(existsSync(userFile) ? readFileSync(userFile, "utf8") : "").not.toContain("--client");
+    const projectFile = installed.projectFile(user.project);
+    const text = readFileSync(projectFile, "utf8");
+    if (!installed.trust) expect(await stateOfHooks()).toBe("OK");
+    rmSync(projectFile);
+    expect(await stateOfHooks()).toBe("WARN");
+    writeFileSync(projectFile, text);
+    user.uninstall();
+    expect([user.snapshot(), snapshot(user.project)]).toEqual([{}, bare]);
+  });
+
   test("the command that setup wrote recalls a note, and records the conversation", async () => {
     const sample = await sampleOf(name);
     const user = await sandbox({ env: PATIENT });
     await user.json(["remember", NOTE, "--kind", "decision"]);
     await user.json(["setup", "--client", name, "--no-model", "--yes"]);
-    const { layout, userFile } = clientNamed(name).hooks;
-    const [{ command }] = layout.find(Bun.JSONC.parse(readFileSync(userFile(user.env), "utf8")));
     const fire = (event, facts) => {
       const payload = sample.hooks.payload(event, { cwd: user.cwd, ...facts });
-      const run = Bun.spawnSync(["sh", "-c", command], { env: user.env, stdin: Buffer.from(JSON.stringify(payload)) });
+      const run = runHook(user.env, payload);
       expect([run.exitCode, run.stderr.toString()]).toEqual([0, ""]);
       return () => sample.hooks.contextIn(run.stdout.toString(), payload);
     };
@@ -162,30 +199,48 @@ describe.each(byName(agentsWith("wire")))("the hooks of %s", (name, { wire }) =>
 });
 
 describe.each(byName(agentsWith("history")))("the transcripts of %s", (name, { history, title }) => {
-  const start = async (cwd = "/work/app") => (await sampleOf(name)).transcript({ cwd });
+  const start = async (cwd = tempFolder()) => (await sampleOf(name)).transcript({ cwd });
+  const lacks = async (what) => (await sampleOf(name)).lacks?.includes(what) === true;
 
-  test("are found in the user's home, each under a key of its own", async () => {
+  test("are found where the agent keeps them, each under a key of its own", async () => {
     const HOME = tempFolder();
-    expect(findTranscripts(name, { HOME })).toEqual([]);
     const talks = [(await start()).user("One"), (await start()).user("Two")];
+    const projects = talks.map(({ cwd }) => cwd);
+    expect(findTranscripts(name, { HOME }, projects)).toEqual([]);
     const paths = talks.map((talk) => talk.save(HOME));
-    const found = findTranscripts(name, { HOME });
+    const found = findTranscripts(name, { HOME }, projects);
     expect(found.map(({ path }) => path).sort()).toEqual(paths.toSorted());
     expect(new Set(found.map(({ key }) => key)).size).toBe(2);
     expect(paths.map((path) => locateTranscript(name, path))).toEqual(paths);
-    expect(paths.map((path) => history.idOf(path))).toEqual(talks.map(({ id }) => id));
+    for (const [index, path] of paths.entries()) expect(talks[index].id).toStartWith(history.idOf(path) || "(none)");
   });
 
-  test("give the words, the commands and the edits, and nothing that a hook injected", async () => {
-    const talk = (await start()).injected(NOTE).user("Fix it").command("make", "error: no rule", 2);
-    const read = await readAll(name, talk.edit("/work/app/a.ts").assistant("Fixed.").save(tempFolder()));
-    expect(read.conversation).toMatchObject({ client: name, id: talk.id, cwd: "/work/app" });
+  test("give the words, the commands, the edits and the tokens, and nothing that a hook injected", async () => {
+    const talk = (await start()).injected(fence(NOTE)).user("Fix it").command("make", "error: no rule", 2);
+    const file = join(talk.cwd, "a.ts");
+    const read = await readAll(name, talk.injected(fence(NOTE)).edit(file).assistant("Fixed.").save(tempFolder()));
+    expect(read.conversation).toMatchObject({ client: name, id: talk.id, cwd: talk.cwd });
     expect(spoken(read.turns)).toEqual(["user: Fix it", "assistant: Fixed."]);
+    expect(JSON.stringify(read)).not.toContain(NOTE);
+    expect(read.batches.every(({ responses }) => responses.length === 0)).toBe(await lacks("tokens"));
+    if (await lacks("tools")) return;
     expect(happened(read.events)).toMatchObject([
       { kind: "command", command: "make", failed: true, error: "error: no rule" },
-      { kind: "edit", path: "/work/app/a.ts", failed: false },
+      { kind: "edit", path: file, failed: false },
     ]);
-    expect(JSON.stringify(read)).not.toContain(NOTE);
+  });
+
+  test("read the same from their archive", async () => {
+    const talk = (await start()).user("Fix it").command("make", "error: no rule", 2).assistant("Fixed.");
+    const read = await readAll(name, talk.save(tempFolder()));
+    const again = await (await readerOf(name)).readArchive(read.archive.map(({ json }) => json));
+    const essentials = ({ turns, events }) => [turns.map(({ sourceId, text }) => [sourceId, text]), happened(events)];
+    expect(essentials(again)).toEqual(essentials(read));
+  });
+
+  test("keep nothing that a secret file holds", async () => {
+    const talk = (await start()).user("Look").command("cat .env", "REGION=Zanzibarqx", 0);
+    expect(JSON.stringify(await readAll(name, talk.save(tempFolder())))).not.toContain("Zanzibarqx");
   });
 
   test("are read on from a cursor, with the ids of a reading from the start", async () => {

@@ -1,14 +1,13 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS } from "../../src/agents/registry.ts";
-import { loadClients, namedAgents } from "../../src/agents/setup/choose.ts";
+import { loadClients, namedAgents, SERVED_AGENTS } from "../../src/agents/setup/choose.ts";
 import { diagnoseClients } from "../../src/agents/setup/diagnose.ts";
 import type { Registration } from "../../src/agents/setup/register.ts";
 import { registerClients, unregisterClients } from "../../src/agents/setup/result.ts";
 import { loadSettings } from "../../src/base/settings.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
 
-export const CLIENTS = await loadClients(AGENTS);
+export const CLIENTS = await loadClients(SERVED_AGENTS);
 export const clientNamed = (name: string) => CLIENTS.find((client) => client.name === name);
 
 export const PROGRAM = "/usr/local/bin/moorline";

@@ -7,9 +7,9 @@ export const PLAIN_ENTRY = { command: PROGRAM, args: ["serve"], env: CLEARED_VAR
 export const LISTED_ENTRY = { type: "local", command: [PROGRAM, "serve"], environment: CLEARED_VARIABLES };
 
 export interface Sample {
-  /** Its server file on Linux, from the user's home, and what that holds after `setup`. */
-  serverFile: string;
-  serverConfig: object;
+  /** Required of an agent with a server: its file on Linux, from the user's home, and what `setup` writes for it. */
+  serverFile?: string;
+  serverConfig?: object;
   /** Required of an agent with a wire. */
   hooks?: {
     /** Nothing if the agent has no such event. */
@@ -19,6 +19,8 @@ export interface Sample {
   };
   /** Required of an agent with a history. */
   transcript?(options: { cwd: string; startedAt?: number }): SampleTranscript;
+  /** What the agent's transcripts do not tell. */
+  lacks?: ("tokens" | "tools")[];
 }
 
 export interface HookFacts {
@@ -32,13 +34,14 @@ export interface HookFacts {
 
 export interface SampleTranscript {
   id: string;
+  cwd: string;
   user(text: string): this;
   assistant(text: string): this;
   command(command: string, output: string, exitCode: number): this;
   edit(path: string): this;
   /** Context that a hook added. */
   injected(text: string): this;
-  /** Writes it where the agent would under `home`, and gives the path. */
+  /** Writes it where the agent would, under `home` or in its `cwd`, and gives the path. */
   save(home: string): string;
 }
 
@@ -46,31 +49,34 @@ export async function sampleOf(name: string): Promise<Sample> {
   return (await import(`./samples/${name}.ts`)).sample;
 }
 
+export const COMMON_NAMES: Partial<Record<EventName, string>> = {
+  start: "SessionStart",
+  "subagent-start": "SubagentStart",
+  prompt: "UserPromptSubmit",
+  edit: "PreToolUse",
+  failure: "PostToolUseFailure",
+  "turn-end": "Stop",
+  "subagent-end": "SubagentStop",
+  compaction: "PreCompact",
+  end: "SessionEnd",
+};
+
 /**
- * Hooks in the format that Claude Code and Codex share. `editing` gives the fields of a call that edits a file,
- * and `failing` those of a command that fails.
+ * Hooks in the format that most agents share. `editing` gives the fields of a call that edits a file, `failing` those
+ * of a command that fails, and `names` the agent's events.
  */
-export function commonHooks(editing: (file: string) => object, failing: object): Sample["hooks"] {
-  const names = {
-    start: "SessionStart",
-    "subagent-start": "SubagentStart",
-    prompt: "UserPromptSubmit",
-    edit: "PreToolUse",
-    "turn-end": "Stop",
-    "subagent-end": "SubagentStop",
-    compaction: "PreCompact",
-    end: "SessionEnd",
-  };
+export function commonHooks(editing: (file: string) => object, failing: object, names = COMMON_NAMES): Sample["hooks"] {
   return {
-    payload: (event, { id, cwd, transcript, prompt, file }) => ({
-      hook_event_name: names[event],
-      session_id: id,
-      transcript_path: transcript,
-      cwd,
-      prompt,
-      ...(file && editing(file)),
-      ...(event === "failure" && { tool_name: "Bash", tool_input: { command: "make" }, ...failing }),
-    }),
+    payload: (event, { id, cwd, transcript, prompt, file }) =>
+      names[event] && {
+        hook_event_name: names[event],
+        session_id: id,
+        transcript_path: transcript,
+        cwd,
+        prompt,
+        ...(event === "edit" && editing(file)),
+        ...(event === "failure" && { tool_name: "Bash", tool_input: { command: "make" }, ...failing }),
+      },
     contextIn(stdout, { hook_event_name }) {
       const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
       if (hookEventName !== hook_event_name) throw new Error(`${hook_event_name} was answered as ${hookEventName}.`);

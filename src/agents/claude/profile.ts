@@ -3,7 +3,6 @@ import { userHome } from "../locations.ts";
 import type { Agent } from "../profile.ts";
 import { claudeFolder, FOLDER_VARIABLE } from "./folder.ts";
 import { history } from "./history.ts";
-import { wire } from "./wire.ts";
 
 export const claude: Agent = {
   name: "claude",
@@ -19,13 +18,19 @@ export const claude: Agent = {
   },
   folder: claudeFolder,
   folderVariables: [FOLDER_VARIABLE],
-  program: { command: "claude", npmPackage: "@anthropic-ai/claude-code" },
+  program: {
+    command: "claude",
+    npmPackage: "@anthropic-ai/claude-code",
+    resume: (id) => [`--resume=${id}`],
+    start: (prompt) => ["--", prompt],
+    hasLauncher: true,
+  },
   shellVariable: "CLAUDE_CODE_SESSION_ID",
   // Claude Code reads AGENTS.md only while there is no CLAUDE.md.
   rulesFile: { name: "CLAUDE.md", importLine: "@AGENTS.md" },
   instructionFiles: ["CLAUDE.md", "CLAUDE.local.md", ".claude/{rules,skills,commands,agents}/**/*.md"],
   loadMemory: async (env, folders) => (await import("./memory.ts")).memoryFiles(env, folders),
-  wire,
   history,
+  loadWire: async () => (await import("./wire.ts")).wire,
   loadSetup: async () => (await import("./setup.ts")).setup,
 };

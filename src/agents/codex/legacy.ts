@@ -2,12 +2,12 @@
 
 import { isRecord } from "../../base/records.ts";
 import { digest, numberOf, parseRecord, stringOf, textOf } from "../transcripts/json.ts";
+import { patchedFiles } from "../transcripts/patch.ts";
 import type { Recorder } from "../transcripts/recorder.ts";
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall } from "../transcripts/tool-calls.ts";
 import type { ToolCall } from "../transcripts/types.ts";
 import type { Finished } from "./items.ts";
-import { patchedFiles } from "./patch.ts";
 import type { CodexItem, CodexPayload } from "./rows.ts";
 import type { CodexState } from "./state.ts";
 

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { Agent } from "../profile.ts";
 import { codexFolder, FOLDER_VARIABLE } from "./folder.ts";
 import { history } from "./history.ts";
-import { wire } from "./wire.ts";
 
 export const codex: Agent = {
   name: "codex",
@@ -18,11 +17,17 @@ export const codex: Agent = {
   },
   folder: codexFolder,
   folderVariables: [FOLDER_VARIABLE],
-  program: { command: "codex", npmPackage: "@openai/codex" },
+  program: {
+    command: "codex",
+    npmPackage: "@openai/codex",
+    resume: (id) => ["resume", "--", id],
+    start: (prompt) => ["--", prompt],
+    hasLauncher: true,
+  },
   shellVariable: "CODEX_THREAD_ID",
   instructionFiles: ["AGENTS.override.md", ".{agents,codex}/skills/**/*.md"],
   loadMemory: async (env, folders) => (await import("./memory.ts")).memoryFiles(env, folders),
-  wire,
   history,
+  loadWire: async () => (await import("./wire.ts")).wire,
   loadSetup: async () => (await import("./setup.ts")).setup,
 };

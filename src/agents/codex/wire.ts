@@ -1,8 +1,8 @@
 import { COMMON_EVENTS, commonWire } from "../hooks/common-wire.ts";
 import type { HookWire } from "../hooks/events.ts";
 import { stringOf } from "../transcripts/json.ts";
+import { patchedFiles } from "../transcripts/patch.ts";
 import { outputOfFailure } from "./failed-command.ts";
-import { patchedFiles } from "./patch.ts";
 
 export const wire: HookWire = commonWire({
   // Codex has no event for a failure, so each command is looked at.

@@ -84,6 +84,17 @@ export class ConfigFile {
     else this.accept(this.dialect.remove(this.body, path), path);
   }
 
+  /** Adds a value that the file needs only for the sake of our other edits, so that `withdraw` can take it out. */
+  supply(path: KeyPath, value: unknown): void {
+    if (this.get(path) !== undefined) return;
+    this.set(path, value);
+    if (!this.isOurContainer(path)) this.record.containers.push(path);
+  }
+
+  withdraw(path: KeyPath): void {
+    if (this.isOurContainer(path)) this.remove(path);
+  }
+
   /** Changes a setting that is the user's, so that `restoreOverrides` can put it back. */
   override(path: KeyPath, value: unknown): void {
     const previous = this.get(path);

@@ -4,7 +4,7 @@ const keyPath = z.array(z.union([z.string(), z.number()]));
 
 export const fileRecord = z.object({
   created: z.boolean().default(false),
-  /** Tables and lists that we added, and so may take out once they are empty. */
+  /** Tables and lists that we added, and so may take out once they are empty, and values that we supplied. */
   containers: z.array(keyPath).default(() => []),
   overrides: z
     .array(z.object({ path: keyPath, value: z.unknown(), previous: z.unknown().optional() }))

@@ -21,8 +21,10 @@ export const COMMON_EVENTS: Record<string, EventName> = {
 
 /** What differs between the agents that use this format. */
 export interface WireDialect {
-  /** Maps the agent's event names to ours. */
-  events: Record<string, EventName>;
+  /** Maps the agent's event names to ours. `tool` follows any tool: it is an `edit` or a `failure`, if either. */
+  events: Record<string, EventName | "tool">;
+  /** Rewrites a payload into the common fields. Undefined ignores it. */
+  adapt?(payload: Payload): Payload | undefined;
   promptIdField?: string;
   /** The files that a call to a tool changes. They may be relative to the payload's `cwd`. */
   editedFiles(tool: string, input: Payload): string[];
@@ -34,15 +36,25 @@ export interface WireDialect {
 }
 
 export function commonWire(dialect: WireDialect): HookWire {
-  return { parse: (payload) => parse(payload, dialect), answer };
+  const { adapt = (payload) => payload } = dialect;
+  return {
+    parse(given) {
+      const payload = adapt(given);
+      return payload && parse(payload, dialect);
+    },
+    answer,
+  };
 }
 
 function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["parse"]> {
   const wireName = stringOf(payload.hook_event_name);
   const session = stringOf(payload.session_id);
   if (!wireName || !session) throw new UsageError(`Its input had no ${wireName ? "session_id" : "hook_event_name"}.`);
-  const name = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
-  if (!name) return undefined;
+  const listed = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
+  if (!listed) return undefined;
+  const { tool_name: tool, tool_input: input } = payload;
+  const edited = isRecord(input) ? dialect.editedFiles(stringOf(tool) ?? "", input) : [];
+  const name = listed !== "tool" ? listed : edited.length > 0 ? "edit" : "failure";
   const failure = name === "failure" ? failureOf(payload, dialect) : undefined;
   if (name === "failure" && !failure) return undefined;
   const cwd = resolve(stringOf(payload.cwd) ?? ".");
@@ -50,8 +62,6 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
   const named = stringOf(payload.transcript_path);
   const ownFile = subagent && dialect.namesParentTranscript ? undefined : named;
   const transcript = stringOf(payload.agent_transcript_path ?? ownFile);
-  const { tool_name: tool, tool_input: input } = payload;
-  const edited = isRecord(input) ? dialect.editedFiles(stringOf(tool) ?? "", input) : [];
   return {
     name,
     wireName,

@@ -13,7 +13,7 @@ export const opencode: Agent = {
 export const opencode2: Agent = {
   name: "opencode2",
   title: "OpenCode 2",
-  server: { ...opencode.server, table: ["mcp", "servers"] },
+  server: { file: configFile, table: ["mcp", "servers"], type: "local", commandIsList: true },
 };
 
 function configFile(env: Environment): string {

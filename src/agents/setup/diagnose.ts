@@ -5,10 +5,11 @@ import { withoutRuntimeVariables } from "../../base/runtime-variables.ts";
 import { VERSION } from "../../base/self.ts";
 import type { Environment, Settings } from "../../base/settings.ts";
 import { ConfigFile } from "../config/config-file.ts";
+import { readText } from "../files.ts";
 import type { Agent, HookSetup } from "../profile.ts";
-import { AGENTS } from "../registry.ts";
-import { type Client, defaultAgents, loadClient } from "./choose.ts";
-import { hookCommand, hookFiles, untrustedEvents } from "./hooks.ts";
+import { type Client, defaultAgents, loadClient, SERVED_AGENTS } from "./choose.ts";
+import { pluginText } from "./hook-plugin.ts";
+import { hookCommand, hookFiles, hookWords, untrustedEvents } from "./hooks.ts";
 import { readReceipt, receiptPath } from "./receipt.ts";
 import { clearsRuntimeVariables, entryPath, homeOf, readEntry, type ServerEntry } from "./server-entry.ts";
 
@@ -19,7 +20,7 @@ type CheckResult = Omit<Finding, "name">;
 /** Reads the clients' configs, and runs nothing but `--version` of the Moorline that they name. */
 export async function diagnoseClients(settings: Settings, env: Environment = process.env): Promise<Finding[]> {
   const inUse = defaultAgents(settings.home, env);
-  const findings = AGENTS.map(async (client): Promise<Finding[]> => {
+  const findings = SERVED_AGENTS.map(async (client): Promise<Finding[]> => {
     try {
       return await diagnose(await loadClient(client), inUse.includes(client), settings.home, env);
     } catch (error) {
@@ -40,7 +41,7 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (!entry) {
     if (hasPlugin) return [{ name, level: "OK", detail: "attached through the plugin" }];
     if (isInUse) return [{ name, level: "WARN", detail: "Moorline is not registered", fix: runSetup(client) }];
-    return client.folder ? [{ name, level: "INFO", detail: "not found on this machine" }] : [];
+    return client.program?.hasLauncher ? [{ name, level: "INFO", detail: "not found on this machine" }] : [];
   }
 
   const findings: Finding[] = [{ name, ...(await checkProgram(client, entry, config.path, env)) }];
@@ -65,7 +66,7 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   const receipt = readReceipt(store, client.name);
   const files = hookFiles(hooks, receipt, env);
   if (files.length === 0) add("hooks", { level: "INFO", detail: "off", fix: runSetup(client, " --hooks user") });
-  for (const path of files) add("hooks", checkHooks(client, hooks, entry, new ConfigFile(path), agentSettings));
+  for (const path of files) add("hooks", checkHooks(client, hooks, entry, path, agentSettings));
   return findings;
 }
 
@@ -95,10 +96,16 @@ function checkHooks(
   client: Agent,
   hooks: HookSetup,
   entry: ServerEntry,
-  file: ConfigFile,
+  path: string,
   settings?: ConfigFile,
 ): CheckResult {
-  const command = hookCommand(client.name, entry);
+  const words = hookWords(client.name, entry);
+  if (!hooks.layout) {
+    if (readText(path) === pluginText(hooks.plugin, words)) return { level: "OK", detail: `installed in ${path}` };
+    return { level: "WARN", detail: `${path} is missing or out of date`, fix: runSetup(client) };
+  }
+  const file = new ConfigFile(path);
+  const command = hookCommand(hooks, words);
   const current = hooks.layout.find(file.get([])).filter((hook) => hook.command === command);
   const lacking = hooks.layout.events.filter((event) => !current.some((hook) => hook.event === event));
   if (lacking.length > 0) {

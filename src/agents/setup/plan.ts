@@ -1,7 +1,7 @@
 import { ConfigFile } from "../config/config-file.ts";
 import { type FileRecord, newFileRecord } from "../config/file-record.ts";
 import { applyChange, type Change, missingFolders, readText, requireWritable } from "../files.ts";
-import type { Agent } from "../profile.ts";
+import type { Client } from "./choose.ts";
 import { backUp, deleteReceipt, type Receipt, readReceipt, writeReceipt } from "./receipt.ts";
 
 /** The edits to one client's files. Nothing reaches the disk before `apply`. */
@@ -13,7 +13,7 @@ export class Plan {
   private readonly wholeFiles: Change[] = [];
 
   constructor(
-    readonly client: Agent,
+    readonly client: Client,
     readonly home: string,
     /** The home that the client has used so far. If `home` differs, the receipt is moved there. */
     private readonly formerHome = home,

@@ -18,6 +18,8 @@ const receipt = z.object({
   /** Each skill and agent as we last shipped it: the base of the next three-way merge. */
   shipped: z.record(z.string(), z.string()).default(() => ({})),
   files: z.record(z.string(), fileRecord).default(() => ({})),
+  /** The plugins that call our hook, wherever one was ever written. */
+  plugins: z.array(z.string()).default(() => []),
   folders: z.array(z.string()).default(() => []),
 });
 

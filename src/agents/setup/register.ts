@@ -6,8 +6,9 @@ import { readText, requireInside } from "../files.ts";
 import type { AgentSettings, HookSetup } from "../profile.ts";
 import type { Client } from "./choose.ts";
 import { collabKit, withCollabTools } from "./collab-kit.ts";
+import { installPlugin, pluginText, removePlugin } from "./hook-plugin.ts";
 import { mainCheckout } from "./hook-presence.ts";
-import { hookCommand, hookFiles, untrustedEvents } from "./hooks.ts";
+import { hookCommand, hookFiles, hookWords, untrustedEvents } from "./hooks.ts";
 import { Plan } from "./plan.ts";
 import type { Receipt } from "./receipt.ts";
 import { entryPath, foldersFor, homeOf, readEntry, SERVER_NAME, type ServerEntry, writeEntry } from "./server-entry.ts";
@@ -43,7 +44,7 @@ export function planRegistration(client: Client, registration: Registration): Pl
   const { hooks, skills } = client;
   rememberChoices(plan.receipt, registration);
   const agentSettings = client.settings && planSettings(plan, client.settings, env, registered !== undefined);
-  if (hooks) planHooks(plan, hooks, env, hookCommand(client.name, { program, folders }), agentSettings);
+  if (hooks) planHooks(plan, hooks, env, hookWords(client.name, { program, folders }), agentSettings);
   if (skills) {
     (plan.receipt.wantsSkill ? installTexts : removeTexts)(plan, skills.folder(env), MEMORY_SKILL);
     (plan.receipt.wantsCollab ? installTexts : removeTexts)(plan, skills.folder(env), collabKit(skills));
@@ -55,20 +56,21 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
   const registered = registeredEntry(client, env);
   const plan = new Plan(client, registered ? homeOf(registered.folders, env) : home);
   const { settings, hooks, skills } = client;
-  const usualFiles = [settings?.file(env) ?? [], hooks?.userFile(env) ?? []].flat();
+  const usualFiles = [settings?.file(env) ?? [], hooks?.layout ? hooks.userFile(env) : []].flat();
   // The receipt knows files that the environment no longer points to; the usual places cover a lost receipt.
   for (const path of new Set([client.server.file(env), ...usualFiles, ...Object.keys(plan.receipt.files)])) {
     if (!plan.receipt.files[path] && !mentionsUs(path)) continue;
     const config = plan.config(path);
     config.restoreOverrides();
     config.remove(entryPath(client));
-    hooks?.layout.remove(config);
+    hooks?.layout?.remove(config);
     if (settings?.allow && !plan.receipt.foundAllowRule) {
       const { list, rule } = settings.allow;
       const index = config.list(list).indexOf(rule);
       if (index >= 0) config.remove([...list, index]);
     }
   }
+  if (hooks?.plugin) removePlugins(plan, hooks, env, []);
   if (skills) removeTexts(plan, skills.folder(env), { ...MEMORY_SKILL, ...collabKit(skills) });
   return plan;
 }
@@ -107,16 +109,27 @@ function planSettings(plan: Plan, settings: AgentSettings, env: Environment, was
   return config;
 }
 
-function planHooks(plan: Plan, hooks: HookSetup, env: Environment, command: string, settings?: ConfigFile): void {
+function planHooks(plan: Plan, hooks: HookSetup, env: Environment, words: string[], settings?: ConfigFile): void {
   const { receipt } = plan;
   for (const project of receipt.hookProjects) requireInside(project, hooks.projectFile(project));
   const wanted = hookFiles(hooks, receipt, env);
   // Hooks in two scopes would fire twice.
+  if (!hooks.layout) {
+    removePlugins(plan, hooks, env, wanted);
+    for (const path of wanted) installPlugin(plan, path, pluginText(hooks.plugin, words));
+    return;
+  }
   for (const path of [hooks.userFile(env), ...Object.keys(receipt.files)]) {
     if (!wanted.includes(path)) hooks.layout.remove(plan.config(path));
   }
-  for (const path of wanted) hooks.layout.install(plan.config(path), command);
+  for (const path of wanted) hooks.layout.install(plan.config(path), hookCommand(hooks, words));
   if (wanted.some((path) => untrustedEvents(hooks, plan.config(path), settings).length > 0)) {
     plan.notices.push(`Its hooks are not trusted yet, and do not run until they are. ${hooks.trust?.advice}`);
+  }
+}
+
+function removePlugins(plan: Plan, hooks: HookSetup, env: Environment, except: string[]): void {
+  for (const path of new Set([hooks.userFile(env), ...plan.receipt.plugins])) {
+    if (!except.includes(path)) removePlugin(plan, path);
   }
 }

@@ -1,25 +1,31 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import RULES from "../../../assets/rules.md" with { type: "text" };
 import { UserError } from "../../base/errors.ts";
+import type { Environment } from "../../base/settings.ts";
 import { lineEnding } from "../config/dialect.ts";
 import { type Change, destinationOf, readText, requireInside, requireWritable } from "../files.ts";
 import type { RulesFile } from "../profile.ts";
 import { agentsWith } from "../registry.ts";
+import { isInstalled } from "./choose.ts";
 
 const BEGIN = "<!-- moorline:begin -->";
 const END = "<!-- moorline:end -->";
 
 /** The file that most agents read, and then those of the agents that have their own. */
-export const RULES_FILES: RulesFile[] = [
-  { name: "AGENTS.md" },
-  ...agentsWith("rulesFile").map(({ rulesFile }) => rulesFile),
-];
+export function rulesFilesOf(project: string, env: Environment = process.env): RulesFile[] {
+  const own = agentsWith("rulesFile").filter(
+    (agent) =>
+      !agent.rulesFile.isOptional || existsSync(join(project, agent.rulesFile.name)) || isInstalled(agent, env),
+  );
+  return [{ name: "AGENTS.md" }, ...own.map(({ rulesFile }) => rulesFile)];
+}
 
 /** Checks every file before any is written, so a fault in one changes none. */
-export function planRules(project: string, action: "write" | "remove"): Change[] {
+export function planRules(project: string, action: "write" | "remove", env: Environment = process.env): Change[] {
   // One file may be a link to another.
   const distinct = new Map<string, RulesFile>();
-  for (const file of RULES_FILES) distinct.getOrInsert(destinationOf(join(project, file.name)), file);
+  for (const file of rulesFilesOf(project, env)) distinct.getOrInsert(destinationOf(join(project, file.name)), file);
   return [...distinct.values()].flatMap(({ name, importLine }) => {
     const path = join(project, name);
     requireInside(project, path);

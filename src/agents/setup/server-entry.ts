@@ -3,7 +3,7 @@ import { CLEARED_VARIABLES } from "../../base/runtime-variables.ts";
 import { defaultHome, type Environment, homeFolder, type Settings } from "../../base/settings.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import type { KeyPath } from "../config/dialect.ts";
-import type { Agent } from "../profile.ts";
+import type { ServedAgent } from "./choose.ts";
 
 export const SERVER_NAME = "moorline";
 
@@ -21,11 +21,11 @@ export interface ServerEntry {
   folders: Folders;
 }
 
-export function entryPath(client: Agent): KeyPath {
+export function entryPath(client: ServedAgent): KeyPath {
   return [...client.server.table, SERVER_NAME];
 }
 
-export function readEntry(client: Agent, config: ConfigFile): ServerEntry | undefined {
+export function readEntry(client: ServedAgent, config: ConfigFile): ServerEntry | undefined {
   const path = entryPath(client);
   if (config.get(path) === undefined) return undefined;
   const words = [config.get([...path, "command"]) ?? [], config.list([...path, "args"])].flat().map(String);
@@ -60,7 +60,7 @@ export function homeOf(folders: Folders, env: Environment): string {
 }
 
 /** An entry that exists is edited key by key, which keeps whatever the user added to it. */
-export function writeEntry(client: Agent, config: ConfigFile, { program, options, folders }: ServerEntry): void {
+export function writeEntry(client: ServedAgent, config: ConfigFile, { program, options, folders }: ServerEntry): void {
   const path = entryPath(client);
   const words = [...program, "serve", ...options];
   const fields = {
@@ -69,6 +69,9 @@ export function writeEntry(client: Agent, config: ConfigFile, { program, options
   };
   if (config.get(path) === undefined) config.set(path, fields);
   for (const [key, value] of Object.entries(fields)) config.set([...path, key], value);
+  for (const [key, value] of Object.entries(client.server.defaults ?? {})) {
+    if (config.get([...path, key]) === undefined) config.set([...path, key], value);
+  }
   for (const [name, value] of Object.entries({ ...CLEARED_VARIABLES, ...folders })) {
     const variable = [...path, variablesKey(client), name];
     if (value === undefined) config.remove(variable);
@@ -76,11 +79,11 @@ export function writeEntry(client: Agent, config: ConfigFile, { program, options
   }
 }
 
-export function clearsRuntimeVariables(client: Agent, config: ConfigFile): boolean {
+export function clearsRuntimeVariables(client: ServedAgent, config: ConfigFile): boolean {
   const variables = [...entryPath(client), variablesKey(client)];
   return Object.keys(CLEARED_VARIABLES).every((name) => config.get([...variables, name]) === "");
 }
 
-function variablesKey(client: Agent): string {
+function variablesKey(client: ServedAgent): string {
   return client.server.commandIsList ? "environment" : "env";
 }

@@ -21,7 +21,7 @@ const SECRET_FIELD = /pass|pwd|secret|token|key|auth|credential/i;
 
 /** Removes the text that Moorline or the client injected. */
 export function withoutInjected(text: string): string {
-  return text.includes("<") ? stripSpans(withoutFenced(text), REMINDER_TAGS) : text;
+  return stripSpans(withoutFenced(text), REMINDER_TAGS);
 }
 
 function stripExcluded(text: string): string {

@@ -11,6 +11,11 @@ export interface Dialect extends ArchiveFormat {
   isBulk(start: string, state: ReaderState): boolean;
   /** Updates the state that `isBulk` needs during a scan, which does not call `read`. True if the row changed it. */
   noteFormat?(row: Record<string, unknown>, state: ReaderState): boolean;
+  /**
+   * For a dialect that reads other rows than the file has: those that a row of the file stands for, or undefined if it
+   * is not known. There is no `state` when a row is read alone.
+   */
+  expand?(row: Record<string, unknown>, path: string, state?: ReaderState): Record<string, unknown>[] | undefined;
   /** Records what the row holds. False if this dialect does not know the row. */
   read(row: Record<string, unknown>, recorder: Recorder): boolean;
   /** Everything that people and agents say in the row, as a JSON value. For an unknown row, the whole row. */

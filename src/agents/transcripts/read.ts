@@ -45,7 +45,7 @@ export function readArchive(dialect: Dialect, rows: string[]): Batch {
   return { ...readBatch(dialect, lines, new Recorder("", state, false)), restarted: false, cursor };
 }
 
-function readBatch(dialect: Dialect, lines: Buffer[], recorder: Recorder): Omit<Batch, "restarted" | "cursor"> {
+export function readBatch(dialect: Dialect, lines: Buffer[], recorder: Recorder): Omit<Batch, "restarted" | "cursor"> {
   let skippedLines = 0;
   for (const line of lines) if (!readLine(line, dialect, recorder)) skippedLines++;
   const { turns, events, archive, responses, totals } = recorder;
@@ -65,15 +65,22 @@ function readLine(line: Buffer, dialect: Dialect, recorder: Recorder): boolean {
   const json = line.toString().trim();
   if (!json) return true;
   const row = parseRecord(json);
-  state.secretCalls ??= [];
-  if (row) withholdSecretFiles(dialect.toolUsesOf(row), state.secretCalls);
-  if (row && dialect.read(row, recorder)) {
-    state.occupancy = dialect.occupancyOf(row) ?? state.occupancy;
-  } else if (state.format !== "known") {
+  const rows = row && (dialect.expand ? dialect.expand(row, recorder.path, state) : [row]);
+  const isKnown = rows?.every((each) => readRow(each, dialect, recorder));
+  if (!isKnown && state.format !== "known") {
     state.format = "unknown";
     if (row) keepUnknown(row, recorder);
   }
   return row !== undefined;
+}
+
+function readRow(row: Record<string, unknown>, dialect: Dialect, recorder: Recorder): boolean {
+  const { state } = recorder;
+  state.secretCalls ??= [];
+  withholdSecretFiles(dialect.toolUsesOf(row), state.secretCalls);
+  if (!dialect.read(row, recorder)) return false;
+  state.occupancy = dialect.occupancyOf(row) ?? state.occupancy;
+  return true;
 }
 
 function keepUnknown(row: Record<string, unknown>, recorder: Recorder): void {

@@ -16,7 +16,11 @@ export async function scanRows(
     const row = isBulkLine(dialect, line, state) ? undefined : parseRecord(line.toString().trim());
     if (!row) return false;
     if (dialect.noteFormat?.(row, state)) return true;
-    return visitor.visit({ words: () => dialect.wordsOf(row), toolUses: dialect.toolUsesOf(row) }, isNew);
+    const rows = dialect.expand?.(row, path);
+    // A row that cannot be expanded is archived whole, so all of it counts as words.
+    if (dialect.expand && !rows) return visitor.visit({ words: () => row, toolUses: [] }, isNew);
+    const read = rows ?? [row];
+    return visitor.visit({ words: () => read.map(dialect.wordsOf), toolUses: read.flatMap(dialect.toolUsesOf) }, isNew);
   };
   let progress = before && (await continuesFrom(path, before)) ? before : undefined;
   const rows = [...(progress?.rows ?? [])];

@@ -9,7 +9,7 @@ const WITHHELD = "[secret file left out]";
 /** The most call ids kept in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const WAITING_CALLS = 64;
 
-const PATH_FIELDS = ["file_path", "notebook_path", "path", "paths", "file", "filename", "uri", "glob"];
+const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path", "paths", "file", "filename", "uri", "glob"];
 const CONTENT_FIELDS = ["content", "old_string", "new_string", "edits", "new_source", "unified_diff", "text"];
 /** A line as `grep -r` prints it: the file, perhaps a number, and the file's own line. */
 const MATCHED_LINE = /^(?=[^\s:]{0,300}[./])([^\s:]{1,300}?)(?::\d+[:-]|-\d+-|:(?! ))(.*)$/gm;

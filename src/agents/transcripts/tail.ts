@@ -20,7 +20,7 @@ export async function readOccupancy(dialect: Dialect, path: string): Promise<Occ
     const tail = await file.slice(Math.max(0, file.size - bytes)).text();
     for (const line of tail.split("\n").reverse()) {
       const row = occupancyHint.test(line) ? parseRecord(line) : undefined;
-      const occupancy = row && occupancyOf(row);
+      const occupancy = row && (dialect.expand?.(row, path) ?? [row]).map(occupancyOf).findLast(Boolean);
       if (occupancy) return occupancy;
     }
     if (file.size <= bytes) break;

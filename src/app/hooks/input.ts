@@ -1,8 +1,8 @@
 // What the `hook` command is given: its flags, and an agent's payload on stdin.
-import type { HookEvent } from "../../agents/hooks/events.ts";
 import { type AgentWith, agentsWith } from "../../agents/registry.ts";
 import { parseRecord } from "../../agents/transcripts/json.ts";
 import { UsageError } from "../../base/errors.ts";
+import type { Environment } from "../../base/settings.ts";
 import { listed } from "../../base/text.ts";
 
 export interface Flags {
@@ -26,8 +26,8 @@ export function parseFlags(args: string[]): Flags {
   return flags;
 }
 
-export function agentOf({ client, stray }: Flags): AgentWith<"wire"> {
-  const agents = agentsWith("wire");
+export function agentOf({ client, stray }: Flags): AgentWith<"loadWire"> {
+  const agents = agentsWith("loadWire");
   const agent = agents.find(({ name }) => name === client);
   if (agent && stray === undefined) return agent;
   const names = agents.map(({ name }) => name);
@@ -35,12 +35,22 @@ export function agentOf({ client, stray }: Flags): AgentWith<"wire"> {
   throw new UsageError(`The hook command is wrong: ${cause}. Run \`moorline setup\` to write it again.`);
 }
 
-/**
- * Returns undefined for an event that Moorline ignores. The errors never quote the payload, which may hold a prompt.
- */
-export function parseEvent({ name, wire }: AgentWith<"wire">, stdin: string): HookEvent | undefined {
+/** The errors never quote the payload, which may hold a prompt. */
+export function parsePayload(stdin: string): Record<string, unknown> {
   const payload = parseRecord(stdin.trim());
   if (!payload) throw new UsageError(stdin.trim() ? "Its input was not a JSON object." : "Its input was empty.");
-  const event = wire.parse(payload);
-  return event && { ...event, client: name };
+  return payload;
+}
+
+/** The agent that sent the payload. It is not `named` if another agent ran a hook that was installed for that one. */
+export function callerOf(
+  named: AgentWith<"loadWire">,
+  payload: Record<string, unknown>,
+  env: Environment,
+): AgentWith<"loadWire"> {
+  const claimant = agentsWith("loadWire").find(
+    ({ borrowedHooks: borrowed }) =>
+      borrowed?.from.some(({ name }) => name === named.name) && borrowed.claims(payload, env),
+  );
+  return claimant ?? named;
 }

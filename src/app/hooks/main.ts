@@ -4,12 +4,12 @@ import { UserError } from "../../base/errors.ts";
 import { hasPerFolderSettings, homeFolder, loadSettings } from "../../base/settings.ts";
 import { logFault } from "../../knowledge/sessions/faults.ts";
 import { type HookRunner, handle } from "./handle.ts";
-import { agentOf, parseEvent, parseFlags } from "./input.ts";
+import { agentOf, callerOf, parseFlags, parsePayload } from "./input.ts";
 
 /** How long to wait for stdin: less than the shortest hook timeout that `setup` registers. */
 const STDIN_TIMEOUT_MS = 2000;
 
-const CLIENTS = agentsWith("wire").map(({ name }) => name);
+const CLIENTS = agentsWith("loadWire").map(({ name }) => name);
 const USAGE = `moorline hook --client ${CLIENTS.join("|")} [--home DIR] [--models DIR] [--plugin]
 
 Handles one event of a client, given as JSON on stdin. \`moorline setup\` installs it, and it always exits 0.`;
@@ -41,15 +41,19 @@ export async function runHook(args: string[]): Promise<never> {
     // Read before anything can fail, so that the client does not write into a closed pipe.
     const stdin = await Bun.stdin.text();
     clearTimeout(waiting);
-    const agent = agentOf(flags);
-    const event = parseEvent(agent, stdin);
-    if (!event) return;
+    const named = agentOf(flags);
+    const payload = parsePayload(stdin);
+    const caller = callerOf(named, payload, env);
+    const wire = await caller.loadWire();
+    const parsed = wire.parse(payload);
+    if (!parsed) return;
+    const event = { ...parsed, client: caller.name };
     during = `${event.client} ${event.wireName}`;
-    if (flags.plugin) {
-      const { hooksInstalledBySetup } = await import("../../agents/setup/hook-presence.ts");
-      if (await hooksInstalledBySetup(agent, event.cwd)) return;
+    if (flags.plugin || caller !== named) {
+      const { yieldsToOtherHook } = await import("../../agents/setup/hook-presence.ts");
+      if (await yieldsToOtherHook({ caller, named, isPlugin: flags.plugin === true }, event.cwd)) return;
     }
-    const inject = (context: string): unknown => context && writeSync(1, `${agent.wire.answer(event, context)}\n`);
+    const inject = (context: string): unknown => context && writeSync(1, `${wire.answer(event, context)}\n`);
     const main = loadSettings(env, home);
     if (!hasPerFolderSettings(main)) return handle(event, main, { inject, attempt });
     const { beginningOf, routeEvent } = await import("./routing.ts");

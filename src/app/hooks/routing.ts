@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { locateTranscript } from "../../agents/history.ts";
 import type { HookEvent } from "../../agents/hooks/events.ts";
 import { type Environment, loadSettings, type Settings } from "../../base/settings.ts";
 import { type Beginning, folderFor, markedBeginning, statedBeginning } from "../../knowledge/sessions/beginning.ts";
@@ -13,8 +14,9 @@ export async function beginningOf(event: HookEvent, main: Settings): Promise<Beg
   const marked = markedBeginning(main, event.parent ?? event.conversation);
   if (marked) return marked;
   // The transcript's folder goes first: a conversation can be resumed in any folder, and may be older than its route.
-  const { client, namedTranscript: path } = event;
-  const stated = path && existsSync(path) ? await statedBeginning(client, path) : undefined;
+  const { client, namedTranscript } = event;
+  const path = namedTranscript && locateTranscript(client, namedTranscript);
+  const stated = path ? await statedBeginning(client, path) : undefined;
   const folder = stated?.cwd ?? event.cwd;
   return { folder, home: homeAt(main, folder) };
 }

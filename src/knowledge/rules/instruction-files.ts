@@ -16,7 +16,9 @@ export function instructionsAt(root: string, client: string | undefined): string
   const names = (agent ? [agent] : agentsWith("rulesFile")).flatMap(({ rulesFile }) => rulesFile?.name ?? []);
   const own = names.map((name) => textOf(join(root, name))).join("\n\n");
   const imported = importsOf(own, ".");
-  const others = new Set(agent && own ? imported : [SHARED_FILE, ...imported]);
+  // An agent with a file of its own reads the shared one only as a fallback, if at all.
+  const readsShared = !agent?.rulesFile || (!own && agent.rulesFile.importLine);
+  const others = new Set(readsShared ? [SHARED_FILE, ...imported] : imported);
   return [own, ...[...others].map((name) => textOf(join(root, name)))]
     .flatMap((text) => text.split(BETWEEN_STATEMENTS))
     .filter(({ length }) => length > 0 && length <= MAX_STATEMENT_CHARS);

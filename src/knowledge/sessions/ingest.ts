@@ -1,8 +1,6 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { readerOf, transcriptKey } from "../../agents/history.ts";
+import { readerOf, statTranscript, transcriptKey } from "../../agents/history.ts";
 import type { Batch } from "../../agents/transcripts/types.ts";
-import { UserError } from "../../base/errors.ts";
 import { contentHash } from "../../base/ids.ts";
 import { VERSION } from "../../base/self.ts";
 import { PRIORITY } from "../../store/db/jobs.ts";
@@ -44,16 +42,15 @@ interface Progress {
 /** Whether the file is as it was when last read to its end. */
 export function isUpToDate(store: Store, client: string, path: string): boolean {
   const progress = progressOf(store, transcriptKey(client, path));
-  return progress?.stamp === stampOf(path, Boolean(progress?.unknown_path));
+  return progress?.stamp === stampOf(client, path, Boolean(progress?.unknown_path));
 }
 
 /** Stores what is new in a transcript. Each batch commits with its cursor, so a crash loses and repeats nothing. */
 export async function ingest(store: Store, source: Source): Promise<Ingested> {
   const { client, path, reasoning } = source;
-  if (!statSync(path).isFile()) throw new UserError(`${path} is not a file, so it cannot be a transcript.`);
   const key = transcriptKey(client, path);
   // The stamps are taken before reading, so that anything appended meanwhile makes the file count as changed.
-  const stamps = { known: stampOf(path, false), unknown: stampOf(path, true) };
+  const stamps = { known: stampOf(client, path, false), unknown: stampOf(client, path, true) };
   const before = progressOf(store, key);
   let id = source.conversation ?? before?.conversation;
   let saved = before?.cursor ?? null;
@@ -110,8 +107,8 @@ function progressOf(store: Store, key: string): Progress | undefined {
 }
 
 /** Identifies the file's state. For an unknown format it includes our version, so that each new version tries again. */
-function stampOf(path: string, isUnknownFormat: boolean): string {
-  const { size, mtimeMs } = statSync(path);
+function stampOf(client: string, path: string, isUnknownFormat: boolean): string {
+  const { size, mtimeMs } = statTranscript(client, path);
   return `${size} ${mtimeMs}${isUnknownFormat ? ` ${VERSION}` : ""}`;
 }
 

@@ -16,7 +16,7 @@ export const WAIT_SECONDS = { most: 280, terminal: 270, other: 50 };
 
 export function defaultWait({ author }: Context): number {
   if (author === "cli") return WAIT_SECONDS.terminal;
-  return agentOfAuthor(author)?.server.waitSeconds ?? WAIT_SECONDS.other;
+  return agentOfAuthor(author)?.server?.waitSeconds ?? WAIT_SECONDS.other;
 }
 
 /**

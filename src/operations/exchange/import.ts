@@ -65,10 +65,14 @@ export const importEntries = defineOperation({
   failed: (result) => "failed" in result && result.failed > 0,
 });
 
-async function listStores({ cwd }: Context): Promise<ImportResult> {
+async function listStores({ cwd, store }: Context): Promise<ImportResult> {
   const { findStores } = await import("../../transfer/exchange/import/run.ts");
   const { findTranscripts } = await import("../../agents/history.ts");
-  const transcripts = RECORDED_AGENTS.map((client) => ({ source: client, files: findTranscripts(client).length }));
+  const projects = (await import("../../transfer/backfill/backfill.ts")).projectFolders(store);
+  const transcripts = RECORDED_AGENTS.map((source) => ({
+    source,
+    files: findTranscripts(source, process.env, projects).length,
+  }));
   return { stores: findStores(cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
 }
 

@@ -66,7 +66,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     unknown_format: [],
     failed: [],
   };
-  const files = findTranscripts(client, request.env);
+  const files = findTranscripts(client, request.env, projectFolders(request.store));
   using destinations = new Destinations(request, files, dryRun);
   const reached = new Set([request.settings]);
   const pace = new Pace(byteSize);
@@ -114,6 +114,11 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     if (settings !== request.settings) await wakeForEmbedding(settings);
   }
   return report;
+}
+
+/** The known projects' folders and the current one, for an agent that keeps its transcripts beside the code. */
+export function projectFolders(store: Store): string[] {
+  return [...new Set([...store.column<string>("SELECT path FROM places"), process.cwd()])];
 }
 
 export function describeBackfill(report: BackfillReport): string {

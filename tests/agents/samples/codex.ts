@@ -1,6 +1,13 @@
 import { CodexTranscript } from "../../support/transcripts.ts";
 import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 
+class MeteredTranscript extends CodexTranscript {
+  override assistant(text: string) {
+    const usage = { input_tokens: 100, output_tokens: 20 };
+    return super.assistant(text).row("token_usage_record", { response_id: crypto.randomUUID(), usage });
+  }
+}
+
 export const sample: Sample = {
   serverFile: ".codex/config.toml",
   serverConfig: { mcp_servers: { moorline: PLAIN_ENTRY } },
@@ -11,5 +18,5 @@ export const sample: Sample = {
     }),
     { hook_event_name: "PostToolUse", tool_response: "error: no rule" },
   ),
-  transcript: (options) => new CodexTranscript(options),
+  transcript: (options) => new MeteredTranscript(options),
 };

@@ -1,7 +1,13 @@
 import { z } from "zod";
 import { existingFolder } from "../../../agents/files.ts";
-import { type AgentWith, agentsWith } from "../../../agents/registry.ts";
-import { type Client, executableOf, loadClient } from "../../../agents/setup/choose.ts";
+import type { Program } from "../../../agents/profile.ts";
+import {
+  type Client,
+  executableOf,
+  loadClient,
+  SERVED_AGENTS,
+  type ServedAgent,
+} from "../../../agents/setup/choose.ts";
 import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UserError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
@@ -26,11 +32,12 @@ const input = z.object({
   mcp_setup: z.boolean().default(true).describe("Register first. --no-mcp-setup leaves the agent's files alone."),
 });
 
-export const LAUNCHERS = agentsWith("program").map(launcher);
+export const LAUNCHERS = SERVED_AGENTS.flatMap((agent) =>
+  agent.program?.hasLauncher ? launcher(agent, agent.program) : [],
+);
 
-function launcher(agent: AgentWith<"program">): Command<typeof input> {
+function launcher(agent: ServedAgent, { command, npmPackage, start }: Program): Command<typeof input> {
   const { name, title } = agent;
-  const { command, npmPackage } = agent.program;
   return defineCommand({
     name,
     description: `Start ${title} with Moorline registered and warm. Arguments after -- go to ${command}.`,
@@ -49,8 +56,7 @@ function launcher(agent: AgentWith<"program">): Command<typeof input> {
       if (mcp_setup) register(await loadClient(agent), settings);
       await warm(folder, settingsAt(folder));
 
-      // Without the `--`, an option that takes a list would swallow the prompt.
-      const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
+      const words = [executable, ...rest, ...(prompt ? start(prompt) : [])];
       // These paths are made absolute, since a relative one would point elsewhere after the `chdir` below.
       const env = {
         ...process.env,

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { agentsWith } from "../../../agents/registry.ts";
 import { CLIENT_NAMES, defaultAgents, loadClients, namedAgents } from "../../../agents/setup/choose.ts";
 import { HOOK_SCOPES } from "../../../agents/setup/receipt.ts";
 import type { Registration } from "../../../agents/setup/register.ts";
@@ -8,7 +7,6 @@ import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UsageError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { loadSettings } from "../../../base/settings.ts";
-import { listed } from "../../../base/text.ts";
 import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts";
 import { findModel, findReranker } from "../../../models/embed/models.ts";
 import { openStore, storePath } from "../../../store/db/store.ts";
@@ -17,9 +15,6 @@ import { messages, print } from "../terminal.ts";
 import { changeGitHooks } from "./setup-git-hooks.ts";
 import { fetchModel, type ModelFetchResult } from "./setup-model.ts";
 import { printDiffs, printResults, resultsAsJson, userAgrees } from "./setup-report.ts";
-
-/** The agents that plain `setup` looks for. */
-const DETECTED = agentsWith("folder").map(({ title }) => title);
 
 export const command = defineCommand({
   name: "setup",
@@ -35,9 +30,7 @@ export const command = defineCommand({
     client: z
       .array(z.string())
       .optional()
-      .describe(
-        `${CLIENT_NAMES} or none. By default, the ${listed(DETECTED, "and")} found here and any set up before.`,
-      ),
+      .describe(`${CLIENT_NAMES} or none. By default, those found here and any set up before.`),
     yes: z.boolean().default(false).describe("Do not ask before editing the clients' files."),
     dry_run: z.boolean().default(false).describe("Show the edits as a diff, and change nothing."),
     check: z.boolean().default(false).describe("Change nothing, and exit 1 if a client's files need an edit."),
@@ -75,7 +68,7 @@ export const command = defineCommand({
     };
     if (clients.length === 0 && !input.client?.length) {
       const advice = "Run setup again once one is installed, or name a client in --client.";
-      messages.info(`Found neither ${listed(DETECTED, "nor")}. ${advice}`);
+      messages.info(`Found no agent on this machine. ${advice}`);
     }
 
     const gitHooks = gitHookUpgrades(main, process.cwd());

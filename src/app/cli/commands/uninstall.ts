@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Change } from "../../../agents/files.ts";
-import { AGENTS } from "../../../agents/registry.ts";
-import { loadClients, namedAgents } from "../../../agents/setup/choose.ts";
+import { loadClients, namedAgents, SERVED_AGENTS } from "../../../agents/setup/choose.ts";
 import { type Effect, hasError, type SetupResult, unregisterClients } from "../../../agents/setup/result.ts";
 import { allHomes, loadHomes } from "../../../base/settings.ts";
 import { gitHookRemovals } from "../../../knowledge/code/installed-git-hooks.ts";
@@ -22,7 +21,7 @@ export const command = defineCommand({
 
   async run({ client, yes, dry_run }, { json }) {
     const homes = loadHomes();
-    const clients = await loadClients(client?.length ? namedAgents(client) : AGENTS);
+    const clients = await loadClients(client?.length ? namedAgents(client) : SERVED_AGENTS);
     const unregister = (effect: Effect): SetupResult[] =>
       unregisterClients(clients, homes.mainHome, process.env, effect).filter(
         ({ changes, notices, error }) => changes.length > 0 || notices.length > 0 || error,

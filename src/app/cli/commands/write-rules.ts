@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { applyChange, existingFolder } from "../../../agents/files.ts";
-import { planRules, RULES_FILES } from "../../../agents/setup/rules.ts";
+import { planRules, rulesFilesOf } from "../../../agents/setup/rules.ts";
 import { listed } from "../../../base/text.ts";
 import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { defineCommand } from "../command.ts";
@@ -8,14 +8,11 @@ import { messages, print } from "../terminal.ts";
 import { changeAsJson, describeChange, printDiffs } from "./setup-report.ts";
 
 const SHARED_FILE_MODE = 0o666;
-const FILES = listed(
-  RULES_FILES.map(({ name }) => name),
-  "and",
-);
 
 export const command = defineCommand({
   name: "write-rules",
-  description: `Keep a short marked block on using Moorline in the project's ${FILES}.`,
+  description:
+    "Keep a short marked block on using Moorline in the project's AGENTS.md and the agents' own rules files.",
   examples: ["write-rules", "write-rules ~/code/api --dry-run", "write-rules --remove"],
   input: z.object({
     dir: z.string().optional().describe("The folder that holds the files. By default, the project's root."),
@@ -26,16 +23,15 @@ export const command = defineCommand({
   positionals: ["dir"],
 
   async run({ dir, remove, dry_run, check }, { json }) {
-    const changes = planRules(
-      dir ? existingFolder(dir) : locateCheckout(process.cwd()).root,
-      remove ? "remove" : "write",
-    );
+    const project = dir ? existingFolder(dir) : locateCheckout(process.cwd()).root;
+    const changes = planRules(project, remove ? "remove" : "write");
     const isPreview = dry_run || check;
     for (const change of changes) {
       if (!isPreview) applyChange(change, SHARED_FILE_MODE);
       messages.info(`${isPreview ? "would " : ""}${describeChange(change)}`);
     }
-    if (changes.length === 0) messages.info(`${FILES} need no change.`);
+    const names = rulesFilesOf(project).map(({ name }) => name);
+    if (changes.length === 0) messages.info(`${listed(names, "and")} need no change.`);
     if (json) await print(JSON.stringify({ changes: changes.map((change) => changeAsJson(change, dry_run)) }));
     else if (dry_run) printDiffs(changes);
     return check && changes.length > 0 ? 1 : 0;

@@ -1,7 +1,6 @@
 // Related conversations share their hidden values. Related means linked through any chain of subagents and forks.
 
-import { statSync } from "node:fs";
-import { findOriginTranscript, locateTranscript, transcriptKey } from "../../../agents/history.ts";
+import { findOriginTranscript, locateTranscript, statTranscript, transcriptKey } from "../../../agents/history.ts";
 import type { ScanProgress } from "../../../agents/transcripts/reader.ts";
 import { codeOf } from "../../../base/errors.ts";
 import type { Store } from "../../../store/db/store.ts";
@@ -45,7 +44,7 @@ export async function scanAndSaveProgress(
   const key = transcriptKey(client, path);
   const saved = store.value<string>("SELECT progress FROM transcript_scans WHERE key = ?", key);
   const before: ScanProgress | undefined = saved ? JSON.parse(saved) : undefined;
-  const { size, mtimeMs } = statSync(path);
+  const { size, mtimeMs } = statTranscript(client, path);
   const stateAt = (progress: string | undefined): string => `${size} ${mtimeMs} ${progress}`;
   const known = recent.get(path);
   if (before && known?.state === stateAt(saved)) {

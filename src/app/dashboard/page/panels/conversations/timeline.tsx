@@ -26,7 +26,7 @@ export function ClientMark({ client }: { client: string }): VNode {
 }
 
 /**
- * A lane for each client, with a bar for each conversation. The bars take no focus: keyboard users have the list below.
+ * A lane for each client in use, with a bar for each conversation. The bars take no focus: keyboard users have the list.
  */
 export function Timeline({ conversations, current }: { conversations: Conversation[]; current?: string }): VNode {
   const startOf = ({ started_at, last_active_at }: Conversation): number => Date.parse(started_at ?? last_active_at);
@@ -35,31 +35,33 @@ export function Timeline({ conversations, current }: { conversations: Conversati
   const share = (milliseconds: number): string => `${(100 * milliseconds) / span}%`;
   return (
     <section class="timeline" aria-label="Timeline">
-      {Object.keys(CLIENT_LABELS).map((client) => (
-        <div key={client}>
-          <ClientMark client={client} />
-          <div class="lane" style={{ "--colour": colourOf(client) }}>
-            {conversations
-              .filter((conversation) => conversation.client === client)
-              .map((conversation) => {
-                const { id, goal, last_active_at } = conversation;
-                const start = startOf(conversation);
-                const last = Date.parse(last_active_at);
-                return (
-                  <button
-                    key={id}
-                    type="button"
-                    tabIndex={-1}
-                    title={`${momentOf(start)}: ${goal ?? id}`}
-                    aria-pressed={id === current}
-                    style={{ right: share(end - last), width: share(last - start) }}
-                    onClick={() => setParams({ id })}
-                  />
-                );
-              })}
+      {Object.keys(CLIENT_LABELS)
+        .filter((client) => conversations.some((each) => each.client === client))
+        .map((client) => (
+          <div key={client}>
+            <ClientMark client={client} />
+            <div class="lane" style={{ "--colour": colourOf(client) }}>
+              {conversations
+                .filter((conversation) => conversation.client === client)
+                .map((conversation) => {
+                  const { id, goal, last_active_at } = conversation;
+                  const start = startOf(conversation);
+                  const last = Date.parse(last_active_at);
+                  return (
+                    <button
+                      key={id}
+                      type="button"
+                      tabIndex={-1}
+                      title={`${momentOf(start)}: ${goal ?? id}`}
+                      aria-pressed={id === current}
+                      style={{ right: share(end - last), width: share(last - start) }}
+                      onClick={() => setParams({ id })}
+                    />
+                  );
+                })}
+            </div>
           </div>
-        </div>
-      ))}
+        ))}
       <div>
         <span />
         <div class="ticks muted">
