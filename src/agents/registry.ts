@@ -1,20 +1,26 @@
 import { claude } from "./claude/profile.ts";
 import { claudeDesktop } from "./claude-desktop/profile.ts";
 import { codex } from "./codex/profile.ts";
+import { copilot } from "./copilot/profile.ts";
 import { cursor } from "./cursor/profile.ts";
 import { gemini } from "./gemini/profile.ts";
 import { opencode, opencode2 } from "./opencode/profile.ts";
+import { pi } from "./pi/profile.ts";
 import type { Agent } from "./profile.ts";
+import { qwen } from "./qwen/profile.ts";
 import { vscode } from "./vscode/profile.ts";
 
 /** In the order in which they are shown. The first two are a collaboration's default lead and reviewer. */
 export const AGENTS: [Agent, Agent, ...Agent[]] = [
   claude,
   codex,
-  cursor,
   gemini,
+  qwen,
+  copilot,
   opencode,
   opencode2,
+  pi,
+  cursor,
   vscode,
   claudeDesktop,
 ];

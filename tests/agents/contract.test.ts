@@ -96,7 +96,9 @@ describe.each(byName(agentsWith("folder")))("the folder of %s", (_name, agent) =
 const WIRES = await Promise.all(agentsWith("loadWire").map(async ({ name, loadWire }) => [name, await loadWire()]));
 
 describe.each(WIRES)("the hooks of %s", (name, wire) => {
-  const installed = clientNamed(name).hooks;
+  // An agent may have no hooks but those that it borrows.
+  const host = clientNamed(name).hooks ? name : clientNamed(name).borrowedHooks.from[0].name;
+  const installed = clientNamed(host).hooks;
   /** Runs the hook as the agent would, once `setup` has installed it. */
   function runHook(env: Record<string, string>, payload: object) {
     const text = readFileSync(installed.userFile(env), "utf8");
@@ -125,7 +127,9 @@ describe.each(WIRES)("the hooks of %s", (name, wire) => {
   test("setup registers only events that the wire knows", async () => {
     const { hooks } = await sampleOf(name);
     const known = EVENT_NAMES.flatMap((event) => hooks.payload(event, FACTS) ?? []).map((each) => wire.parse(each));
-    expect(known.map(({ wireName }) => wireName)).toEqual(expect.arrayContaining(installed?.layout?.events ?? []));
+    expect(known.map(({ wireName }) => wireName)).toEqual(
+      expect.arrayContaining((host === name && installed.layout?.events) || []),
+    );
   });
 
   test("any JSON in a payload's fields gives an event, nothing or a clear error", async () => {
@@ -143,10 +147,10 @@ describe.each(WIRES)("the hooks of %s", (name, wire) => {
     }
   });
 
-  if (installed?.layout && !installed.trust) {
+  if (installed.layout && !installed.trust) {
     test("a missing executable fails no hook", async () => {
       const user = machine();
-      user.setup(name, { program: [join(user.home, "gone", "moorline")] });
+      user.setup(host, { program: [join(user.home, "gone", "moorline")] });
       const run = runHook({ ...user.env, PATH: "/usr/bin:/bin" }, (await sampleOf(name)).hooks.payload("edit", FACTS));
       expect([run.exitCode, run.stdout.toString()]).toEqual([0, ""]);
     });
@@ -156,8 +160,8 @@ describe.each(WIRES)("the hooks of %s", (name, wire) => {
     const user = machine();
     const bare = snapshot(user.project);
     const stateOfHooks = async () => (await user.doctor()).find((finding) => finding.name.endsWith(" hooks")).level;
-    user.setup(name);
-    user.setup(name, { hooks: "project" });
+    user.setup(host);
+    user.setup(host, { hooks: "project" });
     const userFile = installed.userFile(user.env);
     expect(existsSync(userFile) ? readFileSync(userFile, "utf8") : "").not.toContain("--client");
     const projectFile = installed.projectFile(user.project);
@@ -174,7 +178,7 @@ describe.each(WIRES)("the hooks of %s", (name, wire) => {
     const sample = await sampleOf(name);
     const user = await sandbox({ env: PATIENT });
     await user.json(["remember", NOTE, "--kind", "decision"]);
-    await user.json(["setup", "--client", name, "--no-model", "--yes"]);
+    await user.json(["setup", "--client", host, "--no-model", "--yes"]);
     const fire = (event, facts) => {
       const payload = sample.hooks.payload(event, { cwd: user.cwd, ...facts });
       const run = runHook(user.env, payload);

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { hooksInstalledBySetup } from "../../src/agents/setup/hook-presence.ts";
-import { hookCommand } from "../../src/agents/setup/hooks.ts";
+import { hookCommand, hookWords } from "../../src/agents/setup/hooks.ts";
 import { clientNamed, machine, PROGRAM, snapshot } from "./machine.ts";
 
 const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json" };
@@ -16,8 +16,9 @@ test.each(AGENTS)("%s: twice beside a foreign hook, that one survives and ours a
   const user = machine({ [FILES[agent]]: JSON.stringify({ hooks: { SessionStart: [theirs] } }, null, 2) });
   user.setup(agent);
   user.setup(agent);
+  const guard = agent === "claude" ? " || true" : "";
   const ours = (timeout: number) => ({
-    hooks: [{ type: "command", command: `${CLEARED} ${PROGRAM} hook --client ${agent}`, timeout }],
+    hooks: [{ type: "command", command: `${CLEARED} ${PROGRAM} hook --client ${agent}${guard}`, timeout }],
   });
   // Spelled out, because changing any of it makes every Codex user trust the hooks again.
   expect(user.parsed(FILES[agent]).hooks).toEqual({
@@ -54,9 +55,10 @@ test("the shell hands any folder name to the hook unchanged", () => {
   const names = fc.string({ unit: fc.constantFrom(..."a '\"$`\\;&|*~#=(\né"), minLength: 1 });
   fc.assert(
     fc.property(names, (name) => {
-      const command = hookCommand("codex", { program: ["printf", "%s\\0"], folders: { MOORLINE_HOME: name } });
+      const given = hookWords("claude", { program: ["printf", "%s\\0"], folders: { MOORLINE_HOME: name } });
+      const command = hookCommand(clientNamed("claude").hooks, given);
       const words = Bun.spawnSync(["sh", "-c", command]).stdout.toString().split("\0");
-      expect(words).toEqual(["hook", "--client", "codex", "--home", name, ""]);
+      expect(words).toEqual(["hook", "--client", "claude", "--home", name, ""]);
     }),
     { seed: 11, numRuns: 60 },
   );

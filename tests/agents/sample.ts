@@ -84,3 +84,10 @@ export function commonHooks(editing: (file: string) => object, failing: object, 
     },
   };
 }
+
+/** What one of our plugins sends: `events`, and those that follow a tool. */
+export function pluginHooks(editing: (file: string) => object, events: EventName[]): Sample["hooks"] {
+  const names = { ...Object.fromEntries(events.map((event) => [event, event])), edit: "tool", failure: "tool" };
+  const { payload } = commonHooks(editing, { output: "error: no rule", failed: true }, names);
+  return { payload, contextIn: (stdout) => stdout };
+}

@@ -3,8 +3,8 @@ import { describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { agentNamed } from "../../src/agents/registry.ts";
-import { parseEvent } from "../../src/app/hooks/input.ts";
+import { wire } from "../../src/agents/codex/wire.ts";
+import { parsePayload } from "../../src/app/hooks/input.ts";
 import { UsageError } from "../../src/base/errors.ts";
 import { EXECUTABLE, eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { tempFolder, writeFiles } from "../support/temp.ts";
@@ -140,7 +140,7 @@ test("any JSON in a payload's fields gives an event or a clear error", () => {
   const check = (payload: object) => {
     try {
       const given = { session_id: "s", hook_event_name: "PreToolUse", tool_name: "Edit", ...payload };
-      const event = parseEvent(agentNamed("codex"), JSON.stringify(given));
+      const event = wire.parse(parsePayload(JSON.stringify(given)));
       if (event || given.hook_event_name === "PreToolUse") expect(event.cwd).toStartWith("/");
     } catch (error) {
       expect(error).toBeInstanceOf(UsageError);
