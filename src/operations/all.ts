@@ -48,6 +48,7 @@ import { rank } from "./search/rank.ts";
 import { search } from "./search/search.ts";
 import { drain } from "./sessions/drain.ts";
 import { pause, resume } from "./sessions/pause.ts";
+import { sessionsResume } from "./sessions/resume.ts";
 import { sessions, sessionsExport, sessionsShow } from "./sessions/sessions.ts";
 import { share, unshare } from "./share/share.ts";
 import { status } from "./status.ts";
@@ -57,7 +58,7 @@ import { sync } from "./sync/sync.ts";
 export const OPERATIONS: Record<string, Operation[]> = {
   Everyday: [remember, search, get, forget, status],
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy, rank],
-  Conversations: [context, compact, sessions, sessionsShow, sessionsExport, pause, resume, drain],
+  Conversations: [context, compact, sessions, sessionsShow, sessionsResume, sessionsExport, pause, resume, drain],
   "Code and claims": [
     index,
     unindex,

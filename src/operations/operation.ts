@@ -67,6 +67,14 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   served?(result: Result): Served;
   /** Whether a result that is still worth printing should make the CLI exit 1. */
   failed?(result: Result): boolean;
+  /** On a terminal the CLI becomes this program, in place of printing the result. */
+  startsProgram?(result: Result, input: z.output<Input>): ProgramToStart | undefined;
+}
+
+export interface ProgramToStart {
+  folder: string;
+  /** A name to look for on PATH, and its arguments. */
+  command: string[];
 }
 
 /** An operation's input and result types, for the dashboard's page. `signature` does not exist at run time. */

@@ -3,7 +3,7 @@ import { unescape as decodePercents } from "node:querystring";
 import { isRecord } from "../../base/records.ts";
 import { clean, cleanValue } from "../transcripts/clean.ts";
 import { numberOf, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
-import { keptInput, type Recorder, TOOL_CHARACTERS } from "../transcripts/recorder.ts";
+import { EDIT_CHARACTERS, keptInput, type Recorder, TOOL_CHARACTERS } from "../transcripts/recorder.ts";
 import { commandLine } from "../transcripts/secret-commands.ts";
 import { commandCall, fileCall, mcpCall } from "../transcripts/tool-calls.ts";
 import type { ToolCall } from "../transcripts/types.ts";
@@ -83,7 +83,7 @@ function readFileChange(id: string, item: CodexItem, recorder: Recorder): CodexI
     .map((path) => resolve(recorder.state.cwd ?? "/", path));
   const failed = hasFailed(item);
   const stderr = recorder.finish(id, fileCall("edit", paths), { output: textOf(item.stderr), failed });
-  return { changes: cleanValue(changes, TOOL_CHARACTERS), status: failed ? "failed" : "completed", stderr };
+  return { changes: cleanValue(changes, EDIT_CHARACTERS), status: failed ? "failed" : "completed", stderr };
 }
 
 function readMcpCall(id: string, item: CodexItem, recorder: Recorder): CodexItem {

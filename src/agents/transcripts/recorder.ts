@@ -18,6 +18,8 @@ import type {
 
 /** How much of each tool input and output the archive keeps. */
 export const TOOL_CHARACTERS = 1000;
+/** It keeps more of an edit, since `why` looks for a line among what was written. */
+export const EDIT_CHARACTERS = 20_000;
 /** The most pending calls in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const PENDING_CALLS = 256;
 
@@ -43,7 +45,7 @@ export function statedVoice(stated: unknown): Voice | undefined {
  * copy here would survive a purge.
  */
 export function keptInput(call: ToolCall, input: unknown): unknown {
-  if (!call.ours) return cleanValue(input, TOOL_CHARACTERS);
+  if (!call.ours) return cleanValue(input, call.kind === "edit" ? EDIT_CHARACTERS : TOOL_CHARACTERS);
   return call.kind === "command" ? { command: call.command } : {};
 }
 

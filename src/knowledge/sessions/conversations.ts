@@ -8,6 +8,8 @@ import { recordWrittenIn } from "../../store/projects/written-in.ts";
 
 /** What is said in a run without a person ranks below their own work. */
 export const SCRIPTED_IMPORTANCE = 2;
+/** Codex's ids begin with a timestamp, so a shorter prefix would be the same for conversations of the same minute. */
+export const SHOWN_ID_CHARS = 13;
 
 /** The columns are explained in the migration. */
 export interface ConversationRow {

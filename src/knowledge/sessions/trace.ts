@@ -7,7 +7,7 @@ export const TRACE_SPEAKER = "tools";
 
 const COMMAND_CHARS = 120;
 /** The length at which a trace stops growing. Failures, edits and commits outlast routine calls, and ids outlast those. */
-const TRACE_CHARS = { routine: 400, important: 1200, ids: 2000 };
+export const TRACE_CHARS = { routine: 400, important: 1200, ids: 2000 };
 
 /** Adding an event again changes nothing, so a transcript can be read twice. */
 export function extendTrace(trace: string, event: TranscriptEvent, root: string): string {

@@ -3,29 +3,42 @@ import { shortId } from "../../base/ids.ts";
 import { clip, oneLine, printable } from "../../base/text.ts";
 import { localDay, localMinuteWithZone } from "../../base/time.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
-import { flag, ID } from "../inputs.ts";
+import { renderAuthorship } from "../code/authorship-wording.ts";
+import { flag } from "../inputs.ts";
 import { defineOperation, type Style } from "../operation.ts";
 import { headline, recalled, viewOf } from "../view.ts";
 import { historyOf, renderRevisions } from "./history.ts";
 import type { Provenance } from "./provenance.ts";
 
 const SHOWN_CLAIMS = 20;
+/** A file with such a name is asked for as `./NAME`. */
+const ENTRY_ID = /^\[?[\da-f]*\]?$/i;
 
 export const why = defineOperation({
   name: "why",
-  description: "Show who wrote an entry, when and on which commit, its revisions, and what changed in the code since.",
-  examples: ["why 3fa9c2", "why 3fa9c2 --diff"],
+  description:
+    "Trace a file or a line to the conversation that wrote it. For an entry, show who wrote it and what changed since.",
+  examples: ["why src/tax.ts:40", "why src/tax.ts", "why 3fa9c2", "why 3fa9c2 --diff"],
   access: "reveal",
   positionals: ["id"],
-  input: z.object({ id: ID, diff: flag("Also how the code behind each failed claim has changed.") }),
+  input: z.object({
+    id: z
+      .string()
+      .min(1)
+      .max(4096)
+      .describe("An entry's id or the start of it, or PATH, PATH:LINE or PATH:FIRST-LAST."),
+    diff: flag("For an entry: also how the code behind each failed claim has changed."),
+  }),
   tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
   async run({ id, diff }, context) {
+    if (!ENTRY_ID.test(id.trim())) return (await import("../code/authorship.ts")).authorshipOf(id, context);
     const entry = requireEntry(context.store, id);
     const { provenanceOf } = await import("./provenance.ts");
     const { verdict, ...provenance } = await provenanceOf(entry, context, diff);
     return { ...viewOf(entry, context, verdict), ...provenance, revisions: historyOf(entry, context) };
   },
   render(result, style) {
+    if ("exchanges" in result) return renderAuthorship(result, style);
     const { author, speaker, created_at, session, source, anchor, claims, commits_since, revisions } = result;
     const origin = [
       `Written ${localMinuteWithZone(created_at)}${prefixed(" by ", speaker ?? author)}${branchAndCommit(result)}.`,

@@ -9,6 +9,7 @@ import {
   familyOf,
   isRunning,
   requireConversation,
+  SHOWN_ID_CHARS,
 } from "../../knowledge/sessions/conversations.ts";
 import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
 import { listConversations, messagesOf } from "../../knowledge/sessions/history.ts";
@@ -21,8 +22,6 @@ import { type Context, defineOperation, type Style } from "../operation.ts";
 import { entryLines, viewOf, viewsOf } from "../view.ts";
 import { injectedLines, injectedViews } from "./injected.ts";
 
-/** Codex's ids begin with a timestamp, so a shorter prefix would be the same for conversations of the same minute. */
-const SHOWN_ID_CHARS = 13;
 const GOAL_CHARS = 140;
 const NO_CONVERSATIONS = `No conversation is recorded here. \`moorline import --from ${RECORDED_AGENTS.join("|")}\` reads earlier ones.`;
 const ID = z.string().describe("A conversation's id, or the start of it.");

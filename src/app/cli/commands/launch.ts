@@ -21,6 +21,7 @@ import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { settingsAt } from "../../../store/projects/homes.ts";
 import { findProject } from "../../../store/projects/identify.ts";
 import { GLOBAL } from "../../../store/projects/projects.ts";
+import { become } from "../become.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { printResults } from "./setup-report.ts";
 
@@ -56,17 +57,7 @@ function launcher(agent: ServedAgent, { command, npmPackage, start }: Program): 
       if (mcp_setup) register(await loadClient(agent), settings);
       await warm(folder, settingsAt(folder));
 
-      const words = [executable, ...rest, ...(prompt ? start(prompt) : [])];
-      // These paths are made absolute, since a relative one would point elsewhere after the `chdir` below.
-      const env = {
-        ...process.env,
-        ...(process.env.MOORLINE_HOME && { MOORLINE_HOME: settings.home }),
-        ...(process.env.MOORLINE_MODELS && { MOORLINE_MODELS: settings.models }),
-        PWD: folder,
-      };
-      process.chdir(folder);
-      // The agent takes over this process, and with it the terminal, the signals and the exit status.
-      process.execve?.(executable, words, env);
+      become(folder, executable, [...rest, ...(prompt ? start(prompt) : [])]);
     },
   });
 }

@@ -11,7 +11,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Actions } from "./actions.tsx";
 import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./labels.ts";
-import { Provenance } from "./provenance.tsx";
+import { type EntryOrigin, Provenance } from "./provenance.tsx";
 import { Revisions } from "./revisions.tsx";
 import { EntryLink, Excerpt, Headline } from "./summary.tsx";
 
@@ -46,8 +46,9 @@ export function EntryDetail({ id }: { id: string }): VNode {
   );
 }
 
-export function useWhy(id: string): ResultOf<"why"> | undefined {
-  return useQuery("why", useStatus()?.mode === "restricted" ? null : { id, diff: true }).data;
+export function useWhy(id: string): EntryOrigin | undefined {
+  const { data } = useQuery("why", useStatus()?.mode === "restricted" ? null : { id, diff: true });
+  return data && "claims" in data ? data : undefined;
 }
 
 export function EntryText({ entry: { kind, text, withheld } }: { entry: EntryView }): VNode {

@@ -7,10 +7,12 @@ import { dayOf } from "../core/format.ts";
 import { Section } from "../ui/layout.tsx";
 import { Badge } from "./summary.tsx";
 
+export type EntryOrigin = Extract<ResultOf<"why">, { claims: unknown }>;
+
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 /** Shows a note's claims with their verdicts, and the code changes and commits behind those verdicts. */
-export function Provenance({ why }: { why: ResultOf<"why"> }): VNode {
+export function Provenance({ why }: { why: EntryOrigin }): VNode {
   const { claims, changes = [], commits_since, anchor, verify, output = "" } = why;
   return (
     <>
