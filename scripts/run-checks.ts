@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { installAllClients, wantsAllClients } from "../tests/agents/real-clients.ts";
 import { testModels } from "../tests/support/models.ts";
 import { installClients, whyNoRealClients } from "../tests/support/real-clients-install.ts";
 
@@ -23,7 +24,10 @@ function total(name: string): number {
 
 // Fetched up front: tests run offline or under a time limit.
 await testModels();
-if (!whyNoRealClients()) installClients();
+if (!whyNoRealClients()) {
+  installClients();
+  if (wantsAllClients) installAllClients();
+}
 
 const staticFailures = ["lint", "types"].filter((script) => !succeeds("run", "--bun", script));
 rmSync(REPORT, { force: true });

@@ -11,6 +11,8 @@ import type { TranscriptReader } from "./transcripts/reader.ts";
 export interface Agent {
   /** For `--client` and `--from`. It is stored with each conversation, so it can never change. */
   name: string;
+  /** A name that `--client` took in an earlier release, and still takes. */
+  formerName?: string;
   title: string;
   /** Left out for an agent that has no MCP, whose history is only read. */
   server?: ServerProfile;
@@ -76,6 +78,8 @@ export interface ServerProfile {
   /** The user-scope file that lists MCP servers, and the table in it that does. */
   file(env: Environment): string;
   table: KeyPath;
+  /** A table that takes its place in a file that has it. */
+  otherTable?: KeyPath;
   /** The `type` that an entry must carry, if any. */
   type?: string;
   /** More fields for the entry. Each is added only where the user has not set it. */
@@ -113,6 +117,8 @@ export interface History {
   findOrigin?(path: string, id: string): string | undefined;
   /** The transcripts of a conversation's subagents, if hooks do not name them. */
   findSubagents?(path: string): string[];
+  /** How long after a hook the agent may still be writing the turn. Recording waits that long. */
+  writeLagMs?: number;
   /** A transcript states its branch only at the start, so hooks note the branch after each turn. */
   statesBranchOnce?: true;
   /** A transcript has the agent's own running count of tokens and cost. */

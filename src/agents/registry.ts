@@ -1,10 +1,11 @@
 import { claude } from "./claude/profile.ts";
 import { claudeDesktop } from "./claude-desktop/profile.ts";
+import { cline } from "./cline/profile.ts";
 import { codex } from "./codex/profile.ts";
 import { copilot } from "./copilot/profile.ts";
 import { cursor } from "./cursor/profile.ts";
 import { gemini } from "./gemini/profile.ts";
-import { opencode, opencode2 } from "./opencode/profile.ts";
+import { opencode } from "./opencode/profile.ts";
 import { pi } from "./pi/profile.ts";
 import type { Agent } from "./profile.ts";
 import { qwen } from "./qwen/profile.ts";
@@ -18,8 +19,8 @@ export const AGENTS: [Agent, Agent, ...Agent[]] = [
   qwen,
   copilot,
   opencode,
-  opencode2,
   pi,
+  cline,
   cursor,
   vscode,
   claudeDesktop,

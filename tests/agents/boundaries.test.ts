@@ -5,7 +5,9 @@ import { AGENTS } from "../../src/agents/registry.ts";
 
 const SOURCE = join(import.meta.dir, "../../src");
 const NAME = `(?:${AGENTS.flatMap(({ name, server }) => [name, server?.author ?? name]).join("|")})`;
-const VARIABLES = AGENTS.flatMap((agent) => [agent.shellVariable ?? [], agent.folderVariables ?? []].flat());
+const VARIABLES = AGENTS.flatMap((agent) => [agent.shellVariable ?? [], agent.folderVariables ?? []].flat()).filter(
+  (name) => !name.startsWith("XDG_"),
+);
 
 /** Language-model providers and importers of other tools' stores have lists of their own, with some of these names. */
 const EXEMPT = new RegExp(

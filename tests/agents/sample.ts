@@ -1,6 +1,7 @@
 // Each registered agent has a file in samples/, which says what the real one sends, accepts and writes.
 import type { EventName } from "../../src/agents/hooks/events.ts";
 import { CLEARED_VARIABLES } from "../../src/base/runtime-variables.ts";
+import type { Turn } from "../support/mock-model.ts";
 import { PROGRAM } from "./machine.ts";
 
 export const PLAIN_ENTRY = { command: PROGRAM, args: ["serve"], env: CLEARED_VARIABLES };
@@ -21,6 +22,31 @@ export interface Sample {
   transcript?(options: { cwd: string; startedAt?: number }): SampleTranscript;
   /** What the agent's transcripts do not tell. */
   lacks?: ("tokens" | "tools")[];
+  /** The releases that `real-clients.test.ts` runs. */
+  real?: RealClient[];
+  /** The release that other tests run. */
+  runElsewhere?: string;
+}
+
+export interface RealClient {
+  npmPackage: string;
+  version: string;
+  /** Within the package. A `.js` file is run by Node. */
+  executable: string;
+  /** The files in the user's home, and the variables, that point it at the mock model. */
+  files?: Record<string, object>;
+  env?: Record<string, string>;
+  /** The arguments that play one prompt without a terminal, with every tool approved. */
+  headless(prompt: string): string[];
+  /** What its model calls one of our tools. */
+  toolName(tool: string): string;
+  command(command: string): Turn;
+  /** Replaces "3" with "5" in a file. */
+  edit(path: string): Turn[];
+  /** Starts a subagent, and waits for it. */
+  delegate?(task: string): Turn;
+  /** How a subagent answers, if not in plain words. */
+  report?(answer: string): Turn;
 }
 
 export interface HookFacts {

@@ -57,7 +57,7 @@ test("setup offers the backfill, and --yes does not take it", async () => {
   const user = await newUser();
   earlier(user, 1, "Said before setup.");
   const { stderr } = await user.run(["setup", "--client", "claude", "--no-model", "--yes"]);
-  expect(stderr).toMatch(/1 earlier transcript here \(\d KB\). `moorline import --from claude`/);
+  expect(stderr).toMatch(/1 earlier transcript here \(\d KB\)\.\n.* `moorline import --from claude`/);
   expect(said(user)).toEqual([]);
 });
 

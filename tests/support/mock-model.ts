@@ -1,6 +1,7 @@
-// A scripted language model that speaks enough of Anthropic's and OpenAI's streaming APIs for the real clients.
+// A scripted language model that speaks enough of Anthropic's, OpenAI's and Google's APIs for the real clients.
 
 export const MOCK_PORT = 8787;
+export const MOCK_URL = `http://127.0.0.1:${MOCK_PORT}`;
 
 /**
  * One reply: words, or a tool call. Codex's `exec` tool takes its input as a string of JavaScript.
@@ -16,20 +17,39 @@ const DEFAULT_TURN = { say: "Done." };
 /** Plays the turns in order, one for each request. `requests` fills with the raw bodies that the model was sent. */
 export function startMockModel(turns: Turn[], crash = () => {}) {
   const requests: string[] = [];
-  const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) => {
-    const position = requests.push(await request.text()) - 1;
-    const turn = quoting(turns[position] ?? DEFAULT_TURN, requests[position]);
+  const nextTurn = (body: string) => {
+    const turn = quoting(turns[requests.push(body) - 1] ?? DEFAULT_TURN, body);
     if (Bun.deepEquals(turn, CRASH)) crash();
-    const stream = events(turn).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
+    return turn;
   };
+  const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) =>
+    streamOf(
+      events(nextTurn(await request.text())).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`),
+    );
+  // These APIs' clients also ask for titles and summaries. Such a request offers no tools, and takes no turn.
+  const answerChat =
+    (reply: (turn: Turn, isStream: boolean) => object, ending: string[]) => async (request: Request) => {
+      const body = await request.text();
+      const { tools, stream = request.url.includes(":stream") } = JSON.parse(body);
+      const message = reply(tools?.length ? nextTurn(body) : DEFAULT_TURN, stream);
+      return stream ? streamOf([`data: ${JSON.stringify(message)}`, ...ending]) : Response.json(message);
+    };
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: MOCK_PORT,
-    routes: { "/v1/messages": { POST: answer(anthropicEvents) }, "/v1/responses": { POST: answer(openAiEvents) } },
+    routes: {
+      "/v1/messages": { POST: answer(anthropicEvents) },
+      "/v1/responses": { POST: answer(openAiEvents) },
+      "/v1/chat/completions": { POST: answerChat(chatCompletion, ["data: [DONE]"]) },
+      "/v1beta/models/:action": { POST: answerChat(geminiContent, []) },
+    },
     fetch: () => new Response(null, { status: 404 }),
   });
   return { server, requests };
+}
+
+function streamOf(events: string[]) {
+  return new Response(`${events.join("\n\n")}\n\n`, { headers: { "content-type": "text/event-stream" } });
 }
 
 function quoting(turn: Turn, request: string): Turn {
@@ -80,6 +100,29 @@ function openAiItem(turn: Turn) {
   return typeof turn.input === "string"
     ? { ...call, type: "custom_tool_call", input: turn.input }
     : { ...call, type: "function_call", arguments: JSON.stringify(turn.input) };
+}
+
+function chatCompletion(turn: Turn, isStream: boolean) {
+  const call = "tool" in turn && { name: turn.tool, arguments: JSON.stringify(turn.input) };
+  const message = call
+    ? { role: "assistant", tool_calls: [{ index: 0, id: uniqueId("call"), type: "function", function: call }] }
+    : { role: "assistant", content: turn.say };
+  return {
+    id: uniqueId("chatcmpl"),
+    object: isStream ? "chat.completion.chunk" : "chat.completion",
+    created: Math.floor(Date.now() / 1000),
+    model: "mock",
+    choices: [{ index: 0, [isStream ? "delta" : "message"]: message, finish_reason: call ? "tool_calls" : "stop" }],
+    usage: { prompt_tokens: 50, completion_tokens: 5, total_tokens: 55, prompt_tokens_details: { cached_tokens: 20 } },
+  };
+}
+
+function geminiContent(turn: Turn) {
+  const part = "say" in turn ? { text: turn.say } : { functionCall: { name: turn.tool, args: turn.input } };
+  return {
+    candidates: [{ index: 0, content: { role: "model", parts: [part] }, finishReason: "STOP" }],
+    usageMetadata: { promptTokenCount: 50, candidatesTokenCount: 5, cachedContentTokenCount: 20, totalTokenCount: 55 },
+  };
 }
 
 function uniqueId(prefix: string) {

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const PINNED = { "@anthropic-ai/claude-code": "2.1.358", "@openai/codex": "0.177.3" };
+export const PINNED = { "@anthropic-ai/claude-code": "2.1.358", "@openai/codex": "0.177.3" };
 const FOLDER = join(import.meta.dir, "../../.cache/clients");
 
 /** Put before a command, this runs it in a new network namespace that has only loopback. */
@@ -24,10 +24,7 @@ export function whyNoRealClients() {
 
 /** The native executables of the pinned releases, never a `claude` or `codex` from PATH. */
 export function installClients() {
-  mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(join(FOLDER, "package.json"), JSON.stringify({ private: true, dependencies: PINNED }));
-  const install = Bun.spawnSync([process.execPath, "install", "--ignore-scripts"], { cwd: FOLDER });
-  if (!install.success) throw new Error(`The pinned clients could not be installed: ${install.stderr}`);
+  installInto(FOLDER, PINNED);
   const find = (pattern: string) => {
     const [path] = new Bun.Glob(pattern).scanSync({ cwd: join(FOLDER, "node_modules"), absolute: true });
     if (!path) throw new Error(`${FOLDER} has no ${pattern}. Delete the folder and run the tests again.`);
@@ -37,4 +34,11 @@ export function installClients() {
     claude: find(`@anthropic-ai/claude-code-linux-${process.arch}/claude`),
     codex: find(`@openai/codex-linux-${process.arch}/vendor/*/bin/codex`),
   };
+}
+
+export function installInto(folder: string, dependencies: Record<string, string>) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies }));
+  const install = Bun.spawnSync([process.execPath, "install", "--ignore-scripts"], { cwd: folder });
+  if (!install.success) throw new Error(`The pinned clients could not be installed: ${install.stderr}`);
 }

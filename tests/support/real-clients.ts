@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MOCK_PORT, type Turn } from "./mock-model.ts";
+import { MOCK_URL, type Turn } from "./mock-model.ts";
 import { installClients, OFFLINE, whyNoRealClients } from "./real-clients-install.ts";
 
 const obstacle = whyNoRealClients();
@@ -9,7 +9,6 @@ if (obstacle) console.warn(`Skipping the tests with real clients, which need a n
 export const noRealClients = obstacle !== undefined;
 export const REAL_CLIENT_TIMEOUT_MS = 180_000;
 
-const MOCK_URL = `http://127.0.0.1:${MOCK_PORT}`;
 const VARIABLES = {
   ANTHROPIC_BASE_URL: MOCK_URL,
   ANTHROPIC_API_KEY: "unused",

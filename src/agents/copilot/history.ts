@@ -8,6 +8,7 @@ export const history: History = {
   keyOf: (path) => basename(dirname(path)),
   idOf: (path) => basename(dirname(path)),
   statesBranchOnce: true,
+  writeLagMs: 500,
   colour: { light: "#3f9a68", dark: "#6cc595" },
   loadReader: async () => (await import("./reader.ts")).reader,
 };

@@ -10,13 +10,9 @@ import { commandOutcome, TOOLS } from "./tools.ts";
 
 const { parse } = commonWire({
   events: { ...COMMON_EVENTS, PostToolUse: "failure" },
-  adapt: ({ tool_input: input, ...payload }) => ({
-    // Only the end of a turn names the transcript, and a killed client never gets there.
-    transcript_path: join(sessionsFolder(process.env), textOf(payload.session_id), "events.jsonl"),
-    ...payload,
-    // A patch comes as bare text.
-    tool_input: isRecord(input) ? input : { input },
-  }),
+  adapt,
+  namesParentTranscript: true,
+  forgetsOnResume: true,
   editedFiles: filesEditedWith(TOOLS),
   outputOfFailure({ tool_result: result }, command) {
     const { output, exitCode } = commandOutcome(textOf(fieldsOf(result).text_result_for_llm));
@@ -30,3 +26,21 @@ export const wire: HookWire = {
   answer: ({ wireName: hookEventName }, additionalContext) =>
     JSON.stringify({ additionalContext, hookSpecificOutput: { hookEventName, additionalContext } }),
 };
+
+function adapt(payload: Record<string, unknown>): Record<string, unknown> | undefined {
+  const { hook_event_name: name, parent_agent_id: parent, tool_input: input } = payload;
+  // `SubagentStart` comes in another format. A subagent's task and its `Stop` come as if it were a conversation.
+  if ((!name && payload.sessionId) || (parent && name === "Stop")) return undefined;
+  const session = parent ?? payload.session_id;
+  return {
+    // Only the end of a turn names the transcript, and a killed client never gets there.
+    transcript_path: join(sessionsFolder(process.env), textOf(session), "events.jsonl"),
+    ...payload,
+    session_id: session,
+    hook_event_name: parent && name === "UserPromptSubmit" ? "SubagentStart" : name,
+    // A patch comes as bare text.
+    tool_input: isRecord(input) ? input : { input },
+    // No start follows a compaction, to tell that the context was dropped.
+    ...(name === "PreCompact" && { source: "compact" }),
+  };
+}

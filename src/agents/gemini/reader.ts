@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { isRecord } from "../../base/records.ts";
 import { linesReader } from "../steps/from-lines.ts";
 import { type Step, timeOf, withoutOverlap } from "../steps/step.ts";
-import { recordsOf, stringOf, textOf, tokensAt } from "../transcripts/json.ts";
+import { fieldsOf, recordsOf, stringOf, textOf, tokensAt } from "../transcripts/json.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import { commandOutcome, TOOLS, toolOutput, withoutHookContext } from "./tools.ts";
 
@@ -18,7 +18,8 @@ interface Memo {
 
 /** What the client sends in the person's name. */
 const CLIENT_TEXT = /^(?:<session_context>|Please continue\.$|System: |The user manually executed the following shell)/;
-const ATTACHED_FILES = /--- Content from referenced files ---[\s\S]*/;
+const ATTACHED = /^<loaded_context>[\s\S]*<\/loaded_context>|--- Content from referenced files ---[\s\S]*/g;
+const AFTER_SUMMARY = "Got it. Thanks for the additional context!";
 const STEERING = /^User steering update:\n<user_input>\n([\s\S]*?)\n<\/user_input>/;
 
 export const reader: TranscriptReader = linesReader<Memo>({
@@ -35,7 +36,11 @@ function stepsOf(row: Row, path: string, memo: Partial<Memo>): Step[] | undefine
   if (session) return [startOf(session, row, path)];
   const id = stringOf(row.id);
   if (!id || !stringOf(row.type) || !("content" in row)) return undefined;
-  if (row.type === "user") return memo.isCopying ? [] : promptOf(id, row, memo);
+  if (row.type === "user") return memo.isCopying ? [] : promptOf(id, row);
+  if (!row.model && textOf(row.content) === AFTER_SUMMARY) {
+    memo.isCopying = true;
+    return [{ type: "compaction", id, at: timeOf(row.timestamp) }];
+  }
   // A reply without a model was made up by the client.
   if (row.type !== "gemini" || !row.model) return [];
 
@@ -57,18 +62,15 @@ function startOf(id: string, row: Row, path: string): Step {
   return { type: "start", id, at: timeOf(row.startTime), cwd, ...relation };
 }
 
-function promptOf(id: string, row: Row, memo: Partial<Memo>): Step[] {
+function promptOf(id: string, row: Row): Step[] {
   const at = timeOf(row.timestamp);
   const whole = withoutHookContext(textOf(row.displayContent ?? row.content));
-  if (!row.displayContent && /<state_snapshot>[\s\S]*<\/state_snapshot>$/.test(whole)) {
-    memo.isCopying = true;
-    return [{ type: "compaction", id, at }];
-  }
+  if (!row.displayContent && whole.includes("<state_snapshot>")) return [];
   const steering = STEERING.exec(whole)?.[1];
   if (steering) return [{ type: "said", id, at, voice: "mid-turn", text: steering }];
   const isWithResults = recordsOf(row.content).some((part) => part.functionResponse);
   if (!whole || isWithResults || CLIENT_TEXT.test(whole)) return [];
-  return [{ type: "said", id, at, voice: "user", text: whole.replace(ATTACHED_FILES, "") }];
+  return [{ type: "said", id, at, voice: "user", text: whole.replace(ATTACHED, "") }];
 }
 
 function replyOf(id: string, row: Row): Step[] {
@@ -92,6 +94,12 @@ function replyOf(id: string, row: Row): Step[] {
 
 function finishedCall(replyId: string, { id, name, args, status, result, timestamp }: Row): Step[] {
   if ((status !== "success" && status !== "error") || typeof id !== "string" || typeof name !== "string") return [];
+  if (name === "complete_task" && status === "success") {
+    // A subagent gives its answer through this tool.
+    const { result: answer } = fieldsOf(args);
+    const text = textOf(isRecord(answer) ? Object.values(answer) : answer);
+    return [{ type: "said", id: `${replyId}:${id}`, voice: "assistant", text }];
+  }
   const responses = recordsOf(result).map(({ functionResponse: part }) => isRecord(part) && part.response);
   const text = textOf(recordsOf(responses).map(({ output, error }) => output ?? error));
   const isCommand = TOOLS.command.includes(name) && status === "success";

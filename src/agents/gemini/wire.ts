@@ -22,6 +22,7 @@ export const wire: HookWire = commonWire({
     // On resuming, the start names a file that is never written.
     ...(payload.source === "resume" && { transcript_path: undefined }),
   }),
+  forgetsOnResume: true,
   editedFiles: filesEditedWith(TOOLS),
   outputOfFailure({ tool_response: response }, command) {
     const { output, exitCode } = commandOutcome(textOf(isRecord(response) && response.llmContent));

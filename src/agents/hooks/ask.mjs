@@ -2,12 +2,11 @@ import { execFile } from "node:child_process";
 
 /** `moorline setup` fills these in. */
 const HOOK = { program: "moorline", args: [], env: {} };
-const TIMEOUT_MS = 10_000;
 
 /** Hands an event to Moorline. Gives the context to add, or "" if anything at all goes wrong. */
-export function ask(event) {
+export function ask(event, timeoutMs = 5000) {
   return new Promise((resolve) => {
-    const options = { env: { ...process.env, ...HOOK.env }, timeout: TIMEOUT_MS, killSignal: "SIGKILL" };
+    const options = { env: { ...process.env, ...HOOK.env }, timeout: Math.max(timeoutMs, 1), killSignal: "SIGKILL" };
     const child = execFile(HOOK.program, HOOK.args, options, (error, stdout) => resolve(error ? "" : stdout.trim()));
     child.stdin.on("error", () => {}).end(JSON.stringify(event));
   }).catch(() => "");

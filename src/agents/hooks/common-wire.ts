@@ -32,6 +32,8 @@ export interface WireDialect {
   outputOfFailure(payload: Payload, command: string): string | undefined;
   /** Within a subagent, `transcript_path` is still the parent's file. */
   namesParentTranscript?: true;
+  /** A resumed conversation has lost what hooks added to it, just as a compacted one has. */
+  forgetsOnResume?: true;
   windowOf?(payload: Payload): number | undefined;
 }
 
@@ -57,6 +59,7 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
   const name = listed !== "tool" ? listed : edited.length > 0 ? "edit" : "failure";
   const failure = name === "failure" ? failureOf(payload, dialect) : undefined;
   if (name === "failure" && !failure) return undefined;
+  const source = START_SOURCES.find((each) => each === payload.source);
   const cwd = resolve(stringOf(payload.cwd) ?? ".");
   const subagent = stringOf(payload.agent_id);
   const named = stringOf(payload.transcript_path);
@@ -71,7 +74,7 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
     namedTranscript: named && resolve(cwd, named),
     transcript: transcript && resolve(cwd, transcript),
     promptId: dialect.promptIdField && stringOf(payload[dialect.promptIdField]),
-    source: START_SOURCES.find((source) => source === payload.source),
+    source: source === "resume" && dialect.forgetsOnResume ? "compact" : source,
     prompt: stringOf(payload.prompt) ?? "",
     editing: edited.map((path) => resolve(cwd, path)),
     failure,

@@ -13,6 +13,7 @@ export const history: History = {
     const cwd = join(dirname(path), "../subagents", basename(path, ".jsonl"));
     return existsSync(cwd) ? [...new Bun.Glob("agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
   },
+  writeLagMs: 500,
   colour: { light: "#b8549c", dark: "#e088c6" },
   loadReader: async () => (await import("./reader.ts")).reader,
 };

@@ -10,7 +10,6 @@ export const setup: AgentSetup = {
     // Every version reads a timeout of 1,000 or more as milliseconds.
     layout: groupedHooks({
       SessionStart: { timeout: 10_000 },
-      SubagentStart: { timeout: 10_000 },
       UserPromptSubmit: { timeout: 10_000 },
       PostToolUse: { timeout: 10_000, matcher: `^(${TOOLS.edit.join("|")})$` },
       PostToolUseFailure: { timeout: 10_000, matcher: `^(${TOOLS.command.join("|")})$` },

@@ -5,13 +5,14 @@ import { numberOf, textOf } from "../transcripts/json.ts";
 import { commandOutcome, TOOLS } from "./tools.ts";
 
 export const wire: HookWire = commonWire({
-  // The context of `PreToolUse` does not reach the model.
+  // The context of `PreToolUse` and `SubagentStart` does not reach the model.
   events: { ...COMMON_EVENTS, PostToolUse: "edit", PostToolUseFailure: "failure" },
   adapt(payload) {
     const prompt = payload.submitted_prompt ?? payload.prompt;
     // The prompt's event fires again, empty, after each round of tools.
     return payload.hook_event_name === "UserPromptSubmit" && prompt === "" ? undefined : { ...payload, prompt };
   },
+  forgetsOnResume: true,
   editedFiles: filesEditedWith(TOOLS),
   outputOfFailure: ({ error, is_interrupt }) => (is_interrupt ? undefined : commandOutcome(textOf(error)).output),
   namesParentTranscript: true,

@@ -31,11 +31,12 @@ export function executableOf({ program }: Agent, env: Environment): string | nul
 export function namedAgents(given: string[]): ServedAgent[] {
   const names = new Set(given.flatMap((list) => list.split(",")).map((name) => name.trim()));
   if (names.delete("none") && names.size > 0) throw new UsageError("--client none cannot go with other clients.");
-  return [...names].map((name) => {
-    const agent = SERVED_AGENTS.find((each) => each.name === name);
+  const agents = [...names].map((name) => {
+    const agent = SERVED_AGENTS.find((each) => each.name === name || each.formerName === name);
     if (!agent) throw new UsageError(`There is no client "${name}". Choose from ${CLIENT_NAMES} or none.`);
     return agent;
   });
+  return [...new Set(agents)];
 }
 
 /** The agents found on this machine, and any that `setup` was asked for before. */

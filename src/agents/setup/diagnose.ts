@@ -47,7 +47,7 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   const findings: Finding[] = [{ name, ...(await checkProgram(client, entry, config.path, env)) }];
   const add = (subject: string, result: CheckResult): number =>
     findings.push({ name: `${name} ${subject}`, ...result });
-  const switchedOff = (key: string, off: boolean): boolean => config.get([...entryPath(client), key]) === off;
+  const switchedOff = (key: string, off: boolean): boolean => config.get([...entryPath(client, config), key]) === off;
   if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
     add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
   }

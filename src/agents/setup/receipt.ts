@@ -1,9 +1,10 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { fileRecord } from "../config/file-record.ts";
 import { readText, writeAtomically } from "../files.ts";
+import { agentNamed } from "../registry.ts";
 
 export const HOOK_SCOPES = ["user", "project", "none"] as const;
 
@@ -27,7 +28,10 @@ const receipt = z.object({
 export type Receipt = z.infer<typeof receipt>;
 
 export function receiptPath(home: string, client: string): string {
-  return join(home, "clients", `${client}.json`);
+  const pathOf = (name: string): string => join(home, "clients", `${name}.json`);
+  // A client that was set up under its former name keeps that receipt.
+  const former = agentNamed(client)?.formerName;
+  return former && existsSync(pathOf(former)) && !existsSync(pathOf(client)) ? pathOf(former) : pathOf(client);
 }
 
 export function readReceipt(home: string, client: string): Receipt {
@@ -47,7 +51,8 @@ export function writeReceipt(home: string, client: string, value: Receipt): void
 }
 
 export function deleteReceipt(home: string, client: string): void {
-  rmSync(receiptPath(home, client), { force: true });
+  for (const name of [client, agentNamed(client)?.formerName ?? []].flat())
+    rmSync(receiptPath(home, name), { force: true });
 }
 
 export function backupFolder(home: string): string {

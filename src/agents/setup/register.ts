@@ -11,7 +11,15 @@ import { mainCheckout } from "./hook-presence.ts";
 import { hookCommand, hookFiles, hookWords, untrustedEvents } from "./hooks.ts";
 import { Plan } from "./plan.ts";
 import type { Receipt } from "./receipt.ts";
-import { entryPath, foldersFor, homeOf, readEntry, SERVER_NAME, type ServerEntry, writeEntry } from "./server-entry.ts";
+import {
+  foldersFor,
+  homeOf,
+  readEntry,
+  removeEntry,
+  SERVER_NAME,
+  type ServerEntry,
+  writeEntry,
+} from "./server-entry.ts";
 import { installTexts, MEMORY_SKILL, removeTexts } from "./skill.ts";
 
 /** The options of one `setup` run. An omitted option keeps the value that was last chosen for that client. */
@@ -62,7 +70,7 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
     if (!plan.receipt.files[path] && !mentionsUs(path)) continue;
     const config = plan.config(path);
     config.restoreOverrides();
-    config.remove(entryPath(client));
+    removeEntry(client, config);
     hooks?.layout?.remove(config);
     if (settings?.allow && !plan.receipt.foundAllowRule) {
       const { list, rule } = settings.allow;

@@ -21,12 +21,18 @@ export interface ServerEntry {
   folders: Folders;
 }
 
-export function entryPath(client: ServedAgent): KeyPath {
-  return [...client.server.table, SERVER_NAME];
+export function entryPath({ server: { table, otherTable } }: ServedAgent, config: ConfigFile): KeyPath {
+  const path = [...table, SERVER_NAME];
+  return otherTable && config.get(otherTable) && !config.get(path) ? [...otherTable, SERVER_NAME] : path;
+}
+
+export function removeEntry({ server: { table, otherTable } }: ServedAgent, config: ConfigFile): void {
+  if (otherTable) config.remove([...otherTable, SERVER_NAME]);
+  config.remove([...table, SERVER_NAME]);
 }
 
 export function readEntry(client: ServedAgent, config: ConfigFile): ServerEntry | undefined {
-  const path = entryPath(client);
+  const path = entryPath(client, config);
   if (config.get(path) === undefined) return undefined;
   const words = [config.get([...path, "command"]) ?? [], config.list([...path, "args"])].flat().map(String);
   const serve = words.includes("serve") ? words.indexOf("serve") : words.length;
@@ -61,7 +67,7 @@ export function homeOf(folders: Folders, env: Environment): string {
 
 /** An entry that exists is edited key by key, which keeps whatever the user added to it. */
 export function writeEntry(client: ServedAgent, config: ConfigFile, { program, options, folders }: ServerEntry): void {
-  const path = entryPath(client);
+  const path = entryPath(client, config);
   const words = [...program, "serve", ...options];
   const fields = {
     ...(client.server.type && { type: client.server.type }),
@@ -80,7 +86,7 @@ export function writeEntry(client: ServedAgent, config: ConfigFile, { program, o
 }
 
 export function clearsRuntimeVariables(client: ServedAgent, config: ConfigFile): boolean {
-  const variables = [...entryPath(client), variablesKey(client)];
+  const variables = [...entryPath(client, config), variablesKey(client)];
   return Object.keys(CLEARED_VARIABLES).every((name) => config.get([...variables, name]) === "");
 }
 

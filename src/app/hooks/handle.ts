@@ -78,7 +78,7 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
 
 function updateMarks({ name, source, conversation, window }: HookEvent, settings: Settings, at: number): void {
   if (settings.disable) return;
-  if (name === "start" && source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
+  if (source === "compact") addMarks(settings.home, conversation, { compactedAt: at });
   // An agent may state its window at the end of a turn, and not with a prompt.
   const isWanted = settings.gap_note_minutes > 0 || settings.context_warnings;
   if (name === "turn-end" && isWanted) addMarks(settings.home, conversation, { stoppedAt: at, window });

@@ -1,7 +1,8 @@
 import { historyOf, locateTranscript } from "../../agents/history.ts";
+import { agentNamed } from "../../agents/registry.ts";
 import type { Job, JobContext, JobHandler } from "../../store/db/jobs.ts";
 import { CAPTURE_JOB } from "./capture-queue.ts";
-import { conversationById, familyOf } from "./conversations.ts";
+import { type ConversationRow, conversationById, familyOf } from "./conversations.ts";
 import { isProjectDisabled } from "./disabled-projects.ts";
 import { ingest, isUpToDate } from "./ingest.ts";
 import { isMetered } from "./metrics/calls.ts";
@@ -18,6 +19,7 @@ export const SESSION_JOBS: Record<string, JobHandler> = {
 
 export async function capture({ target }: Job, { store, settings, giveWay }: JobContext): Promise<void> {
   const metrics = settings.metrics || isMetered(store, target);
+  await untilWritten(conversationById(store, target));
   for (const id of familyOf(store, target)) {
     const { client, project, path: named } = conversationById(store, id) ?? {};
     if (project !== undefined && isProjectDisabled(settings, store, project)) continue;
@@ -29,4 +31,9 @@ export async function capture({ target }: Job, { store, settings, giveWay }: Job
     const sources = [{ ...source, path, conversation: id }, ...subagents.map((path) => ({ ...source, path }))];
     for (const each of sources) if (!isUpToDate(store, client, each.path)) await ingest(store, each);
   }
+}
+
+async function untilWritten(conversation: ConversationRow | undefined): Promise<void> {
+  const lag = conversation && agentNamed(conversation.client)?.history?.writeLagMs;
+  if (lag) await Bun.sleep(Math.max(0, Math.min(lag, conversation.seen_at + lag - Date.now())));
 }

@@ -1,3 +1,4 @@
+import { PINNED } from "../../support/real-clients-install.ts";
 import { ClaudeTranscript } from "../../support/transcripts.ts";
 import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 
@@ -9,4 +10,5 @@ export const sample: Sample = {
     error: "Exit code 2\nerror: no rule",
   }),
   transcript: (options) => new ClaudeTranscript(options),
+  runElsewhere: PINNED["@anthropic-ai/claude-code"],
 };

@@ -1,3 +1,4 @@
+import { PINNED } from "../../support/real-clients-install.ts";
 import { CodexTranscript } from "../../support/transcripts.ts";
 import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 
@@ -19,4 +20,5 @@ export const sample: Sample = {
     { hook_event_name: "PostToolUse", tool_response: "error: no rule" },
   ),
   transcript: (options) => new MeteredTranscript(options),
+  runElsewhere: PINNED["@openai/codex"],
 };

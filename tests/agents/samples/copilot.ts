@@ -1,3 +1,4 @@
+import { MOCK_URL } from "../../support/mock-model.ts";
 import { COMMON_NAMES, commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 import { SampleFile } from "../sample-file.ts";
 
@@ -48,7 +49,7 @@ const report = (output: string, exitCode: number) => `${output}\n<shellId: 0 com
 const common = commonHooks(
   (path) => ({ tool_name: "Edit", tool_input: { path, old_str: "3", new_str: "5" } }),
   { tool_result: { result_type: "success", text_result_for_llm: report("error: no rule", 2) } },
-  { ...COMMON_NAMES, failure: "PostToolUse", "subagent-start": undefined, "subagent-end": undefined },
+  { ...COMMON_NAMES, failure: "PostToolUse", "subagent-start": "UserPromptSubmit", "subagent-end": undefined },
 );
 
 export const sample: Sample = {
@@ -57,7 +58,8 @@ export const sample: Sample = {
   hooks: {
     payload(event, facts) {
       const payload = common.payload(event, facts);
-      return payload && { ...payload, timestamp: new Date().toISOString() };
+      const subagent = event === "subagent-start" && { agent_id: facts.id, parent_agent_id: "parent" };
+      return payload && { ...payload, ...subagent, timestamp: new Date().toISOString() };
     },
     contextIn: (stdout, payload) =>
       payload.hook_event_name === "PreToolUse"
@@ -65,4 +67,25 @@ export const sample: Sample = {
         : JSON.parse(stdout).additionalContext,
   },
   transcript: (options) => new CopilotTranscript(options),
+  real: [
+    {
+      npmPackage: `@github/copilot-linux-${process.arch}`,
+      version: "1.0.102",
+      executable: "copilot",
+      env: {
+        COPILOT_OFFLINE: "true",
+        COPILOT_PROVIDER_BASE_URL: `${MOCK_URL}/v1`,
+        COPILOT_MODEL: "mock",
+        COPILOT_AUTO_UPDATE: "false",
+      },
+      headless: (prompt) => ["--allow-all-tools", "--prompt", prompt],
+      toolName: (tool) => `moorline-${tool}`,
+      command: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+      edit: (path) => [{ tool: "edit", input: { path, old_str: "3", new_str: "5" } }],
+      delegate: (prompt) => ({
+        tool: "task",
+        input: { name: "look", description: "Look", prompt, agent_type: "general-purpose", mode: "sync" },
+      }),
+    },
+  ],
 };

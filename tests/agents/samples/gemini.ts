@@ -1,3 +1,4 @@
+import { MOCK_URL } from "../../support/mock-model.ts";
 import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 import { escaped, SampleFile } from "../sample-file.ts";
 
@@ -71,4 +72,31 @@ export const sample: Sample = {
     },
   ),
   transcript: (options) => new GeminiTranscript(options),
+  real: [
+    {
+      npmPackage: "@google/gemini-cli",
+      version: "0.72.0",
+      executable: "bundle/gemini.js",
+      files: {
+        ".gemini/settings.json": {
+          security: { auth: { selectedType: "gemini-api-key" } },
+          privacy: { usageStatisticsEnabled: false },
+        },
+      },
+      env: {
+        GEMINI_API_KEY: "unused",
+        GOOGLE_GEMINI_BASE_URL: MOCK_URL,
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+        GEMINI_CLI_NO_RELAUNCH: "true",
+      },
+      headless: (prompt) => ["--model", "gemini-2.5-pro", "--yolo", "--prompt", prompt],
+      toolName: (tool) => `mcp_moorline_${tool}`,
+      command: (command) => ({ tool: "run_shell_command", input: { command } }),
+      delegate: (prompt) => ({ tool: "invoke_agent", input: { agent_name: "generalist", prompt } }),
+      report: (response) => ({ tool: "complete_task", input: { result: { response } } }),
+      edit: (file_path) => [
+        { tool: "replace", input: { file_path, instruction: "Raise", old_string: "3", new_string: "5" } },
+      ],
+    },
+  ],
 };

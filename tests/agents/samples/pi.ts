@@ -1,3 +1,4 @@
+import { MOCK_URL } from "../../support/mock-model.ts";
 import { PLAIN_ENTRY, pluginHooks, type Sample } from "../sample.ts";
 import { SampleFile } from "../sample-file.ts";
 
@@ -67,4 +68,23 @@ export const sample: Sample = {
     ["start", "prompt", "turn-end", "compaction", "end"],
   ),
   transcript: (options) => new PiTranscript(options),
+  real: [
+    {
+      npmPackage: "@earendil-works/pi-coding-agent",
+      version: "1.11.0",
+      executable: "dist/bundle/cli.js",
+      files: {
+        ".pi/agent/models.json": {
+          providers: {
+            mock: { baseUrl: `${MOCK_URL}/v1`, api: "openai-completions", apiKey: "unused", models: [{ id: "m" }] },
+          },
+        },
+      },
+      env: { PI_OFFLINE: "1" },
+      headless: (prompt) => ["--provider", "mock", "--model", "m", "--print", prompt],
+      toolName: (tool) => `mcp__moorline__${tool}`,
+      command: (command) => ({ tool: "bash", input: { command } }),
+      edit: (path) => [{ tool: "edit", input: { path, edits: [{ oldText: "3", newText: "5" }] } }],
+    },
+  ],
 };

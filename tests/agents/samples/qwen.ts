@@ -1,3 +1,4 @@
+import { MOCK_URL } from "../../support/mock-model.ts";
 import { COMMON_NAMES, commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
 import { escaped, SampleFile } from "../sample-file.ts";
 
@@ -54,7 +55,37 @@ export const sample: Sample = {
   hooks: commonHooks(
     (file_path) => ({ tool_name: "edit", tool_input: { file_path } }),
     { tool_name: "run_shell_command", error: report("make", "error: no rule", 2) },
-    { ...COMMON_NAMES, edit: "PostToolUse" },
+    { ...COMMON_NAMES, edit: "PostToolUse", "subagent-start": undefined },
   ),
   transcript: (options) => new QwenTranscript(options),
+  real: [
+    {
+      npmPackage: "@qwen-code/qwen-code",
+      version: "0.24.4",
+      executable: "cli.js",
+      files: {
+        ".qwen/settings.json": {
+          security: { auth: { selectedType: "openai" } },
+          privacy: { usageStatisticsEnabled: false },
+        },
+      },
+      env: {
+        OPENAI_API_KEY: "unused",
+        OPENAI_BASE_URL: `${MOCK_URL}/v1`,
+        OPENAI_MODEL: "mock",
+        QWEN_CODE_NO_RELAUNCH: "true",
+      },
+      headless: (prompt) => ["--yolo", "--prompt", prompt],
+      toolName: (tool) => `mcp__moorline__${tool}`,
+      command: (command) => ({ tool: "run_shell_command", input: { command, is_background: false } }),
+      edit: (file_path) => [
+        { tool: "read_file", input: { file_path } },
+        { tool: "edit", input: { file_path, old_string: "3", new_string: "5" } },
+      ],
+      delegate: (prompt) => ({
+        tool: "agent",
+        input: { description: "Look", prompt, subagent_type: "general-purpose", run_in_background: false },
+      }),
+    },
+  ],
 };

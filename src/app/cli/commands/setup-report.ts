@@ -40,7 +40,11 @@ export function resultsAsJson(results: SetupResult[], withDiffs: boolean): objec
 export async function userAgrees(preview: SetupResult[], gitHooks: Change[]): Promise<boolean> {
   const changes = [...preview.flatMap((result) => result.changes), ...gitHooks];
   if (changes.length === 0 || !process.stdin.isTTY || !process.stderr.isTTY) return true;
-  for (const change of changes) messages.info(describeChange(change));
+  for (const { client, changes } of preview.filter((result) => result.changes.length > 0)) {
+    messages.info(client.title);
+    for (const change of changes) messages.info(`  ${describeChange(change)}`);
+  }
+  for (const change of gitHooks) messages.info(describeChange(change));
   const { confirm } = await import("@clack/prompts");
   const agrees = (await confirm({ message: "Make these changes?", output: process.stderr })) === true;
   if (!agrees) messages.info("Nothing was changed.");

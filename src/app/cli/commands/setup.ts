@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { AGENTS } from "../../../agents/registry.ts";
 import { CLIENT_NAMES, defaultAgents, loadClients, namedAgents } from "../../../agents/setup/choose.ts";
 import { HOOK_SCOPES } from "../../../agents/setup/receipt.ts";
 import type { Registration } from "../../../agents/setup/register.ts";
@@ -98,7 +99,9 @@ export const command = defineCommand({
     const results = registerClients(clients, registration, "apply");
     printResults(results, { changed: "registered; restart it to load Moorline", unchanged: "up to date" });
     const areGitHooksCurrent = changeGitHooks(gitHookUpgrades(main, process.cwd()), "apply", "brought up to date");
-    await (await import("./setup-backfill.ts")).offerBackfill(clients, settings, !input.yes && !json);
+    // An agent may have left its history here and be gone, or have nothing but a history.
+    const recorded = input.client?.length ? clients : AGENTS;
+    await (await import("./setup-backfill.ts")).offerBackfill(recorded, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
     const findings = await (await import("./setup-instructions.ts")).showOutdatedInstructions(settings);
     const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, findings };

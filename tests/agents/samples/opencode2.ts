@@ -1,6 +1,0 @@
-import { LISTED_ENTRY, type Sample } from "../sample.ts";
-
-export const sample: Sample = {
-  serverFile: ".config/opencode/opencode.json",
-  serverConfig: { mcp: { servers: { moorline: LISTED_ENTRY } } },
-};
