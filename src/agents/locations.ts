@@ -28,3 +28,6 @@ export function splitTranscriptPath(path: string): { file: string; id: string } 
 export function desktopAppFolder(env: Environment): string {
   return process.platform === "darwin" ? join(userHome(env), "Library", "Application Support") : xdgConfigFolder(env);
 }
+
+/** The variables that `desktopAppFolder` reads. */
+export const DESKTOP_APP_VARIABLES = process.platform === "darwin" ? [] : ["XDG_CONFIG_HOME"];

@@ -78,6 +78,8 @@ export interface ServerProfile {
   /** The user-scope file that lists MCP servers, and the table in it that does. */
   file(env: Environment): string;
   table: KeyPath;
+  /** The same for other builds of the agent that are on this machine too. */
+  moreFiles?(env: Environment): string[];
   /** A table that takes its place in a file that has it. */
   otherTable?: KeyPath;
   /** The `type` that an entry must carry, if any. */
@@ -111,6 +113,10 @@ export interface History {
   keyOf(path: string): string;
   /** The conversation's id, as far as the path tells. */
   idOf(path: string): string;
+  /** The files may have come with a clone, so their conversations count as scripted, and no rule is learnt from them. */
+  liesInProject?: true;
+  /** For a copy of another agent's conversation: that one's id. The copy is left out if the original is recorded. */
+  originalOf?(path: string): string | undefined;
   /** Where the agent may have moved the transcript since a hook named it. */
   laterPaths?(path: string): string[];
   /** The transcript of the conversation `id`, which the one at `path` is a fork or a subagent of. */

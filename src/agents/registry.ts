@@ -1,3 +1,4 @@
+import { aider } from "./aider/profile.ts";
 import { claude } from "./claude/profile.ts";
 import { claudeDesktop } from "./claude-desktop/profile.ts";
 import { cline } from "./cline/profile.ts";
@@ -9,7 +10,10 @@ import { opencode } from "./opencode/profile.ts";
 import { pi } from "./pi/profile.ts";
 import type { Agent } from "./profile.ts";
 import { qwen } from "./qwen/profile.ts";
+import { specstory } from "./specstory/profile.ts";
 import { vscode } from "./vscode/profile.ts";
+import { windsurf } from "./windsurf/profile.ts";
+import { zed } from "./zed/profile.ts";
 
 /** In the order in which they are shown. The first two are a collaboration's default lead and reviewer. */
 export const AGENTS: [Agent, Agent, ...Agent[]] = [
@@ -24,6 +28,10 @@ export const AGENTS: [Agent, Agent, ...Agent[]] = [
   cursor,
   vscode,
   claudeDesktop,
+  windsurf,
+  zed,
+  aider,
+  specstory,
 ];
 
 export type AgentWith<Part extends keyof Agent> = Agent & Required<Pick<Agent, Part>>;

@@ -23,6 +23,7 @@ test("a fresh setup is sound but for Codex's trust, and looking changes nothing"
     Codex: "OK",
     "Codex hooks": "WARN",
     Cursor: "OK",
+    "Cursor hooks": "OK",
   });
   expect(snapshot(user.home)).toEqual(before);
 });

@@ -133,9 +133,9 @@ test("CLAUDE_CONFIG_DIR and CODEX_HOME move every file", () => {
 test("by default setup takes the agents that it finds, and the clients that it was asked for before", () => {
   const user = machine({ ".codex/auth.json": "{}", ".cursor/mcp.json": "{}" });
   const chosen = () => defaultAgents(join(user.home, ".moorline"), user.env).map((client) => client.name);
-  expect(chosen()).toEqual(["codex"]);
+  expect(chosen()).toEqual(["codex", "cursor"]);
   user.setup("gemini");
-  expect(chosen()).toEqual(["codex", "gemini"]);
+  expect(chosen()).toEqual(["codex", "gemini", "cursor"]);
   expect(namedAgents(["none"])).toEqual([]);
   expect(() => namedAgents(["claude,emacs"])).toThrow('no client "emacs"');
 });

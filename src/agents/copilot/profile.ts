@@ -25,7 +25,7 @@ export const copilot: Agent = {
   shellVariable: "COPILOT_AGENT_SESSION_ID",
   instructionFiles: [".github/copilot-instructions.md", ".github/{instructions,skills,agents}/**/*.md"],
   borrowedHooks: {
-    from: [{ name: "claude", projectOnly: true }],
+    from: [{ name: "vscode" }, { name: "claude", projectOnly: true }],
     // Claude Code's own payloads have no time.
     claims: ({ timestamp, transcript_path: path }, env) =>
       Boolean(env.COPILOT_CLI) &&

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { UsageError } from "../../base/errors.ts";
 import type { Environment } from "../../base/settings.ts";
 import type { Agent, AgentSetup } from "../profile.ts";
@@ -47,7 +47,12 @@ export function defaultAgents(home: string, env: Environment): ServedAgent[] {
 export function isInstalled(agent: Agent, env: Environment): boolean {
   const { folder, server, program } = agent;
   if (!folder) return false;
-  if (existsSync(folder(env)) || (server && existsSync(server.file(env)))) return true;
+  if (isInUse(folder(env)) || (server && existsSync(server.file(env)))) return true;
   const executable = executableOf(agent, env);
   return executable !== null && (!program?.hasNamesakes || realpathSync(executable).includes(`/${program.npmPackage}`));
+}
+
+/** A folder with nothing but hooks may have been made for another agent, which reads them too. */
+function isInUse(folder: string): boolean {
+  return existsSync(folder) && !(existsSync(`${folder}/hooks`) && readdirSync(folder).length === 1);
 }

@@ -43,7 +43,9 @@ export function planRegistration(client: Client, registration: Registration): Pl
   const plan = new Plan(client, homeOf(folders, env), registered && homeOf(registered.folders, env));
   const given = registered?.options ?? [];
   const options = collab === undefined ? given : withCollabTools(given, collab);
-  writeEntry(client, plan.config(client.server.file(env)), { program, options, folders });
+  for (const path of [client.server.file(env), ...(client.server.moreFiles?.(env) ?? [])]) {
+    writeEntry(client, plan.config(path), { program, options, folders });
+  }
   if (plan.home !== settings.home) {
     plan.notices.push(`It keeps its own store, in ${plan.home}. Set MOORLINE_HOME for setup to change that.`);
   }

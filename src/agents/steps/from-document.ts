@@ -32,7 +32,9 @@ export function documentReader({ client, tools, load }: DocumentFormat): Transcr
       // A parser's message may quote the conversation.
       const reason = cause instanceof SyntaxError ? "it does not parse" : messageOf(cause);
       const advice = "Check that it exists, is readable and is not damaged, then import it again.";
-      throw new UserError(`The transcript ${path} cannot be read: ${reason}. ${advice}`);
+      // With SQLite's own code, or none, this would pass for a fault of our store, and stop a whole backfill.
+      const unreadable = Object.assign(new Error(reason), { code: "UNREADABLE" });
+      throw new UserError(`The transcript ${path} cannot be read: ${reason}. ${advice}`, { cause: unreadable });
     }
   };
   // A hook must not fail on a transcript that is missing or half written.

@@ -56,7 +56,8 @@ function mannerOf(sentence: string, chore: Chore): string[] {
 /** What was asked for in a project's latest conversations. */
 export function recentRequests(store: Store, project: number): Request[] {
   const sql = `SELECT entries.id, entries.project, session, text, created_at FROM (
-                 SELECT id FROM conversations WHERE project = ? AND parent IS NULL ORDER BY last_at DESC LIMIT ${CONVERSATIONS_READ}
+                 SELECT id FROM conversations WHERE project = ? AND parent IS NULL AND NOT is_scripted
+                 ORDER BY last_at DESC LIMIT ${CONVERSATIONS_READ}
                ) AS recent CROSS JOIN entries ON session = recent.id
                WHERE kind = 'message' AND speaker = 'user' AND state = 'active' AND length(text) <= ${MAX_REQUEST_CHARS}`;
   return store.all<Said>(sql, project).flatMap(requestsIn);

@@ -1,5 +1,6 @@
 // Reading ledgers. Hooks import this file, so it stays light.
 
+import { AGENTS } from "../../agents/registry.ts";
 import { derivedId } from "../../base/ids.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Store } from "../../store/db/store.ts";
@@ -19,7 +20,7 @@ export function ledgerOf(store: Store, conversation: string): Entry | undefined 
 
 /**
  * The project's conversations that have a ledger, other than `except`: this worktree and branch first, then the latest.
- * Scripted runs come last.
+ * Scripted runs come last. Those from files in the project are left out, as whoever wrote the files chose their words.
  */
 export function conversationsWithLedgers(
   store: Store,
@@ -28,8 +29,10 @@ export function conversationsWithLedgers(
   limit: number,
 ): ConversationRow[] {
   const sql = `SELECT * FROM conversations WHERE project = ? AND id != ? AND ledger IS NOT NULL
+               AND client NOT IN (SELECT value FROM json_each(?))
                ORDER BY is_scripted, (root = ?) + (branch IS ?) DESC, last_at DESC LIMIT ?`;
-  return store.all(sql, project, except, root, branch, limit);
+  const untrusted = AGENTS.flatMap(({ name, history }) => (history?.liesInProject ? name : []));
+  return store.all(sql, project, except, JSON.stringify(untrusted), root, branch, limit);
 }
 
 /** The project's diary entries, the user's own and the latest first: conversations' ledgers, and what agents wrote themselves. */

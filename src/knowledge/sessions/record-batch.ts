@@ -1,3 +1,4 @@
+import { agentNamed } from "../../agents/registry.ts";
 import type { Batch, Occurrence } from "../../agents/transcripts/types.ts";
 import { MAX_LABEL_CHARS } from "../../base/limits.ts";
 import { clip, oneLine } from "../../base/text.ts";
@@ -72,7 +73,8 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
 }
 
 /** A subagent is scripted if its parent is. */
-export function isScripted(store: Store, { id, parent }: ConversationRow, { conversation }: Batch): 0 | 1 {
+export function isScripted(store: Store, { id, parent, client }: ConversationRow, { conversation }: Batch): 0 | 1 {
+  if (agentNamed(client)?.history?.liesInProject) return 1;
   return (conversation?.isScripted ?? conversationById(store, parent ?? id)?.is_scripted) ? 1 : 0;
 }
 

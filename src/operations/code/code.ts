@@ -26,8 +26,8 @@ export const code = defineOperation({
   }),
   tool: {
     description:
-      "Parsed code: where a symbol is defined, a file's or folder's outline, imports, what a change reaches. why: the conversation that wrote PATH[:LINE].",
-    fields: { action: "", target: "name or path", depth: "" },
+      "Find a definition, an outline, imports, what a change reaches, or the conversation that wrote a line.",
+    fields: { action: "", target: "name or path[:line]", depth: "" },
   },
   async run({ action, ...question }, context) {
     if (action !== "why") return (await import("./answers.ts")).answer({ action, ...question }, context);

@@ -1,16 +1,18 @@
-import { findTranscripts, readerOf, type TranscriptFile } from "../../agents/history.ts";
+import { findTranscripts, historyOf, readerOf, type TranscriptFile } from "../../agents/history.ts";
 import { titleOf } from "../../agents/registry.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Pace } from "../../base/pace.ts";
 import type { Environment, Settings } from "../../base/settings.ts";
 import { byteSize, count } from "../../base/text.ts";
 import { statedBeginning } from "../../knowledge/sessions/beginning.ts";
+import { conversationById } from "../../knowledge/sessions/conversations.ts";
 import { ingest, isUpToDate, type Source } from "../../knowledge/sessions/ingest.ts";
 import { findPlace } from "../../knowledge/sessions/placing.ts";
 import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retention.ts";
 import { isStoreFailure } from "../../knowledge/sessions/store-failure.ts";
 import { wakeForEmbedding } from "../../models/embed/queue.ts";
 import type { Store } from "../../store/db/store.ts";
+import { locateCheckout, worktreesOfPlace } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { Destinations } from "./destinations.ts";
 
@@ -89,7 +91,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
       if (!settings) report.left_out++;
       if (!settings || !(await isWanted(file, settings, request))) continue;
       const store = dryRun ? destinations.existingStore(settings) : destinations.storeOf(settings);
-      if (store && isUpToDate(store, client, file.path)) {
+      if (store && (isUpToDate(store, client, file.path) || isCopyOfRecorded(store, file))) {
         report.unchanged++;
         continue;
       }
@@ -118,7 +120,8 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
 
 /** The known projects' folders and the current one, for an agent that keeps its transcripts beside the code. */
 export function projectFolders(store: Store): string[] {
-  return [...new Set([...store.column<string>("SELECT path FROM places"), process.cwd()])];
+  const known = store.column<string>("SELECT path FROM places").flatMap(worktreesOfPlace);
+  return [...new Set([...known, locateCheckout(process.cwd()).root, process.cwd()])];
 }
 
 export function describeBackfill(report: BackfillReport): string {
@@ -138,6 +141,11 @@ export function describeBackfill(report: BackfillReport): string {
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function isCopyOfRecorded(store: Store, { client, path }: TranscriptFile): boolean {
+  const original = historyOf(client).originalOf?.(path);
+  return Boolean(original && conversationById(store, original)?.last_at);
 }
 
 async function isWanted(file: TranscriptFile, settings: Settings, request: BackfillRequest): Promise<boolean> {

@@ -13,7 +13,7 @@ const MOST = { whole: 800, likely: 60, keptBytes: 24 << 20 };
 const DATA_FILE =
   /\.(?:csv|tsv|jsonl|ndjson|log|po|pot|stderr|stdout|golden|patch|diff|html?)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE)[^/]*$/;
 /** Agents' own instructions repeat what notes say, and bear nothing out. */
-const AGENT_FILE = /(?:^|\/)\.(?:cursor|windsurf|cline)rules|\.mdc$/;
+const AGENT_FILE = /(?:^|\/)\.[a-z]+rules|\.mdc$/;
 
 export interface Candidate {
   path: string;

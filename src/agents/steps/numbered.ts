@@ -1,0 +1,48 @@
+// For formats whose messages have no ids of their own, or other ids in each of an agent's stores.
+import { digest } from "../transcripts/json.ts";
+import type { Voice } from "../transcripts/types.ts";
+import type { ResultStep, Step } from "./step.ts";
+
+/** The id of a message, from its words and how often they were said before. */
+export function idOfWords(conversation: string, voice: string, text: string, repeats = 0): string {
+  return digest(conversation, voice, text.trim(), String(repeats));
+}
+
+/** Collects a conversation's steps. Times only go forward, since the order of messages and calls is taken from them. */
+export class StepList {
+  readonly steps: Step[];
+  readonly #repeats = new Map<string, number>();
+  readonly #conversation: string;
+  #at: number;
+
+  constructor(start: Extract<Step, { type: "start" }> & { at: number }) {
+    this.steps = [start];
+    this.#conversation = start.id;
+    this.#at = start.at;
+  }
+
+  said(voice: Voice, text: string, at?: number): void {
+    if (!text.trim()) return;
+    this.steps.push({ type: "said", id: this.#idOf(voice, text), at: this.#timeOf(at), voice, text: text.trim() });
+  }
+
+  called(name: string, input: unknown, result: Partial<ResultStep> = {}, at?: number): void {
+    const call = this.#idOf(name, JSON.stringify(input ?? null));
+    this.steps.push(
+      { type: "call", call, at: this.#timeOf(at), name, input },
+      { type: "result", id: `${call}:result`, call, output: "", failed: false, ...result },
+    );
+  }
+
+  #idOf(kind: string, text: string): string {
+    const first = idOfWords(this.#conversation, kind, text);
+    const repeats = this.#repeats.get(first) ?? 0;
+    this.#repeats.set(first, repeats + 1);
+    return repeats === 0 ? first : idOfWords(this.#conversation, kind, text, repeats);
+  }
+
+  #timeOf(stated = 0): number {
+    this.#at = Math.max(stated, this.#at + 1);
+    return this.#at;
+  }
+}
