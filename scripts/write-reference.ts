@@ -1,5 +1,5 @@
 // Usage: bun run docs
-// Writes the two pages of the manual that follow from the definitions. A test fails when they are out of date.
+// Writes the parts of the manual that follow from the definitions. A test fails when they are out of date.
 import { join } from "node:path";
 import { type Parameter, parametersOf } from "../src/app/cli/arguments.ts";
 import type { Command } from "../src/app/cli/command.ts";
@@ -9,6 +9,7 @@ import { PER_PROJECT } from "../src/base/config-keys.ts";
 import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
 import { OPERATIONS } from "../src/operations/all.ts";
 import { toolName } from "../src/operations/operation.ts";
+import { clientTable } from "./client-table.ts";
 
 const GENERATED = "<!-- Written by `bun run docs`. Edit the definitions, not this page. -->";
 
@@ -91,7 +92,7 @@ function settings(): string[] {
     "## For one project",
     `A table named after a project can set ${PER_PROJECT.map(code).join(", ")}:`,
     "```toml\n[projects.billing]\nrecency_days = 30\n\n[projects.diary]\ndisable = true\n```",
-    "With `disable = true`, hooks neither record nor inject in that project, and `import --from claude` or `codex` " +
+    "With `disable = true`, hooks neither record nor inject in that project, and a backfill " +
       "leaves its conversations out. A folder that has no project yet goes by its own name. A table that is named " +
       'by a path, such as `[projects."~/personal"]`, switches off that folder and those below it, and sets nothing ' +
       "else. The commands and MCP " +
@@ -111,7 +112,13 @@ function settings(): string[] {
 export async function generatedPages(): Promise<Record<string, string>> {
   const page = (blocks: string[]): string => `${blocks.join("\n\n")}\n`;
   const docs = join(import.meta.dir, "../docs");
-  return { [join(docs, "reference.md")]: page(await reference()), [join(docs, "settings.md")]: page(settings()) };
+  const clients = await Bun.file(join(docs, "clients.md")).text();
+  const features = table(...(await clientTable()));
+  return {
+    [join(docs, "reference.md")]: page(await reference()),
+    [join(docs, "settings.md")]: page(settings()),
+    [join(docs, "clients.md")]: clients.replace(/(?<=`bun run docs`\. -->\n\n)(?:\|.*\n)+/, () => `${features}\n`),
+  };
 }
 
 if (import.meta.main) for (const [path, text] of Object.entries(await generatedPages())) await Bun.write(path, text);

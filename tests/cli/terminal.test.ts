@@ -1,27 +1,11 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { EXECUTABLE, eventually, type Sandbox, sandbox } from "../support/sandbox.ts";
+import { EXECUTABLE, sandbox } from "../support/sandbox.ts";
+import { onTerminal } from "../support/terminal.ts";
 
 const DOWN = "\x1b[B";
 const ENTER = "\r";
 const ESCAPE = "\x1b";
-
-/** Runs a program on a terminal of its own. */
-function onTerminal(box: Sandbox, command: string[]) {
-  let screen = "";
-  const child = Bun.spawn(command, {
-    cwd: box.cwd,
-    env: { ...box.env, TERM: "xterm" },
-    terminal: { cols: 120, rows: 40, data: (_terminal, data) => (screen += Buffer.from(data).toString()) },
-  });
-  /** Types the keys, and waits for `shown` to be printed after them. */
-  async function press(keys: string, shown: string) {
-    screen = keys ? "" : screen;
-    child.terminal.write(keys);
-    await eventually(() => Bun.stripANSI(screen).includes(shown));
-  }
-  return { press, exited: child.exited, [Symbol.dispose]: () => child.kill("SIGKILL") };
-}
 
 test("a bare moorline serves MCP on pipes", async () => {
   const stdin = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" });

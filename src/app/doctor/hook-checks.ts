@@ -1,4 +1,3 @@
-import { RECORDED_AGENTS } from "../../agents/registry.ts";
 import type { Finding } from "../../base/finding.ts";
 import type { Settings } from "../../base/settings.ts";
 import { count } from "../../base/text.ts";
@@ -43,7 +42,7 @@ export function checkRecording(store: Store): Finding[] {
   const unreadable = unreadableTranscripts(store);
   if (unreadable.length > 0) {
     const detail = `${count(unreadable.length, "file")} in an unknown format, such as ${unreadable[0]}`;
-    const fix = `A copy is kept. Upgrade Moorline, then run \`moorline import --from ${RECORDED_AGENTS.join("|")}\`.`;
+    const fix = "A copy is kept. Upgrade Moorline, then run `moorline import --from AGENT`.";
     findings.push({ name: "transcripts", level: "WARN", detail, fix });
   }
   const paused = openPauses(store);

@@ -1,4 +1,4 @@
-import { costReporters, recordedAgents } from "../../agents/labels.ts";
+import { costReporters } from "../../agents/labels.ts";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
@@ -28,10 +28,9 @@ export function renderReport(report: Report, style: Style): string {
   const place = all_projects ? "every project" : (project ?? "this folder");
   const scope = oneLine(`${task ? `the task ${task} in ` : ""}${place}${since ? ` since ${localDay(since)}` : ""}`);
   if (report.measured.responses === 0 && report.estimated.calls.length + report.collaborations.length === 0) {
-    const sources = recordedAgents().map(({ name }) => name);
     return [
       `Nothing has been counted for ${scope}.`,
-      `Hooks count each conversation, and \`moorline import --from ${sources.join("|")}\` adds earlier ones.`,
+      "Hooks count each conversation, and `moorline import --from AGENT` adds earlier ones.",
       ...(all_projects ? [] : ["--all-projects shows the other projects."]),
     ].join("\n");
   }
