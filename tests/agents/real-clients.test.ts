@@ -21,6 +21,7 @@ const DECISION = "We decided to keep refunds in the Tamarind queue, because its 
 const SAVED = "Receipts are signed with the Juniper key.";
 const TASK = "Count the lines of the billing module.";
 const ANSWER = "There is one line.";
+const [RULES_LINE] = /^\w[\w ]{20,}/m.exec(await Bun.file(join(import.meta.dir, "../../assets/rules.md")).text());
 const FILES = {
   "src/billing.ts": "export const attempts = 3;\n",
   // Qwen Code may lose the output of a command that exits at once.
@@ -59,6 +60,7 @@ describe.skipIf(noRealClients || !wantsAllClients)("with MOORLINE_TEST_ALL_CLIEN
       await askClaude(user, "The webhook doubles our invoices. Why?", mending, ["--allowedTools", "Bash"]);
       await settle(user);
       user.git(["clean", "-fq"]);
+      await user.json(["write-rules"]);
 
       const edit = client.edit(join(user.cwd, "src/billing.ts"));
       const requests = await ask(client, user, [
@@ -72,11 +74,12 @@ describe.skipIf(noRealClients || !wantsAllClients)("with MOORLINE_TEST_ALL_CLIEN
       expect({
         brief: firstWith("Ravenna"),
         skill: requests.findIndex((request) => /When and how to use Moorline|Available skills: moorline/.test(request)),
+        rules: firstWith(RULES_LINE),
         prompt: firstWith("From earlier conversations"),
         cause: firstWith("Marlowe"),
         fix: firstWith("This error was seen before"),
         edit: firstWith("Okapi"),
-      }).toEqual({ brief: 0, skill: 0, prompt: 0, cause: 0, fix: 1, edit: 1 + edit.length });
+      }).toEqual({ brief: 0, skill: 0, rules: 0, prompt: 0, cause: 0, fix: 1, edit: 1 + edit.length });
       expect(requests[1]).toContain(FIX);
       expect(occurrences(requests.at(-1), "Ravenna")).toBe(1);
 
