@@ -121,6 +121,7 @@ test("weaker evidence is never called certain", async () => {
       talk.tool("Edit", { ...change(talk), old_string: "retry();", new_string: "return null;" }, "Updated.");
       return [file("return null;", NEW, "return null;"), 2, talk];
     },
+    moved: (box) => [file(NEW), 2, edit(claude(box).user("this"), "old/tax.ts")],
     cut: (box) => [file(...long), 900, write(claude(box).user("this"), file(...long))],
     committed: (box) => {
       const talk = claude(box).user("this").command("./rewrite.sh");
@@ -191,6 +192,10 @@ test("a target that cannot be traced gets its cause, and nothing outside the che
   for (const [target, cause] of Object.entries(causes)) {
     expect(await box.run(["why", target])).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
   }
+  const { call } = await box.mcp();
+  expect((await call("code", { action: "why", target: "outside.txt:1", project: box.root })).text).not.toContain(
+    "private",
+  );
   expect((await box.run(["why", "./-x:1"])).stdout).toStartWith("-x:1 one\nCommit");
 });
 

@@ -5,6 +5,8 @@ import type { RecordedEdit } from "./recorded-edits.ts";
 const TELLING_CHARS = 20;
 /** A shorter match, such as a lone brace, is no sign at all. */
 const LEAST_CHARS = 8;
+/** Which of its closing brackets an edit added depends on how its lines are paired. */
+const BRACKET_CHARS = 3;
 const NEIGHBOURS = 4;
 /** How far a partial edit is taken to reach past the point at which its record was cut. */
 const CUT_REACH_LINES = 40;
@@ -15,10 +17,11 @@ const CUT_REACH_LINES = 40;
  * - `similar`: the same, but the line is so short or common that the edit may have added its twin.
  * - `repeated`: edits of several exchanges added it, as on two branches, and this is the last.
  * - `rewritten`: the file was written whole with the line in it, which may have been there before.
+ * - `moved`: an edit added it to a file of the same name, which is gone.
  * - `cut`: the line may be in the part of an edit that was not kept.
  * - `committed`: no recorded edit has the line, but the exchange led to its commit.
  */
-export const EVIDENCE = ["added", "similar", "repeated", "rewritten", "cut", "committed"] as const;
+export const EVIDENCE = ["added", "similar", "repeated", "rewritten", "moved", "cut", "committed"] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 export interface Match {
@@ -69,7 +72,7 @@ export class LineMatcher {
     const best = partial.at(-1) ?? adding.find(({ edit }) => edit.at <= firstSeen);
     if (!best) return undefined;
     const { edit } = best;
-    if (telling.length === 0) return { edit, evidence: "similar" };
+    if (telling.length === 0 || (this.#lines[line] ?? "").length <= BRACKET_CHARS) return { edit, evidence: "similar" };
     if (edit.isWhole) return { edit, evidence: edit.isFirstSight ? "added" : "rewritten" };
     const hasRival = telling.some((other) => other.edit.at < edit.at && other.edit.exchange !== edit.exchange);
     return { edit, evidence: hasRival ? "repeated" : "added" };

@@ -60,12 +60,18 @@ export async function originsOfLines(
   const paths = [...new Set([path, ...origins.flatMap(({ commit }) => commit?.path ?? [])])].slice(0, EARLIER_PATHS);
   const edits = await recordedEdits(store, { project, checkout, paths });
   const matcher = new LineMatcher(lines, edits);
+  let movedMatcher: LineMatcher | undefined;
   const startsByCommit = new Map<string | undefined, Promise<number>>();
   const makersByCommit = new Map<string, Source | undefined>();
   for (const origin of origins) {
     const { line, commit } = origin;
     const until = commit ? commit.time * 1000 + CLOCK_SLACK_MS : Infinity;
     let match = matcher.holding(line - 1, until);
+    if (!match) {
+      movedMatcher ??= new LineMatcher(lines, await recordedEdits(store, { project, checkout, paths, wasMoved: true }));
+      const elsewhere = movedMatcher.holding(line - 1, until);
+      if (elsewhere && elsewhere.evidence !== "similar") match = { ...elsewhere, evidence: "moved" };
+    }
     if (!match && matcher.hiding(line - 1, 0, until)) {
       const since = startsByCommit.getOrInsertComputed(commit?.commit, () => previousChange(checkout, path, commit));
       match = matcher.hiding(line - 1, await since, until);

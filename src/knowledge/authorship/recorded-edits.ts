@@ -1,6 +1,6 @@
 // Finds the edits to a file in the archives of a project's conversations.
 import { existsSync } from "node:fs";
-import { basename, isAbsolute, join, normalize } from "node:path";
+import { basename, isAbsolute, join, normalize, relative, resolve } from "node:path";
 import { agentNamed } from "../../agents/registry.ts";
 import { type Edit, editsIn, pathIn } from "../../agents/transcripts/edits.ts";
 import { parseRecord } from "../../agents/transcripts/json.ts";
@@ -34,6 +34,8 @@ export interface FileOfProject {
   checkout: Checkout;
   /** From the checkout's root: the file's path, and any that its lines had before. */
   paths: string[];
+  /** Look instead at the files of the same name that are gone. A squashed history does not tell of a move. */
+  wasMoved?: true;
 }
 
 /** The edits that took effect, oldest first. Those of a forgotten exchange are left out. */
@@ -130,8 +132,13 @@ function lastSpoken(store: Store, rows: KeptRow[], index: number): string | unde
 }
 
 /** The conversation may have worked in another worktree, or in one that is gone. */
-function namesFile(given: string, root: string, { checkout, paths }: FileOfProject): boolean {
+function namesFile(given: string, root: string, { checkout, paths, wasMoved }: FileOfProject): boolean {
   const named = normalize(given);
+  if (wasMoved) {
+    const inside = relative(root, resolve(root, named));
+    const isNamesake = paths.some((path) => basename(path) === basename(named));
+    return isNamesake && !inside.startsWith("../") && !existsSync(join(checkout.root, inside));
+  }
   // A relative path may start from a subfolder.
   if (!isAbsolute(named) && !existsSync(join(checkout.root, named))) {
     return paths.some((path) => `/${path}`.endsWith(`/${named}`));

@@ -16,6 +16,7 @@ const WORDING: Record<Evidence, [verdict: string, grounds: string]> = {
   similar: ["Possibly written", "An edit there added the same text, but it is too short or common to be sure."],
   repeated: ["Probably written", "An edit there added this, but an earlier exchange had it too."],
   rewritten: ["Probably written", "The whole file was written there with this in it, which may be older."],
+  moved: ["Probably written", "An edit there added this to a file of the same name, which may have been moved here."],
   cut: ["Possibly written", "The file was edited there, but that edit's text was not kept whole."],
   committed: ["Possibly written", "That conversation made the commit, but none of its recorded edits has this."],
 };

@@ -46,7 +46,7 @@ export interface Authorship {
   path: string;
   first_line: number;
   last_line: number;
-  /** The line, if only one was asked for. */
+  /** The line, if only one was asked for. Empty unless git or a recorded edit has it. */
   text: string | null;
   /** Null if git cannot tell. */
   uncommitted_lines: number | null;
@@ -63,11 +63,13 @@ export async function authorshipOf(target: string, context: Context): Promise<Au
   const { origins, hasHistory } = await originsOfLines(context.store, asked);
   const byExchange = largestFirst(origins, ({ source }) => source?.exchange);
   const most = byExchange.length > 1 ? SHOWN.reasonsOfEach : SHOWN.reasonsOfOne;
+  // Agents call this without asking, so it must not become a way to read any file.
+  const known = origins.find(({ commit, source }) => commit ?? (source && source.evidence !== "cut"));
   return {
     path,
     first_line: first,
     last_line: last,
-    text: first === last ? clip(redactSecrets(origins[0]?.text ?? "").text, CHARS.line) : null,
+    text: first === last ? clip(redactSecrets(known?.text ?? "").text, CHARS.line) : null,
     uncommitted_lines: hasHistory ? origins.filter(({ commit }) => !commit).length : null,
     commits: largestFirst(origins, ({ commit }) => commit?.commit)
       .slice(0, SHOWN.commits)
