@@ -2,9 +2,11 @@
 
 import { ok } from "node:assert";
 import * as fc from "fast-check";
-import { agentNamed } from "../../src/agents/registry.ts";
+import { wire as claudeWire } from "../../src/agents/claude/wire.ts";
+import { wire as codexWire } from "../../src/agents/codex/wire.ts";
 import { cleanTurn } from "../../src/agents/transcripts/clean.ts";
-import { parseEvent } from "../../src/app/hooks/input.ts";
+import { editsIn } from "../../src/agents/transcripts/edits.ts";
+import { parsePayload } from "../../src/app/hooks/input.ts";
 import { UserError } from "../../src/base/errors.ts";
 import { withoutFenced } from "../../src/base/fence.ts";
 import { MAX_ENTRY_BYTES } from "../../src/base/limits.ts";
@@ -25,7 +27,7 @@ import { parseLine } from "../../src/transfer/exchange/line.ts";
 import { parseNoteFile } from "../../src/transfer/share/note-file.ts";
 
 const MANIFESTS = ["package.json", "Cargo.toml", "pyproject.toml", "requirements.txt", "go.mod", "pom.xml", "Gemfile"];
-const hookPayload = (fields: object) => JSON.stringify({ session_id: "s", hook_event_name: "PreToolUse", ...fields });
+const hookPayload = (fields: object) => ({ session_id: "s", hook_event_name: "PreToolUse", ...fields });
 
 export const PARSERS: Record<string, (text: string) => unknown> = {
   query: (text) => periodIn(parseQuery(text).text),
@@ -42,9 +44,9 @@ export const PARSERS: Record<string, (text: string) => unknown> = {
   markdown: parseFrontMatter,
   "shared note": (text) => parseNoteFile("note-0123abcd.md", Buffer.from(`---\n${text}\n---\nbody`)),
   "import line": (text) => parseLine(JSON.stringify({ text, tags: text, created_at: text })),
-  "hook payload": (text) => parseEvent(agentNamed("claude"), text),
-  patch: (text) =>
-    parseEvent(agentNamed("codex"), hookPayload({ tool_name: "apply_patch", tool_input: { command: text } })),
+  "hook payload": (text) => claudeWire.parse(parsePayload(text)),
+  patch: (text) => codexWire.parse(hookPayload({ tool_name: "apply_patch", tool_input: { command: text } })),
+  edits: (text) => editsIn({ command: `cat > a <<END\n${text}`, patch: `*** Begin Patch\n${text}` }),
   tasks: (text) => parseTasks(`1. ${text}`),
   capabilities: parseCapabilities,
   ...Object.fromEntries(MANIFESTS.map((name) => [name, (text: string) => readManifest(name, text)])),
