@@ -21,8 +21,10 @@ export const COMMON_EVENTS: Record<string, EventName> = {
 
 /** What differs between the agents that use this format. */
 export interface WireDialect {
-  /** Maps the agent's event names to ours. */
-  events: Record<string, EventName>;
+  /** Maps the agent's event names to ours. `tool` follows any tool: it is an `edit` or a `failure`, if either. */
+  events: Record<string, EventName | "tool">;
+  /** Rewrites a payload into the common fields. Undefined ignores it. */
+  adapt?(payload: Payload): Payload | undefined;
   promptIdField?: string;
   /** The files that a call to a tool changes. They may be relative to the payload's `cwd`. */
   editedFiles(tool: string, input: Payload): string[];
@@ -30,28 +32,39 @@ export interface WireDialect {
   outputOfFailure(payload: Payload, command: string): string | undefined;
   /** Within a subagent, `transcript_path` is still the parent's file. */
   namesParentTranscript?: true;
+  /** A resumed conversation has lost what hooks added to it, just as a compacted one has. */
+  forgetsOnResume?: true;
   windowOf?(payload: Payload): number | undefined;
 }
 
 export function commonWire(dialect: WireDialect): HookWire {
-  return { parse: (payload) => parse(payload, dialect), answer };
+  const { adapt = (payload) => payload } = dialect;
+  return {
+    parse(given) {
+      const payload = adapt(given);
+      return payload && parse(payload, dialect);
+    },
+    answer,
+  };
 }
 
 function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["parse"]> {
   const wireName = stringOf(payload.hook_event_name);
   const session = stringOf(payload.session_id);
   if (!wireName || !session) throw new UsageError(`Its input had no ${wireName ? "session_id" : "hook_event_name"}.`);
-  const name = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
-  if (!name) return undefined;
+  const listed = Object.hasOwn(dialect.events, wireName) && dialect.events[wireName];
+  if (!listed) return undefined;
+  const { tool_name: tool, tool_input: input } = payload;
+  const edited = isRecord(input) ? dialect.editedFiles(stringOf(tool) ?? "", input) : [];
+  const name = listed !== "tool" ? listed : edited.length > 0 ? "edit" : "failure";
   const failure = name === "failure" ? failureOf(payload, dialect) : undefined;
   if (name === "failure" && !failure) return undefined;
+  const source = START_SOURCES.find((each) => each === payload.source);
   const cwd = resolve(stringOf(payload.cwd) ?? ".");
   const subagent = stringOf(payload.agent_id);
   const named = stringOf(payload.transcript_path);
   const ownFile = subagent && dialect.namesParentTranscript ? undefined : named;
   const transcript = stringOf(payload.agent_transcript_path ?? ownFile);
-  const { tool_name: tool, tool_input: input } = payload;
-  const edited = isRecord(input) ? dialect.editedFiles(stringOf(tool) ?? "", input) : [];
   return {
     name,
     wireName,
@@ -61,7 +74,7 @@ function parse(payload: Payload, dialect: WireDialect): ReturnType<HookWire["par
     namedTranscript: named && resolve(cwd, named),
     transcript: transcript && resolve(cwd, transcript),
     promptId: dialect.promptIdField && stringOf(payload[dialect.promptIdField]),
-    source: START_SOURCES.find((source) => source === payload.source),
+    source: source === "resume" && dialect.forgetsOnResume ? "compact" : source,
     prompt: stringOf(payload.prompt) ?? "",
     editing: edited.map((path) => resolve(cwd, path)),
     failure,

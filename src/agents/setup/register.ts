@@ -6,11 +6,20 @@ import { readText, requireInside } from "../files.ts";
 import type { AgentSettings, HookSetup } from "../profile.ts";
 import type { Client } from "./choose.ts";
 import { collabKit, withCollabTools } from "./collab-kit.ts";
+import { installPlugin, pluginText, removePlugin } from "./hook-plugin.ts";
 import { mainCheckout } from "./hook-presence.ts";
-import { hookCommand, hookFiles, untrustedEvents } from "./hooks.ts";
+import { hookCommand, hookFiles, hookWords, untrustedEvents } from "./hooks.ts";
 import { Plan } from "./plan.ts";
 import type { Receipt } from "./receipt.ts";
-import { entryPath, foldersFor, homeOf, readEntry, SERVER_NAME, type ServerEntry, writeEntry } from "./server-entry.ts";
+import {
+  foldersFor,
+  homeOf,
+  readEntry,
+  removeEntry,
+  SERVER_NAME,
+  type ServerEntry,
+  writeEntry,
+} from "./server-entry.ts";
 import { installTexts, MEMORY_SKILL, removeTexts } from "./skill.ts";
 
 /** The options of one `setup` run. An omitted option keeps the value that was last chosen for that client. */
@@ -34,7 +43,9 @@ export function planRegistration(client: Client, registration: Registration): Pl
   const plan = new Plan(client, homeOf(folders, env), registered && homeOf(registered.folders, env));
   const given = registered?.options ?? [];
   const options = collab === undefined ? given : withCollabTools(given, collab);
-  writeEntry(client, plan.config(client.server.file(env)), { program, options, folders });
+  for (const path of [client.server.file(env), ...(client.server.moreFiles?.(env) ?? [])]) {
+    writeEntry(client, plan.config(path), { program, options, folders });
+  }
   if (plan.home !== settings.home) {
     plan.notices.push(`It keeps its own store, in ${plan.home}. Set MOORLINE_HOME for setup to change that.`);
   }
@@ -43,7 +54,7 @@ export function planRegistration(client: Client, registration: Registration): Pl
   const { hooks, skills } = client;
   rememberChoices(plan.receipt, registration);
   const agentSettings = client.settings && planSettings(plan, client.settings, env, registered !== undefined);
-  if (hooks) planHooks(plan, hooks, env, hookCommand(client.name, { program, folders }), agentSettings);
+  if (hooks) planHooks(plan, hooks, env, hookWords(client.name, { program, folders }), agentSettings);
   if (skills) {
     (plan.receipt.wantsSkill ? installTexts : removeTexts)(plan, skills.folder(env), MEMORY_SKILL);
     (plan.receipt.wantsCollab ? installTexts : removeTexts)(plan, skills.folder(env), collabKit(skills));
@@ -55,20 +66,21 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
   const registered = registeredEntry(client, env);
   const plan = new Plan(client, registered ? homeOf(registered.folders, env) : home);
   const { settings, hooks, skills } = client;
-  const usualFiles = [settings?.file(env) ?? [], hooks?.userFile(env) ?? []].flat();
+  const usualFiles = [settings?.file(env) ?? [], hooks?.layout ? hooks.userFile(env) : []].flat();
   // The receipt knows files that the environment no longer points to; the usual places cover a lost receipt.
   for (const path of new Set([client.server.file(env), ...usualFiles, ...Object.keys(plan.receipt.files)])) {
     if (!plan.receipt.files[path] && !mentionsUs(path)) continue;
     const config = plan.config(path);
     config.restoreOverrides();
-    config.remove(entryPath(client));
-    hooks?.layout.remove(config);
+    removeEntry(client, config);
+    hooks?.layout?.remove(config);
     if (settings?.allow && !plan.receipt.foundAllowRule) {
       const { list, rule } = settings.allow;
       const index = config.list(list).indexOf(rule);
       if (index >= 0) config.remove([...list, index]);
     }
   }
+  if (hooks?.plugin) removePlugins(plan, hooks, env, []);
   if (skills) removeTexts(plan, skills.folder(env), { ...MEMORY_SKILL, ...collabKit(skills) });
   return plan;
 }
@@ -107,16 +119,27 @@ function planSettings(plan: Plan, settings: AgentSettings, env: Environment, was
   return config;
 }
 
-function planHooks(plan: Plan, hooks: HookSetup, env: Environment, command: string, settings?: ConfigFile): void {
+function planHooks(plan: Plan, hooks: HookSetup, env: Environment, words: string[], settings?: ConfigFile): void {
   const { receipt } = plan;
   for (const project of receipt.hookProjects) requireInside(project, hooks.projectFile(project));
   const wanted = hookFiles(hooks, receipt, env);
   // Hooks in two scopes would fire twice.
+  if (!hooks.layout) {
+    removePlugins(plan, hooks, env, wanted);
+    for (const path of wanted) installPlugin(plan, path, pluginText(hooks.plugin, words));
+    return;
+  }
   for (const path of [hooks.userFile(env), ...Object.keys(receipt.files)]) {
     if (!wanted.includes(path)) hooks.layout.remove(plan.config(path));
   }
-  for (const path of wanted) hooks.layout.install(plan.config(path), command);
+  for (const path of wanted) hooks.layout.install(plan.config(path), hookCommand(hooks, words));
   if (wanted.some((path) => untrustedEvents(hooks, plan.config(path), settings).length > 0)) {
     plan.notices.push(`Its hooks are not trusted yet, and do not run until they are. ${hooks.trust?.advice}`);
+  }
+}
+
+function removePlugins(plan: Plan, hooks: HookSetup, env: Environment, except: string[]): void {
+  for (const path of new Set([hooks.userFile(env), ...plan.receipt.plugins])) {
+    if (!except.includes(path)) removePlugin(plan, path);
   }
 }

@@ -3,7 +3,7 @@ import { CLEARED_VARIABLES } from "../../base/runtime-variables.ts";
 import { defaultHome, type Environment, homeFolder, type Settings } from "../../base/settings.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import type { KeyPath } from "../config/dialect.ts";
-import type { Agent } from "../profile.ts";
+import type { ServedAgent } from "./choose.ts";
 
 export const SERVER_NAME = "moorline";
 
@@ -21,12 +21,18 @@ export interface ServerEntry {
   folders: Folders;
 }
 
-export function entryPath(client: Agent): KeyPath {
-  return [...client.server.table, SERVER_NAME];
+export function entryPath({ server: { table, otherTable } }: ServedAgent, config: ConfigFile): KeyPath {
+  const path = [...table, SERVER_NAME];
+  return otherTable && config.get(otherTable) && !config.get(path) ? [...otherTable, SERVER_NAME] : path;
 }
 
-export function readEntry(client: Agent, config: ConfigFile): ServerEntry | undefined {
-  const path = entryPath(client);
+export function removeEntry({ server: { table, otherTable } }: ServedAgent, config: ConfigFile): void {
+  if (otherTable) config.remove([...otherTable, SERVER_NAME]);
+  config.remove([...table, SERVER_NAME]);
+}
+
+export function readEntry(client: ServedAgent, config: ConfigFile): ServerEntry | undefined {
+  const path = entryPath(client, config);
   if (config.get(path) === undefined) return undefined;
   const words = [config.get([...path, "command"]) ?? [], config.list([...path, "args"])].flat().map(String);
   const serve = words.includes("serve") ? words.indexOf("serve") : words.length;
@@ -60,8 +66,8 @@ export function homeOf(folders: Folders, env: Environment): string {
 }
 
 /** An entry that exists is edited key by key, which keeps whatever the user added to it. */
-export function writeEntry(client: Agent, config: ConfigFile, { program, options, folders }: ServerEntry): void {
-  const path = entryPath(client);
+export function writeEntry(client: ServedAgent, config: ConfigFile, { program, options, folders }: ServerEntry): void {
+  const path = entryPath(client, config);
   const words = [...program, "serve", ...options];
   const fields = {
     ...(client.server.type && { type: client.server.type }),
@@ -69,6 +75,9 @@ export function writeEntry(client: Agent, config: ConfigFile, { program, options
   };
   if (config.get(path) === undefined) config.set(path, fields);
   for (const [key, value] of Object.entries(fields)) config.set([...path, key], value);
+  for (const [key, value] of Object.entries(client.server.defaults ?? {})) {
+    if (config.get([...path, key]) === undefined) config.set([...path, key], value);
+  }
   for (const [name, value] of Object.entries({ ...CLEARED_VARIABLES, ...folders })) {
     const variable = [...path, variablesKey(client), name];
     if (value === undefined) config.remove(variable);
@@ -76,11 +85,11 @@ export function writeEntry(client: Agent, config: ConfigFile, { program, options
   }
 }
 
-export function clearsRuntimeVariables(client: Agent, config: ConfigFile): boolean {
-  const variables = [...entryPath(client), variablesKey(client)];
+export function clearsRuntimeVariables(client: ServedAgent, config: ConfigFile): boolean {
+  const variables = [...entryPath(client, config), variablesKey(client)];
   return Object.keys(CLEARED_VARIABLES).every((name) => config.get([...variables, name]) === "");
 }
 
-function variablesKey(client: Agent): string {
+function variablesKey(client: ServedAgent): string {
   return client.server.commandIsList ? "environment" : "env";
 }

@@ -36,7 +36,7 @@ export async function readAssigned(): Promise<void> {
 }
 
 async function sendTranscript(path: string, { client, reasoning, bytesAhead }: Assignment): Promise<void> {
-  const stamp = stampOf(path, false);
+  const stamp = stampOf(client, path, false);
   const { values, ...scan } = await scanTranscript(client, path, undefined, (offset) =>
     send({ is: "scanning", offset }),
   );

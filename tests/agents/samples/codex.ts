@@ -1,5 +1,13 @@
+import { PINNED } from "../../support/real-clients-install.ts";
 import { CodexTranscript } from "../../support/transcripts.ts";
 import { commonHooks, PLAIN_ENTRY, type Sample } from "../sample.ts";
+
+class MeteredTranscript extends CodexTranscript {
+  override assistant(text: string) {
+    const usage = { input_tokens: 100, output_tokens: 20 };
+    return super.assistant(text).row("token_usage_record", { response_id: crypto.randomUUID(), usage });
+  }
+}
 
 export const sample: Sample = {
   serverFile: ".codex/config.toml",
@@ -11,5 +19,6 @@ export const sample: Sample = {
     }),
     { hook_event_name: "PostToolUse", tool_response: "error: no rule" },
   ),
-  transcript: (options) => new CodexTranscript(options),
+  transcript: (options) => new MeteredTranscript(options),
+  runElsewhere: PINNED["@openai/codex"],
 };

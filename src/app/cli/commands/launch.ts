@@ -1,7 +1,13 @@
 import { z } from "zod";
 import { existingFolder } from "../../../agents/files.ts";
-import { type AgentWith, agentsWith } from "../../../agents/registry.ts";
-import { type Client, executableOf, loadClient } from "../../../agents/setup/choose.ts";
+import type { Program } from "../../../agents/profile.ts";
+import {
+  type Client,
+  executableOf,
+  loadClient,
+  SERVED_AGENTS,
+  type ServedAgent,
+} from "../../../agents/setup/choose.ts";
 import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UserError } from "../../../base/errors.ts";
 import { selfCommand } from "../../../base/self.ts";
@@ -15,6 +21,7 @@ import { locateCheckout } from "../../../store/projects/checkout.ts";
 import { settingsAt } from "../../../store/projects/homes.ts";
 import { findProject } from "../../../store/projects/identify.ts";
 import { GLOBAL } from "../../../store/projects/projects.ts";
+import { become } from "../become.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { printResults } from "./setup-report.ts";
 
@@ -26,11 +33,12 @@ const input = z.object({
   mcp_setup: z.boolean().default(true).describe("Register first. --no-mcp-setup leaves the agent's files alone."),
 });
 
-export const LAUNCHERS = agentsWith("program").map(launcher);
+export const LAUNCHERS = SERVED_AGENTS.flatMap((agent) =>
+  agent.program?.hasLauncher ? launcher(agent, agent.program) : [],
+);
 
-function launcher(agent: AgentWith<"program">): Command<typeof input> {
+function launcher(agent: ServedAgent, { command, npmPackage, start }: Program): Command<typeof input> {
   const { name, title } = agent;
-  const { command, npmPackage } = agent.program;
   return defineCommand({
     name,
     description: `Start ${title} with Moorline registered and warm. Arguments after -- go to ${command}.`,
@@ -49,18 +57,7 @@ function launcher(agent: AgentWith<"program">): Command<typeof input> {
       if (mcp_setup) register(await loadClient(agent), settings);
       await warm(folder, settingsAt(folder));
 
-      // Without the `--`, an option that takes a list would swallow the prompt.
-      const words = [executable, ...rest, ...(prompt ? ["--", prompt] : [])];
-      // These paths are made absolute, since a relative one would point elsewhere after the `chdir` below.
-      const env = {
-        ...process.env,
-        ...(process.env.MOORLINE_HOME && { MOORLINE_HOME: settings.home }),
-        ...(process.env.MOORLINE_MODELS && { MOORLINE_MODELS: settings.models }),
-        PWD: folder,
-      };
-      process.chdir(folder);
-      // The agent takes over this process, and with it the terminal, the signals and the exit status.
-      process.execve?.(executable, words, env);
+      become(folder, executable, [...rest, ...(prompt ? start(prompt) : [])]);
     },
   });
 }
