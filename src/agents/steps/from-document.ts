@@ -66,7 +66,7 @@ export function documentReader({ client, tools, load }: DocumentFormat): Transcr
         if (!isNew && !marked.has(index)) continue;
         const content = { words: () => dialect.wordsOf(row), toolUses: dialect.toolUsesOf(row) };
         if (visitor.visit(content, isNew)) marked.add(index);
-        if (index % BATCH_STEPS === 0) await visitor.giveWay();
+        if (index % BATCH_STEPS === 0) await visitor.giveWay(index);
       }
       if (rows.length === 0) return before;
       return resumed?.offset === rows.length ? resumed : { ...positionAt(rows, rows.length), rows: [...marked] };
