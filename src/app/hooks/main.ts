@@ -3,7 +3,7 @@ import { agentsWith } from "../../agents/registry.ts";
 import { UserError } from "../../base/errors.ts";
 import { hasPerFolderSettings, homeFolder, loadSettings } from "../../base/settings.ts";
 import { logFault } from "../../knowledge/sessions/faults.ts";
-import { type HookRunner, handle } from "./handle.ts";
+import type { HookRunner } from "./handle.ts";
 import { agentOf, callerOf, parseFlags, parsePayload } from "./input.ts";
 
 /** How long to wait for stdin: less than the shortest hook timeout that `setup` registers. */
@@ -53,6 +53,8 @@ export async function runHook(args: string[]): Promise<never> {
       const { yieldsToOtherHook } = await import("../../agents/setup/hook-presence.ts");
       if (await yieldsToOtherHook({ caller, named, isPlugin: flags.plugin === true }, event.cwd)) return;
     }
+    // Loaded only now, since most hooks that follow a tool have nothing to do.
+    const { handle } = await import("./handle.ts");
     const inject = (context: string): unknown => context && writeSync(1, `${wire.answer(event, context)}\n`);
     const main = loadSettings(env, home);
     if (!hasPerFolderSettings(main)) return handle(event, main, { inject, attempt });
