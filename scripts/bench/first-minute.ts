@@ -40,7 +40,7 @@ async function secondsOf(executable: string, commands: string[][], withModel: bo
   return milliseconds / 1000;
 }
 
-const IMPORT = ["import", "--from", "claude", "--wait"];
+const IMPORT = ["import", "--from", "claude"];
 const builds = Object.entries({ ours: EXECUTABLE, ...(values.against && { other: values.against }) });
 
 const byKeyword: Record<string, number[]> = { ours: [], other: [], deja: [] };
@@ -53,6 +53,13 @@ show("history by keyword, median seconds", Object.fromEntries(medians));
 
 for (const [name, executable] of builds) {
   show("history and tree by meaning, seconds", {
-    [name]: await secondsOf(executable, [IMPORT, ["index", "--wait"]], true),
+    [name]: await secondsOf(
+      executable,
+      [
+        [...IMPORT, "--wait"],
+        ["index", "--wait"],
+      ],
+      true,
+    ),
   });
 }
