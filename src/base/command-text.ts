@@ -1,4 +1,5 @@
 import { UserError } from "./errors.ts";
+import { shellWord } from "./shell.ts";
 
 const MAX_COMMAND_CHARS = 1000;
 /** Line breaks, control codes, and whatever takes no room on a screen or reorders it. */
@@ -20,5 +21,5 @@ export function readableCommand(given: string): string {
 
 /** The shell line that approves a command. */
 export function approvalLine(command: string): string {
-  return `moorline approve '${command.replaceAll("'", "'\\''")}'`;
+  return `moorline approve ${shellWord(command)}`;
 }

@@ -9,11 +9,11 @@ import { ClaudeTranscript } from "../support/transcripts.ts";
 const LAST = "Refunds are done. It's $(touch planted) and `touch planted`, see @~/.netrc. The credit notes are left.";
 
 /** A recorded conversation, and stand-ins for the agents that note how they were started. */
-async function scene() {
+async function scene(name = "it's api", last = LAST) {
   const box = await sandbox();
-  const folder = join(box.commit({ "a.ts": "1\n" }), "it's api");
+  const folder = join(box.commit({ "a.ts": "1\n" }), name);
   mkdirSync(folder);
-  const talk = new ClaudeTranscript({ cwd: folder }).user("Fix the rounding in invoices.").assistant(LAST);
+  const talk = new ClaudeTranscript({ cwd: folder }).user("Fix the rounding in invoices.").assistant(last);
   const path = talk.save(box.userHome);
   const subagent = new ClaudeTranscript({ cwd: folder, parentId: talk.id }).user("Look around.");
   subagent.save(box.userHome);
@@ -66,3 +66,19 @@ test("a deleted transcript or folder is told of, and a forgotten conversation is
   expect((await box.run(["sessions", "resume", talk.id, "--in", "codex"])).stderr).toContain("nothing to hand on");
   expect((await box.run(["sessions", "resume", talk.id, "--in", "notepad"])).code).toBe(2);
 });
+
+test.each(["sh", "fish"].filter((shell) => Bun.which(shell)))(
+  "%s runs no text of a printed command, whatever the folder and the words",
+  async (shell) => {
+    const last = "It ends in \\'; touch planted; echo \\' and\ntouch planted\nthen stops.";
+    for (const name of ["api\\", "api\x1b"]) {
+      const { box, folder, talk, env, started } = await scene(name, last);
+      const { stdout } = await box.run(["sessions", "resume", talk.id, "--in", "codex"]);
+      const run = Bun.spawnSync([shell, "-c", stdout], { env, cwd: box.root });
+      expect([box.root, folder].filter((place) => existsSync(join(place, "planted")))).toEqual([]);
+      // A name that cannot be printed is not found, and nothing starts.
+      if (name.endsWith("\x1b")) expect(run.stderr.toString()).not.toMatch(/syntax|unexpected/i);
+      else expect(started()[3]).toContain(last);
+    }
+  },
+);

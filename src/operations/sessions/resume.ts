@@ -5,6 +5,9 @@ import { printable } from "../../base/text.ts";
 import { flag } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 
+/** Quoting comes last, since the removal of an escape sequence could take a closing quote with it. */
+const shown = (word: string): string => shellWord(printable(word));
+
 export const sessionsResume = defineOperation({
   name: "sessions resume",
   description: "Reopen a conversation in its own agent, or hand it to another. Without a terminal, print the command.",
@@ -24,7 +27,7 @@ export const sessionsResume = defineOperation({
     print: flag("Only print the command."),
   }),
   run: async ({ id, in: agent }, context) => (await import("./resumption.ts")).resumptionOf(id, agent, context),
-  render: ({ folder, command }) => printable(`cd ${shellWord(folder)} && ${command.map(shellWord).join(" ")}`),
+  render: ({ folder, command }) => `cd ${shown(folder)} && ${command.map(shown).join(" ")}`,
   notices: ({ warnings }) => warnings,
   startsProgram: (result, { print }) => (print ? undefined : result),
 });
