@@ -4,6 +4,7 @@ import { loadSettings } from "../../src/base/settings.ts";
 import { ingest } from "../../src/knowledge/sessions/ingest.ts";
 import { openStore } from "../../src/store/db/store.ts";
 import { ReadAhead } from "../../src/transfer/backfill/read-ahead.ts";
+import { ClineTranscript } from "../agents/samples/cline.ts";
 import { tempFolder } from "../support/temp.ts";
 import { ClaudeTranscript } from "../support/transcripts.ts";
 
@@ -67,4 +68,18 @@ test("the thread ends while it waits for its batches to be taken", async () => {
   await ahead[Symbol.asyncDispose]();
   // The rest is read on this thread, from where the other stopped.
   expect((await Array.fromAsync(batches)).flatMap(({ turns }) => turns)).toHaveLength(320);
+});
+
+test("the thread waits within a document too, whose offsets count steps", async () => {
+  const home = tempFolder();
+  const long = new ClineTranscript({ cwd: home });
+  for (let turn = 0; turn < 160; turn++) long.user(`Step ${turn}.`).assistant("It went as planned. ".repeat(2500));
+  const next = new ClineTranscript({ cwd: home }).user("As it was.");
+  const paths = [long.save(home), next.save(home)];
+  await using ahead = new ReadAhead({ client: "cline", reasoning: false, paths });
+  await ahead.take(paths[0], () => {});
+  await Bun.sleep(3000);
+  next.user("Added meanwhile.").save(home);
+  const batches = await Array.fromAsync((await ahead.take(paths[1], () => {})).batches);
+  expect(batches.flatMap(({ turns }) => turns)).toHaveLength(2);
 });

@@ -43,7 +43,9 @@ async function sendTranscript(path: string, { client, reasoning, bytesAhead }: A
   send({ is: "scan", stamp, scan, values: [...values] });
   let offset = 0;
   for await (const batch of (await readerOf(client)).read(path, { reasoning })) {
-    const bytes = Math.min(batch.cursor.offset - offset, MAX_BYTES_AHEAD);
+    // In a document or a database an offset counts steps, so there only the archive's rows tell the size.
+    const archived = batch.archive.reduce((sum, { json }) => sum + json.length, 0);
+    const bytes = Math.min(Math.max(batch.cursor.offset - offset, archived), MAX_BYTES_AHEAD);
     offset = batch.cursor.offset;
     Atomics.add(bytesAhead, 0, bytes);
     send({ is: "batch", batch, bytes });
