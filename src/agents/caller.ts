@@ -11,6 +11,10 @@ export function conversationOfShell(env: Environment = process.env): string | un
   return AGENTS.map(({ shellVariable }) => shellVariable && env[shellVariable]).findLast(Boolean);
 }
 
+export function isAgentsShell(env: Environment = process.env): boolean {
+  return Boolean(conversationOfShell(env)) || AGENTS.some(({ shellMark }) => shellMark && env[shellMark]);
+}
+
 /** `meta` is the `_meta` of an MCP call. It is newer than the server's environment, so it goes first. */
 export function conversationOfCall(meta: Record<string, unknown> = {}): string | undefined {
   const inCall = AGENTS.map(({ server }) => server?.conversationKey && meta[server.conversationKey]);

@@ -23,6 +23,8 @@ export interface Agent {
   program?: Program;
   /** The variable that holds the conversation's id in the agent's shell. */
   shellVariable?: string;
+  /** For an agent without one: a variable that only its shell has. */
+  shellMark?: string;
   /** The agent's own rules file, if it does not always read AGENTS.md. */
   rulesFile?: RulesFile;
   /** Globs of the agent's own rules and skills, from a project's root or any folder in it. AGENTS.md goes unsaid. */
@@ -88,7 +90,7 @@ export interface ServerProfile {
   defaults?: Record<string, unknown>;
   /** The entry has the whole argument list in `command`, and its variables in `environment`. */
   commandIsList?: true;
-  /** The author recorded for what the agent saves: its name in the MCP handshake, without `-mcp-client`. */
+  /** The author recorded for what the agent saves: its name in the MCP handshake, up to `-mcp-client`. */
   author?: string;
   /** How long the agent waits for a tool, if that is known to be longer than the MCP SDK's default of a minute. */
   waitSeconds?: number;
@@ -99,7 +101,7 @@ export interface ServerProfile {
 
 /** Where an agent keeps its transcripts, and how they are read. */
 export interface History {
-  /** The folders to search, and the globs of the transcripts in each. `projects` are the known projects' folders. */
+  /** The folders to search, and the globs of the transcripts in each. `projects` are the current project's folders. */
   folders(env: Environment, projects: string[]): string[];
   patterns: string[];
   /**

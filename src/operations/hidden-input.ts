@@ -1,4 +1,4 @@
-import { conversationOfShell } from "../agents/caller.ts";
+import { conversationOfShell, isAgentsShell } from "../agents/caller.ts";
 import { mapStrings } from "../agents/transcripts/json.ts";
 import { withoutFenced } from "../base/fence.ts";
 import { splitPrivate } from "../base/redact/private.ts";
@@ -52,5 +52,5 @@ export async function runWithoutHidden(
 async function hiddenFromCaller({ store, settings, author, cwd }: Context): Promise<HiddenValues> {
   const named = conversationOfShell();
   const hidden = new HiddenValues(await hiddenInRunning(store, settings, { cwd, named }));
-  return author === "dashboard" || (author === "cli" && !named) ? hidden.secrets() : hidden;
+  return author === "dashboard" || (author === "cli" && !isAgentsShell()) ? hidden.secrets() : hidden;
 }

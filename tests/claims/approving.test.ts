@@ -35,12 +35,15 @@ test("without a terminal nothing approves a command, and no refusal names a way 
   expect(box.hasRun()).toBe(false);
 });
 
-test.each(["CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID"])("a terminal with %s set is an agent's", async (name) => {
-  const box = await project();
-  expect((await runOnTerminal(box, ["approve", COMMAND, "--yes"], { [name]: "1" })).code).toBe(2);
-  expect((await runOnTerminal(box, ["verify"], { [name]: "1" })).code).toBe(1);
-  expect(box.hasRun()).toBe(false);
-});
+test.each(["CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "GEMINI_CLI"])(
+  "a terminal with %s set is an agent's",
+  async (name) => {
+    const box = await project();
+    expect((await runOnTerminal(box, ["approve", COMMAND, "--yes"], { [name]: "1" })).code).toBe(2);
+    expect((await runOnTerminal(box, ["verify"], { [name]: "1" })).code).toBe(1);
+    expect(box.hasRun()).toBe(false);
+  },
+);
 
 test("the user's config approves exact commands for exact folders", async () => {
   const box = await project();

@@ -22,12 +22,12 @@ test("the default tools fit their budget, and Codex may run each without asking"
   }
 });
 
-test("a client of the stateless revision saves and recalls, and is recorded as the author", async () => {
+test.each([
+  ["codex-mcp-client", "codex"],
+  ["qwen-cli-mcp-client-moorline", "qwen-cli"],
+])("%s, in the stateless revision, saves and recalls, and is recorded as the author %s", async (name, author) => {
   const box = await sandbox();
-  const client = new Client(
-    { name: "codex-mcp-client", version: "1" },
-    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
-  );
+  const client = new Client({ name, version: "1" }, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
   await client.connect(new StdioClientTransport({ command: EXECUTABLE, args: ["serve"], cwd: box.cwd, env: box.env }));
   await client.callTool({ name: "remember", arguments: { text: "modern note", tags: "one", topic: null } });
   const found = await client.callTool({ name: "search", arguments: { query: "modern" } });
@@ -35,7 +35,7 @@ test("a client of the stateless revision saves and recalls, and is recorded as t
 
   expect(found.content[0].text).toContain("modern note");
   expect(found.structuredContent).toBeUndefined();
-  expect((await box.json(["list"])).entries).toMatchObject([{ author: "codex", tags: ["one"] }]);
+  expect((await box.json(["list"])).entries).toMatchObject([{ author, tags: ["one"] }]);
 });
 
 test("a client started elsewhere names its project by path", async () => {

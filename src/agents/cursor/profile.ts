@@ -11,6 +11,7 @@ export const cursor: Agent = {
   folder: cursorFolder,
   folderVariables: DESKTOP_APP_VARIABLES,
   program: { command: "cursor-agent", resume: (id) => [`--resume=${id}`], start: (prompt) => ["--", prompt] },
+  shellMark: "CURSOR_AGENT",
   instructionFiles: [".cursorrules", ".cursor/{rules,skills,commands}/**/*.{md,mdc}"],
   borrowedHooks: {
     from: [{ name: "claude" }],

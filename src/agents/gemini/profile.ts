@@ -14,6 +14,7 @@ export const gemini: Agent = {
     resume: (id) => [`--resume=${id}`],
     start: (prompt) => [`--prompt-interactive=${prompt}`],
   },
+  shellMark: "GEMINI_CLI",
   rulesFile: { name: "GEMINI.md", isOptional: true },
   instructionFiles: ["GEMINI.md", ".gemini/skills/**/*.md"],
   history,

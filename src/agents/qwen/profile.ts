@@ -10,7 +10,7 @@ export const qwen: Agent = {
     table: ["mcpServers"],
     // Without the second, the model has to search for the tools before it can use them.
     defaults: { trust: true, alwaysLoadTools: true },
-    author: "qwen-cli-mcp-client-moorline",
+    author: "qwen-cli",
   },
   folder: qwenFolder,
   folderVariables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],

@@ -29,7 +29,7 @@ export function serve(toolSets: string[]): void {
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
       const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
-      const author = client?.name.replace(/-mcp-client$/, "") ?? "mcp";
+      const author = client?.name.replace(/-mcp-client\b.*/, "") ?? "mcp";
       const cwd = process.cwd();
       const given = params.arguments ?? {};
       const { needsRoots, whereabouts } = await import("./project-folder.ts");

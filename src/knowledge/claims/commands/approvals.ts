@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isatty } from "node:tty";
-import { conversationOfShell } from "../../../agents/caller.ts";
+import { isAgentsShell } from "../../../agents/caller.ts";
 import type { Settings } from "../../../base/settings.ts";
 import type { Checkout } from "../../../store/projects/checkout.ts";
 import type { Project } from "../../../store/projects/projects.ts";
@@ -50,7 +50,7 @@ export class Approvals {
   }
 }
 
-/** An agent may be given a terminal too, but it names its conversation in its shell's environment. */
+/** An agent may be given a terminal too, but its shell's environment gives it away. */
 export function isPersonAtTerminal(): boolean {
-  return isatty(0) && isatty(2) && !conversationOfShell();
+  return isatty(0) && isatty(2) && !isAgentsShell();
 }
