@@ -208,7 +208,7 @@ describe.each(byName(agentsWith("history")))("the transcripts of %s", (name, { h
 
   test("are found where the agent keeps them, each under a key of its own", async () => {
     const HOME = tempFolder();
-    const talks = [(await start()).user("One"), (await start()).user("Two")];
+    const talks = [(await start()).user("One"), (await start()).user("Three")];
     const projects = talks.map(({ cwd }) => cwd);
     expect(findTranscripts(name, { HOME }, projects)).toEqual([]);
     const paths = talks.map((talk) => talk.save(HOME));
@@ -259,8 +259,39 @@ describe.each(byName(agentsWith("history")))("the transcripts of %s", (name, { h
     expect((await readAll(name, path, { cursor: second.cursor })).turns).toEqual([]);
   });
 
+  test("have no id from which a secret could be guessed", async () => {
+    const home = tempFolder();
+    const talk = (await start()).user("Ask <private>Zanzibar</private>.").command("echo Zanzibar", "", 0);
+    talk.assistant("Zanzibar knows.");
+    const idsOf = async () => {
+      const { conversation, archive } = await readAll(name, talk.save(home));
+      return [conversation.id, ...archive.map(({ sourceId }) => sourceId)];
+    };
+    const before = await idsOf();
+    const swap = (holder: object) => {
+      for (const [key, value] of Object.entries(holder)) {
+        if (typeof value === "string") holder[key] = value.replaceAll("Zanzibar", "Tashkent");
+        else if (value && typeof value === "object") swap(value);
+      }
+    };
+    swap(talk);
+    expect(await idsOf()).toEqual(before);
+    expect(JSON.stringify(await readAll(name, talk.save(home)))).toContain("Tashkent knows.");
+  });
+
   test("have no occupancy before they exist", async () => {
     expect(await (await readerOf(name)).occupancy(join(tempFolder(), "missing"))).toBeUndefined();
+  });
+
+  test("keep nothing of a conversation that was purged, though it goes on", async () => {
+    const user = await sandbox({ env: PATIENT });
+    const talk = (await start(user.cwd)).user("Ask Zanzibarqx.").command("make Zanzibarqx", "error: Zanzibarqx", 2);
+    talk.assistant("Zanzibarqx knows.").save(user.userHome);
+    await user.json(["import", "--from", name, "--wait"]);
+    await user.json(["forget", "--session", talk.id, "--purge", "--yes"]);
+    talk.user("Ask Zanzibarqx again.").save(user.userHome);
+    await user.json(["import", "--from", name, "--wait"]);
+    expect(await holders(user, "Zanzibarqx")).toEqual([]);
   });
 
   test("are backfilled once, without their secrets or any repeat of a private word", async () => {

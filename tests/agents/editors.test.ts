@@ -138,6 +138,7 @@ test.each([true, false])("what is said in Cursor during a pause stays out (with 
   await turn("the first");
   await user.json(["pause"]);
   await turn("Zanzibarqx one");
+  await turn("Zanzibarqx one");
   await user.json(["resume"]);
   await turn("Zanzibarqx two", { MOORLINE_DISABLE: "1" });
   // A prompt states only its minute, so one in the minute in which a pause ends is left out too.

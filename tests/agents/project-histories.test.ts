@@ -24,7 +24,7 @@ async function turnsIn(client: string, name: string, text: string) {
   return (await Promise.all(files.map(({ path }) => readAll(client, path)))).flatMap(({ turns }) => turns);
 }
 
-test("each of Aider's chats is a conversation, with its edits and commits, found from any folder", async () => {
+test("each of Aider's chats is a conversation, with its edits and commits, read only where it is asked for", async () => {
   const user = await sandbox({ env: PATIENT });
   user.commit({ "net.py": `${LINE}\n` });
   await user.json(["remember", "The project is known."]);
@@ -37,7 +37,9 @@ test("each of Aider's chats is a conversation, with its edits and commits, found
   second.assistant("#### Answer\n> It depends.\nYes.");
   writeFiles(user.cwd, { [AIDER_FILE]: first.text + new AiderChat(user, "2026-03-02 11:00:00").text + second.text });
 
-  expect(await user.json(["import", "--from", "aider"], { cwd: user.userHome })).toMatchObject({ transcripts: 2 });
+  const fromHome = (...more: string[]) => user.json(["import", "--from", "aider", ...more], { cwd: user.userHome });
+  expect(await fromHome()).toMatchObject({ transcripts: 0 });
+  expect(await fromHome("--project", user.cwd)).toMatchObject({ transcripts: 2 });
   expect(said(user)).toEqual([
     "user: Is five enough?",
     "assistant: #### Answer\n> It depends.\nYes.",
@@ -123,4 +125,26 @@ test("a link out of the project is not followed, and a copy adds nothing to a re
     for (const client of ["claude", "aider", "specstory"]) await user.json(["import", "--from", client], { cwd });
   }
   expect(said(user)).toEqual(["user: Mine."]);
+});
+
+test("a link to itself stops no listing and no other file", async () => {
+  const user = await sandbox({ env: PATIENT });
+  new Story(user).user("Kept.").save();
+  for (const name of [AIDER_FILE, STORY_FILE]) symlinkSync(join(user.cwd, name), join(user.cwd, name));
+  expect((await user.json(["import", "--list"])).transcripts).toEqual([{ source: "specstory", files: 1 }]);
+});
+
+test.each([
+  ["aider", AIDER_FILE, "\n# aider chat started at 2026-03-02 10:00:00\n\n#### Hush.  \n"],
+  ["specstory", STORY_FILE, "_**User**_\n\nHush.\n"],
+])("a chat of %s without times is left out if it may have run into a pause", async (client, name, text) => {
+  const user = await sandbox({ env: PATIENT });
+  const earlier = new AiderChat(user, "2026-03-01 10:00:00").user("Before.").text;
+  await user.json(["pause"]);
+  await Bun.sleep(20);
+  writeFiles(user.cwd, { [name]: client === "aider" ? earlier + text : text });
+  await user.json(["resume"]);
+  await user.json(["import", "--from", client]);
+  expect(said(user)).toEqual(client === "aider" ? ["user: Before."] : []);
+  expect(await holders(user, "Hush.")).toEqual([]);
 });

@@ -22,6 +22,8 @@ const SAVED = "Receipts are signed with the Juniper key.";
 const TASK = "Count the lines of the billing module.";
 const ANSWER = "There is one line.";
 const [RULES_LINE] = /^\w[\w ]{20,}/m.exec(await Bun.file(join(import.meta.dir, "../../assets/rules.md")).text());
+/** Nothing in their transcripts shows that a run had no terminal. */
+const UNMARKED = ["qwen", "copilot"];
 const FILES = {
   "src/billing.ts": "export const attempts = 3;\n",
   // Qwen Code may lose the output of a command that exits at once.
@@ -88,7 +90,8 @@ describe.skipIf(noRealClients || !wantsAllClients)("with MOORLINE_TEST_ALL_CLIEN
       const spoken = user.sql(
         `SELECT speaker, text FROM entries WHERE kind = 'message' AND author = '${name}' ORDER BY seq`,
       );
-      expect(spoken.filter(([speaker]) => /user|script/.test(speaker)).map(([, text]) => text)).toEqual([PROMPT]);
+      const voice = UNMARKED.includes(name) ? "user" : "script";
+      expect(spoken.filter(([speaker]) => /user|script/.test(speaker))).toEqual([[voice, PROMPT]]);
       expect(spoken).toContainEqual(["assistant", DECISION]);
       expect(spoken).toContainEqual([
         "tools",

@@ -9,7 +9,8 @@ export const aider: Agent = {
   title: "Aider",
   history: {
     folders: (_env, projects) => projects,
-    patterns: [".aider.chat.history.md"],
+    // Given a plain name, the glob throws at a link that leads to itself.
+    patterns: [".aider.chat.history.m[d]"],
     liesInProject: true,
     conversationsIn(file, id) {
       try {

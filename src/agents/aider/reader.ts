@@ -31,7 +31,7 @@ function load(path: string): Step[] {
   const { file, id } = splitTranscriptPath(path);
   const chat = chatsIn(file).find((each) => each.id === id);
   if (!chat) return [];
-  const list = new StepList({ type: "start", id, at: chat.startedAt, cwd: dirname(file) });
+  const list = new StepList({ type: "start", id, at: chat.startedAt, undatedUntil: chat.endedBy, cwd: dirname(file) });
   let proposed: RegExpExecArray[] = [];
   for (const { mark, lines } of runsOf(chat.text)) {
     const text = lines.join("\n").trim();

@@ -26,14 +26,13 @@ async function load(path: string): Promise<Step[]> {
     at: timeOf(manifest.started_at),
     cwd: stringOf(manifest.cwd),
     branch: stringOf(fieldsOf(fieldsOf(manifest.metadata).git).branch),
-    ...(id === top
-      ? { isScripted: manifest.source === "cli" && manifest.interactive === false }
-      : { relation: "subagent", parentId: top }),
+    ...(id !== top && { relation: "subagent", parentId: top }),
   };
+  const voice = manifest.source === "cli" && manifest.interactive === false ? "script" : "user";
   const calls = new Map<unknown, Row>();
   const steps = recordsOf(messages).flatMap((message) => {
     const at = timeOf(message.ts);
-    return messageSteps(`${textOf(message.id)}@${at}`, message, calls).map((step) => ({ ...step, at }));
+    return messageSteps(`${textOf(message.id)}@${at}`, message, voice, calls).map((step) => ({ ...step, at }));
   });
   return [start, ...steps];
 }
@@ -41,6 +40,7 @@ async function load(path: string): Promise<Step[]> {
 function messageSteps(
   id: string,
   { role, content, metadata, metrics, modelInfo }: Row,
+  voice: "user" | "script",
   calls: Map<unknown, Row>,
 ): Step[] {
   const blocks = recordsOf(content);
@@ -51,7 +51,7 @@ function messageSteps(
     // The client's own messages are hooks' context and reminders.
     const isTyped = !displayRole && !kind && !textOf(content).startsWith("[SYSTEM]");
     const text = isTyped ? typedIn(textOf(content)) : "";
-    return text ? [...results, { type: "said", id, voice: "user", text }] : results;
+    return text ? [...results, { type: "said", id, voice, text }] : results;
   }
   if (role !== "assistant") return [];
   for (const block of blocks) if (block.type === "tool_use") calls.set(block.id, block);

@@ -64,13 +64,16 @@ function startOf(id: string, row: Row, path: string): Step {
 
 function promptOf(id: string, row: Row): Step[] {
   const at = timeOf(row.timestamp);
-  const whole = withoutHookContext(textOf(row.displayContent ?? row.content));
+  const sent = textOf(row.displayContent ?? row.content);
+  const whole = withoutHookContext(sent);
   if (!row.displayContent && whole.includes("<state_snapshot>")) return [];
   const steering = STEERING.exec(whole)?.[1];
   if (steering) return [{ type: "said", id, at, voice: "mid-turn", text: steering }];
   const isWithResults = recordsOf(row.content).some((part) => part.functionResponse);
   if (!whole || isWithResults || CLIENT_TEXT.test(whole)) return [];
-  return [{ type: "said", id, at, voice: "user", text: whole.replace(ATTACHED, "") }];
+  // Only a run without a terminal gets the brief in front of its prompt.
+  const voice = sent.startsWith("<hook_context>") ? "script" : "user";
+  return [{ type: "said", id, at, voice, text: whole.replace(ATTACHED, "") }];
 }
 
 function replyOf(id: string, row: Row): Step[] {

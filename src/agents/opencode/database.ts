@@ -9,11 +9,13 @@ const LAYOUTS = [
 ] as const;
 
 export interface Session {
-  version: 1 | 2;
+  layout: 1 | 2;
   directory: string;
   parent_id: string | null;
   time_created: number;
   has_messages: 0 | 1;
+  /** JSON. Early releases lack the column. */
+  permission?: string | null;
 }
 
 export function openDatabase(file: string): Database {
@@ -31,7 +33,7 @@ function layoutsOf(database: Database): (typeof LAYOUTS)[number][] {
 
 export function sessionIn(database: Database, id: string): Session | undefined {
   for (const { version, sessions, messages } of layoutsOf(database)) {
-    const sql = `SELECT ${version} AS version, directory, parent_id, time_created,
+    const sql = `SELECT ${version} AS layout, *,
                  EXISTS (SELECT 1 FROM ${messages} WHERE session_id = ?1) AS has_messages FROM ${sessions} WHERE id = ?1`;
     const session = database.query<Session, [string]>(sql).get(id);
     if (session) return session;

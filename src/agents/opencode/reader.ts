@@ -3,6 +3,7 @@ import { UserError } from "../../base/errors.ts";
 import { withoutFenced } from "../../base/fence.ts";
 import { splitTranscriptPath } from "../locations.ts";
 import { documentReader } from "../steps/from-document.ts";
+import { outlineOf } from "../steps/numbered.ts";
 import { type Step, timeOf } from "../steps/step.ts";
 import { digest, fieldsOf, numberOf, parseRecord, recordsOf, stringOf, textOf, tokensAt } from "../transcripts/json.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
@@ -19,6 +20,9 @@ interface Message {
   parts: Row[];
 }
 
+/** In version 1, `opencode run` forbids the agent to ask anything. */
+const NO_QUESTIONS = /"permission":"question"[^{}]*"action":"deny"/;
+
 export const reader: TranscriptReader = documentReader({ client: "opencode", tools: TOOLS, load });
 
 function load(path: string): Step[] {
@@ -26,13 +30,15 @@ function load(path: string): Step[] {
   using database = openDatabase(file);
   const session = sessionIn(database, id);
   if (!session) throw new UserError(`${file} does not hold the conversation ${id}. Import it again.`);
-  const { version, directory: cwd, parent_id: parentId, time_created: at } = session;
-  const messages = version === 1 ? firstVersion(database, id) : secondVersion(database, id);
+  const { layout, directory: cwd, parent_id: parentId, time_created: at, permission } = session;
+  const messages = layout === 1 ? firstVersion(database, id) : secondVersion(database, id);
   // The last reply may still be growing. An earlier one that never completed was cut off for good.
   const last = messages.findLastIndex(({ role }) => role === "assistant");
   const isGrowing = last >= 0 && !fieldsOf(messages[last]?.data.time).completed;
   const start: Step = { type: "start", id, at, cwd, ...(parentId && { relation: "subagent", parentId }) };
-  return [start, ...(isGrowing ? messages.slice(0, last) : messages).flatMap(messageSteps)];
+  const isUnattended = NO_QUESTIONS.test(permission ?? "");
+  const complete = isGrowing ? messages.slice(0, last) : messages;
+  return [start, ...complete.flatMap((message) => messageSteps(message, isUnattended))];
 }
 
 function rowsOf(database: Database, sql: string, id: string): [key: string, data: Row][] {
@@ -63,14 +69,16 @@ function secondVersion(database: Database, id: string): Message[] {
   }));
 }
 
-function messageSteps({ role, data, parts }: Message): Step[] {
+function messageSteps({ role, data, parts }: Message, isUnattended: boolean): Step[] {
   const { created, completed } = fieldsOf(data.time);
   const at = timeOf(created);
   // A fork copies its origin's messages under new ids, so ours are made from the time and the content.
   const idOf = (...content: unknown[]): string => digest(JSON.stringify([created, ...content]));
   const said = (voice: Voice, type: string): Step => {
     const text = textOf(parts.filter((part) => part.type === type && !part.synthetic && !part.ignored));
-    return { type: "said", id: idOf(voice, text), at, voice, text: voice === "user" ? unquoted(text) : text };
+    const step = { type: "said", id: idOf(voice, outlineOf(text)), at, voice, text } as const;
+    const isRun = voice === "user" && (isUnattended || unquoted(text) !== text);
+    return isRun ? { ...step, voice: "script", text: unquoted(text) } : step;
   };
   if (role === "compaction") return [{ type: "compaction", id: idOf(role), at }];
   if (role === "user") return [said("user", "text")];

@@ -18,6 +18,8 @@ export default function moorline(pi) {
     await tell("compaction", context);
   });
   on("before_agent_start", async ({ prompt }, context) => {
+    // Nothing else in the transcript tells a script's prompt from a person's.
+    if (context.hasUI === false) pi.appendEntry("moorline-script");
     const brief = source && (await tell("start", context, { source }));
     source = undefined;
     const content = [brief, await tell("prompt", context, { prompt })].filter(Boolean).join("\n");

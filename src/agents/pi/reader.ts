@@ -8,18 +8,23 @@ import { TOOLS } from "./tools.ts";
 
 type Row = Record<string, unknown>;
 
+interface Memo {
+  /** Our plugin marked the next prompt as a script's. */
+  isScripted: boolean;
+}
+
 const STATUS = /\n\nCommand exited with code (-?\d+)$/;
 /** What pi puts in front of the person's words: a skill's text, or an attached file. */
 const ATTACHED = /^(?:<(skill|file) name="[^\n]*">\n[\s\S]*?<\/\1>\s*)+/;
 
-export const reader: TranscriptReader = linesReader({
+export const reader: TranscriptReader = linesReader<Memo>({
   client: "pi",
   tools: TOOLS,
   stepsOf,
   usageHint: /"usage"|"compaction"/,
 });
 
-function stepsOf(row: Row): Step[] | undefined {
+function stepsOf(row: Row, _path: string, memo: Partial<Memo>): Step[] | undefined {
   const own = stringOf(row.id);
   const at = timeOf(row.timestamp);
   if (!own || !at || !stringOf(row.type)) return undefined;
@@ -31,11 +36,21 @@ function stepsOf(row: Row): Step[] | undefined {
   // A row's id is short, and unique only within its file.
   const id = `${own}@${at}`;
   if (row.type === "compaction") return [{ type: "compaction", id, at }];
-  return row.type === "message" ? messageSteps(id, fieldsOf(row.message)).map((step) => ({ ...step, at })) : [];
+  if (row.customType === "moorline-script") memo.isScripted = true;
+  if (row.type !== "message") return [];
+  return messageSteps(id, fieldsOf(row.message), memo).map((step) => ({ ...step, at }));
 }
 
-function messageSteps(id: string, { role, content, usage, model, toolCallId, isError }: Row): Step[] {
-  if (role === "user") return [{ type: "said", id, voice: "user", text: textOf(content).replace(ATTACHED, "") }];
+function messageSteps(
+  id: string,
+  { role, content, usage, model, toolCallId, isError }: Row,
+  memo: Partial<Memo>,
+): Step[] {
+  if (role === "user") {
+    const voice = memo.isScripted ? "script" : "user";
+    memo.isScripted = false;
+    return [{ type: "said", id, voice, text: textOf(content).replace(ATTACHED, "") }];
+  }
   if (role === "toolResult") {
     const text = withoutFenced(textOf(content)).trimEnd();
     const code = isError ? STATUS.exec(text)?.[1] : undefined;

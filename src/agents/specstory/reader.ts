@@ -31,7 +31,8 @@ function load(path: string): Step[] {
   // Splitting gives each heading's three groups, and then what stands under it.
   const [head, ...parts] = FOLDED.reduce(stripSpans, story.text).split(SPEAKER);
   const at = timeIn(head) ?? timeIn(basename(file)) ?? story.changedAt;
-  const list = new StepList({ type: "start", id: story.id, at, cwd: story.project });
+  const undatedUntil = timeIn(parts[2]) ? undefined : story.changedAt;
+  const list = new StepList({ type: "start", id: story.id, at, undatedUntil, cwd: story.project });
   for (let index = 0; index < parts.length; index += 4) {
     const [speaker, sidechain, details, body = ""] = parts.slice(index, index + 4);
     const pieces = body.split(SEPARATOR).flatMap((piece) => piece.trim() || []);

@@ -1,5 +1,6 @@
 // SpecStory copies each conversation of another agent into a Markdown file in the project.
 import { basename, dirname } from "node:path";
+import { outlineOf } from "../steps/numbered.ts";
 import { type ProjectFile, readProjectFile } from "../steps/project-file.ts";
 import { digest } from "../transcripts/json.ts";
 
@@ -26,5 +27,5 @@ export function storyIn(file: string): Story | undefined {
   const opening = /\S.*/.exec(read.text.slice(first.index + first[0].length))?.[0].trim() ?? "";
   // The file is renamed when its conversation gets a title, so only the time in its name counts.
   const began = /^[\d_Z-]{16,}/.exec(basename(file))?.[0] ?? basename(file);
-  return { ...read, id: digest(original ?? began, opening), project, original };
+  return { ...read, id: digest(original ?? began, outlineOf(opening)), project, original };
 }

@@ -51,8 +51,8 @@ function record(client: string, row: Row, recorder: Recorder): boolean {
   state.cwd = row.cwd ?? state.cwd;
   state.promptId = row.promptId ?? state.promptId;
   if (row.type === "start") {
-    const { id, relation, parentId, isScripted } = row;
-    state.conversation ??= { client, id, relation, parentId, isScripted };
+    const { id, relation, parentId } = row;
+    state.conversation ??= { client, id, relation, parentId };
   } else {
     state.format = "known";
   }
@@ -94,12 +94,15 @@ function record(client: string, row: Row, recorder: Recorder): boolean {
   return true;
 }
 
-function saidIn({ voice, text }: SaidStep, sourceId: string, recorder: Recorder): { voice: Voice; text: string } {
-  if (voice !== "user" && voice !== "mid-turn") return { voice, text };
+function saidIn({ voice, text }: SaidStep, sourceId: string, { state }: Recorder): { voice: Voice; text: string } {
+  if (voice !== "user" && voice !== "script" && voice !== "mid-turn") return { voice, text };
   const { typed } = parsePrompt(text);
-  if (typed && voice === "user") recorder.state.promptId = sourceId;
-  const isDelegated = recorder.state.conversation?.relation === "subagent";
-  return { voice: isDelegated ? "other-agent" : recorder.promptVoice(voice === "mid-turn"), text: typed };
+  if (typed && voice !== "mid-turn") state.promptId = sourceId;
+  const { conversation } = state;
+  if (conversation?.relation === "subagent") return { voice: "other-agent", text: typed };
+  // One prompt of a person's makes the conversation theirs.
+  if (conversation && typed) conversation.isScripted = voice === "script" && conversation.isScripted !== false;
+  return { voice, text: typed };
 }
 
 function callOf({ kind, name, input }: CallStep & Pick<Row, "kind">, cwd: string | undefined): ToolCall {

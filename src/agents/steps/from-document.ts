@@ -1,5 +1,5 @@
 import { codeOf, messageOf, UserError } from "../../base/errors.ts";
-import { digest } from "../transcripts/json.ts";
+import { digest, numberOf } from "../transcripts/json.ts";
 import { jsonLinesReader } from "../transcripts/json-lines.ts";
 import { readBatch } from "../transcripts/read.ts";
 import type { ScanProgress, TranscriptReader } from "../transcripts/reader.ts";
@@ -46,13 +46,14 @@ export function documentReader({ client, tools, load }: DocumentFormat): Transcr
     async *read(path, { cursor, reasoning = false } = {}) {
       const rows = await rowsAt(path);
       const resumed = cursor && continuesFrom(rows, cursor) ? cursor : undefined;
+      const undatedUntil = numberOf(rows[0]?.undatedUntil);
       let restarted = cursor !== resumed;
       let state: ReaderState = resumed?.state ?? { format: "empty", at: Date.now(), pending: [] };
       for (let start = resumed?.offset ?? 0; start < rows.length; start += BATCH_STEPS) {
         const lines = rows.slice(start, start + BATCH_STEPS).map((row) => Buffer.from(JSON.stringify(row)));
         state = structuredClone(state);
         const batch = readBatch(dialect, lines, new Recorder(path, state, reasoning));
-        yield { ...batch, restarted, cursor: { ...positionAt(rows, start + lines.length), state } };
+        yield { ...batch, undatedUntil, restarted, cursor: { ...positionAt(rows, start + lines.length), state } };
         restarted = false;
       }
     },

@@ -11,7 +11,7 @@ export interface LineFormat<Memo> {
   tools: Tools;
   /**
    * Undefined for a row that is not of this format. `memo` is stored between rows, so it must hold none of their text.
-   * It may only serve to leave repeats out: a row is also read alone, with an empty memo.
+   * A row is also read alone, with an empty memo, and must then give all of its text.
    */
   stepsOf(row: Record<string, unknown>, path: string, memo: Partial<Memo>): Step[] | undefined;
   /** Text that every row with a count of tokens contains. */

@@ -3,9 +3,14 @@ import { digest } from "../transcripts/json.ts";
 import type { Voice } from "../transcripts/types.ts";
 import type { ResultStep, Step } from "./step.ts";
 
-/** The id of a message, from its words and how often they were said before. */
+/** What an id may be made from: the lengths of the words. A secret among them could be guessed from a hash of the text. */
+export function outlineOf(text: string): string {
+  return text.trim().replace(/\S+/g, (word) => String(word.length));
+}
+
+/** The id of a message, from its outline and how many before it had the same. */
 export function idOfWords(conversation: string, voice: string, text: string, repeats = 0): string {
-  return digest(conversation, voice, text.trim(), String(repeats));
+  return digest(conversation, voice, outlineOf(text), String(repeats));
 }
 
 /** Collects a conversation's steps. Times only go forward, since the order of messages and calls is taken from them. */
@@ -23,7 +28,8 @@ export class StepList {
 
   said(voice: Voice, text: string, at?: number): void {
     if (!text.trim()) return;
-    this.steps.push({ type: "said", id: this.#idOf(voice, text), at: this.#timeOf(at), voice, text: text.trim() });
+    const id = this.#idOf(voice, text, voice === "user" && at === undefined);
+    this.steps.push({ type: "said", id, at: this.#timeOf(at), voice, text: text.trim() });
   }
 
   called(name: string, input: unknown, result: Partial<ResultStep> = {}, at?: number): void {
@@ -34,11 +40,13 @@ export class StepList {
     );
   }
 
-  #idOf(kind: string, text: string): string {
+  /** A hook knows only the first id of an outline. Where no time shows a pause, that must exclude the repeats too. */
+  #idOf(kind: string, text: string, isUndatedPrompt = false): string {
     const first = idOfWords(this.#conversation, kind, text);
     const repeats = this.#repeats.get(first) ?? 0;
     this.#repeats.set(first, repeats + 1);
-    return repeats === 0 ? first : idOfWords(this.#conversation, kind, text, repeats);
+    if (repeats === 0) return first;
+    return isUndatedPrompt ? `${first}+${repeats}` : idOfWords(this.#conversation, kind, text, repeats);
   }
 
   #timeOf(stated = 0): number {

@@ -1,10 +1,10 @@
 // A conversation in Moorline's own terms. An agent's reader only translates its format into these steps. Redaction,
 // the archive and the ledger are then the same for every agent. Steps are archived, so their fields can never change.
-import type { Conversation, Tokens, Voice } from "../transcripts/types.ts";
+import type { Batch, Conversation, Tokens, Voice } from "../transcripts/types.ts";
 
 /** Text is given raw. A step without `at`, in milliseconds since the epoch, has the time of the one before it. */
 export type Step = { at?: number; cwd?: string; branch?: string } & (
-  | ({ type: "start" } & Pick<Conversation, "id" | "relation" | "parentId" | "isScripted">)
+  | ({ type: "start" } & Pick<Conversation, "id" | "relation" | "parentId"> & Pick<Batch, "undatedUntil">)
   | SaidStep
   | CallStep
   | ResultStep
@@ -16,7 +16,7 @@ export type Step = { at?: number; cwd?: string; branch?: string } & (
 export interface SaidStep {
   type: "said";
   id: string;
-  /** `user` starts an exchange. In a subagent it is taken as the other agent's, and in a scripted run as the script's. */
+  /** `user` and `script` start an exchange. In a subagent they are taken as the other agent's. */
   voice: Voice;
   text: string;
 }

@@ -9,12 +9,25 @@ const WITHHELD = "[secret file left out]";
 /** The most call ids kept in a cursor. An interrupted call never gets a result, so without a cap they would pile up. */
 const WAITING_CALLS = 64;
 
-const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path", "paths", "file", "filename", "uri", "glob"];
+const PATH_FIELDS = [
+  "file_path",
+  "filePath",
+  "notebook_path",
+  "path",
+  "paths",
+  "file",
+  "filename",
+  "uri",
+  "glob",
+  "include",
+];
 const CONTENT_FIELDS = ["content", "old_string", "new_string", "edits", "new_source", "unified_diff", "text"];
 /** A line as `grep -r` prints it: the file, perhaps a number, and the file's own line. */
 const MATCHED_LINE = /^(?=[^\s:]{0,300}[./])([^\s:]{1,300}?)(?::\d+[:-]|-\d+-|:(?! ))(.*)$/gm;
 /** A file's section in the output of `git diff`, or of `head` on several files. */
 const SECTION = /^(diff --git \S+ b\/(\S+)\n|==> (\S+) <==\n)([\s\S]*?)(?=^diff --git |^==> |$(?![\s\S]))/gm;
+/** The matches of a search tool that lists them under their file's name, as `L3: …` or `  Line 3: …`. */
+const MATCHES = /^((?:File: (.{1,300})|(\S.{0,300}):)\n)((?:(?:L| {2}Line )\d+[:-].*\n?)+)/gm;
 
 /** A call to a tool, its result or both, as one row holds them. */
 export interface ToolUse {
@@ -64,10 +77,11 @@ function withholdInput(input: Record<string, unknown>, take: (text: string) => s
 function withoutSecretLines(output: string, take: (text: string) => string): string {
   const isSecretByPath = new Map<string, boolean>();
   const isSecret = (path: string): boolean => isSecretByPath.getOrInsertComputed(path, isSecretFile);
+  const withholdSection = (whole: string, head: string, path?: string, otherPath = "", text = ""): string =>
+    isSecret(path ?? otherPath) ? `${head}${take(text)}\n` : whole;
   // A colour code would pass for a part of the file's name.
   return Bun.stripANSI(output)
-    .replace(SECTION, (whole, head, changed, shown, text) =>
-      isSecret(changed ?? shown) ? `${head}${take(text)}\n` : whole,
-    )
+    .replace(SECTION, withholdSection)
+    .replace(MATCHES, withholdSection)
     .replace(MATCHED_LINE, (whole, path, line) => (isSecret(path) ? `${path}:${take(line)}` : whole));
 }

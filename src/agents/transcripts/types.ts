@@ -159,6 +159,8 @@ export interface Batch {
   totals: RunningTotal[];
   /** The latest occupancy so far, which may come from an earlier batch. */
   occupancy?: Occupancy;
+  /** For a transcript that dates only its start: anything in it may have been said as late as this. */
+  undatedUntil?: number;
   /** Lines that were not JSON objects, or too large even with their long strings cut. */
   skippedLines: number;
   /** The file no longer matched the cursor, so this batch starts from its beginning. */

@@ -78,14 +78,20 @@ export function pauseTest(store: Store, subject: Subject): (at: number) => boole
 }
 
 /** A test of whether something in the subject's transcript must stay out of the store. */
-export function exclusionTest(store: Store, subject: Subject): (what: Pick<Occurrence, "at" | "promptId">) => boolean {
+export function exclusionTest(
+  store: Store,
+  subject: Subject,
+  undatedUntil = 0,
+): (what: Pick<Occurrence, "at" | "promptId">) => boolean {
   const spans = store.all<{ since: number; until: number | null }>(
     `SELECT since, until FROM exclusions WHERE ${APPLIES}`,
     ...valuesOf(subject),
   );
   const prompts = new Map<string, boolean>();
-  const isExcluded = (id: string): boolean => store.value("SELECT 1 FROM excluded_prompts WHERE id = ?", id) === 1;
+  // `ID+N` is a prompt that hooks cannot tell from the prompt `ID`.
+  const isExcluded = (id: string): boolean =>
+    store.value("SELECT 1 FROM excluded_prompts WHERE id = ?", id.replace(/\+\d+$/, "")) === 1;
   return ({ at, promptId }) =>
-    spans.some(({ since, until }) => at >= since && at <= (until ?? Infinity)) ||
+    spans.some(({ since, until }) => Math.max(at, undatedUntil) >= since && at <= (until ?? Infinity)) ||
     (promptId !== undefined && prompts.getOrInsertComputed(promptId, isExcluded));
 }

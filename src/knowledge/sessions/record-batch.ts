@@ -36,7 +36,7 @@ export function recordBatch(store: Store, id: string, batch: Batch, recording: R
   // What a subagent changes belongs in the ledger of the conversation that the user is in.
   const top = lineage.at(-1) ?? id;
   const facts = parseFacts(conversationById(store, top)?.ledger ?? null);
-  const isExcluded = exclusionsOf(store, conversation, visits);
+  const isExcluded = exclusionsOf(store, conversation, visits, batch.undatedUntil);
 
   const sorter = new BatchSorter(store, conversation, facts, { visits });
   sorter.sort(batch, isExcluded);
@@ -83,10 +83,11 @@ export function exclusionsOf(
   store: Store,
   { id, project, expired_at }: ConversationRow,
   visits: Visits,
+  undatedUntil?: number,
 ): (what: Pick<Occurrence, "at" | "promptId" | "cwd">) => boolean {
   const conversations = lineageOf(store, id);
   const testOf = (project: number): ReturnType<typeof exclusionTest> =>
-    exclusionTest(store, { project, conversations });
+    exclusionTest(store, { project, conversations }, undatedUntil);
   const own = testOf(project);
   const visited = new Map([...visits].map(([folder, project]) => [folder, testOf(project)]));
   return (what) => what.at <= expired_at || own(what) || (visited.get(what.cwd)?.(what) ?? false);

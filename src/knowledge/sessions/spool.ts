@@ -49,6 +49,7 @@ export interface BackfillRecord {
   since?: number;
   /** The project's `seq`. */
   project?: number;
+  folders?: string[];
   reasoning?: boolean;
   /** The variables that say where the client's transcripts are. */
   env: Environment;

@@ -3,6 +3,8 @@ import { RECORDED_AGENTS } from "../../agents/registry.ts";
 import { UsageError } from "../../base/errors.ts";
 import { count, listed } from "../../base/text.ts";
 import { parseTime } from "../../base/time.ts";
+import { locateCheckout } from "../../store/projects/checkout.ts";
+import { foldersOf } from "../../store/projects/projects.ts";
 import { finishJobs, flag, WAIT } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { PROJECT_INPUT } from "../service.ts";
@@ -65,15 +67,22 @@ export const importEntries = defineOperation({
   failed: (result) => "failed" in result && result.failed > 0,
 });
 
-async function listStores({ cwd, store }: Context): Promise<ImportResult> {
+async function listStores(context: Context): Promise<ImportResult> {
   const { findStores } = await import("../../transfer/exchange/import/run.ts");
   const { findTranscripts } = await import("../../agents/history.ts");
-  const projects = (await import("../../transfer/backfill/backfill.ts")).projectFolders(store);
+  const projects = projectFolders(context);
   const transcripts = RECORDED_AGENTS.map((source) => ({
     source,
     files: findTranscripts(source, process.env, projects).length,
   }));
-  return { stores: findStores(cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
+  return { stores: findStores(context.cwd), transcripts: transcripts.filter(({ files }) => files > 0) };
+}
+
+/** Histories that lie beside the code are read in this project alone, since another's may have come with its clone. */
+function projectFolders({ cwd, store, workspace }: Context): string[] {
+  const project = workspace.project();
+  const known = project ? foldersOf(store, project.seq) : [];
+  return workspace.isChosen ? known : [...new Set([...known, locateCheckout(cwd).root, cwd])];
 }
 
 async function importFrom(given: Input, context: Context): Promise<ImportResult> {
@@ -100,6 +109,7 @@ async function importFrom(given: Input, context: Context): Promise<ImportResult>
     client,
     since,
     project,
+    folders: projectFolders(context),
     dryRun,
     reasoning: thinking,
     onProgress,

@@ -12,7 +12,6 @@ import { applyRetention, retentionCutoff } from "../../knowledge/sessions/retent
 import { isStoreFailure } from "../../knowledge/sessions/store-failure.ts";
 import { wakeForEmbedding } from "../../models/embed/queue.ts";
 import type { Store } from "../../store/db/store.ts";
-import { locateCheckout, worktreesOfPlace } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { Destinations } from "./destinations.ts";
 import { ReadAhead } from "./read-ahead.ts";
@@ -28,6 +27,8 @@ export interface BackfillRequest {
   since?: number;
   /** Only this project's conversations. */
   project?: Project;
+  /** Where to look for transcripts that lie beside the code. */
+  folders?: string[];
   /** Only counts the files that would be read. */
   dryRun?: boolean;
   reasoning?: boolean;
@@ -72,7 +73,7 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     unknown_format: [],
     failed: [],
   };
-  const files = findTranscripts(client, request.env, projectFolders(request.store));
+  const files = findTranscripts(client, request.env, request.folders);
   using destinations = new Destinations(request, files, dryRun);
   using _bulk = request.store.inBulk();
   const paths = await sureToBeRead(files, request);
@@ -125,12 +126,6 @@ export async function backfill(request: BackfillRequest): Promise<BackfillReport
     if (settings !== request.settings) await wakeForEmbedding(settings);
   }
   return report;
-}
-
-/** The known projects' folders and the current one, for an agent that keeps its transcripts beside the code. */
-export function projectFolders(store: Store): string[] {
-  const known = store.column<string>("SELECT path FROM places").flatMap(worktreesOfPlace);
-  return [...new Set([...known, locateCheckout(process.cwd()).root, process.cwd()])];
 }
 
 export function describeBackfill(report: BackfillReport): string {

@@ -9,14 +9,14 @@ import { projectBySeq } from "../../store/projects/projects.ts";
 import { type BackfillReport, type BackfillRequest, backfill } from "./backfill.ts";
 
 export async function backfillNowOrLater(request: BackfillRequest): Promise<BackfillReport> {
-  const { settings, client, since, project, reasoning } = request;
+  const { settings, client, since, project, folders, reasoning } = request;
   try {
     return await backfill(request);
   } catch (cause) {
     if (request.dryRun || !isDiskFull(cause)) throw cause;
     const variables = ["HOME", ...(agentNamed(client)?.folderVariables ?? [])];
     const env = Object.fromEntries(variables.map((name) => [name, process.env[name]]));
-    spoolBackfill(settings.home, { client, since, project: project?.seq, reasoning, env });
+    spoolBackfill(settings.home, { client, since, project: project?.seq, folders, reasoning, env });
     await wakeWorker(settings);
     throw new UserError(
       `The disk that holds ${settings.home} is full, so not every transcript was read. ` +

@@ -1,4 +1,5 @@
 // What is particular to each agent that is read as steps. The contract suite has what they share.
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
@@ -74,6 +75,35 @@ describe.each(["gemini", "qwen", "copilot", "opencode", "pi", "cline"])("%s", (n
   });
 });
 
+test.each([
+  [
+    "gemini",
+    { pattern: "REGION" },
+    "Found 2 matches:\n---\nFile: app/.env\nL1: REGION=Zanzibarqx\n---\nFile: a.ts\nL2: shown\n---",
+  ],
+  [
+    "opencode",
+    { pattern: "REGION" },
+    "Found 2 matches\n/work/app/.env:\n  Line 1: REGION=Zanzibarqx\n\n/work/app/a.ts:\n  Line 2: shown",
+  ],
+  ["gemini", { include: ["shown", ".env"] }, "--- /work/app/.env ---\n\nREGION=Zanzibarqx\n\n--- End of content ---"],
+])("%s's search with %j keeps no line of a secret file", async (name, input, output) => {
+  const talk = (await sampleOf(name)).transcript(PLACE).user("Go").tool("search", input, output);
+  const archive = JSON.stringify((await read(name, talk)).archive);
+  expect([archive.includes("Zanzibarqx"), archive.includes("shown")]).toEqual([false, true]);
+});
+
+test.each([
+  ["gemini", () => new GeminiTranscript(PLACE).user("<hook_context>Brief</hook_context>\n\nGo on")],
+  ["opencode", () => new OpenCodeTranscript(PLACE, 2).user('"Go on"')],
+  ["pi", () => new PiTranscript(PLACE).row("custom", { customType: "moorline-script" }).user("Go on")],
+])("%s's run without a terminal is a script's, until a person resumes it", async (name, start) => {
+  const talk = start().assistant("Done.");
+  expect((await read(name, talk)).conversation.isScripted).toBe(true);
+  const { conversation, turns } = await read(name, talk.user("Mine"));
+  expect([conversation.isScripted, said(turns)]).toEqual([false, ["script: Go on", "assistant: Done.", "user: Mine"]]);
+});
+
 test("a fence is removed although its client escaped it", () => {
   const check = (before: string, recalled: string) =>
     expect(withoutFenced(`${before}${escaped(fence(recalled))}after`)).toBe(`${before}after`);
@@ -146,7 +176,7 @@ describe.each([1, 2])("OpenCode %i", (version) => {
       .command("make", "error: no rule", 2)
       .edit("/work/app/a.ts");
     const { turns, events } = await read("opencode", talk.assistant("Fixed."));
-    expect(said(turns)).toEqual(['user: Fix "it" now', "assistant: Fixed."]);
+    expect(said(turns)).toEqual(['script: Fix "it" now', "assistant: Fixed."]);
     expect(happened(events)).toMatchObject([
       { exitCode: 2, errorLines: ["error: no rule"] },
       { path: "/work/app/a.ts" },
@@ -180,6 +210,14 @@ describe.each([1, 2])("OpenCode %i", (version) => {
     const again = await readAll("opencode", talk.assistant("Otherwise.").save(home), { cursor: first.cursor });
     expect([again.restarted, said(again.turns)]).toEqual([true, ["user: Go", "assistant: Otherwise."]]);
   });
+});
+
+test("a run of OpenCode 1 with a piped prompt is known by its permissions", async () => {
+  const path = new OpenCodeTranscript(PLACE).user("Go").save(tempFolder());
+  using database = new Database(path.split("#")[0]);
+  const rules = JSON.stringify([{ permission: "question", pattern: "*", action: "deny" }]);
+  database.run(`ALTER TABLE session ADD permission DEFAULT '${rules}'`);
+  expect(said((await readAll("opencode", path)).turns)).toEqual(["script: Go"]);
 });
 
 test("a damaged database of OpenCode's is listed, and its reader says what is wrong", async () => {
