@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { listedPages } from "../../src/app/dashboard/manual.ts";
 import { project, RETRY } from "../claims/project.ts";
 import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -123,11 +123,18 @@ browserTest("Help has every page of the manual, whose links lead to one another"
   await using view = await open(await sandbox(), "help");
   const { page } = view;
   await shows(page.locator(".page h1"), ["Dashboard"]);
-  const files = readdirSync(join(import.meta.dir, "../../docs")).filter((file) => file.endsWith(".md"));
-  expect(await page.locator("[aria-label=Pages] .row").count()).toBe(files.length);
+  const listed = listedPages(join(import.meta.dir, "../.."));
+  await shows(
+    page.locator("[aria-label=Pages] .row"),
+    listed.map(({ title }) => title),
+  );
+  await shows(page.locator("[aria-label=Pages] h2"), [...new Set(listed.map(({ section }) => section))]);
   await page.locator(".page a[href*='page=conversations']").first().click();
   await shows(page.locator(".page h1"), ["Conversations"]);
-  await page.getByRole("searchbox").fill("no-page-has-this");
+  await page.getByRole("searchbox").fill("brew upgrade");
+  await page.locator("[aria-label=Pages] .row", { hasText: "Installing ›" }).first().click();
+  await shows(page.locator(".page h1"), ["Installing"]);
+  await page.getByRole("searchbox").fill("xyzzy");
   await page.getByText("No page has all of those words").waitFor();
 });
 

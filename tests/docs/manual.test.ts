@@ -3,9 +3,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { generatedPages } from "../../scripts/write-reference.ts";
 import { allCommands } from "../../src/app/cli/run.ts";
+import { CONTENTS, listedPages } from "../../src/app/dashboard/manual.ts";
 
 const ROOT = join(import.meta.dir, "../..");
-const PAGES = [...new Bun.Glob("*.md").scanSync(ROOT), ...new Bun.Glob("docs/*.md").scanSync(ROOT)].sort();
+const PAGES = [...new Bun.Glob("*.md").scanSync(ROOT), ...new Bun.Glob("docs/**/*.md").scanSync(ROOT)].sort();
 const read = (page: string) => readFileSync(join(ROOT, page), "utf8");
 const prose = (page: string) => read(page).replace(/^```[\s\S]*?^```/gm, "");
 
@@ -37,9 +38,9 @@ test("every link leads to a file and a heading that exist", () => {
   expect(broken).toEqual([]);
 });
 
-test("the README leads to every page of the manual", () => {
-  const unlisted = PAGES.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page})`));
-  expect(unlisted).toEqual([]);
+test("the contents page lists every page of the manual", () => {
+  const listed = ["README.md", CONTENTS, ...listedPages(ROOT).map(({ file }) => file)];
+  expect(PAGES.filter((page) => !listed.includes(page))).toEqual([]);
 });
 
 test("every command that the manual shows exists", async () => {

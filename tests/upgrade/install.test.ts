@@ -7,7 +7,10 @@ import { sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";
 import { ROOT } from "./user.ts";
 
-const SOURCES = "install.sh package.json bun.lock bunfig.toml tsconfig.json src assets scripts docs".split(" ");
+const SOURCES = [
+  ..."install.sh package.json bun.lock bunfig.toml tsconfig.json src assets scripts docs".split(" "),
+  ...new Bun.Glob("*.md").scanSync(ROOT),
+];
 
 function copyOfSources() {
   const clone = tempFolder("a clone");

@@ -1,11 +1,11 @@
 // Bun runs `pageAssets` as a macro while it builds the executable, and leaves only its result in the program.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
-import type { ManualPage } from "./wire.ts";
+import { join } from "node:path";
+import { helpPages } from "./manual.ts";
 
 const PAGE = join(import.meta.dir, "page");
-const DOCS = join(import.meta.dir, "../../../docs");
+const ROOT = join(import.meta.dir, "../../..");
 /** Libraries that add a `<style>` element when they load. */
 const STYLE_INJECTORS = ["force-graph", "float-tooltip"];
 
@@ -18,7 +18,7 @@ export interface PageAssets {
 
 export function pageAssets(): PageAssets {
   return {
-    files: { ...bundled(), "manual.json": JSON.stringify(manual()) },
+    files: { ...bundled(), "manual.json": JSON.stringify(helpPages(ROOT)) },
     styleHashes: ["", ...STYLE_INJECTORS.map(injectedStyle)].map((css) => Bun.SHA256.hash(css, "base64")),
   };
 }
@@ -41,39 +41,4 @@ function injectedStyle(library: string): string {
   const literal = /^var css_\w+ = (".*");$/m.exec(source)?.[1];
   if (!literal) throw new Error(`${library} no longer keeps its style sheet in a variable named css_….`);
   return JSON.parse(literal);
-}
-
-function manual(): ManualPage[] {
-  const files = readdirSync(DOCS).filter((file) => file.endsWith(".md"));
-  const names = files.map((file) => basename(file, ".md"));
-  const pages = names.map((name) => {
-    const markdown = readFileSync(join(DOCS, `${name}.md`), "utf8").replace(/^<!--.*?-->$/gms, "");
-    const html = Bun.markdown.html(markdown, { noHtmlBlocks: true, noHtmlSpans: true, headings: { ids: true } });
-    return {
-      name,
-      title: /^# (.+)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name,
-      html: relinked(html, name, names),
-    };
-  });
-  return pages.sort((a, b) => a.title.localeCompare(b.title, "en"));
-}
-
-/**
- * Points links between manual pages at the Help panel. Images, and links to other files of the repository, are removed:
- * those files are not in the executable.
- */
-function relinked(html: string, page: string, pages: string[]): string {
-  return new HTMLRewriter()
-    .on("img", { element: (image) => void image.remove() })
-    .on("a", {
-      element(link) {
-        const href = link.getAttribute("href") ?? "";
-        const [file, section = ""] = href.split("#");
-        const target = file ? file.replace(/^\.\/|\.md$/g, "") : page;
-        if (/^https:/.test(href)) link.setAttribute("target", "_blank");
-        else if (!pages.includes(target)) link.removeAndKeepContent();
-        else link.setAttribute("href", `#/help?${new URLSearchParams({ page: target, section })}`);
-      },
-    })
-    .transform(html);
 }

@@ -30,5 +30,15 @@ export interface ManualPage {
   /** The file name, without `.md`. */
   name: string;
   title: string;
+  /** The heading that the contents page lists it under. */
+  section: string;
   html: string;
+  passages: Passage[];
+}
+
+/** A heading of the manual, with the plain text up to the next. */
+export interface Passage {
+  anchor: string;
+  heading: string;
+  text: string;
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../../../base/errors.ts";
 import type { ManualPage } from "../../../wire.ts";
 import { request } from "../../core/api.ts";
@@ -8,9 +8,10 @@ import type { Query } from "../../core/use-query.ts";
 import { SearchBox } from "../../ui/fields.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
+import { manualSearch, NO_HITS } from "./search.ts";
 
 export function Help(): VNode {
-  const { q = "", page: name = "dashboard", section } = route.value.params;
+  const { q = "" } = route.value.params;
   const [manual, setManual] = useState<Query<ManualPage[]>>({ notices: [], isLoading: true });
   useEffect(() => {
     const settled = { notices: [], isLoading: false };
@@ -24,39 +25,66 @@ export function Help(): VNode {
       <Toolbar title="Help">
         <SearchBox label="Search the manual" value={q} onChange={(q) => setParams({ q })} />
       </Toolbar>
-      <Loaded query={manual}>
-        {(pages) => {
-          const fitting = pages.filter((page) => hasEveryWord(page, q));
-          const current = fitting.find((page) => page.name === name) ?? fitting[0];
-          return (
-            <div class="split manual">
-              <nav class="list scroll" aria-label="Pages">
-                {fitting.map((page) => (
-                  <Row
-                    key={page.name}
-                    isCurrent={page === current}
-                    onClick={() => setParams({ page: page.name, section: undefined })}
-                  >
-                    {page.title}
-                  </Row>
-                ))}
-                {!current && <p class="muted none">No page has all of those words. Try fewer.</p>}
-              </nav>
-              {current && <Page key={current.name} html={current.html} section={section} />}
-            </div>
-          );
-        }}
-      </Loaded>
+      <Loaded query={manual}>{(pages) => <Manual pages={pages} />}</Loaded>
     </>
   );
 }
 
-function hasEveryWord({ html }: ManualPage, query: string): boolean {
-  const text = html.replace(/<[^>]*>/g, "").toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+function Manual({ pages }: { pages: ManualPage[] }): VNode {
+  const { q = "", page: name = "dashboard", section } = route.value.params;
+  const current = pages.find((page) => page.name === name) ?? pages[0];
+  return (
+    <div class="split manual">
+      <nav class="list scroll" aria-label="Pages">
+        {q.trim() ? <Hits pages={pages} query={q} /> : <Contents pages={pages} current={current} />}
+      </nav>
+      {current && <Page key={current.name} html={current.html} section={section} />}
+    </div>
+  );
+}
+
+function Contents({ pages, current }: { pages: ManualPage[]; current?: ManualPage }): VNode {
+  return (
+    <>
+      {[...Map.groupBy(pages, (page) => page.section)].map(([section, members]) => (
+        <section key={section}>
+          <h2 class="muted">{section}</h2>
+          {members.map((page) => (
+            <Row
+              key={page.name}
+              isCurrent={page === current}
+              onClick={() => setParams({ page: page.name, section: undefined })}
+            >
+              {page.title}
+            </Row>
+          ))}
+        </section>
+      ))}
+    </>
+  );
+}
+
+function Hits({ pages, query }: { pages: ManualPage[]; query: string }): VNode {
+  const { page: name, section } = route.value.params;
+  const search = useMemo(() => manualSearch(pages), [pages]);
+  const hits = search(query);
+  if (hits.length === 0) return <p class="muted none">{NO_HITS}</p>;
+  return (
+    <>
+      {hits.map(({ page, anchor, label, excerpt }) => (
+        <Row
+          key={`${page}#${anchor}`}
+          isCurrent={page === name && anchor === section}
+          onClick={() => setParams({ page, section: anchor })}
+        >
+          <b>{label}</b>
+          <span class="muted">
+            {excerpt.map((text, place) => (place % 2 === 1 ? <b key={place}>{text}</b> : text))}
+          </span>
+        </Row>
+      ))}
+    </>
+  );
 }
 
 function Page({ html, section }: { html: string; section?: string }): VNode {
