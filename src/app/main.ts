@@ -1,4 +1,5 @@
 // Picks the interface (hook, MCP server, menu or CLI) and imports only that one, so that hooks and `serve` start fast.
+import { IS_IN_NPM_PACKAGE } from "../base/self.ts";
 import { toolSetsAskedBy } from "./mcp/tool-sets.ts";
 
 const args = process.argv.slice(2);
@@ -11,6 +12,11 @@ async function defaultCommand(): Promise<string> {
 
 const command = Bun.isMainThread ? (args[0] ?? (await defaultCommand())) : undefined;
 const toolSets = command === "serve" && toolSetsAskedBy([command, ...args.slice(1)]);
+
+if (IS_IN_NPM_PACKAGE && command && command !== "hook") {
+  const { upgradeNpmCopy } = await import("./upgrade/package-manager.ts");
+  upgradeNpmCopy(args);
+}
 
 if (command === undefined) {
   const { readAssigned } = await import("../transfer/backfill/reading-thread.ts");

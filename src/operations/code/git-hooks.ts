@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { selfCommand } from "../../base/self.ts";
 import { oneLine } from "../../base/text.ts";
 import type { GitHookResult } from "../../knowledge/code/git-hooks.ts";
 import { refuseHome } from "../../knowledge/code/queue.ts";
@@ -24,10 +23,12 @@ export const installGitHooks = defineOperation({
   async run(_input, context) {
     const { hookLine, hooksFolder, installHooks } = await import("../../knowledge/code/git-hooks.ts");
     const { recordHooksFolder } = await import("../../knowledge/code/installed-git-hooks.ts");
+    const { keepNpmCopy, lastingCommand } = await import("../../base/npm-copy.ts");
     const checkout = requireCheckout(context);
     refuseHome(checkout);
     const folder = hooksFolder(checkout);
-    const line = hookLine(selfCommand(), context.settings.mainHome);
+    keepNpmCopy();
+    const line = hookLine(lastingCommand(), context.settings.mainHome);
     recordHooksFolder(context.settings.home, folder);
     const shared = !folder.startsWith(`${checkout.git?.commonDir}/`);
     return { folder, shared, line, hooks: installHooks(folder, line) };

@@ -10,7 +10,7 @@ import {
 } from "../../../agents/setup/choose.ts";
 import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UserError } from "../../../base/errors.ts";
-import { selfCommand } from "../../../base/self.ts";
+import { keepNpmCopy, lastingCommand } from "../../../base/npm-copy.ts";
 import { loadSettings, type Settings } from "../../../base/settings.ts";
 import { queueIndex } from "../../../knowledge/code/queue.ts";
 import { disablingTable } from "../../../knowledge/sessions/disabled-projects.ts";
@@ -78,7 +78,8 @@ async function warm(folder: string, settings: Settings): Promise<void> {
 }
 
 function register(client: Client, settings: Settings): void {
-  const registration = { settings, env: process.env, program: selfCommand(), cwd: process.cwd() };
+  keepNpmCopy();
+  const registration = { settings, env: process.env, program: lastingCommand(), cwd: process.cwd() };
   const results = registerClients([client], registration, "apply");
   if (hasError(results)) throw new UserError(`${results[0]?.error} To start regardless, pass --no-mcp-setup.`);
   const changed = results.filter((result) => result.changes.length > 0);

@@ -6,7 +6,8 @@ import { HOOK_SCOPES } from "../../../agents/setup/receipt.ts";
 import type { Registration } from "../../../agents/setup/register.ts";
 import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UsageError } from "../../../base/errors.ts";
-import { selfCommand } from "../../../base/self.ts";
+import { keepNpmCopy, lastingCommand, NPM_COPY } from "../../../base/npm-copy.ts";
+import { IS_IN_NPM_PACKAGE } from "../../../base/self.ts";
 import { loadSettings } from "../../../base/settings.ts";
 import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts";
 import { findModel, findReranker } from "../../../models/embed/models.ts";
@@ -60,7 +61,7 @@ export const command = defineCommand({
     const registration: Registration = {
       settings: main,
       env,
-      program: selfCommand(),
+      program: lastingCommand(),
       cwd: process.cwd(),
       hooks: input.hooks,
       skill: input.skill,
@@ -86,6 +87,8 @@ export const command = defineCommand({
     if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview"), gitHooks))) return 1;
 
     openStore(settings.home, "write").close();
+    keepNpmCopy();
+    if (IS_IN_NPM_PACKAGE) messages.info(`Your agents run a copy that outlasts npm's folders: ${NPM_COPY}`);
     messages.info(`Store: ${storePath(settings.home)}`);
     const from = input.model_from && resolve(input.model_from);
     const fetched: ModelFetchResult = input.model

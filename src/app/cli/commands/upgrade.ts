@@ -17,7 +17,12 @@ export const command = defineCommand({
   }),
 
   async run({ check, force }, { settings, json }) {
+    const { packageManager } = await import("../../upgrade/package-manager.ts");
+    const manager = packageManager();
     const address = Bun.isStandaloneExecutable && (settings.release_url || STAMPED_URL);
+    if (manager && !(check && address)) {
+      throw new UserError(`This Moorline came from ${manager.name}, so it does not replace itself. ${manager.advice}`);
+    }
     if (!address) {
       throw new UserError(
         "This Moorline was built from source. Pull its clone and run ./install.sh again, " +
@@ -34,7 +39,9 @@ export const command = defineCommand({
       messages.info(`Replaced ${VERSION} with ${latest} in ${process.execPath}.`);
       messages.info("Run `moorline setup` to bring the skills and hooks up to date, and restart your agents.");
     } else if (newer)
-      messages.info(`${latest} is out, and this is ${VERSION}. Run \`moorline upgrade\` to install it.`);
+      messages.info(
+        `${latest} is out, and this is ${VERSION}. ${manager?.advice ?? "Run `moorline upgrade` to install it."}`,
+      );
     else messages.info(`${VERSION} is up to date${latest === VERSION ? "" : `; the release is ${latest}`}.`);
     if (json) await print(JSON.stringify({ version: VERSION, latest, newer, upgraded }));
   },
