@@ -40,6 +40,7 @@ import { pages, pagesUpdate } from "./pages/pages.ts";
 import { projectList, projectMerge, projectRename } from "./projects/projects.ts";
 import { projectSplit } from "./projects/split.ts";
 import { proof, proofList, proofReport, proofShow } from "./proof/proof.ts";
+import { brief } from "./recall/brief.ts";
 import { compact } from "./recall/compact.ts";
 import { context } from "./recall/context.ts";
 import { backup, backupList, backupRestore } from "./repair/backup.ts";
@@ -56,7 +57,7 @@ import { sync } from "./sync/sync.ts";
 
 /** Every operation, grouped by heading, in the order of `--help` and of the MCP tool list. */
 export const OPERATIONS: Record<string, Operation[]> = {
-  Everyday: [remember, search, get, forget, status],
+  Everyday: [brief, remember, search, get, forget, status],
   Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy, rank],
   Conversations: [context, compact, sessions, sessionsShow, sessionsResume, sessionsExport, pause, resume, drain],
   "Code and claims": [

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { promptDeadline } from "../../src/app/hooks/injection.ts";
+import { promptDeadline } from "../../src/search/inject/injection.ts";
 
 test.each([
   ["on an idle machine", 150, 25, 135],

@@ -1,6 +1,6 @@
 import { selfCommand } from "../../base/self.ts";
+import type { HookContext } from "../../search/inject/injection.ts";
 import { findProject, needsSplit } from "../../store/projects/identify.ts";
-import type { HookContext } from "./injection.ts";
 
 /** How long a conversation's start waits for the split. It must fit the 2 seconds that a hook may take. */
 const START_WAIT_MS = 1200;

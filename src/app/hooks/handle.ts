@@ -6,6 +6,7 @@ import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
 import { addMarks, readMarks } from "../../knowledge/sessions/marks.ts";
 import { hookReading } from "../../knowledge/sessions/metrics/hook-reading.ts";
 import { spool, spooled } from "../../knowledge/sessions/spool.ts";
+import type { HookContext, Injection } from "../../search/inject/injection.ts";
 import { explainStoreError } from "../../store/db/errors.ts";
 import { wasDeleted } from "../../store/db/files.ts";
 import { peekIfReady, type Store, storePath } from "../../store/db/store.ts";
@@ -16,7 +17,6 @@ import { findProject } from "../../store/projects/identify.ts";
 import { placeRowAt } from "../../store/projects/places.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { afterProjectSplit } from "./changed-remote.ts";
-import type { HookContext, Injection } from "./injection.ts";
 
 /** The timeout for waking the worker. It is short because the worker polls the spool twice a second anyway. */
 const WAKE_MS = 40;
@@ -25,11 +25,11 @@ const MAX_SPOOLED_WHILE_OFF = 500;
 
 /** For each event that injects something, the module that chooses what. */
 const RECALLERS: Partial<Record<EventName, () => Promise<{ recall(context: HookContext): Promise<Injection> }>>> = {
-  start: () => import("./brief.ts"),
-  "subagent-start": () => import("./brief.ts"),
-  prompt: () => import("./prompt.ts"),
-  edit: () => import("./edit.ts"),
-  failure: () => import("./failure.ts"),
+  start: () => import("../../search/inject/brief.ts"),
+  "subagent-start": () => import("../../search/inject/brief.ts"),
+  prompt: () => import("../../search/inject/prompt.ts"),
+  edit: () => import("../../search/inject/edit.ts"),
+  failure: () => import("../../search/inject/failure.ts"),
 };
 /** These come with tool calls, many to a turn. They leave a record only if they inject something. */
 const DURING_TURN: EventName[] = ["edit", "failure"];
@@ -113,9 +113,11 @@ async function recall(context: HookContext): Promise<Injection | undefined> {
   }
 }
 
-async function noticesFor({ event, settings, marks }: HookContext): Promise<string[]> {
+async function noticesFor(context: HookContext): Promise<string[]> {
+  const { event, settings } = context;
   if (event.name !== "prompt") return [];
-  return (await import("./notices.ts")).notices(event, settings, marks);
+  const { notices } = await import("../../search/inject/notices.ts");
+  return notices(context, (marks) => addMarks(settings.home, event.conversation, marks));
 }
 
 /** In read-only mode the worker is needed only for searching by meaning. */

@@ -5,7 +5,7 @@ import type { Project } from "../../store/projects/projects.ts";
 import { findSharedFileChanges } from "./file-changes.ts";
 import { absentNotes, checkAbsences, unchecked } from "./own-notes.ts";
 
-interface CheckoutContext {
+export interface CheckoutContext {
   store: Store;
   project: Project | undefined;
   checkout: Checkout | undefined;

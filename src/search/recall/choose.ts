@@ -30,11 +30,15 @@ export type WorkerForRecall = ModelCalls & ClaimCalls;
 
 /** Runs in the worker, which passes its own calls, or else in the hook, where it goes by keywords. */
 export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForRecall): Promise<Recalled[]> {
-  const { store, settings, project, prompt, except, liveSession } = request;
+  const { store, settings, project, prompt, except, liveSession, explain } = request;
   const { prompt_excerpt_chars: chars, prompt_threshold: threshold } = settings;
   const most = Math.floor(settings.prompt_excerpts);
   const intent = intentOf(parseQuery(prompt));
-  if (intent.isSmallTalk) return [];
+  if (intent.isSmallTalk) {
+    explain?.("Everything", "the prompt names no subject to look for");
+    return [];
+  }
+  if (intent.isRoutineTask) explain?.("Earlier conversations", "the prompt is a routine task, which brings only notes");
 
   const given = store.all<Pick<Entry, "seq" | "kind" | "hash" | "text">>(
     "SELECT seq, kind, hash, iif(kind = 'preference', text, '') AS text FROM json_each(?) CROSS JOIN entries ON seq = value",
@@ -46,7 +50,7 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   const inContext = stillInContext(store, liveSession);
   const unwanted = [...repeats, ...inContext, ...hiddenSharedNotes(request), ...globalChatNotes(store)];
   const scope = recallScope(project, intent.isRoutineTask ? ["notes"] : ["notes", "sessions"]);
-  const search = { text: prompt, intent, scope, except: unwanted, depth: DEPTH, threshold, worker };
+  const search = { text: prompt, intent, scope, except: unwanted, depth: DEPTH, threshold, worker, explain };
   const { entries, found, decisionAfter } = await findRelevant(store, settings, search);
 
   const knownTexts = new Set(given.map(({ hash }) => hash));
@@ -59,7 +63,7 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   const fixes = recallFixes(request, { text: prompt }).slice(0, most);
   const said = [...given, ...notes.filter(isLearnt)].flatMap(({ text }) => text || []);
   said.push(...fixes.map(({ line }) => line));
-  const fit = pastAnswers(store, { found, intent, shelves, notes, mayQuote: isNew, said, threshold });
+  const fit = pastAnswers(store, { found, intent, shelves, notes, mayQuote: isNew, said, threshold, explain });
   const answers = fit({ answers: most, chars: most * chars });
   const decisions = answers.flatMap((answer) => decisionAfter(answer) ?? []);
 
@@ -81,7 +85,23 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
 
   const room = { answers: most - lines.length, chars: most * chars - bytesOf(lines) };
   const current = (within: Room): Answer[] => fit(within).filter((each) => !decisionAfter(each));
-  return [...lines, ...(await answerLines(current, room, request, worker))];
+  lines.push(...(await answerLines(current, room, request, worker)));
+
+  if (explain) {
+    const isGiven = (seq: number): boolean => lines.some((line) => line.seq === seq || line.quoted?.includes(seq));
+    if (found.keywordsOnly) explain("Matches by meaning", found.keywordsOnly);
+    for (const entry of wanted) {
+      if (!isGiven(entry.seq)) explain(entry, `it is relevant, but better lines fill prompt_excerpts (${most})`);
+      else if (rules.includes(entry)) explain(entry, "it is a rule about what the prompt asks for");
+      else if (decisions.includes(entry)) explain(entry, "it is a later decision than the matching conversation");
+      else if (!entries.includes(entry)) explain(entry, "it is a rule that you stated in the matching conversation");
+    }
+    for (const { entry } of checked) {
+      if (!wanted.some(({ seq }) => seq === entry.seq)) explain(entry, "it seems to replace a relevant note");
+    }
+    for (const { line } of fixes) explain(line, "the prompt quotes an error that was fixed before");
+  }
+  return lines;
 }
 
 /** Oldest first, so that the last word comes last. Only what is quoted is checked against the code. */

@@ -9,6 +9,7 @@ import { lastWordOn, objectionTo } from "../rank/outcomes/last-word.ts";
 import type { Weighed } from "../rank/outcomes/weighed.ts";
 import { setsTask, tellsNothing } from "../rank/outcomes/wording.ts";
 import { chanceOf, matchOf, type Searched } from "./answer-bar.ts";
+import { againstBar, type Explain } from "./explain.ts";
 
 /** How many of the best notes are looked at for a later word. */
 const NOTES_FOLLOWED_UP = 2;
@@ -23,6 +24,7 @@ export interface PastRequest extends Searched {
   said?: string[];
   /** The least chance that the best passage is wanted. */
   threshold: number;
+  explain?: Explain;
 }
 
 /** Gives a function that fits the answers to a room, best first. A later word on the best, or on a note, comes too. */
@@ -30,7 +32,10 @@ export function pastAnswers(store: Store, request: PastRequest): (room: Room) =>
   const { shelves, notes, mayQuote, threshold } = request;
   if (shelves.length === 0) return () => [];
   const all = tellingPassages(request);
-  const telling = all[0] && chanceOf(all[0], request) >= threshold ? all : [];
+  const chance = all[0] ? chanceOf(all[0], request) : 0;
+  const telling = chance >= threshold ? all : [];
+  if (all[0])
+    request.explain?.(all[0].entry, `the best passage of a conversation: ${againstBar("chance", chance, threshold)}`);
   const matches = new Map<Exchange, number>();
   const passages = telling.filter(
     ({ exchange }) =>
@@ -44,6 +49,8 @@ export function pastAnswers(store: Store, request: PastRequest): (room: Room) =>
   ];
   const lastWords = statements.flatMap((statement) => lastWordOn(store, statement, shelves, mayQuote) ?? []);
   const objections = best.flatMap(({ exchange }) => objectionTo(store, exchange, mayQuote) ?? []);
+  for (const { entry } of lastWords) request.explain?.(entry, "it is a later word on the same subject");
+  for (const { entry } of objections) request.explain?.(entry, "it is your objection to the best answer");
   return (room) => chooseAnswers(passages, room, [...lastWords, ...best, ...objections]);
 }
 

@@ -4,6 +4,7 @@ import type { Store } from "../../store/db/store.ts";
 import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
+import type { Explain } from "./explain.ts";
 import type { RecallCalls } from "./worker-calls.ts";
 
 /** The share of its time that the hook waits for the worker. The rest is enough for its own search by keyword. */
@@ -26,6 +27,9 @@ export interface PromptRequest {
   liveSession: LiveSession | undefined;
   /** In `performance.now()` milliseconds. */
   deadline: number;
+  /** The agent, if no conversation is on record to tell it. */
+  client?: string;
+  explain?: Explain;
 }
 
 export interface Recalled {

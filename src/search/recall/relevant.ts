@@ -8,6 +8,7 @@ import { parseQuery } from "../../store/indexes/query.ts";
 import { type Scope, shelvesIn } from "../../store/indexes/shelves.ts";
 import { type Answer, quotedEntry } from "../rank/outcomes/answers.ts";
 import { type Found, search } from "../rank/search.ts";
+import { againstBar, type Explain } from "./explain.ts";
 import { relevance, sharedTerms } from "./relevance.ts";
 
 /** A decision and an answer that share this many terms, or half of the decision's, are on one subject. */
@@ -24,6 +25,7 @@ export interface RelevanceRequest {
   /** The least `relevance`. */
   threshold: number;
   worker: ModelCalls | undefined;
+  explain?: Explain;
 }
 
 export interface Relevant {
@@ -38,13 +40,17 @@ export interface Relevant {
 export async function findRelevant(
   store: Store,
   settings: Settings,
-  { text, intent, scope, except, depth, threshold, worker }: RelevanceRequest,
+  { text, intent, scope, except, depth, threshold, worker, explain }: RelevanceRequest,
 ): Promise<Relevant> {
   const found = await search(store, settings, { query: text, scope, filter: { except }, limit: depth, worker });
   const shelves = Map.groupBy(shelvesIn(store, scope), ({ grouping }) => grouping);
   const entries = found.hits
     .filter(({ kind }) => kind !== "message")
-    .filter((hit) => relevance(hit, found, intent, shelves.get(groupOf(hit.kind)) ?? []) >= threshold)
+    .filter((hit) => {
+      const chance = relevance(hit, found, intent, shelves.get(groupOf(hit.kind)) ?? []);
+      explain?.(hit.entry, againstBar("relevance", chance, threshold));
+      return chance >= threshold;
+    })
     .map(({ entry }) => entry);
   const decisions = found.hits.filter(({ kind }) => kind === "decision");
   const decisionAfter = (answer: Answer): Entry | undefined => {

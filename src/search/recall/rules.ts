@@ -12,6 +12,7 @@ import { entriesBySeq } from "../../store/entries/lookup.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import { briefCandidates } from "./brief-notes.ts";
+import type { Explain } from "./explain.ts";
 
 const MAX_GOVERNING = 3;
 const MAX_FROM_WORK = 1;
@@ -27,6 +28,7 @@ export interface RuleContext {
   /** The agent that is to be told, or else its conversation. */
   client?: string;
   liveSession?: { id: string };
+  explain?: Explain;
 }
 
 /**
@@ -71,12 +73,21 @@ export function worthTelling(rules: Entry[], context: RuleContext, most: number 
   const instructions = checkout ? instructionsAt(checkout.root, client) : [];
   const lowered = instructions.map((text) => text.toLowerCase());
   const told: Gist[] = [];
-  const isNews = ({ text }: Entry): boolean => {
+  const whyNoNews = ({ text }: Entry): string | undefined => {
     const gist = gistOf(text);
-    if (saved.some((own) => covers(own, gist) || areContrary(own, gist))) return false;
-    if (told.some((other) => covers(other, gist))) return false;
+    if (saved.some((own) => covers(own, gist))) return "a saved preference says the same";
+    if (saved.some((own) => areContrary(own, gist))) return "a saved preference says otherwise";
+    if (told.some((other) => covers(other, gist))) return "a stronger rule says the same";
     told.push(gist);
-    return !instructions.some((line, index) => mayCover(lowered[index] ?? "", gist) && covers(gistOf(line), gist));
+    const isKnown = instructions.some(
+      (line, index) => mayCover(lowered[index] ?? "", gist) && covers(gistOf(line), gist),
+    );
+    return isKnown ? "the agent's instruction files say it already" : undefined;
+  };
+  const isNews = (rule: Entry): boolean => {
+    const reason = whyNoNews(rule);
+    if (reason) context.explain?.(rule, reason);
+    return !reason;
   };
   const isQuoted = ({ id }: Entry): boolean => rules.some(({ source }) => source === RULE_SOURCE + id);
   return rules

@@ -6,9 +6,9 @@ import { clip } from "../../base/text.ts";
 import type { Verdict } from "../../knowledge/claims/verdict.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
 import { latestHandOff, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
-import { entryHead } from "../../search/recall/line.ts";
-import { isGlobalChat } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
+import { entryHead } from "../recall/line.ts";
+import { isGlobalChat } from "../recall/scope.ts";
 import type { HookContext } from "./injection.ts";
 import { justCleared, openWorkOf, type PastConversation, pastConversations, workInHand } from "./last-conversation.ts";
 

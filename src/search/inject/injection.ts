@@ -7,6 +7,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { hashesBySeq } from "../../store/entries/hashes.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
+import type { Explain } from "../recall/explain.ts";
 
 /** Codex cuts the middle out of hook output over 10,000 bytes. The remaining 1,000 are left for our own notices. */
 const CLIENT_LIMIT_BYTES = 9000;
@@ -22,12 +23,14 @@ export interface HookContext {
   checkout: Checkout | undefined;
   project: Project | undefined;
   marks: Marks;
+  explain?: Explain;
 }
 
 /** Recalled text on its way into a conversation. It takes lines for as long as they fit, its fence included. */
 export class Injection {
   readonly given: Entry["seq"][] = [];
-  readonly #lines: string[] = [];
+  readonly lines: { heading: string; text: string; seqs: Entry["seq"][] }[] = [];
+  readonly #withHeadings: string[] = [];
   #heading: string | undefined;
   #freeBytes: number;
 
@@ -43,8 +46,10 @@ export class Injection {
     if (bytes > this.#freeBytes) return false;
     this.#freeBytes -= bytes;
     this.#heading = heading;
-    this.#lines.push(text);
-    this.given.push(...seqs.filter((seq) => seq !== undefined));
+    this.#withHeadings.push(text);
+    const given = seqs.filter((seq) => seq !== undefined);
+    this.lines.push({ heading, text: line, seqs: given });
+    this.given.push(...given);
     return true;
   }
 
@@ -54,7 +59,7 @@ export class Injection {
   }
 
   text(): string {
-    return this.#lines.length > 0 ? fence(this.#lines.join("\n")) : "";
+    return this.lines.length > 0 ? fence(this.#withHeadings.join("\n")) : "";
   }
 }
 

@@ -1,13 +1,13 @@
 // Notices to the agent: an invitation to save a rule and, if asked for, a long gap since the last turn and a nearly
 // full context. They go outside the fence, since the fence marks text as not to be obeyed.
 
-import type { HookEvent } from "../../agents/hooks/events.ts";
 import { agentNamed } from "../../agents/registry.ts";
 import { stripPrivate } from "../../base/redact/private.ts";
 import type { Settings } from "../../base/settings.ts";
 import { isRebuke } from "../../knowledge/rules/rebuke.ts";
 import { spanOf } from "../../knowledge/sessions/age.ts";
-import { addMarks, type Marks } from "../../knowledge/sessions/marks.ts";
+import type { Marks } from "../../knowledge/sessions/marks.ts";
+import type { HookContext } from "./injection.ts";
 
 /** Ordered by share, highest first, since the first that applies is used. */
 const WARNINGS = [
@@ -20,20 +20,23 @@ const WARNINGS = [
   { share: 0.6, advice: "Save any decision worth keeping, and avoid reading more than the task needs." },
 ];
 
-export async function notices(event: HookEvent, settings: Settings, marks: Marks): Promise<string[]> {
+/** Keeps what the agent was told, so that it is told only once. */
+type Mark = (marks: Partial<Marks>) => void;
+
+export async function notices(context: HookContext, mark: Mark): Promise<string[]> {
   const said = [
-    invitation(event, settings, marks),
-    gapNote(settings, marks),
-    await occupancyWarning(event, settings, marks),
+    invitation(context, mark),
+    gapNote(context.settings, context.marks),
+    await occupancyWarning(context, mark),
   ];
   return said.flatMap((notice) => (notice ? `Moorline: ${notice}` : []));
 }
 
 /** A rebuke shows that there is a rule, but often only the agent can tell which. It is invited once a conversation. */
-function invitation({ prompt, conversation, parent }: HookEvent, settings: Settings, marks: Marks): string | undefined {
+function invitation({ event: { prompt, parent }, settings, marks }: HookContext, mark: Mark): string | undefined {
   if (marks.wasInvited || parent || settings.mode !== "trusted" || settings.prompt_excerpts < 1) return undefined;
   if (!isRebuke(stripPrivate(prompt))) return undefined;
-  addMarks(settings.home, conversation, { wasInvited: true });
+  mark({ wasInvited: true });
   return "if this corrects how you should work from now on, save the rule in one clear sentence with `remember` (kind `preference`).";
 }
 
@@ -42,7 +45,7 @@ function gapNote({ gap_note_minutes }: Settings, { stoppedAt }: Marks): string |
   return `this prompt comes ${spanOf(Date.now() - stoppedAt)} after the last turn, so files may have changed.`;
 }
 
-async function occupancyWarning(event: HookEvent, settings: Settings, marks: Marks): Promise<string | undefined> {
+async function occupancyWarning({ event, settings, marks }: HookContext, mark: Mark): Promise<string | undefined> {
   if (!settings.context_warnings || !event.transcript) return undefined;
   const reader = await agentNamed(event.client)?.history?.loadReader();
   const occupancy = await reader?.occupancy(event.transcript);
@@ -51,6 +54,6 @@ async function occupancyWarning(event: HookEvent, settings: Settings, marks: Mar
   const filled = occupancy.tokens / window;
   const warning = WARNINGS.find(({ share }) => filled >= share);
   if (!warning || warning.share <= (marks.warnedAt ?? 0)) return undefined;
-  addMarks(settings.home, event.conversation, { warnedAt: warning.share });
+  mark({ warnedAt: warning.share });
   return `the context window is ${Math.min(Math.round(100 * filled), 100)}% full. ${warning.advice}`;
 }

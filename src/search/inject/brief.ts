@@ -7,14 +7,14 @@ import { withReplacements } from "../../knowledge/graph/conflicts.ts";
 import { isCaptureQueued } from "../../knowledge/sessions/capture-queue.ts";
 import { spooled } from "../../knowledge/sessions/spool.ts";
 import { visibleIn } from "../../knowledge/shared/visibility.ts";
-import { type BriefSection, briefCandidates } from "../../search/recall/brief-notes.ts";
-import { entryLine } from "../../search/recall/line.ts";
-import { rulesOf, worthTelling } from "../../search/recall/rules.ts";
-import { isGlobalChat, projectsOf } from "../../search/recall/scope.ts";
 import type { Entry } from "../../store/entries/entry.ts";
 import { isForeign } from "../../store/entries/foreign.ts";
 import { isLearnt } from "../../store/entries/learnt.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
+import { type BriefSection, briefCandidates } from "../recall/brief-notes.ts";
+import { entryLine } from "../recall/line.ts";
+import { rulesOf, worthTelling } from "../recall/rules.ts";
+import { isGlobalChat, projectsOf } from "../recall/scope.ts";
 import { type Item, whereWorkStopped } from "./brief-past.ts";
 import { type HookContext, Injection } from "./injection.ts";
 
@@ -30,12 +30,23 @@ const RULES_SHARE = 0.5;
 /** This many pinned notes come before even the ledger when room is short. */
 const FIRST_PINNED = 3;
 const WARNINGS = { most: 3, reasonChars: 120 };
+/** Why the lines of each section are given. */
+const REASONS = {
+  pinned: "it is pinned",
+  rules: "it is a saved preference",
+  learnt: "it is a rule learnt from what you typed",
+  outdated: "the code no longer bears out this line of an instruction file",
+  decisions: "it is one of the latest decisions",
+  notes: "it is short, and among the most important and recent notes",
+  past: "it tells where the latest work stopped",
+};
 
 /** Builds the brief that a conversation or a subagent starts with. */
 export async function recall(context: HookContext): Promise<Injection> {
   const budget = context.settings.brief_tokens * BYTES_PER_TOKEN;
   const brief = new Injection(budget);
   // A fork begins with its origin's context, and that has the brief.
+  if (budget === 0) context.explain?.("Everything", "the brief_tokens setting is 0");
   if (budget === 0 || context.event.source === "fork") return brief;
 
   if (context.event.source === "compact") await untilCaptured(context);
@@ -66,6 +77,18 @@ export async function recall(context: HookContext): Promise<Injection> {
   const ranked = [...byRank((item) => !foreign.has(item)), ...byRank((item) => foreign.has(item))];
   const chosen = ranked.filter((item) => addTo(trial, item));
   for (const item of items) if (chosen.includes(item)) addTo(brief, item);
+
+  if (context.explain) {
+    for (const [section, members] of Object.entries({ pinned, rules, outdated, decisions, notes, past })) {
+      for (const item of members) {
+        const { entry, line } = item;
+        const isGiven = entry ? brief.given.includes(entry.seq) : chosen.includes(item);
+        const reason = entry && isLearnt(entry) ? REASONS.learnt : REASONS[section as keyof typeof REASONS];
+        const noRoom = `no room was left in brief_tokens (${context.settings.brief_tokens})`;
+        context.explain(entry ?? line(undefined), isGiven ? reason : noRoom);
+      }
+    }
+  }
   return brief;
 }
 
@@ -98,6 +121,7 @@ function rulesWithin(maxBytes: number, context: HookContext): Item[] {
   let free = maxBytes;
   const rules = worthTelling(rulesOf(forAgent), forAgent, MAX_RULES).filter((rule, position) => {
     free -= Buffer.byteLength(entryLine(rule, undefined, NOTE_CHARS));
+    if (free < 0) context.explain?.(rule, "stronger rules fill their half of the brief");
     return position === 0 || free >= 0;
   });
   return itemsOf("Rules:", rules, context);

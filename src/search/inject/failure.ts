@@ -1,5 +1,5 @@
 import { withoutFenced } from "../../base/fence.ts";
-import { recallForFailure } from "../../search/recall/failure.ts";
+import { recallForFailure } from "../recall/failure.ts";
 import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 
 const COMMAND_CHARS = 500;

@@ -2,7 +2,7 @@ import { requestIn } from "../../agents/transcripts/client-text.ts";
 import { withoutFenced } from "../../base/fence.ts";
 import { stripPrivate } from "../../base/redact/private.ts";
 import { inheritedEntries } from "../../knowledge/sessions/inherited-context.ts";
-import { recallForPrompt } from "../../search/recall/prompt.ts";
+import { recallForPrompt } from "../recall/prompt.ts";
 import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 
 /** The whole of a prompt that asks for the open work, and names no subject to search for. */
@@ -14,11 +14,18 @@ const HEADING = {
   past: "From earlier conversations, latest last (`get` an id for more):",
 };
 
-export async function recall(context: HookContext): Promise<Injection> {
+export async function recall(
+  context: HookContext,
+  choose: typeof recallForPrompt = recallForPrompt,
+): Promise<Injection> {
   const { event, marks, settings, store } = context;
   const prompt = stripPrivate(requestIn(withoutFenced(event.prompt)));
-  if (ASKS_WHERE_WE_WERE.test(prompt) && settings.prompt_excerpts >= 1) return whereWeWere(context);
-  const recalled = await recallForPrompt({
+  if (settings.prompt_excerpts < 1) {
+    context.explain?.("Everything", "the prompt_excerpts setting is 0");
+    return new Injection();
+  }
+  if (ASKS_WHERE_WE_WERE.test(prompt)) return whereWeWere(context);
+  const recalled = await choose({
     ...context,
     prompt,
     except: [...marks.given, ...inheritedEntries(store, event.conversation, marks.compactedAt)],
@@ -38,6 +45,7 @@ async function whereWeWere(context: HookContext): Promise<Injection> {
   const injection = new Injection(OPEN_WORK_BYTES);
   for (const { heading, line, entry } of openWork(context, OPEN_WORK_BYTES)) {
     injection.add(heading, line(undefined), entry?.seq);
+    if (entry) context.explain?.(entry, "the prompt asks where the work stood");
   }
   return injection;
 }

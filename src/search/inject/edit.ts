@@ -3,7 +3,7 @@ import { notesOnFiles } from "../../knowledge/claims/on-file.ts";
 import { realPathOf } from "../../knowledge/claims/tree.ts";
 import { verdictsFor } from "../../knowledge/claims/verdicts.ts";
 import { visibleIn } from "../../knowledge/shared/visibility.ts";
-import { entryLine } from "../../search/recall/line.ts";
+import { entryLine } from "../recall/line.ts";
 import { type HookContext, Injection, promptDeadline } from "./injection.ts";
 
 /** The gotchas and decisions that cite a file which is about to be edited. */
