@@ -135,11 +135,11 @@ test("a dead link, an outside image or a wrong contents page stops the build, an
 
 test("the search takes other forms, half-typed words and questions, and puts headings first", () => {
   const text =
-    "# A\n## Intro\nUpgrades are rare. Upgrade at will.\n## Upgrading\nThe store is kept.\n## Other\n|A|store|\n|-|-|";
+    "# A\n## Intro\nUpgrades are rare. Upgrade at will.\n## Upgrading\nThe store is kept.\n## Table\n|A|store|\n|-|-|";
   const search = manualSearch(JSON.parse(manualOf(text).get("search.json") as string));
   const anchors = (query: string) => search(query).map(({ anchor }) => anchor);
   for (const query of ["upgraded", "UPGR", "how do I upgrade?"]) expect(anchors(query)).toEqual(["upgrading", "intro"]);
   expect([anchors("upgrade store"), anchors(" ?")]).toEqual([["upgrading"], []]);
-  expect(anchors("other store")).toEqual(["other"]);
+  expect(anchors("table store")).toEqual(["table"]);
   expect(search("kept")).toMatchObject([{ label: "A & B › Upgrading", excerpt: ["The store is ", "kept", "."] }]);
 });
