@@ -33,6 +33,11 @@ export function listed(words: string[], conjunction: "and" | "or" | "nor"): stri
   return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}` : words.join("");
 }
 
+/** A tag as it is shown. One that was stored with a `#` gets no second one. */
+export function hashTag(tag: string): string {
+  return tag.startsWith("#") ? tag : `#${tag}`;
+}
+
 export function byteSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UsageError, UserError } from "../base/errors.ts";
+import { plainProblem } from "../base/input-problems.ts";
 import type { Settings } from "../base/settings.ts";
 import { inheritPauses } from "../knowledge/sessions/inherited-pauses.ts";
 import { catchUp } from "../knowledge/sessions/unread.ts";
@@ -41,15 +42,13 @@ export function parseInput<Schema extends z.ZodObject>(
   given: unknown,
   nameOf: (key: string) => string = (key) => key,
 ): z.output<Schema> {
-  const { success, data, error } = schema.safeParse(given, { reportInput: true });
+  const { success, data, error } = schema.safeParse(given, { reportInput: true, error: plainProblem });
   if (success) return data;
-  const problems = error.issues.slice(0, 3).map((issue) => {
-    const { path, input, message } = issue;
-    if (path.length === 0) return message;
+  const problems = error.issues.slice(0, 3).map(({ path, input, message }) => {
+    if (path.length === 0) return message.replace(/^it /, "The input ");
     const name = nameOf(String(path[0]));
     if (input === undefined) return `${name} is missing`;
-    if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}`;
-    return input === "" && message.startsWith("Too small") ? `${name} is empty` : `${name}: ${message}`;
+    return message.startsWith("it ") ? name + message.slice("it".length) : `${name}: ${message}`;
   });
   throw new UsageError(`${problems.join("; ")}.`);
 }

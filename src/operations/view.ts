@@ -1,6 +1,6 @@
 import { fence } from "../base/fence.ts";
 import { shortId } from "../base/ids.ts";
-import { clip, oneLine } from "../base/text.ts";
+import { clip, hashTag, oneLine } from "../base/text.ts";
 import { isoTime, localDay } from "../base/time.ts";
 import { type CheckContext, type Status, UNCHECKED, type Verdict } from "../knowledge/claims/verdict.ts";
 import { linesOfChunks } from "../knowledge/code/visibility.ts";
@@ -142,7 +142,7 @@ export function headline(view: EntryView, { paint }: Style, showProject = false)
     view.project === null ? "global" : showProject && `in ${view.project}`,
     view.shared && `shared in ${view.source ?? "the repository"}`,
     view.pinned && "pinned",
-    ...view.tags.slice(0, 5).map((tag) => `#${tag}`),
+    ...view.tags.slice(0, 5).map(hashTag),
     view.status === "fresh" && view.kind !== "chunk" && "fresh",
   ];
   const retirement = view.superseded_by ? `superseded by ${shortId(view.superseded_by)}` : view.state;

@@ -153,7 +153,7 @@ test.each([
 test.each([
   ["", "checks nothing"],
   ["[crawl", "TOML"],
-  ['url = "http://localhost:1"\n[crawl]', 'Unrecognized key: "url"'],
+  ['url = "http://localhost:1"\n[crawl]', 'It does not take "url"'],
   ['api = [{ path = "//example.invalid/" }]', "In api #1 path: expected a path of the app"],
   ['api = [{ path = "/\\t/example.invalid/" }]', "expected a path of the app"],
   ['api = [{ path = "/", body = "x" }]', "needs a method"],

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { readableCommand } from "../../base/command-text.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { plainProblem } from "../../base/input-problems.ts";
 import { parseToml } from "../../base/toml.ts";
 
 // A contract comes from a repository, so it is untrusted: it names no host, and each amount in it has a ceiling.
@@ -155,7 +156,7 @@ export function parseContract(bytes: Uint8Array, env: Record<string, string | un
   const given = JSON.parse(
     JSON.stringify(rest, (_key, value) => (typeof value === "string" ? filledIn(value) : value)),
   );
-  const { success, data, error } = CONTRACT.safeParse({ ...given, test }, { reportInput: true });
+  const { success, data, error } = CONTRACT.safeParse({ ...given, test }, { reportInput: true, error: plainProblem });
   if (!success) throw new UserError(error.issues.slice(0, 3).map(describeIssue).join("; "));
   if (!data.crawl && !data.test && !data.load && data.api.length + data.browser.length === 0) {
     throw new UserError("It checks nothing. Add [crawl], [[api]], [[browser]], [test] or [load]");
@@ -167,7 +168,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   const { path } = issue;
   const message = problemOf(issue);
   const place = path.map((part) => (typeof part === "number" ? `#${part + 1}` : String(part))).join(" ");
-  return place ? `In ${place}: ${message}` : message;
+  return place ? `In ${place}: ${message}` : message.replace(/^it /, "It ");
 }
 
 function problemOf(issue: z.core.$ZodIssue): string {

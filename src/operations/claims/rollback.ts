@@ -5,7 +5,7 @@ import { editEntry, refuseChunk } from "../../store/entries/edit.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { revisionsOf } from "../../store/entries/revisions.ts";
 import { refuseRetired } from "../../store/entries/successors.ts";
-import { finishJobs, ID, WAIT } from "../inputs.ts";
+import { finishJobs, flag, ID, WAIT } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { viewsOf } from "../view.ts";
 
@@ -18,9 +18,10 @@ export const rollback = defineOperation({
   input: z.object({
     id: ID,
     revision: z.int().min(1).describe("Its number, as `history` shows it."),
+    text_only: flag("Leave its kind, tags, topic, importance and command as they are now."),
     wait: WAIT,
   }),
-  async run({ id, revision, wait }, context) {
+  async run({ id, revision, text_only, wait }, context) {
     const { store, author } = context;
     const before = refuseChunk(refuseRetired(store, requireEntry(store, id)));
     const revisions = revisionsOf(store, before);
@@ -31,7 +32,7 @@ export const rollback = defineOperation({
     }
     // Each wording keeps its own anchor, so the old text comes back with the claims that it made then.
     const { kind, text, tags, topic, importance, verify } = wanted.content;
-    const change = { kind, text, tags, topic, importance, verify };
+    const change = text_only ? { text } : { kind, text, tags, topic, importance, verify };
     const { entry, changed } = editEntry(store, before, { change, action: "rollback", author });
     if (wait) await finishJobs(context);
     const [view] = await viewsOf([entry], context);

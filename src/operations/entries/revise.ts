@@ -9,7 +9,7 @@ import { admit } from "../../store/entries/intake.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { rebase, refuseReworded } from "../../store/entries/rebase.ts";
 import { refuseShared, revisionOf } from "../../store/entries/revisions.ts";
-import { refuseRetired } from "../../store/entries/successors.ts";
+import { refuseRetired, refuseSharedOriginal } from "../../store/entries/successors.ts";
 import { supersede as replace } from "../../store/entries/supersede.ts";
 import type { AnchoredWording, ClaimReport } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
@@ -163,7 +163,9 @@ function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, de
     positionals: ["id"],
     input: z.object({ id: ID }),
     run({ id }, { store, author }) {
-      const { entry, changed } = editEntry(store, requireEntry(store, id), { change, action, author });
+      const before = requireEntry(store, id);
+      if (change.state === "active") refuseSharedOriginal(store, before);
+      const { entry, changed } = editEntry(store, before, { change, action, author });
       return { id: entry.id, changed };
     },
     render: ({ id, changed }, { paint }) =>

@@ -2,6 +2,7 @@ import type { Store } from "../db/store.ts";
 import { recordWrittenIn } from "../projects/written-in.ts";
 import { editEntry } from "./edit.ts";
 import type { Draft, Entry } from "./entry.ts";
+import { admit } from "./intake.ts";
 import { isLearnt } from "./learnt.ts";
 import { duplicatesOf, entriesByKey, requireEntry } from "./lookup.ts";
 import { appendRevision } from "./revisions.ts";
@@ -16,7 +17,7 @@ export interface Saved {
 /** A note whose kind is left out is a plain `note`, or keeps its kind if its key is known. */
 export type Note = Omit<Draft, "kind"> & Partial<Pick<Draft, "kind">>;
 
-/** Stores a note that has passed `admit`. With a known key it revises that entry; a repeat stores nothing. */
+/** Stores a note that has passed `admit`. With a known key it revises that entry; a repeat only adds its tags. */
 export function saveNote(store: Store, note: Note, replaces?: Entry): Saved {
   return store.write(() => {
     const saved = saveOver(store, note, existingEntryFor(store, note));
@@ -51,11 +52,17 @@ function saveOver(store: Store, note: Note, known: Entry | undefined): Saved {
       outcome: "revised",
     };
   }
-  if (!note.key && !note.verify && note.pinned === undefined) return { entry: known, outcome: "duplicate" };
+  // A shared note's tags are the team's, so a repeat leaves them alone.
+  const allTags = note.tags?.length && !note.key && !known.shared ? joinedTags(known.tags, note.tags) : undefined;
+  if (!note.key && !note.verify && note.pinned === undefined && !allTags) return { entry: known, outcome: "duplicate" };
   const { kind, text, tags, topic, importance, pinned, verify, author = null } = note;
-  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned };
+  const change = note.key ? { kind, text, tags, topic, importance, pinned, verify } : { verify, pinned, tags: allTags };
   const { entry, changed } = editEntry(store, known, { change, action: "revise", author });
   return { entry, outcome: changed ? "revised" : "duplicate" };
+}
+
+function joinedTags(known: string[], given: string[]): string[] | undefined {
+  return given.some((tag) => !known.includes(tag)) ? admit({ tags: [...known, ...given] }).fields.tags : undefined;
 }
 
 function draftOf(note: Note): Draft {

@@ -2,6 +2,7 @@ import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import type { Store } from "../db/store.ts";
 import { type Entry, type EntryRow, fromRow } from "./entry.ts";
+import { revisionsOf } from "./revisions.ts";
 
 /** The end of the entry's chain of successors: the first active one, or else the last that is in the store. */
 export function lastSuccessor(store: Store, entry: Entry): Entry {
@@ -36,6 +37,17 @@ export function refuseRetired(store: Store, entry: Entry): Entry {
 /** Throws for an entry that has an active successor: forgetting it would leave that one recalled. */
 export function refuseReplaced(store: Store, entry: Entry): Entry {
   return lastSuccessor(store, entry).state === "active" ? refuseRetired(store, entry) : entry;
+}
+
+/** Throws for the private original of a shared note that is in use: restoring it would recall the note twice. */
+export function refuseSharedOriginal(store: Store, entry: Entry): Entry {
+  const copy = entry.state === "superseded" ? successorOf(store, entry) : undefined;
+  if (!copy?.shared || copy.state !== "active" || revisionsOf(store, entry).at(-1)?.action !== "share") return entry;
+  const copyId = shortId(copy.id);
+  throw new UserError(
+    `Nothing was changed: ${shortId(entry.id)} is in use as the shared note ${copyId}. ` +
+      `\`moorline unshare ${copyId}\` makes it private again.`,
+  );
 }
 
 function whyRetired({ id, state, shared, superseded_by }: Entry): string {
