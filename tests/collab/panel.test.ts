@@ -22,3 +22,13 @@ browserTest("the dashboard follows a collaboration, keeps a draft sealed and sho
   await shows(step, ["synthesis"]);
   await shows(messages.locator(".text"), [markup, "Sum the rows."]);
 });
+
+browserTest("a long task leaves the state in view, and opens in full", async () => {
+  const task = Array.from({ length: 60 }, (_, index) => `Step ${index}: refunds may be partial.`).join("\n");
+  const { box } = await pair("full", task);
+  await using view = await open(box, "collab", {}, { viewport: { width: 1000, height: 500 } });
+  const { page } = view;
+  expect((await page.getByText("Next", { exact: true }).boundingBox()).y).toBeLessThan(300);
+  await page.getByText("The whole task").click();
+  await page.locator("details").getByText("Step 59").waitFor();
+});

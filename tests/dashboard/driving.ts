@@ -12,10 +12,10 @@ export const browserTest = test.skipIf(!BROWSER);
 export function sharedBrowser() {
   let browser: Promise<Browser> | undefined;
   afterAll(async () => (await browser)?.close());
-  return async (box: Sandbox, address: string, env = {}) => {
+  return async (box: Sandbox, address: string, env = {}, options = {}) => {
     browser ??= launchBrowser();
     const dashboard = await serveDashboard(box, env);
-    const { page, faults } = await newPage(await browser, dashboard.url);
+    const { page, faults } = await newPage(await browser, dashboard.url, options);
     page.setDefaultTimeout(TIMEOUT_MS);
     const go = (to: string) => page.goto(`${dashboard.url}#/${to}`);
     await go(address);
@@ -28,9 +28,10 @@ export function sharedBrowser() {
   };
 }
 
-/** Presses a shortcut once the control that it works is there, which must be the one of that name. */
+/** Presses a shortcut once the control that it works is there, which must be the only one with that key. */
 export async function press(page: Page, key: string, name: string) {
   await page.locator(`[aria-keyshortcuts="${key}"][aria-label="${name}"]:not([aria-disabled=true])`).waitFor();
+  expect(await page.locator(`[aria-keyshortcuts="${key}"]`).count()).toBe(1);
   await page.keyboard.press(key);
 }
 

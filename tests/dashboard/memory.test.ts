@@ -32,6 +32,7 @@ browserTest("Memory writes, edits, rolls back, pins, supersedes and shares, and 
   await shows(region(page, "History").locator(".text :is(del, ins)"), ["Mondays", "Fridays"]);
   await button(page, "Use this wording").click();
   await shows(lead(page), ["We deploy on Mondays."]);
+  expect((await box.json(["get", id])).importance).toBe(5);
   expect((await box.json(["history", id])).revisions[2]).toMatchObject({ importance: 5, tags: ["ops", "release"] });
 
   await press(page, "p", "Pin");
@@ -140,4 +141,59 @@ browserTest("a read-only dashboard offers no edit, and a restricted one shows no
   expect(await restricted.page.content()).not.toContain("walrus");
   await restricted.go("conversations");
   await restricted.page.getByText("refused in restricted mode").waitFor();
+});
+
+browserTest("an earlier wording comes back without its tags and importance, and that can be undone", async () => {
+  const box = await project();
+  const id = await box.save("We deploy on Mondays.", "--tag", "old");
+  await box.json(["revise", id, "We deploy on Fridays.", "--tag", "new", "--importance", "5"]);
+  await using view = await open(box, "memory");
+  await button(view.page, "Use this wording").click();
+  await shows(lead(view.page), ["We deploy on Mondays."]);
+  expect(await box.json(["get", id])).toMatchObject({ tags: ["new"], importance: 5 });
+  await press(view.page, "u", "Undo");
+  await shows(lead(view.page), ["We deploy on Fridays."]);
+});
+
+browserTest("emptying the last page leads to the one before it", async () => {
+  const box = await sandbox();
+  await box.importLines(Array.from({ length: 52 }, (_, index) => ({ text: `Filler ${index}` })));
+  await using view = await open(box, "memory?offset=50");
+  const { page } = view;
+  await shows(page.locator(".list-head > span"), ["51–52 of 52"]);
+  await page.getByLabel("Select all").check();
+  await press(page, "F", "Forget selected");
+  await shows(page.locator(".list-head > span"), ["50 entries"]);
+  await view.go("memory?offset=500");
+  await page.waitForURL((url) => !url.hash.includes("offset"));
+});
+
+browserTest("the original of a shared note is not restored beside it", async () => {
+  const box = await project();
+  const original = await box.save("We deploy on Mondays.");
+  await box.json(["share", original]);
+  await using view = await open(box, "memory?state=superseded");
+  const { page } = view;
+  await page.getByLabel("Select all").check();
+  await press(page, "R", "Restore selected");
+  await page.getByText("is in use as the shared note").waitFor();
+  expect(await box.found("Mondays")).toHaveLength(1);
+  expect(await button(page, "Restore").count()).toBe(0);
+  await page.getByText("Open the note that is in use").click();
+  await button(page, "Unshare").waitFor();
+});
+
+browserTest("a repeated note gains its new tags, and a tag shows one #", async () => {
+  const box = await project();
+  const id = await box.save("We deploy on Mondays.", "--tag", "#12");
+  await using view = await open(box, "memory");
+  const { page } = view;
+  await press(page, "n", "New note");
+  await page.getByLabel("Text").fill("We deploy on Mondays.");
+  await page.getByLabel("Tags").fill("#Foo");
+  await button(page, "Save").click();
+  await shows(page.locator(".facts a[href*='tag=']"), ["#12", "#foo"]);
+  await shows(page.locator(".row .headline .fill"), ["#12 #foo"]);
+  expect((await box.json(["list"])).entries).toMatchObject([{ id, tags: ["#12", "foo"] }]);
+  expect((await box.run(["list"])).stdout).toContain(" #12 #foo");
 });

@@ -195,3 +195,39 @@ browserTest("markup stays text in every panel that shows what was stored", async
   await page.locator(".float-tooltip-kap", { hasText: markup }).waitFor();
   expect(await page.locator("main :is(img, u)").count()).toBe(0);
 });
+
+browserTest("a path keeps to the origin and weight filters, and fitting the graph stays on it", async () => {
+  const box = await project();
+  const [api, queue, disk] = [await box.save("API"), await box.save("Queue"), await box.save("Disk")];
+  await box.json(["link", api, queue]);
+  await box.json(["link", queue, disk]);
+  await box.json(["link", api, disk, "--weight", "0.3"]);
+  await using view = await open(box, `graph?from=${api}&to=${disk}`);
+  const { page } = view;
+  const steps = region(page, "Path").locator(".excerpt");
+  await shows(steps, ["API", "Disk"]);
+  await press(page, "f", "Fit to the window");
+  await page.getByLabel("Least weight").fill("0.5");
+  await shows(steps, ["API", "Queue", "Disk"]);
+  await page.keyboard.press("Escape");
+  await press(page, "0", "Proof");
+  await page.getByText("No proof yet").waitFor();
+  await page.goBack();
+  await page.getByLabel("Origin").selectOption("automatic");
+  await page.getByText("No path of up to ten links").waitFor();
+});
+
+browserTest("a refused input is explained in plain words", async () => {
+  const box = await project({ ".moorline/proof.toml": "[load]\nrequests = 1000000\n" });
+  await using view = await open(box, "ask");
+  const { page } = view;
+  await page.getByLabel("Question").fill("why ".repeat(3000));
+  await page.keyboard.press("Enter");
+  await shows(page.locator(".empty p"), ["question must have at most 8,000 characters."]);
+  await view.go("proof");
+  await page.getByLabel("The app's address").fill("1");
+  await button(page, "Run").click();
+  await page.getByText("In load requests: it must be at most 5000").waitFor();
+  await view.go("graph?weight=heavy");
+  await page.getByText("No notes to draw").waitFor();
+});

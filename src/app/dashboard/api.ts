@@ -5,6 +5,7 @@ import { PROJECT_INPUT, parseInput, Service } from "../../operations/service.ts"
 import { openStore, type Store, storePath } from "../../store/db/store.ts";
 import { EditConflict } from "../../store/entries/rebase.ts";
 import { DASHBOARD_OPERATIONS } from "./operations.ts";
+import { runStates, stopAllRuns, withRunState } from "./runs.ts";
 import { withUndo } from "./undo.ts";
 import { type Answer, CONFLICT_STATUS, type PollResult, type Refusal } from "./wire.ts";
 
@@ -15,7 +16,6 @@ export function refusal(status: number, error: string): Response {
 /** Runs operations for the page, and reports changes to the store so that the page can refresh. */
 export class Api {
   readonly #service = new Service();
-  readonly #progress = new Map<Caller, [name: string, message: string]>();
   /**
    * A separate connection for detecting changes, since SQLite's `data_version` counts only other connections' writes.
    */
@@ -37,12 +37,12 @@ export class Api {
     if (!Object.hasOwn(DASHBOARD_OPERATIONS, name))
       return refusal(404, `The dashboard offers no operation called ${name}.`);
     const offered = name as keyof typeof DASHBOARD_OPERATIONS;
-    const { operation, ticket } = withUndo(offered, DASHBOARD_OPERATIONS[offered]);
+    const { operation, ticket } = withUndo(offered, withRunState(offered, DASHBOARD_OPERATIONS[offered]));
     const caller: Caller = {
       cwd: this.cwd,
       author: "dashboard",
       confirm: async () => false,
-      progress: (message) => this.#progress.set(caller, [name, message]),
+      progress: () => {},
     };
     try {
       const given = await request.json().catch(() => {
@@ -59,17 +59,16 @@ export class Api {
       if (error instanceof UserError) return refusal(error instanceof UsageError ? 400 : 422, error.message);
       if (codeOf(error) === "") console.error(error);
       return refusal(500, messageOf(error));
-    } finally {
-      this.#progress.delete(caller);
     }
   }
 
   pulse(): Response {
-    const pulse: PollResult = { version: this.#version(), progress: Object.fromEntries(this.#progress.values()) };
+    const pulse: PollResult = { version: this.#version(), runs: runStates() };
     return Response.json(pulse);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    stopAllRuns();
     await this.#lastReview.catch(() => {});
     this.#service[Symbol.dispose]();
     this.#stopWatching();

@@ -26,6 +26,8 @@ import { sessions, sessionsShow } from "../../operations/sessions/sessions.ts";
 import { share, unshare } from "../../operations/share/share.ts";
 import { status } from "../../operations/status.ts";
 import { instructions } from "./instructions.ts";
+import { markdown } from "./rendering.ts";
+import { pagesStop } from "./runs.ts";
 import { undo } from "./undo.ts";
 
 /** The operations that the page may call, by their names in the API's URLs. The page takes its types from here. */
@@ -57,6 +59,8 @@ export const DASHBOARD_OPERATIONS = {
   ask,
   pages,
   pagesUpdate,
+  pagesStop,
+  markdown,
   findingClose,
   proposalAccept,
   proposalReject,

@@ -31,6 +31,7 @@ export type Reversal<Input, Result> = (input: Input, context: Context) => (resul
 
 export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], SignatureOf<N>["result"]> } = {
   revise: ({ id }, { store }) => snapshotEntries(store, [id]),
+  rollback: ({ id }, { store }) => snapshotEntries(store, [id]),
   supersede: (input, { store }) => snapshotEntries(store, [input.old, input.new]),
   confirm({ id }, context) {
     const entry = requireEntry(context.store, id);

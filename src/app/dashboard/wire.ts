@@ -22,8 +22,18 @@ export interface Refusal {
 export interface PollResult {
   /** Changes whenever any process writes to the store. */
   version: string;
-  /** The latest progress message of each running operation, by the operation's name. */
-  progress: Record<string, string>;
+  runs: RunState[];
+}
+
+export const LONG_OPERATIONS = ["index", "proof", "pagesUpdate"] as const;
+
+/** A long operation that is under way, or that failed. */
+export interface RunState {
+  name: (typeof LONG_OPERATIONS)[number];
+  project: string | null;
+  /** Its latest message. Absent once it has ended. */
+  progress?: string;
+  problems?: string[];
 }
 
 export interface ManualPage {

@@ -48,7 +48,7 @@ export interface PagesWritten {
   stopped?: string;
 }
 
-/** Writes the planned pages one at a time. Each is saved before the next is begun. */
+/** Writes the planned pages one at a time. Each is saved before the next is begun, so a stop loses one at most. */
 export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritten> {
   for (const page of plan.gone) retirePage(writer.store, page);
   const words = wordsIn([...plan.sources].flat());
@@ -56,6 +56,7 @@ export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritt
   const waiting = new Set(plan.tasks.map(({ path }) => path));
   let failuresInARow = 0;
   for (const [done, task] of plan.tasks.entries()) {
+    if (writer.signal?.aborted) break;
     if (task.children?.some((child) => waiting.has(child))) continue;
     writer.onPage(done, task.path);
     try {
@@ -63,6 +64,7 @@ export async function writePages(plan: Plan, writer: Writer): Promise<PagesWritt
       waiting.delete(task.path);
       failuresInARow = 0;
     } catch (error) {
+      if (writer.signal?.aborted) break;
       if (!(error instanceof ModelFailure)) throw error;
       if (error instanceof UnusableReply) outcome.failed.push({ path: task.path, problem: error.message });
       else outcome.stopped = error.message;

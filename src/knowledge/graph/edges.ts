@@ -23,23 +23,31 @@ const EDGES = `
   UNION SELECT newer.seq, older.seq, 'supersedes', 1.0, NULL, NULL
     FROM entries AS older CROSS JOIN entries AS newer ON older.superseded_by = newer.id WHERE older.seq = ?1`;
 
+export const ORIGINS = ["manual", "automatic"] as const;
+
 export interface EdgeFilter {
   /** Any of these. */
   types?: LinkType[];
+  origin?: (typeof ORIGINS)[number];
+  minWeight?: number;
   /** Also those that lead to what is superseded or archived. */
   retired?: boolean;
 }
 
 /** The edges at an entry: those that someone made first, then the strongest, then by id. */
-export function edgesAt(store: Store, seq: number, limit: number, { types, retired = false }: EdgeFilter = {}): Edge[] {
+export function edgesAt(store: Store, seq: number, limit: number, filter: EdgeFilter = {}): Edge[] {
+  const { types, origin, minWeight = 0, retired = false } = filter;
   const rows = store.all<Omit<Edge, "automatic"> & { signals: number | null }>(
     `SELECT edge.* FROM (${EDGES}) AS edge CROSS JOIN entries ON entries.seq = edge.source + edge.target - ?1
      WHERE (?2 OR state = 'active') AND (?3 IS NULL OR type IN (SELECT value FROM json_each(?3)))
+       AND weight >= ?5 AND (?6 IS NULL OR (signals IS NOT NULL) = (?6 = 'automatic'))
      ORDER BY signals IS NOT NULL, weight DESC, entries.id, type LIMIT ?4`,
     seq,
     retired,
     types?.length ? JSON.stringify(types) : null,
     limit,
+    minWeight,
+    origin ?? null,
   );
   return rows.map(({ signals, ...edge }) => ({
     ...edge,

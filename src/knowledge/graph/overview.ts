@@ -1,18 +1,14 @@
 import type { Store } from "../../store/db/store.ts";
-import { type Edge, edgesAt, otherEnd } from "./edges.ts";
+import { type Edge, type EdgeFilter, edgesAt, otherEnd } from "./edges.ts";
 import type { LinkType } from "./links.ts";
 
 const MAX_EDGES_PER_NODE = 50;
 
-export const ORIGINS = ["manual", "automatic"] as const;
-
-export interface OverviewRequest {
+export interface OverviewRequest extends Pick<EdgeFilter, "types" | "origin"> {
   /** The shelves of active notes to start from. */
   shelves: number[];
   /** Start from this entry alone. */
   around?: number;
-  types?: LinkType[];
-  origin?: (typeof ORIGINS)[number];
   minWeight: number;
   limit: number;
 }
@@ -50,13 +46,9 @@ export function overviewOf(store: Store, request: OverviewRequest): Overview {
 
 /** A retired entry appears only as what another one superseded. */
 function wantedEdges(store: Store, seq: number, { types, origin, minWeight }: OverviewRequest): Edge[] {
-  const replaced = edgesAt(store, seq, MAX_EDGES_PER_NODE, { types: ["supersedes"], retired: true });
-  return [...edgesAt(store, seq, MAX_EDGES_PER_NODE, { types }), ...replaced].filter(
-    ({ type, automatic, weight }) =>
-      (!types?.length || types.includes(type)) &&
-      (!origin || automatic === (origin === "automatic")) &&
-      weight >= minWeight,
-  );
+  const edges = edgesAt(store, seq, MAX_EDGES_PER_NODE, { types, origin, minWeight });
+  if (types?.length && !types.includes("supersedes")) return edges;
+  return [...edges, ...edgesAt(store, seq, MAX_EDGES_PER_NODE, { types: ["supersedes"], origin, retired: true })];
 }
 
 /** Notes with a wanted link, and when nothing is filtered out, those with none too. */

@@ -10,14 +10,30 @@ export interface Injected {
   given: { seq: number; hash: number | null }[];
 }
 
-/** Conversations, the latest first, except subagents and those of which nothing is stored. */
-export function listConversations(store: Store, projects: number[] | undefined, limit: number): ConversationRow[] {
-  const sql = `SELECT * FROM conversations
-               WHERE parent IS NULL AND (?1 IS NULL OR project IN (SELECT value FROM json_each(?1))) AND (
-                 EXISTS (SELECT 1 FROM entries WHERE session = conversations.id AND state = 'active' AND kind != 'preference')
-                 OR first_at IS NULL AND (is_open OR bytes > 0)
-               ) ORDER BY max(last_at, seen_at) DESC LIMIT ?2`;
-  return store.all(sql, projects ? JSON.stringify(projects) : null, limit);
+/** The conversations of the projects in `?1`, except subagents and those of which nothing is stored. */
+const LISTED = `conversations
+  WHERE parent IS NULL AND (?1 IS NULL OR project IN (SELECT value FROM json_each(?1))) AND (
+    EXISTS (SELECT 1 FROM entries WHERE session = conversations.id AND state = 'active' AND kind != 'preference')
+    OR first_at IS NULL AND (is_open OR bytes > 0)
+  )`;
+
+/** The latest first. */
+export function listConversations(
+  store: Store,
+  projects: number[] | undefined,
+  limit: number,
+  client?: string,
+): ConversationRow[] {
+  const sql = `SELECT * FROM ${LISTED} AND (?3 IS NULL OR client = ?3) ORDER BY max(last_at, seen_at) DESC LIMIT ?2`;
+  return store.all(sql, projects ? JSON.stringify(projects) : null, limit, client ?? null);
+}
+
+/** The agents that those conversations were held with. */
+export function listClients(store: Store, projects: number[] | undefined): string[] {
+  return store.column(
+    `SELECT DISTINCT client FROM ${LISTED} ORDER BY client`,
+    projects ? JSON.stringify(projects) : null,
+  );
 }
 
 /** The `seq` of each of a conversation's messages, in the order in which they were said. */

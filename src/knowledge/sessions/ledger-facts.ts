@@ -133,6 +133,19 @@ export function hasFacts(facts: LedgerFacts): boolean {
   return Object.entries(facts).some(([name, list]) => name !== "parted" && list.length > 0);
 }
 
+function itemText({ text, remark }: Fact): string {
+  return remark ? `${text} (${remark})` : text;
+}
+
+/** The lists that a ledger's text cuts short, with every item that is kept. */
+export function longLists(facts: LedgerFacts): { label: string; items: string[]; is_whole: boolean }[] {
+  return LISTS.filter(({ name, shown }) => facts[name].length > shown).map(({ name, label }) => ({
+    label,
+    items: facts[name].map(itemText),
+    is_whole: facts[name].length < KEPT_PER_LIST,
+  }));
+}
+
 export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFacts): string {
   const [goal] = facts.goal;
   const [asked] = facts.asked;
@@ -140,7 +153,7 @@ export function ledgerText({ client, branch }: ConversationRow, facts: LedgerFac
   const [open] = facts.open ?? [];
   const lists = LISTS.map(({ name, label, shown, separator }) => {
     const { length } = facts[name];
-    const items = facts[name].slice(-shown).map(({ text, remark }) => (remark ? `${text} (${remark})` : text));
+    const items = facts[name].slice(-shown).map(itemText);
     const more = length > shown ? [`and ${length === KEPT_PER_LIST ? "many" : length - shown} more`] : [];
     return length > 0 && `${label}: ${[...items, ...more].join(separator)}`;
   });

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
-import { LINK_TYPES } from "../../knowledge/graph/links.ts";
-import { ORIGINS, overviewOf } from "../../knowledge/graph/overview.ts";
+import { overviewOf } from "../../knowledge/graph/overview.ts";
 import { findModel } from "../../models/embed/models.ts";
 import { spaceFor, vectorKey } from "../../models/embed/spaces.ts";
 import type { Entry } from "../../store/entries/entry.ts";
@@ -14,6 +13,7 @@ import { readVectors } from "../../store/indexes/vectors.ts";
 import { FILTER_INPUT, ID, scopeOf, selectionOf } from "../inputs.ts";
 import { type Context, defineOperation } from "../operation.ts";
 import { type EntryView, viewOf } from "../view.ts";
+import { LINK_FILTER_INPUT } from "./link-filter.ts";
 import { linkLine, linkView } from "./link-view.ts";
 
 const MAX_POINTS = 2000;
@@ -37,9 +37,7 @@ export const graphShow = defineOperation({
   access: "read",
   input: z.object({
     around: ID.optional().describe("Start from this entry alone."),
-    type: z.array(z.enum(LINK_TYPES)).optional().describe("Only links of this type. Repeat the flag for more."),
-    origin: z.enum(ORIGINS).optional().describe("Only links that someone made, or only those that were guessed."),
-    min_weight: z.number().min(0).max(1).default(0).describe("Only links that weigh at least this."),
+    ...LINK_FILTER_INPUT,
     limit: limit(200),
   }),
   run({ around, type: types, origin, min_weight: minWeight, limit }, context) {

@@ -1,17 +1,14 @@
 import { z } from "zod";
 import { otherEnd } from "../../knowledge/graph/edges.ts";
-import { LINK_TYPES } from "../../knowledge/graph/links.ts";
 import { findPath, MAX_DEPTH, MAX_NEIGHBOURS, subgraphAround } from "../../knowledge/graph/walks.ts";
 import { entriesBySeq, requireEntry } from "../../store/entries/lookup.ts";
 import { flag, ID } from "../inputs.ts";
 import { defineOperation } from "../operation.ts";
 import { recalled, viewsOf } from "../view.ts";
+import { LINK_FILTER_INPUT } from "./link-filter.ts";
 import { entryLines, linkLine, linkView } from "./link-view.ts";
 
-const FOLLOWED = {
-  type: z.array(z.enum(LINK_TYPES)).optional().describe("Only links of this type. Repeat the flag for more."),
-  archived: flag("Also archived and superseded entries."),
-};
+const ARCHIVED = flag("Also archived and superseded entries.");
 
 export const links = defineOperation({
   name: "links",
@@ -22,7 +19,8 @@ export const links = defineOperation({
   input: z.object({
     id: ID,
     depth: z.int().min(1).max(MAX_DEPTH).optional().describe("How many links away to go. The default is 1."),
-    ...FOLLOWED,
+    type: LINK_FILTER_INPUT.type,
+    archived: ARCHIVED,
   }),
   async run({ id, depth = 1, type: types, archived: retired }, context) {
     const start = requireEntry(context.store, id);
@@ -57,12 +55,13 @@ export const graphPath = defineOperation({
     from: ID,
     to: ID,
     strongest: flag("The path whose weights have the greatest product."),
-    ...FOLLOWED,
+    ...LINK_FILTER_INPUT,
+    archived: ARCHIVED,
   }),
-  async run({ from, to, strongest, type: types, archived: retired }, context) {
+  async run({ from, to, strongest, type: types, origin, min_weight: minWeight, archived: retired }, context) {
     const { store } = context;
     const ends: [number, number] = [requireEntry(store, from).seq, requireEntry(store, to).seq];
-    const { path, gaveUp } = findPath(store, ends, { strongest, types, retired });
+    const { path, gaveUp } = findPath(store, ends, { strongest, types, origin, minWeight, retired });
     const seqs = path ? [ends[0]] : [];
     for (const edge of path?.edges ?? []) seqs.push(otherEnd(edge, seqs.at(-1) as number));
     return {

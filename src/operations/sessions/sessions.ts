@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { RECORDED_AGENTS } from "../../agents/registry.ts";
-import { clip, count, oneLine, printable } from "../../base/text.ts";
+import { clip, count, listed, oneLine, printable } from "../../base/text.ts";
 import { isoTime, localMinute } from "../../base/time.ts";
 import { ago } from "../../knowledge/sessions/age.ts";
 import { archivedRows } from "../../knowledge/sessions/archive.ts";
@@ -12,7 +12,8 @@ import {
   SHOWN_ID_CHARS,
 } from "../../knowledge/sessions/conversations.ts";
 import { pausesOn } from "../../knowledge/sessions/exclusions.ts";
-import { listConversations, messagesOf } from "../../knowledge/sessions/history.ts";
+import { listClients, listConversations, messagesOf } from "../../knowledge/sessions/history.ts";
+import { longLists, parseFacts } from "../../knowledge/sessions/ledger-facts.ts";
 import { ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { narrativeOf } from "../../knowledge/sessions/narratives.ts";
 import { entriesBySeq } from "../../store/entries/lookup.ts";
@@ -46,19 +47,25 @@ export const sessions = defineOperation({
   access: "reveal",
   input: z.object({
     limit: z.int().min(1).default(20).describe("How many to list."),
+    client: z.enum(RECORDED_AGENTS).optional().describe("Only those with this agent."),
     all_projects: flag("Every project, not just this one."),
   }),
-  run({ limit, all_projects }, context) {
+  run({ limit, client, all_projects }, context) {
     const project = context.workspace.project();
     const projects = all_projects ? undefined : project ? [project.seq] : [];
-    return { sessions: listConversations(context.store, projects, limit).map((row) => describe(row, context)) };
+    return {
+      sessions: listConversations(context.store, projects, limit, client).map((row) => describe(row, context)),
+      clients: listClients(context.store, projects),
+    };
   },
-  render({ sessions }, style) {
+  render({ sessions, clients }, style) {
     const showProject = new Set(sessions.map(({ project }) => project)).size > 1;
     const lines = sessions.map(
       (view) => `${titleOf(view, style, showProject)}${view.goal ? `\n  ${clip(view.goal, GOAL_CHARS)}` : ""}`,
     );
-    return lines.join("\n") || NO_CONVERSATIONS;
+    const none =
+      clients.length > 0 ? `None with that agent. There are some with ${listed(clients, "and")}.` : NO_CONVERSATIONS;
+    return lines.join("\n") || none;
   },
 });
 
@@ -74,10 +81,14 @@ export const sessionsShow = defineOperation({
     const conversation = requireConversation(store, id);
     const ledger = ledgerOf(store, conversation.id);
     const narrative = narrativeOf(store, conversation.id);
+    const subagents = familyOf(store, conversation.id).slice(1);
     return {
       ...describe(conversation, context),
-      subagents: familyOf(store, conversation.id).slice(1),
+      parent: conversation.parent,
+      subagents,
+      subagent_openings: subagents.map((each) => openingOf(each, context)),
       ledger: ledger ? viewOf(ledger, context) : null,
+      long_lists: ledger ? longLists(parseFacts(conversation.ledger)) : [],
       narrative: narrative?.state === "active" ? viewOf(narrative, context) : null,
       injected: injectedViews(conversation, context),
       turns: await viewsOf(entriesBySeq(store, messagesOf(store, conversation.id).slice(-limit)), context),
@@ -127,6 +138,13 @@ function describe(row: ConversationRow, { store, settings }: Context): Conversat
     messages: messagesOf(store, id).length,
     goal: /^Goal: (.*)/m.exec(ledgerOf(store, id)?.text ?? "")?.[1] ?? null,
   };
+}
+
+/** A subagent has no ledger, and so no goal. Its first message says what it was doing. */
+function openingOf(id: string, { store }: Context): { id: string; messages: number; text: string } {
+  const messages = messagesOf(store, id);
+  const [first] = entriesBySeq(store, messages.slice(0, 1));
+  return { id, messages: messages.length, text: clip(oneLine(first?.text ?? ""), GOAL_CHARS) };
 }
 
 function titleOf(view: ConversationView, { paint }: Style, showProject: boolean): string {

@@ -1,5 +1,6 @@
 import { Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { count } from "../../../base/text.ts";
 import { whole } from "./core/format.ts";
 import { hrefOf, project } from "./core/route.ts";
@@ -17,6 +18,11 @@ const PANEL_KEYS = "1234567890";
 export function Sidebar({ current }: { current: string }): VNode {
   const counts = useQuery("review", { limit: 0 }).data?.counts;
   const toReview = Object.values(counts ?? {}).reduce((sum, amount) => sum + amount, 0);
+  const nav = useRef<HTMLElement>(null);
+  // In a narrow window the links are one row that scrolls.
+  useEffect(() => {
+    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [current]);
   const isDark = theme.value === "dark";
   return (
     <aside class="sidebar">
@@ -25,7 +31,7 @@ export function Sidebar({ current }: { current: string }): VNode {
         <span>Moorline</span>
       </p>
       <ProjectChoice panel={current} />
-      <nav aria-label="Panels">
+      <nav ref={nav} aria-label="Panels">
         {PANELS.map(({ name, title, icon: Icon }, index) => (
           <a
             key={name}

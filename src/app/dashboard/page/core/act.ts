@@ -37,10 +37,11 @@ export function act<N extends Name>(
   input: InputOf<N>,
   describe: (result: ResultOf<N>) => Toast,
 ): Promise<ResultOf<N> | undefined> {
-  return perform(name, input, describe).catch((error: unknown) => {
-    toast.value = { message: messageOf(error), isError: true };
-    return undefined;
-  });
+  return perform(name, input, describe).catch(showFailure);
+}
+
+export function showFailure(error: unknown): undefined {
+  toast.value = { message: messageOf(error), isError: true };
 }
 
 /** Runs `step` on each entry in turn. A failure on one entry does not stop the rest. */

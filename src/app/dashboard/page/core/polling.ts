@@ -1,13 +1,20 @@
 import { signal } from "@preact/signals";
-import type { PollResult } from "../../wire.ts";
+import type { PollResult, RunState } from "../../wire.ts";
 import { request } from "./api.ts";
+import { useStatus } from "./status.ts";
 
 const POLL_MS = 1000;
 
 export const isConnected = signal(true);
-export const progress = signal<PollResult["progress"]>({});
+const runs = signal<RunState[]>([]);
 /** Goes up whenever what the page shows may be out of date. */
 export const changes = signal(0);
+
+/** The chosen project's run of a long operation, if it is under way or has failed. */
+export function useRun(name: RunState["name"]): RunState | undefined {
+  const project = useStatus()?.project;
+  return runs.value.find((run) => run.name === name && run.project === project);
+}
 
 let version: string | undefined;
 
@@ -25,7 +32,7 @@ async function poll(): Promise<void> {
   const polled = await request<PollResult>("pulse").catch(() => undefined);
   isConnected.value = polled !== undefined;
   if (!polled) return;
-  progress.value = polled.progress;
+  if (JSON.stringify(polled.runs) !== JSON.stringify(runs.peek())) runs.value = polled.runs;
   if (polled.version !== version) changes.value++;
   version = polled.version;
 }

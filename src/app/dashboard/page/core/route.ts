@@ -26,7 +26,7 @@ export function hrefOf(panel: string, params: Params = {}): string {
 /** Changes some of the current panel's parameters without adding an entry to the browser's history. */
 export function setParams(change: Params): void {
   const { panel, params } = read();
-  history.replaceState(null, "", hrefOf(panel, { ...params, ...change }));
+  history.replaceState(history.state, "", hrefOf(panel, { ...params, ...change }));
   route.value = read();
 }
 

@@ -2,16 +2,16 @@ import { Archive, ArchiveRestore, Check, Pencil, Pin, PinOff, Replace, Users } f
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { shortId } from "../../../../base/ids.ts";
-import type { EditableView } from "../../../../operations/view.ts";
 import { act } from "../core/act.ts";
-import { oneOf, setParams } from "../core/route.ts";
+import type { ResultOf } from "../core/api.ts";
+import { hrefOf, oneOf, setParams } from "../core/route.ts";
 import { Button } from "../ui/button.tsx";
 import { openEditor } from "./draft.ts";
 import { confirm, forget, restore, setPinned, supersede } from "./edits.ts";
 import { NOTE_LABELS } from "./labels.ts";
 import { Picker } from "./picker.tsx";
 
-export function Actions({ entry }: { entry: EditableView }): VNode {
+export function Actions({ entry }: { entry: ResultOf<"get"> }): VNode {
   const [isPicking, setPicking] = useState(false);
   function replaceBy(replacement?: string): void {
     setPicking(false);
@@ -27,9 +27,12 @@ export function Actions({ entry }: { entry: EditableView }): VNode {
 }
 
 /** The actions that the entry's state allows. A shared note has few, since it is edited in its file. */
-function Buttons({ entry, onSupersede }: { entry: EditableView; onSupersede(): void }): VNode {
+function Buttons({ entry, onSupersede }: { entry: ResultOf<"get">; onSupersede(): void }): VNode {
   const { id, pinned, shared, status } = entry;
   const isNote = oneOf(NOTE_LABELS, entry.kind) !== undefined;
+  if (entry.successor && entry.revisions?.at(-1)?.action === "share") {
+    return <a href={hrefOf("memory", { id: entry.successor })}>It was shared. Open the note that is in use.</a>;
+  }
   if (entry.state !== "active") {
     return <Button look="primary" icon={ArchiveRestore} label="Restore" shortcut="r" onClick={() => restore([id])} />;
   }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { shortId } from "../../../../base/ids.ts";
+import { hashTag } from "../../../../base/text.ts";
 import type { EntryView } from "../../../../operations/view.ts";
 import type { ResultOf } from "../core/api.ts";
 import { momentOf } from "../core/format.ts";
@@ -8,6 +9,7 @@ import { useMayWrite, useStatus } from "../core/status.ts";
 import { useQuery } from "../core/use-query.ts";
 import { Facts, Section } from "../ui/layout.tsx";
 import { Loaded } from "../ui/loaded.tsx";
+import { Markdown } from "../ui/markdown.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Actions } from "./actions.tsx";
 import { CONFLICT_LABELS, INCOMING_LABELS, LINK_LABELS } from "./labels.ts";
@@ -54,6 +56,7 @@ export function useWhy(id: string): EntryOrigin | undefined {
 export function EntryText({ entry: { kind, text, withheld } }: { entry: EntryView }): VNode {
   if (withheld) return <Excerpt text="" />;
   if (kind === "chunk") return <pre class="source">{text}</pre>;
+  if (kind === "page") return <Markdown text={text} />;
   return (
     <p class="text lead">
       <Prose text={text} />
@@ -114,7 +117,7 @@ function Origin({ entry, session }: { entry: EntryView; session: string | null }
       entry.tags.length > 0 &&
       entry.tags.map((tag) => (
         <a key={tag} href={hrefOf("memory", { tag, id })}>
-          #{tag}
+          {hashTag(tag)}
         </a>
       )),
     Conversation: session && <a href={hrefOf("conversations", { id: session })}>{session}</a>,

@@ -17,7 +17,9 @@ export function Revisions({ id, revisions }: { id: string; revisions: RevisionVi
   const mayWrite = useMayWrite() && revisions.at(-1)?.state === "active";
   if (revisions.length < 2) return null;
   const rollBack = (revision: number): Promise<unknown> =>
-    act("rollback", { id, revision }, () => ({ message: `It now says what revision ${revision} said.` }));
+    act("rollback", { id, revision, text_only: true }, () => ({
+      message: `It now says what revision ${revision} said.`,
+    }));
   const steps = revisions.map((revision, index) => ({ revision, before: revisions[index - 1] })).reverse();
   return (
     <Section title="History" aside={steps.length > SHOWN_REVISIONS && `the last ${SHOWN_REVISIONS} of ${steps.length}`}>

@@ -7,20 +7,22 @@ import { NOTE_LABELS } from "./labels.ts";
 
 // Saving and discarding a draft. If a save throws, the editor stays open.
 
+const SAVED = { created: "Saved", duplicate: "Already stored as", revised: "Already stored, so the tags went to" };
+
 /** Only what was changed in the editor is sent, and the server merges that with any change made after `revision`. */
 export async function saveRevision({ first, fields, project }: Draft, id: string, revision: number): Promise<void> {
   const changed = Object.entries(fields).filter(([field, value]) => value !== first[field as keyof Fields]);
-  const input = { id, revision, project, ...contentOf(Object.fromEntries(changed)) };
+  const input = { id, revision, project, ...contentOf(Object.fromEntries(changed), first) };
   await perform("revise", input, ({ merged }) => ({
     message: `Revised ${shortId(id)}${merged ? ", keeping the change that was made meanwhile" : ""}.`,
   }));
   draft.value = undefined;
 }
 
-export async function saveAsNew({ fields, project }: Draft): Promise<void> {
-  const input = { ...contentOf(fields), text: fields.text, global: fields.reach !== "", gate: false, project };
-  const saved = await perform("remember", input, ({ id, created }) => ({
-    message: `${created ? "Saved" : "Already stored as"} ${shortId(id)}.`,
+export async function saveAsNew({ first, fields, project }: Draft): Promise<void> {
+  const input = { ...contentOf(fields, first), text: fields.text, global: fields.reach !== "", gate: false, project };
+  const saved = await perform("remember", input, ({ id, outcome }) => ({
+    message: `${SAVED[outcome]} ${shortId(id)}.`,
   }));
   draft.value = undefined;
   if (route.value.panel === "memory") location.assign(hrefOf("memory", { id: saved.id, project }));
@@ -37,11 +39,13 @@ export function discard(): void {
   toast.value = { message: "The draft is discarded.", undo };
 }
 
-function contentOf({ text, kind, tags, importance }: Partial<Fields>): Omit<InputOf<"revise">, "id"> {
+function contentOf({ text, kind, tags, importance }: Partial<Fields>, first: Fields): Omit<InputOf<"revise">, "id"> {
+  // Tags are shown with a `#`, so people type one. A tag that is already stored with one keeps it.
+  const plain = (tag: string): string => (first.tags.split(", ").includes(tag) ? tag : tag.replace(/^#+/, ""));
   return {
     text,
     kind: oneOf(NOTE_LABELS, kind),
-    tags: tags?.split(",").flatMap((tag) => tag.trim() || []),
+    tags: tags?.split(",").flatMap((tag) => plain(tag.trim()) || []),
     importance: importance ? Number(importance) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { Globe, Pin, Users } from "lucide-preact";
 import type { VNode } from "preact";
+import { hashTag } from "../../../../base/text.ts";
 import type { EntryView } from "../../../../operations/view.ts";
 import type { Kind } from "../../../../store/entries/entry.ts";
 import { ago, momentOf } from "../core/format.ts";
@@ -43,7 +44,7 @@ export function Headline({ entry }: { entry: EntryView }): VNode {
       {(entry.conflicts || entry.edited_twice) && <Badge tone="conflict" />}
       {entry.weak && <Badge tone="weak" label="weak match" />}
       <span class="muted fill">
-        {kind === "chunk" ? source : (speaker ?? tags.slice(0, SHOWN.tags).map((tag) => `#${tag} `))}
+        {kind === "chunk" ? source : (speaker ?? tags.slice(0, SHOWN.tags).map(hashTag).join(" "))}
       </span>
       <Age time={entry.created_at} />
     </span>

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { showDetail } from "../core/pane.ts";
 
 interface Titled {
   title: string;
@@ -51,8 +52,12 @@ interface RowProps {
 
 /** A line of a list that j and k move through. */
 export function Row({ isCurrent, onClick, children }: RowProps): VNode {
+  const choose = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    if (currentTarget.closest(".split > .list")) showDetail();
+    onClick();
+  };
   return (
-    <button type="button" class="row" data-row aria-current={isCurrent} onClick={onClick}>
+    <button type="button" class="row" data-row aria-current={isCurrent} onClick={choose}>
       {children}
     </button>
   );

@@ -1,22 +1,19 @@
-import { MessageCircleQuestionMark, SearchX, Send } from "lucide-preact";
-import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { LoaderCircle, MessageCircleQuestionMark, SearchX, Send } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Answer } from "../../../../../operations/assist/ask.ts";
 import { hrefOf } from "../../core/route.ts";
-import { useQuery } from "../../core/use-query.ts";
 import { Summary } from "../../entry/summary.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { Section, Toolbar } from "../../ui/layout.tsx";
 import { Loaded, Notices } from "../../ui/loaded.tsx";
-import { Prose } from "../../ui/prose.tsx";
+import { Markdown } from "../../ui/markdown.tsx";
+import { type Asked, ask, isWaiting, lastAsked } from "./asking.ts";
 
 export function Ask(): VNode {
-  // The question is not kept in the URL, unlike other panels' input: a reload or a link must not spend tokens.
-  const [asked, setAsked] = useState({ question: "", round: 0 });
+  const asked = lastAsked();
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
-    const question = String(new FormData(event.currentTarget as HTMLFormElement).get("question")).trim();
-    setAsked({ question, round: asked.round + 1 });
+    void ask(String(new FormData(event.currentTarget as HTMLFormElement).get("question")).trim());
   };
   return (
     <>
@@ -30,17 +27,19 @@ export function Ask(): VNode {
               aria-label="Question"
               aria-keyshortcuts="/"
               placeholder="Why did we…?"
+              defaultValue={asked?.question}
+              onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
             />
             <kbd>/</kbd>
           </label>
-          <button type="submit" class="button primary">
+          <button type="submit" class="button primary" disabled={isWaiting(asked)}>
             <Send size={14} />
             Ask
           </button>
         </form>
       </Toolbar>
-      {asked.question ? (
-        <Asked key={asked.round} question={asked.question} />
+      {asked ? (
+        <Outcome asked={asked} />
       ) : (
         <Empty icon={MessageCircleQuestionMark} title="Ask your memory">
           A language model answers from this project's notes and conversations, and cites them. Choose one with{" "}
@@ -51,12 +50,23 @@ export function Ask(): VNode {
   );
 }
 
-function Asked({ question }: { question: string }): VNode {
-  const answer = useQuery("ask", { question }, { live: false });
+function Outcome({ asked: { question, result, notices = [], error } }: { asked: Asked }): VNode {
+  if (!result && !error) {
+    return (
+      <article class="detail" aria-label="Answer">
+        <h2>{question}</h2>
+        <p class="waiting cluster muted" role="status">
+          <LoaderCircle size={14} /> Waiting for the model. You can look around meanwhile.
+        </p>
+      </article>
+    );
+  }
   return (
     <>
-      <Notices notices={answer.notices} />
-      <Loaded query={answer}>{(data) => <Reply question={question} {...data} />}</Loaded>
+      <Notices notices={notices} />
+      <Loaded query={{ data: result, error, notices, isLoading: false }}>
+        {(data) => <Reply question={question} {...data} />}
+      </Loaded>
     </>
   );
 }
@@ -69,22 +79,23 @@ function Reply({ question, outcome, answer, sources }: Answer & { question: stri
       </Empty>
     );
   }
-  const pieces = (answer ?? "").split(/\[([0-9a-f]{8,24})\]/).map((piece, index) => {
-    if (index % 2 === 0) return <Prose key={index} text={piece} />;
-    const place = sources.findIndex(({ id }) => id.startsWith(piece));
-    const source = sources[place];
-    if (!source) return `[${piece}]`;
-    return (
-      <a key={index} class={`citation ${source.status}`} href={hrefOf("memory", { id: source.id })}>
-        {place + 1}
-      </a>
-    );
-  });
+  const withCitations = (text: string): ComponentChildren =>
+    text.split(/\[([0-9a-f]{8,24})\]/).map((piece, index) => {
+      if (index % 2 === 0) return piece;
+      const place = sources.findIndex(({ id }) => id.startsWith(piece));
+      const source = sources[place];
+      if (!source) return `[${piece}]`;
+      return (
+        <a key={index} class={`citation ${source.status}`} href={hrefOf("memory", { id: source.id })}>
+          {place + 1}
+        </a>
+      );
+    });
   return (
     <div class="scroll">
       <article class="detail answer" aria-label="Answer">
         <h2>{question}</h2>
-        {answer && <p class="text lead">{pieces}</p>}
+        {answer && <Markdown text={answer} decorate={withCitations} />}
         <Section title={outcome === "answered" ? "Sources" : "What memory holds"}>
           <ol class="sources">
             {sources.map((source) => (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { shortId } from "../../../../../base/ids.ts";
-import { count } from "../../../../../base/text.ts";
+import { clip, count } from "../../../../../base/text.ts";
 import { GROUPS, type Phase } from "../../../../../extras/collab/machine.ts";
 import type { AgentView, CollaborationView, MessageView } from "../../../../../extras/collab/view.ts";
 import { factsOf } from "../../../../../operations/collab/message-facts.ts";
@@ -8,11 +8,13 @@ import { clockOf, momentOf } from "../../core/format.ts";
 import { hrefOf } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
 import { Badge } from "../../entry/summary.tsx";
+import { ByDays } from "../../ui/days.tsx";
 import { Facts, Section } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { Prose } from "../../ui/prose.tsx";
 
 const STEPS: Phase[] = [...GROUPS.planning, ...GROUPS.coding, "complete"];
+const HEADING_CHARS = 140;
 const TONES = { completed: "merged", failed: "contradicted", planned: "ended", abandoned: "ended" };
 
 const words = (name: string): string => name.replace("_", " ");
@@ -28,6 +30,7 @@ export function CollaborationDetail({ id }: { id: string }): VNode {
       {({ collaborations: [view], messages = [] }) => {
         if (!view) return null;
         const { agents, base, head, plan, url } = view;
+        const heading = clip(view.task.replace(/\s+/g, " "), HEADING_CHARS);
         return (
           <article class="detail" aria-label="Collaboration">
             <span class="headline">
@@ -35,7 +38,7 @@ export function CollaborationDetail({ id }: { id: string }): VNode {
               <span class="muted fill">started {momentOf(view.created_at)}</span>
               <code>{shortId(view.id)}</code>
             </span>
-            <h2>{view.task}</h2>
+            <h2>{heading}</h2>
             <Steps of={view} />
             <Facts
               facts={{
@@ -49,12 +52,18 @@ export function CollaborationDetail({ id }: { id: string }): VNode {
                 "Pull request": url,
               }}
             />
+            {heading !== view.task && (
+              <details>
+                <summary>The whole task</summary>
+                <p class="text">
+                  <Prose text={view.task} />
+                </p>
+              </details>
+            )}
             <Section title="Messages" aside={String(messages.length)}>
-              <ol class="turns">
-                {messages.map((message) => (
-                  <Message key={message.number} message={message} />
-                ))}
-              </ol>
+              <ByDays
+                items={messages.map((each) => ({ at: each.at, item: <Message key={each.number} message={each} /> }))}
+              />
             </Section>
           </article>
         );

@@ -8,13 +8,15 @@ import { WORDING_NOTES } from "../../../../../operations/sessions/wording-notes.
 import type { EntryView } from "../../../../../operations/view.ts";
 import type { ResultOf } from "../../core/api.ts";
 import { clockOf, momentOf } from "../../core/format.ts";
-import { hrefOf } from "../../core/route.ts";
+import { hrefOf, route } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
-import { Badge, EntryLink } from "../../entry/summary.tsx";
+import { Badge, EntryLink, Excerpt } from "../../entry/summary.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Facts, Section } from "../../ui/layout.tsx";
+import { ByDays, type Timed } from "../../ui/days.tsx";
+import { Section } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { Prose } from "../../ui/prose.tsx";
+import { Ledger } from "./ledger.tsx";
 import { ClientMark } from "./timeline.tsx";
 
 type Shown = ResultOf<"sessionsShow">;
@@ -47,12 +49,15 @@ export function ConversationDetail({ id }: { id: string }): VNode {
               <span class="muted fill">{facts.filter(Boolean).join(" · ")}</span>
               <code>{shown.id.slice(0, 13)}</code>
             </span>
-            {goal && <h2>{goal}</h2>}
-            {ledger && (
-              <Section title="Ledger">
-                <Facts facts={ledgerFacts(ledger.text)} />
-              </Section>
+            {shown.parent && (
+              <p>
+                A subagent of{" "}
+                <a href={hrefOf("conversations", { ...route.value.params, id: shown.parent })}>this conversation</a>.
+              </p>
             )}
+            {goal && <h2>{goal}</h2>}
+            {ledger && <Ledger text={ledger.text} lists={shown.long_lists} />}
+            {subagents.length > 0 && <Subagents openings={shown.subagent_openings} />}
             {shown.narrative && (
               <Section title="Narrative">
                 <p class="text">
@@ -65,7 +70,7 @@ export function ConversationDetail({ id }: { id: string }): VNode {
               aside={turns.length < messages ? `the last ${turns.length} of ${messages}` : messages}
             >
               {turns.length < messages && <Button label="Show earlier messages" onClick={() => setLimit(2 * limit)} />}
-              <ol class="turns">{inOrder(shown)}</ol>
+              <ByDays items={inOrder(shown)} />
             </Section>
           </article>
         );
@@ -74,22 +79,30 @@ export function ConversationDetail({ id }: { id: string }): VNode {
   );
 }
 
-/** The ledger's `Name: value` lines, except the goal, which is shown as the heading. */
-function ledgerFacts(text: string): Record<string, VNode> {
-  const lines = [...text.matchAll(/^(?!Goal:)([A-Z][\w ]*): (.*)/gm)];
-  return Object.fromEntries(lines.map(([, name, value = ""]) => [name, <Prose key={name} text={value} />]));
+function Subagents({ openings }: { openings: Shown["subagent_openings"] }): VNode {
+  return (
+    <Section title="Subagents">
+      {openings.map(({ id, messages, text }) => (
+        <a key={id} class="entry-link" href={hrefOf("conversations", { ...route.value.params, id })}>
+          <span class="muted">{count(messages, "message")}</span>
+          <Excerpt text={text || "Nothing was recorded"} />
+        </a>
+      ))}
+    </Section>
+  );
 }
 
 /** Merges messages and injections in time order. An injection is hidden until the messages around it are loaded. */
-function inOrder({ turns, injected, messages }: Shown): VNode[] {
+function inOrder({ turns, injected, messages }: Shown): Timed[] {
   const since = turns.length < messages ? (turns[0]?.created_at ?? "") : "";
   const placed = Map.groupBy(
     injected.filter(({ at }) => at >= since),
     ({ at }) => turns.find(({ created_at }) => created_at > at),
   );
-  const before = (turn?: EntryView): VNode[] =>
-    (placed.get(turn) ?? []).map((injection) => <Injection key={injection.at + injection.event} {...injection} />);
-  return [...turns.flatMap((turn) => [...before(turn), <Turn key={turn.id} turn={turn} />]), ...before(undefined)];
+  const before = (turn?: EntryView): Timed[] =>
+    (placed.get(turn) ?? []).map((each) => ({ at: each.at, item: <Injection key={each.at + each.event} {...each} /> }));
+  const said = (turn: EntryView): Timed => ({ at: turn.created_at, item: <Turn key={turn.id} turn={turn} /> });
+  return [...turns.flatMap((turn) => [...before(turn), said(turn)]), ...before(undefined)];
 }
 
 function Turn({ turn: { id, speaker, text, created_at } }: { turn: EntryView }): VNode {

@@ -3,7 +3,7 @@ import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { count } from "../../../../../base/text.ts";
 import { clockOf, dayOf } from "../../core/format.ts";
-import { route, setParams } from "../../core/route.ts";
+import { oneOf, route, setParams } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
 import { Badge } from "../../entry/summary.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -17,11 +17,14 @@ import { CLIENT_LABELS, ClientMark, type Conversation, Timeline } from "./timeli
 const PAGE_SIZE = 60;
 
 export function Conversations(): VNode {
-  const { client, id } = route.value.params;
+  const { id } = route.value.params;
+  const client = oneOf(CLIENT_LABELS, route.value.params.client);
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const listed = useQuery("sessions", { limit });
-  const shown = listed.data?.sessions.filter((each) => !client || each.client === client) ?? [];
-  const first = shown[0]?.id;
+  const listed = useQuery("sessions", { limit, client });
+  const shown = listed.data?.sessions ?? [];
+  const inUse = listed.data?.clients ?? [];
+  const choices = Object.entries(CLIENT_LABELS).filter(([name]) => name === client || inUse.includes(name));
+  const first = listed.isLoading ? undefined : shown[0]?.id;
   useLayoutEffect(() => {
     if (!id && first) setParams({ id: first });
   }, [id, first]);
@@ -30,7 +33,7 @@ export function Conversations(): VNode {
       <Toolbar title="Conversations">
         <Segments
           label="Client"
-          options={{ "": "All", ...CLIENT_LABELS }}
+          options={{ "": "All", ...Object.fromEntries(choices) }}
           value={client}
           onChange={(client) => setParams({ client, id: undefined })}
         />
@@ -83,11 +86,12 @@ function ByDay({ conversations, current }: { conversations: Conversation[]; curr
   );
 }
 
-function Nothing({ client = Object.keys(CLIENT_LABELS)[0] }: { client?: string }): VNode {
+function Nothing({ client }: { client?: string }): VNode {
+  const title = client ? `No conversations with ${CLIENT_LABELS[client]}` : "No conversations yet";
   return (
-    <Empty icon={MessagesSquare} title="No conversations yet">
-      After <code>moorline setup</code> they are recorded as you work. <code>moorline import --from {client}</code>{" "}
-      reads the earlier ones.
+    <Empty icon={MessagesSquare} title={title}>
+      After <code>moorline setup</code> they are recorded as you work.{" "}
+      <code>moorline import --from {client ?? Object.keys(CLIENT_LABELS)[0]}</code> reads the earlier ones.
     </Empty>
   );
 }

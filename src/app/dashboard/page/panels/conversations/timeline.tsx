@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { recordedAgents } from "../../../../../agents/labels.ts" with { type: "macro" };
 import type { ResultOf } from "../../core/api.ts";
 import { clockOf, momentOf, shortDayOf } from "../../core/format.ts";
+import { showDetail } from "../../core/pane.ts";
 import { setParams } from "../../core/route.ts";
 
 export type Conversation = ResultOf<"sessions">["sessions"][number];
@@ -15,6 +16,10 @@ const HOUR_MS = 3_600_000;
 function colourOf(client: string): string {
   const colour = AGENTS.find(({ name }) => name === client)?.colour;
   return colour ? `light-dark(${colour.light}, ${colour.dark})` : "var(--muted)";
+}
+
+function tickLabel(time: number, span: number): string {
+  return span > 96 * HOUR_MS ? shortDayOf(time) : `${shortDayOf(time)}, ${clockOf(time)}`;
 }
 
 export function ClientMark({ client }: { client: string }): VNode {
@@ -55,7 +60,10 @@ export function Timeline({ conversations, current }: { conversations: Conversati
                       title={`${momentOf(start)}: ${goal ?? id}`}
                       aria-pressed={id === current}
                       style={{ right: share(end - last), width: share(last - start) }}
-                      onClick={() => setParams({ id })}
+                      onClick={() => {
+                        showDetail();
+                        setParams({ id });
+                      }}
                     />
                   );
                 })}
@@ -66,9 +74,7 @@ export function Timeline({ conversations, current }: { conversations: Conversati
         <span />
         <div class="ticks muted">
           {TICKS.map((tick) => (
-            <span key={tick}>
-              {(span > 96 * HOUR_MS ? shortDayOf : span > 24 * HOUR_MS ? momentOf : clockOf)(end - (1 - tick) * span)}
-            </span>
+            <span key={tick}>{tickLabel(end - (1 - tick) * span, span)}</span>
           ))}
         </div>
       </div>

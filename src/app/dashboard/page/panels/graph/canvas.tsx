@@ -34,7 +34,7 @@ export function Canvas({ scene, emphasis, caption }: Props): VNode {
       <div class="zoom">
         <Button look="icon" icon={Plus} label="Zoom in" shortcut="=" onClick={() => drawing?.zoomBy(1.5)} />
         <Button look="icon" icon={Minus} label="Zoom out" shortcut="-" onClick={() => drawing?.zoomBy(1 / 1.5)} />
-        <Button look="icon" icon={Maximize} label="Fit to the window" shortcut="0" onClick={() => drawing?.fit()} />
+        <Button look="icon" icon={Maximize} label="Fit to the window" shortcut="f" onClick={() => drawing?.fit()} />
       </div>
       <figcaption class="headline">
         {[...new Set(scene.dots.map(({ kind }) => kind))].sort().map((kind) => (

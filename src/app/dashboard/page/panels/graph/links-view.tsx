@@ -18,13 +18,14 @@ const ORIGIN_LABELS = { manual: "Made by hand", automatic: "Guessed" };
 const SIZES = { overview: 200, neighbourhood: 40 };
 
 export function LinksView(): VNode {
-  const { id, around, from, to, by, weight = "0", ...params } = route.value.params;
+  const { id, around, from, to, by, ...params } = route.value.params;
   const relation = oneOf(LINK_LABELS, params.relation);
   const origin = oneOf(ORIGIN_LABELS, params.origin);
-  const type = relation && [relation];
+  const weight = Math.min(Math.max(Number(params.weight) || 0, 0), 1);
+  const filter = { type: relation && [relation], origin, min_weight: weight };
   const limit = around ? SIZES.neighbourhood : SIZES.overview;
-  const graph = useQuery("graphShow", { around, type, origin, min_weight: Number(weight), limit });
-  const path = useQuery("graphPath", from && to ? { from, to, type, strongest: by === "strength" } : null);
+  const graph = useQuery("graphShow", { around, ...filter, limit });
+  const path = useQuery("graphPath", from && to ? { from, to, ...filter, strongest: by === "strength" } : null);
   const scene = graph.data && sceneOf(graph.data, path.data);
   return (
     <>
@@ -51,7 +52,7 @@ export function LinksView(): VNode {
             value={weight}
             onInput={({ currentTarget }) => setParams({ weight: currentTarget.value })}
           />
-          <span class="number">{Number(weight).toFixed(2)}</span>
+          <span class="number">{weight.toFixed(2)}</span>
         </label>
         {around && (
           <Button

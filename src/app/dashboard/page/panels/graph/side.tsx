@@ -100,7 +100,7 @@ export function Path({ path }: { path: Query<ResultOf<"graphPath">> }): VNode {
             <p class="muted">
               {found
                 ? `${count(links.length, "link")}, of strength ${strength.toFixed(2)}`
-                : "No path of up to ten links joins these two."}
+                : "No path of up to ten links that fit the filters joins these two."}
             </p>
             {entries.map((entry, index) => (
               <Fragment key={entry.id}>

@@ -12,7 +12,7 @@ import { Toolbar } from "../../ui/layout.tsx";
 import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { EntryList } from "./entry-list.tsx";
 import { Filters, setFilter } from "./filters.tsx";
-import { useEntries } from "./use-entries.ts";
+import { offsetOf, PAGE_SIZE, useEntries } from "./use-entries.ts";
 
 export function Memory(): VNode {
   const { params } = route.value;
@@ -22,6 +22,13 @@ export function Memory(): VNode {
   useLayoutEffect(() => {
     if (!params.id && first) setParams({ id: first });
   }, [params.id, first]);
+  const total = found.data?.total;
+  const isPastEnd = total !== undefined && offsetOf(params) > 0 && offsetOf(params) >= total;
+  useLayoutEffect(() => {
+    if (!isPastEnd || found.isLoading) return;
+    const lastPage = Math.max(Math.ceil(total / PAGE_SIZE) - 1, 0);
+    setParams({ offset: String(lastPage * PAGE_SIZE || ""), id: undefined });
+  }, [isPastEnd, found.isLoading]);
   return (
     <>
       <Toolbar title="Memory">
@@ -33,7 +40,13 @@ export function Memory(): VNode {
       <div class="split">
         <div class="list">
           <Loaded query={found}>
-            {(data) => (data.entries.length > 0 ? <EntryList {...data} current={params.id} /> : <Nothing />)}
+            {(data) =>
+              data.entries.length > 0 ? (
+                <EntryList {...data} current={params.id} />
+              ) : (
+                !isPastEnd && !found.isLoading && <Nothing />
+              )
+            }
           </Loaded>
         </div>
         {(params.id || first || found.isLoading) && (

@@ -6,7 +6,7 @@ import { bySection, tallyOf } from "../../../../../extras/proof/result.ts";
 import { factsOf, type ProofView } from "../../../../../operations/claims/proof-view.ts";
 import { act } from "../../core/act.ts";
 import { momentOf } from "../../core/format.ts";
-import { progress } from "../../core/polling.ts";
+import { useRun } from "../../core/polling.ts";
 import { hrefOf, route, setParams } from "../../core/route.ts";
 import { useMayWrite } from "../../core/status.ts";
 import { useQuery } from "../../core/use-query.ts";
@@ -30,7 +30,8 @@ function RunForm({ lastUrl = "" }: { lastUrl?: string }): VNode {
   const [typed, setTyped] = useState<string>();
   const [isRunning, setRunning] = useState(false);
   const url = typed ?? lastUrl;
-  const isIdle = !isRunning && !progress.value.proof;
+  const progress = useRun("proof")?.progress;
+  const isIdle = !isRunning && !progress;
   const start = async (): Promise<void> => {
     if (!isIdle || !url.trim()) return;
     setRunning(true);
@@ -53,7 +54,7 @@ function RunForm({ lastUrl = "" }: { lastUrl?: string }): VNode {
       />
       <Button look="primary" icon={Play} label="Run" shortcut="r" disabled={!isIdle || !url.trim()} onClick={start} />
       <span class="muted fill" role="status">
-        {!isIdle && (progress.value.proof ?? "Running")}
+        {!isIdle && (progress ?? "Running")}
       </span>
     </>
   );

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { count } from "../../../../../base/text.ts";
 import { act } from "../../core/act.ts";
 import { whole } from "../../core/format.ts";
-import { progress } from "../../core/polling.ts";
+import { useRun } from "../../core/polling.ts";
 import { useMayWrite, useStatus } from "../../core/status.ts";
 import { useQuery } from "../../core/use-query.ts";
 import { Button } from "../../ui/button.tsx";
@@ -22,7 +22,7 @@ function startIndexing(): Promise<unknown> {
 export function Jobs(): VNode {
   const status = useStatus();
   const mayWrite = useMayWrite();
-  const indexing = progress.value.index;
+  const indexing = useRun("index")?.progress;
   return (
     <Section title="Jobs">
       <Loaded query={useQuery("jobs", {})}>
