@@ -1,9 +1,9 @@
 // Usage: bun run docs
 // Writes the parts of the manual that follow from the definitions. A test fails when they are out of date.
 import { join } from "node:path";
-import { type Parameter, parametersOf } from "../src/app/cli/arguments.ts";
 import type { Command } from "../src/app/cli/command.ts";
 import { examplesOf, meaningOf } from "../src/app/cli/help.ts";
+import { type Parameter, parametersOf } from "../src/app/cli/parameters.ts";
 import { allCommands } from "../src/app/cli/run.ts";
 import { PER_PROJECT } from "../src/base/config-keys.ts";
 import { SETTINGS, type SettingKey } from "../src/base/setting-table.ts";
@@ -53,7 +53,7 @@ async function reference(): Promise<string[]> {
             [
               code(toolName(name)),
               tool.set ?? "default",
-              Object.keys(tool.fields).map(code).join(", "),
+              [...Object.keys(tool.fields), ...(tool.unlisted ?? [])].map(code).join(", "),
               tool.description,
             ],
           ]

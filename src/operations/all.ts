@@ -55,26 +55,24 @@ import { share, unshare } from "./share/share.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync/sync.ts";
 
-/** Every operation, grouped by heading, in the order of `--help` and of the MCP tool list. */
+/** Every operation, by help topic, in the order of the reference and of the MCP tool list. */
 export const OPERATIONS: Record<string, Operation[]> = {
-  Everyday: [brief, remember, search, get, forget, status],
-  Notes: [list, revise, history, supersede, pin, unpin, restore, taxonomy, rank],
-  Conversations: [context, compact, sessions, sessionsShow, sessionsResume, sessionsExport, pause, resume, drain],
-  "Code and claims": [
-    index,
-    unindex,
-    code,
-    installGitHooks,
-    removeGitHooks,
-    check,
-    review,
-    confirm,
-    why,
-    rollback,
-    map,
+  Notes: [remember, search, list, get, revise, forget, history, supersede, pin, unpin, restore, taxonomy, rank],
+  Conversations: [
+    brief,
+    context,
+    compact,
+    sessions,
+    sessionsShow,
+    sessionsResume,
+    sessionsExport,
+    pause,
+    resume,
+    drain,
   ],
+  Codebase: [index, unindex, code, installGitHooks, removeGitHooks, check, review, confirm, why, rollback, map],
   Evidence: [verify, verifyWith, approve, revoke, proof, proofList, proofShow, proofReport],
-  "Links and facts": [
+  Relations: [
     link,
     unlink,
     links,
@@ -93,12 +91,11 @@ export const OPERATIONS: Record<string, Operation[]> = {
     graphHealth,
     graphPrune,
     graphRebuild,
-    relate,
-    graph,
   ],
-  "In, out and shared": [importEntries, exportEntries, backup, backupList, backupRestore, repair, share, unshare, sync],
+  Sharing: [share, unshare, sync],
+  Data: [importEntries, exportEntries, backup, backupList, backupRestore, repair],
   Collaboration: [collabStart, collabSend, collabWait, collabStatus, collabHandoff, collabEnd, collabAbandon],
-  "With a language model": [
+  Models: [
     ask,
     recap,
     pages,
@@ -112,6 +109,7 @@ export const OPERATIONS: Record<string, Operation[]> = {
     proposalReject,
     findingClose,
   ],
-  Usage: [report, task, jobs],
+  Usage: [status, report, task, jobs],
   Projects: [projectList, projectRename, projectMerge, projectSplit],
+  Internal: [relate, graph],
 };

@@ -30,11 +30,39 @@ export interface Style {
   paint(role: "id" | "quiet" | "strong" | "warning", text: string): string;
 }
 
+/** What a client is told of a tool's effects. Codex runs a tool without asking unless it destroys or reaches outside. */
+export interface Annotations {
+  readOnlyHint: boolean;
+  destructiveHint: boolean;
+  idempotentHint: boolean;
+  openWorldHint: boolean;
+}
+
+export const ONLY_READS: Annotations = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+};
+/** What it changes can be brought back, and repeating a call changes nothing more. */
+export const WRITES: Annotations = { ...ONLY_READS, readOnlyHint: false };
+/** Repeating a call has a further effect. */
+export const WRITES_EACH_TIME: Annotations = { ...WRITES, idempotentHint: false };
+
+/**
+ * `read` gives out stored text only through `viewOf`, which withholds it in restricted mode.
+ * `reveal` is pointless without that text, and is refused there.
+ */
+export type Access = "read" | "reveal" | "write";
+
 export interface Tool<Field extends string = string> {
   /** Shorter than the operation's description, since it takes up context in every conversation. */
   description: string;
-  /** The inputs that an agent may give, each with a hint or an empty string. No other is accepted. */
+  /** The inputs that an agent may give, each with a hint or an empty string. */
   fields: Partial<Record<Field, string>>;
+  /** Inputs that are accepted too, but would cost every conversation more context than they are worth. */
+  unlisted?: Field[];
+  annotations: Annotations;
   /** Listed only under `serve --tools SET`. */
   set?: "maintenance" | "collab";
 }
@@ -50,11 +78,10 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   name: string;
   description: string;
   examples: string[];
-  /**
-   * `read` gives out stored text only through `viewOf`, which withholds it in restricted mode.
-   * `reveal` is pointless without that text, and is refused there.
-   */
-  access: "read" | "reveal" | "write";
+  /** The least that a call needs. */
+  access: Access;
+  /** What this call needs, if that depends on its input. */
+  accessFor?(input: Partial<z.output<Input>>): Access;
   input: Input;
   positionals?: (keyof Input["shape"] & string)[];
   tool?: Tool<keyof Input["shape"] & string>;

@@ -12,7 +12,7 @@ import { chosenFolder, settingsAt } from "../store/projects/homes.ts";
 import { Workspace } from "../store/projects/workspace.ts";
 import { backUpIfDue } from "../transfer/repair/backup/schedule.ts";
 import { enterWorkspace } from "./enter-workspace.ts";
-import type { Caller, Operation } from "./operation.ts";
+import type { Access, Caller, Operation } from "./operation.ts";
 
 /** Every operation takes this beside its own input. */
 export const PROJECT_INPUT = {
@@ -33,7 +33,11 @@ export interface Storeless extends Operation {
   runWithoutStore(settings: Settings, input: Record<string, unknown>, caller: Caller): unknown;
 }
 
-export function isAllowed({ access }: Operation, mode: Settings["mode"]): boolean {
+export function accessOf(operation: Operation, input: Record<string, unknown>): Access {
+  return operation.accessFor?.(input) ?? operation.access;
+}
+
+export function isAllowed(access: Access, mode: Settings["mode"]): boolean {
   return mode === "trusted" || access === "read" || (access === "reveal" && mode === "read-only");
 }
 
@@ -66,29 +70,28 @@ export class Service {
     const settings = settingsAt(chosenFolder(caller.cwd, given.project));
     // Throws for an unknown model, before the operation has stored anything.
     findModel(settings.model);
-    if (!isAllowed(operation, settings.mode)) {
+    const access = accessOf(operation, given);
+    if (!isAllowed(access, settings.mode)) {
       throw new UserError(
-        `${operation.name} is refused in ${settings.mode} mode. ` +
+        `${access === operation.access ? "" : "This use of "}${operation.name} is refused in ${settings.mode} mode. ` +
           "The user can change that with `mode` in config.toml, or MOORLINE_MODE.",
       );
     }
     const storeless = "runWithoutStore" in operation && operation.runWithoutStore(settings, given, caller);
     if (storeless) return storeless;
     const input = "beforeOpen" in operation ? await operation.beforeOpen(given, settings, caller) : given;
-    const store = this.#open(settings, operation);
+    const store = this.#open(settings, access);
     try {
       inheritPauses(store, settings);
       const workspace = new Workspace(store, caller.cwd, PROJECT_INPUT.project.parse(input.project), caller.noProject);
       const hasNewCopies = await enterWorkspace(store, workspace);
       const context = { ...caller, store, settings, workspace };
-      // The `context` operation counts as a read, but stores text when it is given `save`.
-      const mayStore = store.writable && (operation.access === "write" || input.save === true);
+      const mayStore = store.writable && access === "write";
       const result = mayStore
         ? await (await import("./hidden-input.ts")).runWithoutHidden(operation, input, context)
         : await operation.run(input, context);
       // Wake the worker after replying, so that a write never waits for it.
-      if (operation.access === "write" || (hasNewCopies && store.writable))
-        setImmediate(() => void wakeForEmbedding(settings));
+      if (access === "write" || (hasNewCopies && store.writable)) setImmediate(() => void wakeForEmbedding(settings));
       if (store.writable) backUpIfDue(settings);
       if (store.writable) void catchUp(store, settings);
       return result;
@@ -102,7 +105,7 @@ export class Service {
     this.#stores.clear();
   }
 
-  #open({ home }: Settings, { access }: Operation): Store {
+  #open({ home }: Settings, access: Access): Store {
     const kept = this.#stores.get(home);
     if (kept && (kept.isDetached() || (access === "write" && !kept.writable))) {
       kept.close();

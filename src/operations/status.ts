@@ -10,7 +10,7 @@ import { entriesOn, GROUPS, shelvesIn } from "../store/indexes/shelves.ts";
 import { wakeWorker, workerStatus } from "../store/ipc/client.ts";
 import { GLOBAL } from "../store/projects/projects.ts";
 import { finishJobs, WAIT } from "./inputs.ts";
-import { defineOperation } from "./operation.ts";
+import { defineOperation, ONLY_READS } from "./operation.ts";
 
 export const status = defineOperation({
   name: "status",
@@ -18,7 +18,7 @@ export const status = defineOperation({
   examples: ["status", "status --wait --json"],
   access: "read",
   input: z.object({ wait: WAIT }),
-  tool: { description: "Show the project, entry counts and pending work.", fields: {} },
+  tool: { annotations: ONLY_READS, description: "Show the project, entry counts and pending work.", fields: {} },
   async run({ wait }, context) {
     const { store, settings, workspace } = context;
     if (wait && store.writable) (await import("../knowledge/sessions/absorb.ts")).absorbSpool(store, settings);

@@ -357,7 +357,10 @@ test("setup shows the findings, and the brief the worst three that its agent rea
   for (const name of names) box.remove(`lib/${name}.ts`);
   box.commit({});
   const { stderr, code } = await box.run(["setup", "--yes", "--no-model", "--client", "none"]);
-  expect([code, stderr]).toEqual([0, expect.stringContaining("5 outdated statements.\nAGENTS.md:1 CONTRADICTED")]);
+  expect([code, stderr]).toEqual([
+    0,
+    expect.stringMatching(/AGENTS.md:1 CONTRADICTED.*5 outdated instruction lines +moorline check --docs/s),
+  ]);
 
   const warnings = async () => (await agent(box, "claude").start()).match(/^\S+:\d+: .*/gm) ?? [];
   expect(await warnings()).toEqual(["a", "b", "c"].map((name, at) => `AGENTS.md:${at + 1}: lib/${name}.ts is gone`));

@@ -10,9 +10,9 @@ import { writeFiles } from "../support/temp.ts";
 
 test.each([
   [["nonsense"], "not a command"],
-  [["project"], "project list"],
+  [["project", "frobnicate"], "project list"],
   [["remember"], "TEXT is missing"],
-  [["remember", "two", "words"], "quotes"],
+  [["fact", "query", "two", "words"], "quotes"],
   [["search", "x", "--limt", "3"], "--limt"],
   [["search", "x", "--limit", "201"], "200"],
   [["search", "x", "--in", "mail"], "notes"],
@@ -102,6 +102,8 @@ test("every command is reached by its name, and its help is plain in a pipe", as
     ...Map.groupBy(commands, groupOf).values(),
   ]);
   for (const { name } of byGroup.map((members) => members.at(-1))) {
+    // Its help is that of its group.
+    if (name === "graph") continue;
     const { stdout } = await box.run([...name.split(" "), "--help"]);
     expect(stdout).toContain(`USAGE moorline ${name} [OPTIONS]`);
     expect(stdout).not.toMatch(/ $/m);

@@ -18,7 +18,7 @@ test("on a terminal it is a menu, which searches and changes settings", async ()
   await box.json(["remember", "--force is banned on main"]);
   using searching = onTerminal(box, [EXECUTABLE]);
   await searching.press("", "Doctor");
-  await searching.press(DOWN + ENTER, "Search for");
+  await searching.press(DOWN.repeat(2) + ENTER, "Search for");
   await searching.press(`--force${ENTER}`, "is banned on main");
   expect(await searching.exited).toBe(0);
 
@@ -32,7 +32,7 @@ test("on a terminal it is a menu, which searches and changes settings", async ()
 
   using leaving = onTerminal(box, [EXECUTABLE]);
   await leaving.press("", "Doctor");
-  await leaving.press(ESCAPE, "lists every command");
+  await leaving.press(ESCAPE, "shows the commands");
   expect(await leaving.exited).toBe(0);
 });
 

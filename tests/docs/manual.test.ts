@@ -46,6 +46,7 @@ test("the contents page lists every page of the manual", () => {
 test("every command that the manual shows exists", async () => {
   const known = new Set([
     "hook",
+    "help",
     ...Object.values(await allCommands()).flatMap((group) => group.map(({ name }) => name)),
   ]);
   const shown = PAGES.flatMap((page) => [

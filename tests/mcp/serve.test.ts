@@ -1,6 +1,9 @@
 import { expect, test } from "bun:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { z } from "zod";
+import { OPERATIONS } from "../../src/operations/all.ts";
+import { accessOf } from "../../src/operations/service.ts";
 import { EXECUTABLE, sandbox } from "../support/sandbox.ts";
 
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
@@ -77,6 +80,47 @@ test("read-only mode hides and refuses writes", async () => {
     code: 1,
     stderr: expect.stringContaining("read-only"),
   });
+});
+
+test("a tool says read-only only if no call of it can write", async () => {
+  for (const operation of Object.values(OPERATIONS).flat()) {
+    if (!operation.tool) continue;
+    const { properties = {} } = z.toJSONSchema(operation.input, { io: "input" });
+    const calls = Object.keys(operation.tool.fields).flatMap((field) =>
+      (properties[field].enum ?? [true]).map((value) => ({ [field]: value })),
+    );
+    const canWrite = [{}, ...calls].some((input) => accessOf(operation, input) === "write");
+    expect([operation.name, operation.tool.annotations.readOnlyHint]).toEqual([operation.name, !canWrite]);
+  }
+});
+
+test("context describes what it lists, and still takes the budgets that it does not list", async () => {
+  const { client, call } = await (await sandbox()).mcp();
+  const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "context");
+  expect(Object.values(inputSchema.properties).filter(({ description }) => !description)).toEqual([]);
+  expect(Object.keys(inputSchema.properties)).not.toContain("window");
+  const text = "We chose SQLite. ".repeat(400);
+  for (const budget of [{ chars: 500 }, { window: 5000, reserve_prompt: 4000, reserve_output: 875 }]) {
+    const answer = await call("context", { text, ...budget });
+    expect([answer.isError, answer.text.length <= 500]).toEqual([false, true]);
+  }
+});
+
+test("read-only mode keeps the reading half of a tool that also writes", async () => {
+  const box = await sandbox();
+  await box.json(["fact", "add", "api", "owned by", "billing"]);
+  const { client, call } = await box.mcp([], { env: { MOORLINE_MODE: "read-only" } });
+  const { tools } = await client.listTools();
+  const inputsOf = (tool: string) => tools.find(({ name }) => name === tool).inputSchema.properties;
+  expect(inputsOf("relate").action.enum).toEqual(["links", "facts", "timeline"]);
+  expect(inputsOf("context")).not.toHaveProperty("save");
+  expect((await call("relate", { action: "facts", subject: "api" })).text).toContain("billing");
+
+  const refused = { isError: true, text: expect.stringContaining("refused in read-only mode") };
+  expect(await call("relate", { action: "ADD_FACT", subject: "a", predicate: "b", object: "c" })).toEqual(refused);
+  expect(await call("context", { text: "We chose SQLite.", save: "true" })).toEqual(refused);
+  const restricted = await box.mcp([], { env: { MOORLINE_MODE: "restricted" } });
+  expect(await restricted.call("relate", { action: "facts", subject: "api" })).toMatchObject({ isError: true });
 });
 
 test("restricted mode withholds stored text from every tool and command", async () => {

@@ -105,14 +105,27 @@ test("each worktree sees the teammates' notes that it has files for, in every ki
   expect(await agent(box, "claude", { cwd }).start()).toContain("shared decision");
 });
 
-test("hooks drop a note as soon as its file changes, and have the worker read the new one", async () => {
+test("a brief has a note as its file now says it, and a prompt has the worker read a later change", async () => {
   const box = await author();
   const { shared } = await box.json(["remember", "Deploys go out on Tuesday", "--kind", "decision", "--share"]);
   writeFiles(box.cwd, { [shared.path]: read(box, shared.path).replace("out on Tuesday", "out on Fridays") });
-  expect(await agent(box, "claude").start()).not.toContain("Tuesday");
+  expect(await agent(box, "claude").start()).toContain("Fridays");
+
+  writeFiles(box.cwd, { [shared.path]: read(box, shared.path).replace("out on Fridays", "out on Mondays") });
+  expect(await agent(box, "claude").prompt("When do deploys go out?")).not.toContain("Fridays");
   // From another folder, so that this command does not read the files itself.
   await settle({ ...box, json: (args) => box.json(args, { cwd: box.root }) });
-  expect(await agent(box, "claude").start()).toContain("Fridays");
+  expect(await agent(box, "claude").prompt("When do deploys go out?")).toContain("Mondays");
+});
+
+test("a teammate's very first brief has the shared notes", async () => {
+  const ada = await author();
+  await ada.json(["remember", "Deploys go out on Tuesday", "--kind", "decision", "--share"]);
+  ada.commit({});
+  const ben = await teammateOf(ada);
+  Object.assign(ben.env, PATIENT);
+  await ben.json(["setup", "--yes", "--no-model", "--client", "none"], { cwd: ben.userHome });
+  expect(await agent(ben, "claude").start()).toContain("shared decision: Deploys go out on Tuesday");
 });
 
 test("check works on a fresh clone with no store and no model, and confirm renews the file", async () => {
@@ -183,13 +196,11 @@ test("a file cannot pin itself, go global, or touch a private note", async () =>
 test("the store never overrules a file, and a file never swallows a save", async () => {
   const box = await author();
   const { id, shared } = await box.json(["remember", "Deploys go out on Tuesday", "--tag", "ops", "--share"]);
-  for (const args of [
-    ["revise", id, "x"],
-    ["pin", id],
-    ["forget", id],
-  ]) {
-    expect(await box.run(args)).toMatchObject({ code: 1, stderr: expect.stringContaining("Edit or delete that file") });
-  }
+  const other = await box.json(["remember", "Fridays are quiet"]);
+  expect(await box.run(["supersede", id, other.id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("is the truth"),
+  });
   expect(await box.json(["forget", "--tag", "ops", "--yes"])).toMatchObject({ count: 0 });
   expect(await box.json(["remember", "Deploys go out on Tuesday"])).toMatchObject({ created: true });
   rmSync(join(box.cwd, shared.path));

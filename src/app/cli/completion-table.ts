@@ -1,6 +1,7 @@
 // What can be typed at each point of a command line, worked out from the command definitions.
-import { type Parameter, parametersOf } from "./arguments.ts";
+
 import type { Command } from "./command.ts";
+import { type Parameter, parametersOf } from "./parameters.ts";
 import { groupOf } from "./tree.ts";
 
 export type Choice = [word: string, description: string];

@@ -1,36 +1,63 @@
 import { stripVTControlCharacters } from "node:util";
 import { type ArgDef, type CommandDef, renderUsage } from "citty";
 import { VERSION } from "../../base/self.ts";
-import { type Parameter, parametersOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
+import { type Parameter, parametersOf } from "./parameters.ts";
 import { FOR_PERSON, hasColour } from "./terminal.ts";
+import { EVERYDAY, TOPICS } from "./topics.ts";
 
 const { paint } = FOR_PERSON;
 
-const FIRST_STEPS = ['moorline remember "Deploys go through staging first"', 'moorline search "how do we release?"'];
+const TITLE = `Moorline ${VERSION}: one shared, private, lasting memory for coding agents.`;
+const ON_TOPICS = "`moorline help TOPIC` lists a topic's commands, and `--help --all` every one.";
+const ON_ONE_COMMAND = "`moorline COMMAND --help` shows a command's flags and examples.";
+const TOPIC_EXAMPLES = 3;
 const JSON_FLAG: ArgDef = { type: "boolean", description: "Print one JSON document." };
 
-/** Lists every command under headings. citty's own list does not support headings. */
-export function overview(sections: Record<string, Command[]>): string {
-  const width = Math.max(...Object.values(sections).flatMap((commands) => commands.map(({ name }) => name.length)));
-  const row = (command: Command): string => `${paint("id", command.name.padEnd(width))}  ${summaryOf(command)}`;
+/** The first screen: the everyday commands and the topics. citty's own list does not support headings. */
+export function overview(topics: Record<string, Command[]>): string {
+  const all = Object.values(topics).flat();
+  const everyday = EVERYDAY.flatMap((name) => all.filter((command) => command.name === name));
   return [
-    `Moorline ${VERSION}: one shared, private, lasting memory for coding agents.`,
-    ...Object.entries(sections).map(([heading, commands]) => section(heading, commands.map(row))),
-    section("Examples", FIRST_STEPS),
-    "`moorline COMMAND --help` shows a command's flags and examples.",
+    TITLE,
+    section("Everyday commands (begin with `moorline setup`)", commandRows(everyday)),
+    section("Topics", rows(Object.entries(TOPICS))),
+    `${ON_TOPICS}\n${ON_ONE_COMMAND}`,
   ].join("\n\n");
 }
 
-export function helpForCommand(command: Command): Promise<string> {
+export function helpForAll(topics: Record<string, Command[]>): string {
+  const sections = Object.entries(topics).map(([topic, commands]) => section(topic, commandRows(commands)));
+  return [TITLE, ...sections, ON_ONE_COMMAND].join("\n\n");
+}
+
+export function helpForTopic(topic: string, commands: Command[]): string {
+  const examples = commands.slice(0, TOPIC_EXAMPLES).flatMap((command) => examplesOf(command).slice(0, 1));
+  return [
+    TOPICS[topic],
+    section("Commands", commandRows(commands)),
+    section("Examples", examples),
+    ON_ONE_COMMAND,
+  ].join("\n\n");
+}
+
+/** `below` are the commands whose names begin with this one's, as `sessions show` does with `sessions`. */
+export async function helpForCommand(command: Command, below: Command[]): Promise<string> {
   const args = { ...Object.fromEntries(parametersOf(command).map(argumentOf)), json: JSON_FLAG };
-  return usage({ meta: { name: command.name, description: command.description }, args }, examplesOf(command));
+  const own = await usage(
+    { meta: { name: command.name, description: command.description }, args },
+    examplesOf(command),
+  );
+  return below.length > 0 ? `${own}\n\n${section("COMMANDS\n", commandRows(below))}` : own;
 }
 
 export function helpForGroup(name: string, commands: Command[]): Promise<string> {
-  const rows = commands.map((each) => [each.name.slice(name.length + 1), { meta: { description: summaryOf(each) } }]);
+  const members = commands.map((each) => [
+    each.name.slice(name.length + 1),
+    { meta: { description: summaryOf(each) } },
+  ]);
   return usage(
-    { meta: { name, description: "A group of commands" }, subCommands: Object.fromEntries(rows) },
+    { meta: { name, description: "A group of commands" }, subCommands: Object.fromEntries(members) },
     commands.flatMap((command) => examplesOf(command).slice(0, 1)),
   );
 }
@@ -64,6 +91,15 @@ async function usage(definition: CommandDef, examples: string[]): Promise<string
 
 function summaryOf({ description }: Command): string {
   return description.split(/(?<=\.) /)[0] ?? "";
+}
+
+function commandRows(commands: Command[]): string[] {
+  return rows(commands.map((command) => [command.name, summaryOf(command)]));
+}
+
+function rows(pairs: [name: string, meaning: string][]): string[] {
+  const width = Math.max(...pairs.map(([name]) => name.length));
+  return pairs.map(([name, meaning]) => `${paint("id", name.padEnd(width))}  ${meaning}`);
 }
 
 function section(heading: string, lines: string[]): string {

@@ -11,6 +11,7 @@ type Ask = () => Promise<string[] | undefined>;
 
 const ENTRIES: { label: string; command: string; hint: string; ask?: Ask }[] = [
   { label: "Set up", command: "setup", hint: "connect your agents" },
+  { label: "Brief", command: "brief", hint: "what an agent is told here" },
   { label: "Search", command: "search", hint: "notes, conversations and code", ask: askQuery },
   { label: "Review", command: "review", hint: "stale and conflicting notes" },
   { label: "Dashboard", command: "view", hint: "in your browser" },
@@ -37,7 +38,7 @@ export async function runMenu(): Promise<number> {
     messages.error(messageOf(error));
     return 1;
   }
-  outro("`moorline --help` lists every command.");
+  outro("`moorline --help` shows the commands.");
   return 0;
 }
 

@@ -2,16 +2,25 @@ import { runCommand } from "citty";
 import { codeOf, messageOf, UsageError, UserError } from "../../base/errors.ts";
 import { VERSION } from "../../base/self.ts";
 import { loadHomes, type Settings } from "../../base/settings.ts";
+import { quoted } from "../../base/text.ts";
 import { OPERATIONS } from "../../operations/all.ts";
 import { chosenFolder, settingsAt } from "../../store/projects/homes.ts";
 import { configProblems } from "../doctor/config-checks.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { commandFor } from "./from-operation.ts";
-import { helpForCommand, helpForGroup, overview } from "./help.ts";
+import { helpForAll, helpForCommand, helpForGroup, helpForTopic, overview } from "./help.ts";
+import { parametersOf } from "./parameters.ts";
+import { didYouMean, meantByFirst, meantBySecond } from "./slips.ts";
+import { StrayArgument } from "./split-arguments.ts";
 import { messages, print } from "./terminal.ts";
+import { byTopic, listedCommands, TOPICS } from "./topics.ts";
 import { commandTree, groupOf, namingWords } from "./tree.ts";
 
+/** Commands, keyed by their heading in the reference. */
+type Sections = Record<string, Command[]>;
+
+const FLAG = /^--?[a-z][\w-]*(=|$)/i;
 const HELP_FLAG = /^(--help|-h)$/;
 /**
  * Commands that print no config warnings: `doctor` lists the problems itself, and no person reads the others' output.
@@ -28,27 +37,59 @@ export async function runCli(args: string[]): Promise<number> {
     .slice(0, words.includes("--") ? words.indexOf("--") : undefined)
     .some((word) => HELP_FLAG.test(word));
 
-  const [first] = words;
-  if (first === undefined || HELP_FLAG.test(first)) return show(overview(await allCommands()));
+  const [first, second] = words;
+  if (first === undefined || HELP_FLAG.test(first) || (wantsHelp && /^(--all|all|help)$/.test(first))) {
+    const wantsAll = words.includes("--all") || words.includes("all");
+    return show((wantsAll ? helpForAll : overview)(byTopic(await allCommands())));
+  }
 
   // The everyday commands start without loading `setup`, `doctor` and the rest.
-  const hasFirst = (commands: Command[]): boolean => commands.some((command) => groupOf(command) === first);
-  const operations = Object.values(operationCommands()).flat();
-  const commands = hasFirst(operations) ? operations : Object.values(await allCommands()).flat();
-  if (!hasFirst(commands)) return notACommand(first, "See `moorline --help`.");
+  const hasFirst = (sections: Sections): boolean =>
+    Object.values(sections)
+      .flat()
+      .some((command) => groupOf(command) === first);
+  const operations = operationCommands();
+  const sections = hasFirst(operations) ? operations : await allCommands();
+  if (!hasFirst(sections)) {
+    const topic = wantsHelp && Object.hasOwn(TOPICS, first) && byTopic(sections)[first];
+    if (topic) return show(helpForTopic(first, topic));
+    const otherwise = first.startsWith("-") ? "Flags go after the command." : "See `moorline --help`.";
+    return notACommand(first, meantByFirst(words, listedCommands(sections)), otherwise);
+  }
+
+  const commands = Object.values(sections).flat();
+  const listed = listedCommands(sections);
+  const family = listed.filter(({ name }) => name.startsWith(`${first} `));
+  const naming = namingWords(commands, words);
+  const stray = naming.length === 1 && second !== undefined && !FLAG.test(second) ? second : undefined;
+  const meant = (): string[] => (stray === undefined ? [] : meantBySecond(first, stray, listed));
+  const asGroup = async (): Promise<number> =>
+    stray === undefined
+      ? show(await helpForGroup(first, family))
+      : notACommand(`${first} ${stray}`, meant(), `Use one of: ${family.map(({ name }) => name).join(", ")}.`);
+
+  async function asCommand(command: Command): Promise<number> {
+    // `graph` is also an MCP tool's adapter, but to a person it is a group.
+    const isAdapter = family.length > 0 && !listed.includes(command);
+    if (isAdapter && !parametersOf(command)[0]?.choices?.includes(stray)) return asGroup();
+    if (wantsHelp) return show(await helpForCommand(command, naming.length === 1 ? family : []));
+    // `backup ls` would otherwise write a backup called "ls".
+    if (stray === "ls" && meant().length > 0) return notACommand(`${first} ${stray}`, meant(), "");
+    return execute(command, words.slice(naming.length)).catch((error: unknown) =>
+      error instanceof StrayArgument && meant().length > 0
+        ? notACommand(`${first} ${stray}`, meant(), "")
+        : report(error, command),
+    );
+  }
 
   // The exit status is kept here, since citty discards what a subcommand returns.
   let status = 0;
-  const naming = namingWords(commands, words);
   const tree = commandTree(commands, naming, {
     async onCommand(command) {
-      status = wantsHelp
-        ? await show(await helpForCommand(command))
-        : await execute(command, words.slice(naming.length));
+      status = await asCommand(command);
     },
-    async onGroup(name, members) {
-      const advice = `Use one of: ${members.map((command) => command.name).join(", ")}.`;
-      status = wantsHelp ? await show(await helpForGroup(name, members)) : notACommand(name, advice);
+    async onGroup() {
+      status = await asGroup();
     },
   });
   await runCommand(tree, { rawArgs: naming });
@@ -56,36 +97,32 @@ export async function runCli(args: string[]): Promise<number> {
 }
 
 async function execute(command: Command, args: string[]): Promise<number> {
-  try {
-    const { input, json, rest } = await parseArguments(command, args);
-    const invocation = {
-      json,
-      rest,
-      // Read on demand, so that `doctor` can report a config that does not load.
-      get settings(): Settings {
-        return settingsAt(process.cwd());
-      },
-    };
-    if (!WITHOUT_WARNINGS.includes(command.name)) warnOfConfig(chosenFolder(process.cwd(), input.project));
-    return (await command.run(input, invocation)) ?? 0;
-  } catch (error) {
-    return report(error, command);
-  }
+  const { input, json, rest } = await parseArguments(command, args);
+  const invocation = {
+    json,
+    rest,
+    // Read on demand, so that `doctor` can report a config that does not load.
+    get settings(): Settings {
+      return settingsAt(process.cwd());
+    },
+  };
+  if (!WITHOUT_WARNINGS.includes(command.name)) warnOfConfig(chosenFolder(process.cwd(), input.project));
+  return (await command.run(input, invocation)) ?? 0;
 }
 
-/** Every command, keyed by help heading. */
-export async function allCommands(): Promise<Record<string, Command[]>> {
+export async function allCommands(): Promise<Sections> {
   return (await import("./commands/index.ts")).withOtherCommands(operationCommands());
 }
 
-function operationCommands(): Record<string, Command[]> {
+function operationCommands(): Sections {
   return Object.fromEntries(
     Object.entries(OPERATIONS).map(([heading, operations]) => [heading, operations.map(commandFor)]),
   );
 }
 
-function notACommand(word: string, advice: string): number {
-  return report(new UsageError(`${JSON.stringify(word)} is not a command. ${advice}`));
+function notACommand(typed: string, meant: string[], otherwise: string): number {
+  const advice = meant.length > 0 ? didYouMean(meant.map((line) => `moorline ${line}`)) : otherwise;
+  return report(new UsageError(`${quoted(typed)} is not a command. ${advice}`));
 }
 
 function warnOfConfig(folder: string): void {

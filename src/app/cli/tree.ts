@@ -5,7 +5,7 @@ import type { Command } from "./command.ts";
 export interface TreeActions {
   onCommand(command: Command): Promise<void>;
   /** For a first word such as `config`, when none of its commands follows it. */
-  onGroup(name: string, commands: Command[]): Promise<void>;
+  onGroup(): Promise<void>;
 }
 
 export function groupOf({ name }: Command): string {
@@ -25,7 +25,7 @@ export function commandTree(commands: Command[], [, second]: string[], actions: 
     const named = members.find((command) => command.name === `${name} ${second}`);
     if (named && second) return { subCommands: { [second]: leaf(named) } };
     const own = members.find((command) => command.name === name);
-    return own ? leaf(own) : { run: () => actions.onGroup(name, members) };
+    return own ? leaf(own) : { run: () => actions.onGroup() };
   }
 
   const groups = [...Map.groupBy(commands, groupOf)];

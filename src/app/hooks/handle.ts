@@ -16,7 +16,7 @@ import { type Checkout, locateCheckout, placePathOf } from "../../store/projects
 import { findProject } from "../../store/projects/identify.ts";
 import { placeRowAt } from "../../store/projects/places.ts";
 import type { Project } from "../../store/projects/projects.ts";
-import { afterProjectSplit } from "./changed-remote.ts";
+import { caughtUp } from "./catch-up.ts";
 
 /** The timeout for waking the worker. It is short because the worker polls the spool twice a second anyway. */
 const WAKE_MS = 40;
@@ -107,7 +107,7 @@ function projectOf(store: Store, checkout: Checkout, { name }: HookEvent): Proje
 async function recall(context: HookContext): Promise<Injection | undefined> {
   if (context.settings.mode === "restricted") return undefined;
   try {
-    return await (await RECALLERS[context.event.name]?.())?.recall(await afterProjectSplit(context));
+    return await (await RECALLERS[context.event.name]?.())?.recall(await caughtUp(context));
   } catch (error) {
     throw explainStoreError(error, context.store.path);
   }

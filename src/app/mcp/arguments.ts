@@ -16,7 +16,7 @@ export interface ToolInput {
   name: string;
   schema: z.ZodObject;
   /** Whether the call saves text. Only then are placeholders refused: "[object Object]" is a valid search. */
-  stores: boolean;
+  stores(input: Record<string, unknown>): boolean;
 }
 
 /** Repairs arguments whose meaning is unambiguous. Any other error tells the model how to correct its call. */
@@ -28,11 +28,14 @@ export function readArguments(given: Record<string, unknown>, tool: ToolInput): 
     const values = Object.entries(byParameter(unwrapped(given), names)).flatMap(([name, value]) => {
       const isOmitted = FREE_TEXT.includes(name) ? value === "" : meansNothing(value);
       if (isOmitted && !required.includes(name)) return [];
-      const meant = coerce(name, value, parameters[name] as Property);
-      for (const each of [meant].flat()) if (typeof each === "string") refuseMalformedText(name, each, tool, names);
-      return [[name, meant]];
+      return [[name, coerce(name, value, parameters[name] as Property)] as const];
     });
-    return parseInput(tool.schema, Object.fromEntries(values));
+    const input = Object.fromEntries(values);
+    const check = { tool: tool.name, parameters: names, stores: tool.stores(input) };
+    for (const [name, value] of values) {
+      for (const each of [value].flat()) if (typeof each === "string") refuseMalformedText(name, each, check);
+    }
+    return parseInput(tool.schema, input);
   } catch (cause) {
     if (!(cause instanceof UsageError)) throw cause;
     const list = names.map((name) => describe(name, parameters[name] as Property, required.includes(name)));
@@ -65,8 +68,12 @@ function byParameter(given: Record<string, unknown>, names: string[]): Record<st
   throw new UsageError(`There is no parameter called ${unknown.slice(0, NAMED_UNKNOWNS).join(" or ")}.`);
 }
 
-function refuseMalformedText(name: string, text: string, tool: ToolInput, parameters: string[]): void {
-  const fault = leakIn(text, { tool: tool.name, parameters }) ?? (tool.stores ? placeholderIn(text) : undefined);
+function refuseMalformedText(
+  name: string,
+  text: string,
+  { stores, ...call }: { tool: string; parameters: string[]; stores: boolean },
+): void {
+  const fault = leakIn(text, call) ?? (stores ? placeholderIn(text) : undefined);
   if (!fault) return;
   throw new UsageError(
     `${name} ${fault}. Give each argument as a parameter of its own. If you do mean those characters, put them in backticks.`,

@@ -3,13 +3,20 @@ import { z } from "zod";
 import { conversationOfCall } from "../../agents/caller.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { fence } from "../../base/fence.ts";
-import { loadSettings } from "../../base/settings.ts";
+import { loadSettings, type Settings } from "../../base/settings.ts";
 import { clip } from "../../base/text.ts";
 import { logCall, type ToolCall } from "../../knowledge/sessions/metrics/call-log.ts";
 import { OPERATIONS } from "../../operations/all.ts";
 import { AGENT_PAGE_CHARS } from "../../operations/entries/get.ts";
-import { type Caller, type Operation, type Style, type Tool, toolName } from "../../operations/operation.ts";
-import { isAllowed, PROJECT_INPUT, Service } from "../../operations/service.ts";
+import {
+  type Caller,
+  ONLY_READS,
+  type Operation,
+  type Style,
+  type Tool,
+  toolName,
+} from "../../operations/operation.ts";
+import { accessOf, isAllowed, PROJECT_INPUT, Service } from "../../operations/service.ts";
 import { EditConflict } from "../../store/entries/rebase.ts";
 import { readArguments } from "./arguments.ts";
 
@@ -30,14 +37,17 @@ export class Toolbox {
     for (const operation of Object.values(OPERATIONS).flat()) {
       const { tool, input, name } = operation;
       if (!tool || (tool.set && !sets.includes(tool.set))) continue;
-      const shape = Object.fromEntries(Object.keys(tool.fields).map((field) => [field, input.shape[field]]));
+      const accepted = [...Object.keys(tool.fields), ...(tool.unlisted ?? [])];
+      const shape = Object.fromEntries(accepted.map((field) => [field, input.shape[field]]));
       this.#offers.set(toolName(name), { operation, tool, schema: z.strictObject({ ...shape, ...PROJECT_INPUT }) });
     }
   }
 
   list(): ListedTool[] {
     const { mode } = loadSettings();
-    return [...this.#offers.values()].filter(({ operation }) => isAllowed(operation, mode)).map(describe);
+    return [...this.#offers.values()]
+      .filter(({ operation }) => isAllowed(operation.access, mode))
+      .map((offer) => describe(offer, mode));
   }
 
   async call(
@@ -60,8 +70,7 @@ export class Toolbox {
       if (!offer)
         throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
       const { operation, schema } = offer;
-      // `context` is a read that can also save its text.
-      const stores = operation.access === "write" || given.save !== undefined;
+      const stores = (input: Record<string, unknown>): boolean => accessOf(operation, input) === "write";
       const input = readArguments(given, { name, schema, stores });
       const caller = { ...from, confirm: async () => false, progress: () => {} };
       const result = await this.#service.perform(operation, input, caller);
@@ -84,22 +93,24 @@ function errorText(error: unknown): string {
   return `${error.advice}\n${fence(clip(error.presentText, AGENT_PAGE_CHARS))}`;
 }
 
-// Every conversation pays for this list, so it keeps only types, choices and short hints. Bounds show up in errors.
-function describe({ operation, tool, schema }: Offer): ListedTool {
+/**
+ * Every conversation pays for this list, so it keeps only types, choices and short hints. Bounds show up in errors.
+ * A flag or a choice that the mode would refuse is left out.
+ */
+function describe({ operation, tool, schema }: Offer, mode: Settings["mode"]): ListedTool {
   const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
   const hints: Tool["fields"] = { ...tool.fields, project: "path" };
-  const brief = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(
-    ([field, { type, enum: choices, items }]) => [
+  const allows = (field: string, value: unknown): boolean => isAllowed(accessOf(operation, { [field]: value }), mode);
+  const brief = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>)
+    .filter(([field, { type }]) => field in hints && (type !== "boolean" || allows(field, true)))
+    .map(([field, { type, enum: choices, items }]) => [
       field,
-      { type, enum: choices, items, description: hints[field] || undefined },
-    ],
-  );
-  const isRead = operation.access !== "write";
+      { type, enum: choices?.filter((choice) => allows(field, choice)), items, description: hints[field] || undefined },
+    ]);
   return {
     name: toolName(operation.name),
     description: tool.description,
     inputSchema: JSON.parse(JSON.stringify({ type: "object", properties: Object.fromEntries(brief), required })),
-    // No tool destroys anything, and repeating one changes nothing more. Codex runs such tools without asking.
-    annotations: { readOnlyHint: isRead, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    annotations: mode === "trusted" ? tool.annotations : ONLY_READS,
   };
 }

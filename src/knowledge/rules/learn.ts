@@ -12,7 +12,7 @@ const READ_UP_TO = "rules_read";
 const ENTRIES_PER_STEP = 500;
 
 /** Learns rules from the messages that were recorded since it last ran. */
-export async function learnRules({ store, giveWay }: JobContext): Promise<void> {
+export async function learnRules({ store, giveWay }: Pick<JobContext, "store" | "giveWay">): Promise<void> {
   const read: ReadRequests = new Map();
   while (store.writeDerived(() => learnSome(store, read))) await giveWay();
 }

@@ -21,7 +21,7 @@ import { problemNotices, type SharedProblem, sharedProblems } from "../../transf
 import { type FindingView, findingLines, findingViews, runAudit } from "../assist/opinions.ts";
 import { describeConflict } from "../conflict-view.ts";
 import { flag } from "../inputs.ts";
-import { type Caller, type Context, defineOperation, type Style } from "../operation.ts";
+import { type Caller, type Context, defineOperation, ONLY_READS, type Style } from "../operation.ts";
 import { checkContext, type EntryView, headline, listing, viewOf, WITHHELD_TEXT } from "../view.ts";
 import { historyNotices, renderFindings } from "./docs-wording.ts";
 import type { NoteRun } from "./run-commands.ts";
@@ -72,7 +72,7 @@ export const check = {
   },
   ...defineOperation({
     name: "check",
-    description: "Check the project's notes, or its instruction files, against the code. Exits 1 past the limits.",
+    description: "Check the notes, or the instruction files, against the code. Exits 1 past the limits.",
     examples: [
       "check",
       "check --max-stale 0",
@@ -84,7 +84,12 @@ export const check = {
     access: "read",
     input: INPUT,
     positionals: ["path"],
-    tool: { set: "maintenance", description: "List the notes that the code has outdated.", fields: { brief: "" } },
+    tool: {
+      set: "maintenance",
+      annotations: ONLY_READS,
+      description: "List the notes that the code has outdated.",
+      fields: { brief: "" },
+    },
     run(input, context): Promise<CheckReport | DocsReport> {
       if (input.docs) return runDocs(input, context.workspace.checkout(), context.settings, context);
       if (input.path) throw new UsageError("A path goes with --docs. Without that, every note is checked.");

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { oneLine } from "../../base/text.ts";
 import { renderMap } from "../../knowledge/claims/map-text.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, ONLY_READS } from "../operation.ts";
 import { checkContext, recalled, viewOf } from "../view.ts";
 
 export const map = defineOperation({
@@ -13,6 +13,7 @@ export const map = defineOperation({
   input: z.object({ area: z.string().min(1).describe("A folder, or the name that the map was saved under.") }),
   tool: {
     set: "maintenance",
+    annotations: ONLY_READS,
     description: "Load the map of an area, with the files changed since.",
     fields: { area: "" },
   },

@@ -5,7 +5,7 @@ import { localDay, localMinuteWithZone } from "../../base/time.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { renderAuthorship } from "../code/authorship-wording.ts";
 import { flag } from "../inputs.ts";
-import { defineOperation, type Style } from "../operation.ts";
+import { defineOperation, ONLY_READS, type Style } from "../operation.ts";
 import { headline, recalled, viewOf } from "../view.ts";
 import { historyOf, renderRevisions } from "./history.ts";
 import type { Provenance } from "./provenance.ts";
@@ -29,7 +29,12 @@ export const why = defineOperation({
       .describe("An entry's id or the start of it, or PATH, PATH:LINE or PATH:FIRST-LAST."),
     diff: flag("For an entry: also how the code behind each failed claim has changed."),
   }),
-  tool: { set: "maintenance", description: "An entry's origin, and what changed in its code.", fields: { id: "" } },
+  tool: {
+    set: "maintenance",
+    annotations: ONLY_READS,
+    description: "An entry's origin, and what changed in its code.",
+    fields: { id: "" },
+  },
   async run({ id, diff }, context) {
     if (!ENTRY_ID.test(id.trim())) return (await import("../code/authorship.ts")).authorshipOf(id, context);
     const entry = requireEntry(context.store, id);

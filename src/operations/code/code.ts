@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, ONLY_READS } from "../operation.ts";
 import { renderAuthorship } from "./authorship-wording.ts";
 import { renderAnswer } from "./wording.ts";
 
@@ -25,6 +25,7 @@ export const code = defineOperation({
     limit: z.int().min(1).max(10_000).default(200).describe("The most items to list."),
   }),
   tool: {
+    annotations: ONLY_READS,
     description:
       "Find a definition, an outline, imports, what a change reaches, or the conversation that wrote a line.",
     fields: { action: "", target: "name or path[:line]", depth: "" },

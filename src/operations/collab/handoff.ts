@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, WRITES_EACH_TIME } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
 import { AGENT, optionalText, withoutBlanks } from "./caller.ts";
 import { engine } from "./load-engine.ts";
@@ -24,6 +24,7 @@ export const collabHandoff = defineOperation({
   }),
   tool: {
     set: "collab",
+    annotations: WRITES_EACH_TIME,
     description: "Get a token for a successor, or take a seat over with one.",
     fields: { id: "", agent: "your name", seat: "if not yours", text: "checkpoint", token: "" },
   },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CAUSES, TOPICS, VERDICTS } from "../../extras/collab/machine.ts";
 import { flag } from "../inputs.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, WRITES, WRITES_EACH_TIME } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
 import { AGENT, COLLAB_ID, optionalText, WAIT_SECONDS, withoutBlanks } from "./caller.ts";
 import type { Moved } from "./engine.ts";
@@ -39,6 +39,7 @@ export const collabSend = defineOperation({
   }),
   tool: {
     set: "collab",
+    annotations: WRITES_EACH_TIME,
     description: "Make your move. Each answer names the next topic and its fields.",
     fields: {
       id: "",
@@ -76,6 +77,7 @@ export const collabWait = defineOperation({
   }),
   tool: {
     set: "collab",
+    annotations: WRITES,
     description: "Join, or wait for your turn, and get your messages.",
     fields: { id: "", agent: "your name", seconds: "", ack: "message number" },
   },

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
 import { DEFAULT_LEAD, DEFAULT_REVIEWER } from "../../extras/collab/default-agents.ts";
 import { MODES } from "../../extras/collab/machine.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, WRITES_EACH_TIME } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
 import { optionalText, withoutBlanks } from "./caller.ts";
 import { engine } from "./load-engine.ts";
@@ -31,6 +31,7 @@ export const collabStart = defineOperation({
   }),
   tool: {
     set: "collab",
+    annotations: WRITES_EACH_TIME,
     description: "Have another agent review this branch's commits. Mode full plans and builds too, at more cost.",
     fields: { task: "", mode: "", lead: "default: you", reviewer: "", implementer: "", branch: "", base: "" },
   },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flag } from "../inputs.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, ONLY_READS } from "../operation.ts";
 import { optionalText } from "./caller.ts";
 import { engine } from "./load-engine.ts";
 import { renderStatus } from "./wording.ts";
@@ -20,6 +20,7 @@ export const collabStatus = defineOperation({
   }),
   tool: {
     set: "collab",
+    annotations: ONLY_READS,
     description: "List collaborations, show one, or read one of its messages whole.",
     fields: { id: "", message: "number" },
   },

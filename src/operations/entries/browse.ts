@@ -1,39 +1,58 @@
 import { z } from "zod";
 import { shortId } from "../../base/ids.ts";
-import { count, oneLine } from "../../base/text.ts";
+import { clip, count, oneLine } from "../../base/text.ts";
 import { statedElsewhere } from "../../knowledge/rules/preferences.ts";
 import { countEntries, listEntries, type Tally, tally } from "../../store/entries/browse.ts";
 import { STATES } from "../../store/entries/entry.ts";
+import type { Selection } from "../../store/entries/filter.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { projectBySeq } from "../../store/projects/projects.ts";
-import { FILTER_INPUT, filterOf, scopeOf, selectionOf } from "../inputs.ts";
-import { defineOperation } from "../operation.ts";
-import { listing, recalled, viewsOf } from "../view.ts";
+import { FILTER_INPUT, filterOf, flag, scopeOf, selectionOf } from "../inputs.ts";
+import { type Context, defineOperation, ONLY_READS } from "../operation.ts";
+import { type EntryView, listing, recalled, viewOf, viewsOf } from "../view.ts";
 
 const MAX_PAGE = 1000;
 const SHOWN_PER_FACET = 30;
 
+interface Page {
+  total: number;
+  next_offset: number | null;
+  /** With `fixes`, each has the error and its remedy in one line. */
+  entries: (EntryView & { fix?: string })[];
+  stated_elsewhere?: string[];
+}
+
 export const list = defineOperation({
   name: "list",
   description: "List entries, newest first. Code is left out unless asked for.",
-  examples: ["list --kind decision", "list --tag ops --limit 50 --offset 50", "list --archived"],
+  examples: [
+    "list --kind decision",
+    "list --tag ops --limit 50 --offset 50",
+    "list --tag learnt",
+    "list --fixes",
+    "list --archived",
+  ],
   access: "read",
+  accessFor: ({ fixes }) => (fixes ? "reveal" : "read"),
   input: z.object({
     limit: z.int().min(1).max(MAX_PAGE).default(20).describe(`How many entries, up to ${MAX_PAGE}.`),
     offset: z.int().min(0).default(0).describe("How many to skip."),
     ...FILTER_INPUT,
     state: z.enum(STATES).optional().describe("Only entries in this state."),
+    fixes: flag("Only the failed commands whose fix is known, each with what made it pass."),
   }),
   tool: {
     set: "maintenance",
+    annotations: ONLY_READS,
     description: "Page through entries, newest first.",
     fields: { limit: "", offset: "", in: "", kind: "", tags: "", topic: "", since: "", until: "", archived: "" },
   },
-  async run(input, context) {
+  async run(input, context): Promise<Page> {
     const groups = input.in ?? (input.kind ? undefined : (["notes", "sessions"] as const));
     const retired = input.archived || input.state !== undefined;
     const { shelves, filter } = selectionOf(input, context, { ...scopeOf(input, context), groups, retired });
     const selection = { shelves, filter: { ...filter, state: input.state } };
+    if (input.fixes) return pageOfFixes(selection, input, context);
     const entries = listEntries(context.store, selection, input.limit, input.offset);
     const total = countEntries(context.store, selection);
     const end = input.offset + entries.length;
@@ -41,7 +60,10 @@ export const list = defineOperation({
     const page = { total, next_offset: end < total ? end : null, entries: await viewsOf(entries, context) };
     return { ...page, ...(stated_elsewhere.length > 0 && { stated_elsewhere }) };
   },
-  render: ({ entries }, style) => (entries.length > 0 ? listing(entries, style) : "Nothing is stored here that fits."),
+  render: ({ entries }, style) =>
+    entries.length > 0
+      ? listing(entries, style, (text, maxChars, { fix }) => clip(oneLine(fix ?? text), maxChars))
+      : "Nothing is stored here that fits.",
   notices: ({ total, next_offset, stated_elsewhere = [] }) => [
     ...stated_elsewhere
       .map(shortId)
@@ -53,13 +75,33 @@ export const list = defineOperation({
   ],
 });
 
+async function pageOfFixes(
+  selection: Selection,
+  { limit, offset }: { limit: number; offset: number },
+  context: Context,
+): Promise<Page> {
+  const { knownFixes } = await import("../../search/recall/fixes/known.ts");
+  const { fixText } = await import("../../search/recall/fixes.ts");
+  const all = knownFixes(context.store, selection);
+  const end = offset + limit;
+  const entries = all
+    .slice(offset, end)
+    .map((entry) => ({ ...viewOf(entry, context), fix: fixText(context.store, entry) }));
+  return { total: all.length, next_offset: end < all.length ? end : null, entries };
+}
+
 export const taxonomy = defineOperation({
   name: "taxonomy",
   description: "Count the kinds, topics and tags of each project.",
   examples: ["taxonomy", "taxonomy --project api --since 30d"],
   access: "reveal",
   input: z.object(FILTER_INPUT).omit({ all_projects: true }),
-  tool: { set: "maintenance", description: "Count the kinds, topics and tags of each project.", fields: {} },
+  tool: {
+    set: "maintenance",
+    annotations: ONLY_READS,
+    description: "Count the kinds, topics and tags of each project.",
+    fields: {},
+  },
   run(input, context) {
     const { store, workspace } = context;
     const scope = scopeOf({ ...input, all_projects: !workspace.isChosen }, context);

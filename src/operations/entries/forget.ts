@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
-import { count } from "../../base/text.ts";
+import { count, oneLine } from "../../base/text.ts";
 import { rulesLearntFrom } from "../../knowledge/rules/preferences.ts";
 import { type ConversationRow, familyOf, findConversation } from "../../knowledge/sessions/conversations.ts";
 import { entriesOfFamily, messagesOf } from "../../knowledge/sessions/history.ts";
@@ -17,7 +17,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import { destroyConversation } from "../../transfer/purge/destroy.ts";
 import { markPurged, purgeEntries, purgeTarget, refuseWhileShared } from "../../transfer/purge/purge.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "../inputs.ts";
-import { type Context, defineOperation } from "../operation.ts";
+import { type Context, defineOperation, WRITES } from "../operation.ts";
 import { type EntryView, listing, viewsOf } from "../view.ts";
 
 const PREVIEWED = 10;
@@ -28,13 +28,16 @@ interface Forgotten {
   outcome: "archived" | "purged" | "preview";
   count: number;
   preview?: EntryView[];
+  /** The file of a shared note. `id` is then the private note that keeps its words. */
+  deleted?: string;
   /** For a fork, the conversation that stores the turns they share. Those turns are not forgotten. */
   shared_with?: string | null;
 }
 
 export const forget = defineOperation({
   name: "forget",
-  description: "Archive an entry, a conversation, or all that match a filter. --purge destroys instead.",
+  description:
+    "Archive an entry, a conversation, or all that match a filter. --purge destroys instead. A shared note loses its file.",
   examples: [
     "forget 3fa9c2",
     "forget 3fa9c2 --purge --yes",
@@ -49,7 +52,11 @@ export const forget = defineOperation({
     yes: flag("Do not ask. Without it, a filter only shows what it matches."),
     ...FILTER_INPUT,
   }),
-  tool: { description: "Archive a wrong or obsolete entry. The user can restore it.", fields: { id: "" } },
+  tool: {
+    annotations: WRITES,
+    description: "Archive a wrong or obsolete entry. The user can restore it.",
+    fields: { id: "" },
+  },
   async run(input, context): Promise<Forgotten> {
     const isFiltered = isNarrowing(filterOf(input)) || input.in !== undefined;
     if (Boolean(input.id) === isFiltered) throw new UsageError("Give either the id of one entry, or a filter.");
@@ -65,12 +72,14 @@ export const forget = defineOperation({
     const preview = await viewsOf(entriesBySeq(store, seqs.slice(-PREVIEWED).reverse()), context);
     return { outcome: "preview", count: seqs.length, preview };
   },
-  render({ id, outcome, count: amount, preview = [] }, style) {
+  render({ id, outcome, count: amount, preview = [], deleted }, style) {
     const what = id ? style.paint("id", shortId(id)) : count(amount, "entry", "entries");
     if (outcome === "preview")
       return `${listing(preview, style)}\n${what} in all. Nothing was changed; add --yes to go ahead.`;
     if (outcome === "purged") return `Purged ${what}.`;
-    return `Archived ${what}.${id && !style.forAgent ? ` \`moorline restore ${shortId(id)}\` brings it back.` : ""}`;
+    const undo = id && !style.forAgent ? ` \`moorline restore ${shortId(id)}\` brings it back` : "";
+    if (!deleted) return `Archived ${what}.${undo && `${undo}.`}`;
+    return `Deleted ${oneLine(deleted)}; commit that. It is archived as ${what}.${undo && `${undo} as a private note.`}`;
   },
   notices: ({ shared_with }) =>
     shared_with
@@ -86,6 +95,7 @@ async function forgetOne(
   const { store } = context;
   if (!purge) {
     const entry = entryToArchive(store, requireEntry(store, id), context);
+    if (entry.shared) return forgetShared(entry, context);
     return { id: entry.id, ...remove([entry.seq], false, context) };
   }
   const target = purgeTarget(store, id);
@@ -96,6 +106,15 @@ async function forgetOne(
   if (target.backedUp) markPurged(store, target.backedUp);
   purgeEntries(store, target.seqs);
   return { id: target.id, outcome: "purged", count: 1 };
+}
+
+/** Deletes the note's file. Its words are kept as an archived private note, since git may never have had them. */
+async function forgetShared(entry: Entry, context: Context): Promise<Forgotten> {
+  const { copyHere, unshareCopy } = await import("../../transfer/share/share.ts");
+  const copy = copyHere(context, entry);
+  const kept = await unshareCopy(context, copy, "archived");
+  context.store.write(() => withdrawFromLedgers(context.store, [copy.id, kept.id]));
+  return { id: kept.id, outcome: "archived", count: 1, deleted: copy.source ?? "" };
 }
 
 /**

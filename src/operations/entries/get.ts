@@ -9,7 +9,7 @@ import { entryBySeq, requireEntry, withRevision } from "../../store/entries/look
 import { lastSuccessor } from "../../store/entries/successors.ts";
 import { historyOf, type RevisionView, renderRevisions } from "../claims/history.ts";
 import { flag, ID } from "../inputs.ts";
-import { type Context, defineOperation, type Style } from "../operation.ts";
+import { type Context, defineOperation, ONLY_READS, type Style } from "../operation.ts";
 import { type EditableView, type EntryView, entryLines, headline, recalled, viewsOf, WITHHELD_TEXT } from "../view.ts";
 
 /** The most text in one answer to an agent. It is well below the size at which clients truncate a tool's output. */
@@ -50,6 +50,7 @@ export const get = defineOperation({
     offset: z.int().min(0).optional().describe("Start this many characters into the text."),
   }),
   tool: {
+    annotations: ONLY_READS,
     description: "Read one entry in full.",
     fields: { id: "", history: "", links: "", around: "nearby turns", offset: "" },
   },

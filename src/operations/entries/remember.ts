@@ -8,14 +8,13 @@ import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { admit } from "../../store/entries/intake.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { existingEntryFor, saveNote } from "../../store/entries/save.ts";
-import { refuseLosingPin } from "../../store/entries/supersede.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { gateNotices, passGate } from "../assist/gate.ts";
 import { RUNS_LATER } from "../claims/verify.ts";
 import { conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, WAIT_FOR_NOTE } from "../inputs.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, WRITES } from "../operation.ts";
 import { refuseUnshareable, sharedSentence, shareNote } from "../share/share.ts";
 import { claimsSentence, redactionNotice } from "../view.ts";
 
@@ -47,6 +46,7 @@ export const remember = defineOperation({
     wait: WAIT_FOR_NOTE,
   }),
   tool: {
+    annotations: WRITES,
     description: "Save a decision, gotcha, preference or fact for later conversations. One self-contained point each.",
     fields: {
       text: "",
@@ -74,7 +74,6 @@ export const remember = defineOperation({
     const { fields, redacted } = admit({ text, kind, tags, topic, importance, key, source, verify, pinned, author });
     if (input.share) await refuseUnshareable(input, context);
     const replaces = input.supersedes ? requireEntry(store, input.supersedes) : undefined;
-    if (replaces?.state === "active" && input.share) refuseLosingPin(replaces);
     const project = input.global ? undefined : workspace.ensureProject();
     const gated = area || input.gate === false ? undefined : await passGate(fields.text, context);
     if (gated) fields.text = gated.text;

@@ -1,26 +1,28 @@
 import { z } from "zod";
 import { UsageError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
+import { oneLine } from "../../base/text.ts";
 import { makesClaims } from "../../knowledge/claims/notes.ts";
 import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { type Edit, editEntry, RESTORE } from "../../store/entries/edit.ts";
-import { type Content, contentOf, type Entry } from "../../store/entries/entry.ts";
+import { contentOf, type Entry } from "../../store/entries/entry.ts";
 import { admit } from "../../store/entries/intake.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
 import { rebase, refuseReworded } from "../../store/entries/rebase.ts";
-import { refuseShared, revisionOf } from "../../store/entries/revisions.ts";
+import { revisionOf } from "../../store/entries/revisions.ts";
 import { refuseRetired, refuseSharedOriginal } from "../../store/entries/successors.ts";
 import { supersede as replace } from "../../store/entries/supersede.ts";
-import type { AnchoredWording, ClaimReport } from "../claims/anchor-wording.ts";
+import type { AnchoredWording } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
-import { type ConflictView, conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
+import { conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT_FOR_NOTE } from "../inputs.ts";
-import { type Context, defineOperation, type Operation, type Signature } from "../operation.ts";
+import { type Context, defineOperation, type Operation, type Signature, WRITES } from "../operation.ts";
 import { checkContext, claimsSentence, redactionNotice } from "../view.ts";
+import type { Revised, RevisionRequest } from "./revision-request.ts";
 
 export const revise = defineOperation({
   name: "revise",
-  description: "Change an entry. What it said before stays in its history.",
+  description: "Change an entry. What it said before stays in its history. A shared note is changed in its file.",
   examples: ['revise 3fa9c2 "We use pnpm 10" --revision 2', "revise 3fa9c2 --tag tooling --importance 5"],
   access: "write",
   positionals: ["id", "text"],
@@ -35,6 +37,7 @@ export const revise = defineOperation({
     wait: WAIT_FOR_NOTE,
   }),
   tool: {
+    annotations: WRITES,
     description: "Correct, confirm or pin an entry; its history is kept.",
     fields: {
       id: "",
@@ -56,11 +59,12 @@ export const revise = defineOperation({
     if (wait) await finishJobs(context, revised.id);
     return { ...revised, redacted };
   },
-  render({ id, changed, confirmed, merged, claims }, { paint }) {
+  render({ id, changed, confirmed, merged, claims, path }, { paint }) {
     const name = paint("id", shortId(id));
     const others = merged ? " Its text had been changed meanwhile, and that change is kept. Read it again." : "";
     if (!changed && !confirmed) return merged ? `Nothing was added to ${name}.${others}` : `${name} already says that.`;
-    return `${confirmed ? "Confirmed" : "Revised"} ${name}.${others}${claimsSentence(claims)}`;
+    const [where, next] = path ? [` in ${oneLine(path)}`, " Review and commit it like code."] : ["", ""];
+    return `${confirmed ? "Confirmed" : "Revised"} ${name}${where}.${others}${claimsSentence(claims)}${next}`;
   },
   notices: ({ redacted, warnings, conflicts }) => [
     ...redactionNotice(redacted),
@@ -69,29 +73,12 @@ export const revise = defineOperation({
   ],
 });
 
-interface Request {
-  id: string;
-  change: Partial<Content>;
-  revision?: number;
-  files?: string[];
-  confirm?: boolean;
-}
-
-interface Revised extends ClaimReport {
-  id: string;
-  revision: number;
-  changed: boolean;
-  confirmed: boolean;
-  /** The text holds a change that someone else made after the given revision. */
-  merged: boolean;
-  conflicts: ConflictView[];
-}
-
 /** Returns undefined if another edit landed while the claims were being read. The caller then tries again. */
-async function tryRevising(request: Request, context: Context): Promise<Revised | undefined> {
+async function tryRevising(request: RevisionRequest, context: Context): Promise<Revised | undefined> {
   const { id, revision, files, confirm } = request;
   const { store, author } = context;
-  const before = refuseShared(refuseRetired(store, requireEntry(store, id)));
+  const before = refuseRetired(store, requireEntry(store, id));
+  if (before.shared) return (await import("./revise-shared.ts")).reviseShared(before, request, context);
   const rebased = revision ? rebase(store, before, revision, request.change) : undefined;
   if (revision && confirm) refuseReworded(store, before, revision);
   // Two edits that are each within the limits can exceed them together.
@@ -138,7 +125,12 @@ export const supersede = defineOperation({
     old: z.string().describe("The id of the entry that no longer holds."),
     new: z.string().describe("The id of the entry that replaces it."),
   }),
-  tool: { set: "maintenance", description: "Mark one entry as replaced by another.", fields: { old: "", new: "" } },
+  tool: {
+    set: "maintenance",
+    annotations: WRITES,
+    description: "Mark one entry as replaced by another.",
+    fields: { old: "", new: "" },
+  },
   run(input, { store, author }) {
     return store.write(() => {
       const older = requireEntry(store, input.old);
@@ -176,12 +168,17 @@ function fixedEdit({ change, action }: Omit<Edit, "author">, outcome: string, de
 export const pin = fixedEdit(
   { change: { pinned: true }, action: "pin" },
   "pinned",
-  "Pin an entry, so that every conversation starts with it.",
+  "Pin an entry, so that every conversation starts with it. A shared note is pinned for you alone.",
 );
 
 export const unpin = fixedEdit({ change: { pinned: false }, action: "unpin" }, "unpinned", "Unpin an entry.");
 
 export const restore: FixedEdit = {
   ...fixedEdit(RESTORE, "active", "Bring back an archived or superseded entry."),
-  tool: { set: "maintenance", description: "Bring back an archived or superseded entry.", fields: { id: "" } },
+  tool: {
+    set: "maintenance",
+    annotations: WRITES,
+    description: "Bring back an archived or superseded entry.",
+    fields: { id: "" },
+  },
 };

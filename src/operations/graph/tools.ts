@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flag } from "../inputs.ts";
-import { type Context, defineOperation, type Operation, type Style } from "../operation.ts";
+import { type Access, type Context, defineOperation, type Operation, type Style, WRITES } from "../operation.ts";
 import { parseInput } from "../service.ts";
 import { conflicts, conflictsDismiss } from "./conflicts.ts";
 import { factQuery, factStatistics, factTimeline } from "./fact-reads.ts";
@@ -23,6 +23,9 @@ interface Routed<Action> {
 
 function routing<Action extends string>(routes: Record<Action, Route>) {
   return {
+    access: "read" as const,
+    accessFor: ({ action }: { action?: Action }): Access =>
+      action && Object.hasOwn(routes, action) ? routes[action][0].access : "read",
     async run(input: { action: Action } & Record<string, unknown>, context: Context): Promise<Routed<Action>> {
       const [operation, fields] = routes[input.action];
       const given = Object.entries(fields).map(([key, field]) => [key, input[field] === "" ? undefined : input[field]]);
@@ -62,7 +65,6 @@ export const relate = defineOperation({
   name: "relate",
   description: "The link and fact commands in one, as agents call them.",
   examples: ["relate link 3fa9c2 depends_on b71e04", "relate facts billing-api --date 2026-03-31"],
-  access: "write",
   positionals: ["action", "subject", "predicate", "object"],
   input: z.object({
     action: actionOf(RELATE),
@@ -73,6 +75,7 @@ export const relate = defineOperation({
     entry: z.string().optional().describe("The id of the entry that supports a fact."),
   }),
   tool: {
+    annotations: WRITES,
     description: "Link entries by id, dismiss a false conflict, or keep dated facts about names.",
     fields: {
       action: "",
@@ -101,7 +104,6 @@ export const graph = defineOperation({
   name: "graph",
   description: "The graph commands in one, as agents call them. Each has its own help, such as `graph prune --help`.",
   examples: ["graph subgraph 3fa9c2 --depth 2"],
-  access: "write",
   positionals: ["action", "from", "to"],
   input: z.object({
     action: actionOf(MAINTAIN),
@@ -113,6 +115,7 @@ export const graph = defineOperation({
   }),
   tool: {
     set: "maintenance",
+    annotations: WRITES,
     description: "Inspect and tidy the links between entries. prune and rebuild touch only automatic links.",
     fields: { action: "", from: "id", to: "id", strongest: "", depth: "", yes: "else a dry run" },
   },

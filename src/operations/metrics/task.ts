@@ -16,7 +16,7 @@ import {
 } from "../../knowledge/sessions/metrics/tasks.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import { flag } from "../inputs.ts";
-import { defineOperation } from "../operation.ts";
+import { defineOperation, WRITES } from "../operation.ts";
 
 interface Tagged extends Work {
   outcome: TaskOutcome | null;
@@ -44,6 +44,7 @@ export const task = defineOperation({
   }),
   tool: {
     set: "maintenance",
+    annotations: WRITES,
     description: "Name the current task or its phase, or end it with an outcome.",
     fields: { name: "", phase: "", outcome: "" },
   },

@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { UsageError, UserError } from "../../base/errors.ts";
+import { UsageError } from "../../base/errors.ts";
 import { withoutFenced } from "../../base/fence.ts";
 import { randomId, shortId } from "../../base/ids.ts";
 import { stripPrivate } from "../../base/redact/private.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
 import { count, printable } from "../../base/text.ts";
-import { wakeForEmbedding } from "../../models/embed/queue.ts";
 import { budgetOf, type Cost, costOf, describeCost, fullCost, shareOf } from "../../search/recall/budget.ts";
 import type { Shrunk } from "../../search/recall/shrink.ts";
 import { admit } from "../../store/entries/intake.ts";
@@ -33,6 +32,7 @@ export const compact = defineOperation({
   description: "Shrink text to a budget, keeping its decisions, paths, errors and open items word for word.",
   examples: ["compact - --budget 500 < notes.md", "compact - --chars 2000 --save < conversation.txt"],
   access: "read",
+  accessFor: ({ save }) => (save ? "write" : "read"),
   positionals: ["text"],
   input: COMPACT_INPUT,
   run: (input, context) => compactText(input, context, false),
@@ -46,12 +46,8 @@ export async function compactText(
   context: Context,
   withClosing: boolean,
 ): Promise<Compacted> {
-  const { mode, context_tokens } = context.settings;
-  if (input.save && mode !== "trusted") {
-    throw new UserError(`Saving a hand-off is refused in ${mode} mode. Compact the text without saving it.`);
-  }
   if (input.text.includes("\0")) throw new UsageError("The text holds NUL bytes. Give it as UTF-8 text.");
-  const budget = budgetOf(input, context_tokens);
+  const budget = budgetOf(input, context.settings.context_tokens);
   const given = input.text.toWellFormed().replace(/\r\n?/g, "\n");
   // Redaction comes first, since shrinking could part a secret or a private span from what marks it as one.
   const whole = printable(redactSecrets(stripPrivate(withoutFenced(given))).text).trim();
@@ -74,7 +70,7 @@ export function closingLine({ dropped, id, ...cost }: Omit<Compacted, "text">): 
   return `${dropped.sentences > 0 ? cut : ""}${describeCost(cost)}${id ? ` Saved as ${shortId(id)}.` : ""}`;
 }
 
-function saveHandOff(text: string, { store, settings, workspace, author }: Context): string {
+function saveHandOff(text: string, { store, workspace, author }: Context): string {
   const { fields } = admit({ text, author, tags: ["hand-off"] });
   const project = workspace.ensureProject().seq;
   const checkout = workspace.checkout();
@@ -86,6 +82,5 @@ function saveHandOff(text: string, { store, settings, workspace, author }: Conte
     branch: head?.branch,
     git_commit: head?.commit,
   });
-  setImmediate(() => void wakeForEmbedding(settings));
   return entry.id;
 }

@@ -5,7 +5,7 @@ import { budgetOf, type Cost, costOf } from "../../search/recall/budget.ts";
 import type { Tier } from "../../search/recall/fit.ts";
 import type { Pack } from "../../search/recall/pack.ts";
 import type { PackItem } from "../../search/recall/pack-items.ts";
-import { type Context, defineOperation } from "../operation.ts";
+import { type Context, defineOperation, WRITES } from "../operation.ts";
 import { checkContext } from "../view.ts";
 import { BUDGET_INPUT } from "./budget-input.ts";
 import { COMPACT_INPUT, type Compacted, closingLine, compactText } from "./compact.ts";
@@ -48,21 +48,20 @@ export const context = defineOperation({
     "context",
   ],
   access: "reveal",
+  accessFor: ({ save }) => (save ? "write" : "reveal"),
   input: INPUT,
   tool: {
+    annotations: WRITES,
     description: "Decisions, notes and past work for a task, within a budget. No task: a recap.",
     fields: {
-      task: "",
-      area: "",
-      files: "",
+      task: "what you will do",
+      area: "folder to map",
+      files: "paths to favour",
       budget: "tokens",
-      chars: "",
-      window: "",
-      reserve_prompt: "",
-      reserve_output: "",
       text: "compact this",
-      save: "as hand-off",
+      save: "text as hand-off",
     },
+    unlisted: ["chars", "window", "reserve_prompt", "reserve_output"],
   },
   run(input, context): Promise<Packed | Compacted> {
     if (input.text) return compactText({ ...input, text: input.text }, context, true);

@@ -13,7 +13,7 @@ import { listEntries } from "../../store/entries/browse.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { problemNotices, type SharedProblem, sharedProblems } from "../../transfer/share/problems.ts";
 import { FILTER_INPUT, filterHere, flag, scopeOf } from "../inputs.ts";
-import { type Context, defineOperation, type Style } from "../operation.ts";
+import { type Context, defineOperation, ONLY_READS, type Style } from "../operation.ts";
 import { type EntryView, listing, verdictsOn, viewsOf } from "../view.ts";
 import type { Snapshot } from "./as-of.ts";
 
@@ -33,7 +33,8 @@ interface SearchResult {
 
 export const search = defineOperation({
   name: "search",
-  description: "Find entries by meaning and by keyword, in this project and the global ones.",
+  description:
+    "Find notes, conversations and code, by meaning and by keyword. It covers this project and the global entries.",
   examples: [
     'search "why did we drop redis?"',
     "search retry --in code --limit 5",
@@ -58,6 +59,7 @@ export const search = defineOperation({
       .describe("Search memory as it stood at the end of this date, with the wordings of then."),
   }),
   tool: {
+    annotations: ONLY_READS,
     description: "Search notes, past conversations and code by meaning and keyword. No query lists the newest.",
     fields: {
       query: "",

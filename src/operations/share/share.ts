@@ -22,19 +22,16 @@ export async function shareNote(entry: Entry, context: Context): Promise<Shared>
   const path = source ?? "";
   const root = context.workspace.checkout()?.root ?? context.cwd;
   const isIgnored = git(root, ["check-ignore", "--", path]) !== undefined;
-  const warnings = [
-    ...(isIgnored ? [`Git ignores ${path}, so nobody else will get it. See .gitignore.`] : []),
-    ...(entry.pinned ? ["A shared note cannot be pinned, so conversations no longer start with it."] : []),
-  ];
+  const warnings = isIgnored ? [`Git ignores ${path}, so nobody else will get it. See .gitignore.`] : [];
   return { id, path, warnings };
 }
 
 /** Throws if the note could not be shared. `remember --share` calls it before saving anything. */
 export async function refuseUnshareable(
-  { global, pin, kind }: { global?: boolean; pin?: boolean; kind?: string },
+  { global, kind }: { global?: boolean; kind?: string },
   context: Context,
 ): Promise<void> {
-  const obstacle = global ? "--global" : pin ? "--pin" : kind === "diary" && "--kind diary";
+  const obstacle = global ? "--global" : kind === "diary" && "--kind diary";
   if (obstacle) throw new UsageError(`A shared note cannot have ${obstacle}. Leave out either that or --share.`);
   (await import("../../transfer/share/share.ts")).sharingTree(context);
 }

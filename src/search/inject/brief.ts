@@ -68,7 +68,9 @@ export async function recall(context: HookContext): Promise<Injection> {
 
   // A trial run by priority, the user's own entries first, picks the items that fit. They are then written by section.
   const trial = new Injection(budget);
-  const foreign = new Set(items.filter(({ entry }) => entry && !isLearnt(entry) && isForeign(context.store, entry)));
+  // A file cannot pin itself, so the pin on a shared note is the user's.
+  const mayLead = (entry: Entry): boolean => isLearnt(entry) || Boolean(entry.shared && entry.pinned);
+  const foreign = new Set(items.filter(({ entry }) => entry && !mayLead(entry) && isForeign(context.store, entry)));
   const byRank = (keep: (item: Item) => boolean): Item[] => [
     ...pinned.filter(keep).toSpliced(FIRST_PINNED, 0, ...[...past, ...outdated].filter(keep)),
     ...alternating(rules.filter(keep), decisions.filter(keep)),

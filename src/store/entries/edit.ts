@@ -6,6 +6,7 @@ import { adopted } from "./learnt.ts";
 import { entriesBySeq, entryBySeq } from "./lookup.ts";
 import { appendRevision, latestRevision } from "./revisions.ts";
 import { updateEntries } from "./rows.ts";
+import { pinCopies } from "./shared-pins.ts";
 import { refuseRetired } from "./successors.ts";
 
 export interface Edit {
@@ -40,6 +41,12 @@ export function editEntries(store: Store, seqs: number[], { change, action, auth
 }
 
 export function editEntry(store: Store, entry: Entry, edit: Edit): { entry: Entry; changed: boolean } {
+  const { pinned, ...others } = edit.change;
+  if (entry.shared && pinned !== undefined && Object.values(others).every((value) => value === undefined)) {
+    // A pin can be taken off a note whose file has gone.
+    if (pinned) refuseRetired(store, entry);
+    return { entry: { ...entry, pinned }, changed: pinCopies(store, entry, pinned) };
+  }
   const [edited] = editEntries(store, [entry.seq], edit);
   return { entry: edited ?? entry, changed: edited !== undefined };
 }

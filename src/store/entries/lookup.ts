@@ -3,6 +3,7 @@ import { quoted } from "../../base/text.ts";
 import { rowByPrefix } from "../db/prefix.ts";
 import type { Store } from "../db/store.ts";
 import { type Draft, type Entry, type EntryRow, embeddedText, fromRow, groupOf } from "./entry.ts";
+import { versionOfShared } from "./revisions.ts";
 import { hashOf } from "./rows.ts";
 
 export function entryBySeq(store: Store, seq: number): Entry | undefined {
@@ -32,7 +33,8 @@ export function requireEntry(store: Store, given: string): Entry {
 export function withRevision(store: Store, entry: Entry): Entry & { revision: number } {
   const sql = "SELECT *, (SELECT max(number) FROM revisions WHERE entry = seq) AS revision FROM entries WHERE seq = ?";
   const row = store.get<EntryRow & { revision: number | null }>(sql, entry.seq);
-  return { ...(row ? fromRow(row) : entry), revision: row?.revision ?? 1 };
+  const present = row ? fromRow(row) : entry;
+  return { ...present, revision: present.shared ? versionOfShared(present) : (row?.revision ?? 1) };
 }
 
 /** The private entries, in any state, that say the same thing in the same project and group. */

@@ -5,7 +5,7 @@ import { printable } from "../../base/text.ts";
 import type { Store } from "../db/store.ts";
 import type { Content, Entry } from "./entry.ts";
 import { withRevision } from "./lookup.ts";
-import { revisionsOf } from "./revisions.ts";
+import { revisionOf, revisionsOf } from "./revisions.ts";
 
 /**
  * Edits are merged by sentence, as a merge by word could say what neither edit meant. Splitting keeps the separators.
@@ -33,9 +33,9 @@ export interface Rebased {
 
 /** Turns a change made to revision `number` into one that keeps what others have changed since, or throws. */
 export function rebase(store: Store, entry: Entry, number: number, change: Partial<Content>): Rebased {
+  if (number === revisionOf(store, entry)) return { change, wasReworded: false };
+  if (entry.shared) throw conflict(store, entry, "was changed in its file since you read it");
   const revisions = revisionsOf(store, entry);
-  const latest = revisions.at(-1)?.number ?? 1;
-  if (number === latest) return { change, wasReworded: false };
   const base = revisions.find((revision) => revision.number === number)?.content;
   if (!base) throw conflict(store, entry, `has no revision ${number}`);
   // Sync renumbers the revisions when it merges two machines' edits, so the number may now mean another revision.

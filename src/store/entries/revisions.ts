@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.ts";
-import { randomId, shortId } from "../../base/ids.ts";
+import { contentHash, randomId, shortId } from "../../base/ids.ts";
 import { readMeta } from "../db/meta.ts";
 import type { Store } from "../db/store.ts";
 import { type Content, contentOf, type Entry } from "./entry.ts";
@@ -33,7 +33,12 @@ export function latestRevision(store: Store, entry: Entry): { id: string; number
 
 /** The number of the entry's present revision. One that has none gets revision 1 along with its first edit. */
 export function revisionOf(store: Store, entry: Entry): number {
-  return latestRevision(store, entry)?.number ?? 1;
+  return entry.shared ? versionOfShared(entry) : (latestRevision(store, entry)?.number ?? 1);
+}
+
+/** A shared note has no revisions to count. A number made from its content shows just as well that it has changed. */
+export function versionOfShared({ kind, text, tags, topic, importance }: Entry): number {
+  return 1 + (contentHash(JSON.stringify([kind, text, tags, topic, importance])) % 999_999);
 }
 
 /** Records the entry as it now stands. */
@@ -59,8 +64,8 @@ export function refuseShared(entry: Entry): Entry {
   if (!entry.shared) return entry;
   const id = shortId(entry.id);
   throw new UserError(
-    `${id} is a shared note, so its file under .moorline/ is the truth. Edit or delete that file. ` +
-      `\`moorline confirm ${id}\` renews its claims, and \`moorline unshare ${id}\` makes it private.`,
+    `${id} is a shared note, so its file under .moorline/ is the truth, and git has its history. ` +
+      `Use \`moorline revise ${id}\` or \`forget\`, or make it private with \`moorline unshare ${id}\`.`,
   );
 }
 

@@ -27,11 +27,7 @@ export function refuseRetired(store: Store, entry: Entry): Entry {
   if (last.seq === entry.seq) throw new UserError(`Nothing was changed: ${id} ${whyRetired(entry)}`);
   const replaced = `Nothing was changed: ${id} was superseded by ${lastId}`;
   if (last.state !== "active") throw new UserError(`${replaced}, which ${whyRetired(last)}`);
-  throw new UserError(
-    last.shared
-      ? `${replaced}, a shared note. Use that id, or edit its file, which \`moorline get ${lastId}\` names.`
-      : `${replaced}. Use that id instead.`,
-  );
+  throw new UserError(`${replaced}${last.shared ? ", a shared note" : ""}. Use that id instead.`);
 }
 
 /** Throws for an entry that has an active successor: forgetting it would leave that one recalled. */

@@ -18,20 +18,10 @@ export function supersede(store: Store, older: Entry, newer: Entry, author: stri
     if (retiring.state === "superseded" && retiring.superseded_by === successor.id) return;
     refuseShared(refuseRetired(store, retiring));
     refuseNarrowerSuccessor(retiring, successor);
-    if (successor.shared) refuseLosingPin(retiring);
     const change = { state: "superseded", superseded_by: successor.id } as const;
     editEntry(store, retiring, { change, action: "supersede", author });
     if (retiring.pinned) editEntry(store, successor, { change: { pinned: true }, action: "pin", author });
   });
-}
-
-/** Throws if an entry that a shared note would replace is pinned, since a shared note cannot inherit the pin. */
-export function refuseLosingPin({ id, pinned }: Entry): void {
-  if (!pinned) return;
-  throw new UserError(
-    `Nothing was changed: ${shortId(id)} is pinned, and a shared note cannot take over its pin. ` +
-      "Unpin it first, or replace it with a private note.",
-  );
 }
 
 /** A successor must be recalled wherever the entry that it retires was. */

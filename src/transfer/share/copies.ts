@@ -17,6 +17,7 @@ import { RESTORE } from "../../store/entries/edit.ts";
 import { type Entry, type EntryRow, fromRow } from "../../store/entries/entry.ts";
 import { entryBySeq, hasEntry } from "../../store/entries/lookup.ts";
 import { deleteEntries, hashOf, insertEntries, updateEntries } from "../../store/entries/rows.ts";
+import { hasPinnedCopy } from "../../store/entries/shared-pins.ts";
 import { holdVectors } from "../../store/indexes/vectors.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { ensureProject } from "../../store/projects/identify.ts";
@@ -123,6 +124,7 @@ function copyFor(tree: Tree, { path, version }: ReadFile, { links, anchor, ...no
     shared,
     source: path,
     state: "active" as const,
+    pinned: hasPinnedCopy(store, project, shared),
     git_commit: anchor?.commit ?? null,
     created_at,
     updated_at: created_at,
@@ -178,11 +180,11 @@ function forgetWording(store: Store, { seq, hash }: Entry): void {
 }
 
 /**
- * Deletes the copies whose file is gone. One that the user's own links or facts refer to is archived instead, since its
- * file may come back with the next checkout.
+ * Deletes the copies whose file is gone. One that has the user's pin, links or facts is archived instead, since its file
+ * may come back with the next checkout.
  */
 function dropCopiesWithoutFiles({ store, project }: Tree): void {
-  const sql = `SELECT *, EXISTS (SELECT 1 FROM links WHERE (source = seq OR target = seq) AND author IS NOT ?2)
+  const sql = `SELECT *, pinned OR EXISTS (SELECT 1 FROM links WHERE (source = seq OR target = seq) AND author IS NOT ?2)
                  OR EXISTS (SELECT 1 FROM facts WHERE entry = copy.seq) AS held
                FROM ${UNWANTED_COPIES}`;
   for (const { held, ...row } of store.all<EntryRow & { held: number }>(sql, project, FILE_LINK_AUTHOR)) {

@@ -10,8 +10,20 @@ import { isPrivateHome, NOTES_FOLDER, SHARED_FOLDER } from "../../knowledge/shar
 import { sharedIdOf } from "../../knowledge/shared/shared-id.ts";
 import type { Store } from "../../store/db/store.ts";
 import { editEntry, RESTORE } from "../../store/entries/edit.ts";
-import { contentOf, type Entry, type EntryRow, fromRow, groupOf } from "../../store/entries/entry.ts";
+import {
+  type Content,
+  contentOf,
+  type Draft,
+  type Entry,
+  type EntryRow,
+  fromRow,
+  groupOf,
+} from "../../store/entries/entry.ts";
+import { entriesByKey } from "../../store/entries/lookup.ts";
+import { appendRevision } from "../../store/entries/revisions.ts";
+import { insertEntries } from "../../store/entries/rows.ts";
 import { saveNote } from "../../store/entries/save.ts";
+import { pinCopies } from "../../store/entries/shared-pins.ts";
 import { refuseRetired } from "../../store/entries/successors.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
@@ -63,31 +75,45 @@ export async function shareEntry(sharer: Sharer, entry: Entry): Promise<Entry> {
   const copy = known ?? (await copyOf(tree, entry, id));
   const change = { state: "superseded", superseded_by: copy.shared } as const;
   editEntry(store, entry, { change, action: "share", author });
+  if (entry.pinned && entry.state === "active") pinCopies(store, copy, true);
   return copy;
 }
 
-/** Writes a copy's file again, with the links that were made to other shared notes since, and with new claims if given. */
-export function rewriteCopy(sharer: Sharer, given: Entry, anchor?: Anchor): Promise<Entry> {
+/** Writes a copy's file again, with the links made to other shared notes since, and any new claims and content. */
+export function rewriteCopy(
+  sharer: Sharer,
+  given: Entry,
+  anchor?: Anchor,
+  change: Partial<Content> = {},
+): Promise<Entry> {
   const tree = sharingTree(sharer);
   const copy = copyHere(sharer, given);
   return overwrite(tree, copy, (note) => {
     const renewed = anchor && publishableAnchor(anchor);
-    return { ...note, links: linksIn(tree, copy), anchor: renewed ?? note.anchor };
+    return { ...note, ...change, links: linksIn(tree, copy), anchor: renewed ?? note.anchor };
   });
 }
 
 /** Keeps what the file says as a private note, which is the original if it was shared from here, and deletes the file. */
-export async function unshareCopy(sharer: Sharer, copy: Entry): Promise<Entry> {
+export async function unshareCopy(
+  sharer: Sharer,
+  copy: Entry,
+  state: "active" | "archived" = "active",
+): Promise<Entry> {
   const { store, author } = sharer;
   const { root, checkout, project } = sharingTree(sharer);
   const kept = store.write(() => {
     const sql = "SELECT * FROM entries WHERE superseded_by = ? AND project = ? AND shared IS NULL";
     const retired = store.all<EntryRow>(sql, copy.shared, project).map(fromRow);
     const original = retired.find((each) => sharedIdOf(each) === copy.shared);
-    const change = { ...contentOf(copy), pinned: undefined, ...RESTORE.change };
-    const { entry } = original
-      ? editEntry(store, original, { change, action: "unshare", author })
-      : saveNote(store, { ...contentOf(copy), project, key: copy.key, author, git_commit: copy.git_commit });
+    const change = { ...contentOf(copy), ...RESTORE.change, state };
+    const note = { ...change, project, key: copy.key, author, git_commit: copy.git_commit };
+    const entry = original
+      ? editEntry(store, original, { change, action: state === "active" ? "unshare" : "archive", author }).entry
+      : state === "active"
+        ? saveNote(store, { ...note, pinned: note.pinned || undefined }).entry
+        : saveArchived(store, note);
+    pinCopies(store, copy, false);
     const anchor = anchorOf(store, copy);
     if (anchor) writeAnchor(store, entry, anchor);
     return entry;
@@ -97,8 +123,20 @@ export async function unshareCopy(sharer: Sharer, copy: Entry): Promise<Entry> {
   return kept;
 }
 
+/** Unlike `saveNote`, this never touches a private note that has the same words or key. */
+function saveArchived(store: Store, note: Draft): Entry {
+  const isKeyTaken = note.key && entriesByKey(store, note.project, note.key).some(({ shared }) => !shared);
+  const [entry] = insertEntries(store, [{ ...note, key: isKeyTaken ? null : note.key }]) as [Entry];
+  appendRevision(store, entry, "archive", entry.author);
+  return entry;
+}
+
 /** This worktree's copy for an id that names the copy, another worktree's, or the private original. */
 export function copyHere(sharer: Sharer, entry: Entry): Entry {
+  // Two repositories can each have a note with one id, such as that of a file with the same path.
+  if (entry.shared && entry.project !== sharer.workspace.project()?.seq) {
+    throw new UserError(`${shortId(entry.id)} is shared in another project. Run this in that project's folder.`);
+  }
   const copy = copyInTree(sharingTree(sharer), sharedIdOf(entry));
   if (copy) return copy;
   if (entry.superseded_by !== sharedIdOf(entry)) refuseRetired(sharer.store, entry);

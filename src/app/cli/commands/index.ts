@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { listedCommands } from "../topics.ts";
 import { completionsCommand } from "./completions.ts";
 import { CONFIG_COMMANDS } from "./config.ts";
 import { command as doctor } from "./doctor.ts";
@@ -16,13 +17,14 @@ import { command as writeRules } from "./write-rules.ts";
 
 /** Adds the commands that are not defined as operations. Both the argument and the result are keyed by help heading. */
 export function withOtherCommands(operations: Record<string, Command[]>): Record<string, Command[]> {
-  const completions = completionsCommand(() => Object.values(all).flat());
+  const completions = completionsCommand(() => listedCommands(all));
+  const { Internal: adapters = [], Models: models = [], ...others } = operations;
   const all: Record<string, Command[]> = {
-    ...operations,
-    Dashboard: [view],
-    Installation: [setup, doctor, selfTest, writeRules, ...LAUNCHERS, upgrade, uninstall],
-    Settings: [...CONFIG_COMMANDS, ...LLM_COMMANDS, completions],
-    "Started for you": [serve, worker, parser],
+    ...others,
+    Models: [...LLM_COMMANDS, ...models],
+    Installation: [setup, view, doctor, selfTest, writeRules, ...LAUNCHERS, upgrade, uninstall],
+    Settings: [...CONFIG_COMMANDS, completions],
+    Internal: [serve, worker, parser, ...adapters],
   };
   return all;
 }

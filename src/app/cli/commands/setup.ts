@@ -20,7 +20,8 @@ import { printDiffs, printResults, resultsAsJson, userAgrees } from "./setup-rep
 
 export const command = defineCommand({
   name: "setup",
-  description: "Create the store, fetch the model and register Moorline with your agents. Safe to run again.",
+  description:
+    "Connect your agents, and learn from their history. It also creates the store and fetches the model. Safe to run again.",
   examples: [
     "setup",
     "setup --dry-run",
@@ -106,8 +107,8 @@ export const command = defineCommand({
     const recorded = input.client?.length ? clients : AGENTS;
     await (await import("./setup-backfill.ts")).offerBackfill(recorded, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
-    const findings = await (await import("./setup-instructions.ts")).showOutdatedInstructions(settings);
-    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, findings };
+    const summary = await (await import("./setup-summary.ts")).summarise(settings);
+    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, ...summary };
     if (json) await print(JSON.stringify({ ...installed, clients: resultsAsJson(results, false) }));
     return hasError(results) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
   },
