@@ -11,6 +11,10 @@ import { writeFiles } from "../support/temp.ts";
 test.each([
   [["nonsense"], "not a command"],
   [["project", "frobnicate"], "project list"],
+  [["project", "--json"], "project list"],
+  [["search", "x", "--limit"], "--limit needs a value"],
+  [["search", "x", "--topic", "--json"], "--topic needs a value"],
+  [["status", "--wait=1"], "--wait takes no value"],
   [["remember"], "TEXT is missing"],
   [["fact", "query", "two", "words"], "quotes"],
   [["search", "x", "--limt", "3"], "--limt"],

@@ -32,6 +32,7 @@ test("the topics and --all list every command but the internal ones, which still
   expect(rowsOf((await box.run(["--help", "--all"])).stdout).sort()).toEqual(names);
   expect((await box.run(["completions", "bash"])).stdout).not.toMatch(/\b(relate|parser)\b/);
   expect(await box.json(["graph", "fact_stats"])).toMatchObject({ action: "fact_stats" });
+  expect((await box.run(["graph", "--json", "health"])).code).toBe(0);
   expect(await box.json(["relate", "facts", "api"])).toMatchObject({ action: "facts" });
 });
 

@@ -52,7 +52,10 @@ browserTest("an update shows under its own project alone, and stops with its fin
   using fake = fakeProvider();
   const user = await userOf(fake);
   user.commit({ "a.ts": "export const a = 1;\n", "b.ts": "export const b = 2;\n" });
-  const other = user.commit({ "c.ts": "export const c = 3;\n", "d.ts": "export const d = 4;\n" }, join(user.root, "other"));
+  const other = user.commit(
+    { "c.ts": "export const c = 3;\n", "d.ts": "export const d = 4;\n" },
+    join(user.root, "other"),
+  );
   await user.json(["remember", "Of another project."], { cwd: other });
   [fake.script, fake.otherwise] = [[`## Interface\n\n${HOSTILE}`], () => new Promise(() => {})];
   await using dashboard = await open(user, "pages");

@@ -38,10 +38,13 @@ export async function runCli(args: string[]): Promise<number> {
     .some((word) => HELP_FLAG.test(word));
 
   const [first, second] = words;
-  if (first === undefined || HELP_FLAG.test(first) || (wantsHelp && /^(--all|all|help)$/.test(first))) {
+  if (first === undefined || HELP_FLAG.test(first) || (wantsHelp && /^(-.*|all|help)$/.test(first))) {
     const wantsAll = words.includes("--all") || words.includes("all");
     return show((wantsAll ? helpForAll : overview)(byTopic(await allCommands())));
   }
+
+  // `main.ts` runs the hook itself, so this is `help hook`.
+  if (first === "hook") return (await import("../hooks/main.ts")).runHook(["--help"]);
 
   // The everyday commands start without loading `setup`, `doctor` and the rest.
   const hasFirst = (sections: Sections): boolean =>
@@ -64,14 +67,15 @@ export async function runCli(args: string[]): Promise<number> {
   const stray = naming.length === 1 && second !== undefined && !FLAG.test(second) ? second : undefined;
   const meant = (): string[] => (stray === undefined ? [] : meantBySecond(first, stray, listed));
   const asGroup = async (): Promise<number> =>
-    stray === undefined
+    stray === undefined && (wantsHelp || second === undefined)
       ? show(await helpForGroup(first, family))
-      : notACommand(`${first} ${stray}`, meant(), `Use one of: ${family.map(({ name }) => name).join(", ")}.`);
+      : notACommand(`${first} ${second}`, meant(), `Use one of: ${family.map(({ name }) => name).join(", ")}.`);
 
   async function asCommand(command: Command): Promise<number> {
     // `graph` is also an MCP tool's adapter, but to a person it is a group.
     const isAdapter = family.length > 0 && !listed.includes(command);
-    if (isAdapter && !parametersOf(command)[0]?.choices?.includes(stray)) return asGroup();
+    if (isAdapter && !parametersOf(command)[0]?.choices?.some((action) => words.includes(String(action))))
+      return asGroup();
     if (wantsHelp) return show(await helpForCommand(command, naming.length === 1 ? family : []));
     // `backup ls` would otherwise write a backup called "ls".
     if (stray === "ls" && meant().length > 0) return notACommand(`${first} ${stray}`, meant(), "");

@@ -6,14 +6,14 @@ import { groupOf } from "./tree.ts";
 
 /** For a command's word, what other programs call it. */
 const OTHER_WORDS: Record<string, string> = {
-  list: "ls all entries memories",
+  list: "ls all show entries memories",
   forget: "rm del delete remove archive purge",
   remember: "add new save note create store",
   search: "find grep query recall lookup",
   get: "show cat read",
   show: "get cat read view",
   revise: "edit change",
-  setup: "init install start",
+  setup: "init install start hooks",
   view: "ui web open dashboard",
   status: "info",
   report: "stats cost tokens",
@@ -34,6 +34,7 @@ const OTHER_FLAGS: Record<string, string> = {
   project: "p C cwd",
   explain: "v verbose",
   json: "format output",
+  version: "V",
 };
 const MOST_NAMED = 3;
 
@@ -60,6 +61,7 @@ export function nearestFlags(given: string, flags: string[]): string[] {
 
 /** What a line whose first word is no command may have meant, as command lines without `moorline`. */
 export function meantByFirst([first = "", second = ""]: string[], commands: Command[]): string[] {
+  if (first === "--all") return ["--help --all"];
   if (first.startsWith("-")) return nearestFlags(first, ["help", "version"]);
   if (Object.hasOwn(TOPICS, first)) {
     return [...nearestWords(first, commands.map(groupOf)).filter((word) => first.startsWith(word)), `help ${first}`];

@@ -1,6 +1,6 @@
 // Divides a command's arguments into flags and positionals, and says what was meant where that fails.
 import { parseArgs } from "node:util";
-import { messageOf, UsageError } from "../../base/errors.ts";
+import { UsageError } from "../../base/errors.ts";
 import { quoted } from "../../base/text.ts";
 import type { Parameter } from "./parameters.ts";
 import { didYouMean, nearestFlags } from "./slips.ts";
@@ -30,9 +30,15 @@ export function splitArguments(
   const takesWords = last?.readsStdin === true;
 
   const { tokens } = parseArgs({ ...config, strict: false, tokens: true });
-  const unknown = tokens.find((token) => token.kind === "option" && !Object.hasOwn(options, token.name));
-  if (unknown?.kind === "option") throw unknownFlag(unknown.rawName, options, takesWords);
-  const { values, positionals } = strictly(() => parseArgs({ ...config, allowPositionals: true }));
+  for (const { name, rawName, value, inlineValue } of tokens.filter((token) => token.kind === "option")) {
+    const type = Object.hasOwn(options, name) ? options[name]?.type : undefined;
+    if (!type || (type === "string" && rawName !== `--${name}`)) throw unknownFlag(rawName, options, takesWords);
+    if (type === "boolean" && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
+    if (type === "string" && (value === undefined || (!inlineValue && /^-./.test(value)))) {
+      throw new UsageError(`${rawName} needs a value. Write one that begins with a dash as ${rawName}=VALUE.`);
+    }
+  }
+  const { values, positionals } = parseArgs({ ...config, allowPositionals: true });
   const result = {
     values: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, unmarked(value)])),
     positionals: unmarked(positionals) as string[],
@@ -53,14 +59,6 @@ export function splitArguments(
   }
   const text = result.positionals.slice(slots.length - 1).join(" ");
   return { ...result, positionals: [...result.positionals.slice(0, slots.length - 1), text] };
-}
-
-function strictly<Parsed>(parse: () => Parsed): Parsed {
-  try {
-    return parse();
-  } catch (cause) {
-    throw new UsageError(`${messageOf(cause).split(/\.\s/)[0]}.`, { cause });
-  }
 }
 
 function unmarked(value: unknown): unknown {

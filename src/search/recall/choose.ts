@@ -11,6 +11,7 @@ import { intentOf } from "../../store/indexes/intent.ts";
 import { parseQuery } from "../../store/indexes/query.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { type Answer, quotedEntry, type Room } from "../rank/outcomes/answers.ts";
+import { explainChoice } from "./explain-choice.ts";
 import { recallFixes } from "./fixes.ts";
 import { answerLine, entryLine } from "./line.ts";
 import { checkAndOrder, distinct, notesFirst } from "./order.ts";
@@ -88,18 +89,11 @@ export async function chooseExcerpts(request: PromptRequest, worker?: WorkerForR
   lines.push(...(await answerLines(current, room, request, worker)));
 
   if (explain) {
-    const isGiven = (seq: number): boolean => lines.some((line) => line.seq === seq || line.quoted?.includes(seq));
-    if (found.keywordsOnly) explain("Matches by meaning", found.keywordsOnly);
-    for (const entry of wanted) {
-      if (!isGiven(entry.seq)) explain(entry, `it is relevant, but better lines fill prompt_excerpts (${most})`);
-      else if (rules.includes(entry)) explain(entry, "it is a rule about what the prompt asks for");
-      else if (decisions.includes(entry)) explain(entry, "it is a later decision than the matching conversation");
-      else if (!entries.includes(entry)) explain(entry, "it is a rule that you stated in the matching conversation");
-    }
-    for (const { entry } of checked) {
-      if (!wanted.some(({ seq }) => seq === entry.seq)) explain(entry, "it seems to replace a relevant note");
-    }
-    for (const { line } of fixes) explain(line, "the prompt quotes an error that was fixed before");
+    const replacements = checked
+      .map(({ entry }) => entry)
+      .filter(({ seq }) => !wanted.some((each) => each.seq === seq));
+    const steps = { found, relevant: entries, rules, decisions, wanted, replacements, answers, fixes, lines, most };
+    explainChoice({ ...steps, isNew, isSummary: (entry) => repeatsMessages(store, entry), decisionAfter }, explain);
   }
   return lines;
 }
