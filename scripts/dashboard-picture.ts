@@ -6,13 +6,14 @@ import { benchHome } from "./bench/stores.ts";
 import { fillShowcase } from "./showcase.ts";
 
 await using box = await benchHome();
-const stale = await fillShowcase(box);
+await fillShowcase(box);
 await using dashboard = await serveDashboard(box);
 await using browser = await launchBrowser();
 const { page } = await newPage(browser, dashboard.url, {
   viewport: { width: 1360, height: 900 },
   deviceScaleFactor: 1.5,
 });
-await page.goto(`${dashboard.url}#/memory?id=${stale}`);
-for (const selector of [".patch", "nav .badge", ".standing .good"]) await page.waitForSelector(selector);
+await page.goto(dashboard.url);
+for (const selector of [".brief", "article.card", "[href*=line-]", "nav .badge", ".standing .good"])
+  await page.waitForSelector(selector);
 await page.screenshot({ path: join(import.meta.dir, "../docs/dashboard.png") });

@@ -4,7 +4,7 @@ import { DAY_MS } from "../src/base/time.ts";
 import { agent, PATIENT } from "../tests/hooks/agent.ts";
 import { loadProjectNotes } from "../tests/support/project-notes.ts";
 import type { Sandbox } from "../tests/support/sandbox.ts";
-import { ClaudeTranscript, CodexTranscript } from "../tests/support/transcripts.ts";
+import { ClaudeTranscript, CodexTranscript, type TranscriptOptions } from "../tests/support/transcripts.ts";
 
 const RETRY = `const MAX_ATTEMPTS = 10;
 
@@ -26,6 +26,9 @@ const LEGACY = `export function exportDatev(invoices: Invoice[]): string {
   return invoices.map(toDatevRow).join("\\r\\n");
 }
 `;
+
+const INSTRUCTIONS = "# Ledgerline\n\nAccounting exports are written by `src/export/datev.ts`.\n";
+const NO_COLUMN = 'error: column "credit_note_id" of relation "invoices" does not exist';
 
 /** A branch, what was asked there, the file that changed, and the agent's last word. */
 const WORK = [
@@ -69,9 +72,14 @@ const WORK = [
 ] as const;
 const PAST_CONVERSATIONS = 42;
 
-/** Fills the sandbox. Gives the id of a note that has gone stale. */
-export async function fillShowcase(box: Sandbox): Promise<string> {
-  box.commit({ "src/webhooks/retry.ts": RETRY, "src/tax/vat.ts": VAT, "src/export/datev.ts": LEGACY });
+/** Fills the sandbox. */
+export async function fillShowcase(box: Sandbox): Promise<void> {
+  box.commit({
+    "src/webhooks/retry.ts": RETRY,
+    "src/tax/vat.ts": VAT,
+    "src/export/datev.ts": LEGACY,
+    "AGENTS.md": INSTRUCTIONS,
+  });
   const save = async (text: string, ...flags: string[]): Promise<string> =>
     (await box.json(["remember", text, "--author", "claude-code", ...flags])).id;
   await save("`vatOf` in src/tax/vat.ts is the only place where tax is rounded.", "--tag", "tax");
@@ -88,6 +96,7 @@ export async function fillShowcase(box: Sandbox): Promise<string> {
   const stale = await save(wait(4), "--kind", "gotcha", "--tag", "webhooks", "--importance", "4");
   await box.json(["revise", stale, wait(6)]);
   await box.json(["link", stale, derivedId("ledgerline", "retries-new"), "--type", "part_of"]);
+  lessons(box);
   await pastConversations(box);
   await latestConversation(box);
   box.git(["rm", "-q", "src/export/datev.ts"]);
@@ -103,7 +112,6 @@ export async function fillShowcase(box: Sandbox): Promise<string> {
     "Claude Code <agent@example.invalid>",
   ]);
   await box.json(["index", "--wait"]);
-  return stale;
 }
 
 /** Reads in conversations with both clients, spread over the last month. */
@@ -119,6 +127,25 @@ export async function pastConversations(box: Sandbox, amount = PAST_CONVERSATION
   for (const [branch] of WORK.slice(0, -2)) await box.json(["task", branch, "--outcome", "merged"]);
 }
 
+/** Conversations that teach two rules and a fix. */
+function lessons({ cwd, userHome }: Sandbox): void {
+  const daysAgo = (days: number): TranscriptOptions => ({ cwd, startedAt: Date.now() - days * DAY_MS });
+  new CodexTranscript(daysAgo(2))
+    .user("Add the customer's VAT number to invoices.")
+    .assistant("I added the column to the last migration.")
+    .user("never edit a migration that has shipped, add a new one")
+    .assistant("It is in a new migration now.")
+    .save(userHome);
+  new ClaudeTranscript(daysAgo(4))
+    .user("Seed the demo customers. From now on, run the tests before you commit.")
+    .command("pnpm seed", NO_COLUMN, 1)
+    .assistant("The column is missing because the local database is behind on migrations.")
+    .command("pnpm db:migrate")
+    .command("pnpm seed", "Seeded 40 customers")
+    .assistant("They are seeded.")
+    .save(userHome);
+}
+
 /** Through the hooks, so that something is injected. */
 async function latestConversation(box: Sandbox): Promise<void> {
   const claude = agent(box, "claude");
@@ -126,6 +153,9 @@ async function latestConversation(box: Sandbox): Promise<void> {
   await claude.start();
   await claude.prompt("Outgoing webhooks are all retried at once after an outage. Spread them out.");
   claude.now().edit(`${box.cwd}/src/webhooks/retry.ts`).command("pnpm test webhooks", "18 passed");
-  await claude.stop("Each wait now has jitter of half to one and a half times, and the cap is 12 hours.");
+  await claude.stop(
+    "Each wait now has jitter of half to one and a half times, and the cap is 12 hours.\n\n" +
+      "Next steps:\n- Show the next attempt on the deliveries page\n- Update the webhook guide",
+  );
   await claude.end();
 }

@@ -24,6 +24,7 @@ const size = Number(values.entries);
 /** Each view's address, and what has to be there for it to be of use. */
 const VIEWS: Record<string, [address: string, ...selectors: string[]]> = {
   help: ["help", ".page h1"],
+  overview: ["overview", ".brief", "[aria-label='Learnt fixes']", "[aria-label='Out of date'] .card"],
   memory: ["memory", ".row", ".detail .facts"],
   "memory, far page": [`memory?in=sessions&offset=${Math.floor(size * 0.8)}`, ".row", ".detail .facts"],
   "memory, search": [`memory?q=${QUESTION}`, ".row", ".detail .facts"],

@@ -139,6 +139,8 @@ browserTest("a read-only dashboard offers no edit, and a restricted one shows no
   await using restricted = await open(box, "memory", { MOORLINE_MODE: "restricted" });
   await restricted.page.locator(".detail").getByText("Withheld in restricted mode").waitFor();
   expect(await restricted.page.content()).not.toContain("walrus");
+  await restricted.go("overview");
+  await restricted.page.getByText("This page is all stored text").waitFor();
   await restricted.go("conversations");
   await restricted.page.getByText("refused in restricted mode").waitFor();
 });

@@ -141,6 +141,7 @@ browserTest("Help has every page of the manual, whose links lead to one another"
 browserTest("with nothing stored each panel says what to do, and keys reach them all", async () => {
   await using view = await open(await sandbox(), "");
   const { page } = view;
+  await page.getByText("A new conversation is told nothing yet").waitFor();
   const panels = {
     Memory: "No notes yet",
     Review: "Nothing to review",
@@ -153,6 +154,10 @@ browserTest("with nothing stored each panel says what to do, and keys reach them
     await press(page, String(index + 1), name);
     await shows(page.locator(".empty h2"), [title]);
   }
+  await press(page, "h", "Overview");
+  await page.getByText("Nothing was found to be out of date").waitFor();
+  await press(page, "6", "Usage");
+  await button(page, "Index the code").waitFor();
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
   await press(page, "t", "Switch theme");
@@ -176,6 +181,7 @@ browserTest("markup stays text in every panel that shows what was stored", async
   const { page } = view;
 
   const places = {
+    overview: [".brief", "[aria-label='Out of date']"],
     memory: [".row", ".lead", ".lead code", ".revisions", ".facts", ".patch"],
     review: [".row", ".card", ".patch"],
     conversations: [".row", ".detail h2", ".injection", "[data-speaker=assistant]"],

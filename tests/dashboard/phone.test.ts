@@ -44,7 +44,7 @@ browserTest("on a phone the project is named, and a list and its detail each get
   await view.go(`memory?id=${id}`);
   await detail.getByText("The code that changed").waitFor();
 
-  const places = { "query?q=backoff": ".explanation", graph: ".side .facts", usage: ".tiles" };
+  const places = { overview: ".brief", "query?q=backoff": ".explanation", graph: ".side .facts", usage: ".tiles" };
   for (const [address, selector] of Object.entries(places)) {
     await view.go(address);
     await page.locator(selector).first().waitFor();

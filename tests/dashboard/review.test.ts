@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { project, RETRY } from "../claims/project.ts";
@@ -60,16 +60,70 @@ browserTest(
   },
 );
 
-browserTest("confirming a shared note can be undone, in its file", async () => {
+browserTest("each decision on a shared note works on its file, and can be undone", async () => {
   const box = await project();
   const { shared } = await box.json(["remember", "`backoff` in src/retry.ts is capped.", "--share"]);
   box.commit({ "src/retry.ts": RETRY.replace("5000", "9000") });
   const file = () => readFileSync(join(box.cwd, shared.path), "utf8");
   const before = file();
   await using view = await open(box, "review");
-  await decideAndUndo(box, view.page, () => press(view.page, "c", "Still holds"));
+  const { page } = view;
+  await decideAndUndo(box, page, () => press(page, "c", "Still holds"));
+  await decideAndUndo(box, page, async () => {
+    await press(page, "e", "Correct it");
+    await page.getByLabel("Text", { exact: true }).fill("Retries wait at most nine seconds.");
+    await page.keyboard.press("Control+Enter");
+    await page.getByText("Revised").waitFor();
+    expect(file()).toContain("nine seconds");
+  });
+  await decideAndUndo(box, page, () => press(page, "f", "Forget"));
   expect(file()).toBe(before);
+  expect(await box.found("capped")).toHaveLength(1);
 });
+
+browserTest("a shared note that loses a conflict loses its file, until that is undone", async () => {
+  const box = await project();
+  const { shared } = await box.json(["remember", "Locally, all outgoing mail is caught on port 8025.", "--share"]);
+  await box.json(["pin", shared.id]);
+  await box.save("Locally, all outgoing mail is caught on port 9025.");
+  await using view = await open(box, "review");
+  const { page } = view;
+  await decideAndUndo(box, page, () => press(page, "n", "Keep the newer"));
+  await decideAndUndo(box, page, () => press(page, "o", "Keep the older"));
+  await press(page, "n", "Keep the newer");
+  await queueHas(page, 0);
+  expect(existsSync(join(box.cwd, shared.path))).toBe(false);
+});
+
+browserTest(
+  "a model's doubt and its verdict on a pair are shown as text, and a doubted note is corrected",
+  async () => {
+    using fake = fakeProvider();
+    const user = await userOf(fake, "verdicts");
+    const markup = "<img src=x> It is five.";
+    user.commit({ "src/retry.ts": "export const TRIES = 5;\n" });
+    const id = await remember(user, "src/retry.ts tries three times.");
+    fake.script = [{ findings: [{ quote: "three", problem: markup }] }];
+    await user.json(["check", "--llm"]);
+    for (const port of [8025, 9025]) await remember(user, `Locally, all outgoing mail is caught on port ${port}.`);
+    fake.script = [{ verdicts: [{ pair: 1, verdict: "compatible", reason: markup }] }];
+    await user.json(["conflicts"]);
+    await using view = await open(user, "review");
+    const { page } = view;
+
+    await page.getByText(`verdict is "compatible": ${markup}`).waitFor();
+    await press(page, "b", "Both hold");
+    await page.locator(".facts").getByText(markup).waitFor();
+    expect(await page.locator("main img").count()).toBe(0);
+    await press(page, "e", "Correct it");
+    await page.getByLabel("Text", { exact: true }).fill("src/retry.ts tries five times.");
+    await page.keyboard.press("Control+Enter");
+    await page.locator(".card").getByText("tries five times").waitFor();
+    await press(page, "c", "Close the finding");
+    await page.getByText("Nothing to review").waitFor();
+    expect((await user.json(["get", id])).text).toBe("src/retry.ts tries five times.");
+  },
+);
 
 browserTest("each decision on a guessed or declared conflict can be undone, pins included", async () => {
   const box = await project();

@@ -20,12 +20,14 @@ import { report } from "../../operations/metrics/report.ts";
 import { pages, pagesUpdate } from "../../operations/pages/pages.ts";
 import { projectList } from "../../operations/projects/projects.ts";
 import { proof, proofList, proofReport } from "../../operations/proof/proof.ts";
+import { brief } from "../../operations/recall/brief.ts";
 import { rank } from "../../operations/search/rank.ts";
 import { search } from "../../operations/search/search.ts";
 import { sessions, sessionsShow } from "../../operations/sessions/sessions.ts";
 import { share, unshare } from "../../operations/share/share.ts";
 import { status } from "../../operations/status.ts";
 import { instructions } from "./instructions.ts";
+import { overview } from "./overview.ts";
 import { markdown } from "./rendering.ts";
 import { pagesStop } from "./runs.ts";
 import { undo } from "./undo.ts";
@@ -33,6 +35,8 @@ import { undo } from "./undo.ts";
 /** The operations that the page may call, by their names in the API's URLs. The page takes its types from here. */
 export const DASHBOARD_OPERATIONS = {
   status,
+  brief,
+  overview,
   projectList,
   report,
   jobs,

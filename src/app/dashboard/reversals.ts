@@ -11,32 +11,42 @@ import { conflictsOnSave } from "../../knowledge/graph/conflicts.ts";
 import { otherEnd } from "../../knowledge/graph/edges.ts";
 import { linksOf } from "../../knowledge/graph/links.ts";
 import { reopenConflict } from "../../knowledge/graph/unlink.ts";
+import { originalOf } from "../../knowledge/shared/own-notes.ts";
+import { sharedIdOf } from "../../knowledge/shared/shared-id.ts";
 import type { Context } from "../../operations/operation.ts";
 import type { Store } from "../../store/db/store.ts";
 import { ARCHIVE, editEntry } from "../../store/entries/edit.ts";
 import { contentOf, type Entry } from "../../store/entries/entry.ts";
-import { requireEntry, withRevision } from "../../store/entries/lookup.ts";
+import { entryBySeq, requireEntry, withRevision } from "../../store/entries/lookup.ts";
 import { appendRevision, revisionOf } from "../../store/entries/revisions.ts";
-import { copyHere, sharingTree } from "../../transfer/share/share.ts";
+import { pinCopies } from "../../store/entries/shared-pins.ts";
+import { copyInTree } from "../../transfer/share/copies.ts";
+import { refreshSharedNotes } from "../../transfer/share/refresh.ts";
+import { sharingTree } from "../../transfer/share/share.ts";
 import type { DASHBOARD_OPERATIONS } from "./operations.ts";
 
 type Name = keyof typeof DASHBOARD_OPERATIONS;
 type SignatureOf<N extends Name> = NonNullable<(typeof DASHBOARD_OPERATIONS)[N]["signature"]>;
 
-/** Undoes an operation. It runs in a transaction, and throws rather than overwrite a later change. */
-export type Revert = (context: Context) => void;
+export interface Revert {
+  /** Undoes an operation. It runs in a transaction, and throws rather than overwrite a later change. */
+  (context: Context): void;
+  /** The part that cannot run in a transaction. */
+  afterwards?(context: Context): Promise<void>;
+}
 
-/** Records the state before an operation runs. Returns a function that makes a `Revert` from the operation's result. */
-export type Reversal<Input, Result> = (input: Input, context: Context) => (result: Result) => Revert;
+/**
+ * Records the state before an operation runs. Returns a function that makes a `Revert` from the operation's result,
+ * or nothing if this call needs none.
+ */
+export type Reversal<Input, Result> = (input: Input, context: Context) => ((result: Result) => Revert) | undefined;
 
 export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], SignatureOf<N>["result"]> } = {
-  revise: ({ id }, { store }) => snapshotEntries(store, [id]),
+  revise: ({ id, pin }, context) => (pin === undefined ? snapshot(id, context) : undefined),
+  forget: ({ id }, context) => (id && requireEntry(context.store, id).shared ? snapshot(id, context) : undefined),
   rollback: ({ id }, { store }) => snapshotEntries(store, [id]),
   supersede: (input, { store }) => snapshotEntries(store, [input.old, input.new]),
-  confirm({ id }, context) {
-    const entry = requireEntry(context.store, id);
-    return entry.shared ? snapshotFile(entry, context) : snapshotEntries(context.store, [id]);
-  },
+  confirm: ({ id }, context) => snapshot(id, context),
   conflictsDismiss({ one, other }, { store }) {
     const pair: [Entry, Entry] = [requireEntry(store, one), requireEntry(store, other)];
     const wasDeclared = linksOf(store, pair[0]).some(
@@ -63,6 +73,11 @@ export const REVERSALS: { [N in Name]?: Reversal<SignatureOf<N>["input"], Signat
   },
 };
 
+function snapshot(id: string, context: Context): (() => Revert) | undefined {
+  const entry = requireEntry(context.store, id);
+  return entry.shared ? snapshotShared(entry, context) : snapshotEntries(context.store, [id]);
+}
+
 /** Saves the entries' content and claims, to undo an operation that adds at most one revision to each. */
 function snapshotEntries(store: Store, ids: string[]): () => Revert {
   const entries = ids.map((id) => withRevision(store, requireEntry(store, id)));
@@ -86,16 +101,35 @@ function snapshotEntries(store: Store, ids: string[]): () => Revert {
   };
 }
 
-/** Saves a shared note's file, which holds its claims, to undo a confirmation. */
-function snapshotFile(note: Entry, context: Context): () => Revert {
-  const path = join(sharingTree(context).root, copyHere(context, note).source ?? "");
+/** Saves a shared note's file, which holds its words and claims, and the private original that follows it. */
+function snapshotShared(note: Entry, context: Context): (() => Revert) | undefined {
+  const { store } = context;
+  const tree = sharingTree(context);
+  const copy = copyInTree(tree, sharedIdOf(note));
+  if (!copy) return undefined;
+  const path = join(tree.root, copy.source ?? "");
+  const read = (): string | undefined => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
   const before = readFileSync(path, "utf8");
+  const original = entryBySeq(store, originalOf(store, copy) ?? 0);
+  const finishOriginal = snapshotEntries(store, original ? [original.id] : []);
   return () => {
-    const written = readFileSync(path, "utf8");
-    return () => {
-      if (!existsSync(path) || readFileSync(path, "utf8") !== written) throw changedSince(note);
+    const written = read();
+    const revertOriginal = finishOriginal();
+    const revert = (later: Context): void => {
+      // This refuses a notes folder that has become a link meanwhile.
+      sharingTree(later);
+      if (read() !== written) throw changedSince(note);
+      revertOriginal(later);
       writeAtomically(path, before, 0o666);
     };
+    // The file holds neither the user's pin nor the note's conflicts.
+    const afterwards = async (later: Context): Promise<void> => {
+      await refreshSharedNotes(later.store, tree.checkout);
+      const back = copyInTree({ ...tree, store: later.store }, sharedIdOf(note));
+      if (back && written === undefined) pinCopies(later.store, back, copy.pinned);
+      if (back) later.store.write(() => conflictsOnSave(later.store, back));
+    };
+    return Object.assign(revert, { afterwards });
   };
 }
 

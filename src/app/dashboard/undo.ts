@@ -4,8 +4,8 @@ import { randomId } from "../../base/ids.ts";
 import { defineOperation, type Operation } from "../../operations/operation.ts";
 import { REVERSALS, type Reversal, type Revert } from "./reversals.ts";
 
-/** How many actions can be undone. A page offers to undo only its last one, but several pages may be open. */
-const MAX_UNDOS = 20;
+/** How many actions can be undone. Forgetting a page of shared notes takes 50, and several pages may be open. */
+const MAX_UNDOS = 100;
 
 const reverts = new Map<string, Revert>();
 
@@ -16,11 +16,12 @@ export const undo = defineOperation({
   examples: [],
   access: "write",
   input: z.object({ ticket: z.string() }),
-  run({ ticket }, context) {
+  async run({ ticket }, context) {
     const revert = reverts.get(ticket);
     if (!revert) throw new UserError("That can no longer be undone here. See the note's history.");
     context.store.write(() => revert(context));
     reverts.delete(ticket);
+    await revert.afterwards?.(context);
     return {};
   },
   render: () => "Undone.",
@@ -37,7 +38,7 @@ export function withUndo(
   const run: Operation["run"] = async (input, context) => {
     const finish = reversal(input, context);
     const result = await operation.run(input, context);
-    reverts.set(ticket, finish(result));
+    if (finish) reverts.set(ticket, finish(result));
     for (const oldest of [...reverts.keys()].slice(0, -MAX_UNDOS)) reverts.delete(oldest);
     return result;
   };

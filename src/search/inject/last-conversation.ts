@@ -7,7 +7,7 @@ import type { Entry } from "../../store/entries/entry.ts";
 import { readHead } from "../../store/projects/checkout.ts";
 import type { HookContext } from "./injection.ts";
 
-const CONSIDERED = 30;
+export const CONSIDERED = 30;
 const SPOOLED_READ = 30;
 const RECENT_CONVERSATIONS = 5;
 const RECENT_MS = 7 * DAY_MS;

@@ -38,7 +38,9 @@ export function refuseReplaced(store: Store, entry: Entry): Entry {
 /** Throws for the private original of a shared note that is in use: restoring it would recall the note twice. */
 export function refuseSharedOriginal(store: Store, entry: Entry): Entry {
   const copy = entry.state === "superseded" ? successorOf(store, entry) : undefined;
-  if (!copy?.shared || copy.state !== "active" || revisionsOf(store, entry).at(-1)?.action !== "share") return entry;
+  if (!copy?.shared || copy.state !== "active") return entry;
+  const retiring = revisionsOf(store, entry).findLast(({ action }) => action === "share" || action === "supersede");
+  if (retiring?.action !== "share") return entry;
   const copyId = shortId(copy.id);
   throw new UserError(
     `Nothing was changed: ${shortId(entry.id)} is in use as the shared note ${copyId}. ` +

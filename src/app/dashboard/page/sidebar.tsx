@@ -13,8 +13,6 @@ import { Button } from "./ui/button.tsx";
 import { Select } from "./ui/fields.tsx";
 import { Shortcuts } from "./ui/shortcuts.tsx";
 
-const PANEL_KEYS = "1234567890";
-
 export function Sidebar({ current }: { current: string }): VNode {
   const counts = useQuery("review", { limit: 0 }).data?.counts;
   const toReview = Object.values(counts ?? {}).reduce((sum, amount) => sum + amount, 0);
@@ -32,17 +30,17 @@ export function Sidebar({ current }: { current: string }): VNode {
       </p>
       <ProjectChoice panel={current} />
       <nav ref={nav} aria-label="Panels">
-        {PANELS.map(({ name, title, icon: Icon }, index) => (
+        {PANELS.map(({ name, title, key, icon: Icon }) => (
           <a
             key={name}
             href={hrefOf(name)}
             aria-label={title}
             aria-current={name === current ? "page" : undefined}
-            aria-keyshortcuts={PANEL_KEYS[index]}
+            aria-keyshortcuts={key}
           >
             <Icon size={16} />
             <span>{title}</span>
-            {PANEL_KEYS[index] && <kbd>{PANEL_KEYS[index]}</kbd>}
+            {key && <kbd>{key}</kbd>}
             {name === "review" && toReview > 0 && <b class="badge stale">{whole(toReview)}</b>}
           </a>
         ))}

@@ -88,7 +88,7 @@ export function matchFailures(store: Store, project: Project, symptom: Symptom):
 }
 
 /** A speaker is indexed as a word, which finds the failures without reading every message. */
-function errorsIn(store: Store, project: Project): { seq: number; text: string }[] {
+export function errorsIn(store: Store, project: Project): { seq: number; text: string }[] {
   const seqs = shelvesIn(store, { projects: [project.seq], groups: ["sessions"] })
     .flatMap((shelf) => newestWithAll(store, termsOf(FAILURE_SPEAKER), shelf.seq, SEARCHED))
     .map(seqOfPosting);

@@ -5,7 +5,7 @@ import { computed, signal } from "@preact/signals";
 export type Params = Record<string, string | undefined>;
 
 function read(): { panel: string; params: Params } {
-  const [, panel = "memory", query = ""] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
+  const [, panel = "overview", query = ""] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
   return { panel, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 

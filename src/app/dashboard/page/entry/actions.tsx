@@ -26,13 +26,15 @@ export function Actions({ entry }: { entry: ResultOf<"get"> }): VNode {
   );
 }
 
-/** The actions that the entry's state allows. A shared note has few, since it is edited in its file. */
+/** The actions that the entry's state allows. */
 function Buttons({ entry, onSupersede }: { entry: ResultOf<"get">; onSupersede(): void }): VNode {
   const { id, pinned, shared, status } = entry;
   const isNote = oneOf(NOTE_LABELS, entry.kind) !== undefined;
-  if (entry.successor && entry.revisions?.at(-1)?.action === "share") {
+  const retiring = entry.revisions?.findLast(({ action }) => action === "share" || action === "supersede");
+  if (entry.successor && retiring?.action === "share") {
     return <a href={hrefOf("memory", { id: entry.successor })}>It was shared. Open the note that is in use.</a>;
   }
+  if (shared && entry.state !== "active") return <span class="muted">Its file is not checked out here.</span>;
   if (entry.state !== "active") {
     return <Button look="primary" icon={ArchiveRestore} label="Restore" shortcut="r" onClick={() => restore([id])} />;
   }
@@ -49,20 +51,18 @@ function Buttons({ entry, onSupersede }: { entry: ResultOf<"get">; onSupersede()
       {isNote && status === "stale" && (
         <Button look="primary" icon={Check} label="Still holds" shortcut="c" onClick={() => confirm(entry, false)} />
       )}
-      {!shared && <Button icon={Pencil} label="Edit" shortcut="e" onClick={() => openEditor(entry)} />}
-      {!shared && (
-        <Button
-          icon={pinned ? PinOff : Pin}
-          label={pinned ? "Unpin" : "Pin"}
-          shortcut="p"
-          onClick={() => setPinned([id], !pinned)}
-        />
-      )}
+      <Button icon={Pencil} label="Edit" shortcut="e" onClick={() => openEditor(entry)} />
+      <Button
+        icon={pinned ? PinOff : Pin}
+        label={pinned ? "Unpin" : "Pin"}
+        shortcut="p"
+        onClick={() => setPinned([id], !pinned)}
+      />
       {isNote && !shared && <Button icon={Replace} label="Supersede" shortcut="s" onClick={onSupersede} />}
       {isNote && entry.project !== null && (
         <Button icon={Users} label={shared ? "Unshare" : "Share"} onClick={toggleSharing} />
       )}
-      {!shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([id])} />}
+      <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([id])} />
     </>
   );
 }

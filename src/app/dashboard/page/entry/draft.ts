@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import type { EditableView } from "../../../../operations/view.ts";
+import type { LearntFix } from "../../overview.ts";
 import { project } from "../core/route.ts";
 
 // The editor's draft is kept in `sessionStorage`, so it survives a change of panel, Back and a reload.
@@ -11,6 +12,8 @@ export type Fields = Record<"text" | "kind" | "tags" | "importance" | "reach", s
 export interface Draft {
   /** The entry and revision being edited. Absent for a new note. */
   base?: { id: string; revision: number };
+  /** The learnt fix that a new note corrects, and takes the place of. */
+  fix?: Pick<LearntFix, "source" | "failures">;
   /** The project that was chosen when the editor opened. Empty for the project of the folder. */
   project: string;
   first: Fields;
@@ -36,6 +39,12 @@ export function openEditor(entry?: EditableView): void {
   };
   const base = entry && { id: entry.id, revision: entry.revision };
   draft.value = { base, project: project.value ?? "", first, fields: first };
+}
+
+/** Opens the editor on a new note that starts as the fix's text. */
+export function openEditorOnFix({ text, source, failures }: LearntFix): void {
+  const first = { text, kind: "gotcha", tags: "", importance: "3", reach: "" };
+  draft.value = { fix: { source, failures }, project: project.value ?? "", first, fields: first };
 }
 
 export function setField(field: keyof Fields, value: string): void {

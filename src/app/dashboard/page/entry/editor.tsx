@@ -30,6 +30,7 @@ export function Editor({ draft }: { draft: Draft }): VNode {
   const hasConflict = refusal instanceof ConflictError && !isGone;
   const failure = refusal === undefined || refusal instanceof ConflictError ? missing : messageOf(refusal);
   const problem = hasConflict ? CONFLICT_MESSAGE : failure;
+  const effect = present?.shared ? "This edits its file in the repository. " : "Its history is kept. ";
   const set = (field: keyof Fields) => (value: string) => setField(field, value);
 
   async function attempt(saving: () => Promise<void>): Promise<void> {
@@ -77,7 +78,7 @@ export function Editor({ draft }: { draft: Draft }): VNode {
           </p>
         )}
         <div class="cluster">
-          <span class="muted fill">{!isGone && `${base ? "Its history is kept. " : ""}Ctrl+Enter saves.`}</span>
+          <span class="muted fill">{!isGone && `${base ? effect : ""}Ctrl+Enter saves.`}</span>
           <Button label="Cancel" onClick={discard} />
           {hasConflict && present && (
             <Button label="Replace it with mine" disabled={!canSave} onClick={() => saveOver(present.revision)} />

@@ -10,11 +10,24 @@ const named = (ids: string[]): string =>
   ids.length === 1 ? shortId(ids[0] ?? "") : count(ids.length, "entry", "entries");
 
 export function forget(ids: string[]): Promise<void> {
-  return actOnEach(
-    ids,
-    (id) => call("forget", { id }),
-    (done) => ({ message: `Archived ${named(done)}.`, undo: () => restore(done) }),
-  );
+  // A shared note loses its file, which only the server's undo puts back.
+  const shared = new Map<string, { path: string; ticket: string }>();
+  const archive = async (id: string): Promise<void> => {
+    const { result, ticket } = await call("forget", { id });
+    if (result.deleted && ticket) shared.set(id, { path: result.deleted, ticket });
+  };
+  const bringBack = (id: string): Promise<unknown> => {
+    const ticket = shared.get(id)?.ticket;
+    return ticket ? call("undo", { ticket }) : call("restore", { id });
+  };
+  return actOnEach(ids, archive, (done) => {
+    const [first] = shared.values();
+    const files = shared.size > 1 ? count(shared.size, "shared file") : `\`${first?.path}\``;
+    return {
+      message: `Archived ${named(done)}.${first ? ` Deleted ${files}; commit that.` : ""}`,
+      undo: () => actOnEach(done, bringBack, (back) => ({ message: `Restored ${named(back)}.` })),
+    };
+  });
 }
 
 export function restore(ids: string[]): Promise<void> {

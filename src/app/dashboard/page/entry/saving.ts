@@ -1,6 +1,6 @@
 import { shortId } from "../../../../base/ids.ts";
 import { perform, toast } from "../core/act.ts";
-import type { InputOf } from "../core/api.ts";
+import { call, type InputOf } from "../core/api.ts";
 import { hrefOf, oneOf, route } from "../core/route.ts";
 import { type Draft, draft, type Fields, isDirty } from "./draft.ts";
 import { NOTE_LABELS } from "./labels.ts";
@@ -13,17 +13,18 @@ const SAVED = { created: "Saved", duplicate: "Already stored as", revised: "Alre
 export async function saveRevision({ first, fields, project }: Draft, id: string, revision: number): Promise<void> {
   const changed = Object.entries(fields).filter(([field, value]) => value !== first[field as keyof Fields]);
   const input = { id, revision, project, ...contentOf(Object.fromEntries(changed), first) };
-  await perform("revise", input, ({ merged }) => ({
-    message: `Revised ${shortId(id)}${merged ? ", keeping the change that was made meanwhile" : ""}.`,
+  await perform("revise", input, ({ merged, path }) => ({
+    message: `Revised ${shortId(id)}${path ? ` in \`${path}\`` : ""}${merged ? ", keeping the change that was made meanwhile" : ""}.`,
   }));
   draft.value = undefined;
 }
 
-export async function saveAsNew({ first, fields, project }: Draft): Promise<void> {
+export async function saveAsNew({ fix, first, fields, project }: Draft): Promise<void> {
   const input = { ...contentOf(fields, first), text: fields.text, global: fields.reach !== "", gate: false, project };
-  const saved = await perform("remember", input, ({ id, outcome }) => ({
+  const saved = await perform("remember", { ...input, source: fix?.source }, ({ id, outcome }) => ({
     message: `${SAVED[outcome]} ${shortId(id)}.`,
   }));
+  for (const old of fix?.failures ?? []) await call("supersede", { old, new: saved.id, project });
   draft.value = undefined;
   if (route.value.panel === "memory") location.assign(hrefOf("memory", { id: saved.id, project }));
 }

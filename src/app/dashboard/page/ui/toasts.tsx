@@ -32,7 +32,7 @@ export function Toasts(): VNode {
         ))}
       </div>
       {shown?.undo && <Button label="Undo" shortcut="u" onClick={shown.undo} />}
-      <Button look="icon" icon={X} label="Dismiss" onClick={dismiss} />
+      <Button look="icon" icon={X} label="Close this message" onClick={dismiss} />
     </div>
   );
 }

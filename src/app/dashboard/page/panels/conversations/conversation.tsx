@@ -105,9 +105,10 @@ function inOrder({ turns, injected, messages }: Shown): Timed[] {
   return [...turns.flatMap((turn) => [...before(turn), said(turn)]), ...before(undefined)];
 }
 
-function Turn({ turn: { id, speaker, text, created_at } }: { turn: EntryView }): VNode {
+export function Turn({ turn, isMarked }: { turn: EntryView; isMarked?: boolean }): VNode {
+  const { id, speaker, text, created_at } = turn;
   return (
-    <li data-speaker={speaker}>
+    <li data-speaker={speaker} aria-current={isMarked}>
       <a class="speaker" href={hrefOf("memory", { in: "sessions", id })} title="Open in Memory">
         {speaker} <time class="muted">{clockOf(created_at)}</time>
       </a>

@@ -44,8 +44,8 @@ export function FailedNote({ note }: { note: EditableView }): VNode {
           {isStale && !isProof && (
             <Button look="primary" icon={Check} label="Still holds" shortcut="c" onClick={() => confirm(note, false)} />
           )}
-          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />}
-          {!note.shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([note.id])} />}
+          <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />
+          <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([note.id])} />
           {!isStale && !hasFailedCommand && (
             <Button
               icon={Check}
@@ -54,7 +54,7 @@ export function FailedNote({ note }: { note: EditableView }): VNode {
               onClick={() => confirm(note, true)}
             />
           )}
-          {note.shared && <span class="muted">To correct it, edit {note.source}.</span>}
+          {note.shared && <span class="muted">It is shared, so this changes {note.source}.</span>}
         </div>
       )}
       {why && <Provenance why={why} />}
@@ -89,23 +89,29 @@ export function Conflict({ pair: { kind, older, newer, opinion } }: { pair: Conf
             label="Keep the newer"
             shortcut="n"
             disabled={!mayReplace(newer, older)}
-            onClick={() => supersede(older.id, newer.id)}
+            onClick={() => retire(older, newer)}
           />
           <Button
             label="Keep the older"
             shortcut="o"
             disabled={!mayReplace(older, newer)}
-            onClick={() => supersede(newer.id, older.id)}
+            onClick={() => retire(newer, older)}
           />
           <Button icon={CheckCheck} label="Both hold" shortcut="b" onClick={keepBoth} />
         </div>
       )}
       <p class="muted">
         A note that is not kept is marked as superseded. It is no longer recalled, and can be restored.
+        {(older.shared || newer.shared) && " A shared note loses its file instead."}
         {older.project !== newer.project && " A project's note cannot replace one that other projects rely on."}
       </p>
     </article>
   );
+}
+
+/** A shared note cannot be superseded, since its file would still say it to everyone else. */
+function retire(note: EntryView, kept: EntryView): Promise<unknown> {
+  return note.shared ? forget([note.id]) : supersede(note.id, kept.id);
 }
 
 function mayReplace(successor: EntryView, { project }: EntryView): boolean {

@@ -21,7 +21,7 @@ export function Finding({ finding: { id, note, quote, problem, model } }: { find
       <Facts facts={{ "The note said": <Prose text={quote} />, Objection: <Prose text={problem} />, Model: model }} />
       {useMayWrite() && (
         <div class="cluster">
-          {!note.shared && <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />}
+          <Button icon={Pencil} label="Correct it" shortcut="e" onClick={() => openEditor(note)} />
           <Button icon={Check} label="Close the finding" shortcut="c" onClick={close} />
         </div>
       )}

@@ -14,6 +14,9 @@ export interface Item {
   instruction?: LineFinding;
 }
 
+/** How the key of an instruction file's line begins. */
+export const LINE_KEY = "line-";
+
 export const CATEGORY_LABELS = {
   contradicted: "Contradicted",
   stale: "Stale",
@@ -35,7 +38,7 @@ export function queueOf(
     contradicted: contradicted.map(ofNote),
     stale: stale.map(ofNote),
     conflicts: conflicts.map((pair) => ({ key: `${pair.older.id}-${pair.newer.id}`, pair })),
-    instructions: instructions.map((instruction, index) => ({ key: `line-${index}`, instruction })),
+    instructions: instructions.map((instruction, index) => ({ key: LINE_KEY + index, instruction })),
     findings: findings.map((finding) => ({ key: finding.id, finding })),
     proposed: proposed.map((proposal) => ({ key: proposal.id, proposal })),
   };

@@ -14,7 +14,7 @@ import { Conflict, FailedNote } from "./cases.tsx";
 import { Instruction } from "./instruction.tsx";
 import { Finding, Proposal } from "./opinions.tsx";
 import { PressGuard } from "./press-guard.tsx";
-import { CATEGORY_LABELS, type Category, type Item, queueOf } from "./queue.ts";
+import { CATEGORY_LABELS, type Category, type Item, LINE_KEY, queueOf } from "./queue.ts";
 
 /** How many items of each category are loaded. More appear as these are decided. */
 const SHOWN = 50;
@@ -64,8 +64,12 @@ function Queue({ items, isBehind, isChecking }: { items: Item[]; isBehind: boole
   const place = useRef(0);
   const named = items.findIndex(({ key }) => key === route.value.params.item);
   place.current = named >= 0 ? named : Math.max(Math.min(place.current, items.length - 1), 0);
-  const current = items[place.current];
-  useLayoutEffect(() => setParams({ item: current?.key }), [current?.key]);
+  // A link may name a line of an instruction file, and those arrive last.
+  const isAwaited = isChecking && route.value.params.item?.startsWith(LINE_KEY);
+  const current = isAwaited ? undefined : items[place.current];
+  useLayoutEffect(() => {
+    if (!isAwaited) setParams({ item: current?.key });
+  }, [current?.key, isAwaited]);
   if (!current && isChecking) return <div class="loading" role="progressbar" aria-label="Checking instruction files" />;
   if (!current) {
     return (
