@@ -54,9 +54,9 @@ test.each([
 });
 
 test("hooks hold no SQL", () => {
-  const withSql = sources("app/hooks/*.ts").filter(([, code]) =>
-    /\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE)\b/.test(code),
-  );
+  const withSql = ["app/hooks/*.ts", "search/inject/*.ts"]
+    .flatMap(sources)
+    .filter(([, code]) => /\b(?:SELECT|INSERT|UPDATE|DELETE|WHERE)\b/.test(code));
   expect(withSql.map(([path]) => path)).toEqual([]);
 });
 

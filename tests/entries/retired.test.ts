@@ -121,13 +121,11 @@ test("a successor inherits the pin by every route, and a repeat changes nothing"
   expect(await pinned()).toEqual([fourth]);
 
   const shared = await box.save("We use deno.", "--share");
-  for (const args of [
-    ["supersede", fourth, shared],
-    ["remember", "We use vlt.", "--supersedes", fourth, "--share"],
-  ]) {
-    expect((await box.run(args)).stderr).toContain("Unpin it first");
-  }
-  await box.save("We use nothing.", "--supersedes", fourth, "--no-pin");
+  await box.json(["supersede", fourth, shared]);
+  expect(await pinned()).toEqual([shared]);
+
+  const { id: fifth } = await box.json(["unshare", shared]);
+  await box.save("We use nothing.", "--supersedes", fifth, "--no-pin");
   expect(await pinned()).toEqual([]);
 });
 
