@@ -179,8 +179,8 @@ test("every parameter of every tool is read leniently, and checked for leaks", a
       // A bad project keeps the call from running, and any other bad value would be named beside it.
       const loose = choice ?? { integer: "1", boolean: "false", array: '["a"]' }[type];
       const { text } = await call(name, { [field]: loose, project: { not: "a path" } });
-      expect(text).toContain("project: ");
-      expect(text).not.toMatch(new RegExp(`\\b${field}(: Invalid| must be one)`));
+      expect(text).toContain("project must be text");
+      expect(text).not.toMatch(new RegExp(`\\b${field} (must be|is not)`));
     }
   }
 });
