@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { listedPages } from "../../src/app/dashboard/manual.ts";
 import { project, RETRY } from "../claims/project.ts";
 import { agent, PATIENT } from "../hooks/agent.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -123,17 +123,25 @@ browserTest("Help has every page of the manual, whose links lead to one another"
   await using view = await open(await sandbox(), "help");
   const { page } = view;
   await shows(page.locator(".page h1"), ["Dashboard"]);
-  const files = readdirSync(join(import.meta.dir, "../../docs")).filter((file) => file.endsWith(".md"));
-  expect(await page.locator("[aria-label=Pages] .row").count()).toBe(files.length);
+  const listed = listedPages(join(import.meta.dir, "../.."));
+  await shows(
+    page.locator("[aria-label=Pages] .row"),
+    listed.map(({ title }) => title),
+  );
+  await shows(page.locator("[aria-label=Pages] h2"), [...new Set(listed.map(({ section }) => section))]);
   await page.locator(".page a[href*='page=conversations']").first().click();
   await shows(page.locator(".page h1"), ["Conversations"]);
-  await page.getByRole("searchbox").fill("no-page-has-this");
+  await page.getByRole("searchbox").fill("brew upgrade");
+  await page.locator("[aria-label=Pages] .row", { hasText: "Installing ›" }).first().click();
+  await shows(page.locator(".page h1"), ["Installing"]);
+  await page.getByRole("searchbox").fill("xyzzy");
   await page.getByText("No page has all of those words").waitFor();
 });
 
 browserTest("with nothing stored each panel says what to do, and keys reach them all", async () => {
   await using view = await open(await sandbox(), "");
   const { page } = view;
+  await page.getByText("A new conversation is told nothing yet").waitFor();
   const panels = {
     Memory: "No notes yet",
     Review: "Nothing to review",
@@ -146,6 +154,10 @@ browserTest("with nothing stored each panel says what to do, and keys reach them
     await press(page, String(index + 1), name);
     await shows(page.locator(".empty h2"), [title]);
   }
+  await press(page, "h", "Overview");
+  await page.getByText("Nothing was found to be out of date").waitFor();
+  await press(page, "6", "Usage");
+  await button(page, "Index the code").waitFor();
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
   await press(page, "t", "Switch theme");
@@ -169,6 +181,7 @@ browserTest("markup stays text in every panel that shows what was stored", async
   const { page } = view;
 
   const places = {
+    overview: [".brief", "[aria-label='Out of date']"],
     memory: [".row", ".lead", ".lead code", ".revisions", ".facts", ".patch"],
     review: [".row", ".card", ".patch"],
     conversations: [".row", ".detail h2", ".injection", "[data-speaker=assistant]"],
@@ -187,4 +200,40 @@ browserTest("markup stays text in every panel that shows what was stored", async
   await page.locator("canvas").hover();
   await page.locator(".float-tooltip-kap", { hasText: markup }).waitFor();
   expect(await page.locator("main :is(img, u)").count()).toBe(0);
+});
+
+browserTest("a path keeps to the origin and weight filters, and fitting the graph stays on it", async () => {
+  const box = await project();
+  const [api, queue, disk] = [await box.save("API"), await box.save("Queue"), await box.save("Disk")];
+  await box.json(["link", api, queue]);
+  await box.json(["link", queue, disk]);
+  await box.json(["link", api, disk, "--weight", "0.3"]);
+  await using view = await open(box, `graph?from=${api}&to=${disk}`);
+  const { page } = view;
+  const steps = region(page, "Path").locator(".excerpt");
+  await shows(steps, ["API", "Disk"]);
+  await press(page, "f", "Fit to the window");
+  await page.getByLabel("Least weight").fill("0.5");
+  await shows(steps, ["API", "Queue", "Disk"]);
+  await page.keyboard.press("Escape");
+  await press(page, "0", "Proof");
+  await page.getByText("No proof yet").waitFor();
+  await page.goBack();
+  await page.getByLabel("Origin").selectOption("automatic");
+  await page.getByText("No path of up to ten links").waitFor();
+});
+
+browserTest("a refused input is explained in plain words", async () => {
+  const box = await project({ ".moorline/proof.toml": "[load]\nrequests = 1000000\n" });
+  await using view = await open(box, "ask");
+  const { page } = view;
+  await page.getByLabel("Question").fill("why ".repeat(3000));
+  await page.keyboard.press("Enter");
+  await shows(page.locator(".empty p"), ["question must have at most 8,000 characters."]);
+  await view.go("proof");
+  await page.getByLabel("The app's address").fill("1");
+  await button(page, "Run").click();
+  await page.getByText("In load requests: it must be at most 5000").waitFor();
+  await view.go("graph?weight=heavy");
+  await page.getByText("No notes to draw").waitFor();
 });

@@ -22,13 +22,33 @@ export interface Refusal {
 export interface PollResult {
   /** Changes whenever any process writes to the store. */
   version: string;
-  /** The latest progress message of each running operation, by the operation's name. */
-  progress: Record<string, string>;
+  runs: RunState[];
+}
+
+export const LONG_OPERATIONS = ["index", "proof", "pagesUpdate"] as const;
+
+/** A long operation that is under way, or that failed. */
+export interface RunState {
+  name: (typeof LONG_OPERATIONS)[number];
+  project: string | null;
+  /** Its latest message. Absent once it has ended. */
+  progress?: string;
+  problems?: string[];
 }
 
 export interface ManualPage {
   /** The file name, without `.md`. */
   name: string;
   title: string;
+  /** The heading that the contents page lists it under. */
+  section: string;
   html: string;
+  passages: Passage[];
+}
+
+/** A heading of the manual, with the plain text up to the next. */
+export interface Passage {
+  anchor: string;
+  heading: string;
+  text: string;
 }

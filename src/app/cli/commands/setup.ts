@@ -6,7 +6,8 @@ import { HOOK_SCOPES } from "../../../agents/setup/receipt.ts";
 import type { Registration } from "../../../agents/setup/register.ts";
 import { hasError, registerClients } from "../../../agents/setup/result.ts";
 import { UsageError } from "../../../base/errors.ts";
-import { selfCommand } from "../../../base/self.ts";
+import { keepNpmCopy, lastingCommand, NPM_COPY } from "../../../base/npm-copy.ts";
+import { IS_IN_NPM_PACKAGE } from "../../../base/self.ts";
 import { loadSettings } from "../../../base/settings.ts";
 import { gitHookUpgrades } from "../../../knowledge/code/installed-git-hooks.ts";
 import { findModel, findReranker } from "../../../models/embed/models.ts";
@@ -19,7 +20,8 @@ import { printDiffs, printResults, resultsAsJson, userAgrees } from "./setup-rep
 
 export const command = defineCommand({
   name: "setup",
-  description: "Create the store, fetch the model and register Moorline with your agents. Safe to run again.",
+  description:
+    "Connect your agents, and learn from their history. It also creates the store and fetches the model. Safe to run again.",
   examples: [
     "setup",
     "setup --dry-run",
@@ -60,7 +62,7 @@ export const command = defineCommand({
     const registration: Registration = {
       settings: main,
       env,
-      program: selfCommand(),
+      program: lastingCommand(),
       cwd: process.cwd(),
       hooks: input.hooks,
       skill: input.skill,
@@ -86,6 +88,8 @@ export const command = defineCommand({
     if (!input.yes && !(await userAgrees(registerClients(clients, registration, "preview"), gitHooks))) return 1;
 
     openStore(settings.home, "write").close();
+    keepNpmCopy();
+    if (IS_IN_NPM_PACKAGE) messages.info(`Your agents run a copy that outlasts npm's folders: ${NPM_COPY}`);
     messages.info(`Store: ${storePath(settings.home)}`);
     const from = input.model_from && resolve(input.model_from);
     const fetched: ModelFetchResult = input.model
@@ -103,8 +107,8 @@ export const command = defineCommand({
     const recorded = input.client?.length ? clients : AGENTS;
     await (await import("./setup-backfill.ts")).offerBackfill(recorded, settings, !input.yes && !json);
     await (await import("./setup-import.ts")).offerImport(settings, !input.yes && !json);
-    const findings = await (await import("./setup-instructions.ts")).showOutdatedInstructions(settings);
-    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, findings };
+    const summary = await (await import("./setup-summary.ts")).summarise(settings);
+    const installed = { home: settings.home, model: fetched, reranker: fetchedReranker, ...summary };
     if (json) await print(JSON.stringify({ ...installed, clients: resultsAsJson(results, false) }));
     return hasError(results) || !areGitHooksCurrent || fetched.state === "failed" ? 1 : 0;
   },

@@ -1,5 +1,6 @@
 import { Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { count } from "../../../base/text.ts";
 import { whole } from "./core/format.ts";
 import { hrefOf, project } from "./core/route.ts";
@@ -12,11 +13,14 @@ import { Button } from "./ui/button.tsx";
 import { Select } from "./ui/fields.tsx";
 import { Shortcuts } from "./ui/shortcuts.tsx";
 
-const PANEL_KEYS = "1234567890";
-
 export function Sidebar({ current }: { current: string }): VNode {
   const counts = useQuery("review", { limit: 0 }).data?.counts;
   const toReview = Object.values(counts ?? {}).reduce((sum, amount) => sum + amount, 0);
+  const nav = useRef<HTMLElement>(null);
+  // In a narrow window the links are one row that scrolls.
+  useEffect(() => {
+    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [current]);
   const isDark = theme.value === "dark";
   return (
     <aside class="sidebar">
@@ -25,18 +29,18 @@ export function Sidebar({ current }: { current: string }): VNode {
         <span>Moorline</span>
       </p>
       <ProjectChoice panel={current} />
-      <nav aria-label="Panels">
-        {PANELS.map(({ name, title, icon: Icon }, index) => (
+      <nav ref={nav} aria-label="Panels">
+        {PANELS.map(({ name, title, key, icon: Icon }) => (
           <a
             key={name}
             href={hrefOf(name)}
             aria-label={title}
             aria-current={name === current ? "page" : undefined}
-            aria-keyshortcuts={PANEL_KEYS[index]}
+            aria-keyshortcuts={key}
           >
             <Icon size={16} />
             <span>{title}</span>
-            {PANEL_KEYS[index] && <kbd>{PANEL_KEYS[index]}</kbd>}
+            {key && <kbd>{key}</kbd>}
             {name === "review" && toReview > 0 && <b class="badge stale">{whole(toReview)}</b>}
           </a>
         ))}

@@ -5,7 +5,7 @@ import { computed, signal } from "@preact/signals";
 export type Params = Record<string, string | undefined>;
 
 function read(): { panel: string; params: Params } {
-  const [, panel = "memory", query = ""] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
+  const [, panel = "overview", query = ""] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
   return { panel, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
@@ -26,7 +26,7 @@ export function hrefOf(panel: string, params: Params = {}): string {
 /** Changes some of the current panel's parameters without adding an entry to the browser's history. */
 export function setParams(change: Params): void {
   const { panel, params } = read();
-  history.replaceState(null, "", hrefOf(panel, { ...params, ...change }));
+  history.replaceState(history.state, "", hrefOf(panel, { ...params, ...change }));
   route.value = read();
 }
 

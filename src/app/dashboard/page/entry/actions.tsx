@@ -2,16 +2,16 @@ import { Archive, ArchiveRestore, Check, Pencil, Pin, PinOff, Replace, Users } f
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { shortId } from "../../../../base/ids.ts";
-import type { EditableView } from "../../../../operations/view.ts";
 import { act } from "../core/act.ts";
-import { oneOf, setParams } from "../core/route.ts";
+import type { ResultOf } from "../core/api.ts";
+import { hrefOf, oneOf, setParams } from "../core/route.ts";
 import { Button } from "../ui/button.tsx";
 import { openEditor } from "./draft.ts";
 import { confirm, forget, restore, setPinned, supersede } from "./edits.ts";
 import { NOTE_LABELS } from "./labels.ts";
 import { Picker } from "./picker.tsx";
 
-export function Actions({ entry }: { entry: EditableView }): VNode {
+export function Actions({ entry }: { entry: ResultOf<"get"> }): VNode {
   const [isPicking, setPicking] = useState(false);
   function replaceBy(replacement?: string): void {
     setPicking(false);
@@ -26,10 +26,15 @@ export function Actions({ entry }: { entry: EditableView }): VNode {
   );
 }
 
-/** The actions that the entry's state allows. A shared note has few, since it is edited in its file. */
-function Buttons({ entry, onSupersede }: { entry: EditableView; onSupersede(): void }): VNode {
+/** The actions that the entry's state allows. */
+function Buttons({ entry, onSupersede }: { entry: ResultOf<"get">; onSupersede(): void }): VNode {
   const { id, pinned, shared, status } = entry;
   const isNote = oneOf(NOTE_LABELS, entry.kind) !== undefined;
+  const retiring = entry.revisions?.findLast(({ action }) => action === "share" || action === "supersede");
+  if (entry.successor && retiring?.action === "share") {
+    return <a href={hrefOf("memory", { id: entry.successor })}>It was shared. Open the note that is in use.</a>;
+  }
+  if (shared && entry.state !== "active") return <span class="muted">Its file is not checked out here.</span>;
   if (entry.state !== "active") {
     return <Button look="primary" icon={ArchiveRestore} label="Restore" shortcut="r" onClick={() => restore([id])} />;
   }
@@ -46,20 +51,18 @@ function Buttons({ entry, onSupersede }: { entry: EditableView; onSupersede(): v
       {isNote && status === "stale" && (
         <Button look="primary" icon={Check} label="Still holds" shortcut="c" onClick={() => confirm(entry, false)} />
       )}
-      {!shared && <Button icon={Pencil} label="Edit" shortcut="e" onClick={() => openEditor(entry)} />}
-      {!shared && (
-        <Button
-          icon={pinned ? PinOff : Pin}
-          label={pinned ? "Unpin" : "Pin"}
-          shortcut="p"
-          onClick={() => setPinned([id], !pinned)}
-        />
-      )}
+      <Button icon={Pencil} label="Edit" shortcut="e" onClick={() => openEditor(entry)} />
+      <Button
+        icon={pinned ? PinOff : Pin}
+        label={pinned ? "Unpin" : "Pin"}
+        shortcut="p"
+        onClick={() => setPinned([id], !pinned)}
+      />
       {isNote && !shared && <Button icon={Replace} label="Supersede" shortcut="s" onClick={onSupersede} />}
       {isNote && entry.project !== null && (
         <Button icon={Users} label={shared ? "Unshare" : "Share"} onClick={toggleSharing} />
       )}
-      {!shared && <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([id])} />}
+      <Button icon={Archive} label="Forget" shortcut="f" onClick={() => forget([id])} />
     </>
   );
 }
