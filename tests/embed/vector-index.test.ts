@@ -24,7 +24,7 @@ function indexed() {
     index.delete([key]);
     if (vectors.length === 0) return;
     const signs = ScanKernel.for(DIMENSIONS).signsOf(plain.set(key, packVectors(vectors)).get(key));
-    index.add([key], [signs.length], signs);
+    index.add([[key, signs]]);
   };
   return { index, plain, set };
 }

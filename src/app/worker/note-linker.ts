@@ -66,7 +66,7 @@ export class NoteLinker {
       seqs: [],
     }));
     index.delete(seqs.push(seq) > BULK_WINDOW ? [seq, seqs.shift() as number] : [seq]);
-    index.add(...signsOf(this.store, this.#purpose, [seq]));
+    index.add(signsOf(this.store, this.#purpose, [seq]));
     return index;
   }
 }

@@ -59,7 +59,7 @@ export class SemanticIndex {
       const index = this.emptyIndex(shelf, purpose);
       const seqs = new Float64Array(selectedSeqs(this.store, { shelves: [shelf], filter: {} })).sort();
       for (let start = 0; start < seqs.length; start += PAGE_ENTRIES) {
-        index.add(...signsOf(this.store, purpose, Array.from(seqs.subarray(start, start + PAGE_ENTRIES))));
+        index.add(signsOf(this.store, purpose, Array.from(seqs.subarray(start, start + PAGE_ENTRIES))));
       }
       return index;
     });
@@ -80,7 +80,7 @@ export class SemanticIndex {
       for (const [shelf, index] of this.#loaded[purpose]) {
         index.delete(seqs);
         const own = standing.get(shelf)?.map(([seq]) => seq);
-        if (own) index.add(...signsOf(this.store, purpose, own));
+        if (own) index.add(signsOf(this.store, purpose, own));
       }
     }
   }

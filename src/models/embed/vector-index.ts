@@ -43,15 +43,16 @@ export class VectorIndex {
     this.#kernel = ScanKernel.for(dimensions);
   }
 
-  /** Adds keys that the index does not have. `signs` holds theirs back to back, each as long as `lengths` says. */
-  add(keys: number[], lengths: number[], signs: Uint8Array): void {
+  /** Adds keys that the index does not have, each with the signs of its passages. */
+  add(entries: [key: number, signs: Uint8Array][]): void {
     const { rowBytes } = this.#kernel;
-    this.#makeRoom(this.#rows + signs.length / rowBytes);
-    this.#signs.set(signs, this.#rows * rowBytes);
-    keys.forEach((key, index) => {
-      for (let bytes = lengths[index] ?? 0; bytes > 0; bytes -= rowBytes) this.#keys[this.#rows++] = key;
+    for (const [key, signs] of entries) {
+      const end = this.#rows + signs.length / rowBytes;
+      this.#makeRoom(end);
+      this.#signs.set(signs, this.#rows * rowBytes);
+      while (this.#rows < end) this.#keys[this.#rows++] = key;
       this.#highestKey = Math.max(this.#highestKey, key);
-    });
+    }
   }
 
   /** Takes one pass over the rows, however many keys go. New entries have the highest keys, and cost none. */

@@ -62,17 +62,10 @@ export function dropSigns(store: Store, seq: number): void {
   store.run("DELETE FROM vector_signs WHERE entry = ?", seq);
 }
 
-/** The signs of those of the entries that have any, back to back. One row is far quicker to read than many. */
-export function signsOf(
-  store: Store,
-  column: "search" | "clustering",
-  seqs: number[],
-): [seqs: number[], lengths: number[], signs: Uint8Array] {
-  const [found = "[]", lengths = "[]", hex] =
-    store.rows<[string, string, string | null]>(
-      `SELECT json_group_array(entry), json_group_array(length(${column})), group_concat(hex(${column}), '')
-       FROM json_each(?) CROSS JOIN vector_signs ON entry = value WHERE ${column} IS NOT NULL`,
-      JSON.stringify(seqs),
-    )[0] ?? [];
-  return [JSON.parse(found), JSON.parse(lengths), Uint8Array.fromHex(hex ?? "")];
+/** The signs of those of the entries that have any. */
+export function signsOf(store: Store, column: "search" | "clustering", seqs: number[]): [number, Uint8Array][] {
+  return store.rows(
+    `SELECT entry, ${column} FROM json_each(?) CROSS JOIN vector_signs ON entry = value WHERE ${column} IS NOT NULL`,
+    JSON.stringify(seqs),
+  );
 }
