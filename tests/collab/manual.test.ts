@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import MANUAL from "../../docs/collaboration.md" with { type: "text" };
+import MANUAL from "../../docs/internals/protocol.md" with { type: "text" };
 import { CAUSES, GROUPS, OWNERS, TRANSITIONS } from "../../src/extras/collab/machine.ts";
 import { FIELDS } from "../../src/extras/collab/payload.ts";
 

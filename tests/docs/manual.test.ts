@@ -52,7 +52,10 @@ test("every command that the manual shows exists", async () => {
   const shown = PAGES.flatMap((page) => [
     ...read(page).matchAll(/(?:^(?:\$ )?|`)moorline ([a-z][a-z-]*)(?: ([a-z]+))?/gm),
   ]);
-  const unknown = shown.filter(([, first, second]) => !known.has(first) && !known.has(`${first} ${second}`));
+  const groups = new Set([...known].map((name) => name.split(" ")[0]));
+  const unknown = shown.filter(
+    ([, first, second]) => !(second ? known.has(first) || known.has(`${first} ${second}`) : groups.has(first)),
+  );
   expect(shown.length).toBeGreaterThan(100);
   expect(unknown.map(([text]) => text)).toEqual([]);
 });

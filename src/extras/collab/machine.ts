@@ -1,4 +1,4 @@
-// The collaboration's state machine, as data and pure functions. A test checks docs/collaboration.md against it.
+// The collaboration's state machine, as data and pure functions. A test checks docs/internals/protocol.md against it.
 
 export const ROLES = ["lead", "reviewer"] as const;
 export type Role = (typeof ROLES)[number];
