@@ -62,6 +62,35 @@ test("a note that the user shared keeps its history, and a secret stays out of i
   expect((await box.json(["list"])).entries).toMatchObject([{ id, text: revisions[2].text }]);
 });
 
+test("revise archives an earlier text that git does not have, and no other", async () => {
+  const { box, id } = await teamNote();
+  expect(await box.json(["revise", id, "Deploys go out on Monday"])).not.toHaveProperty("archived");
+  writeFiles(box.cwd, { [PATH]: FILE.replace("Tuesday", "Friday, once the backup has run") });
+  const { call } = await box.mcp();
+  const { text } = await call("revise", { id, text: "Deploys go out on Sunday" });
+  const { entries } = await box.json(["list", "--state", "archived"]);
+  expect(entries).toMatchObject([{ text: "Deploys go out on Friday, once the backup has run" }]);
+  expect(text).toContain(`archived as ${entries[0].id.slice(0, 8)}`);
+});
+
+test("what memory leaves out of a file is not lost with an edit of its tags, nor before it is committed", async () => {
+  const { box, id } = await teamNote();
+  writeFiles(box.cwd, { [PATH]: `${FILE}Staging has password=hunter2hunter2X9 <private>ask the landlord</private>\n` });
+  await box.json(["revise", id, "--tag", "ops"]);
+  const file = read(box);
+  expect(file).toMatch(/tags: \[ops\].*hunter2hunter2X9.*landlord/s);
+  expect(await box.filesHolding("landlord")).toEqual([]);
+  for (const args of [
+    ["revise", id, "Deploys go out on Sunday"],
+    ["forget", id],
+  ]) {
+    expect(await box.run(args)).toMatchObject({ code: 1, stderr: expect.stringContaining("would be lost") });
+  }
+  expect(read(box)).toBe(file);
+  box.commit({});
+  expect(await box.json(["forget", id])).toMatchObject({ deleted: PATH });
+});
+
 test("a pin is private, and outlasts an edit, another worktree and a branch without the file", async () => {
   const { box, id } = await teamNote();
   await box.json(["pin", id]);
@@ -124,6 +153,20 @@ test("forgetting one's own shared note leaves it forgotten, committed or not", a
     await box.json(["forget", forgotten.id, "--purge", "--yes"]);
     expect((await box.json(["list", "--archived"])).entries).toEqual([]);
   }
+});
+
+test("forget by the id of another worktree's copy deletes the file here, and leaves the commit to the user", async () => {
+  const box = await sandbox();
+  box.commit({});
+  const { id, shared } = await box.json(["remember", "Deploys go out on Tuesday", "--share"]);
+  box.commit({});
+  const cwd = join(box.root, "other");
+  box.git(["worktree", "add", "-q", cwd]);
+  writeFiles(cwd, { [shared.path]: read(box, shared.path).replace("on Tuesday", "on Friday") });
+  const { call } = await box.mcp([], { cwd });
+  expect((await call("forget", { id })).text).toStartWith(`Deleted ${shared.path}; tell the user.`);
+  expect(await box.found("deploys", [], { cwd })).toEqual([]);
+  expect(await box.found("deploys")).toEqual(["Deploys go out on Tuesday"]);
 });
 
 test("another repository's file of the same name is never touched", async () => {

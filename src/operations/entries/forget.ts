@@ -54,7 +54,7 @@ export const forget = defineOperation({
   }),
   tool: {
     annotations: WRITES,
-    description: "Archive a wrong or obsolete entry. The user can restore it.",
+    description: "Archive a wrong or obsolete entry, restorably. A shared one loses its file.",
     fields: { id: "" },
   },
   async run(input, context): Promise<Forgotten> {
@@ -79,7 +79,8 @@ export const forget = defineOperation({
     if (outcome === "purged") return `Purged ${what}.`;
     const undo = id && !style.forAgent ? ` \`moorline restore ${shortId(id)}\` brings it back` : "";
     if (!deleted) return `Archived ${what}.${undo && `${undo}.`}`;
-    return `Deleted ${oneLine(deleted)}; commit that. It is archived as ${what}.${undo && `${undo} as a private note.`}`;
+    const next = style.forAgent ? "tell the user" : "commit that";
+    return `Deleted ${oneLine(deleted)}; ${next}. It is archived as ${what}.${undo && `${undo} as a private note.`}`;
   },
   notices: ({ shared_with }) =>
     shared_with
@@ -110,8 +111,10 @@ async function forgetOne(
 
 /** Deletes the note's file. Its words are kept as an archived private note, since git may never have had them. */
 async function forgetShared(entry: Entry, context: Context): Promise<Forgotten> {
-  const { copyHere, unshareCopy } = await import("../../transfer/share/share.ts");
+  const { copyHere, sharingTree, unshareCopy } = await import("../../transfer/share/share.ts");
+  const { refuseLosingText } = await import("../../transfer/share/uncommitted.ts");
   const copy = copyHere(context, entry);
+  refuseLosingText(sharingTree(context).root, copy);
   const kept = await unshareCopy(context, copy, "archived");
   context.store.write(() => withdrawFromLedgers(context.store, [copy.id, kept.id]));
   return { id: kept.id, outcome: "archived", count: 1, deleted: copy.source ?? "" };
@@ -123,8 +126,9 @@ async function forgetShared(entry: Entry, context: Context): Promise<Forgotten> 
  */
 function entryToArchive(store: Store, entry: Entry, { workspace }: Context): Entry {
   if (!entry.shared) return refuseReplaced(store, entry);
-  const sql = "SELECT 1 FROM shared_files WHERE entry = ? AND root = ?";
-  const hasFile = store.value(sql, entry.seq, workspace.checkout()?.root ?? "");
+  const sql =
+    "SELECT 1 FROM shared_files CROSS JOIN entries ON seq = entry WHERE shared = ? AND project = ? AND root = ?";
+  const hasFile = store.value(sql, entry.shared, entry.project, workspace.checkout()?.root ?? "");
   return (!hasFile && entryBySeq(store, originalOf(store, entry) ?? 0)) || entry;
 }
 

@@ -6,7 +6,8 @@ import { type Content, contentOf, type Entry } from "../../store/entries/entry.t
 import { entryBySeq, requireEntry } from "../../store/entries/lookup.ts";
 import { refuseReworded } from "../../store/entries/rebase.ts";
 import { revisionOf } from "../../store/entries/revisions.ts";
-import { copyHere, rewriteCopy } from "../../transfer/share/share.ts";
+import { copyHere, rewriteCopy, saveArchived, sharingTree } from "../../transfer/share/share.ts";
+import { isCommitted, refuseLosingText } from "../../transfer/share/uncommitted.ts";
 import { anchorWording } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
 import { conflictsSeenBy } from "../conflict-view.ts";
@@ -31,6 +32,7 @@ export async function reviseShared(given: Entry, request: RevisionRequest, conte
       ? await anchorWording({ text: change.text ?? before.text, files, before }, workspace.checkout(), context)
       : undefined;
   const isEdited = claimed !== undefined || !Bun.deepEquals(contentOf(before), contentOf({ ...before, ...change }));
+  const isOnlyHere = isReworded && isOnlyInFile(before, context);
   const copy = isEdited ? await rewriteCopy(context, before, claimed?.anchor, change) : before;
 
   return store.write(() => {
@@ -52,7 +54,15 @@ export async function reviseShared(given: Entry, request: RevisionRequest, conte
       merged: false,
       conflicts: isReworded ? conflictsSeenBy(entry, conflictsOnSave(store, entry)) : [],
       ...((isEdited || confirmed) && { path: entry.source ?? "" }),
+      ...(isOnlyHere && { archived: saveArchived(context, before).id }),
       ...(confirmed ?? claimed?.report ?? { claims: [], warnings: [] }),
     };
   });
+}
+
+/** Whether neither git nor a private original has the note's text. It throws if the store could not keep all of it. */
+function isOnlyInFile(copy: Entry, context: Context): boolean {
+  const { store, root } = sharingTree(context);
+  refuseLosingText(root, copy);
+  return entryBySeq(store, originalOf(store, copy) ?? 0)?.hash !== copy.hash && !isCommitted(root, copy);
 }

@@ -59,12 +59,16 @@ export const revise = defineOperation({
     if (wait) await finishJobs(context, revised.id);
     return { ...revised, redacted };
   },
-  render({ id, changed, confirmed, merged, claims, path }, { paint }) {
+  render({ id, changed, confirmed, merged, claims, path, archived }, { paint, forAgent }) {
     const name = paint("id", shortId(id));
     const others = merged ? " Its text had been changed meanwhile, and that change is kept. Read it again." : "";
     if (!changed && !confirmed) return merged ? `Nothing was added to ${name}.${others}` : `${name} already says that.`;
-    const [where, next] = path ? [` in ${oneLine(path)}`, " Review and commit it like code."] : ["", ""];
-    return `${confirmed ? "Confirmed" : "Revised"} ${name}${where}.${others}${claimsSentence(claims)}${next}`;
+    const review = forAgent ? " Tell the user, who reviews it like code." : " Review and commit it like code.";
+    const [where, next] = path ? [` in ${oneLine(path)}`, review] : ["", ""];
+    const kept = archived
+      ? ` Its earlier text was not committed, and is archived as ${paint("id", shortId(archived))}.`
+      : "";
+    return `${confirmed ? "Confirmed" : "Revised"} ${name}${where}.${others}${claimsSentence(claims)}${next}${kept}`;
   },
   notices: ({ redacted, warnings, conflicts }) => [
     ...redactionNotice(redacted),

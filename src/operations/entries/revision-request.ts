@@ -20,4 +20,6 @@ export interface Revised extends ClaimReport {
   conflicts: ConflictView[];
   /** The file that was written, for a shared note. */
   path?: string;
+  /** The archived private note that keeps a shared note's earlier text, if git does not have that. */
+  archived?: string;
 }

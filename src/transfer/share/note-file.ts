@@ -70,8 +70,14 @@ export interface SharedNote extends Pick<Entry, "id" | "kind" | "text" | "tags" 
   anchor?: Anchor;
 }
 
-/** Fields that people added to the `earlier` file are kept. */
-export function renderNoteFile(note: SharedNote, earlier = ""): string {
+/** A file that is being written again, and the note's text as it was read from that. */
+export interface EarlierFile {
+  markdown: string;
+  text: string;
+}
+
+/** Fields that people added to the `earlier` file are kept. So is what reading redacted, unless the text has changed. */
+export function renderNoteFile(note: SharedNote, earlier?: EarlierFile): string {
   const { id, kind, key, topic, tags, importance, author, created_at, links, anchor, text } = note;
   const fields = {
     moorline: FORMAT_VERSION,
@@ -92,8 +98,9 @@ export function renderNoteFile(note: SharedNote, earlier = ""): string {
     },
     claims: anchor && writtenClaims(anchor),
   };
-  const added = Object.entries(parseFrontMatter(earlier).data).filter(([name]) => !(name.toLowerCase() in fields));
-  return withFrontMatter({ ...fields, ...Object.fromEntries(added) }, text);
+  const { data, body } = parseFrontMatter(earlier?.markdown ?? "");
+  const added = Object.entries(data).filter(([name]) => !(name.toLowerCase() in fields));
+  return withFrontMatter({ ...fields, ...Object.fromEntries(added) }, earlier?.text === text ? body : text);
 }
 
 /** Parses a note's file, in which only the text is required. Like all outside text, it is checked and redacted. */

@@ -9,16 +9,8 @@ import { type Anchor, anchorOf, writeAnchor } from "../../knowledge/claims/ancho
 import { isPrivateHome, NOTES_FOLDER, SHARED_FOLDER } from "../../knowledge/shared/folder.ts";
 import { sharedIdOf } from "../../knowledge/shared/shared-id.ts";
 import type { Store } from "../../store/db/store.ts";
-import { editEntry, RESTORE } from "../../store/entries/edit.ts";
-import {
-  type Content,
-  contentOf,
-  type Draft,
-  type Entry,
-  type EntryRow,
-  fromRow,
-  groupOf,
-} from "../../store/entries/entry.ts";
+import { ARCHIVE, editEntry, RESTORE } from "../../store/entries/edit.ts";
+import { type Content, contentOf, type Entry, type EntryRow, fromRow, groupOf } from "../../store/entries/entry.ts";
 import { entriesByKey } from "../../store/entries/lookup.ts";
 import { appendRevision } from "../../store/entries/revisions.ts";
 import { insertEntries } from "../../store/entries/rows.ts";
@@ -31,7 +23,7 @@ import type { Workspace } from "../../store/projects/workspace.ts";
 import { fileNameFor } from "../exchange/markdown.ts";
 import { copyInTree, type Tree } from "./copies.ts";
 import { sharedLinksOf } from "./links.ts";
-import { parseNoteFile, renderNoteFile, type SharedNote } from "./note-file.ts";
+import { type EarlierFile, parseNoteFile, renderNoteFile, type SharedNote } from "./note-file.ts";
 import { refreshSharedNotes } from "./refresh.ts";
 
 type SharingTree = Tree & { checkout: Checkout };
@@ -112,7 +104,7 @@ export async function unshareCopy(
       ? editEntry(store, original, { change, action: state === "active" ? "unshare" : "archive", author }).entry
       : state === "active"
         ? saveNote(store, { ...note, pinned: note.pinned || undefined }).entry
-        : saveArchived(store, note);
+        : saveArchived(sharer, copy);
     pinCopies(store, copy, false);
     const anchor = anchorOf(store, copy);
     if (anchor) writeAnchor(store, entry, anchor);
@@ -123,12 +115,16 @@ export async function unshareCopy(
   return kept;
 }
 
-/** Unlike `saveNote`, this never touches a private note that has the same words or key. */
-function saveArchived(store: Store, note: Draft): Entry {
-  const isKeyTaken = note.key && entriesByKey(store, note.project, note.key).some(({ shared }) => !shared);
-  const [entry] = insertEntries(store, [{ ...note, key: isKeyTaken ? null : note.key }]) as [Entry];
-  appendRevision(store, entry, "archive", entry.author);
-  return entry;
+/** Keeps a copy's words as an archived private note. It never touches one that has the same words or key. */
+export function saveArchived({ store, author }: Sharer, copy: Entry): Entry {
+  const { project, key, git_commit } = copy;
+  return store.write(() => {
+    const isKeyTaken = key && entriesByKey(store, project, key).some(({ shared }) => !shared);
+    const note = { ...contentOf(copy), ...ARCHIVE.change, project, key: isKeyTaken ? null : key, author, git_commit };
+    const [entry] = insertEntries(store, [note]) as [Entry];
+    appendRevision(store, entry, ARCHIVE.action, author);
+    return entry;
+  });
 }
 
 /** This worktree's copy for an id that names the copy, another worktree's, or the private original. */
@@ -182,17 +178,19 @@ function overwrite(tree: SharingTree, copy: Entry, change: (note: SharedNote) =>
   const before = parseNoteFile(path, earlier);
   const after = change(before);
   const links = new Map([...before.links, ...after.links].map((link) => [link.type + (link.to ?? link.from), link]));
-  return writeNote(tree, path, { ...after, id: sharedIdOf(copy), links: [...links.values()] }, earlier.toString());
+  const note = { ...after, id: sharedIdOf(copy), links: [...links.values()] };
+  return writeNote(tree, path, note, { markdown: earlier.toString(), text: before.text });
 }
 
-async function writeNote(tree: SharingTree, path: string, note: SharedNote, earlier?: string): Promise<Entry> {
+async function writeNote(tree: SharingTree, path: string, note: SharedNote, earlier?: EarlierFile): Promise<Entry> {
   const markdown = renderNoteFile(note, earlier);
   try {
     parseNoteFile(path, Buffer.from(markdown));
   } catch (cause) {
-    throw new UserError(`The note is kept but not shared, as its file could not be read back. ${messageOf(cause)}`, {
-      cause,
-    });
+    const outcome = earlier
+      ? "The note's file is left as it was, as the new one"
+      : "The note is kept but not shared, as its file";
+    throw new UserError(`${outcome} could not be read back. ${messageOf(cause)}`, { cause });
   }
   writeAtomically(join(tree.root, path), markdown, 0o666);
   await refreshSharedNotes(tree.store, tree.checkout);
