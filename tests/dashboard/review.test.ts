@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { project, RETRY } from "../claims/project.ts";
@@ -93,6 +93,12 @@ browserTest("a shared note that loses a conflict loses its file, until that is u
   await press(page, "n", "Keep the newer");
   await queueHas(page, 0);
   expect(existsSync(join(box.cwd, shared.path))).toBe(false);
+
+  const elsewhere = join(box.root, "elsewhere.md");
+  symlinkSync(elsewhere, join(box.cwd, shared.path));
+  await press(page, "u", "Undo");
+  await page.getByText("That was not undone").waitFor();
+  expect(existsSync(elsewhere)).toBe(false);
 });
 
 browserTest(

@@ -1,7 +1,7 @@
 // How to undo each operation for which the server offers Undo.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../agents/files.ts";
+import { destinationOf, writeAtomically } from "../../agents/files.ts";
 import { UserError } from "../../base/errors.ts";
 import { shortId } from "../../base/ids.ts";
 import { requireProposal } from "../../extras/assist/proposals.ts";
@@ -109,16 +109,15 @@ function snapshotShared(note: Entry, context: Context): (() => Revert) | undefin
   if (!copy) return undefined;
   const path = join(tree.root, copy.source ?? "");
   const read = (): string | undefined => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
-  const before = readFileSync(path, "utf8");
+  const [before, destination] = [readFileSync(path, "utf8"), destinationOf(path)];
   const original = entryBySeq(store, originalOf(store, copy) ?? 0);
   const finishOriginal = snapshotEntries(store, original ? [original.id] : []);
   return () => {
     const written = read();
     const revertOriginal = finishOriginal();
     const revert = (later: Context): void => {
-      // This refuses a notes folder that has become a link meanwhile.
-      sharingTree(later);
-      if (read() !== written) throw changedSince(note);
+      // A checkout may have put a link in the place of the file, or of a folder above it.
+      if (destinationOf(path) !== destination || read() !== written) throw changedSince(note);
       revertOriginal(later);
       writeAtomically(path, before, 0o666);
     };
