@@ -140,7 +140,7 @@ npmTest(
     }
     expect(await isReplaced("0.0.1", ...SETUP, "--dry-run")).toBe(false);
     expect(await isReplaced("99.0.0", "list")).toBe(false);
-    expect(await isReplaced("0.0.1", "list")).toBe(true);
+    expect(await isReplaced("0.0.1", "remember", "ask", "for", "help")).toBe(true);
     expect(await isReplaced("99.0.0", ...SETUP)).toBe(true);
 
     rmSync(join(prefix, `lib/node_modules/moorline/node_modules/moorline-${TARGET}`), { recursive: true });

@@ -3,8 +3,8 @@ import { isNpmCopyOlder, keepNpmCopy, NPM_COPY } from "../../base/npm-copy.ts";
 import { physicalPath } from "../../base/paths.ts";
 import { HOMEBREW_PREFIX, IS_IN_NPM_PACKAGE, VERSION } from "../../base/self.ts";
 
-/** The arguments with which a command promises to change nothing. */
-const LOOKING = ["--version", "--help", "-h", "help", "--dry-run", "--check"];
+/** The flags with which a command promises to change nothing. */
+const LOOKING = ["--version", "--help", "-h", "--dry-run", "--check"];
 
 /** The package manager that owns this executable, if one does, and how to upgrade with it. */
 export function packageManager(): { name: string; advice: string } | undefined {
@@ -25,7 +25,7 @@ export function packageManager(): { name: string; advice: string } | undefined {
 /** Brings the agents' copy up to this version before a command can migrate the store beyond it. */
 export function upgradeNpmCopy(args: string[]): void {
   try {
-    if (args.some((word) => LOOKING.includes(word)) || !isNpmCopyOlder()) return;
+    if (args[0] === "help" || args.some((word) => LOOKING.includes(word)) || !isNpmCopyOlder()) return;
     keepNpmCopy();
     console.error(`Your agents' copy of Moorline is now ${VERSION}. Run \`moorline setup\`, and restart them.`);
   } catch (error) {
