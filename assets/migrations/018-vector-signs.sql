@@ -16,5 +16,10 @@ WHERE NOT (model GLOB '[a-z]*:* [1-9]*@*')
   AND hash IN (SELECT hash FROM entries WHERE kind IN ('message', 'diary', 'chunk'))
   AND hash NOT IN (SELECT hash FROM entries WHERE kind NOT IN ('message', 'diary', 'chunk'));
 
+-- No entry is found by meaning until it has signs, so the newest notes go before all else that waits.
+INSERT OR REPLACE INTO jobs (kind, target, priority)
+SELECT 'embed', seq, 0 FROM entries
+WHERE kind NOT IN ('message', 'diary', 'chunk') AND state = 'active' ORDER BY seq DESC LIMIT 1000;
+
 INSERT OR IGNORE INTO jobs (kind, target, priority)
 SELECT 'embed', seq, 2 FROM entries ORDER BY kind IN ('message', 'diary', 'chunk'), seq DESC;

@@ -91,11 +91,11 @@ test("an upgrade keeps the vectors of notes and those that were paid for, and ma
       paid,
     ]);
   }
+  expect(await box.found("billing money precision", ["--in", "notes"])).toEqual(["Releases go out on Tuesdays"]);
   await box.json(["status", "--wait"]);
 
   expect(spaces(box)).toEqual([`message ${local}+words1`, `message ${paid}`, `note ${local}`]);
   expect(await box.found("billing money precision", ["--in", "sessions"])).toEqual(["Invoices round to whole cents"]);
-  expect(await box.found("billing money precision", ["--in", "notes"])).toEqual(["Releases go out on Tuesdays"]);
 });
 
 test("a model's clustering prompt is used for links and the projection, and its other prompts for search", async () => {
