@@ -63,6 +63,21 @@ test("replies and code are found by other words, also by a new worker, and unrel
   expect(await box.found("which database?")).not.toContainEqual(expect.stringContaining("Postgres"));
 });
 
+test("a speaker's role is no part of a message's meaning", async () => {
+  const box = await sandbox({ model: true });
+  const answer = "Only admins may delete an account, and guests have read access";
+  const said = [
+    { speaker: "user", text: "yes" },
+    { speaker: "assistant", text: answer },
+  ];
+  await box.importLines(
+    said.map((line, n) => ({ ...line, session: `chat-${n}` })),
+    ["--wait"],
+  );
+  const { vector } = await box.json(["rank", "user permissions"]);
+  expect(JSON.stringify(vector[0])).toContain("Only admins");
+});
+
 test("a multilingual model finds replies across languages, spaced or not", async () => {
   const model = "paraphrase-multilingual-MiniLM-L12-v2";
   await testModels(model);

@@ -95,7 +95,8 @@ export class EmbedJobs {
 
 function bulkTextOf(entry: Entry): BulkText {
   const { kind, source, topic, speaker } = entry;
-  const text = embeddedText(entry);
-  if (kind === "chunk") return { text, title: `${source} ${topic ?? ""}` };
-  return { text, isRequest: kind === "message" && speaker !== null && isPerson(speaker) };
+  if (kind === "chunk") return { text: embeddedText(entry), title: `${source} ${topic ?? ""}` };
+  const isRequest = kind === "message" && speaker !== null && isPerson(speaker);
+  // A name is part of what was said. A role is not, and would be half the meaning of "user: yes".
+  return { text: isRequest && speaker !== "user" ? embeddedText(entry) : entry.text, isRequest };
 }

@@ -12,13 +12,14 @@ export type VectorReader = (keys: number[]) => [key: number, packed: Uint8Array]
 const LEAST_CANDIDATES = 400;
 const CANDIDATES_PER_RESULT = 8;
 const CANDIDATE_SHARE = 1 / 250;
-/** The vectors that were read are kept up to this size. */
+/** The vectors that were read are kept up to this size, by all indexes together. */
 const KEPT_BYTES = 40 << 20;
 /** How many rows are looked at to judge how near the nearest are. */
 const SAMPLED_ROWS = 4096;
 /** A distance and a row are sorted as one number. */
 const ROW_RANGE = 2 ** 32;
 
+let keptBytes = 0;
 // Shared by all indexes, since a fresh array for each query would be most of the worker's garbage.
 let scratch = new Uint16Array(0);
 
@@ -30,7 +31,6 @@ let scratch = new Uint16Array(0);
 export class VectorIndex {
   readonly #kernel: ScanKernel;
   readonly #kept = new Map<number, Uint8Array>();
-  #keptBytes = 0;
   #keys = new Float64Array(0);
   #signs = new Uint8Array(0);
   #rows = 0;
@@ -60,7 +60,7 @@ export class VectorIndex {
     const gone = new Set(keys.filter((key) => key <= this.#highestKey));
     if (gone.size === 0) return;
     for (const key of gone) {
-      this.#keptBytes -= this.#kept.get(key)?.length ?? 0;
+      keptBytes -= this.#kept.get(key)?.length ?? 0;
       this.#kept.delete(key);
     }
     const [lowest, highest] = [Math.min(...gone), Math.max(...gone)];
@@ -117,9 +117,9 @@ export class VectorIndex {
     }
     for (const [key, packed] of unread.length > 0 ? this.read(unread) : []) {
       scored.push({ key, similarity: this.#kernel.similarity(packed) });
-      if (this.#keptBytes >= KEPT_BYTES) continue;
+      if (keptBytes >= KEPT_BYTES) continue;
       this.#kept.set(key, packed);
-      this.#keptBytes += packed.length;
+      keptBytes += packed.length;
     }
     return scored;
   }

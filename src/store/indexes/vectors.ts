@@ -48,14 +48,15 @@ export function vectorsOnShelf(store: Store, shelf: number, model: string, seqs:
   );
 }
 
-/** Does nothing if the entry was purged or reworded while it was being embedded. */
+/** Does nothing if the entry was purged, reworded or moved while it was being embedded. */
 export function writeSigns(
   store: Store,
-  entry: { seq: number; hash: number },
+  entry: { seq: number; hash: number; shelf: number },
   [search, clustering]: Uint8Array[],
 ): void {
-  const sql = "INSERT OR REPLACE INTO vector_signs SELECT seq, ?, ? FROM entries WHERE seq = ? AND hash = ?";
-  store.run(sql, search ?? null, clustering ?? null, entry.seq, entry.hash);
+  const sql =
+    "INSERT OR REPLACE INTO vector_signs SELECT seq, ?, ? FROM entries WHERE seq = ? AND hash = ? AND shelf = ?";
+  store.run(sql, search ?? null, clustering ?? null, entry.seq, entry.hash, entry.shelf);
 }
 
 export function dropSigns(store: Store, seq: number): void {
