@@ -17,6 +17,7 @@ function downgrade(home: string, claims: object[]) {
   using db = new Database(join(home, "memory.sqlite3"));
   const trigger = db.query("SELECT sql FROM sqlite_schema WHERE name = 'undated_notes_stay_unchecked'").get().sql;
   db.run("PRAGMA busy_timeout = 30000; DROP TRIGGER undated_notes_stay_unchecked");
+  db.run("DROP TABLE vector_signs; DROP INDEX entries_preferred");
   db.run("UPDATE anchors SET claims = ?", [JSON.stringify(claims)]);
   db.run(
     `ALTER TABLE anchors DROP COLUMN is_outdated; ${trigger.replace("'[]', 0", "'[]'")}; PRAGMA user_version = 16`,
