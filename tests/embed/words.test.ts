@@ -48,7 +48,9 @@ test("replies and code are found by other words, also by a new worker, and unrel
     "a.py": "def delay_between_attempts(n):\n    return sleep(2 ** n)\n",
     "b.py": "def paint_button(colour):\n    return draw(colour)\n",
   });
-  await importReplies(box, [...Object.keys(REPLIES), "404", "Привет"]);
+  // Among this many, the model reads no reply, and only the words count.
+  const crowd = Array.from({ length: 120 }, (_, n) => `Step ${n} is done`);
+  await importReplies(box, [...Object.keys(REPLIES), "404", "Привет", ...crowd]);
   await box.json(["index", "--wait"]);
   await box.run(["worker", "--stop"]);
 

@@ -15,6 +15,8 @@ import type { SemanticIndex } from "./semantic-index.ts";
 
 /** A batch ends after this long, or with this much text to embed by its words, so that it is soon committed. */
 const BATCH = { ms: 100, chars: 100_000 };
+/** Up to this many entries on a shelf are few. */
+const FEW_MESSAGES = 100;
 
 /** Does the jobs that bring vectors in line with entries. */
 export class EmbedJobs {
@@ -49,7 +51,7 @@ export class EmbedJobs {
         const known = vectors[space].get(entry.hash) ?? readVectors(this.store, entry.hash, this.#keys[space]);
         if (known || space !== "words")
           vectors[space].set(entry.hash, known ?? (await this.#read(entry, space, pause)));
-        else chars += byWords.getOrInsert(entry.hash, bulkTextOf(entry)).text.length;
+        else chars += byWords.getOrInsert(entry.hash, bulkTextOf(entry, this.#readsReplies(entry))).text.length;
       }
       if (performance.now() > deadline || chars > BATCH.chars) break;
     }
@@ -76,6 +78,12 @@ export class EmbedJobs {
     if (notes.size > 0) await this.#linker.link(notes, pause);
   }
 
+  /** Among few messages it costs little. Under a multilingual model, a sum is blurred by unknown function words. */
+  #readsReplies({ shelf }: Entry): boolean {
+    const size = this.store.value<number>("SELECT entries FROM shelves WHERE seq = ?", shelf) ?? 0;
+    return size <= FEW_MESSAGES || this.index.embedder.model.multilingual;
+  }
+
   /** The space for search, and then the one for clustering if that is another. */
   #spacesOf({ kind }: Entry): Space[] {
     const spaceOf = (purpose: Purpose): Space => spaceFor(this.index.embedder.model, groupOf(kind), purpose);
@@ -93,10 +101,14 @@ export class EmbedJobs {
   }
 }
 
-function bulkTextOf(entry: Entry): BulkText {
+function bulkTextOf(entry: Entry, readsReplies: boolean): BulkText {
   const { kind, source, topic, speaker } = entry;
   if (kind === "chunk") return { text: embeddedText(entry), title: `${source} ${topic ?? ""}` };
+  // What a person says is short, and is asked again in other words.
   const isRequest = kind === "message" && speaker !== null && isPerson(speaker);
   // A name is part of what was said. A role is not, and would be half the meaning of "user: yes".
-  return { text: isRequest && speaker !== "user" ? embeddedText(entry) : entry.text, isRequest };
+  return {
+    text: isRequest && speaker !== "user" ? embeddedText(entry) : entry.text,
+    isRead: isRequest || readsReplies,
+  };
 }

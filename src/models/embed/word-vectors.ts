@@ -10,8 +10,8 @@ import { meaningfulWords } from "./words.ts";
 const WINDOW_WORDS = { prose: 48, code: 128 };
 /** How much a chunk's path and name count in each of its vectors, beside 1 for its words. */
 const TITLE_WEIGHT = 0.7;
-/** How much of a request the model reads. */
-const REQUEST_CHARS = 256;
+/** How much of a text the model reads, if any. */
+const OPENING_CHARS = 256;
 const QUERY_WORDS = 64;
 /** A word that stands n times in a window counts n to this power. */
 const REPEAT_POWER = 0.75;
@@ -23,8 +23,8 @@ export interface BulkText {
   text: string;
   /** For code: its path and name. */
   title?: string;
-  /** What a person says is short, and is asked again in other words, so the model reads its opening too. */
-  isRequest?: boolean;
+  /** Whether the model reads its opening too. */
+  isRead?: boolean;
 }
 
 const noPause: Pause = async () => {};
@@ -51,8 +51,8 @@ export class WordVectors {
       read.flatMap(({ body, title }) => [body, title]),
       pause,
     );
-    const openingOf = ({ text }: BulkText): string => text.slice(0, REQUEST_CHARS).toWellFormed();
-    const openings = await this.embedder.embedShort(texts.filter(({ isRequest }) => isRequest).map(openingOf), pause);
+    const openingOf = ({ text }: BulkText): string => text.slice(0, OPENING_CHARS).toWellFormed();
+    const openings = await this.embedder.embedShort(texts.filter(({ isRead }) => isRead).map(openingOf), pause);
     return read.map(({ body, title }, index) => {
       const own = texts[index] as BulkText;
       const sums = windowsOf(body, own.title ? WINDOW_WORDS.code : WINDOW_WORDS.prose).map((window) =>
@@ -60,7 +60,7 @@ export class WordVectors {
       );
       const ofTitle = own.title && this.#sum(title, table);
       if (ofTitle) for (const sum of sums) unit(add(sum, ofTitle, TITLE_WEIGHT));
-      const opening = own.isRequest && openings.get(openingOf(own));
+      const opening = own.isRead && openings.get(openingOf(own));
       if (opening) this.#blend(sums[0] as Float32Array, opening);
       return sums;
     });

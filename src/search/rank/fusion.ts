@@ -11,6 +11,8 @@ const FUSION = { keywords: 0.5, coverage: 0.5 };
 const CONVINCING_KEYWORD_SCORE = 0.4;
 /** An entry with this share of the query's terms is never taken for noise. */
 const CONVINCING_COVERAGE = 0.5;
+/** Sums of a few words are near each other by chance more often, so messages and code count as at least this many. */
+const LEAST_CROWD = 200;
 
 /** A cosine on a scale that suits every model: 0 is unrelated text, 1 is plausibly on topic. */
 export function closeness(similarity: number, { unrelated, related }: Scale): number {
@@ -29,7 +31,7 @@ function noiseLevel(entries: number): number {
 export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number, notes: number): Candidate[] {
   return candidates.filter(({ similarity, coverage, kind }) => {
     if (similarity === null) return coverage > 0;
-    const bar = noiseLevel(groupOf(kind) === "notes" ? Math.min(notes, entries) : entries);
+    const bar = noiseLevel(groupOf(kind) === "notes" ? Math.min(notes, entries) : Math.max(entries, LEAST_CROWD));
     return (
       coverage >= CONVINCING_COVERAGE || closeness(similarity, scale) >= bar * (1 - coverage / CONVINCING_COVERAGE)
     );
