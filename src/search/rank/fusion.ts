@@ -11,7 +11,7 @@ const FUSION = { keywords: 0.5, coverage: 0.5 };
 const CONVINCING_KEYWORD_SCORE = 0.4;
 /** An entry with this share of the query's terms is never taken for noise. */
 const CONVINCING_COVERAGE = 0.5;
-/** Sums of a few words are near each other by chance more often, so messages and code count as at least this many. */
+/** Sums of a few words are near each other by chance more often, so messages count as at least this many. */
 const LEAST_CROWD = 200;
 
 /** A cosine on a scale that suits every model: 0 is unrelated text, 1 is plausibly on topic. */
@@ -29,9 +29,10 @@ function noiseLevel(entries: number): number {
  * is measured against the number of `notes`, since thousands of messages make no note likelier to be near by chance.
  */
 export function withoutNoise(candidates: Candidate[], scale: Scale, entries: number, notes: number): Candidate[] {
+  const crowds = { notes: Math.min(notes, entries), sessions: Math.max(entries, LEAST_CROWD), code: entries };
   return candidates.filter(({ similarity, coverage, kind }) => {
     if (similarity === null) return coverage > 0;
-    const bar = noiseLevel(groupOf(kind) === "notes" ? Math.min(notes, entries) : Math.max(entries, LEAST_CROWD));
+    const bar = noiseLevel(crowds[groupOf(kind)]);
     return (
       coverage >= CONVINCING_COVERAGE || closeness(similarity, scale) >= bar * (1 - coverage / CONVINCING_COVERAGE)
     );
