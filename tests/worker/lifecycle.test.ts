@@ -124,7 +124,9 @@ test.each(["remember", "revise"])("%s --wait waits for its own note, and not for
   const box = await sandbox({ model: true });
   const { id } = await box.json(["remember", "A first wording.", "--wait"]);
   const text = (line: number) => `Line ${line} of a long conversation. ${"It goes on about the weather. ".repeat(30)}`;
-  await box.importLines(Array.from({ length: 3000 }, (_, line) => ({ text: text(line), session: "backlog" })));
+  // The model reads what a person said, so these take far longer than the note.
+  const said = (line: number) => ({ text: text(line), session: "backlog", speaker: "user" });
+  await box.importLines(Array.from({ length: 3000 }, (_, line) => said(line)));
   await box.json([...(command === "revise" ? [command, id] : [command]), NOTE, "--wait"]);
   expect(box.sql("SELECT count(*) FROM jobs")[0][0]).toBeGreaterThan(0);
   expect(await box.found("which database?", ["--in", "notes"])).toContain(NOTE);
