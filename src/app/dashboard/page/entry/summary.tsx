@@ -77,3 +77,19 @@ export function EntryLink({ entry, lead }: { entry: Pick<EntryView, "id" | "kind
     </a>
   );
 }
+
+export function InstructionSummary({
+  instruction,
+}: {
+  instruction: { status: string; path: string; line: number; text: string };
+}): VNode {
+  return (
+    <>
+      <span class="headline">
+        <Badge tone={instruction.status} />
+        <span class="muted fill">{`${instruction.path}:${instruction.line}`}</span>
+      </span>
+      <Excerpt text={instruction.text} />
+    </>
+  );
+}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { count } from "../../../../../base/text.ts";
 import { hrefOf } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
-import { Badge, Excerpt, Summary } from "../../entry/summary.tsx";
+import { InstructionSummary, Summary } from "../../entry/summary.tsx";
 import { Section } from "../../ui/layout.tsx";
 import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { type Item, queueOf } from "../review/queue.ts";
@@ -44,15 +44,7 @@ function Case({ item: { key, note, instruction } }: { item: Item }): VNode {
   return (
     <a class="card" href={hrefOf("review", { item: key })}>
       {note && <Summary entry={note} />}
-      {instruction && (
-        <>
-          <span class="headline">
-            <Badge tone={instruction.status} />
-            <span class="muted fill">{`${instruction.path}:${instruction.line}`}</span>
-          </span>
-          <Excerpt text={instruction.text} />
-        </>
-      )}
+      {instruction && <InstructionSummary instruction={instruction} />}
       <span class="muted one-line">{(note ?? instruction)?.reason}</span>
     </a>
   );

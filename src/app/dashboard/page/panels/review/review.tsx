@@ -5,7 +5,7 @@ import { whole } from "../../core/format.ts";
 import { oneOf, route, setParams } from "../../core/route.ts";
 import { useQuery } from "../../core/use-query.ts";
 import { CONFLICT_LABELS } from "../../entry/labels.ts";
-import { Age, Badge, Excerpt, KindMark, Summary } from "../../entry/summary.tsx";
+import { Age, Badge, Excerpt, InstructionSummary, KindMark, Summary } from "../../entry/summary.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { Segments } from "../../ui/fields.tsx";
 import { Row, Toolbar } from "../../ui/layout.tsx";
@@ -93,11 +93,7 @@ function Queue({ items, isBehind, isChecking }: { items: Item[]; isBehind: boole
               )}
               {instruction && (
                 <>
-                  <span class="headline">
-                    <Badge tone={instruction.status} />
-                    <span class="muted fill">{`${instruction.path}:${instruction.line}`}</span>
-                  </span>
-                  <Excerpt text={instruction.text} />
+                  <InstructionSummary instruction={instruction} />
                   <span class="muted one-line">{instruction.reason}</span>
                 </>
               )}
