@@ -23,15 +23,17 @@ export class ForeignDatabase {
     // writing, so the file is opened as immutable.
     const isAtRest = headOf(path)[WAL_MODE.at] === WAL_MODE.mark && !existsSync(`${path}-wal`);
     const address = `${pathToFileURL(path).href}${isAtRest ? "?immutable=1" : ""}`;
-    this.#db = new Database(address, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI);
-    this.#db.run("PRAGMA busy_timeout = 10000; PRAGMA trusted_schema = OFF");
+    const flags = constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI;
+    this.#db = this.#withUserErrors(() => new Database(address, flags));
+    // `trusted_schema` stays on: without it, SQLite 3.39 refuses a whole file whose schema calls a JSON function.
+    this.#db.run("PRAGMA busy_timeout = 10000");
   }
 
   /** True if `table` or `table.column` exists. A view does not count, as a query on it could run for ever. */
   has(name: string): boolean {
     const [table = "", column = null] = name.split(".");
-    const sql = `SELECT 1 FROM sqlite_schema, pragma_table_info(?1) AS info
-                 WHERE sqlite_schema.type = 'table' AND sqlite_schema.name = ?1 AND info.name = ifnull(?2, info.name)`;
+    const sql = `SELECT 1 FROM sqlite_master AS owner, pragma_table_info(?1) AS info
+                 WHERE owner.type = 'table' AND owner.name = ?1 AND info.name = ifnull(?2, info.name)`;
     return this.all(sql, table, column).length > 0;
   }
 
@@ -74,8 +76,29 @@ export class ForeignDatabase {
   // Only the message is kept: a rethrown SQLite error, even as a cause, would be taken for a failure of our own store.
   #errorMessage(error: unknown): string {
     if (!codeOf(error).startsWith("SQLITE") && !(error instanceof Error && error.name === "SQLiteError")) throw error;
-    return `${this.path} cannot be read (${messageOf(error)}). Close the program that uses it, or import a sound copy.`;
+    return `${this.path} cannot be read (${messageOf(error)}). ${adviceFor(error)}`;
   }
+}
+
+function adviceFor(error: unknown): string {
+  const code = codeOf(error);
+  if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return "Close the program that uses it, and try again.";
+  if (/^SQLITE_READONLY_(ROLLBACK|RECOVERY)/.test(code)) {
+    return "A write to it was cut short. Start its own program once, which mends that, and try again.";
+  }
+  if (/^SQLITE_(CANTOPEN|READONLY|PERM|IOERR)/.test(code)) {
+    return "Check the disk, and the permissions of the file, its folder and any -wal and -shm files beside it.";
+  }
+  // SQLite also calls a schema malformed when it is only written in the SQL of a later version.
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code) && !messageOf(error).startsWith("malformed database schema")) {
+    return "It is damaged, so import a sound copy.";
+  }
+  using probe = new Database(":memory:");
+  const version = probe.query("SELECT sqlite_version()").values()[0]?.[0];
+  return (
+    `It may be too new for this Moorline or for SQLite ${version}, which on macOS comes with the system. ` +
+    "Upgrade, or import it on another machine and bring it here with `moorline export`."
+  );
 }
 
 /** Whether `path` is an SQLite file with all of these tables and columns. */
