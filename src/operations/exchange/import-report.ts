@@ -2,9 +2,10 @@ import { shortId } from "../../base/ids.ts";
 import { count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
 import type { BackfillReport } from "../../transfer/backfill/backfill.ts";
-import type { ImportReport } from "../../transfer/exchange/import/report.ts";
+import type { ImportReport, ImportWarning } from "../../transfer/exchange/import/report.ts";
 import type { FoundStore } from "../../transfer/exchange/import/run.ts";
 import type { PastImport, Undone } from "../../transfer/exchange/import/undo.ts";
+import type { RecordLocation } from "../../transfer/exchange/import-record.ts";
 import type { Style } from "../operation.ts";
 import { redactionNotice } from "../view.ts";
 
@@ -65,14 +66,23 @@ export function pastImportLine(past: PastImport): string {
 
 export function noticesOf(result: ImportResult): string[] {
   if (!("redacted" in result)) return [];
-  const { errors, failed, redacted } = result;
+  const { errors, failed, warnings, redacted } = result;
   return [
-    ...errors.map(({ file, line, record, message }) =>
-      joined([joined([file, line && `Line ${line}`, record], ", "), message], ": "),
-    ),
+    ...errors.map(({ message, ...place }) => joined([placeName(place), message], ": ")),
     ...(failed > errors.length ? [`And ${count(failed - errors.length, "more record")}.`] : []),
+    ...warnings.map(warningLine),
     ...redactionNotice(redacted),
   ];
+}
+
+function placeName({ file, line, record }: RecordLocation): string {
+  return joined([file, line && `Line ${line}`, record], ", ");
+}
+
+function warningLine({ message, records, places, fields }: ImportWarning): string {
+  const more = records > places.length && `and ${count(records - places.length, "other")}`;
+  const where = joined([joined(places.map(placeName), "; "), more], " ");
+  return joined([oneLine(where), joined([message, fields.length > 0 && `(${fields.join(", ")})`], " ")], ": ");
 }
 
 function amounts(amount: number, { links, facts }: { links: number; facts: number }): string {

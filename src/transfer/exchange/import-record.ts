@@ -63,10 +63,16 @@ export interface RecordLocation {
   record?: string;
 }
 
+/**
+ * Tells the user of something that did not fail the unit. Equal messages are shown once, with the fields that they
+ * were about, so a message must quote no value.
+ */
+export type Warn = (message: string, field?: string) => void;
+
 /** One unit of a source, such as a line, a row or a conversation. `read` throws a `UserError` for a bad one. */
 export interface Unit {
   place: RecordLocation;
-  read(): ImportRecord[];
+  read(warn: Warn): ImportRecord[];
 }
 
 export type Units = Iterable<Unit> | AsyncIterable<Unit>;

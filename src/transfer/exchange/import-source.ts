@@ -13,6 +13,8 @@ export interface UserFolders {
 export interface ReadOptions extends UserFolders {
   /** The names of the projects that exist. */
   projects: string[];
+  /** The folders of those projects on this machine, and the current one's. */
+  folders: string[];
   /** Whether a model's reasoning is wanted too. */
   thinking: boolean;
   maxUnpackedBytes: number;

@@ -15,7 +15,7 @@ import { HiddenInChats } from "./hidden-in-chats.ts";
 import { type Changes, type ImportOrigin, Journal, noChanges } from "./journal.ts";
 import { type OwnerOptions, Owners } from "./owners.ts";
 import { type Incoming, Preparer } from "./prepare.ts";
-import { emptyReport, type ImportReport, tryRecord } from "./report.ts";
+import { emptyReport, type ImportReport, tryRecord, warnerFor } from "./report.ts";
 import { planEntries, storeEntries } from "./store-entries.ts";
 import { endsOf, storeFact, storeLink } from "./store-graph.ts";
 
@@ -71,7 +71,7 @@ class Pipeline {
   }
 
   take({ place, read }: Unit): void {
-    const records = tryRecord(this.#report, place, read) ?? [];
+    const records = tryRecord(this.#report, place, () => read(warnerFor(this.#report, place))) ?? [];
     for (const record of records) this.#hidden.learn(record);
     for (const record of records) {
       if (isBefore(record, this.options.since)) this.#report.older++;

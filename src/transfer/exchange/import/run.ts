@@ -7,7 +7,7 @@ import type { Environment, Settings } from "../../../base/settings.ts";
 import { count } from "../../../base/text.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { locateCheckout } from "../../../store/projects/checkout.ts";
-import { allProjects } from "../../../store/projects/projects.ts";
+import { allProjects, foldersOf } from "../../../store/projects/projects.ts";
 import type { Workspace } from "../../../store/projects/workspace.ts";
 import { badUnit, type Unit, type Units } from "../import-record.ts";
 import type { Source, UserFolders } from "../import-source.ts";
@@ -61,9 +61,12 @@ export async function runImport(request: ImportRequest, context: ImportContext):
   const named = request.from === undefined ? undefined : sourceNamed(request.from);
   const path = request.path === undefined ? usualStore(named, cwd) : located(request.path, cwd, store);
   const source = recognised(path, named);
+  const userFolders = userFoldersOf(cwd, process.env);
+  const projects = allProjects(store);
   const units = source.read(path, {
-    ...userFoldersOf(cwd, process.env),
-    projects: allProjects(store).map(({ name }) => name),
+    ...userFolders,
+    projects: projects.map(({ name }) => name),
+    folders: [...new Set([userFolders.root, ...projects.flatMap(({ seq }) => foldersOf(store, seq))])],
     thinking: request.thinking ?? false,
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
