@@ -3,6 +3,7 @@ import { UserError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { dropKept } from "../../knowledge/claims/checking/kept.ts";
 import { entriesSharedAs, filesHolding, sharedIdByPrefix } from "../../knowledge/shared/holdings.ts";
+import { emptyLog } from "../../store/db/empty-log.ts";
 import { rowByPrefix } from "../../store/db/prefix.ts";
 import type { Store } from "../../store/db/store.ts";
 import { requireEntry } from "../../store/entries/lookup.ts";
@@ -16,7 +17,11 @@ export function purgeEntries(store: Store, seqs: number[]): void {
   dropSyncCache(dirname(store.path));
   dropKept(dirname(store.path));
   const unreadable = purgeBackups(store);
-  emptyWriteAheadLog(store);
+  if (!emptyLog(store)) {
+    throw new UserError(
+      `The purge is done, but a long reader keeps old pages in ${store.path}-wal. They go when every client has closed.`,
+    );
+  }
   if (unreadable.length === 0) return;
   throw new UserError(
     `The purge is done, but did not reach ${unreadable.join(", ")}, which cannot be read. Delete that.`,
@@ -46,13 +51,5 @@ export function refuseWhileShared(store: Store, seqs: number[]): void {
   const them = files.length === 1 ? "that file" : "those files";
   throw new UserError(
     `Nothing was purged, as the text is also shared in ${files.join(", ")}. Delete ${them}, and purge again.`,
-  );
-}
-
-// `secure_delete` has zeroed the freed pages, but their earlier images are still in the log.
-function emptyWriteAheadLog(store: Store): void {
-  if (!store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) return;
-  throw new UserError(
-    `The purge is done, but a long reader keeps old pages in ${store.path}-wal. They go when every client has closed.`,
   );
 }

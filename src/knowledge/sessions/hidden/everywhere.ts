@@ -4,6 +4,7 @@ import { Database } from "bun:sqlite";
 import { statSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, UserError } from "../../../base/errors.ts";
+import { emptyLog } from "../../../store/db/empty-log.ts";
 import { backupFiles } from "../../../store/db/files.ts";
 import { FLUSH_FULLY } from "../../../store/db/flush.ts";
 import { Store } from "../../../store/db/store.ts";
@@ -24,7 +25,7 @@ export function sweepEverywhere(store: Store, sweep: (store: Store) => void): bo
 /** Clears swept text from the keyword index and the WAL. It rewrites the index, so call it once after many sweeps. */
 export function dropOldWords(store: Store): void {
   store.writeDerived(() => compactKeywords(store));
-  store.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  emptyLog(store);
   changeBackups(store, compactKeywords);
 }
 
