@@ -1,4 +1,9 @@
-import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  type Tool as ListedTool,
+  ProtocolError,
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { conversationOfCall } from "../../agents/caller.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
@@ -56,20 +61,17 @@ export class Toolbox {
     from: Omit<Caller, "confirm" | "progress">,
     meta?: Record<string, unknown>,
   ): Promise<CallToolResult> {
+    const { operation, schema } = this.#offers.get(name) ?? this.#refuseUnknown(name);
     const started = performance.now();
     const conversation = conversationOfCall(meta);
     const answer = (text: string, call: Pick<ToolCall, "failed" | "ids" | "map" | "project">): CallToolResult => {
       const size = { ms: performance.now() - started, bytes: Buffer.byteLength(text) };
-      if (this.#offers.has(name)) logCall({ name, conversation, ...size, ...call }, from.cwd);
+      logCall({ name, conversation, ...size, ...call }, from.cwd);
       const note =
         from.noProject && isAboutProject(given) && !text.includes(from.noProject) ? `\n${from.noProject}` : "";
       return { ...(call.failed && { isError: true }), content: [{ type: "text", text: text + note }] };
     };
     try {
-      const offer = this.#offers.get(name);
-      if (!offer)
-        throw new UserError(`There is no tool called ${name}. Use one of: ${[...this.#offers.keys()].join(", ")}.`);
-      const { operation, schema } = offer;
       const stores = (input: Record<string, unknown>): boolean => accessOf(operation, input) === "write";
       const input = readArguments(given, { name, schema, stores });
       const caller = { ...from, confirm: async () => false, progress: () => {} };
@@ -81,6 +83,13 @@ export class Toolbox {
       if (!(error instanceof UserError)) console.error(error);
       return answer(errorText(error), { failed: true, ids: [] });
     }
+  }
+
+  /** The protocol counts an unknown tool as a fault of the request, and not as a call that failed. */
+  #refuseUnknown(name: string): never {
+    const names = this.list().map((tool) => tool.name);
+    const message = `There is no tool called ${clip(name, 80)}. Use one of: ${names.join(", ")}.`;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
   }
 }
 
