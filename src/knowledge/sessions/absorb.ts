@@ -93,7 +93,7 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`)) {
     queueChecks(store, record.cwd);
-    queueIndex(store, settings, record.cwd, { automatic: true });
+    queueIndex(store, settings, record.cwd, { automatic: true, gitConfig: record.gitConfig });
   }
 }
 

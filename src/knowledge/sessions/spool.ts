@@ -33,6 +33,8 @@ export interface HookRecord {
   cwd: string;
   transcript?: string;
   promptId?: string;
+  /** The variables that say where the user's git config is. */
+  gitConfig?: Environment;
   /** The hook was disabled or paused. */
   off?: boolean;
   /** The entries that it injected, by `seq`. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { loopbackExceptions } from "../../base/proxy.ts";
 import { clip, oneLine } from "../../base/text.ts";
+import { isPassedToGit } from "../../store/projects/git.ts";
 import { syncCache } from "../purge/sync-cache.ts";
 import { isLocal, withoutCredentials } from "./remote.ts";
 
@@ -14,10 +15,7 @@ const SILENCE_SECONDS = 60;
 
 const NO_PROGRAMS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.alternateRefsCommand=true"];
 const OPTIONS = [...NO_PROGRAMS, "gc.autoDetach=false", "http.lowSpeedLimit=1", `http.lowSpeedTime=${SILENCE_SECONDS}`];
-/**
- * Of git's variables, only those for reaching a remote are kept. The others could point git at the user's repository.
- */
-const KEPT_VARIABLES = /^(?!GIT_)|^GIT_(?:SSH|SSL|ASKPASS|PROXY|TERMINAL_PROMPT|CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM))/;
+const FOR_REACHING_REMOTES = /^GIT_(?:SSH|SSL|ASKPASS|PROXY|TERMINAL_PROMPT)/;
 
 export interface Blob {
   id: string;
@@ -109,7 +107,7 @@ export class Clone {
   }
 
   #git(args: string[], input = "", explain?: (cause: string) => string): Buffer {
-    const kept = Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name));
+    const kept = Object.entries(process.env).filter(([name]) => isPassedToGit(name) || FOR_REACHING_REMOTES.test(name));
     const { success, stdout, stderr } = Bun.spawnSync({
       cmd: ["git", ...OPTIONS.flatMap((option) => ["-c", option]), "--git-dir", this.#folder, ...args],
       cwd: "/",
