@@ -1,14 +1,12 @@
-import { join } from "node:path";
-import { userHome } from "../locations.ts";
 import type { Agent } from "../profile.ts";
-import { claudeFolder, FOLDER_VARIABLE } from "./folder.ts";
+import { claudeFolder, FOLDER_VARIABLE, stateFile } from "./folder.ts";
 import { history } from "./history.ts";
 
 export const claude: Agent = {
   name: "claude",
   title: "Claude Code",
   server: {
-    file: (env) => join(env[FOLDER_VARIABLE] ? claudeFolder(env) : userHome(env), ".claude.json"),
+    file: stateFile,
     table: ["mcpServers"],
     type: "stdio",
     author: "claude-code",
