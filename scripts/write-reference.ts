@@ -45,6 +45,10 @@ function commandSection(command: Command): string[] {
 }
 
 async function reference(): Promise<string[]> {
+  const destructive = Object.values(OPERATIONS)
+    .flat()
+    .flatMap(({ name, tool }) => (tool?.annotations.destructiveHint ? `\`${toolName(name)}\`` : []))
+    .join(", ");
   const tools = Object.values(OPERATIONS)
     .flat()
     .flatMap(({ name, tool }) =>
@@ -68,6 +72,9 @@ async function reference(): Promise<string[]> {
     "## MCP tools",
     "A tool does what the command of the same name does, and answers in compact text. Each also takes `project`, a " +
       "path, for clients that were started elsewhere. `serve --tools SET` adds a set to the default tools.",
+    `These are declared destructive, since they change or take away, so a client may ask first: ${destructive}. ` +
+      "`remember` is not, although `key` and `supersedes` retire an older note. A call that fails gives `isError`, " +
+      "and an unknown tool the protocol error -32602. JSON-RPC batches are accepted.",
     table(["Tool", "Set", "Inputs", "Purpose"], tools),
     ...Object.entries(await allCommands()).flatMap(([heading, commands]) => [
       `## ${heading}`,

@@ -30,7 +30,7 @@ export interface Style {
   paint(role: "id" | "quiet" | "strong" | "warning", text: string): string;
 }
 
-/** What a client is told of a tool's effects. Codex runs a tool without asking unless it destroys or reaches outside. */
+/** What a client is told of a tool's effects, from which it may decide whether to ask the user first. */
 export interface Annotations {
   readOnlyHint: boolean;
   destructiveHint: boolean;
@@ -44,8 +44,10 @@ export const ONLY_READS: Annotations = {
   idempotentHint: true,
   openWorldHint: false,
 };
-/** What it changes can be brought back, and repeating a call changes nothing more. */
+/** Its job is to add, and repeating a call changes nothing more. */
 export const WRITES: Annotations = { ...ONLY_READS, readOnlyHint: false };
+/** Its job is to change or take away. MCP calls that destructive, even where it can be undone. */
+export const REWRITES: Annotations = { ...WRITES, destructiveHint: true };
 /** Repeating a call has a further effect. */
 export const WRITES_EACH_TIME: Annotations = { ...WRITES, idempotentHint: false };
 

@@ -54,3 +54,14 @@ test("lost hooks and a lost allow rule are warnings", async () => {
   user.write({ ".claude/settings.json": "{}" });
   expect(levels(await user.doctor())).toMatchObject({ "Claude Code hooks": "WARN", "Claude Code permissions": "WARN" });
 });
+
+test("an entry that would make Codex ask before `forget` is out of date", async () => {
+  const user = registered();
+  user.write({ ".codex/config.toml": user.read(".codex/config.toml").replace(/^default_tools.*\n/m, "") });
+  expect(await user.doctor()).toContainEqual({
+    name: "Codex server",
+    level: "WARN",
+    detail: "out of date: it lacks default_tools_approval_mode",
+    fix: "Run `moorline setup --client codex`.",
+  });
+});

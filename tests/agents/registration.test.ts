@@ -39,7 +39,7 @@ test("each edited file is backed up where only the user can read it", () => {
 
 test("keys and options that the user added to our entry survive a move of the executable", () => {
   const config = (command) =>
-    `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
+    `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\ndefault_tools_approval_mode = "auto"\nenv_vars = []\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
   const user = machine({ ".codex/config.toml": config("/old/moorline") });
   user.setup("codex");
   expect(user.read(".codex/config.toml")).toStartWith(config(PROGRAM));

@@ -8,17 +8,17 @@ import { EXECUTABLE, sandbox } from "../support/sandbox.ts";
 
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
-test("the default tools fit their budget, and Codex may run each without asking", async () => {
+test("the default tools fit their budget, and those that change or take away say so", async () => {
   const { client } = await (await sandbox()).mcp();
   const list = await client.listTools();
 
   expect(list.tools.length).toBeLessThanOrEqual(10);
   expect(JSON.stringify(list).length / 4).toBeLessThanOrEqual(1500);
   expect(client.getInstructions()?.length).toBeLessThanOrEqual(250);
-  for (const { annotations } of list.tools) {
+  for (const { name, annotations } of list.tools) {
     expect(annotations).toEqual({
       readOnlyHint: expect.any(Boolean),
-      destructiveHint: false,
+      destructiveHint: ["revise", "forget", "relate"].includes(name),
       idempotentHint: true,
       openWorldHint: false,
     });

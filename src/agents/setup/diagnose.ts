@@ -61,6 +61,12 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (settings?.allow && !agentSettings?.list(settings.allow.list).includes(settings.allow.rule)) {
     add("permissions", { level: "WARN", detail: "it asks before each use of a memory tool", fix: runSetup(client) });
   }
+  const lacking = Object.keys(client.server.defaults ?? {}).filter(
+    (key) => config.get([...entryPath(client, config), key]) === undefined,
+  );
+  if (lacking.length > 0) {
+    add("server", { level: "WARN", detail: `out of date: it lacks ${lacking.join(" and ")}`, fix: runSetup(client) });
+  }
   if (hasPlugin) add("plugin", { level: "INFO", detail: "installed as well; its hooks yield to those of setup" });
   if (!hooks) return findings;
   const receipt = readReceipt(store, client.name);

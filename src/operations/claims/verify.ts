@@ -11,7 +11,7 @@ import { refuseRetired } from "../../store/entries/successors.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { filterHere, ID, scopeOf } from "../inputs.ts";
-import { type Context, defineOperation, type Style, WRITES } from "../operation.ts";
+import { type Context, defineOperation, REWRITES, type Style } from "../operation.ts";
 import { lastLines } from "./proof-view.ts";
 import type { NoteRun } from "./run-commands.ts";
 
@@ -53,7 +53,7 @@ export const verifyWith = defineOperation({
   input: z.object({ id: ID, command: z.string().describe("It exits 0 while the note holds. Empty removes it.") }),
   tool: {
     set: "maintenance",
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Give a note a shell command that exits 0 while it holds. Only the user can approve and run it.",
     fields: { id: "", command: "" },
   },

@@ -17,7 +17,7 @@ import { GLOBAL } from "../../store/projects/projects.ts";
 import { destroyConversation } from "../../transfer/purge/destroy.ts";
 import { markPurged, purgeEntries, purgeTarget, refuseWhileShared } from "../../transfer/purge/purge.ts";
 import { FILTER_INPUT, type FilterInput, filterOf, flag, ID, scopeOf, selectionOf } from "../inputs.ts";
-import { type Context, defineOperation, WRITES } from "../operation.ts";
+import { type Context, defineOperation, REWRITES } from "../operation.ts";
 import { type EntryView, listing, viewsOf } from "../view.ts";
 
 const PREVIEWED = 10;
@@ -53,7 +53,7 @@ export const forget = defineOperation({
     ...FILTER_INPUT,
   }),
   tool: {
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Archive a wrong or obsolete entry, restorably. A shared one loses its file.",
     fields: { id: "" },
   },

@@ -16,7 +16,7 @@ import type { AnchoredWording } from "../claims/anchor-wording.ts";
 import { confirmEntry } from "../claims/confirm.ts";
 import { conflictNotices, conflictsSeenBy } from "../conflict-view.ts";
 import { CONTENT_INPUT, FILES, finishJobs, flag, ID, REVISION, WAIT_FOR_NOTE } from "../inputs.ts";
-import { type Context, defineOperation, type Operation, type Signature, WRITES } from "../operation.ts";
+import { type Context, defineOperation, type Operation, REWRITES, type Signature, WRITES } from "../operation.ts";
 import { checkContext, claimsSentence, redactionNotice } from "../view.ts";
 import type { Revised, RevisionRequest } from "./revision-request.ts";
 
@@ -37,7 +37,7 @@ export const revise = defineOperation({
     wait: WAIT_FOR_NOTE,
   }),
   tool: {
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Correct, confirm or pin an entry; its history is kept.",
     fields: {
       id: "",
@@ -131,7 +131,7 @@ export const supersede = defineOperation({
   }),
   tool: {
     set: "maintenance",
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Mark one entry as replaced by another.",
     fields: { old: "", new: "" },
   },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flag } from "../inputs.ts";
-import { type Access, type Context, defineOperation, type Operation, type Style, WRITES } from "../operation.ts";
+import { type Access, type Context, defineOperation, type Operation, REWRITES, type Style } from "../operation.ts";
 import { parseInput } from "../service.ts";
 import { conflicts, conflictsDismiss } from "./conflicts.ts";
 import { factQuery, factStatistics, factTimeline } from "./fact-reads.ts";
@@ -75,7 +75,7 @@ export const relate = defineOperation({
     entry: z.string().optional().describe("The id of the entry that supports a fact."),
   }),
   tool: {
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Link entries by id, dismiss a false conflict, or keep dated facts about names.",
     fields: {
       action: "",
@@ -115,7 +115,7 @@ export const graph = defineOperation({
   }),
   tool: {
     set: "maintenance",
-    annotations: WRITES,
+    annotations: REWRITES,
     description: "Inspect and tidy the links between entries. prune and rebuild touch only automatic links.",
     fields: { action: "", from: "id", to: "id", strongest: "", depth: "", yes: "else a dry run" },
   },

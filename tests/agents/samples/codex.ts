@@ -11,7 +11,15 @@ class MeteredTranscript extends CodexTranscript {
 
 export const sample: Sample = {
   serverFile: ".codex/config.toml",
-  serverConfig: { mcp_servers: { moorline: PLAIN_ENTRY } },
+  serverConfig: {
+    mcp_servers: {
+      moorline: {
+        ...PLAIN_ENTRY,
+        default_tools_approval_mode: "approve",
+        env_vars: ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "XDG_CONFIG_HOME"],
+      },
+    },
+  },
   hooks: commonHooks(
     (file) => ({
       tool_name: "apply_patch",
