@@ -2,10 +2,12 @@ import { bestSimilarity } from "../../models/embed/quantise.ts";
 import { onModelScale } from "../../models/embed/spaces.ts";
 import type { NearestReply } from "../../models/embed/worker-calls.ts";
 import type { Store } from "../../store/db/store.ts";
-import { type Entry, groupOf } from "../../store/entries/entry.ts";
+import { type Entry, groupOf, NOTE_KINDS } from "../../store/entries/entry.ts";
 import { IS_FOREIGN } from "../../store/entries/foreign.ts";
 import type { KeywordMatch } from "./keywords.ts";
 import type { Answer } from "./outcomes/answers.ts";
+
+const NOTES = NOTE_KINDS.map((kind) => `'${kind}'`).join(", ");
 
 /** The columns that ranking reads for every candidate. Texts are read only for the best few. */
 type RankingColumns = Pick<
@@ -56,12 +58,12 @@ export function candidateLoader(store: Store, { matches, nearest }: Matches): (s
     store
       .rows<[Uint8Array | null, number, ...Row]>(
         `SELECT iif(value > 0, (SELECT data FROM vectors WHERE hash = entries.hash
-                                AND model = iif(kind IN ('message', 'diary', 'chunk'), ?, ?)), NULL),
+                                AND model = iif(kind IN (${NOTES}), ?, ?)), NULL),
                 ${IS_FOREIGN},
                 seq, shelf, hash, kind, importance, pinned, session, speaker, created_at, updated_at
          FROM json_each(?) CROSS JOIN entries ON seq = abs(value)`,
-        (words ?? text)?.key ?? null,
         text?.key ?? null,
+        (words ?? text)?.key ?? null,
         // A `seq` is negated if its similarity is known or not wanted, which spares reading its vectors.
         JSON.stringify(seqs.map((seq) => (nearest && !known.has(seq) ? seq : -seq))),
       )
