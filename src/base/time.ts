@@ -6,7 +6,12 @@ export const DAY_MS = 24 * HOUR_MS;
 
 const UNIT_MS: Record<string, number> = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const YEAR_FIRST =
-  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
+  /^(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?:[T ,]+(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?(?:([AP])M ?)?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
+/** `20260304`, `202603041530` or `20260304T153000Z`. As milliseconds, twelve such digits would be a day in 1976. */
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T _-]?(\d\d)(\d\d)(\d\d)?(Z)?)?$/i;
+const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b/;
+const WEEKDAY = /(?:^|,? )\(?(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b[),.]?/i;
+const MAX_CHARS = 100;
 const NAMES_MONTH_AND_YEAR = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?=.*\b\d{4}\b)/i;
 /** The end of `31-Mar-2026` is no offset. */
 const NAMES_ZONE = /\b(UTC|GMT|[ECMP][SD]T)\b|\dZ$|(\s|:\d\d)[+-]\d\d:?\d\d\b/i;
@@ -66,13 +71,38 @@ export function localMinuteWithZone(time: number | string): string {
 function read(given: string | number): ParsedTime {
   const reading = readText(String(given).trim());
   if (!Number.isNaN(new Date(reading.time).getTime())) return { ...reading, time: Math.round(reading.time) };
-  const cause = /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(String(given))
-    ? "could put the day or the month first"
-    : "is not a date";
+  const cause = isAmbiguousDate(String(given)) ? "could put the day or the month first" : "is not a date";
   throw new UsageError(`${JSON.stringify(given)} ${cause}. Write it as 2026-03-31 or 2026-03-31T14:00.`);
 }
 
-function readText(text: string): ParsedTime {
+/** True of `03/04/2026`, and of `25/03/26`, where even the year could be first. */
+export function isAmbiguousDate(text: string): boolean {
+  const [, first, second, year = ""] = /^(\d\d?)[-/.](\d\d?)[-/.](\d\d|\d{4})\b/.exec(text) ?? [];
+  return year.length === 2 || (Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second));
+}
+
+/** Rewrites the other ways in which people and note apps spell a date, to one that `readText` knows. */
+function respelled(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(WEEKDAY, "")
+    .trim()
+    .replace(COMPACT, (_, year, month, day, hour, minute, second = "00", zone = "") =>
+      hour ? `${year}-${month}-${day} ${hour}:${minute}:${second}${zone}` : `${year}-${month}-${day}`,
+    )
+    .replace(YEAR_LAST, (date, first, second, year) => {
+      if (isAmbiguousDate(date)) return date;
+      return Number(first) > 12 ? `${year}-${second}-${first}` : `${year}-${first}-${second}`;
+    })
+    .replace(/^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?/, "$1-$2-$3 ")
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b(?: of\b)?| (?:at|-)(?= \d)/gi, "")
+    .replace(/ (\d\d?)((?::\d\d){0,2}) ?([ap])\.?m\b\.?/i, (_, hour, rest, half) => ` ${hour}${rest || ":00"} ${half}m`)
+    .trim();
+}
+
+function readText(given: string): ParsedTime {
+  if (given.length > MAX_CHARS) return { time: Number.NaN };
+  const text = respelled(given);
   // Seconds stay below 1e11 until the year 5138, and milliseconds have been above it since 1973.
   if (/^\d{9,13}(\.\d+)?$/.test(text)) return { time: Number(text) < 1e11 ? Number(text) * 1000 : Number(text) };
   const [, amount, unit = ""] = /^(\d+)([hdw])$/.exec(text) ?? [];
@@ -82,14 +112,21 @@ function readText(text: string): ParsedTime {
     return { time: Date.parse(localDay(Date.now())) - daysAgo * DAY_MS, isWallClock: true, span: "day" };
   }
   const parts = YEAR_FIRST.exec(text);
-  if (parts) return { time: fromParts(parts), isWallClock: !parts[8], span: parts[4] ? undefined : "day" };
+  if (parts) return { time: fromParts(parts), isWallClock: !parts[9], span: parts[4] ? undefined : "day" };
   if (!NAMES_MONTH_AND_YEAR.test(text)) return { time: Number.NaN };
   const isWallClock = !NAMES_ZONE.test(text);
   const span = /\d:\d/.test(text) ? undefined : /\b\d\d?(?!\d)/.test(text) ? "day" : "month";
-  return { time: Date.parse(isWallClock ? `${text} UTC` : text), isWallClock, span };
+  const time = Date.parse(isWallClock ? `${text} UTC` : text);
+  // Date.parse rolls 31 April over into May.
+  const hasRolledOver = isWallClock && /(?<![\d:.])(29|30|31)(?![\d:])/.test(text) && new Date(time).getUTCDate() < 29;
+  return { time: hasRolledOver ? Number.NaN : time, isWallClock, span };
 }
 
-function fromParts([, year, month, day, hour, minute, second, fraction = "", zone = "Z"]: RegExpExecArray): number {
+function fromParts(parts: RegExpExecArray): number {
+  const [, year, month, day, clockHour, minute, second, fraction = "", half, zone = "Z"] = parts;
+  const isAfternoon = half?.toLowerCase() === "p";
+  if (half && Number(clockHour) > (isAfternoon ? 23 : 12)) return Number.NaN;
+  const hour = half ? String((Number(clockHour) % 12) + (isAfternoon ? 12 : 0)) : clockHour;
   const two = (digits = "0"): string => digits.padStart(2, "0");
   const date = `${year}-${two(month)}-${two(day)}`;
   // Date.parse would roll 30 February over into March.

@@ -24,6 +24,9 @@ import { parseQuery } from "../../src/store/indexes/query.ts";
 import { termsOf } from "../../src/store/indexes/terms.ts";
 import { parseFrontMatter } from "../../src/transfer/exchange/front-matter.ts";
 import { parseLine } from "../../src/transfer/exchange/line.ts";
+import { describe } from "../../src/transfer/exchange/notes/describe.ts";
+import { NoteFields } from "../../src/transfer/exchange/notes/note-fields.ts";
+import { splitNote } from "../../src/transfer/exchange/notes/properties.ts";
 import { parseNoteFile } from "../../src/transfer/share/note-file.ts";
 
 const MANIFESTS = ["package.json", "Cargo.toml", "pyproject.toml", "requirements.txt", "go.mod", "pom.xml", "Gemfile"];
@@ -42,6 +45,8 @@ export const PARSERS: Record<string, (text: string) => unknown> = {
   headings: (text) => markdownSections(text.split("\n")),
   "front matter": (text) => parseFrontMatter(`---\n${text}\n---\nbody`),
   markdown: parseFrontMatter,
+  "imported note": (text) => describe(new NoteFields(splitNote(`---\n${text}\n---`).properties), "", "a.md", 0),
+  "imported field": (text) => describe(new NoteFields(splitNote(`---\ntags: ${text}\n---`).properties), "", "a.md", 0),
   "shared note": (text) => parseNoteFile("note-0123abcd.md", Buffer.from(`---\n${text}\n---\nbody`)),
   "import line": (text) => parseLine(JSON.stringify({ text, tags: text, created_at: text })),
   "hook payload": (text) => claudeWire.parse(parsePayload(text)),

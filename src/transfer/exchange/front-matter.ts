@@ -13,30 +13,39 @@ const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 
 /** Splits Markdown into its front matter, which may be YAML or JSON, and the rest, with our escapes undone. */
 export function parseFrontMatter(markdown: string): MarkdownNote {
-  // `trim` also takes off a byte-order mark.
-  const text = markdown.replace(/\r\n?/g, "\n").trim();
-  if (!OPENING.test(text)) return { data: {}, body: text };
-  const rest = text.replace(OPENING, "");
-  const closing = CLOSING.exec(rest);
-  if (!closing) throw new UserError("Its front matter is never closed. End it with a line of three dashes.");
-  const data = parseYaml(rest.slice(0, closing.index)) ?? {};
-  refuseAliasExpansion(data, closing.index);
+  const { text, head, body } = splitFrontMatter(markdown);
+  if (head === undefined) return { data: {}, body: text };
+  if (body === undefined) throw new UserError("Its front matter is never closed. End it with a line of three dashes.");
+  const data = parseYaml(head) ?? {};
   // Prose between two horizontal rules is valid YAML too.
   if (typeof data !== "object" || Array.isArray(data)) return { data: {}, body: text };
-  const body = rest.slice(closing.index + closing[0].length).trim();
   const { escaped, ...fields }: Record<string, unknown> = { ...data };
   return escaped === true ? { data: fields, body: fromInert(body) } : { data: { ...data }, body };
 }
 
-function parseYaml(yaml: string): unknown {
+/** There is no `head` without an opening line of dashes, and no `body` without a closing one. */
+export function splitFrontMatter(markdown: string): { text: string; head?: string; body?: string } {
+  // `trim` also takes off a byte-order mark.
+  const text = markdown.replace(/\r\n?/g, "\n").trim();
+  if (!OPENING.test(text)) return { text };
+  const rest = text.replace(OPENING, "");
+  const closing = CLOSING.exec(rest);
+  if (!closing) return { text, head: rest };
+  return { text, head: rest.slice(0, closing.index), body: rest.slice(closing.index + closing[0].length).trim() };
+}
+
+export function parseYaml(yaml: string): unknown {
+  let data: unknown;
   try {
-    return Bun.YAML.parse(yaml);
+    data = Bun.YAML.parse(yaml);
   } catch (cause) {
     throw new UserError(
       `Its front matter is not valid YAML (${messageOf(cause)}). Quote any value that holds a colon or starts with a symbol.`,
       { cause },
     );
   }
+  refuseAliasExpansion(data, yaml.length);
+  return data;
 }
 
 /** With aliases, a few lines of YAML can stand for millions of values, or for a loop. */

@@ -1,78 +1,97 @@
-import { basename, dirname, join, posix } from "node:path";
-import { derivedId } from "../../../base/ids.ts";
-import { NOTE_KINDS, STATES } from "../../../store/entries/entry.ts";
-import { parseFrontMatter } from "../front-matter.ts";
-import type { EntryRecord, ImportRecord, Unit } from "../import-record.ts";
+import { basename, dirname, join } from "node:path";
+import type { EntryRecord, ImportRecord, LinkRecord, Unit, Warn } from "../import-record.ts";
 import type { Source } from "../import-source.ts";
+import { describe, isPrivate, MARKDOWN } from "../notes/describe.ts";
+import { NO, NoteFields } from "../notes/note-fields.ts";
+import { NoteFolder, slugOf } from "../notes/note-folder.ts";
+import type { NoteParts, Property } from "../notes/properties.ts";
 import { Fields } from "../reading/fields.ts";
-import { filesUnder, isFile, modifiedAt, readText } from "../reading/files.ts";
-import { importanceOf, linkOf, mirror, titled } from "../reading/mirror.ts";
+import { filesUnder, isFile, modifiedAt } from "../reading/files.ts";
+import { linkOf, mirror, paragraphs } from "../reading/mirror.ts";
 
-const MARKDOWN = /\.(md|markdown)$/i;
-const LINK = /\[\[([^[\]|#\n]{1,300})[^[\]\n]{0,300}\]\]|\]\(<?([^()<>#\n]{1,300}\.md)[>#)]/gi;
+/** Logseq keeps the earlier versions of its pages among them. */
+const OLD_COPY = /(^|\/)logseq\/(bak|version-files)\//;
 
 export const markdown: Source = {
   name: "markdown",
   title: "Markdown notes",
   recognises: (path) => (isFile(path) ? MARKDOWN.test(path) : !filesUnder(path, MARKDOWN).next().done),
-  read: (path) => noteUnits(path),
+  read: (path, { projects }) =>
+    noteUnits(path, (note) => ({ project: projectOf(note.fields, projects), text: finishedText(note) })),
 };
 
-/** Lets another importer override the fields that are read from a note. */
-type Refinement = (note: { file: string; data: Fields; body: string }) => Partial<EntryRecord>;
+export interface Note extends NoteParts {
+  file: string;
+  /** Its front matter as it is. */
+  data: Fields;
+  /** The same by type, with a record of which fields were read. */
+  fields: NoteFields;
+  /** What was read from it so far. */
+  entry: Partial<EntryRecord>;
+}
+
+/** Lets an importer override the fields that are read from a note, and give its links a type. */
+type Refinement = (note: Note) => Partial<EntryRecord> & { links?: LinkRecord[] };
 
 /** One note a file, and a link for each wiki link or relative link between them. */
-export function* noteUnits(path: string, refine?: Refinement): Generator<Unit> {
-  const [folder, files] = isFile(path) ? [dirname(path), [basename(path)]] : [path, [...filesUnder(path, MARKDOWN)]];
-  const idOf = (file: string): string => derivedId("markdown", join(folder, file));
-  const names = files.flatMap((file) => [basename(file), file].map((name) => [nameKey(name), file] as const));
-  const byName = new Map(names.sort(([, a], [, b]) => b.length - a.length));
+export function* noteUnits(from: string | NoteFolder, refine: Refinement): Generator<Unit> {
+  const folder = typeof from === "string" ? notesAt(from) : from;
+  for (const file of folder.files) yield { place: { file }, read: (warn) => recordsOf(folder, file, refine, warn) };
+}
 
-  for (const file of files) {
-    const read = (): ImportRecord[] => {
-      const { data: given, body } = parseFrontMatter(readText(join(folder, file)));
-      const data = new Fields(
-        Object.fromEntries(Object.entries(given).map(([key, value]) => [key.toLowerCase(), value])),
-      );
-      const note = {
-        ...described(data, body, file, modifiedAt(join(folder, file))),
-        ...refine?.({ file, data, body }),
-      };
-      const targets = [...(note.text ?? "").matchAll(LINK)].flatMap(([, name, relative = ""]) => {
-        const target = name ?? posix.join(dirname(file), relative.replaceAll("%20", " "));
-        return byName.get(nameKey(target)) ?? [];
-      });
-      const links = [...new Set(targets)].filter((each) => each !== file);
-      return [...mirror(idOf(file), note), ...links.map((each) => linkOf(idOf(file), idOf(each), "related"))];
-    };
-    yield { place: { file }, read };
+function notesAt(path: string): NoteFolder {
+  if (isFile(path)) return new NoteFolder(dirname(path), [basename(path)]);
+  const files = [...filesUnder(path, MARKDOWN)].filter((file) => !OLD_COPY.test(file));
+  return new NoteFolder(path, files);
+}
+
+function recordsOf(folder: NoteFolder, file: string, refine: Refinement, warn: Warn): ImportRecord[] {
+  const parts = folder.read(file);
+  const { properties, body } = parts;
+  const fields = new NoteFields(properties, warn);
+  if (isPrivate(fields)) {
+    warn("Notes that are marked private are not imported.");
+    return [];
   }
+  if (parts.isUnbounded) warn("The front matter is never closed or runs into other text, so it was kept in the text.");
+  if (fields.list("supersedes").some((name) => !NO.test(name) && !folder.find(file, name))) {
+    warn('"supersedes" names no note in this folder, so none was marked as superseded.');
+  }
+  const id = folder.idOf(file);
+  const entry = describe(fields, body, file, modifiedAt(join(folder.path, file)));
+  const successor = folder.successorOf(file);
+  if (successor) Object.assign(entry, { state: "superseded", superseded_by: folder.idOf(successor) });
+  const data = new Fields(Object.fromEntries(properties.map(([name, value]) => [name.toLowerCase(), value])));
+  const { links = [], ...note } = { ...entry, ...refine({ ...parts, file, data, fields, entry }) };
+
+  const typed = new Set(links.flatMap(({ from, to }) => [from, to]));
+  const values = properties.flatMap(([, value]) => [value].flat().filter((each) => typeof each === "string"));
+  const others = folder.linkedFrom(file, [note.text, ...values].join("\n")).map((each) => folder.idOf(each));
+  const related = others.filter((other) => !typed.has(other)).map((other) => linkOf(id, other, "related"));
+  return [...mirror(id, note), ...links, ...related];
 }
 
-function described(data: Fields, body: string, file: string, modified: number): Partial<EntryRecord> {
-  const word = (...names: string[]): string | undefined =>
-    names
-      .map((name) => data.text(name))
-      .find(Boolean)
-      ?.trim()
-      .toLowerCase();
-  const updated_at = data.localTime("updated_at", "updated", "modified");
-  return {
-    text: titled(data.text("title"), body),
-    source: file,
-    kind: [...NOTE_KINDS, "diary" as const].find((kind) => kind === word("kind", "type")) ?? "note",
-    topic: data.text("topic") ?? basename(file).replace(MARKDOWN, ""),
-    tags: [...data.words("tags"), ...data.words("tag")].flatMap((tag) => tag.split(/(?:^|\s+)#/)),
-    importance: importanceOf(data.number("importance")),
-    author: data.text("author"),
-    state: /^(true|yes)$/.test(word("archived") ?? "")
-      ? "archived"
-      : STATES.find((state) => state === word("state", "status")),
-    created_at: data.localTime("created_at", "created", "date") ?? updated_at ?? modified,
-    updated_at,
-  };
+/**
+ * The note's text, once every field that means something has been read. The rest are named in a warning, unless they
+ * are all that the note has to say, as in a row of an Obsidian base.
+ */
+export function finishedText({ fields, body, entry, isUnbounded, isLogseq }: Note): string | undefined {
+  const unused = isUnbounded || isLogseq ? [] : fields.unused();
+  if (!body) return paragraphs(entry.text, unused.map(propertyLine).join("\n"));
+  for (const [name] of unused) fields.warn("These fields have no place in an entry, and were left out.", name);
+  return entry.text;
 }
 
-function nameKey(name: string): string {
-  return name.trim().replace(MARKDOWN, "").normalize("NFC").toLowerCase();
+function propertyLine([name, value]: Property): string {
+  const values = [value].flat().map((each) => (typeof each === "object" ? JSON.stringify(each) : each));
+  return `${name}: ${values.join(", ")}`;
+}
+
+/** Many vaults have projects of their own, such as a kitchen to rebuild, so only a name that we know is followed. */
+function projectOf(fields: NoteFields, projects: string[]): string | undefined {
+  const name = fields.text("project");
+  if (name === undefined) return undefined;
+  const project = projects.find((each) => each === name) ?? projects.find((each) => slugOf(each) === slugOf(name));
+  if (!project) fields.warn('"project" names none in `moorline project list`, and was ignored.');
+  return project;
 }
