@@ -1,11 +1,12 @@
 // The editor's database. It also holds the account's tokens, so every query names the keys that it reads.
-import { Database } from "bun:sqlite";
+import type { Database } from "bun:sqlite";
+import { connectReadOnly } from "../../store/db/read-only.ts";
 import type { TranscriptStats } from "../profile.ts";
 
 const PREFIX = "composerData:";
 
 export function openDatabase(file: string): Database {
-  const database = new Database(file, { readonly: true });
+  const database = connectReadOnly(file);
   database.run("PRAGMA busy_timeout = 200");
   return database;
 }

@@ -1,5 +1,6 @@
 // OpenCode's database. It also has tables of credentials, so every query names the tables that it reads.
-import { Database } from "bun:sqlite";
+import type { Database } from "bun:sqlite";
+import { connectReadOnly } from "../../store/db/read-only.ts";
 import type { TranscriptStats } from "../profile.ts";
 
 /** Each version's tables. Version 2 goes first, since a migrated file has a conversation in both forms. */
@@ -19,7 +20,7 @@ export interface Session {
 }
 
 export function openDatabase(file: string): Database {
-  const database = new Database(file, { readonly: true });
+  const database = connectReadOnly(file);
   database.run("PRAGMA busy_timeout = 200");
   return database;
 }

@@ -1,7 +1,7 @@
-import { Database } from "bun:sqlite";
 import { closeSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { putInPlace } from "./flush.ts";
+import { connectReadOnly } from "./read-only.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /**
@@ -12,7 +12,7 @@ export function snapshot(path: string, copy: string): void {
   using scratch = scratchFolder(dirname(copy));
   const partial = join(scratch.path, "copy");
   closeSync(openSync(partial, "w", 0o600));
-  using reader = new Database(path, { readonly: true });
+  using reader = connectReadOnly(path);
   reader.run("PRAGMA busy_timeout = 30000");
   reader.run("VACUUM INTO ?", [partial]);
   putInPlace(partial, copy);

@@ -7,6 +7,7 @@ import { deletedError, removeOrphanedLog, wasDeleted, wasEmptied } from "./files
 import { FLUSH_FULLY } from "./flush.ts";
 import { checkHeader, migrate } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { connectReadOnly } from "./read-only.ts";
 
 const LOCK_WAIT_MS = 30_000;
 /** SQLite's own waiting backs off to 100 ms a try, and would miss the short gaps between a bulk writer's batches. */
@@ -199,8 +200,9 @@ function openWritable(path: string, migrations: string[]): Store {
 /** Without WAL, a writer that was killed leaves a journal, and nothing can be read until that is rolled back. */
 export function connectToRead(path: string): Database {
   const mayRollBack = Boolean(statSync(`${path}-journal`, { throwIfNoEntry: false })?.size) && isWritable(path);
-  const db = new Database(path, { readonly: !mayRollBack, readwrite: mayRollBack, strict: true });
-  if (mayRollBack) db.run(FLUSH_FULLY);
+  if (!mayRollBack) return connectReadOnly(path);
+  const db = new Database(path, { readwrite: true, strict: true });
+  db.run(FLUSH_FULLY);
   return db;
 }
 

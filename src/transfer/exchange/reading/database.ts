@@ -1,8 +1,8 @@
-import { constants, Database, type SQLQueryBindings } from "bun:sqlite";
+import { Database, type SQLQueryBindings } from "bun:sqlite";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { codeOf, messageOf, UserError } from "../../../base/errors.ts";
+import { connectImmutable, connectReadOnly } from "../../../store/db/read-only.ts";
 import { badUnit, type ImportRecord, type Unit } from "../import-record.ts";
 import type { ReadOptions, Source } from "../import-source.ts";
 import { Fields } from "./fields.ts";
@@ -22,9 +22,7 @@ export class ForeignDatabase {
     // In WAL mode even a reader creates the missing log files, and fails in a read-only folder. With no log nobody is
     // writing, so the file is opened as immutable.
     const isAtRest = headOf(path)[WAL_MODE.at] === WAL_MODE.mark && !existsSync(`${path}-wal`);
-    const address = `${pathToFileURL(path).href}${isAtRest ? "?immutable=1" : ""}`;
-    const flags = constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI;
-    this.#db = this.#withUserErrors(() => new Database(address, flags));
+    this.#db = this.#withUserErrors(() => (isAtRest ? connectImmutable(path) : connectReadOnly(path)));
     // `trusted_schema` stays on: without it, SQLite 3.39 refuses a whole file whose schema calls a JSON function.
     this.#db.run("PRAGMA busy_timeout = 10000");
   }

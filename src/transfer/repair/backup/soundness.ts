@@ -1,9 +1,9 @@
-import { Database } from "bun:sqlite";
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { UserError } from "../../../base/errors.ts";
 import { setAside } from "../../../store/db/files.ts";
 import { APPLICATION_ID } from "../../../store/db/migrate.ts";
 import { MIGRATIONS } from "../../../store/db/migrations.ts";
+import { connectReadOnly } from "../../../store/db/read-only.ts";
 import { storePath } from "../../../store/db/store.ts";
 import { stopWorker } from "../../../store/ipc/client.ts";
 import { damageTo } from "../damage.ts";
@@ -18,7 +18,7 @@ export function requireSoundCopy(path: string, home: string): void {
   }
   const damage = damageTo(path);
   if (damage) throw refusal(`is damaged, or is no backup (${damage}). Try another; an export goes to \`import\`.`);
-  using db = new Database(path, { readonly: true });
+  using db = connectReadOnly(path);
   const [[id, version] = []] = db.query("SELECT * FROM pragma_application_id, pragma_user_version").values();
   if (id !== APPLICATION_ID) throw refusal("is not a Moorline backup. See `moorline backup list`.");
   if (Number(version) > MIGRATIONS.length) throw refusal("is from a newer Moorline. Upgrade first.");
