@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { installAllClients, wantsAllClients } from "../tests/agents/real-clients.ts";
+import { canRunOldSqlite, installOldSqlite } from "../tests/faults/old-sqlite/library.ts";
 import { testModels } from "../tests/support/models.ts";
 import { installClients, whyNoRealClients } from "../tests/support/real-clients-install.ts";
 
@@ -31,6 +32,7 @@ function casesIn({ testcase = [], testsuite = [] }: Suite): Case[] {
 
 // Fetched up front: tests run offline or under a time limit.
 await testModels();
+if (canRunOldSqlite) await installOldSqlite();
 if (!whyNoRealClients()) {
   installClients();
   if (wantsAllClients) installAllClients();

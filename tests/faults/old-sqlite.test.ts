@@ -1,34 +1,46 @@
-// On macOS the executable uses the system's SQLite, so there every test covers this.
+// On macOS the executable uses the system's SQLite, which is 3.39 on the oldest system that it runs on.
 import { beforeAll, describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { journalModeFor } from "../../src/store/db/store.ts";
-import { sandbox } from "../support/sandbox.ts";
 import { tempFolder } from "../support/temp.ts";
-import { buildOnSqlite } from "./variants.ts";
+import { canRunOldSqlite } from "./old-sqlite/library.ts";
+import { buildOnOldSqlite } from "./variants.ts";
 
-describe.skipIf(process.platform !== "linux")("on the system's older SQLite", () => {
+const ROOT = join(import.meta.dir, "../..");
+const TEST = "test --timeout=170000 --preload ./tests/faults/old-sqlite/preload.ts";
+
+describe.skipIf(!canRunOldSqlite)("on SQLite 3.39", () => {
   let executable: string;
   beforeAll(async () => {
-    executable = await buildOnSqlite("libsqlite3.so.0", join(tempFolder(), "moorline"));
+    executable = await buildOnOldSqlite(join(tempFolder(), "moorline"));
   }, 180_000);
 
-  test("the store has the journal that suits that version, and searching by meaning loads no extension", async () => {
-    const box = await sandbox({ executable, model: true });
-    await box.json(["remember", "We chose Postgres", "--wait"]);
-    expect(await box.found("which database?")).toEqual(["We chose Postgres"]);
-    const [, version, journal] = /SQLite ([\d.]+), (\w+) journal/.exec((await box.run(["doctor"])).stdout) ?? [];
-    expect(box.sql("SELECT sqlite_version()")).not.toEqual([[version]]);
-    expect(journal).toBe(journalModeFor(version) === "wal" ? "wal" : "rollback");
-  });
+  async function bun(args: string) {
+    const env = { ...process.env, MOORLINE_EXECUTABLE: executable };
+    const run = Bun.spawn([process.execPath, ...args.split(" ")], { cwd: ROOT, env, stderr: "pipe" });
+    const [stdout, stderr, code] = await Promise.all([run.stdout.text(), run.stderr.text(), run.exited]);
+    expect(code, stderr.replace(/^\(pass\).*\n/gm, "")).toBe(0);
+    return { stdout, stderr };
+  }
+
+  test.each([
+    ["the store and its backups", "./tests/db/ ./tests/repair/"],
+    ["the importers", "./tests/exchange/import/"],
+    ["the readers of agents' databases", "./tests/agents/transcripts/steps.test.ts"],
+    ["migrations from each release", "./tests/faults/upgrade.test.ts -t still.holds|runs.on"],
+  ])(
+    "the tests of %s pass",
+    async (_area, paths) => {
+      const { stderr } = await bun(`${TEST} ./tests/faults/old-sqlite/version.cases.ts ${paths}`);
+      // Two of them prove the version.
+      expect(Number(/^ *(\d+) pass$/m.exec(stderr)?.[1])).toBeGreaterThan(2);
+    },
+    600_000,
+  );
 
   test.each([
     ["kills", "--only serve --kills 2"],
     ["a crowd and a repair", "--kills 0 --fuzz 0 --scale 0 --damages 1 --clients 4 --minutes 0.04"],
   ])("it survives %s", async (_name, flags) => {
-    const command = [process.execPath, join(import.meta.dir, "../../scripts/faults.ts"), ...flags.split(" ")];
-    const run = Bun.spawn(command, { env: { ...process.env, MOORLINE_EXECUTABLE: executable }, stderr: "pipe" });
-    const [stdout, stderr, code] = await Promise.all([run.stdout.text(), run.stderr.text(), run.exited]);
-    expect(code, stderr).toBe(0);
-    expect(stdout).toContain("acknowledged writes");
+    expect((await bun(`scripts/faults.ts ${flags}`)).stdout).toContain("acknowledged writes");
   });
 });

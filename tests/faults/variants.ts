@@ -1,8 +1,9 @@
 // Executables built from this source with one thing changed.
-// Usage, to run any test on another SQLite: bun tests/faults/variants.ts LIBRARY OUTFILE
+// Usage, for an executable on SQLite 3.39: bun tests/faults/variants.ts OUTFILE
 import { join } from "node:path";
+import { installOldSqlite, OLD_LIBRARY } from "./old-sqlite/library.ts";
 
-const SOURCE = join(import.meta.dir, "../../src");
+export const SOURCE = join(import.meta.dir, "../../src");
 
 async function build(outfile: string, rewrite: (source: string, path: string) => string, define = {}) {
   const filter = new RegExp(`^${RegExp.escape(SOURCE)}/.*\\.ts$`);
@@ -19,12 +20,13 @@ async function build(outfile: string, rewrite: (source: string, path: string) =>
   return outfile;
 }
 
-/** `library` is the path of a libsqlite3, or its name for the system's. */
-export function buildOnSqlite(library: string, outfile: string) {
-  const standIn = JSON.stringify(join(import.meta.dir, "system-sqlite.ts"));
-  return build(outfile, (source) => source.replace('"bun:sqlite"', standIn), {
-    SQLITE_LIBRARY: JSON.stringify(library),
-  });
+export function withOldSqlite(source: string) {
+  return source.replaceAll('"bun:sqlite"', JSON.stringify(join(import.meta.dir, "old-sqlite/stand-in.ts")));
+}
+
+export async function buildOnOldSqlite(outfile: string) {
+  await installOldSqlite();
+  return build(outfile, withOldSqlite, { SQLITE_LIBRARY: JSON.stringify(OLD_LIBRARY) });
 }
 
 /** A later release, with one more migration. */
@@ -35,4 +37,4 @@ export function buildLater(version: string, migration: string, outfile: string) 
   });
 }
 
-if (import.meta.main) console.log(await buildOnSqlite(Bun.argv[2], Bun.argv[3]));
+if (import.meta.main) console.log(await buildOnOldSqlite(Bun.argv[2]));

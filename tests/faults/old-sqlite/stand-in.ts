@@ -1,6 +1,8 @@
 // As much of `bun:sqlite` as the product uses, over an SQLite library of our choosing. On Linux, Bun has its own
-// SQLite built in and cannot be given another. See variants.ts.
+// SQLite built in and cannot be given another. Three habits of Apple's build are imitated, and marked as such.
 import { CString, dlopen, toArrayBuffer } from "bun:ffi";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 
 declare const SQLITE_LIBRARY: string;
 
@@ -12,6 +14,7 @@ const { symbols: c } = dlopen(SQLITE_LIBRARY, {
   sqlite3_extended_errcode: signature("int", "ptr"),
   sqlite3_exec: signature("int", "ptr", "ptr", "ptr", "ptr", "ptr"),
   sqlite3_file_control: signature("int", "ptr", "ptr", "int", "ptr"),
+  sqlite3_db_config: signature("int", "ptr", "int", "int", "ptr"),
   sqlite3_serialize: signature("ptr", "ptr", "ptr", "ptr", "int"),
   sqlite3_get_autocommit: signature("int", "ptr"),
   sqlite3_total_changes: signature("int", "ptr"),
@@ -36,6 +39,7 @@ const { symbols: c } = dlopen(SQLITE_LIBRARY, {
 export const constants = { SQLITE_OPEN_READONLY: 1, SQLITE_OPEN_URI: 0x40, SQLITE_FCNTL_PERSIST_WAL: 10 };
 const READWRITE = 2;
 const CREATE = 4;
+const DEFENSIVE = 1010;
 const ROW = 100;
 const DONE = 101;
 const TRANSIENT = -1;
@@ -44,17 +48,31 @@ const TEXT = 3;
 const NULL = 5;
 const CODES = `OK ERROR INTERNAL PERM ABORT BUSY LOCKED NOMEM READONLY INTERRUPT IOERR CORRUPT NOTFOUND FULL CANTOPEN
   PROTOCOL EMPTY SCHEMA TOOBIG CONSTRAINT MISMATCH MISUSE NOLFS AUTH FORMAT RANGE NOTADB`.split(/\s+/);
+/** The extended codes that the product tells apart. */
+const EXTENDED = { 264: "READONLY_RECOVERY", 776: "READONLY_ROLLBACK", 778: "IOERR_WRITE", 1034: "IOERR_FSYNC" };
 
 /** Ends in NUL, so that even an empty value has an address. */
 const terminated = (value: string | Uint8Array) => Buffer.concat([Buffer.from(value), Buffer.alloc(1)]);
 
+const sqliteError = (message: string, code: string) =>
+  Object.assign(new Error(message), { name: "SQLiteError", code: `SQLITE_${code}` });
+
 function failure(handle) {
-  const code = `SQLITE_${CODES[c.sqlite3_extended_errcode(handle) & 0xff]}`;
-  return Object.assign(new Error(String(new CString(c.sqlite3_errmsg(handle)))), { name: "SQLiteError", code });
+  const code = c.sqlite3_extended_errcode(handle);
+  return sqliteError(String(new CString(c.sqlite3_errmsg(handle))), EXTENDED[code] ?? CODES[code & 0xff]);
+}
+
+/** Another process reads the header, since closing the file here would drop this one's locks on it. */
+function lacksItsLog(filename: string) {
+  if (filename.endsWith("?immutable=1")) return false;
+  const path = filename.startsWith("file:") ? fileURLToPath(filename) : filename;
+  if (existsSync(`${path}-wal`) || existsSync(`${path}-journal`)) return false;
+  return Bun.spawnSync(["/usr/bin/head", "-c", "19", path]).stdout[18] === 2;
 }
 
 export class Database {
   handle;
+  readonly #needsLog: boolean;
   readonly statements = new Set<Statement>();
 
   constructor(
@@ -67,6 +85,10 @@ export class Database {
     const status = c.sqlite3_open_v2(terminated(filename), out, flags, null);
     this.handle = Number(out[0]);
     if (status) throw failure(this.handle);
+    // Apple's: connections are defensive, the log is kept on closing, and a read-only connection cannot create it.
+    c.sqlite3_db_config(this.handle, DEFENSIVE, 1, null);
+    this.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
+    this.#needsLog = Boolean(flags & constants.SQLITE_OPEN_READONLY) && lacksItsLog(filename);
   }
 
   get inTransaction() {
@@ -74,13 +96,16 @@ export class Database {
   }
 
   run(sql: string, values?: unknown[]) {
-    if (values) {
+    if (values || this.#needsLog) {
       using statement = this.prepare(sql);
-      statement.run(...values);
+      statement.run(...(values ?? []));
     } else if (c.sqlite3_exec(this.handle, terminated(sql), null, null, null)) throw failure(this.handle);
   }
 
-  prepare = (sql: string) => new Statement(this, sql);
+  prepare = (sql: string) => {
+    if (this.#needsLog && !sql.includes("busy_timeout")) throw sqliteError("unable to open database file", "CANTOPEN");
+    return new Statement(this, sql);
+  };
   query = this.prepare;
 
   transaction(change: () => unknown) {
