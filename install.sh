@@ -96,7 +96,7 @@ EOF
     [ ! -d "$bin/moorline" ] || fail "$bin/moorline is a folder. Move it, or name another place in MOORLINE_BIN."
     { mkdir -p "$bin" && cp "$executable" "$draft" && chmod 755 "$draft"; } ||
       fail "Could not write to $bin. Name a folder of your own in MOORLINE_BIN."
-    version=$("$draft" --version) || fail "The executable does not run here, so nothing was installed. On Linux it needs glibc."
+    version=$("$draft" --version) || fail "The executable does not run here, so nothing was installed. It needs glibc, or macOS 13 or later."
     mv -f "$draft" "$bin/moorline"
     say "Installed Moorline $version as $bin/moorline"
   }

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { $ } from "bun";
+import { signAndCheck } from "./release/signature.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const HOST = `${process.platform}-${process.arch}`;
@@ -63,8 +64,11 @@ try {
   const build = await $`${process.execPath} build ${flags} ${resolve(values.entry)} --outfile ${staged}`
     .cwd(ROOT)
     .nothrow();
-  if (build.exitCode === 0) renameSync(staged, outfile);
-  process.exitCode = build.exitCode;
+  // This comes last, since trimming or any other change to the file would undo the signature.
+  const fault = build.exitCode === 0 && values.target.startsWith("darwin") && (await signAndCheck(staged));
+  if (fault) console.error(`macOS would refuse to run this build, so it was not kept: ${fault}`);
+  process.exitCode = fault ? 1 : build.exitCode;
+  if (process.exitCode === 0) renameSync(staged, outfile);
 } finally {
   rmSync(staging, { recursive: true, force: true });
 }

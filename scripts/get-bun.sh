@@ -49,6 +49,6 @@ else
 fi
 
 chmod +x "$fetched"
-is_pinned "$fetched" || fail "The Bun that was fetched does not run here. Put Bun $version on PATH."
+is_pinned "$fetched" || fail "The Bun that was fetched does not run here. It needs glibc, or macOS 13 or later."
 mv "$fetched" "$folder/bun"
 echo "$folder"

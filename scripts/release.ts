@@ -42,7 +42,6 @@ async function build(target: string, staging: string, licences: string): Promise
   const folder = join(staging, folderOf(target));
   const executable = join(folder, "moorline");
   await $`${process.execPath} scripts/build.ts --target ${target} --outfile ${executable} --url=${url}`.cwd(ROOT);
-  if (process.platform === "darwin" && target.startsWith("darwin")) await $`codesign --force --sign - ${executable}`;
   cpSync(join(ROOT, "LICENSE"), join(folder, "LICENSE"));
   await Bun.write(join(folder, "THIRD-PARTY-LICENSES.txt"), licences);
   await Bun.write(join(folder, "package.json"), platformManifest(target, repository));

@@ -3,9 +3,9 @@ import { archiveOf } from "../../src/app/upgrade/layout.ts";
 
 export const FORMULA = "moorline.rb";
 
-const PLATFORMS: Record<string, { os: string; arch: string }> = {
-  "darwin-arm64": { os: "macos", arch: "arm64" },
-  "linux-x64": { os: "linux", arch: "x86_64" },
+const PLATFORMS: Record<string, { os: string; needs: string[] }> = {
+  "darwin-arm64": { os: "macos", needs: ["arch: :arm64", "macos: :ventura"] },
+  "linux-x64": { os: "linux", needs: ["arch: :x86_64"] },
 };
 
 /** A Ruby string. In one, `#` could start an interpolation. */
@@ -16,11 +16,11 @@ export function formula(sums: Map<string, string>, address: string, homepage: st
   const platforms = Object.entries(PLATFORMS).filter(([target]) => sums.has(target));
   // The address is given for every processor, since Homebrew takes a formula that has none for a broken one.
   const downloads = platforms.map(
-    ([target, { os, arch }]) => `  on_${os} do
+    ([target, { os, needs }]) => `  on_${os} do
     url ${quoted(`${address}/${archiveOf(target)}`)}
     sha256 "${sums.get(target)}"
 
-    depends_on arch: :${arch}
+${needs.map((need) => `    depends_on ${need}`).join("\n")}
   end
 `,
   );

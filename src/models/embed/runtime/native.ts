@@ -1,3 +1,4 @@
+import { release } from "node:os";
 import { join } from "node:path";
 import { Tensor } from "onnxruntime-common";
 import type { binding } from "onnxruntime-node/dist/binding";
@@ -17,6 +18,8 @@ export interface NativeFiles {
 }
 
 const LOG_FATAL_ONLY = 4;
+/** The oldest macOS that the library is built for, and that system's kernel version. */
+export const OLDEST_MACOS = { version: 14, kernel: 23 };
 
 let loaded: typeof binding | undefined;
 
@@ -24,6 +27,9 @@ let loaded: typeof binding | undefined;
 export async function openNativeSession(modelPath: string, threads: number, home: string): Promise<Session> {
   if (process.env.ORT_DISABLE_TELEMETRY !== "1") {
     throw new Error("ORT_DISABLE_TELEMETRY=1 is not in the environment, and without it the library sends telemetry");
+  }
+  if (process.platform === "darwin" && Number.parseInt(release(), 10) < OLDEST_MACOS.kernel) {
+    throw new Error(`it needs macOS ${OLDEST_MACOS.version} or later`);
   }
   const addonPath = await unpack(await embeddedFiles(), home);
   loaded ??= loadAddon(addonPath);
