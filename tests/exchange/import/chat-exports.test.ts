@@ -47,7 +47,12 @@ const gptChat = (id: string) => ({
     thought: node("ask", "assistant", { content_type: "thoughts", thoughts: [{ content: "pondering" }] }),
     call: node("thought", "assistant", text("search"), { recipient: "web" }),
     result: node("call", "tool", text("found")),
-    answer: node("result", "assistant", text("answer\ue200cite\ue202turn0search1\ue201"), { create_time: 1767312000 }),
+    answer: node(
+      "result",
+      "assistant",
+      text('\ue200entity\ue202["word","answer"]\ue201\ue200cite\ue202turn0search1\ue201'),
+      { create_time: 1767312000 },
+    ),
   },
 });
 

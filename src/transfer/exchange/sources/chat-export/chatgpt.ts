@@ -1,9 +1,7 @@
 import { Fields } from "../../reading/fields.ts";
 import { paragraphs } from "../../reading/mirror.ts";
 import { branchOf, type Dialect, type Node, type Turn, turnRecords } from "./conversation.ts";
-
-/** Citations are marked with private-use characters, and mean nothing outside the app. */
-const CITATION = /\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201/g;
+import { withoutMarkers } from "./markers.ts";
 
 export const chatgpt: Dialect = {
   recognises: (item) => "mapping" in item.values || "create_time" in item.values,
@@ -33,12 +31,12 @@ function turnsOf(node: Node, thinking: boolean): Turn[] {
   const type = content.text("content_type");
   if (type === "thoughts" && thinking) {
     const text = paragraphs(...content.children("thoughts").map((thought) => thought.text("content")));
-    return [{ node, speaker, text, part: { tag: "thinking" } }];
+    return [{ node, speaker, text: withoutMarkers(text), part: { tag: "thinking" } }];
   }
   if (type !== "text" && type !== "multimodal_text") return [];
   // A part that is an object has `text` if it is transcribed speech, and none if it is an image.
   const parts = [content.values.parts]
     .flat()
     .map((part) => (typeof part === "string" ? part : new Fields(part).text("text")));
-  return [{ node, speaker, text: paragraphs(...parts).replace(CITATION, "") }];
+  return [{ node, speaker, text: paragraphs(...parts.map((part) => part && withoutMarkers(part))) }];
 }
