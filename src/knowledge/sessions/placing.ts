@@ -58,7 +58,7 @@ export function strayProjectsAt(store: Store, root: string): number[] {
 }
 
 /** A removed subfolder, or a worktree that was kept inside its repository, still belongs to that repository. */
-function checkoutOf(cwd: string): Checkout | undefined {
+export function checkoutOf(cwd: string): Checkout | undefined {
   let folder = cwd;
   while (!existsSync(folder) || !statSync(folder).isDirectory()) folder = dirname(folder);
   const checkout = locateCheckout(folder);

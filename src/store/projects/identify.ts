@@ -13,7 +13,7 @@ import {
   remotesOf,
   stampOf,
 } from "./places.ts";
-import { createProject, type Project, projectByName, projectBySeq } from "./projects.ts";
+import { createProject, type Project, projectByLooseName, projectBySeq } from "./projects.ts";
 import { type Clone, groupByOrigin, groupByRemote } from "./remote-groups.ts";
 import { leavingGroups } from "./split-groups.ts";
 
@@ -61,6 +61,11 @@ export function projectWithOrigin(store: Store, place: Clone, aliases: Alias[], 
     .filter((project) => project !== own)
     .map((project) => joinByRemote(store, project, origin, groupByOrigin))
     .find(Boolean);
+}
+
+/** True for a project that no folder has taken, and that no remote or commit identifies. */
+export function isOnlyNamed(store: Store, project: number): boolean {
+  return !store.value("SELECT 1 FROM places WHERE project = ?", project) && aliasesOf(store, project).length === 0;
 }
 
 /** A worktree goes by the name of its main checkout. */
@@ -186,9 +191,8 @@ function byRootCommit(store: Store, aliases: Alias[]): Match | undefined {
 
 /** An import or `--project` can make a project that has no folder yet. */
 function byName(store: Store, path: string): Match | undefined {
-  const project = projectByName(store, nameOfPlace(path))?.seq;
-  if (project === undefined || store.value("SELECT 1 FROM places WHERE project = ?", project)) return undefined;
-  return aliasesOf(store, project).length === 0 ? { project } : undefined;
+  const project = projectByLooseName(store, nameOfPlace(path))?.seq;
+  return project !== undefined && isOnlyNamed(store, project) ? { project } : undefined;
 }
 
 /** The checkout itself, unless it is a linked worktree. */

@@ -22,6 +22,26 @@ export function projectByName(store: Store, name: string): Project | undefined {
   return store.get("SELECT seq, id, name FROM projects WHERE name = ?1 OR id = ?1", oneLine(name));
 }
 
+/** Other programs write a folder `My-App` as `my-app` or `my_app`. */
+export function looseName(name: string): string {
+  return name
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[ _-]+/g, "-");
+}
+
+/** The project of this name, or else the only one whose name differs just in case or separators. */
+export function projectByLooseName(
+  store: Store,
+  name: string,
+  counts: (project: Project) => boolean = () => true,
+): Project | undefined {
+  const exact = projectByName(store, name);
+  if (exact && counts(exact)) return exact;
+  const alike = allProjects(store).filter((each) => looseName(each.name) === looseName(name) && counts(each));
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
 export function requireProject(store: Store, name: string): Project {
   const project = projectByName(store, name);
   if (project) return project;

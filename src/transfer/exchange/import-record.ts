@@ -18,6 +18,8 @@ export interface Owner {
   folder?: string;
   /** A project's name or id. */
   project?: string;
+  /** The source's own name for the project, if `project` is a correction of it. */
+  calledAtSource?: string;
   /** The remotes and root commits that identify its repository. Only those on the project's first record are used. */
   aliases?: Alias[];
 }

@@ -10,7 +10,7 @@ import { HOLDINGS } from "../holdings/all.ts";
 const BATCH_SIZE = 500;
 
 /** Moves everything in `from` to `into`, and gives the number of entries moved. */
-export function mergeProjects(store: Store, from: Project, into: Project): number {
+export function mergeProjects(store: Store, from: Project, into: Pick<Project, "seq">): number {
   return store.write(() => {
     const shelves = shelvesIn(store, { projects: [from.seq], retired: true }).map(({ seq }) => seq);
     const seqs = selectedSeqs(store, { shelves, filter: {} });

@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/temp.ts";
-import { database, entries, facts, importChecked, links } from "./support.ts";
+import { change, database, entries, facts, importChecked, links } from "./support.ts";
 
-// These stores are made up after each program's published schema, and put in its usual place.
+// These stores are made up with the tables, columns and values in each program's source.
 
 const created_at = "2026-03-01 09:30:00";
 const CREATED = "2026-03-01T09:30:00Z";
@@ -45,61 +45,70 @@ test("ironmem", async () => {
   expect(facts(box)).toMatchObject([{ says: "Ada owns billing", subject_type: "person", confidence: 0.5 }]);
 });
 
-test("claude-mem", async () => {
+test("ironmem: a moved store, whose hooks mined files, logged their runs and kept reviews", async () => {
   const box = await sandbox();
-  const row = { memory_session_id: "m", project: "api-worktree", merged_into_project: "api", created_at };
-  database(join(box.userHome, ".claude-mem/claude-mem.db"), {
-    sdk_sessions: [{ content_session_id: "c", memory_session_id: "m", project: "api", platform_source: "claude" }],
-    observations: [
-      {
-        ...row,
-        id: 1,
-        type: "decision",
-        title: "Queue",
-        narrative: "Chose NATS.",
-        facts: '["It is small"]',
-        concepts: '["infra"]',
-        files_modified: '["q.go"]',
-      },
-      { id: 2, project: "api", text: "An older row", created_at_epoch: 1772357400000 },
-      { id: 3, project: "observer-sessions", text: "Itself" },
-    ],
-    session_summaries: [{ ...row, id: 1, request: "Add a queue", next_steps: "Load test" }],
-    user_prompts: [{ id: 1, content_session_id: "c", prompt_text: "add a queue" }],
+  const log = `Hook stop ran for harness codex. session_id=1 cwd=${box.cwd} transcript_path=/t/1.jsonl stored_review=reviews/pr-7`;
+  const drawer = (content: string, wing: string, room: string, source_file = "", added_by = "hook") => ({
+    ...{ id: content, content, wing, room, source_file, added_by, filed_at: created_at },
   });
-  await importChecked(box, ["--from", "claude-mem"], "claude-mem");
+  const IRONMEM_DB_PATH = database(join(box.root, "elsewhere.db"), {
+    drawers: [
+      drawer(log, "diary", "diary"),
+      drawer("The lock is never released", "reviews", "pr-7", "/t/1.jsonl"),
+      drawer("The port is fixed", "reviews", "buoys", "/t/2.jsonl"),
+      drawer("fn main() {}", "project", "src", join(box.cwd, "src/main.rs"), "mine"),
+    ],
+  });
+  await box.json(["import", "--from", "ironmem"], { env: { IRONMEM_DB_PATH } });
   expect(entries(box)).toMatchObject([
-    {
-      kind: "decision",
-      text: "Queue\n\nChose NATS.\n\n- It is small\n\nChanged: q.go",
-      tags: ["decision", "infra"],
-      project: "api",
-    },
-    { text: "An older row", created_at: CREATED },
-    { kind: "diary", text: "Request: Add a queue\n\nNext steps: Load test", session: "c" },
-    { kind: "message", speaker: "user", project: "api" },
+    { text: "The lock is never released", project: "project" },
+    { text: "The port is fixed", project: "buoys" },
+    { kind: "page", project: "project" },
   ]);
 });
 
-test("engram", async () => {
+test("claude-mem: older rows, and a worktree that was merged", async () => {
   const box = await sandbox();
-  const row = { session_id: "s", project: "other-name", created_at };
-  database(join(box.userHome, ".engram/engram.db"), {
-    sessions: [{ id: "s", project: "other-name", directory: box.cwd, summary: "Set up auth", started_at: created_at }],
+  database(join(box.userHome, ".claude-mem/claude-mem.db"), {
+    sdk_sessions: [{ content_session_id: "c", project: "api" }],
     observations: [
-      { ...row, id: 1, type: "decision", title: "Auth", content: "Use sessions", topic_key: "auth/model" },
-      { ...row, id: 2, content: "Likes tabs", scope: "personal" },
-      { ...row, id: 3, content: "Gone", deleted_at: created_at },
+      { id: 1, project: "api-worktree", merged_into_project: "api", text: "Merged" },
+      { id: 2, project: "api", text: "An older row", created_at_epoch: 1772357400000 },
     ],
-    user_prompts: [{ ...row, content: "set up auth" }],
+    user_prompts: [{ id: 1, content_session_id: "c", prompt_text: "add a queue" }],
   });
-  await importChecked(box, ["--from", "engram"], "engram");
+  await importChecked(box, ["--from", "claude-mem"], "claude-mem");
+  expect(entries(box)).toMatchObject([{ project: "api" }, { created_at: CREATED }, { project: "api" }]);
+});
+
+test("ember-4: a correction retires the old text and its copy, and a tag names the project", async () => {
+  const box = await sandbox();
+  const tags = '["project:api"]';
+  database(join(box.root, "moved/ember4.db"), {
+    embers: [
+      { ember_id: "a", content: "Port 80", tags, is_stale: 1 },
+      { ember_id: "b", content: "Port 81", tags, supersedes_id: "a" },
+      { ember_id: "c", name: "Measure...", content: "Measure first", tags: '["project:api", "foundation"]' },
+    ],
+    archive: [{ chunk_id: "d", content: "Port 80", project: "api", domain: "decayed-embers", status: "active" }],
+    edges: [
+      { source_id: "a", target_id: "b", edge_type: "supersedes", weight: 1 },
+      ...["related", "contradict_candidate"].map((edge_type) => ({
+        source_id: "c",
+        target_id: "b",
+        edge_type,
+        weight: 0.96,
+      })),
+    ],
+  });
+  await box.json(["import", "--from", "ember-4"], { env: { EMBER4_DATA_DIR: join(box.root, "moved") } });
   expect(entries(box)).toMatchObject([
-    { kind: "decision", text: "Auth\n\nUse sessions", key: "auth/model", project: "project", created_at: CREATED },
-    { text: "Likes tabs", project: null },
-    { kind: "diary", text: "Set up auth" },
-    { kind: "message", text: "set up auth" },
+    { state: "superseded", superseded_by: entries(box)[1].id },
+    { state: "active", project: "api" },
+    { text: "Measure first", project: null },
+    { kind: "page", state: "archived" },
   ]);
+  expect(links(box)).toMatchObject([{ first: "Port 81", type: "supersedes", second: "Port 80" }]);
 });
 
 test("ember-4", async () => {
@@ -202,5 +211,62 @@ test("Codex's memories", async () => {
     { text: "Works in Go.", project: null },
     { kind: "note", text: "Use make.", project: "project", created_at: CREATED },
     { kind: "diary", text: "Fixed the build." },
+  ]);
+});
+
+test("irag: the page of a deleted file is archived, also by a later import", async () => {
+  const box = await sandbox();
+  const path = database(join(box.cwd, ".irag/memory.db"), {
+    pages: [created_at, null].map((deleted_at, page_id) => ({ page_id, deleted_at })),
+    revisions: [0, 1].map((page_id) => ({ page_id, version_number: 1, body_markdown: `File ${page_id}`, created_at })),
+  });
+  await importChecked(box, [path], "irag");
+  expect(entries(box)).toMatchObject([{ state: "archived" }, { state: "active" }]);
+  await box.json(["import", change(path, "UPDATE pages SET deleted_at = '2026-04-01'")]);
+  expect(entries(box)).toMatchObject([{ state: "archived" }, { state: "archived" }]);
+});
+
+test.each([
+  [".agents/.wiolett/global-memory", {}, ""],
+  [".agents/agent-memory", {}, ""],
+  ["agents/.wiolett/global-memory", { AGENTS_HOME: "~/agents" }, ""],
+  ["notes", { PROJECT_MEMORY_GLOBAL_ROOT: "~/notes" }, ""],
+  [".agents/mine", {}, "mcp:\n  agent-memory:\n    storage:\n      memory:\n        global: mine\n"],
+])("Wiolett: global memories in %s", async (folder, env, settings) => {
+  const box = await sandbox({ env });
+  writeFiles(box.userHome, {
+    ".agents/.wiolett/config/mcp-config.yml": settings,
+    [`${folder}/memories/1.md`]: '---\n{"id": "1", "layer": "deep"}\n---\nBe brief.',
+  });
+  await box.json(["import", "--from", "wiolett"]);
+  expect(entries(box)).toMatchObject([{ text: "Be brief.", project: null }]);
+});
+
+test.each([0, 1])("Claude Code's memory in a folder for all projects, beside %d of a project", async (others) => {
+  const box = await sandbox();
+  writeFiles(box.userHome, {
+    ".claude/settings.json": '{"autoMemoryDirectory": "~/memory"}',
+    ...(others && { ".claude/projects/-gone-app/memory/a.md": "Tests need Docker." }),
+    "memory/MEMORY.md": "- [Style](style.md)\n",
+    "memory/style.md": "Skip the recap.",
+  });
+  await box.json(["import", "--from", "claude-memory"]);
+  expect(entries(box).slice(others)).toMatchObject([{ text: "Skip the recap.", project: null }]);
+});
+
+test("Codex's memories: version 2, a scope in words, and a folder that is gone from its repository", async () => {
+  const box = await sandbox();
+  box.commit({ "README.md": "" });
+  writeFiles(join(box.userHome, ".codex"), {
+    "config.toml": '[memories]\nversion = "v2"\n',
+    "memories/memory_summary.md": "v1\n\nOutdated.",
+    "memories_v2/memory_summary.md": "v1\n",
+    "memories_v2/MEMORY.md": `# Task Group: Builds\napplies_to: cwd=the Go service\n- a.md (cwd=${box.cwd}, thread_id=1)`,
+    "memories_v2/rollout_summaries/a.md": `thread_id: 1\ncwd: ${box.cwd}/.worktrees/fix\ngit_branch: fix\n\nFixed it.`,
+  });
+  await box.json(["import", "--from", "codex-memory"]);
+  expect(entries(box)).toMatchObject([
+    { text: expect.stringContaining("Builds"), project: "project" },
+    { text: "Fixed it.", project: "project", branch: "fix" },
   ]);
 });

@@ -1,16 +1,20 @@
 import { basename, isAbsolute } from "node:path";
+import { holdsHome } from "../../../base/paths.ts";
 import { redactSecrets } from "../../../base/redact/secrets.ts";
+import { checkoutOf } from "../../../knowledge/sessions/placing.ts";
 import type { Store } from "../../../store/db/store.ts";
-import { locateCheckout } from "../../../store/projects/checkout.ts";
-import { ensureProject, findProject } from "../../../store/projects/identify.ts";
+import { type Checkout, locateCheckout } from "../../../store/projects/checkout.ts";
+import { ensureProject, findProject, isOnlyNamed } from "../../../store/projects/identify.ts";
 import {
   ensureNamedProject,
   GLOBAL,
   type Project,
+  projectByLooseName,
   projectByName,
   projectBySeq,
 } from "../../../store/projects/projects.ts";
 import type { Workspace } from "../../../store/projects/workspace.ts";
+import { mergeProjects } from "../../projects/move.ts";
 import type { Owner } from "../import-record.ts";
 import { addAliasesIfNoPlace, projectByRemote } from "../project-aliases.ts";
 import { isFolder } from "../reading/files.ts";
@@ -27,10 +31,15 @@ export interface OwnerOptions {
   /** Makes every record global. */
   global?: boolean;
   dryRun?: boolean;
+  /** Set for another program's names and folders. Those of our own export are taken exactly. */
+  isForeign?: boolean;
 }
 
 /** Finds each record's project, and makes it if need be. A dry run makes none. */
 export class Owners {
+  /** The number of entries that moved when a project without a folder was merged. */
+  moved = 0;
+  readonly #checkedNames = new Set<string>();
   readonly #known = new Map<string, Destination>();
 
   constructor(
@@ -38,27 +47,54 @@ export class Owners {
     private readonly options: OwnerOptions,
   ) {}
 
-  of({ global, folder, project, aliases }: Owner): Destination {
+  of({ global, folder, project, aliases, calledAtSource = project }: Owner): Destination {
     const { isChosen } = this.options.workspace;
     if (this.options.global || (global && !isChosen)) return EVERYWHERE;
     const owner = isChosen ? {} : { folder, project, aliases };
-    return this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
+    const found = this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
+    if (calledAtSource && this.options.isForeign && !isChosen) this.#takeOver(calledAtSource, found);
+    return found;
+  }
+
+  /** An earlier import that found no folder may have left entries under the source's name, where nothing recalls them. */
+  #takeOver(name: string, into: Destination): void {
+    const { store } = this;
+    if (this.#checkedNames.has(name)) return;
+    this.#checkedNames.add(name);
+    const stray = projectByName(store, name);
+    if (!stray || !isOnlyNamed(store, stray.seq) || this.#known.values().some(({ seq }) => seq === stray.seq)) return;
+    this.moved += this.options.dryRun
+      ? (store.value<number>("SELECT count(*) FROM entries WHERE project = ?", stray.seq) ?? 0)
+      : mergeProjects(store, stray, into);
   }
 
   #find({ folder, project, aliases = [] }: Owner): Destination {
     const { store, options } = this;
-    if (folder && isAbsolute(folder) && isFolder(folder)) {
-      const checkout = locateCheckout(folder);
+    const checkout = folder && isAbsolute(folder) && this.#checkoutAt(folder);
+    if (checkout) {
       if (!options.dryRun) return ensureProject(store, checkout);
       return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
     }
     const name = project ? redactSecrets(project).text : folder && basename(folder);
     if (!name) return options.dryRun ? this.#current() : options.workspace.ensureProject();
-    const known = projectBySeq(store, projectByRemote(store, aliases) ?? GLOBAL) ?? projectByName(store, name);
+    const known = projectBySeq(store, projectByRemote(store, aliases) ?? GLOBAL) ?? this.#named(name);
     if (options.dryRun) return known ?? this.#unmade(name);
     const found = known ?? ensureNamedProject(store, name);
     addAliasesIfNoPlace(store, found.seq, aliases);
     return found;
+  }
+
+  #named(name: string): Project | undefined {
+    const { store } = this;
+    if (!this.options.isForeign) return projectByName(store, name);
+    return projectByLooseName(store, name, ({ seq }) => !isOnlyNamed(store, seq)) ?? projectByLooseName(store, name);
+  }
+
+  #checkoutAt(folder: string): Checkout | undefined {
+    if (isFolder(folder)) return locateCheckout(folder);
+    const around = this.options.isForeign ? checkoutOf(folder) : undefined;
+    // A repository of dotfiles lies around every folder of the user's.
+    return around && !holdsHome(around.root) ? around : undefined;
   }
 
   #current(): Destination {

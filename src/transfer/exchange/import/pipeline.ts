@@ -89,6 +89,7 @@ class Pipeline {
     }
     return {
       ...this.#report,
+      revised: this.#report.revised + this.#owners.moved,
       id: this.options.dryRun ? null : (this.#journal.id ?? null),
       projects: [...this.#projects].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
       redacted: [...this.#preparer.redacted],
@@ -98,8 +99,11 @@ class Pipeline {
   #add(record: ImportRecord, place: RecordLocation): void {
     if (record.type !== "entry") {
       this.#batch.relations.push({ record, place, project: record.type === "fact" ? this.#owners.of(record).seq : 0 });
-    } else if (this.#isStoredTurn(record)) this.#report.skipped++;
-    else {
+    } else if (this.#isStoredTurn(record)) {
+      this.#report.skipped++;
+      // Its project may still be one to merge.
+      if (record.calledAtSource !== undefined) this.#owners.of(record);
+    } else {
       this.#batch.entries.push(...this.#preparer.prepare(record));
       this.#batch.chars += record.text.length;
     }

@@ -23,7 +23,7 @@ export interface ImportReport extends ImportOrigin {
   dry_run: boolean;
   /** New entries. */
   imported: number;
-  /** Entries and facts that had changed at their source. */
+  /** Entries and facts that had changed at their source, and entries that moved to their folder's project. */
   revised: number;
   links: number;
   facts: number;

@@ -73,6 +73,7 @@ export async function runImport(request: ImportRequest, context: ImportContext):
   return importUnits(store, { source: source.name, path }, untilError(units), {
     ...request,
     workspace,
+    isForeign: source !== jsonLines,
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
   });
 }

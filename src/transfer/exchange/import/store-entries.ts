@@ -18,11 +18,12 @@ import type { Incoming } from "./prepare.ts";
 
 export const UNDO_ACTION = "undo-import";
 
-const FOLLOWED = ["kind", "text", "tags", "topic", "importance", "state", "superseded_by"] as const;
+const FOLLOWED = ["kind", "text", "tags", "topic", "importance", "pinned", "state", "superseded_by"] as const;
 const UNSET: Partial<Content> = {
   tags: [],
   topic: null,
   importance: DEFAULT_IMPORTANCE,
+  pinned: false,
   state: "active",
   superseded_by: null,
 };

@@ -1,10 +1,13 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { claudeFolder } from "../../../agents/claude/folder.ts";
+import { expandTilde, isFullPath, physicalPath } from "../../../base/paths.ts";
+import type { Environment } from "../../../base/settings.ts";
 import type { Owner } from "../import-record.ts";
 import type { Source } from "../import-source.ts";
 import { filesUnder, headOf, isFolder } from "../reading/files.ts";
 import { titled } from "../reading/mirror.ts";
+import { settingsIn } from "../reading/settings.ts";
 import { noteUnits } from "./markdown.ts";
 
 const INDEX = "MEMORY.md";
@@ -14,11 +17,16 @@ const POINTER = /^[ \t]*[-*] .{0,300}\]\([^()\n]+\.md\).*\n?/gm;
 export const claudeMemory: Source = {
   name: "claude-memory",
   title: "Claude Code's memory",
-  usualPlaces: ({ env }) => [join(claudeFolder(env), "projects")],
+  usualPlaces: ({ env }) => {
+    const projects = join(claudeFolder(env), "projects");
+    return [memoryFolders(projects).length > 0 ? projects : commonFolder(env)];
+  },
   recognises: (path) => memoryFolders(path).length > 0,
-  *read(path) {
-    for (const folder of memoryFolders(path)) {
-      const owner = USUAL_FOLDER.test(folder) ? ownerOf(dirname(folder)) : {};
+  *read(path, { env }) {
+    const common = commonFolder(env);
+    const isAll = common && path === physicalPath(join(claudeFolder(env), "projects"));
+    for (const folder of new Set([...memoryFolders(path), ...(isAll ? [common] : [])])) {
+      const owner = USUAL_FOLDER.test(folder) ? ownerOf(dirname(folder)) : { global: folder === common };
       const units = noteUnits(folder, ({ file, data, body }) => {
         const type = data.child("metadata").text("type") ?? data.text("type");
         return {
@@ -34,6 +42,12 @@ export const claudeMemory: Source = {
     }
   },
 };
+
+/** The folder that the user's settings give all projects, in place of one each. */
+function commonFolder(env: Environment): string | undefined {
+  const folder = settingsIn(join(claudeFolder(env), "settings.json")).text("autoMemoryDirectory");
+  return folder && isFullPath(folder) ? physicalPath(expandTilde(folder, env)) : undefined;
+}
 
 /** Takes Claude Code's own folder, or any below it down to one project's memory. */
 function memoryFolders(path: string): string[] {

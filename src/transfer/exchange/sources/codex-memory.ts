@@ -8,16 +8,18 @@ import type { EntryRecord } from "../import-record.ts";
 import type { Source } from "../import-source.ts";
 import { filesUnder, isFile, modifiedAt, readText } from "../reading/files.ts";
 import { mirror } from "../reading/mirror.ts";
+import { settingsIn } from "../reading/settings.ts";
 
 /** Codex gathers many memories in one file, each under a heading. */
 const SECTIONS: Record<string, RegExp> = { "MEMORY.md": TASK_GROUP, "raw_memories.md": /^(?=## Thread )/m };
-const BOOKKEEPING = /^(## Thread .*|(thread_id|updated_at|cwd|rollout_path|rollout_summary_file): .*|v\d+)\n/gm;
+const BOOKKEEPING =
+  /^(## Thread .*|(thread_id|updated_at|cwd|rollout_path|rollout_summary_file|git_branch): .*|v\d+)\n/gm;
 const NOTHING_YET = /^# Raw Memories\s+(Merged stage-1 .*|No raw memories yet\.)\s*$/;
 
 export const codexMemory: Source = {
   name: "codex-memory",
   title: "Codex's memories",
-  usualPlaces: ({ env }) => [join(codexFolder(env), "memories")],
+  usualPlaces: ({ env }) => [memoriesOfHome(codexFolder(env))],
   recognises: (path) => memoriesIn(path) !== undefined,
   *read(path) {
     const folder = memoriesIn(path) ?? path;
@@ -27,10 +29,21 @@ export const codexMemory: Source = {
   },
 };
 
+function memoriesOfHome(home: string): string {
+  const version = settingsIn(join(home, "config.toml"), Bun.TOML.parse).child("memories").text("version");
+  return join(home, version === "v2" ? "memories_v2" : "memories");
+}
+
 function memoriesIn(path: string): string | undefined {
-  return [path, join(path, "memories")].find((folder) =>
+  return [path, memoriesOfHome(path)].find((folder) =>
     ["memory_summary.md", "raw_memories.md"].some((name) => isFile(join(folder, name))),
   );
+}
+
+/** A task group may give its scope in words. It still belongs to one folder if all its conversations were held there. */
+function folderOfRollouts(group: string): string | undefined {
+  const [folder, other] = new Set(Array.from(group.matchAll(/\(cwd=(\/[^,)\n]*)/g), ([, cwd]) => cwd));
+  return other ? undefined : folder;
 }
 
 function recordsOf(folder: string, file: string): EntryRecord[] {
@@ -40,11 +53,13 @@ function recordsOf(folder: string, file: string): EntryRecord[] {
   return sections.flatMap((section) => {
     if (NOTHING_YET.test(section)) return [];
     const cwd = folderOfMemory(section);
+    const owner = cwd ?? (file === "MEMORY.md" ? folderOfRollouts(section) : undefined);
     const date = /^updated_at: (.+)/m.exec(section)?.[1];
     return mirror(derivedId("codex-memory", file, cwd, SECTIONS[file] && section.split("\n", 1)[0]), {
       kind,
-      folder: cwd,
-      global: !cwd,
+      folder: owner,
+      global: !owner,
+      branch: /^git_branch: (.+)/m.exec(section)?.[1],
       author: "codex",
       source: `codex-memory:${file}`,
       text: section.replace(BOOKKEEPING, ""),

@@ -78,7 +78,8 @@ function page(db: ForeignDatabase, row: Fields, id: string, folder: string): Ent
         // The database comes with the repository, which must not be able to pin a page into every conversation.
         pinned: false,
         importance: row.number("pinned") ? 5 : DEFAULT_IMPORTANCE,
-        state: "active",
+        // irag keeps the page of a file that was deleted or renamed.
+        state: row.has("deleted_at") && index === versions.length - 1 ? "archived" : "active",
         superseded_by: null,
         verify: null,
       },

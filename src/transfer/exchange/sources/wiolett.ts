@@ -1,13 +1,15 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { derivedId } from "../../../base/ids.ts";
+import { expandTilde, physicalPath } from "../../../base/paths.ts";
 import { parseFrontMatter } from "../front-matter.ts";
 import type { EntryRecord, LinkRecord, Owner, Unit } from "../import-record.ts";
-import type { Source } from "../import-source.ts";
+import type { Source, UserFolders } from "../import-source.ts";
 import { Fields } from "../reading/fields.ts";
-import { filesUnder, headOf, readText } from "../reading/files.ts";
+import { filesUnder, headOf, isFolder, readText } from "../reading/files.ts";
 import { importanceOf, linkOf, mirror } from "../reading/mirror.ts";
+import { settingsIn } from "../reading/settings.ts";
 
-const GLOBAL_FOLDER = ".agents/.wiolett/global-memory";
+const GLOBAL_FOLDER = ".wiolett/global-memory";
 
 const idOf = (memory: string): string => derivedId("wiolett", memory);
 const filesIn = (path: string, folder: string, pattern: RegExp): string[] =>
@@ -19,12 +21,15 @@ const memoryFiles = (path: string): string[] =>
 export const wiolett: Source = {
   name: "wiolett",
   title: "Wiolett Agent Memory",
-  usualPlaces: ({ home, root }) => [join(root, ".memory"), join(home, GLOBAL_FOLDER)],
+  usualPlaces: (userFolders) => {
+    const { project, global } = placesOf(userFolders);
+    return [project, global];
+  },
   recognises: (path) =>
     memoryFiles(path).some((file) => /^.{0,3}---\s+\{.*"(layer|file_name)"/s.test(headOf(join(path, file)))),
-  *read(path): Generator<Unit> {
-    const owner: Owner =
-      basename(path) === ".memory" ? { folder: dirname(path) } : { global: basename(path) === basename(GLOBAL_FOLDER) };
+  *read(path, options): Generator<Unit> {
+    const isGlobal = basename(path) === basename(GLOBAL_FOLDER) || path === physicalPath(placesOf(options).global);
+    const owner: Owner = !isGlobal && basename(path) === ".memory" ? { folder: dirname(path) } : { global: isGlobal };
     // The edges come first, as they say which memories were replaced.
     const successors = new Map<string, string>();
     for (const file of filesIn(path, "graph", /\.edges\.json$/)) {
@@ -39,6 +44,22 @@ export const wiolett: Source = {
     for (const file of memoryFiles(path)) yield { place: { file }, read: () => memory(path, file, owner, successors) };
   },
 };
+
+function placesOf({ env, home, root }: UserFolders): { project: string; global: string } {
+  const at = (base: string, path: string): string => resolve(base, expandTilde(path, env));
+  const start = at(home, env.PROJECT_MEMORY_AGENTS_HOME || env.AGENTS_HOME || ".agents");
+  const file = join(at(start, env.WIOLETT_CONFIG_DIR || ".wiolett/config"), "mcp-config.yml");
+  const settings = settingsIn(file, Bun.YAML.parse).child("mcp").child("agent-memory");
+  const agents = at(start, settings.child("runtime").text("home") ?? ".");
+  const storage = settings.child("storage").child("memory");
+  const global = at(agents, env.PROJECT_MEMORY_GLOBAL_ROOT || storage.text("global") || GLOBAL_FOLDER);
+  // Version 0.1 kept the global memories in this folder.
+  const earlier = join(agents, "agent-memory");
+  return {
+    project: at(root, storage.text("project") ?? ".memory"),
+    global: isFolder(global) || !isFolder(earlier) ? global : earlier,
+  };
+}
 
 function link(edge: Fields): LinkRecord {
   const rest = { weight: edge.number("weight"), reason: edge.text("reason"), created_at: edge.time("created_at") };
