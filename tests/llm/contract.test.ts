@@ -77,8 +77,10 @@ describe.each(Object.keys(DIALECTS))("%s", (type) => {
         data: (socket) => void socket.end('HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{"id":'),
       },
     });
-    const { ask } = await asker({ type, url: `http://127.0.0.1:${server.port}` });
+    const { user, ask } = await asker({ type, url: `http://127.0.0.1:${server.port}` });
     expect((await ask({ MOORLINE_LLM_RETRIES: "1" })).problem).toContain("the connection to 127.0.0.1");
     expect(tries).toBe(2);
+    // The model had answered both times.
+    expect((await user.json(["report"])).measured.responses).toBe(2);
   });
 });

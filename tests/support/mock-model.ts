@@ -7,7 +7,10 @@ export const MOCK_URL = `http://127.0.0.1:${MOCK_PORT}`;
  * One reply: words, or a tool call. Codex's `exec` tool takes its input as a string of JavaScript.
  * In an input, `«PATTERN»` stands for the group of that pattern's last match in what the model was sent.
  */
-export type Turn = { say: string } | { tool: string; input: object | string };
+export type Turn = { say: string } | { tool: string; input: object | string } | RawTurn;
+
+/** For Claude Code and Codex: the exact events of a reply, or an HTTP error. */
+type RawTurn = { events: { type: string }[] } | { status: number; error: object };
 
 /** Instead of this reply, the client is killed. */
 export const CRASH = { say: "(crash)" };
@@ -22,10 +25,12 @@ export function startMockModel(turns: Turn[], crash = () => {}) {
     if (Bun.deepEquals(turn, CRASH)) crash();
     return turn;
   };
-  const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) =>
-    streamOf(
-      events(nextTurn(await request.text())).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`),
-    );
+  const answer = (events: (turn: Turn) => { type: string }[]) => async (request: Request) => {
+    const turn = nextTurn(await request.text());
+    if ("status" in turn) return Response.json({ error: turn.error }, { status: turn.status });
+    const sent = "events" in turn ? turn.events : events(turn);
+    return streamOf(sent.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`));
+  };
   // These APIs' clients also ask for titles and summaries. Such a request offers no tools, and takes no turn.
   const answerChat =
     (reply: (turn: Turn, isStream: boolean) => object, ending: string[]) => async (request: Request) => {
@@ -76,6 +81,15 @@ function anthropicEvents(turn: Turn) {
     { type: "message_delta", delta: { stop_reason }, usage },
     { type: "message_stop" },
   ];
+}
+
+/** Claude's reply in words, with a model, a reason for stopping or counts of one's choice. */
+export function claudeTurn(text: string, { model = "mock", stop_reason = "end_turn", usage = {} }): Turn {
+  const events = anthropicEvents({ say: text });
+  Object.assign(events[0].message, { model });
+  Object.assign(events[0].message.usage, usage);
+  Object.assign(events[4].delta, { stop_reason });
+  return { events };
 }
 
 function openAiEvents(turn: Turn) {

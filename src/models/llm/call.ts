@@ -5,7 +5,14 @@ import { redactSecrets } from "../../base/redact/secrets.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { connect } from "./connections.ts";
 import { type Payer, recordUsage, reserve, tokensIn, totalOf } from "./meter.ts";
-import { type Connection, ModelFailure, type Provider, type Reply, TransientFailure } from "./provider.ts";
+import {
+  type Connection,
+  ModelFailure,
+  type Provider,
+  type Reply,
+  TransientFailure,
+  UnusableReply,
+} from "./provider.ts";
 import { NESTED_VARIABLE } from "./providers/program.ts";
 import { type Route, routeName } from "./routes.ts";
 
@@ -36,7 +43,8 @@ async function sendWithRetries<Result>(
         if (!(error instanceof TransientFailure) || retries >= settings.llm_retries) throw error;
         const waitMs = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries * (1 + Math.random() / 2);
         if (Date.now() + waitMs > deadline) {
-          throw new ModelFailure(`${error.message}, and the next try would be ${Math.ceil(waitMs / 1000)} s away`);
+          const cause = error.message.replace(/\.$/, "");
+          throw new ModelFailure(`${cause}, and the next try would be ${Math.ceil(waitMs / 1000)} s away`);
         }
         await sleep(waitMs, undefined, { signal });
       }
@@ -47,7 +55,8 @@ async function sendWithRetries<Result>(
     if (!(error instanceof UserError)) throw error;
     // A server may quote the key that it refuses.
     const message = redactSecrets(key ? error.message.replaceAll(key, "[key]") : error.message).text;
-    throw new ModelFailure(`${routeName(route)} failed: ${clip(oneLine(message), MESSAGE_CHARS).replace(/\.$/, "")}.`);
+    const Failure = error instanceof UnusableReply ? UnusableReply : ModelFailure;
+    throw new Failure(`${routeName(route)} failed: ${clip(oneLine(message), MESSAGE_CHARS).replace(/\.$/, "")}.`);
   }
 }
 
@@ -68,14 +77,18 @@ export async function paidCall<Result extends Partial<Reply>>(
   const input = tokensIn(text);
   const metered: Send<Result> = async (provider, connection, signal) => {
     const correctCount = reserve(payer, input);
+    const charge = ({ usage: stated, model, text = "" }: Partial<Reply>): void => {
+      const usage = stated && totalOf(stated) > 0 ? stated : { input, output: tokensIn(text) };
+      correctCount(totalOf(usage));
+      recordUsage(payer, role, model || route.model || route.provider, usage);
+    };
     const reply = await send(provider, connection, signal).catch((error: unknown) => {
+      if (error instanceof ModelFailure && error.bill) charge(error.bill);
       // A call that we gave up on may still be billed.
-      if (!signal.aborted) correctCount(0);
+      else if (!signal.aborted) correctCount(0);
       throw error;
     });
-    const usage = reply.usage && totalOf(reply.usage) > 0 ? reply.usage : { input, output: tokensIn(reply.text ?? "") };
-    correctCount(totalOf(usage));
-    recordUsage(payer, role, reply.model || route.model || route.provider, usage);
+    charge(reply);
     return reply;
   };
   return sendWithRetries(route, payer, metered, seconds);

@@ -71,7 +71,7 @@ export function recordUsage(
     const id = contentHash(role === "embeddings" ? `${model} ${Math.floor(at / HOUR_MS)}` : randomId());
     store.writeDerived(() =>
       store.run(
-        `INSERT INTO responses VALUES (?, ?, ?, NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, 0, NULL)
+        `INSERT INTO responses VALUES (?, ?, ?, NULL, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, NULL)
          ON CONFLICT DO UPDATE SET input = input + excluded.input`,
         id,
         at,
@@ -84,6 +84,7 @@ export function recordUsage(
         usage.output,
         usage.cacheRead ?? 0,
         usage.cacheWrite ?? 0,
+        usage.cacheWriteHour ?? 0,
       ),
     );
   });

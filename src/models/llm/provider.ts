@@ -17,25 +17,31 @@ export interface Request {
   model: string;
   effort?: string;
   maxTokens: number;
+  /** For a client that retries by itself. */
+  retries: number;
   signal: AbortSignal;
 }
 
-/** The tokens of one call. No token is counted in two of the fields. */
+/** The tokens of one call. No token is counted in two of the first four fields. */
 export interface Usage {
   input: number;
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
+  cacheWriteHour?: number;
 }
 
-export interface Reply {
-  text: string;
+/** What a call is charged for. */
+export interface Bill {
   /** Missing if the provider does not say. */
   usage?: Usage;
   /** The model that answered, where that is more exact than the one asked for. */
   model?: string;
-  /** Why the text is not whole. Such a reply is paid for, and not used. */
-  stoppedBy?: string;
+}
+
+export interface Reply extends Bill {
+  text: string;
 }
 
 export interface Provider {
@@ -50,7 +56,10 @@ export interface Embedding {
   usage?: Usage;
 }
 
-export class ModelFailure extends UserError {}
+export class ModelFailure extends UserError {
+  /** Set if the model ran, so that the call is paid for although it failed. */
+  bill?: Bill;
+}
 
 /** The provider works, but this one reply is of no use. */
 export class UnusableReply extends ModelFailure {}
@@ -65,6 +74,24 @@ export class TransientFailure extends ModelFailure {
   }
 }
 
+/** Marks a failure as paid for, if it states tokens or shows that the model ran. */
+export function billed(failure: ModelFailure, bill: Bill): ModelFailure {
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = bill.usage ?? {};
+  if (input + output + cacheRead + cacheWrite > 0 || failure instanceof UnusableReply) failure.bill = bill;
+  return failure;
+}
+
+export function refusal(words: string | null | undefined): UnusableReply {
+  return new UnusableReply(`it refused to answer${words ? `: ${words}` : ""}`);
+}
+
+/** The failure for a reply that ended for `reason`, in the provider's words, and not because it was whole. */
+export function stopped(reason: string, limit = "llm_reply_tokens"): UnusableReply {
+  if (/^content_filter/.test(reason)) return refusal(`a filter stopped the reply (${reason})`);
+  const advice = /^(length|max_tokens|max_output_tokens)$/i.test(reason) ? `. Raise ${limit}` : "";
+  return new UnusableReply(`it stopped before the end (${reason})${advice}`);
+}
+
 /** The schema of a token count, which a provider may leave out. */
 export const TOKENS = z
   .int()
@@ -72,10 +99,16 @@ export const TOKENS = z
   .nullish()
   .transform((amount) => amount ?? 0);
 
-export function parseReply<Schema extends z.ZodType>(schema: Schema, body: string): z.output<Schema> {
+export function jsonIn(text: string): unknown {
   try {
-    return schema.parse(JSON.parse(body));
+    return JSON.parse(text);
   } catch {
-    throw new ModelFailure("its reply is not in the format of this type of provider");
+    return undefined;
   }
+}
+
+export function shaped<Schema extends z.ZodType>(schema: Schema, reply: unknown): z.output<Schema> {
+  const { success, data } = schema.safeParse(reply);
+  if (success) return data;
+  throw new ModelFailure("its reply is not in the format of this type of provider");
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Connection, ModelFailure, type Provider, parseReply, TOKENS } from "../provider.ts";
+import { billed, type Connection, jsonIn, ModelFailure, type Provider, shaped, stopped, TOKENS } from "../provider.ts";
 import { openAiUsage } from "./openai.ts";
-import { exitFailure, runProgram } from "./program.ts";
+import { eventsOf, exitFailure, runProgram } from "./program.ts";
 
 const CATALOGUE = z.object({ models: z.array(z.looseObject({ slug: z.string(), visibility: z.string() })) });
 const EVENT = z.object({
-  item: z.object({ type: z.string(), text: z.string().optional() }).optional(),
+  item: z.object({ type: z.string(), text: z.string().optional(), phase: z.string().nullish() }).optional(),
   error: z.object({ message: z.string() }).optional(),
   usage: z
     .object({
@@ -43,7 +43,7 @@ const ISOLATED = ["--ephemeral", "--ignore-user-config", "--skip-git-repo-check"
 async function catalogue({ command }: Connection, signal: AbortSignal): Promise<z.output<typeof CATALOGUE>["models"]> {
   const finished = await runProgram([...command, "debug", "models"], { signal });
   if (finished.status !== 0) throw exitFailure(finished);
-  return parseReply(CATALOGUE, finished.stdout).models;
+  return shaped(CATALOGUE, jsonIn(finished.stdout)).models;
 }
 
 export const codex: Provider = {
@@ -60,12 +60,16 @@ export const codex: Provider = {
       signal,
       files: { "models.json": JSON.stringify({ models: [{ ...row, ...WITHOUT_TOOLS, base_instructions: system }] }) },
     });
-    const events = finished.stdout.split("\n").flatMap((line) => (line ? parseReply(EVENT, line) : []));
-    const { usage, error } = events.at(-1) ?? {};
+    const events = eventsOf(finished).flatMap((event) => EVENT.safeParse(event).data ?? []);
+    const { usage, error } = events.findLast((event) => event.usage ?? event.error) ?? {};
+    // Codex states no tokens for a turn that fails.
+    const [, reason] = /^Incomplete response.*reason: (\w+)/.exec(error?.message ?? "") ?? [];
+    if (reason) throw billed(stopped(reason, "the server's limit"), { model: row.slug });
     if (finished.status !== 0 || !usage) throw exitFailure(finished, error?.message);
     const { input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens } = usage;
     return {
-      text: events.findLast(({ item }) => item?.type === "agent_message")?.item?.text ?? "",
+      text:
+        events.findLast(({ item }) => item?.type === "agent_message" && item.phase !== "commentary")?.item?.text ?? "",
       model: row.slug,
       usage: openAiUsage(input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens),
     };

@@ -1,17 +1,10 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { readBody } from "../../../base/body.ts";
 import { codeOf, messageOf } from "../../../base/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../../base/limits.ts";
 import { proxyOptionFor } from "../../../base/proxy.ts";
-import { ModelFailure, parseReply, TransientFailure } from "../provider.ts";
-
-/** The vendors nest their reason under `error`. Compatible servers also use `message` or `detail`. */
-const REASON = z.union([
-  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
-  z.object({ error: z.string() }).transform(({ error }) => error),
-  z.object({ message: z.string() }).transform(({ message }) => message),
-  z.object({ detail: z.string() }).transform(({ detail }) => detail),
-]);
+import { type Bill, billed, jsonIn, ModelFailure, type Reply, shaped, TransientFailure } from "../provider.ts";
+import { failureIn, httpFailure } from "./failures.ts";
 
 interface Exchange {
   url: string;
@@ -26,18 +19,32 @@ export function bearer(key: string | undefined): Record<string, string> {
 }
 
 export async function exchange<Schema extends z.ZodType>(schema: Schema, request: Exchange): Promise<z.output<Schema>> {
-  const [{ ok, status, headers }, text] = await send(request);
-  if (ok) return parseReply(schema, text);
-  const message = `HTTP ${status}${reasonIn(text)}`;
-  if (status === 404 || status === 405) {
-    const advice = "Check the model's name, and that the provider's url ends in /v1, or for Ollama has no path";
-    throw new ModelFailure(`${message.replace(/\.$/, "")}, at ${request.url}. ${advice}`);
-  }
-  const isTransient = status === 408 || status === 429 || status >= 500;
-  throw isTransient ? new TransientFailure(message, delayIn(headers.get("retry-after"))) : new ModelFailure(message);
+  const body = await send(request);
+  const failure = failureIn(body);
+  if (failure) throw failure;
+  return shaped(schema, body);
 }
 
-async function send({ url, headers, body, signal }: Exchange): Promise<[Response, string]> {
+/** Asks a model. The bill is read apart from the text, so that either survives a fault in the other. */
+export async function generate(
+  billSchema: z.ZodType<Bill>,
+  textIn: (body: unknown) => string,
+  request: Exchange,
+): Promise<Reply> {
+  const body = await send(request);
+  const bill = billSchema.safeParse(body).data ?? {};
+  try {
+    const failure = failureIn(body);
+    if (failure) throw failure;
+    return { ...bill, text: textIn(body) };
+  } catch (error) {
+    throw error instanceof ModelFailure ? billed(error, bill) : error;
+  }
+}
+
+/** The JSON of a successful response. Undefined if it holds something else. */
+async function send({ url, headers, body, signal }: Exchange): Promise<unknown> {
+  let isAnswered = false;
   try {
     const response = await fetch(url, {
       ...(body && { method: "POST", body: JSON.stringify(body) }),
@@ -48,26 +55,18 @@ async function send({ url, headers, body, signal }: Exchange): Promise<[Response
       ...proxyOptionFor(url),
       signal,
     });
+    isAnswered = response.ok;
     const bytes = await readBody(response, MAX_MESSAGE_BYTES);
     if (bytes.length > MAX_MESSAGE_BYTES) throw new ModelFailure("its reply is over the limit of 4 MB");
-    return [response, bytes.toString()];
+    const json = jsonIn(bytes.toString());
+    if (!response.ok) throw httpFailure(response, json, url);
+    return json;
   } catch (error) {
-    if (error instanceof ModelFailure) throw error;
-    throw new TransientFailure(`the connection to ${new URL(url).host} failed (${codeOf(error) || messageOf(error)})`);
+    const failure =
+      error instanceof ModelFailure
+        ? error
+        : new TransientFailure(`the connection to ${new URL(url).host} failed (${codeOf(error) || messageOf(error)})`);
+    if (isAnswered) failure.bill = {};
+    throw failure;
   }
-}
-
-function reasonIn(body: string): string {
-  try {
-    return `: ${parseReply(REASON, body)}`;
-  } catch {
-    return "";
-  }
-}
-
-/** `Retry-After` holds seconds or a date. */
-function delayIn(header: string | null): number | undefined {
-  if (!header) return undefined;
-  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }

@@ -1,14 +1,15 @@
 import { z } from "zod";
-import { type Provider, TOKENS } from "../provider.ts";
-import { bearer, exchange } from "./http.ts";
+import { type Provider, shaped, stopped, TOKENS } from "../provider.ts";
+import { bearer, exchange, generate } from "./http.ts";
 import { chatMessages } from "./openai.ts";
 
+const BILL = z
+  .object({ prompt_eval_count: TOKENS, eval_count: TOKENS })
+  .transform((counts) => ({ usage: { input: counts.prompt_eval_count, output: counts.eval_count } }));
 const CHAT = z.object({
   message: z.object({ content: z.string() }),
-  done: z.literal(true),
+  done: z.boolean(),
   done_reason: z.string().default("stop"),
-  prompt_eval_count: TOKENS,
-  eval_count: TOKENS,
 });
 const TAGS = z.object({ models: z.array(z.object({ name: z.string() })) });
 const EMBED = z.object({ embeddings: z.tuple([z.array(z.number())]), prompt_eval_count: TOKENS });
@@ -17,12 +18,18 @@ const EMBED = z.object({ embeddings: z.tuple([z.array(z.number())]), prompt_eval
 const WINDOW_STEP = 16_384;
 const BYTES_PER_TOKEN_OF_CODE = 3;
 
+function chatText(body: unknown): string {
+  const { message, done, done_reason } = shaped(CHAT, body);
+  if (!done || done_reason !== "stop") throw stopped(done ? done_reason : "not done");
+  return message.content;
+}
+
 export const ollama: Provider = {
   defaults: { url: "http://127.0.0.1:11434" },
-  async complete({ system, prompt, model, effort, maxTokens, signal }, { url, key }) {
+  complete({ system, prompt, model, effort, maxTokens, signal }, { url, key }) {
     // Ollama silently drops what does not fit its window, which is small by default.
     const needed = Buffer.byteLength(system + prompt) / BYTES_PER_TOKEN_OF_CODE + maxTokens;
-    const reply = await exchange(CHAT, {
+    return generate(BILL, chatText, {
       url: `${url}/api/chat`,
       headers: bearer(key),
       signal,
@@ -34,11 +41,6 @@ export const ollama: Provider = {
         options: { num_predict: maxTokens, num_ctx: Math.ceil(needed / WINDOW_STEP) * WINDOW_STEP },
       },
     });
-    return {
-      text: reply.message.content,
-      usage: { input: reply.prompt_eval_count, output: reply.eval_count },
-      stoppedBy: reply.done_reason === "stop" ? undefined : reply.done_reason,
-    };
   },
   async models({ url, key }, signal) {
     const { models } = await exchange(TAGS, { url: `${url}/api/tags`, headers: bearer(key), signal });

@@ -7,7 +7,7 @@ import { MAX_MESSAGE_BYTES } from "../../../base/limits.ts";
 import { killProcessGroup, onInterrupt } from "../../../base/processes.ts";
 import { loopbackExceptions } from "../../../base/proxy.ts";
 import { withoutRuntimeVariables } from "../../../base/runtime-variables.ts";
-import { ModelFailure, type Provider } from "../provider.ts";
+import { jsonIn, ModelFailure, type Provider } from "../provider.ts";
 
 /** Set for every program that we start. A Moorline that finds it calls no model, so that calls cannot recurse. */
 export const NESTED_VARIABLE = "MOORLINE_INSIDE_MODEL_CALL";
@@ -68,6 +68,11 @@ export async function runProgram(cmd: string[], { signal, stdin = "", env, files
   } finally {
     removeFolder();
   }
+}
+
+/** The lines of JSON that a client printed. A wrapper script may print other lines among them. */
+export function eventsOf({ stdout }: Finished): unknown[] {
+  return stdout.split("\n").flatMap((line) => jsonIn(line) ?? []);
 }
 
 export function exitFailure({ status, stderr }: Finished, reason = stderr.trim().split("\n").at(-1)): ModelFailure {
