@@ -46,6 +46,7 @@ test.each(["fork", "origin"])("Claude Code's responses count once, with the %s r
     tokens: 4720,
     cost: (1500 * 4 + 170 * 20 + 3000 * 0.2 + 40 * 5 + 10 * 8) / 1e6,
     unpriced_tokens: 0,
+    unpriced: [],
   });
   expect(report.reported).toEqual({ cost: 0.75, tokens: 3940 });
   expect(report.occupancy).toMatchObject({ peak_tokens: 2230, peak_share: null, compactions: 1 });

@@ -2,7 +2,9 @@ import { costReporters } from "../../agents/labels.ts";
 import { shortId } from "../../base/ids.ts";
 import { clip, count, oneLine } from "../../base/text.ts";
 import { localDay } from "../../base/time.ts";
+import { sum } from "../../knowledge/sessions/metrics/arithmetic.ts";
 import type { Headline, NoteUse, Report, Spend } from "../../knowledge/sessions/metrics/report-types.ts";
+import { describeUnpriced, mergeUnpriced } from "../../knowledge/sessions/metrics/unpriced.ts";
 import type { Style } from "../operation.ts";
 import { bar, compactNumber, costOf, money, table } from "./layout.ts";
 
@@ -41,6 +43,11 @@ export function renderReport(report: Report, style: Style): string {
   return [`Usage for ${scope}`, ...sections].join("\n\n");
 }
 
+function leftOut(spends: Spend[]): string[] {
+  const lines = describeUnpriced(mergeUnpriced(spends.flatMap(({ unpriced }) => unpriced)));
+  return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
+}
+
 function measured({ measured: total, models, prices, reported, occupancy }: Report, style: Style): string[] {
   if (total.responses === 0) return ["No transcript has been read yet."];
   const row = (name: string, spend: Spend): string[] => [
@@ -58,7 +65,8 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
     "",
     `${count(total.responses, "response")} in ${count(total.conversations, "conversation")}, with ${count(compactions, "compaction")}.`,
     `Context peaked at ${compactNumber(median_peak_tokens)} (median) and ${compactNumber(peak_tokens)} (most)${share}.`,
-    `Cost is at the list prices of ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
+    `Cost is at list prices, as known on ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
+    ...leftOut([total]),
     ...(reported
       ? [`${costReporters()}'s own count is ${compactNumber(reported.tokens)} tokens, for ${money(reported.cost)}.`]
       : []),
@@ -79,10 +87,16 @@ function headline({ headline: all, task, measured: total }: Report, style: Style
   const headings = ["memory", ">tasks", ">median", ">mean", ">median cost", ""];
   const rows = [row("any", all), row("on", all.memory_on), row("paused", all.memory_paused)];
   const caveat = style.paint("quiet", "These are different tasks, so a gap between the rows is not a measured saving.");
-  return [...table(headings, rows, style), ...(all.memory_paused.tasks > 0 ? [caveat] : [])];
+  return [
+    ...table(headings, rows, style),
+    ...(all.median_cost === null
+      ? ["A row has no median cost if one of its tasks has tokens with no known price."]
+      : []),
+    ...(all.memory_paused.tasks > 0 ? [caveat] : []),
+  ];
 }
 
-function tasks({ tasks: all, all_projects }: Report, style: Style): string[] {
+function tasks({ tasks: all, all_projects, measured: total }: Report, style: Style): string[] {
   if (all.length === 0) return [];
   const rows = all.slice(0, SHOWN.tasks).flatMap((each) => {
     const name = clip(
@@ -97,7 +111,10 @@ function tasks({ tasks: all, all_projects }: Report, style: Style): string[] {
     ];
   });
   const more = all.length > SHOWN.tasks ? [`and ${all.length - SHOWN.tasks} earlier, which --json lists`] : [];
-  return [...table(["task", "outcome", "memory", ">tokens", ">cost", ">ours (est.)"], rows, style), ...more];
+  // A task's spend reaches back before the period, so it may leave out more than the total does.
+  const hasMore = sum(all.map(({ unpriced_tokens }) => unpriced_tokens)) > total.unpriced_tokens;
+  const headings = ["task", "outcome", "memory", ">tokens", ">cost", ">ours (est.)"];
+  return [...table(headings, rows, style), ...more, ...(hasMore ? leftOut(all) : [])];
 }
 
 function collaborations({ collaborations: all, tasks: spent }: Report, style: Style): string[] {

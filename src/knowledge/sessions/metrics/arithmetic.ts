@@ -1,4 +1,5 @@
 import type { Spend } from "./report-types.ts";
+import { mergeUnpriced } from "./unpriced.ts";
 
 /** Interpolated between the two nearest values. Null when there are none. */
 export function quantile(values: number[], share: number): number | null {
@@ -19,7 +20,7 @@ export function dollars(amount: number): number {
 }
 
 export function totalOf(spends: Spend[]): Spend {
-  const total = (kind: Exclude<keyof Spend, "cost">): number => sum(spends.map((spend) => spend[kind]));
+  const total = (kind: Exclude<keyof Spend, "cost" | "unpriced">): number => sum(spends.map((spend) => spend[kind]));
   const costs = spends.flatMap(({ cost }) => cost ?? []);
   return {
     responses: total("responses"),
@@ -30,6 +31,7 @@ export function totalOf(spends: Spend[]): Spend {
     tokens: total("tokens"),
     cost: costs.length > 0 ? dollars(sum(costs)) : null,
     unpriced_tokens: total("unpriced_tokens"),
+    unpriced: mergeUnpriced(spends.flatMap(({ unpriced }) => unpriced)),
   };
 }
 

@@ -5,6 +5,16 @@ export const PHASES = ["planning", "impl", "review", "rework"] as const;
 export type TaskOutcome = (typeof OUTCOMES)[number];
 export type Phase = (typeof PHASES)[number];
 
+/** The kinds that prices.toml has rates for. Here `cache_write` does not include `cache_write_hour`. */
+export type TokenKind = "input" | "output" | "cache_read" | "cache_write" | "cache_write_hour";
+
+/** Tokens that a cost leaves out, because their model has no rate for their kind. */
+export interface Unpriced {
+  model: string;
+  kind: TokenKind;
+  tokens: number;
+}
+
 /** Tokens as the provider counted them. The four kinds do not overlap, and `tokens` is their sum. */
 export interface Spend {
   responses: number;
@@ -16,6 +26,8 @@ export interface Spend {
   /** The cost of the tokens that have a price. Null when none has. */
   cost: number | null;
   unpriced_tokens: number;
+  /** What `unpriced_tokens` is made of, the largest part first. */
+  unpriced: Unpriced[];
 }
 
 export interface TaskSpend extends Spend {

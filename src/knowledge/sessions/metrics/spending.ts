@@ -6,8 +6,18 @@ import type { Store } from "../../../store/db/store.ts";
 import { allProjects } from "../../../store/projects/projects.ts";
 import { dollars, groupsOf, quantile, sum, totalOf } from "./arithmetic.ts";
 import type { CallSlice } from "./footprint.ts";
-import type { Price, Prices } from "./prices.ts";
-import type { Day, Headline, Phase, Report, Spend, TaskOutcome, TaskSpend } from "./report-types.ts";
+import { PROMPT_STEPS, type Price, type Prices } from "./prices.ts";
+import type {
+  Day,
+  Headline,
+  Phase,
+  Report,
+  Spend,
+  TaskOutcome,
+  TaskSpend,
+  TokenKind,
+  Unpriced,
+} from "./report-types.ts";
 import { IN_SCOPE, QUARTER_MS, type Selection, valuesOf } from "./selection.ts";
 
 /**
@@ -16,7 +26,10 @@ import { IN_SCOPE, QUARTER_MS, type Selection, valuesOf } from "./selection.ts";
 const ENOUGH_TASKS = 10;
 const MOST_DAYS = 366;
 
-type Counts = Record<keyof Price | "responses", number>;
+const PROMPT = "input + cache_read + cache_write";
+
+/** `prompt` is the largest of a slice, whose prompts are all within one step of the prices. */
+type Counts = Record<TokenKind | "responses" | "prompt", number>;
 
 /** The summed responses that have the same values in every field by which the report groups. */
 export interface Slice extends Spend {
@@ -34,27 +47,29 @@ export interface Slice extends Spend {
 export function slicesOf(store: Store, selection: Selection, prices: Prices): Slice[] {
   const sql = `SELECT project, task, phase, paused, client, model, min(at) AS first_at, max(at) AS last_at,
                  count(*) AS responses, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read,
-                 sum(cache_write) AS cache_write, sum(cache_write_hour) AS cache_write_hour
+                 sum(cache_write) AS cache_write, sum(cache_write_hour) AS cache_write_hour,
+                 max(${PROMPT}) AS prompt
                FROM responses WHERE ${IN_SCOPE}
-               GROUP BY at / ${QUARTER_MS}, at >= ?3, project, task, phase, paused, client, model`;
-  const known = new Map<string, Price>();
+               GROUP BY at / ${QUARTER_MS}, at >= ?3, project, task, phase, paused, client, model,
+                 ${PROMPT_STEPS.map((step) => `(${PROMPT} > ${step})`).join(" + ")}`;
   return store
     .all<Slice & Counts>(sql, ...valuesOf(selection))
-    .map((row) => Object.assign(row, priced(row, known.getOrInsertComputed(row.model, prices.of))));
+    .map((row) => Object.assign(row, priced(row, prices.of(row.model, row.first_at, row.prompt))));
 }
 
-function priced(counts: Counts, price: Price): Pick<Spend, "tokens" | "cost" | "unpriced_tokens"> {
-  const { input, output, cache_read, cache_write, cache_write_hour } = counts;
+function priced(slice: Slice & Counts, price: Price): Pick<Spend, "tokens" | "cost" | "unpriced_tokens" | "unpriced"> {
+  const { model, input, output, cache_read, cache_write, cache_write_hour } = slice;
   const billed = { input, output, cache_read, cache_write: cache_write - cache_write_hour, cache_write_hour };
   let cost = 0;
-  let unpriced_tokens = 0;
-  for (const [kind, amount] of Object.entries(billed)) {
-    const rate = price[kind as keyof Price];
-    if (rate === undefined) unpriced_tokens += amount;
-    else cost += (amount * rate) / 1e6;
+  const unpriced: Unpriced[] = [];
+  for (const [kind, tokens] of Object.entries(billed) as [TokenKind, number][]) {
+    const rate = price[kind];
+    if (rate !== undefined) cost += (tokens * rate) / 1e6;
+    else if (tokens > 0) unpriced.push({ model, kind, tokens });
   }
   const tokens = input + output + cache_read + cache_write;
-  return { tokens, cost: unpriced_tokens < tokens ? cost : null, unpriced_tokens };
+  const unpriced_tokens = sum(unpriced.map((part) => part.tokens));
+  return { tokens, cost: unpriced_tokens < tokens ? cost : null, unpriced_tokens, unpriced };
 }
 
 export function byModel(slices: Slice[]): Report["models"] {

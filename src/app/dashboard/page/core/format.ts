@@ -37,3 +37,9 @@ export function dollars(cost: number | null): string {
   if (cost === null) return "unpriced";
   return cost > 0 && cost < 0.005 ? "<$0.01" : inDollars(cost);
 }
+
+/** Marks the cost as a lower bound if some tokens have no price. */
+export function costOf({ cost, unpriced_tokens }: { cost: number | null; unpriced_tokens: number }): string {
+  if (cost === null || unpriced_tokens === 0) return dollars(cost);
+  return `≥ ${inDollars(Math.floor(cost * 100 + 1e-6) / 100)}`;
+}

@@ -1,10 +1,10 @@
 import uPlot from "uplot";
 import type { Day } from "../../../../../knowledge/sessions/metrics/report-types.ts";
-import { compact, dollars, shortDayOf } from "../../core/format.ts";
+import { compact, costOf, dollars, shortDayOf } from "../../core/format.ts";
 import { token } from "../../core/theme.ts";
 
 export interface Layer {
-  field: Exclude<keyof Day, "day">;
+  field: Exclude<keyof Day, "day" | "unpriced">;
   label: string;
   /** The name of a variable in the style sheet. */
   colour: string;
@@ -62,7 +62,8 @@ export function plotDays(element: HTMLElement, days: Day[], layers: Layer[]): ()
             const meant = index === null ? days : days.slice(index, index + 1);
             const sum = meant.reduce((sum, day) => sum + (day[field] ?? 0), 0);
             if (!isMoney) return compact(sum);
-            return dollars(sum === 0 && meant.some(({ unpriced_tokens }) => unpriced_tokens > 0) ? null : sum);
+            const unpriced_tokens = meant.reduce((sum, day) => sum + day.unpriced_tokens, 0);
+            return costOf({ cost: sum === 0 && unpriced_tokens > 0 ? null : sum, unpriced_tokens });
           },
         }),
       ),

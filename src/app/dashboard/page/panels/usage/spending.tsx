@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { costReporters } from "../../../../../agents/labels.ts" with { type: "macro" };
 import { count } from "../../../../../base/text.ts";
 import type { Headline, Report, Spend, TaskSpend } from "../../../../../knowledge/sessions/metrics/report-types.ts";
-import { compact, dollars } from "../../core/format.ts";
+import { describeUnpriced } from "../../../../../knowledge/sessions/metrics/unpriced.ts";
+import { compact, costOf, dollars } from "../../core/format.ts";
 import { hrefOf, route } from "../../core/route.ts";
 import { Badge } from "../../entry/summary.tsx";
 import { Section } from "../../ui/layout.tsx";
@@ -10,19 +11,22 @@ import { Table } from "./table.tsx";
 
 const tokensOr = (tokens: number | null): string => (tokens === null ? "–" : compact(tokens));
 
-/** Marks the cost as a lower bound if some tokens have no price. */
-function costOf({ cost, unpriced_tokens }: Spend): string {
-  return `${cost !== null && unpriced_tokens > 0 ? "≥ " : ""}${dollars(cost)}`;
-}
+const SPEND_COLUMNS = {
+  Tokens: ({ tokens }: Spend) => compact(tokens),
+  Cost: (spend: Spend) => <span title={describeUnpriced(spend.unpriced).join("\n")}>{costOf(spend)}</span>,
+};
 
-const SPEND_COLUMNS = { Tokens: ({ tokens }: Spend) => compact(tokens), Cost: costOf };
+export function LeftOut({ report: { measured } }: { report: Report }): VNode | null {
+  const [sentence, ...models] = describeUnpriced(measured.unpriced);
+  return sentence ? <p class="muted">{`${sentence} ${models.join("; ")}.`}</p> : null;
+}
 
 export function Totals({ report: { measured, headline, estimated, prices, reported } }: { report: Report }): VNode {
   const billed = reported ? `; ${costReporters()} reports ${dollars(reported.cost)}` : "";
   const basis = `Median of ${count(headline.tasks, "merged task")}${headline.thin ? ", too few to go by" : ""}`;
   const tiles = [
     ["Tokens, measured", compact(measured.tokens), `In ${count(measured.conversations, "conversation")}`],
-    ["Cost", measured.tokens > 0 ? costOf(measured) : "–", `At the prices of ${prices.date}${billed}`],
+    ["Cost", measured.tokens > 0 ? costOf(measured) : "–", `At list prices, as known on ${prices.date}${billed}`],
     [
       "Tokens to done",
       tokensOr(headline.median_tokens),

@@ -10,7 +10,7 @@ import { Loaded, Notices } from "../../ui/loaded.tsx";
 import { Daily } from "./daily.tsx";
 import { Footprint } from "./footprint.tsx";
 import { Jobs } from "./jobs.tsx";
-import { Models, Tasks, Totals } from "./spending.tsx";
+import { LeftOut, Models, Tasks, Totals } from "./spending.tsx";
 
 const PERIODS = { "7d": "7 days", "30d": "30 days", "90d": "90 days", "": "All time" };
 
@@ -29,6 +29,7 @@ export function Usage(): VNode {
       <div class="scroll">
         <div class="usage">
           {report && <Totals report={report} />}
+          {report && <LeftOut report={report} />}
           <div class="opening">
             <Loaded query={query}>
               {({ daily }) =>
