@@ -110,7 +110,9 @@ browserTest("Usage charts the report, and starts indexing", async () => {
 
   await shows(page.locator(".tiles b"), ["12.3K", "unpriced", "12.3K", "0"]);
   await page.getByText("too few to go by").waitFor();
-  await page.getByText(/The cost leaves out 12,3\d\d tokens with no known price: .+: 12,\d+ input tokens/).waitFor();
+  expect(await page.locator(".left-out").textContent()).toMatch(
+    /^The cost leaves out 12,300 tokens .+\n.+: 12,270 cache read tokens, 20 output tokens and 10 input tokens$/,
+  );
   expect(await region(page, "Tasks").getByText("unpriced").getAttribute("title")).toContain("input tokens");
   await drawn(page);
   await region(page, "Tasks").getByRole("link", { name: "refunds" }).click();

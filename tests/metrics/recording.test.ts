@@ -183,11 +183,11 @@ test("counting never breaks or holds up a call or a capture, and its log is boun
     writer.run("BEGIN IMMEDIATE");
     for (const _ of [1, 2]) expect((await call("status")).isError).toBe(false);
   }
-  await call("no_such_tool");
+  await expect(call("no_such_tool")).rejects.toThrow("no tool called");
   writeFileSync(log, Buffer.alloc(MAX_LOG_BYTES + 1, "{"));
   await call("status");
   await call("status");
-  await call("no_such_tool");
+  await expect(call("no_such_tool")).rejects.toThrow("no tool called");
   expect(statSync(log).size).toBeLessThan(MAX_LOG_BYTES + 2);
   await box.json(["report"]);
   mkdirSync(log);

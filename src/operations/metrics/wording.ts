@@ -45,7 +45,7 @@ export function renderReport(report: Report, style: Style): string {
 
 function leftOut(spends: Spend[]): string[] {
   const lines = describeUnpriced(mergeUnpriced(spends.flatMap(({ unpriced }) => unpriced)));
-  return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
+  return lines.map((line, index) => (index === 0 ? line : `  ${oneLine(line)}`));
 }
 
 function measured({ measured: total, models, prices, reported, occupancy }: Report, style: Style): string[] {

@@ -1,5 +1,5 @@
 // What a cost leaves out, for the terminal and the dashboard alike.
-import { count, listed, oneLine } from "../../../base/text.ts";
+import { count, listed } from "../../../base/text.ts";
 import type { TokenKind, Unpriced } from "./report-types.ts";
 
 const SHOWN_MODELS = 8;
@@ -28,7 +28,7 @@ export function describeUnpriced(parts: Unpriced[]): string[] {
   const lines = models.slice(0, SHOWN_MODELS).map((name) => {
     const own = parts.filter(({ model }) => model === name);
     const amounts = own.map(({ kind, tokens }) => count(tokens, `${KINDS[kind]} token`));
-    return `${oneLine(name)}: ${listed(amounts, "and")}`;
+    return `${name}: ${listed(amounts, "and")}`;
   });
   const total = parts.reduce((sum, { tokens }) => sum + tokens, 0);
   const rest = models.length - lines.length;

@@ -17,8 +17,8 @@ const SPEND_COLUMNS = {
 };
 
 export function LeftOut({ report: { measured } }: { report: Report }): VNode | null {
-  const [sentence, ...models] = describeUnpriced(measured.unpriced);
-  return sentence ? <p class="muted">{`${sentence} ${models.join("; ")}.`}</p> : null;
+  const lines = describeUnpriced(measured.unpriced);
+  return lines.length > 0 ? <p class="left-out muted">{lines.join("\n")}</p> : null;
 }
 
 export function Totals({ report: { measured, headline, estimated, prices, reported } }: { report: Report }): VNode {
