@@ -31,9 +31,9 @@ export interface EntryRecord extends Partial<Content & Origin>, Owner {
   id?: string;
   /**
    * Set for a copy of another program's record, whose id stays the same when it is edited there.
-   * A change becomes a revision.
+   * A change becomes a revision. With `text`, no other field is followed, as this source does not know them.
    */
-  mirrored?: boolean;
+  mirrored?: boolean | "text";
   created_at?: number;
   updated_at?: number;
   revisions?: Revision[];

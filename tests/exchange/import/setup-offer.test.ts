@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { EXECUTABLE, sandbox } from "../../support/sandbox.ts";
+import { writeFiles } from "../../support/temp.ts";
 import { change, fixture, texts } from "./support.ts";
 
 const SETUP = ["setup", "--client", "none", "--no-model"];
@@ -31,4 +32,14 @@ test("setup offers a MemPalace that it finds, imports it only on a yes, and does
   expect(await answer("y")).toBe(true);
   expect(texts(box)).toContain("Tide readings are kept in Postgres, one partition a month.");
   expect(await answer("y")).toBe(false);
+});
+
+test("setup names the stores of basic-memory, mem0 and deja-vu", async () => {
+  const box = await sandbox();
+  change(join(box.userHome, ".mem0/history.db"), fixture("mem0/history.sql"));
+  writeFiles(box.userHome, JSON.parse(fixture("basic-memory/files.json")));
+  writeFiles(box.userHome, { ".local/share/deja/notes.jsonl": fixture("deja-vu/notes.jsonl") });
+  const { stderr } = await box.run([...SETUP, "--yes"]);
+  expect(stderr.match(/(?<=import --from )[\w-]+/g)).toEqual(["basic-memory", "mem0", "deja-vu"]);
+  expect(texts(box)).toEqual([]);
 });

@@ -8,19 +8,22 @@ import { pastImports } from "../../../transfer/exchange/import/undo.ts";
 import { commandFor } from "../from-operation.ts";
 import { askToConfirm, messages } from "../terminal.ts";
 
-/** Offers to import a MemPalace that is new to us. `--yes` accepts only config edits, not this. */
+const OFFERED = ["mempalace", "basic-memory", "mem0", "deja-vu"];
+
+/** Offers to import the stores that are new to us. `--yes` accepts only config edits, not this. */
 export async function offerImport(settings: Settings, mayAsk: boolean): Promise<void> {
   if (settings.mode !== "trusted") return;
   using store = openStore(settings.home, "write");
   const imported = new Set(pastImports(store).flatMap(({ path, finished }) => (finished ? path : [])));
-  for (const { path } of findStores(process.cwd(), "mempalace").filter(({ path }) => !imported.has(path))) {
-    const found = `MemPalace has a store at ${oneLine(path)}.`;
+  const stores = OFFERED.flatMap((source) => findStores(process.cwd(), source));
+  for (const { source, title, path } of stores.filter(({ path }) => !imported.has(path))) {
+    const found = `${title} has a store at ${oneLine(path)}.`;
     if (!mayAsk || !(await askToConfirm(`${found} Import it? It is only read.`))) {
-      messages.info(`${found} \`moorline import --from mempalace\` brings it in.`);
+      messages.info(`${found} \`moorline import --from ${source}\` brings it in.`);
       continue;
     }
     try {
-      await commandFor(importEntries).run({ file: path }, { settings, json: false, rest: [] });
+      await commandFor(importEntries).run({ file: path, from: source }, { settings, json: false, rest: [] });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       messages.info(`It was not imported: ${messageOf(error)}`);

@@ -74,7 +74,7 @@ function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["chan
   const before = requireEntry(store, draft.id);
   const revisions = revisionsOf(store, before);
   const given: Partial<Content> = Object.fromEntries(
-    FOLLOWED.flatMap((field) => {
+    (mirrored === "text" ? [mirrored] : FOLLOWED).flatMap((field) => {
       const value = draft[field] ?? UNSET[field];
       const last = lastRead(revisions, field);
       return last && !Bun.deepEquals(value, last.content[field]) ? [[field, value]] : [];

@@ -16,9 +16,9 @@ export interface NoteParts {
 }
 
 /** `name: value`, also with the space forgotten after a single word, or with a full-width colon. */
-const FIELD = /^(?:["']?([\p{L}\p{N}_$][^:"'\n]{0,80}?)["']?:(?:[ \t]|$)|(\p{L}[\p{L}_-]{0,40})(?::(?!\/\/)|：))(.*)/u;
-const TOML = /^\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$/ms;
-const JSON_OBJECT = /^\{[ \t]*\n.*?^\}[ \t]*$/ms;
+const FIELD = /^(?:["']?([\p{L}\p{N}_$][^:"'\n]{0,80}?)["']?:(?:\s|$)|(\p{L}[\p{L}_-]{0,40})(?::(?!\/\/)|：))(.*)/u;
+const TOML = /^\+\+\+[ \t]*(\n|\n.*?\n)\+\+\+[ \t]*(?:\n|$)/s;
+const JSON_OBJECT = /^\{[ \t]*\n.*?\n\}[ \t]*(?:\n|$)/s;
 const LOGSEQ_PROPERTY = /^(?:- |[ \t]{0,8})([^\s:]{1,80}):: (.*)/;
 /** `{{date}}`, `<% tp.date.now() %>`, `${FOAM_TITLE}` or `$FOAM_TITLE`. */
 const PLACEHOLDER = /^(?:\{\{.*\}\}|\{%.*%\}|<%.*%>|\$\{.*\}|\$(?:FOAM|CURRENT|TM)_\w+)$/s;
@@ -39,8 +39,8 @@ export function splitNote(markdown: string): NoteParts {
 }
 
 function hugoParts(text: string): NoteParts | undefined {
-  const found = text.startsWith("+++") ? TOML.exec(text) : text.startsWith("{") ? JSON_OBJECT.exec(text) : null;
-  if (found?.index !== 0) return undefined;
+  const found = TOML.exec(text) ?? JSON_OBJECT.exec(text);
+  if (!found) return undefined;
   const [whole, toml] = found;
   const body = text.slice(whole.length).trim();
   // The round trip through JSON turns TOML's dates into text.

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf, UserError } from "../../../base/errors.ts";
 import { connectImmutable, connectReadOnly } from "../../../store/db/read-only.ts";
-import { badUnit, type ImportRecord, type Unit } from "../import-record.ts";
+import { badUnit, type ImportRecord, type Unit, type Warn } from "../import-record.ts";
 import type { ReadOptions, Source } from "../import-source.ts";
 import { Fields } from "./fields.ts";
 import { headOf, isFolder } from "./files.ts";
@@ -46,13 +46,13 @@ export class ForeignDatabase {
   }
 
   /** Streams a table, if it is there. `key` is the column that names a row in a report. */
-  *units(table: string, key: string, read: (row: Fields) => ImportRecord[]): Generator<Unit> {
+  *units(table: string, key: string, read: (row: Fields, warn: Warn) => ImportRecord[]): Generator<Unit> {
     if (!this.has(table)) return;
     using statement = this.#db.prepare(`SELECT * FROM ${table}`);
     try {
       for (const values of statement.iterate()) {
         const row = new Fields(values);
-        yield { place: { record: `${table} ${row.text(key) ?? "row"}` }, read: () => read(row) };
+        yield { place: { record: `${table} ${row.text(key) ?? "row"}` }, read: (warn) => read(row, warn) };
       }
     } catch (error) {
       yield badUnit({ record: `The rest of ${table}` }, this.#errorMessage(error));

@@ -1,5 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { badUnit, type ImportRecord, type Unit } from "../import-record.ts";
+import { UserError } from "../../../base/errors.ts";
+import { badUnit, type ImportRecord, type RecordLocation, type Unit } from "../import-record.ts";
+import { Fields } from "./fields.ts";
 
 const MAX_ITEM_MB = 64;
 const FAULTS = {
@@ -22,6 +24,28 @@ export async function* objectUnits(
   for await (const piece of jsonObjects(stream, MAX_ITEM_MB << 20)) {
     const place = { file, record: `item ${++number}` };
     yield "fault" in piece ? badUnit(place, FAULTS[piece.fault]) : { place, read: () => parse(piece.json) };
+  }
+}
+
+/** For objects that each hold many records, of which a bad one must not cost the others. */
+export async function* nestedUnits(
+  stream: AsyncIterable<Uint8Array>,
+  unitsIn: (json: Fields) => Unit[],
+): AsyncGenerator<Unit> {
+  let number = 0;
+  for await (const piece of jsonObjects(stream, MAX_ITEM_MB << 20)) {
+    const place = { record: `item ${++number}` };
+    if ("fault" in piece) yield badUnit(place, FAULTS[piece.fault]);
+    else yield* unitsOrFault(place, () => unitsIn(Fields.parse(piece.json)));
+  }
+}
+
+function unitsOrFault(place: RecordLocation, read: () => Unit[]): Unit[] {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError) return [badUnit(place, error.message)];
+    throw error;
   }
 }
 
