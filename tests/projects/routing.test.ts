@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { database } from "../exchange/import/support.ts";
 import { agent, CLIENTS, holders, said, settle } from "../hooks/agent.ts";
 import { testModels } from "../support/models.ts";
 import { askClaude, askCodex, claudeCalls, codexCalls, noRealClients } from "../support/real-clients.ts";
@@ -134,6 +135,39 @@ describe.each(CLIENTS)("%s", (client) => {
       await expectNothingInMain("Zebra");
     },
   );
+});
+
+test("another tool's store is imported into each home in turn, with only that home's projects", async () => {
+  const { user, work, expectNothingInMain } = await twoHomes();
+  await work.json(["remember", "Zebra by a command"]);
+  const observations = [
+    ["here", "project", "Tabs at home"],
+    ["there", "ledger", "Zebra by its folder"],
+    ["nowhere", "Ledger", "Zebra by its name"],
+  ].map(([session_id, project, content], index) => ({
+    id: index + 1,
+    session_id,
+    project,
+    content,
+    created_at: "2026-03-01",
+  }));
+  const sessions = [
+    { id: "here", project: "project", directory: user.cwd },
+    { id: "there", project: "ledger", directory: work.cwd },
+  ];
+  const byFolder = database(join(user.root, "one/engram.db"), { sessions, observations: observations.slice(0, 2) });
+  const byName = database(join(user.root, "two/engram.db"), {
+    sessions: sessions.slice(0, 1),
+    observations: observations.slice(2),
+  });
+  for (const path of [byFolder, byName]) {
+    expect((await user.run(["import", path])).stderr).toContain(`Left out, for belonging to the home ${work.home}.`);
+    await work.json(["import", path]);
+  }
+  await expectNothingInMain("Zebra");
+  expect(await user.found("tabs")).toEqual(["Tabs at home"]);
+  expect(await work.found("zebra")).toHaveLength(3);
+  expect(await holders(work, "Tabs at home")).toEqual([]);
 });
 
 test("a routed home shares the models and inherits the settings, but not where text is sent", async () => {

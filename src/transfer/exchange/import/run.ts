@@ -14,6 +14,7 @@ import type { Source, UserFolders } from "../import-source.ts";
 import { isFile, isFolder } from "../reading/files.ts";
 import { SOURCES } from "../sources/index.ts";
 import { jsonLines, STDIN } from "../sources/json-lines.ts";
+import { ofThisHome } from "./other-homes.ts";
 import { importUnits } from "./pipeline.ts";
 import type { ImportReport } from "./report.ts";
 
@@ -70,10 +71,12 @@ export async function runImport(request: ImportRequest, context: ImportContext):
     thinking: request.thinking ?? false,
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
-  return importUnits(store, { source: source.name, path }, untilError(units), {
+  const isForeign = source !== jsonLines;
+  const isRouted = isForeign && settings.routes.length > 0 && !workspace.isChosen && !request.global;
+  return importUnits(store, { source: source.name, path }, untilError(isRouted ? ofThisHome(units, settings) : units), {
     ...request,
     workspace,
-    isForeign: source !== jsonLines,
+    isForeign,
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
   });
 }
