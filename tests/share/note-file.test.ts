@@ -55,3 +55,53 @@ test.each(AS_SAVED)("config.toml with %s reads like a clean one", (_, save) => {
   const home = writeFiles(tempFolder(), { "config.toml": save('# мои\nsync_remote = "/диск/memory.git"\n') });
   expect(loadSettings({ MOORLINE_HOME: home }).sync_remote).toBe("/диск/memory.git");
 });
+
+function rewritten(markdown: string) {
+  const note = parse(markdown);
+  return renderNoteFile(note, { markdown, text: note.text });
+}
+
+test("comments outlast a rewrite, each above its field", () => {
+  const head = [
+    "# Ask ops first",
+    "Kind: decision # since March",
+    'topic: "issue #12"',
+    "tags:",
+    "  - billing # and refunds",
+    "importance: 3 # the default",
+    "why: |",
+    "  # no comment",
+    "# the end",
+  ];
+  const once = rewritten(`---\r\n${head.join("\r\n")}\r\n---\r\n# Deploys\r\n`);
+  expect(once.split("\n").slice(3)).toEqual([
+    "# Ask ops first",
+    "# since March",
+    "kind: decision",
+    'topic: "issue #12"',
+    "# and refunds",
+    "tags: [billing]",
+    'why: "# no comment\\n"',
+    "# the default",
+    "# the end",
+    "---",
+    "",
+    "# Deploys",
+    "",
+  ]);
+  expect(rewritten(once)).toBe(once);
+});
+
+test("any comment is kept once, and changes no value", () => {
+  const words = fc
+    .array(fc.constantFrom("#", "a", ":", " ", '"', "'", "---", "[", "\\"))
+    .map((parts) => parts.join(""));
+  const property = fc.property(words, words, (value, comment) => {
+    const markdown = `---\nextra: ${JSON.stringify(value)} # note ${comment}\n---\nText`;
+    const once = rewritten(markdown);
+    expect(once.split("\n").filter((line) => line.startsWith("#"))).toEqual([`# note ${comment}`]);
+    expect(Bun.YAML.parse(once.slice(4, once.lastIndexOf("\n---\n"))).extra).toBe(value);
+    expect(rewritten(once)).toBe(once);
+  });
+  fc.assert(property, { seed: 20, numRuns: 300 });
+});

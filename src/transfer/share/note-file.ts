@@ -24,6 +24,7 @@ import {
 } from "../exchange/fields.ts";
 import { parseFrontMatter } from "../exchange/front-matter.ts";
 import { withFrontMatter } from "../exchange/markdown.ts";
+import { withCommentsOf } from "./comments.ts";
 
 const MAX_LINKS = 200;
 const MAX_REASON_CHARS = 1000;
@@ -76,7 +77,7 @@ export interface EarlierFile {
   text: string;
 }
 
-/** Fields that people added to the `earlier` file are kept. So is what reading redacted, unless the text has changed. */
+/** Fields and comments that people added to the `earlier` file are kept. So is what reading redacted, unless the text has changed. */
 export function renderNoteFile(note: SharedNote, earlier?: EarlierFile): string {
   const { id, kind, key, topic, tags, importance, author, created_at, links, anchor, text } = note;
   const fields = {
@@ -100,7 +101,8 @@ export function renderNoteFile(note: SharedNote, earlier?: EarlierFile): string 
   };
   const { data, body } = parseFrontMatter(earlier?.markdown ?? "");
   const added = Object.entries(data).filter(([name]) => !(name.toLowerCase() in fields));
-  return withFrontMatter({ ...fields, ...Object.fromEntries(added) }, earlier?.text === text ? body : text);
+  const markdown = withFrontMatter({ ...fields, ...Object.fromEntries(added) }, earlier?.text === text ? body : text);
+  return earlier && Object.keys(data).length > 0 ? withCommentsOf(earlier.markdown, markdown) : markdown;
 }
 
 /** Parses a note's file, in which only the text is required. Like all outside text, it is checked and redacted. */
