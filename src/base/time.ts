@@ -12,7 +12,9 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T _-]?(\d\d)(\d\d)(\d\d)?(Z)?)?
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b/;
 const WEEKDAY = /(?:^|,? )\(?(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b[),.]?/i;
 const MAX_CHARS = 100;
-const NAMES_MONTH_AND_YEAR = /^(?=.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))(?=.*\b\d{4}\b)/i;
+/** `Date.parse` takes any word that starts like a month, such as "marketing". */
+const NAMES_MONTH_AND_YEAR =
+  /^(?=.*\b(jan(uary?)?|feb(ruary?)?|mar(ch)?|apr(il)?|may|jun[ei]?|jul[yi]?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)(?![a-z]))(?=.*\b\d{4}\b)/i;
 /** The end of `31-Mar-2026` is no offset. */
 const NAMES_ZONE = /\b(UTC|GMT|[ECMP][SD]T)\b|\dZ$|(\s|:\d\d)[+-]\d\d:?\d\d\b/i;
 

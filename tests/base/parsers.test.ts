@@ -39,7 +39,7 @@ test.each([
 
 test.each([
   ...["2026-02-30", "03/04/2026", "soon", "12", "", "25/03/26", "25/13/2026", "31 April 2026", "20261304"],
-  ...["2026-03-04 15:30 AM", "Monday"],
+  ...["2026-03-04 15:30 AM", "Monday", "marketing 2026"],
 ])("%j is refused rather than guessed", (given) => {
   expect(() => parseUtcTime(given)).toThrow("Write it as");
 });

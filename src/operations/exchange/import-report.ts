@@ -38,10 +38,11 @@ export function describe(result: ImportResult, style: Style): string {
 }
 
 function describeImport(report: ImportReport): string {
-  const { dry_run, revised, skipped, older, failed, projects, source, id } = report;
+  const { dry_run, revised, moved, skipped, older, failed, projects, source, id } = report;
   const added = `${dry_run ? "Would import" : "Imported"} ${amounts(report.imported, report)}`;
   const rest = [
     revised && `${count(revised, "change")} taken over`,
+    moved && `${moved} moved out of projects that have no folder`,
     skipped && `${skipped} already known`,
     older && `${older} from before --since`,
     failed && `${count(failed, "record")} refused`,

@@ -32,8 +32,9 @@ export interface EntryRecord extends Partial<Content & Origin>, Owner {
   /**
    * Set for a copy of another program's record, whose id stays the same when it is edited there.
    * A change becomes a revision. With `text`, no other field is followed, as this source does not know them.
+   * With `state`, the record only sets the state of a copy that is already stored.
    */
-  mirrored?: boolean | "text";
+  mirrored?: boolean | "text" | "state";
   created_at?: number;
   updated_at?: number;
   revisions?: Revision[];

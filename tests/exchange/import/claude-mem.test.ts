@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { type Sandbox, sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/temp.ts";
-import { database, entries, fixture, importChecked } from "./support.ts";
+import { change, database, entries, fixture, importChecked } from "./support.ts";
 
 // The rows were written by claude-mem itself: see tests/fixtures/import/regenerate-claude-mem.ts.
 
@@ -50,22 +50,25 @@ test("two folders of one name keep their own memory, and a visit to another repo
 
 test("entries left under a worktree's name join the repository at the next import", async () => {
   const box = await sandbox();
-  await box.json(["import", store(box), "--project", "tides/leap-second"]);
+  const path = store(box);
+  const tables = ["sdk_sessions", "observations", "session_summaries"];
+  for (const table of tables) change(path, `UPDATE ${table} SET project = 'tides/leap-second'`);
+  await box.json(["import", path, "--project", "tides/leap-second"]);
   const { length } = entries(box);
+  const projects = () => box.sql("SELECT name FROM projects").flat();
   for (const flags of [["--dry-run"], []]) {
-    expect(await box.json(["import", "--from", "claude-mem", ...flags])).toMatchObject({
-      imported: 0,
-      revised: length,
-    });
+    expect(await box.json(["import", path, ...flags])).toMatchObject({ imported: 0, moved: length });
   }
-  expect(entries(box).map(({ project }) => project)).toEqual(Array(length).fill("tides"));
-  expect(box.sql("SELECT name FROM projects WHERE name LIKE '%/%'")).toEqual([]);
+  expect(projects()).toEqual(["tides"]);
+
+  await box.json(["import", "--undo", "last", "--yes"]);
+  expect(entries(box).map(({ project }) => project)).toEqual(Array(length).fill("tides/leap-second"));
 });
 
 test("an import into a project of the user's choice stays there", async () => {
   const box = await sandbox();
   await box.json(["import", store(box), "--project", "old"]);
-  expect(await box.json(["import", "--from", "claude-mem"])).toMatchObject({ imported: 0, revised: 0 });
+  expect(await box.json(["import", "--from", "claude-mem"])).toMatchObject({ imported: 0, revised: 0, moved: 0 });
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/temp.ts";
+import { EMBER, IRAG, IRONMEM } from "./schemas.ts";
 import { change, database, entries, facts, importChecked, links } from "./support.ts";
 
 // These stores are made up with the tables, columns and values in each program's source.
@@ -19,22 +20,27 @@ test("ironmem", async () => {
     filed_at: created_at,
     ...rest,
   });
-  database(join(box.userHome, ".ironrace-memory/memory.sqlite3"), {
-    drawers: [
-      ...[drawer("old", { superseded_by: "new" }), drawer("new", { source_file: "logical:engine" })],
-      ...[
-        drawer("made up", { source_file: "pref:1" }),
-        drawer("day", { wing: "diary", room: "diary" }),
-        drawer("layout"),
+  database(
+    join(box.userHome, ".ironrace-memory/memory.sqlite3"),
+    {
+      drawers: [
+        ...[drawer("old", { superseded_by: "new" }), drawer("new", { source_file: "logical:engine" })],
+        ...[
+          drawer("made up", { source_file: "pref:1" }),
+          drawer("day", { wing: "diary", room: "diary" }),
+          drawer("layout"),
+          drawer("Your turn", { wing: "ironrace-memory", room: "collab-messages" }),
+        ],
       ],
-    ],
-    code_maps: [{ repo: box.cwd, area: "auth", drawer_id: "layout", head_sha: "abc1234" }],
-    entities: [
-      { id: "a", name: "Ada", entity_type: "person" },
-      { id: "b", name: "billing" },
-    ],
-    triples: [{ subject: "a", predicate: "owns", object: "b", valid_from: "2025-06-01", confidence: 0.5 }],
-  });
+      code_maps: [{ repo: box.cwd, area: "auth", drawer_id: "layout", head_sha: "abc1234" }],
+      entities: [
+        { id: "a", name: "Ada", entity_type: "person" },
+        { id: "b", name: "billing" },
+      ],
+      triples: [{ subject: "a", predicate: "owns", object: "b", valid_from: "2025-06-01", confidence: 0.5 }],
+    },
+    IRONMEM,
+  );
   await importChecked(box, ["--from", "ironmem"], "ironmem");
   expect(entries(box)).toMatchObject([
     { text: "old", state: "superseded", superseded_by: entries(box)[1].id, created_at: CREATED },
@@ -51,14 +57,18 @@ test("ironmem: a moved store, whose hooks mined files, logged their runs and kep
   const drawer = (content: string, wing: string, room: string, source_file = "", added_by = "hook") => ({
     ...{ id: content, content, wing, room, source_file, added_by, filed_at: created_at },
   });
-  const IRONMEM_DB_PATH = database(join(box.root, "elsewhere.db"), {
-    drawers: [
-      drawer(log, "diary", "diary"),
-      drawer("The lock is never released", "reviews", "pr-7", "/t/1.jsonl"),
-      drawer("The port is fixed", "reviews", "buoys", "/t/2.jsonl"),
-      drawer("fn main() {}", "project", "src", join(box.cwd, "src/main.rs"), "mine"),
-    ],
-  });
+  const IRONMEM_DB_PATH = database(
+    join(box.root, "elsewhere.db"),
+    {
+      drawers: [
+        drawer(log, "diary", "diary"),
+        drawer("The lock is never released", "reviews", "pr-7", "/t/1.jsonl"),
+        drawer("The port is fixed", "reviews", "buoys", "/t/2.jsonl"),
+        drawer("fn main() {}", "project", "src", join(box.cwd, "src/main.rs"), "mine"),
+      ],
+    },
+    IRONMEM,
+  );
   await box.json(["import", "--from", "ironmem"], { env: { IRONMEM_DB_PATH } });
   expect(entries(box)).toMatchObject([
     { text: "The lock is never released", project: "project" },
@@ -84,23 +94,27 @@ test("claude-mem: older rows, and a worktree that was merged", async () => {
 test("ember-4: a correction retires the old text and its copy, and a tag names the project", async () => {
   const box = await sandbox();
   const tags = '["project:api"]';
-  database(join(box.root, "moved/ember4.db"), {
-    embers: [
-      { ember_id: "a", content: "Port 80", tags, is_stale: 1 },
-      { ember_id: "b", content: "Port 81", tags, supersedes_id: "a" },
-      { ember_id: "c", name: "Measure...", content: "Measure first", tags: '["project:api", "foundation"]' },
-    ],
-    archive: [{ chunk_id: "d", content: "Port 80", project: "api", domain: "decayed-embers", status: "active" }],
-    edges: [
-      { source_id: "a", target_id: "b", edge_type: "supersedes", weight: 1 },
-      ...["related", "contradict_candidate"].map((edge_type) => ({
-        source_id: "c",
-        target_id: "b",
-        edge_type,
-        weight: 0.96,
-      })),
-    ],
-  });
+  database(
+    join(box.root, "moved/ember4.db"),
+    {
+      embers: [
+        { ember_id: "a", content: "Port 80", tags, is_stale: 1 },
+        { ember_id: "b", content: "Port 81", tags, supersedes_id: "a" },
+        { ember_id: "c", name: "Measure...", content: "Measure first", tags: '["project:api", "foundation"]' },
+      ],
+      archive: [{ chunk_id: "d", content: "Port 80", project: "api", domain: "decayed-embers", status: "active" }],
+      edges: [
+        { source_id: "a", target_id: "b", edge_type: "supersedes", weight: 1 },
+        ...["related", "contradict_candidate"].map((edge_type) => ({
+          source_id: "c",
+          target_id: "b",
+          edge_type,
+          weight: 0.96,
+        })),
+      ],
+    },
+    EMBER,
+  );
   await box.json(["import", "--from", "ember-4"], { env: { EMBER4_DATA_DIR: join(box.root, "moved") } });
   expect(entries(box)).toMatchObject([
     { state: "superseded", superseded_by: entries(box)[1].id },
@@ -114,15 +128,19 @@ test("ember-4: a correction retires the old text and its copy, and a tag names t
 test("ember-4", async () => {
   const box = await sandbox();
   const edge = (edge_type: string) => ({ source_id: "b", target_id: "a", edge_type, weight: 0.5 });
-  database(join(box.userHome, ".ember4/ember4.db"), {
-    embers: [
-      { ember_id: "a", content: "A", superseded_by_id: "b", is_stale: 1, created_at },
-      { ember_id: "b", content: "B", importance: "decision", tags: '["x"]' },
-      { ember_id: "c", content: "C", is_stale: 1 },
-    ],
-    archive: [{ chunk_id: "d", summary: "Summary", content: "D", project: "api" }],
-    edges: ["elaborates", "knn_nomic_v15", "tag_cohort", "shadow", "temporal_nomic"].map(edge),
-  });
+  database(
+    join(box.userHome, ".ember4/ember4.db"),
+    {
+      embers: [
+        { ember_id: "a", content: "A", superseded_by_id: "b", is_stale: 1 },
+        { ember_id: "b", content: "B", importance: "decision", tags: '["x"]' },
+        { ember_id: "c", content: "C", is_stale: 1 },
+      ],
+      archive: [{ chunk_id: "d", summary: "Summary", content: "D", project: "api" }],
+      edges: ["elaborates", "knn_nomic_v15", "tag_cohort", "shadow", "temporal_nomic"].map(edge),
+    },
+    EMBER,
+  );
   await importChecked(box, ["--from", "ember-4"], "ember-4");
   expect(entries(box)).toMatchObject([
     { state: "superseded", superseded_by: entries(box)[1].id, created_at: CREATED },
@@ -142,15 +160,19 @@ test("irag", async () => {
     body_markdown: `# Auth\nv${number}`,
     created_at,
   });
-  database(join(box.cwd, ".irag/memory.db"), {
-    pages: [
-      { page_id: 1, title: "Auth", subject_id: "src/auth", current_revision_id: 2, pinned: 1 },
-      { page_id: 2, title: "Unwritten" },
-    ],
-    revisions: [version(1), version(2)],
-    contradictions: [{ page_id: 1, resolved_at: null }],
-    sessions: [{ session_id: 1, agent: "codex", summary: "Moved auth" }],
-  });
+  database(
+    join(box.cwd, ".irag/memory.db"),
+    {
+      pages: [
+        { page_id: 1, title: "Auth", subject_id: "src/auth", current_revision_id: 2, pinned: 1 },
+        { page_id: 2, title: "Unwritten" },
+      ],
+      revisions: [version(1), version(2)],
+      contradictions: [{ page_id: 1, resolved_at: null }],
+      sessions: [{ session_id: 1, agent: "codex", summary: "Moved auth" }],
+    },
+    IRAG,
+  );
   await importChecked(box, ["--from", "irag"], "irag");
   expect(entries(box)).toMatchObject([
     { kind: "page", text: "# Auth\nv2", project: "project", tags: ["contradicted"], pinned: 0, importance: 5 },
@@ -216,10 +238,19 @@ test("Codex's memories", async () => {
 
 test("irag: the page of a deleted file is archived, also by a later import", async () => {
   const box = await sandbox();
-  const path = database(join(box.cwd, ".irag/memory.db"), {
-    pages: [created_at, null].map((deleted_at, page_id) => ({ page_id, deleted_at })),
-    revisions: [0, 1].map((page_id) => ({ page_id, version_number: 1, body_markdown: `File ${page_id}`, created_at })),
-  });
+  const path = database(
+    join(box.cwd, ".irag/memory.db"),
+    {
+      pages: [created_at, null].map((deleted_at, page_id) => ({ page_id, deleted_at })),
+      revisions: [0, 1].map((page_id) => ({
+        page_id,
+        version_number: 1,
+        body_markdown: `File ${page_id}`,
+        created_at,
+      })),
+    },
+    IRAG,
+  );
   await importChecked(box, [path], "irag");
   expect(entries(box)).toMatchObject([{ state: "archived" }, { state: "active" }]);
   await box.json(["import", change(path, "UPDATE pages SET deleted_at = '2026-04-01'")]);

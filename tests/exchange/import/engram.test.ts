@@ -1,26 +1,32 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { type Sandbox, sandbox } from "../../support/sandbox.ts";
+import { ENGRAM } from "./schemas.ts";
 import { change, database, entries, importChecked, links } from "./support.ts";
-
-// The tables, columns and values are those of engram's source.
 
 const created_at = "2026-03-01 09:30:00";
 const observation = (id: number, content: string, rest = {}) => ({
-  ...{ id, sync_id: `obs-${id}`, session_id: "s", type: "decision", content, project: "myapp", scope: "project" },
-  ...{ pinned: 0, created_at, updated_at: created_at, deleted_at: null, ...rest },
+  ...{ id, sync_id: `obs-${id}`, session_id: "s", type: "decision", content, project: "myapp" },
+  ...rest,
 });
 const verdict = (id: number, source: number, relation: string, target: number, judgment_status = "judged") => ({
-  ...{ id, source_id: `obs-${source}`, target_id: `obs-${target}`, relation, judgment_status },
-  ...{ superseded_at: null, created_at, updated_at: created_at },
+  id,
+  source_id: `obs-${source}`,
+  target_id: `obs-${target}`,
+  relation,
+  judgment_status,
 });
 const session = (id: string, directory: string, project = "myapp") => ({ id, project, directory });
 const store = (box: Sandbox, tables: Record<string, object[]>) =>
-  database(join(box.userHome, ".engram/engram.db"), {
-    sessions: [session("s", "")],
-    observations: [observation(1, "Use sessions")],
-    ...tables,
-  });
+  database(
+    join(box.userHome, ".engram/engram.db"),
+    {
+      sessions: [session("s", "")],
+      observations: [observation(1, "Use sessions")],
+      ...tables,
+    },
+    ENGRAM,
+  );
 
 test("observations, summaries and prompts go to a folder of another name; deleted ones stay out", async () => {
   const box = await sandbox();
@@ -57,6 +63,23 @@ test("neither the home folder nor the folder of a save to another project takes 
   expect(entries(box)).toMatchObject([{ project: "myapp" }]);
 });
 
+test("projects that were begun in one plain folder are not joined", async () => {
+  const box = await sandbox();
+  const names = ["shop", "blog"];
+  const sessions = names.map((name) => session(name, box.cwd, name));
+  const observations = names.map((project, id) => observation(id, project, { project, session_id: project }));
+  await box.json(["import", store(box, { sessions, observations })]);
+  expect(entries(box).map(({ project }) => project)).toEqual(names);
+});
+
+test("a store from before relations and pins is read", async () => {
+  const box = await sandbox();
+  const path = store(box, {});
+  const dropped = ["sync_id", "pinned"].map((name) => `ALTER TABLE observations DROP COLUMN ${name}`);
+  await importChecked(box, [change(path, ["DROP TABLE memory_relations", ...dropped].join(";"))], "engram");
+  expect(entries(box)).toMatchObject([{ text: "Use sessions", state: "active", pinned: 0 }]);
+});
+
 test.each(["before", "after"])("a lower-cased name reaches MyApp, first used %s the import", async (when) => {
   const box = await sandbox();
   const cwd = box.commit({ a: "" }, join(box.root, "MyApp"));
@@ -70,8 +93,33 @@ test("entries under the lower-cased name join MyApp at the next import", async (
   const cwd = box.commit({ a: "" }, join(box.root, "MyApp"));
   await box.json(["remember", "Deploy on Tuesday"], { cwd });
   await box.json(["import", store(box, {}), "--project", "myapp"]);
-  expect(await box.json(["import", "--from", "engram"])).toMatchObject({ imported: 0, revised: 1 });
+  expect(await box.json(["import", "--from", "engram"])).toMatchObject({ imported: 0, moved: 1 });
   expect(await box.found("sessions", [], { cwd })).toEqual(["Use sessions"]);
+});
+
+test("only the source's own entries leave a project of its name, also on a synced machine, until undone", async () => {
+  const [box, other] = [await sandbox(), await sandbox()];
+  const remote = join(box.root, "memory.git");
+  box.git(["init", "-q", "--bare", remote]);
+  const expectOnBoth = async (projects: Record<string, string>) => {
+    for (const each of [box, other]) {
+      await each.json(["sync", remote]);
+      expect(Object.fromEntries(entries(each).map(({ text, project }) => [text, project]))).toEqual(projects);
+    }
+  };
+  await box.json(["remember", "My own", "--project", "myapp"]);
+  const path = store(box, {});
+  await box.json(["import", path]);
+  await expectOnBoth({ "My own": "myapp", "Use sessions": "myapp" });
+
+  change(path, `UPDATE sessions SET directory = '${box.cwd}'`);
+  expect(await box.json(["import", path, "--dry-run"])).toMatchObject({ moved: 1 });
+  await expectOnBoth({ "My own": "myapp", "Use sessions": "myapp" });
+  expect(await box.json(["import", path])).toMatchObject({ moved: 1 });
+  await expectOnBoth({ "My own": "myapp", "Use sessions": "project" });
+
+  expect(await box.json(["import", "--undo", "last", "--yes"])).toMatchObject({ removed: 0, reverted: 1 });
+  await expectOnBoth({ "My own": "myapp", "Use sessions": "myapp" });
 });
 
 test("our own export keeps apart projects whose names differ in case", async () => {

@@ -117,6 +117,7 @@ test("a private note stays out, however that is written and whatever else is wro
   const hidden = [
     ...heads.map((head) => note(head, "hush")),
     ...["---\nprivate: true\n\nhush", "+++\nprivate = true\n+++\nhush", "private:: true\n\n- hush"],
+    "---\ntitle: a\n\nprivate: true\n\nhush",
   ];
   const { box, report } = await imported({
     ...Object.fromEntries(hidden.map((text, index) => [`${index}.md`, text])),
@@ -128,6 +129,18 @@ test("a private note stays out, however that is written and whatever else is wro
     { message: expect.stringContaining("marked private"), records: hidden.length },
     { message: expect.stringContaining("taken as true"), fields: ["private"] },
   ]);
+});
+
+test("a note that is marked private after its import is archived, and its new text stays out", async () => {
+  const { box, vault } = await imported({ "a.md": "Lunch is at noon" });
+  writeFiles(vault, { "a.md": note("private: true", "hush") });
+  expect(await box.json(["import", vault])).toMatchObject({ imported: 0, revised: 1 });
+  expect(entries(box)).toMatchObject([{ text: "Lunch is at noon", state: "archived", project: "project" }]);
+  expect(await box.filesHolding("hush")).toEqual([]);
+
+  writeFiles(vault, { "a.md": "Lunch is at one" });
+  await box.json(["import", vault]);
+  expect(entries(box)).toMatchObject([{ text: "Lunch is at one", state: "active" }]);
 });
 
 test("what was replaced, rejected or archived does not arrive as current", async () => {

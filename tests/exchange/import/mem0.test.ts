@@ -126,6 +126,18 @@ test("a pickle that would run a command is only a bad record", async () => {
   expect([code, texts(box).length, existsSync(join(box.root, "ran"))]).toEqual([1, 3, false]);
 });
 
+test("a pickle that holds itself is only a bad record", async () => {
+  const box = await sandbox();
+  const text = (word: string) => `\x8c${String.fromCharCode(word.length)}${word}`;
+  const fields = ["hash", "h", "data", "Loop", "created_at"].map(text).join("");
+  const payload = `}\x94(${fields}h\x00u`;
+  const point = `\x80\x04}}${text("__dict__")}}(${text("id")}${text("x")}${text("payload")}${payload}usb.`;
+  const row = `INSERT INTO points VALUES ('x', X'${Buffer.from(point, "latin1").toString("hex")}')`;
+  const path = change(join(box.cwd, "q.sqlite"), fixture("mem0/qdrant.sql") + row);
+  expect((await box.run(["import", path])).stderr).toContain('points x: "created_at" is not a date.');
+  expect(texts(box)).toHaveLength(3);
+});
+
 test("a damaged pickle is read or refused, and changes no prototype", () => {
   const sound = Buffer.from(/X'(\w+)'/.exec(fixture("mem0/qdrant.sql"))[1], "hex");
   const edits = fc.array(fc.tuple(fc.nat(sound.length - 1), fc.nat(255)), { maxLength: 6 });

@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { EXECUTABLE, sandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/temp.ts";
-import { change, fixture, texts } from "./support.ts";
+import { ENGRAM } from "./schemas.ts";
+import { change, database, fixture, texts } from "./support.ts";
 
 const SETUP = ["setup", "--client", "none", "--no-model"];
 
@@ -34,12 +35,13 @@ test("setup offers a MemPalace that it finds, imports it only on a yes, and does
   expect(await answer("y")).toBe(false);
 });
 
-test("setup names the stores of basic-memory, mem0 and deja-vu", async () => {
+test("setup names every store that `import --list` finds", async () => {
   const box = await sandbox();
+  database(join(box.userHome, ".engram/engram.db"), {}, ENGRAM);
   change(join(box.userHome, ".mem0/history.db"), fixture("mem0/history.sql"));
   writeFiles(box.userHome, JSON.parse(fixture("basic-memory/files.json")));
   writeFiles(box.userHome, { ".local/share/deja/notes.jsonl": fixture("deja-vu/notes.jsonl") });
   const { stderr } = await box.run([...SETUP, "--yes"]);
-  expect(stderr.match(/(?<=import --from )[\w-]+/g)).toEqual(["basic-memory", "mem0", "deja-vu"]);
+  expect(stderr.match(/(?<=import --from )[\w-]+/g)).toEqual(["engram", "mem0", "deja-vu", "basic-memory"]);
   expect(texts(box)).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
 import type { Sandbox } from "../../support/sandbox.ts";
+import type { Schema } from "./schemas.ts";
 
 export const fixture = (name: string) => readFileSync(join(import.meta.dir, "../../fixtures/import", name), "utf8");
 
@@ -14,18 +15,22 @@ export function change(path: string, sql: string) {
   return path;
 }
 
-/** A store with these rows, and only the columns that they name. */
-export function database(path: string, tables: Record<string, object[]>) {
+/** A store with these rows. It has the tables and columns of `schema`, or else only those that the rows name. */
+export function database(path: string, tables: Record<string, object[]>, schema?: Schema) {
   mkdirSync(dirname(path), { recursive: true });
   using db = new Database(path);
-  for (const [table, rows] of Object.entries(tables)) {
-    const columns = [...new Set(rows.flatMap(Object.keys))];
+  for (const [table, { defaults = {}, ...byType }] of Object.entries(schema ?? {})) {
+    const columns = Object.entries(byType).flatMap(([type, names]) =>
+      names.split(/\s+/).map((name) => `${name} ${type} DEFAULT ${name in defaults ? `'${defaults[name]}'` : "NULL"}`),
+    );
     db.run(`CREATE TABLE ${table} (${columns})`);
-    for (const row of rows)
-      db.run(
-        `INSERT INTO ${table} VALUES (${columns.map(() => "?")})`,
-        columns.map((name) => row[name] ?? null),
-      );
+  }
+  for (const [table, rows] of Object.entries(tables)) {
+    if (!schema) db.run(`CREATE TABLE ${table} (${[...new Set(rows.flatMap(Object.keys))]})`);
+    for (const row of rows) {
+      const columns = Object.keys(row);
+      db.run(`INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")})`, Object.values(row));
+    }
   }
   return path;
 }
@@ -77,6 +82,13 @@ export async function importChecked(box: Sandbox, args: string[], source: string
   expect(box.sql("SELECT 1 FROM entries UNION ALL SELECT 1 FROM facts UNION ALL SELECT 1 FROM projects")).toEqual([]);
   const report = await box.json(["import", ...args]);
   expect(report).toMatchObject({ source, imported, links, facts });
-  expect(await box.json(["import", ...args])).toMatchObject({ id: null, imported: 0, revised: 0, links: 0, facts: 0 });
+  expect(await box.json(["import", ...args])).toMatchObject({
+    id: null,
+    imported: 0,
+    revised: 0,
+    moved: 0,
+    links: 0,
+    facts: 0,
+  });
   return report;
 }

@@ -8,15 +8,12 @@ import { pastImports } from "../../../transfer/exchange/import/undo.ts";
 import { commandFor } from "../from-operation.ts";
 import { askToConfirm, messages } from "../terminal.ts";
 
-const OFFERED = ["mempalace", "basic-memory", "mem0", "deja-vu"];
-
-/** Offers to import the stores that are new to us. `--yes` accepts only config edits, not this. */
+/** Offers each store of `import --list` that was not imported yet. `--yes` accepts only config edits, not this. */
 export async function offerImport(settings: Settings, mayAsk: boolean): Promise<void> {
   if (settings.mode !== "trusted") return;
   using store = openStore(settings.home, "write");
   const imported = new Set(pastImports(store).flatMap(({ path, finished }) => (finished ? path : [])));
-  const stores = OFFERED.flatMap((source) => findStores(process.cwd(), source));
-  for (const { source, title, path } of stores.filter(({ path }) => !imported.has(path))) {
+  for (const { source, title, path } of findStores(process.cwd()).filter(({ path }) => !imported.has(path))) {
     const found = `${title} has a store at ${oneLine(path)}.`;
     if (!mayAsk || !(await askToConfirm(`${found} Import it? It is only read.`))) {
       messages.info(`${found} \`moorline import --from ${source}\` brings it in.`);

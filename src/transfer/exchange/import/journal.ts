@@ -7,6 +7,8 @@ export interface Changes {
   entries: number[];
   /** An entry's `seq`, and the number of the revision that was added to it. */
   revised: [number, number][];
+  /** The id of each entry that was moved, and the name of the project that it left. */
+  moved: [string, string][];
   /** The ends and the type of each new link. */
   links: [number, number, string][];
   /** The ids of new facts, and of known ones that the source had ended. */
@@ -21,7 +23,7 @@ export interface ImportOrigin {
 }
 
 export function noChanges(): Changes {
-  return { entries: [], revised: [], links: [], facts: [], ended: [] };
+  return { entries: [], revised: [], moved: [], links: [], facts: [], ended: [] };
 }
 
 /** Records what an import changes. An interrupted import resumes under its id, so that it is undone as a whole. */

@@ -14,7 +14,6 @@ import {
   projectBySeq,
 } from "../../../store/projects/projects.ts";
 import type { Workspace } from "../../../store/projects/workspace.ts";
-import { mergeProjects } from "../../projects/move.ts";
 import type { Owner } from "../import-record.ts";
 import { addAliasesIfNoPlace, projectByRemote } from "../project-aliases.ts";
 import { isFolder } from "../reading/files.ts";
@@ -37,9 +36,6 @@ export interface OwnerOptions {
 
 /** Finds each record's project, and makes it if need be. A dry run makes none. */
 export class Owners {
-  /** The number of entries that moved when a project without a folder was merged. */
-  moved = 0;
-  readonly #checkedNames = new Set<string>();
   readonly #known = new Map<string, Destination>();
 
   constructor(
@@ -47,25 +43,17 @@ export class Owners {
     private readonly options: OwnerOptions,
   ) {}
 
-  of({ global, folder, project, aliases, calledAtSource = project }: Owner): Destination {
+  /** Whether another program's records go where that program had them, and not to one place of the user's choice. */
+  get followsSource(): boolean {
+    const { isForeign = false, global, workspace } = this.options;
+    return isForeign && !global && !workspace.isChosen;
+  }
+
+  of({ global, folder, project, aliases }: Owner): Destination {
     const { isChosen } = this.options.workspace;
     if (this.options.global || (global && !isChosen)) return EVERYWHERE;
     const owner = isChosen ? {} : { folder, project, aliases };
-    const found = this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
-    if (calledAtSource && this.options.isForeign && !isChosen) this.#takeOver(calledAtSource, found);
-    return found;
-  }
-
-  /** An earlier import that found no folder may have left entries under the source's name, where nothing recalls them. */
-  #takeOver(name: string, into: Destination): void {
-    const { store } = this;
-    if (this.#checkedNames.has(name)) return;
-    this.#checkedNames.add(name);
-    const stray = projectByName(store, name);
-    if (!stray || !isOnlyNamed(store, stray.seq) || this.#known.values().some(({ seq }) => seq === stray.seq)) return;
-    this.moved += this.options.dryRun
-      ? (store.value<number>("SELECT count(*) FROM entries WHERE project = ?", stray.seq) ?? 0)
-      : mergeProjects(store, stray, into);
+    return this.#known.getOrInsertComputed(`${owner.folder}\0${owner.project}`, () => this.#find(owner));
   }
 
   #find({ folder, project, aliases = [] }: Owner): Destination {

@@ -18,6 +18,7 @@ import { type Incoming, Preparer } from "./prepare.ts";
 import { emptyReport, type ImportReport, tryRecord, warnerFor } from "./report.ts";
 import { planEntries, storeEntries } from "./store-entries.ts";
 import { endsOf, storeFact, storeLink } from "./store-graph.ts";
+import { type StrayEntry, Strays } from "./strays.ts";
 
 /** A batch is one transaction, short enough that a save from another process barely waits. */
 const BATCH = { records: 250, chars: 400_000 };
@@ -33,6 +34,16 @@ interface Relation {
   place: RecordLocation;
   project: number;
 }
+
+interface Batch {
+  entries: Incoming[];
+  relations: Relation[];
+  strays: StrayEntry[];
+  records: number;
+  chars: number;
+}
+
+const emptyBatch = (): Batch => ({ entries: [], relations: [], strays: [], records: 0, chars: 0 });
 
 /** Streams a source into the store. A bad record is reported and the rest go on; a second run adds nothing. */
 export async function importUnits(
@@ -51,13 +62,14 @@ class Pipeline {
   readonly #journal: Journal;
   readonly #owners: Owners;
   readonly #preparer: Preparer;
+  readonly #strays: Strays;
   readonly #hidden = new HiddenInChats();
   readonly #projects = new Map<string, number>();
   /** In a dry run, the entries that would be in the store by now. */
   readonly #dryRunEntries = new Set<number>();
   /** Links and facts whose entries have not come yet. */
   readonly #waiting: Relation[] = [];
-  #batch = { entries: [] as Incoming[], relations: [] as Relation[], records: 0, chars: 0 };
+  #batch = emptyBatch();
 
   constructor(
     private readonly store: Store,
@@ -68,6 +80,7 @@ class Pipeline {
     this.#journal = new Journal(store, origin);
     this.#owners = new Owners(store, options);
     this.#preparer = new Preparer(this.#owners);
+    this.#strays = new Strays(store, this.#owners);
   }
 
   take({ place, read }: Unit): void {
@@ -82,14 +95,16 @@ class Pipeline {
 
   async finish(): Promise<ImportReport> {
     this.#flush();
-    while (this.#waiting.length > 0) this.#store([], this.#waiting.splice(0, BATCH.records), true);
+    while (this.#waiting.length > 0) {
+      this.#store({ ...emptyBatch(), relations: this.#waiting.splice(0, BATCH.records) }, true);
+    }
     if (!this.options.dryRun) {
       await this.#hidden.sweep(this.store);
+      this.#strays.finish();
       this.#journal.finish();
     }
     return {
       ...this.#report,
-      revised: this.#report.revised + this.#owners.moved,
       id: this.options.dryRun ? null : (this.#journal.id ?? null),
       projects: [...this.#projects].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
       redacted: [...this.#preparer.redacted],
@@ -99,30 +114,33 @@ class Pipeline {
   #add(record: ImportRecord, place: RecordLocation): void {
     if (record.type !== "entry") {
       this.#batch.relations.push({ record, place, project: record.type === "fact" ? this.#owners.of(record).seq : 0 });
-    } else if (this.#isStoredTurn(record)) {
+    } else if (record.id !== undefined && this.#isStoredTurn(record.id, record)) {
       this.#report.skipped++;
-      // Its project may still be one to merge.
-      if (record.calledAtSource !== undefined) this.#owners.of(record);
-    } else {
-      this.#batch.entries.push(...this.#preparer.prepare(record));
+      this.#batch.strays.push(...this.#strays.find(record.id, record));
+    } else if (record.mirrored !== "state" || hasEntry(this.store, record.id ?? "")) {
+      for (const entry of this.#preparer.prepare(record)) {
+        const duplicates = this.#strays.findDuplicate(entry, record);
+        this.#batch.strays.push(...duplicates, ...this.#strays.find(entry.draft.id, record));
+        if (duplicates.length > 0) this.#report.skipped++;
+        else this.#batch.entries.push(entry);
+      }
       this.#batch.chars += record.text.length;
     }
   }
 
   /** True for a message that is already stored. Messages never change, so a resumed import can skip it. */
-  #isStoredTurn({ id, kind, text }: EntryRecord): boolean {
-    return id !== undefined && kind === "message" && text.length < PART_CHARS && hasEntry(this.store, id);
+  #isStoredTurn(id: string, { kind, text }: EntryRecord): boolean {
+    return kind === "message" && text.length < PART_CHARS && hasEntry(this.store, id);
   }
 
   #flush(): void {
-    const { relations } = this.#batch;
-    const entries = this.#batch.entries.map((each) => this.#hidden.hide(each));
-    this.#batch = { entries: [], relations: [], records: 0, chars: 0 };
-    if (entries.length + relations.length > 0) this.#store(entries, relations, false);
+    const batch = { ...this.#batch, entries: this.#batch.entries.map((each) => this.#hidden.hide(each)) };
+    this.#batch = emptyBatch();
+    if (batch.entries.length + batch.relations.length + batch.strays.length > 0) this.#store(batch, false);
     this.options.onProgress?.(this.#report);
   }
 
-  #store(entries: Incoming[], relations: Relation[], isLast: boolean): void {
+  #store({ entries, relations, strays }: Batch, isLast: boolean): void {
     const { store, options } = this;
     const changes = noChanges();
     const relateAll = (): void => {
@@ -134,6 +152,7 @@ class Pipeline {
           entries.filter(({ draft }) => !this.#isDryRunEntry(draft.id)),
         )
       : store.write(() => {
+          changes.moved = this.#strays.move(strays);
           const plan = planEntries(store, entries);
           Object.assign(changes, storeEntries(store, plan));
           relateAll();
@@ -148,6 +167,7 @@ class Pipeline {
     this.#report.imported += plan.fresh.length;
     this.#report.revised += plan.changed.length + changes.ended.length;
     this.#report.skipped += entries.length - plan.fresh.length - plan.changed.length;
+    this.#report.moved += strays.length;
     this.#report.links += changes.links.length;
     this.#report.facts += changes.facts.length;
   }

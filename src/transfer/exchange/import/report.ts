@@ -23,8 +23,10 @@ export interface ImportReport extends ImportOrigin {
   dry_run: boolean;
   /** New entries. */
   imported: number;
-  /** Entries and facts that had changed at their source, and entries that moved to their folder's project. */
+  /** Entries and facts that had changed at their source. */
   revised: number;
+  /** Entries that an earlier run had left in a project without a folder. */
+  moved: number;
   links: number;
   facts: number;
   /** Records that were already stored, forgotten or purged. */
@@ -41,7 +43,7 @@ export interface ImportReport extends ImportOrigin {
 }
 
 export function emptyReport(origin: ImportOrigin, dryRun: boolean): ImportReport {
-  const counts = { imported: 0, revised: 0, links: 0, facts: 0, skipped: 0, older: 0, failed: 0 };
+  const counts = { imported: 0, revised: 0, moved: 0, links: 0, facts: 0, skipped: 0, older: 0, failed: 0 };
   return { id: null, ...origin, dry_run: dryRun, ...counts, errors: [], warnings: [], projects: [], redacted: [] };
 }
 

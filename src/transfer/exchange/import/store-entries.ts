@@ -39,7 +39,7 @@ export function planEntries(store: Store, batch: Incoming[]): Plan {
   for (const each of new Map(batch.map((each) => [each.draft.id, each])).values()) {
     if (wasPurged(store, each.draft)) continue;
     if (hasEntry(store, each.draft.id)) plan.changed.push(...changeAtSource(store, each));
-    else if (!hasDuplicate(store, each)) plan.fresh.push(each);
+    else if (!duplicateIn(store, each.draft.project, each)) plan.fresh.push(each);
   }
   return plan;
 }
@@ -63,9 +63,10 @@ export function storeEntries(store: Store, { fresh, changed }: Plan): Pick<Chang
   return { entries: entries.map(({ seq }) => seq), revised };
 }
 
-function hasDuplicate(store: Store, { draft, hasOwnId }: Incoming): boolean {
-  if (hasOwnId || draft.kind === "message") return false;
-  return duplicatesOf(store, draft).some(({ source }) => !draft.source || source === draft.source);
+/** The entry in a project that says the same under another id. */
+export function duplicateIn(store: Store, project: number, { draft, hasOwnId }: Incoming): Entry | undefined {
+  if (hasOwnId || draft.kind === "message") return undefined;
+  return duplicatesOf(store, { ...draft, project }).find(({ source }) => !draft.source || source === draft.source);
 }
 
 /** The edit for a mirrored entry. It has only the fields that changed at the source, so the user's own edits stay. */
@@ -74,7 +75,7 @@ function changeAtSource(store: Store, { draft, mirrored }: Incoming): Plan["chan
   const before = requireEntry(store, draft.id);
   const revisions = revisionsOf(store, before);
   const given: Partial<Content> = Object.fromEntries(
-    (mirrored === "text" ? [mirrored] : FOLLOWED).flatMap((field) => {
+    (mirrored === true ? FOLLOWED : [mirrored]).flatMap((field) => {
       const value = draft[field] ?? UNSET[field];
       const last = lastRead(revisions, field);
       return last && !Bun.deepEquals(value, last.content[field]) ? [[field, value]] : [];

@@ -8,8 +8,9 @@ import { entriesBySeq, entryBySeq } from "../../../store/entries/lookup.ts";
 import { revisionsOf } from "../../../store/entries/revisions.ts";
 import { deleteEntries } from "../../../store/entries/rows.ts";
 import { IMPORT_ACTION } from "../import-record.ts";
-import type { Changes, ImportOrigin } from "./journal.ts";
+import { type Changes, type ImportOrigin, noChanges } from "./journal.ts";
 import { UNDO_ACTION } from "./store-entries.ts";
+import { moveBack } from "./strays.ts";
 
 export interface PastImport extends ImportOrigin {
   id: string;
@@ -23,7 +24,7 @@ export interface PastImport extends ImportOrigin {
 
 export interface Undone {
   removed: number;
-  /** Entries that the import had revised. */
+  /** Entries that the import had revised or moved. */
   reverted: number;
   /** Entries that were edited, linked or cited since. */
   kept: number;
@@ -63,7 +64,7 @@ export function undoImport(store: Store, id: string, onProgress: (undone: Undone
     store.write(() => {
       const sql = "DELETE FROM import_batches WHERE rowid = ? RETURNING stored_at, changes";
       const [batch] = store.all<{ stored_at: number; changes: string }>(sql, row);
-      if (batch) undoBatch(store, JSON.parse(batch.changes), batch.stored_at, undone);
+      if (batch) undoBatch(store, { ...noChanges(), ...JSON.parse(batch.changes) }, batch.stored_at, undone);
     });
     onProgress(undone);
   }
@@ -82,9 +83,13 @@ function undoBatch(store: Store, changes: Changes, storedAt: number, undone: Und
     if (store.run("DELETE FROM facts WHERE id = ?", id).changes > 0)
       store.run("DELETE FROM tombstones WHERE id = ?", id);
   }
+  const moved = new Set(changes.moved.map(([id]) => id));
+  undone.reverted += moveBack(store, changes.moved);
   for (const [seq, number] of changes.revised) {
     const entry = entryBySeq(store, seq);
-    if (entry) undone[revert(store, entry, number) ? "reverted" : "kept"]++;
+    if (!entry) continue;
+    if (!revert(store, entry, number)) undone.kept++;
+    else if (!moved.has(entry.id)) undone.reverted++;
   }
   const entries = entriesBySeq(store, changes.entries);
   const untouched = entries.filter((entry) => !isBuiltOn(store, entry, storedAt));

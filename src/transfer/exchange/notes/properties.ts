@@ -30,12 +30,19 @@ export function isPlaceholder(text: string): boolean {
 export function splitNote(markdown: string): NoteParts {
   const { text, head, body } = splitFrontMatter(markdown);
   if (head === undefined) return hugoParts(text) ?? { properties: logseqProperties(text), body: text, isLogseq: true };
-  const { properties, hasProse } = yamlProperties(body === undefined ? (head.trim().split("\n\n", 1)[0] ?? "") : head);
+  const { properties, hasProse } = yamlProperties(body === undefined ? leadingFields(head) : head);
   // With no field in it, it was only text between two horizontal rules.
   if (properties.length === 0) return { properties, body: head.trim() || body === undefined ? text : body };
   if (body === undefined || hasProse) return { properties, body: text, isUnbounded: true };
   const isEscaped = properties.some(([name, value]) => name === "escaped" && value === true);
   return { properties, body: isEscaped ? fromInert(body) : body };
+}
+
+/** Front matter that is never closed runs up to the first paragraph that starts with no field. */
+function leadingFields(head: string): string {
+  const blocks = head.trim().split(/\n\n+/);
+  const end = blocks.findIndex((block, index) => index > 0 && !FIELD.test(block));
+  return blocks.slice(0, end < 0 ? undefined : end).join("\n");
 }
 
 function hugoParts(text: string): NoteParts | undefined {

@@ -65,7 +65,10 @@ export class Fields {
 
   #firstTime(names: string[], parse: (given: string) => number): number | undefined {
     const name = names.find((each) => this.has(each) && this.values[each] !== 0);
-    return name === undefined ? undefined : parse(this.text(name) ?? JSON.stringify(this.values[name]));
+    if (name === undefined) return undefined;
+    const text = this.text(name);
+    if (text === undefined) throw new UserError(`"${name}" is not a date.`);
+    return parse(text);
   }
 }
 

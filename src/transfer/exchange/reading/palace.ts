@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { derivedId } from "../../../base/ids.ts";
 import { parseUtcTime } from "../../../base/time.ts";
 import { fromWallClock } from "../../../base/zone.ts";
+import { looseName } from "../../../store/projects/projects.ts";
 import type { Owner, Unit } from "../import-record.ts";
 import type { ReadOptions } from "../import-source.ts";
 import type { ForeignDatabase } from "./database.ts";
@@ -36,10 +37,7 @@ export class Wings {
 }
 
 function slugOf(name: string): string {
-  return name
-    .toLowerCase()
-    .replace(/[ -]/g, "_")
-    .replace(/^_*(wing_)?/, "");
+  return looseName(name).replace(/^-?(wing-)?/, "");
 }
 
 /** The graph spans all wings, so its facts are global. `entryOf` gives our id for a drawer's. */

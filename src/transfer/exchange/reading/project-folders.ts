@@ -12,6 +12,7 @@ export class ProjectFolders {
   readonly #bySession = new Map<string, string>();
   readonly #byProject = new Map<string, string>();
   readonly #guesses = new Map<string, string>();
+  readonly #namesInPlainFolder = new Map<string, Set<string>>();
 
   /** Takes a folder only if its checkout has the project's name, since an agent also works in other repositories. */
   learn(project: string | undefined, session: string | undefined, folder: string | undefined): void {
@@ -25,14 +26,22 @@ export class ProjectFolders {
 
   /** A folder of any name, for a project that `learn` finds none for. */
   guess(project: string | undefined, folder: string | undefined): void {
-    const root = this.#checkoutOf(folder)?.root;
-    if (project && folder && root && isFolder(folder) && !holdsHome(root)) this.#guesses.set(looseName(project), root);
+    const checkout = this.#checkoutOf(folder);
+    if (!project || !folder || !checkout || !isFolder(folder) || holdsHome(checkout.root)) return;
+    this.#guesses.set(looseName(project), checkout.root);
+    if (!checkout.git) this.#namesInPlainFolder.getOrInsert(checkout.root, new Set()).add(looseName(project));
   }
 
   /** The conversation's own folder comes first, as two unrelated folders may share a name. */
   of(project: string, session: string | undefined): string | undefined {
     const name = looseName(project);
-    return this.#bySession.get(`${name}\0${session}`) ?? this.#byProject.get(name) ?? this.#guesses.get(name);
+    return this.#bySession.get(`${name}\0${session}`) ?? this.#byProject.get(name) ?? this.#guessed(name);
+  }
+
+  /** A repository may go by several names. A plain folder that does, such as `~/code`, holds several projects. */
+  #guessed(name: string): string | undefined {
+    const root = this.#guesses.get(name);
+    return root && (this.#namesInPlainFolder.get(root)?.size ?? 0) < 2 ? root : undefined;
   }
 
   #checkoutOf(folder: string | undefined): Checkout | undefined {

@@ -39,6 +39,8 @@ export const ironmem = databaseSource({
       const file = row.text("source_file") ?? "";
       // A summary that ironmem made up to help its own search.
       if (file.startsWith("pref:")) return [];
+      // Two agents' messages to each other, which ironmem keeps out of its own search.
+      if (room === "collab-messages") return [];
       if (row.text("added_by") === "hook" && HOOK_LOG.test(row.text("content") ?? "")) return [];
       const map = maps.get(id);
       const successor = row.text("superseded_by");

@@ -46,18 +46,18 @@ function notesAt(path: string): NoteFolder {
 }
 
 function recordsOf(folder: NoteFolder, file: string, refine: Refinement, warn: Warn): ImportRecord[] {
+  const id = folder.idOf(file);
   const parts = folder.read(file);
   const { properties, body } = parts;
   const fields = new NoteFields(properties, warn);
   if (isPrivate(fields)) {
-    warn("Notes that are marked private are not imported.");
-    return [];
+    warn("Notes that are marked private are not imported. One that an earlier import took is archived.");
+    return [{ type: "entry", id, text: file, global: true, state: "archived", mirrored: "state" }];
   }
   if (parts.isUnbounded) warn("The front matter is never closed or runs into other text, so it was kept in the text.");
   if (fields.list("supersedes").some((name) => !NO.test(name) && !folder.find(file, name))) {
     warn('"supersedes" names no note in this folder, so none was marked as superseded.');
   }
-  const id = folder.idOf(file);
   const entry = describe(fields, body, file, modifiedAt(join(folder.path, file)));
   const successor = folder.successorOf(file);
   if (successor) Object.assign(entry, { state: "superseded", superseded_by: folder.idOf(successor) });
