@@ -62,7 +62,9 @@ function describeImport(report: ImportReport): string {
 export function pastImportLine(past: PastImport): string {
   const { id, started_at, source, path, finished } = past;
   const origin = `${source} ${path === "-" ? "on stdin" : oneLine(path)}${finished ? "" : " (interrupted)"}`;
-  return `${shortId(id)}, ${localDay(started_at)}: ${amounts(past.entries, past)} from ${origin}`;
+  const changes = past.revised + past.moved;
+  const what = joined([amounts(past.entries, past), changes && count(changes, "change")], ", ");
+  return `${shortId(id)}, ${localDay(started_at)}: ${what} from ${origin}`;
 }
 
 export function noticesOf(result: ImportResult): string[] {

@@ -72,6 +72,15 @@ test("projects that were begun in one plain folder are not joined", async () => 
   expect(entries(box).map(({ project }) => project)).toEqual(names);
 });
 
+test("a dry run does not give a named project to a folder", async () => {
+  const box = await sandbox();
+  const folder = box.commit({ a: "" }, join(box.root, "MyApp"));
+  await box.json(["remember", "My own", "--project", "myapp"]);
+  const report = await box.json(["import", store(box, { sessions: [session("s", folder)] }), "--dry-run"]);
+  expect(report.projects).toEqual([{ name: "myapp", entries: 1 }]);
+  expect(box.sql("SELECT path FROM places")).toEqual([]);
+});
+
 test("a store from before relations and pins is read", async () => {
   const box = await sandbox();
   const path = store(box, {});
@@ -118,6 +127,7 @@ test("only the source's own entries leave a project of its name, also on a synce
   expect(await box.json(["import", path])).toMatchObject({ moved: 1 });
   await expectOnBoth({ "My own": "myapp", "Use sessions": "project" });
 
+  expect((await box.run(["import", "--history"])).stdout).toContain("0 entries, 1 change from engram");
   expect(await box.json(["import", "--undo", "last", "--yes"])).toMatchObject({ removed: 0, reverted: 1 });
   await expectOnBoth({ "My own": "myapp", "Use sessions": "myapp" });
 });

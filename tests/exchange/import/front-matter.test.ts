@@ -143,6 +143,14 @@ test("a note that is marked private after its import is archived, and its new te
   expect(entries(box)).toMatchObject([{ text: "Lunch is at one", state: "active" }]);
 });
 
+test("every part of a long note is archived once it is marked private", async () => {
+  const { box, vault } = await imported({ "a.md": "Lunch is at noon.\n".repeat(20_000) });
+  writeFiles(vault, { "a.md": note("private: true") });
+  await box.json(["import", vault]);
+  expect(entries(box).length).toBeGreaterThan(1);
+  expect(entries(box).filter(({ state }) => state !== "archived")).toEqual([]);
+});
+
 test("what was replaced, rejected or archived does not arrive as current", async () => {
   const { box, bySource } = await imported({
     "1.md": note("status: Superseded by ADR-7"),

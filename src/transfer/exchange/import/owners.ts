@@ -17,6 +17,7 @@ import type { Workspace } from "../../../store/projects/workspace.ts";
 import type { Owner } from "../import-record.ts";
 import { addAliasesIfNoPlace, projectByRemote } from "../project-aliases.ts";
 import { isFolder } from "../reading/files.ts";
+import { rehearse } from "./rehearse.ts";
 
 /** The project that a record goes to, or the global scope. */
 export type Destination = Pick<Project, "seq" | "name"> & { id?: string };
@@ -61,7 +62,8 @@ export class Owners {
     const checkout = folder && isAbsolute(folder) && this.#checkoutAt(folder);
     if (checkout) {
       if (!options.dryRun) return ensureProject(store, checkout);
-      return findProject(store, checkout) ?? this.#unmade(basename(checkout.root));
+      // Finding a project also records its folder.
+      return rehearse(store, () => findProject(store, checkout)) ?? this.#unmade(basename(checkout.root));
     }
     const name = project ? redactSecrets(project).text : folder && basename(folder);
     if (!name) return options.dryRun ? this.#current() : options.workspace.ensureProject();

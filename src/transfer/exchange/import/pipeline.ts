@@ -1,5 +1,5 @@
 import { contentHash } from "../../../base/ids.ts";
-import { PART_CHARS } from "../../../base/parts.ts";
+import { PART_CHARS, partId } from "../../../base/parts.ts";
 import type { Store } from "../../../store/db/store.ts";
 import { hasEntry } from "../../../store/entries/lookup.ts";
 import type {
@@ -15,6 +15,7 @@ import { HiddenInChats } from "./hidden-in-chats.ts";
 import { type Changes, type ImportOrigin, Journal, noChanges } from "./journal.ts";
 import { type OwnerOptions, Owners } from "./owners.ts";
 import { type Incoming, Preparer } from "./prepare.ts";
+import { rehearse } from "./rehearse.ts";
 import { emptyReport, type ImportReport, tryRecord, warnerFor } from "./report.ts";
 import { planEntries, storeEntries } from "./store-entries.ts";
 import { endsOf, storeFact, storeLink } from "./store-graph.ts";
@@ -117,7 +118,12 @@ class Pipeline {
     } else if (record.id !== undefined && this.#isStoredTurn(record.id, record)) {
       this.#report.skipped++;
       this.#batch.strays.push(...this.#strays.find(record.id, record));
-    } else if (record.mirrored !== "state" || hasEntry(this.store, record.id ?? "")) {
+    } else if (record.id !== undefined && record.mirrored === "state") {
+      // A long text was stored in parts.
+      for (let part = 0; hasEntry(this.store, partId(record.id, part)); part++) {
+        this.#batch.entries.push(...this.#preparer.prepare({ ...record, id: partId(record.id, part) }));
+      }
+    } else {
       for (const entry of this.#preparer.prepare(record)) {
         const duplicates = this.#strays.findDuplicate(entry, record);
         this.#batch.strays.push(...duplicates, ...this.#strays.find(entry.draft.id, record));
@@ -163,7 +169,7 @@ class Pipeline {
       if (options.dryRun) this.#dryRunEntries.add(contentHash(draft.id));
       this.#projects.set(destination.name, (this.#projects.get(destination.name) ?? 0) + 1);
     }
-    if (options.dryRun && relations.length > 0) runAndRollBack(store, relateAll);
+    if (options.dryRun && relations.length > 0) rehearse(store, relateAll);
     this.#report.imported += plan.fresh.length;
     this.#report.revised += plan.changed.length + changes.ended.length;
     this.#report.skipped += entries.length - plan.fresh.length - plan.changed.length;
@@ -192,13 +198,4 @@ class Pipeline {
 function isBefore(record: ImportRecord, since: number | undefined): boolean {
   const changed = record.updated_at ?? record.created_at;
   return record.type !== "link" && since !== undefined && changed !== undefined && changed < since;
-}
-
-/** Runs `change` and rolls it back, so that a dry run can count what it would do. */
-function runAndRollBack(store: Store, change: () => void): void {
-  store.write(() => {
-    store.run("SAVEPOINT rehearsal");
-    change();
-    store.run("ROLLBACK TO rehearsal");
-  });
 }

@@ -20,6 +20,8 @@ export interface PastImport extends ImportOrigin {
   entries: number;
   links: number;
   facts: number;
+  revised: number;
+  moved: number;
 }
 
 export interface Undone {
@@ -32,10 +34,10 @@ export interface Undone {
 
 /** The imports that can be undone, newest first. */
 export function pastImports(store: Store): PastImport[] {
-  const total = (list: string): string => `sum(json_array_length(changes, '$.${list}')) AS ${list}`;
+  const total = (list: string): string => `total(json_array_length(changes, '$.${list}')) AS ${list}`;
   return store
     .all<Omit<PastImport, "started_at" | "finished"> & { started_at: number; finished: number }>(
-      `SELECT id, source, path, started_at, finished, ${["entries", "links", "facts"].map(total).join(", ")}
+      `SELECT id, source, path, started_at, finished, ${["entries", "links", "facts", "revised", "moved"].map(total).join(", ")}
        FROM imports JOIN import_batches ON import = seq GROUP BY seq ORDER BY seq DESC`,
     )
     .map((row) => ({ ...row, started_at: isoTime(row.started_at), finished: row.finished === 1 }));
