@@ -2,6 +2,7 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { currentGitConfig, underGitConfig } from "../../src/store/projects/git-config.ts";
 import { agent, settle } from "../hooks/agent.ts";
 import { type Sandbox, sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
@@ -14,7 +15,7 @@ async function withPrivateFile() {
   writeFiles(box.cwd, { "scratch.md": "Thoughts about my manager." });
   const folder = join(box.root, "dotfiles");
   const ignore = join(folder, "git/ignore");
-  writeFiles(folder, { "git/ignore": "scratch.md\n", gitconfig: `[core]\nexcludesFile = ${ignore}\n` });
+  writeFiles(folder, { "git/ignore": "scratch.*\n", gitconfig: `[core]\nexcludesFile = ${ignore}\n` });
   return { box, folder, ignore, config: join(folder, "gitconfig") };
 }
 
@@ -34,19 +35,74 @@ test.each([
   expect(indexed(user.box)).toEqual(["app.ts"]);
 });
 
-test.each(["a hook", "a command"])("the worker indexes with the config of %s that asked", async (asker) => {
-  const { box, config } = await withPrivateFile();
-  // The worker is started without the variable, as by an editor.
-  await agent(box, "claude", { cwd: box.userHome }).turn("Hello.");
+/** The worker outlives whoever started it, such as an editor with other variables. */
+async function startWorker(box: Sandbox, env = {}) {
+  const editor = agent(box, "claude", { cwd: box.userHome });
+  Object.assign(editor.env, env);
+  await editor.turn("Hello.");
   expect((await settle(box)).worker).not.toBeNull();
-  const env = { GIT_CONFIG_GLOBAL: config };
-  if (asker === "a command") await box.json(["index", "--background"], { env });
-  else {
-    const talk = agent(box, "claude");
-    Object.assign(talk.env, env);
-    await talk.start();
-  }
+}
+
+test("the worker indexes with the config of the hook that asked", async () => {
+  const { box, config } = await withPrivateFile();
+  await startWorker(box);
+  const talk = agent(box, "claude");
+  Object.assign(talk.env, { GIT_CONFIG_GLOBAL: config });
+  await talk.start();
   await settle(box);
+  expect(indexed(box)).toEqual(["app.ts"]);
+});
+
+test("a variable that only the worker has does not hide the user's config", async () => {
+  const { box, ignore } = await withPrivateFile();
+  writeFiles(box.userHome, { ".gitconfig": `[core]\nexcludesFile = ${ignore}\n` });
+  await startWorker(box, { GIT_CONFIG_GLOBAL: "/dev/null" });
+  await box.json(["index", "--background"], { env: { GIT_CONFIG_GLOBAL: undefined } });
+  await settle(box);
+  expect(indexed(box)).toEqual(["app.ts"]);
+});
+
+test("of the settings in variables, the worker is handed only those that decide what is listed", () => {
+  const pair = (index, key, value) => ({ [`GIT_CONFIG_KEY_${index}`]: key, [`GIT_CONFIG_VALUE_${index}`]: value });
+  const given = {
+    GIT_CONFIG_COUNT: "2",
+    ...pair(0, "http.extraHeader", "token"),
+    ...pair(1, "core.excludesfile", "/x"),
+  };
+  expect(underGitConfig(given, currentGitConfig)).toEqual({
+    GIT_CONFIG_COUNT: "1",
+    ...pair(0, "core.excludesfile", "/x"),
+  });
+});
+
+test("the worker does not follow a note's code into an ignored file", async () => {
+  const { box, config } = await withPrivateFile();
+  const code = "export function retryDelay() {\n  return 250;\n}\n";
+  box.commit({ "retry.ts": code });
+  const env = { GIT_CONFIG_GLOBAL: config };
+  const { id } = await box.json(["remember", "`retryDelay` in retry.ts returns 250."], { env });
+  await startWorker(box);
+  writeFiles(box.cwd, { "retry.ts": "export {};\n", "scratch.ts": code });
+  const note = await box.json(["get", id], { env });
+  expect(note.status).toBe("contradicted");
+  expect(JSON.stringify(note)).not.toContain("scratch");
+});
+
+test("a note that is given an ignored file notices a change, without keeping or showing the text", async () => {
+  const { box, config } = await withPrivateFile();
+  const env = { GIT_CONFIG_GLOBAL: config };
+  const { id } = await box.json(["remember", "The plan is written down.", "--file", "scratch.md"], { env });
+  expect(box.sql("SELECT claims FROM anchors").join()).not.toContain("manager");
+  writeFiles(box.cwd, { "scratch.md": "More about my manager." });
+  const { stdout } = await box.run(["why", id, "--diff"], { env });
+  expect(stdout).toContain("stale");
+  expect(stdout).not.toContain("manager");
+});
+
+test("the user's ignore files hold in a repository that git refuses", async () => {
+  const { box, config } = await withPrivateFile();
+  writeFiles(box.cwd, { ".git/config": "[broken", ".git/info/exclude": "mine.md", "mine.md": "Only for me." });
+  await box.json(["index"], { env: { GIT_CONFIG_GLOBAL: config } });
   expect(indexed(box)).toEqual(["app.ts"]);
 });
 

@@ -13,7 +13,7 @@ import { peekIfReady, type Store, storePath } from "../../store/db/store.ts";
 import { startWorker, wakeWorker } from "../../store/ipc/client.ts";
 import { socketPath } from "../../store/ipc/protocol.ts";
 import { type Checkout, locateCheckout, placePathOf } from "../../store/projects/checkout.ts";
-import { gitConfigPlaces } from "../../store/projects/git.ts";
+import { currentGitConfig } from "../../store/projects/git-config.ts";
 import { findProject } from "../../store/projects/identify.ts";
 import { placeRowAt } from "../../store/projects/places.ts";
 import type { Project } from "../../store/projects/projects.ts";
@@ -71,7 +71,7 @@ export async function handle(event: HookEvent, settings: Settings, { inject, att
   const { client, conversation, parent, cwd, transcript, promptId } = event;
   const record = { client, event: event.name, at, conversation, parent, cwd, transcript, promptId, off, given };
   const reading = await attempt(() => hookReading(event, settings, injected));
-  const forWorker = { ...record, hashes, reading, gitConfig: gitConfigPlaces() };
+  const forWorker = { ...record, hashes, reading, gitConfig: currentGitConfig() };
   if (off || settings.mode === "trusted") await attempt(() => spool(settings.home, forWorker));
   if (off ? spooled(settings.home).length > MAX_SPOOLED_WHILE_OFF : needsWorker(event, settings)) {
     await startOrWakeWorker(event, settings);

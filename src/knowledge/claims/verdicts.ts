@@ -1,6 +1,7 @@
 import type { Entry } from "../../store/entries/entry.ts";
 import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
+import { currentGitConfig } from "../../store/projects/git-config.ts";
 import { GLOBAL } from "../../store/projects/projects.ts";
 import { type QuickCheck, quickCheck } from "./checking/quick-check.ts";
 import { checkoutOfProject } from "./checkouts.ts";
@@ -69,7 +70,8 @@ async function fullCheck(entries: Entry[], tree: WorkingTree, context: VerdictCo
   if (!thorough) {
     const waitMs = deadline === undefined ? WORKER_WAIT_MS : deadline - performance.now();
     const worker = context.worker ?? runningWorkerClient<ClaimCalls>(settings.home, waitMs);
-    const answer = await replyWithin(waitMs, worker.examine({ ...request, checkout: tree.checkout }));
+    const asked = worker.examine({ ...request, checkout: tree.checkout, gitConfig: currentGitConfig() });
+    const answer = await replyWithin(waitMs, asked);
     if (answer || deadline !== undefined) return answer ?? [];
   }
   return (await import("./checking/full-check.ts")).examineAll(store, tree, request);

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join, posix, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { xdgConfigFolder } from "../../agents/locations.ts";
 import { codeOf } from "../../base/errors.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
-import { gitInvocation } from "../../store/projects/git.ts";
+import { gitInvocation, gitLines } from "../../store/projects/git.ts";
 import { MAX_FILE_BYTES } from "./file-rules.ts";
 
 const OWN_IGNORE_FILE = ".moorlineignore";
@@ -20,7 +21,7 @@ export async function listFiles(checkout: Checkout): Promise<string[]> {
   const listing = gitListing(checkout);
   const git = listing && Bun.spawn({ ...listing, stderr: "ignore" });
   const [output, status] = await Promise.all([git?.stdout.text(), git?.exited]);
-  return filesOf(checkout.root, status === 0 ? output : undefined);
+  return filesOf(checkout, status === 0 ? output : undefined);
 }
 
 /** A regular file within the size limit. Nothing if it is missing, unreadable, or reached by a link that leaves the tree. */
@@ -57,11 +58,26 @@ function gitListing({ root, git }: Checkout): ReturnType<typeof gitInvocation> |
   return { cmd, env: { ...env, GIT_INDEX_FILE: join(git.ownDir, "absent-index") } };
 }
 
-function filesOf(root: string, listedByGit: string | undefined): string[] {
-  const paths = listedByGit?.split("\0").filter((path) => path && !path.endsWith("/")) ?? walk(root, "", []);
+function filesOf(checkout: Checkout, listedByGit: string | undefined): string[] {
+  const { root } = checkout;
+  const paths =
+    listedByGit?.split("\0").filter((path) => path && !path.endsWith("/")) ?? walk(root, "", excludesOf(checkout));
   const folders = paths.filter((path) => path.endsWith(`/${OWN_IGNORE_FILE}`)).map((path) => `${posix.dirname(path)}/`);
   const rules = ["", ...folders.sort()].flatMap((folder) => readRules(root, folder, OWN_IGNORE_FILE));
   return rules.length > 0 ? paths.filter((path) => !isIgnored(path, rules)) : paths;
+}
+
+/** What git would ignore beside `.gitignore`, in a repository that it refuses, such as one of another owner. */
+function excludesOf(checkout: Checkout): Rules[] {
+  if (!checkout.git) return [];
+  const [configured] = gitLines("/", ["config", "--type=path", "--get", "core.excludesFile"]);
+  const own = configured ? resolve(checkout.root, configured) : join(xdgConfigFolder(process.env), "git/ignore");
+  return [own, join(checkout.git.commonDir, "info/exclude")].flatMap((path) =>
+    rulesIn(
+      "",
+      ifReadable(() => (statSync(path).isFile() ? readFileSync(path, "utf8") : "")),
+    ),
+  );
 }
 
 function walk(root: string, folder: string, inherited: Rules[]): string[] {
@@ -77,7 +93,10 @@ function walk(root: string, folder: string, inherited: Rules[]): string[] {
 }
 
 function readRules(root: string, folder: string, name: string): Rules[] {
-  const text = readTreeText(root, folder + name);
+  return rulesIn(folder, readTreeText(root, folder + name));
+}
+
+function rulesIn(folder: string, text: string | undefined): Rules[] {
   return text ? [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
 }
 

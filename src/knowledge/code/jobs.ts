@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
 import { selfCommand } from "../../base/self.ts";
-import { childEnvironment, type Environment, type Settings } from "../../base/settings.ts";
+import { childEnvironment, type Settings } from "../../base/settings.ts";
 import type { JobHandler } from "../../store/db/jobs.ts";
+import { underGitConfig, withCallerGitConfig } from "../../store/projects/git-config.ts";
 import { INDEX_JOB } from "./queue.ts";
 
 const GIVE_WAY_MS = 50;
@@ -11,15 +12,11 @@ const GIVE_WAY_MS = 50;
  * Runs `index` as a process of its own, so that a long-lived caller stays small and goes on answering.
  * Says whether it ended within `limitMs`. If not, what it had done by then is kept.
  */
-export async function indexInSubprocess(
-  settings: Settings,
-  root: string,
-  { limitMs, gitConfig }: { limitMs?: number; gitConfig?: Environment } = {},
-): Promise<boolean> {
+export async function indexInSubprocess(settings: Settings, root: string, limitMs?: number): Promise<boolean> {
   const signal = limitMs ? AbortSignal.timeout(limitMs) : undefined;
   const child = Bun.spawn([...selfCommand(), "index", "--project", root], {
     cwd: "/",
-    env: { ...childEnvironment(settings), ...gitConfig },
+    env: withCallerGitConfig(childEnvironment(settings)),
     stdio: ["ignore", "ignore", "pipe"],
     signal,
   });
@@ -32,7 +29,7 @@ export async function indexInSubprocess(
 export const CODE_JOBS: Record<string, JobHandler> = {
   async [INDEX_JOB]({ target: root, payload }, { settings, giveWay }) {
     if (!existsSync(root)) return;
-    const indexing = indexInSubprocess(settings, root, { gitConfig: JSON.parse(payload ?? "{}") });
+    const indexing = underGitConfig(JSON.parse(payload ?? "{}"), () => indexInSubprocess(settings, root));
     // `giveWay` lets the worker run other jobs, such as reading a transcript, while the subprocess indexes.
     while (!(await Promise.race([indexing, Bun.sleep(GIVE_WAY_MS)]))) await giveWay();
   },

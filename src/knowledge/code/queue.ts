@@ -2,11 +2,11 @@ import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { holdsHome } from "../../base/paths.ts";
-import type { Environment, Settings } from "../../base/settings.ts";
+import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
 import { type Checkout, locateCheckout } from "../../store/projects/checkout.ts";
-import { gitConfigPlaces } from "../../store/projects/git.ts";
+import { currentGitConfig } from "../../store/projects/git-config.ts";
 import { treeAt } from "./trees.ts";
 
 /** The job that indexes a working tree. Its target is the tree's root, and its payload the asker's git config. */
@@ -17,13 +17,13 @@ export function queueIndex(
   store: Store,
   settings: Settings,
   folder: string,
-  { automatic, gitConfig = gitConfigPlaces() }: { automatic: boolean; gitConfig?: Environment },
+  { automatic }: { automatic: boolean },
 ): boolean {
   if (automatic && !existsSync(folder)) return false;
   const checkout = locateCheckout(folder);
   if (automatic && !mayAutoIndex(store, settings, checkout)) return false;
   refuseHome(checkout);
-  store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.withoutEmbedding, gitConfig));
+  store.writeDerived(() => enqueue(store, INDEX_JOB, checkout.root, PRIORITY.withoutEmbedding, currentGitConfig()));
   return true;
 }
 

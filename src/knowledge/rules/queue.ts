@@ -3,6 +3,7 @@ import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import { readMeta, writeMeta } from "../../store/db/meta.ts";
 import type { Store } from "../../store/db/store.ts";
 import { locateCheckout, readHead } from "../../store/projects/checkout.ts";
+import { currentGitConfig } from "../../store/projects/git-config.ts";
 
 export const LEARN_JOB = "learn-rules";
 
@@ -23,5 +24,7 @@ export function queueChecks(store: Store, folder: string): void {
   const [lastCommit, lastAt] = readMeta(store, key)?.split(" ") ?? [];
   if (!commit || (commit === lastCommit && Date.now() - Number(lastAt) < INTERVAL_MS)) return;
   writeMeta(store, key, `${commit} ${Date.now()}`);
-  for (const job of [DEPENDENCIES_JOB, INSTRUCTIONS_JOB]) enqueue(store, job, checkout.root, PRIORITY.withoutEmbedding);
+  for (const job of [DEPENDENCIES_JOB, INSTRUCTIONS_JOB]) {
+    enqueue(store, job, checkout.root, PRIORITY.withoutEmbedding, currentGitConfig());
+  }
 }

@@ -5,6 +5,7 @@ import { agentNamed } from "../../agents/registry.ts";
 import type { Settings } from "../../base/settings.ts";
 import { enqueue, PRIORITY } from "../../store/db/jobs.ts";
 import type { Store } from "../../store/db/store.ts";
+import { underGitConfig } from "../../store/projects/git-config.ts";
 import { queueIndex } from "../code/queue.ts";
 import { queueChecks } from "../rules/queue.ts";
 import { queueSharedNotes } from "../shared/queue.ts";
@@ -92,8 +93,10 @@ function absorb(store: Store, settings: Settings, record: HookRecord, { project,
   if (event === "start") captureAbandoned(store, settings, project);
   if (OPENING.includes(event)) queueSharedNotes(store, root);
   if (INDEXING.includes(event) && existsSync(`${record.cwd}/`)) {
-    queueChecks(store, record.cwd);
-    queueIndex(store, settings, record.cwd, { automatic: true, gitConfig: record.gitConfig });
+    underGitConfig(record.gitConfig, () => {
+      queueChecks(store, record.cwd);
+      queueIndex(store, settings, record.cwd, { automatic: true });
+    });
   }
 }
 

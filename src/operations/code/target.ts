@@ -27,7 +27,7 @@ export async function currentTree(context: Context): Promise<{ tree: Tree; curre
   let current = survey?.touched.length === 0 && survey.gone.length === 0;
   if (!current && mayIndex) {
     context.progress("Indexing");
-    current = await indexInSubprocess(settings, checkout.root, { limitMs: INDEX_WAIT_MS });
+    current = await indexInSubprocess(settings, checkout.root, INDEX_WAIT_MS);
     if (!current && queueIndex(store, settings, checkout.root, { automatic: false })) await wakeWorker(settings);
   }
   const tree = treeAt(store, checkout.root);

@@ -3,6 +3,7 @@ import { zoneName } from "../../base/zone.ts";
 import type { Store } from "../../store/db/store.ts";
 import { replyWithin, runningWorkerClient } from "../../store/ipc/client.ts";
 import type { Checkout } from "../../store/projects/checkout.ts";
+import { currentGitConfig } from "../../store/projects/git-config.ts";
 import type { Project } from "../../store/projects/projects.ts";
 import type { Explain } from "./explain.ts";
 import type { RecallCalls } from "./worker-calls.ts";
@@ -50,7 +51,8 @@ export async function recallForPrompt(request: PromptRequest): Promise<Recalled[
   if (settings.prompt_excerpts < 1 || settings.mode === "restricted" || leftMs <= 0) return [];
 
   const worker = runningWorkerClient<RecallCalls>(settings.home, leftMs);
-  const asked = worker.recall({ settings, checkout, project, prompt, except, liveSession, leftMs, zone: zoneName() });
+  const caller = { leftMs, zone: zoneName(), gitConfig: currentGitConfig() };
+  const asked = worker.recall({ settings, checkout, project, prompt, except, liveSession, ...caller });
   const answer = await replyWithin(leftMs * WORKER_SHARE, asked);
   if (answer) return answer;
 

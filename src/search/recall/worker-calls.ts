@@ -1,6 +1,7 @@
 import { inZone } from "../../base/caller-zone.ts";
-import type { Settings } from "../../base/settings.ts";
+import type { Environment, Settings } from "../../base/settings.ts";
 import type { Store } from "../../store/db/store.ts";
+import { underGitConfig } from "../../store/projects/git-config.ts";
 import { chooseExcerpts, type WorkerForRecall } from "./choose.ts";
 import type { PromptRequest, Recalled } from "./prompt.ts";
 
@@ -17,15 +18,17 @@ interface RecallRequest extends Omit<PromptRequest, "store" | "deadline"> {
   leftMs: number;
   /** The hook's time zone. Whoever started the worker may have had another. */
   zone: string;
+  gitConfig: Environment;
 }
 
 export function recallCalls(store: Store, { byProject }: Settings, worker: WorkerForRecall): RecallCalls {
   return {
-    recall({ leftMs, zone, ...request }) {
+    recall({ leftMs, zone, gitConfig, ...request }) {
       // The hook's settings hold, as its environment may differ. `byProject` is a Map, which JSON loses.
       const settings = { ...request.settings, byProject };
       const deadline = performance.now() + leftMs * WORKING_SHARE;
-      return inZone(zone, () => chooseExcerpts({ ...request, store, settings, deadline }, worker));
+      const choose = (): Promise<Recalled[]> => chooseExcerpts({ ...request, store, settings, deadline }, worker);
+      return inZone(zone, () => underGitConfig(gitConfig, choose));
     },
   };
 }

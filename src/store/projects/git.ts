@@ -1,32 +1,17 @@
-import type { Environment } from "../../base/settings.ts";
+import { isGitConfigVariable, withCallerGitConfig } from "./git-config.ts";
 
 // A repository's own config could otherwise make a read-only command run a program or reach a host.
 const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "protocol.allow=never"];
 const SAFE_VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
 
-/** These say where the user's own config and global ignore file are. */
-export const GIT_CONFIG_VARIABLES = [
-  "GIT_CONFIG_GLOBAL",
-  "GIT_CONFIG_SYSTEM",
-  "GIT_CONFIG_NOSYSTEM",
-  "XDG_CONFIG_HOME",
-];
-
-/** Those of them that are set here, for work that is left to the worker, which another program may have started. */
-export function gitConfigPlaces(): Environment {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => GIT_CONFIG_VARIABLES.includes(name)));
-}
-
 /** Of git's variables, only the user's config is passed on. A `GIT_DIR` or the like would point elsewhere. */
 export function isPassedToGit(name: string): boolean {
-  return (
-    !name.startsWith("GIT_") || GIT_CONFIG_VARIABLES.includes(name) || /^GIT_CONFIG_(COUNT|KEY_|VALUE_)/.test(name)
-  );
+  return !name.startsWith("GIT_") || isGitConfigVariable(name);
 }
 
 /** The command and environment for git in `folder`. Our options outrank every other config. */
 export function gitInvocation(folder: string, args: string[]): { cmd: string[]; env: Record<string, string> } {
-  const inherited = Object.entries(process.env).filter(([name]) => isPassedToGit(name));
+  const inherited = Object.entries(withCallerGitConfig(process.env)).filter(([name]) => isPassedToGit(name));
   return {
     cmd: ["git", "--no-pager", ...SAFE_OPTIONS, "-C", folder, ...args],
     env: { ...Object.fromEntries(inherited), ...SAFE_VARIABLES },

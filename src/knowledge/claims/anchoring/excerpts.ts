@@ -22,6 +22,7 @@ export async function excerptOf(
   if (!tree.has(path)) return { target, text: "", firstLine: 1 };
   const bytes = await tree.read(path);
   if (!bytes || skipReasonByName(path, bytes.length) || skipReasonByContent(path, bytes)) return undefined;
+  if (!tree.commit && (await isIgnored(path, tree))) return undefined;
   const file = { target, text: bytes.toString().replaceAll("\r\n", "\n"), firstLine: 1 };
   const { text, firstLine } = (await kindOf(claim).excerpt?.(claim, file, when)) ?? file;
   const count = text.replace(/\n$/, "").split("\n").length;
@@ -48,6 +49,11 @@ export async function keepUncommitted(claims: Claim[], tree: WorkingTree): Promi
     room -= kept.length;
     Object.assign(target, { isUncommitted: true, saved: { text: kept, firstLine } });
   }
+}
+
+async function isIgnored(path: string, { checkout }: Tree): Promise<boolean> {
+  const args = ["--no-literal-pathspecs", "check-ignore", "--stdin", "-z"];
+  return checkout.git !== undefined && (await gitBytes(checkout, args, `./${path}\0`)) !== undefined;
 }
 
 async function isCommitted(path: string, tree: WorkingTree): Promise<boolean> {
