@@ -80,7 +80,9 @@ export interface ServerProfile {
   /** The user-scope file that lists MCP servers, and the table in it that does. */
   file(env: Environment): string;
   table: KeyPath;
-  /** The same for other builds of the agent that are on this machine too. */
+  /** Where an earlier `setup` may have put the entry instead. It is moved from there, with its store. */
+  formerFile?(env: Environment): string;
+  /** The same as `file` for other builds of the agent that are on this machine too. */
   moreFiles?(env: Environment): string[];
   /** A table that takes its place in a file that has it. */
   otherTable?: KeyPath;
@@ -88,6 +90,8 @@ export interface ServerProfile {
   type?: string;
   /** More fields for the entry. Each is added only where the user has not set it. */
   defaults?: Record<string, unknown>;
+  /** Fields that are lists, with the items that each must hold beside the user's own. */
+  lists?: Record<string, string[]>;
   /** The entry has the whole argument list in `command`, and its variables in `environment`. */
   commandIsList?: true;
   /** The author recorded for what the agent saves: its name in the MCP handshake, up to `-mcp-client`. */

@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, syml
 import { dirname, join, relative } from "node:path";
 import { defaultAgents, namedAgents } from "../../src/agents/setup/choose.ts";
 import { backupFolder } from "../../src/agents/setup/receipt.ts";
+import { GIT_CONFIG_VARIABLES } from "../../src/store/projects/git-config.ts";
 import { machine, PROGRAM } from "./machine.ts";
 import { sample as claudeSample } from "./samples/claude.ts";
 import { sample as codexSample } from "./samples/codex.ts";
@@ -37,9 +38,36 @@ test("each edited file is backed up where only the user can read it", () => {
   expect([copies[0], dirname(dirname(folder))].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
 });
 
+test("variables that the user passes to the server stay, and those for git join them", () => {
+  const user = machine({ ".codex/config.toml": '[mcp_servers.moorline]\nenv_vars = ["MY_KEY", { name = "OTHER" }]\n' });
+  user.setup("codex");
+  const { env_vars } = user.parsed(".codex/config.toml").mcp_servers.moorline;
+  expect(env_vars.slice(0, 3)).toEqual(["MY_KEY", { name: "OTHER" }, "GIT_CONFIG_GLOBAL"]);
+  expect(user.setup("codex")[0].changes).toEqual([]);
+});
+
+test.each([true, false])("an entry that Claude Code does not read keeps its store, and is removed", (setsUpAgain) => {
+  const user = machine({ ".claude/other": "" });
+  const store = `${user.home}/.moorline-work`;
+  user.env.MOORLINE_HOME = store;
+  user.setup("claude", { collab: true });
+  user.env.MOORLINE_HOME = "";
+  user.write({ ".claude/.config.json": "{}" });
+  if (setsUpAgain) {
+    user.setup("claude");
+    const { env, args } = user.parsed(".claude/.config.json").mcpServers.moorline;
+    expect([env.MOORLINE_HOME, args]).toEqual([store, ["serve", "--tools", "collab"]]);
+    expect(user.read(".claude/settings.json")).toContain(store);
+    expect(user.snapshot()).not.toContainKey(".claude.json");
+  }
+  user.uninstall();
+  expect(Object.keys(user.snapshot()).sort()).toEqual([".claude", ".claude/.config.json", ".claude/other"]);
+  expect(user.read(".claude/.config.json")).toBe("{}");
+});
+
 test("keys and options that the user added to our entry survive a move of the executable", () => {
   const config = (command) =>
-    `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\ndefault_tools_approval_mode = "auto"\nenv_vars = []\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
+    `[mcp_servers.moorline]\ncommand = "${command}" # ours\nargs = ["serve", "--tools", "collab"]\ndefault_tools_approval_mode = "auto"\nenv_vars = ${JSON.stringify(GIT_CONFIG_VARIABLES)}\nrequired = true\n\n[mcp_servers.moorline.env]\nMOORLINE_MODE = "read-only"\n`;
   const user = machine({ ".codex/config.toml": config("/old/moorline") });
   user.setup("codex");
   expect(user.read(".codex/config.toml")).toStartWith(config(PROGRAM));

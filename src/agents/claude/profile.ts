@@ -1,5 +1,5 @@
 import type { Agent } from "../profile.ts";
-import { claudeFolder, FOLDER_VARIABLE, stateFile } from "./folder.ts";
+import { claudeFolder, FOLDER_VARIABLE, stateFile, usualStateFile } from "./folder.ts";
 import { history } from "./history.ts";
 
 export const claude: Agent = {
@@ -7,6 +7,7 @@ export const claude: Agent = {
   title: "Claude Code",
   server: {
     file: stateFile,
+    formerFile: usualStateFile,
     table: ["mcpServers"],
     type: "stdio",
     author: "claude-code",

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { GIT_CONFIG_VARIABLES } from "../../store/projects/git.ts";
+import { GIT_CONFIG_VARIABLES } from "../../store/projects/git-config.ts";
 import type { Agent } from "../profile.ts";
 import { codexFolder, FOLDER_VARIABLE } from "./folder.ts";
 import { history } from "./history.ts";
@@ -10,12 +10,10 @@ export const codex: Agent = {
   server: {
     file: (env) => join(codexFolder(env), "config.toml"),
     table: ["mcp_servers"],
-    defaults: {
-      // Codex would ask before `revise`, `forget` and `relate`, and refuse them in `exec`.
-      default_tools_approval_mode: "approve",
-      // It passes on only the variables that are named here, and the index must skip what the user's git ignores.
-      env_vars: GIT_CONFIG_VARIABLES,
-    },
+    // Codex would ask before `revise`, `forget` and `relate`, and refuse them in `exec`.
+    defaults: { default_tools_approval_mode: "approve" },
+    // It passes on only the variables that are named here, and the index must skip what the user's git ignores.
+    lists: { env_vars: GIT_CONFIG_VARIABLES },
     author: "codex",
     // Codex gives up on a tool after 300 seconds.
     waitSeconds: 270,

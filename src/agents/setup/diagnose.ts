@@ -11,7 +11,14 @@ import { type Client, defaultAgents, loadClient, SERVED_AGENTS } from "./choose.
 import { pluginText } from "./hook-plugin.ts";
 import { hookCommand, hookFiles, hookWords, untrustedEvents } from "./hooks.ts";
 import { readReceipt, receiptPath } from "./receipt.ts";
-import { clearsRuntimeVariables, entryPath, homeOf, readEntry, type ServerEntry } from "./server-entry.ts";
+import {
+  clearsRuntimeVariables,
+  entryPath,
+  homeOf,
+  lackingFields,
+  readEntry,
+  type ServerEntry,
+} from "./server-entry.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
 
@@ -61,9 +68,7 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (settings?.allow && !agentSettings?.list(settings.allow.list).includes(settings.allow.rule)) {
     add("permissions", { level: "WARN", detail: "it asks before each use of a memory tool", fix: runSetup(client) });
   }
-  const lacking = Object.keys(client.server.defaults ?? {}).filter(
-    (key) => config.get([...entryPath(client, config), key]) === undefined,
-  );
+  const lacking = lackingFields(client, config).map(([key]) => key);
   if (lacking.length > 0) {
     add("server", { level: "WARN", detail: `out of date: it lacks ${lacking.join(" and ")}`, fix: runSetup(client) });
   }

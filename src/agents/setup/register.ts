@@ -46,6 +46,7 @@ export function planRegistration(client: Client, registration: Registration): Pl
   for (const path of [client.server.file(env), ...(client.server.moreFiles?.(env) ?? [])]) {
     writeEntry(client, plan.config(path), { program, options, folders });
   }
+  for (const path of entryFiles(client, env).slice(1).filter(mentionsUs)) removeEntry(client, plan.config(path));
   if (plan.home !== settings.home) {
     plan.notices.push(`It keeps its own store, in ${plan.home}. Set MOORLINE_HOME for setup to change that.`);
   }
@@ -68,7 +69,7 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
   const { settings, hooks, skills } = client;
   const usualFiles = [settings?.file(env) ?? [], hooks?.layout ? hooks.userFile(env) : []].flat();
   // The receipt knows files that the environment no longer points to; the usual places cover a lost receipt.
-  for (const path of new Set([client.server.file(env), ...usualFiles, ...Object.keys(plan.receipt.files)])) {
+  for (const path of new Set([...entryFiles(client, env), ...usualFiles, ...Object.keys(plan.receipt.files)])) {
     if (!plan.receipt.files[path] && !mentionsUs(path)) continue;
     const config = plan.config(path);
     config.restoreOverrides();
@@ -85,9 +86,15 @@ export function planRemoval(client: Client, home: string, env: Environment): Pla
   return plan;
 }
 
+/** The files that may hold our entry. The client reads only the first. */
+function entryFiles({ server }: Client, env: Environment): string[] {
+  return [...new Set([server.file(env), server.formerFile?.(env) ?? []].flat())];
+}
+
 function registeredEntry(client: Client, env: Environment): ServerEntry | undefined {
-  const path = client.server.file(env);
-  return mentionsUs(path) ? readEntry(client, new ConfigFile(path)) : undefined;
+  return entryFiles(client, env)
+    .filter(mentionsUs)
+    .flatMap((path) => readEntry(client, new ConfigFile(path)) ?? [])[0];
 }
 
 /** Checked before parsing, so that a broken file with nothing of ours in it does not fail `uninstall`. */

@@ -75,14 +75,25 @@ export function writeEntry(client: ServedAgent, config: ConfigFile, { program, o
   };
   if (config.get(path) === undefined) config.set(path, fields);
   for (const [key, value] of Object.entries(fields)) config.set([...path, key], value);
-  for (const [key, value] of Object.entries(client.server.defaults ?? {})) {
-    if (config.get([...path, key]) === undefined) config.set([...path, key], value);
-  }
+  for (const [key, value] of lackingFields(client, config)) config.set([...path, key], value);
   for (const [name, value] of Object.entries({ ...CLEARED_VARIABLES, ...folders })) {
     const variable = [...path, variablesKey(client), name];
     if (value === undefined) config.remove(variable);
     else config.set(variable, value);
   }
+}
+
+/** The fields that the entry lacks, or whose list lacks an item, each with the value that it should have. */
+export function lackingFields(client: ServedAgent, config: ConfigFile): [string, unknown][] {
+  const { defaults = {}, lists = {} } = client.server;
+  const path = entryPath(client, config);
+  const unset = Object.entries(defaults).filter(([key]) => config.get([...path, key]) === undefined);
+  const completed = Object.entries(lists).flatMap(([key, items]): [string, unknown][] => {
+    const present = config.list([...path, key]);
+    const lacking = items.filter((item) => !present.includes(item));
+    return lacking.length > 0 ? [[key, [...present, ...lacking]]] : [];
+  });
+  return [...unset, ...completed];
 }
 
 export function clearsRuntimeVariables(client: ServedAgent, config: ConfigFile): boolean {
