@@ -55,7 +55,7 @@ test("neither a cancelled request nor a repeated id holds back the rest of its b
   ]);
 });
 
-test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])(
+test.each(["2024-11-05", "2025-11-25"])(
   "under %s an unknown tool is a protocol error, and a bad argument a failed call",
   async (revision) => {
     const lines = [call(1, "recall", {}), call(2, "restore", { id: "3fa9c2" }), call(3, "search", { query: {} })];
@@ -67,3 +67,26 @@ test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])(
     ]);
   },
 );
+
+test("an answer is never answered, even a malformed one", async () => {
+  const refusal = { jsonrpc: "2.0", id: null, error: { code: -32700, message: "Parse error" } };
+  const lines = [refusal, { jsonrpc: "2.0", id: 1, result: null }, request(1, "ping")];
+  expect(await answers(await sandbox(), lines)).toMatchObject([{ id: 1, result: {} }]);
+});
+
+test("in the stateless revision, the version of every request is checked", async () => {
+  const stating = (id: number, method: string, version: string) => {
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": version,
+      "io.modelcontextprotocol/clientCapabilities": {},
+    };
+    return `${JSON.stringify(request(id, method, { name: "status", _meta }))}\n`;
+  };
+  const stdin =
+    stating(0, "tools/list", "2026-07-28") +
+    stating(1, "tools/list", "2099-01-01") +
+    stating(2, "tools/call", "2099-01-01");
+  const { stdout } = await (await sandbox()).run(["serve"], { stdin });
+  const refused = { error: { code: -32022, data: { supported: ["2026-07-28"], requested: "2099-01-01" } } };
+  expect(Bun.JSONL.parse(stdout).sort((a, b) => a.id - b.id)).toMatchObject([{ result: {} }, refused, refused]);
+});

@@ -1,4 +1,10 @@
-import { CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
+import {
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  PROTOCOL_VERSION_META_KEY,
+  Server,
+  UnsupportedProtocolVersionError,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { VERSION } from "../../base/self.ts";
 import { Roots } from "./roots.ts";
@@ -25,9 +31,13 @@ export function serve(toolSets: string[]): void {
     );
     const roots = new Roots(server);
     server.setNotificationHandler("notifications/roots/list_changed", () => roots.forget());
-    server.setRequestHandler("tools/list", async () => ({ tools: (await tools()).list() }));
+    server.setRequestHandler("tools/list", async (_request, { mcpReq }) => {
+      requireRevision(server, mcpReq.envelope ?? {});
+      return { tools: (await tools()).list() };
+    });
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
       const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+      requireRevision(server, envelope);
       const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
       const author = client?.name.replace(/-mcp-client\b.*/, "") ?? "mcp";
       const cwd = process.cwd();
@@ -42,4 +52,13 @@ export function serve(toolSets: string[]): void {
   };
 
   serveStdio(createServer, { transport: new StdioTransport(), onerror: (error) => console.error(error.message) });
+}
+
+/** In the stateless revision each request states its version. The SDK checks only the first request's. */
+function requireRevision(server: Server, envelope: Record<string, unknown>): void {
+  const requested = envelope[PROTOCOL_VERSION_META_KEY];
+  const spoken = server.getNegotiatedProtocolVersion();
+  if (typeof requested === "string" && spoken && requested !== spoken) {
+    throw new UnsupportedProtocolVersionError({ supported: [spoken], requested });
+  }
 }

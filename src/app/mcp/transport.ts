@@ -77,7 +77,7 @@ export class StdioTransport implements Transport {
     }
   }
 
-  /** Notes a request as open, or gives what is no message its refusal. */
+  /** Returns the message, and marks it open if it is a request. If it is invalid, adds the refusal to `line`. */
   #admit(value: unknown, line: Line): JSONRPCMessage | undefined {
     const refuse = (reason: string): undefined => {
       const id = isRecord(value) && (typeof value.id === "string" || typeof value.id === "number") ? value.id : null;
@@ -87,7 +87,9 @@ export class StdioTransport implements Transport {
     try {
       message = parseJSONRPCMessage(withArgumentsAsObject(value));
     } catch {
-      return refuse(NO_MESSAGE);
+      // Two programs that refused each other's refusals would never stop.
+      const isAnswer = isRecord(value) && !("method" in value) && ("error" in value || "result" in value);
+      return isAnswer ? undefined : refuse(NO_MESSAGE);
     }
     if (!("method" in message && "id" in message) || message.method === "subscriptions/listen") return message;
     if (this.#unanswered.has(message.id)) return refuse("A request with that id is still open. Give each its own.");
