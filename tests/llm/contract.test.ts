@@ -46,7 +46,7 @@ describe.each(Object.keys(DIALECTS))("%s", (type) => {
       [[fake.failure(400, `Bad request with ${KEY}`)], "HTTP 400: Bad request with [key]"],
       [[Response.json({ message: "No such model." }, { status: 400 })], "HTTP 400: No such model."],
       [[Response.json({ detail: "No such effort." }, { status: 422 })], "HTTP 422: No such effort."],
-      [[new Response("Not found", { status: 404 })], `HTTP 404, at ${fake.url}/`],
+      [[new Response("Not found", { status: 404 })], `HTTP 404: Not found, at ${fake.url}/`],
       [[fake.cutOff("It lost")], "stopped before the end"],
       [[new Response('{"id": "half')], "not in the format"],
       [[Response.json({ surprise: true })], "not in the format"],

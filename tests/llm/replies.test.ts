@@ -66,6 +66,9 @@ const CASES: Record<keyof typeof DIALECTS, Case[]> = {
     ],
     ["a reply that broke off", chat({ finish_reason: "error" }), { requests: 2, tokens: 240 }],
     ["an error in a choice", chat({ error: { code: 400, message: "Too long." } }), { problem: "Too long" }],
+    ["a blank error beside the answer", chat({}, { error: { code: 0, message: "" } })],
+    ["a reason in plain text", new Response("Unknown field.\n", { status: 422 }), unpaid("HTTP 422: Unknown field.")],
+    ["a page of HTML", new Response("<p>No</p>", { status: 403 }), unpaid("HTTP 403.")],
     ["a passing error in a 200", { error: { code: 502, message: "Down." } }, { requests: 2 }],
     [
       "a lasting error in a 200",

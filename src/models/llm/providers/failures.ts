@@ -27,13 +27,19 @@ const WORDS = z
   ])
   .transform((message): Fault => ({ message }));
 const DETAIL = z.object({ detail: WORDS }).transform(({ detail }) => detail);
-const NESTED = z
-  .object({ error: z.union([WORDS, FAULT.refine(({ message, code, type }) => message || code || type)]) })
-  .transform(({ error }) => error);
+/** A success may carry an `error` that is blank, or has the code 0. */
+const FILLED = FAULT.refine(({ message, code, type }) => message || type || (code && code !== "0"));
+const NESTED = z.object({ error: z.union([WORDS, FILLED]) }).transform(({ error }) => error);
 /** Google wraps the usual form in a list. */
 const ERROR = z.union([NESTED, z.tuple([NESTED]).transform(([fault]) => fault)]);
 /** Compatible servers also put their reason in `detail` or `message`, which means an error only beside its status. */
-const REASON = z.union([ERROR, DETAIL, z.object({ message: DETAIL }).transform(({ message }) => message), FAULT]);
+const REASON = z.union([
+  ERROR,
+  DETAIL,
+  z.object({ message: DETAIL }).transform(({ message }) => message),
+  FAULT,
+  WORDS,
+]);
 
 /**
  * The codes for an empty balance or a spending limit, which mostly arrive with the same 429 as a passing rate limit:

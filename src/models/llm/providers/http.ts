@@ -58,8 +58,10 @@ async function send({ url, headers, body, signal }: Exchange): Promise<unknown> 
     isAnswered = response.ok;
     const bytes = await readBody(response, MAX_MESSAGE_BYTES);
     if (bytes.length > MAX_MESSAGE_BYTES) throw new ModelFailure("its reply is over the limit of 4 MB");
-    const json = jsonIn(bytes.toString());
-    if (!response.ok) throw httpFailure(response, json, url);
+    const text = bytes.toString().trim();
+    const json = jsonIn(text);
+    // A reason in plain text is worth showing, but a proxy's page of HTML is not.
+    if (!response.ok) throw httpFailure(response, json ?? (text.startsWith("<") ? undefined : text), url);
     return json;
   } catch (error) {
     const failure =
