@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import table from "../../assets/prices.toml";
 import { plainName } from "../../src/knowledge/sessions/metrics/model-names.ts";
+import { loadPrices } from "../../src/knowledge/sessions/metrics/prices.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { writeFiles } from "../support/temp.ts";
 import { ClaudeTranscript } from "../support/transcripts.ts";
@@ -61,6 +62,13 @@ test("a response costs what it did on its day, and for its size of prompt", asyn
   const [sol, haiku] = (await box.json(["report"])).models;
   expect(sol.cost).toBe(30 + 20 + 8 + 30);
   expect(haiku.cost).toBeCloseTo(0.5 + 0.1 * 0.01 + 2.5 + 0.05 * 0.05 + 0.050001 * 0.625, 8);
+});
+
+test.each([
+  ["claude-sonnet-4-5", "2026-02-01", 6],
+  ["gpt-daybreak-red-latest", "2026-12-01", 25],
+])("a long prompt to %s on %s has the higher rate", (model, day, rate) => {
+  expect(loadPrices(import.meta.dir).of(model, Date.parse(day), 300_000).input).toBe(rate);
 });
 
 test("the user's rate holds for every form of a name, unless a form has its own", async () => {

@@ -64,7 +64,11 @@ function measured({ measured: total, models, prices, reported, occupancy }: Repo
     ...table(["model", ">input", ">cache read", ">cache write", ">output", ">tokens", ">cost"], rows, style),
     "",
     `${count(total.responses, "response")} in ${count(total.conversations, "conversation")}, with ${count(compactions, "compaction")}.`,
-    `Context peaked at ${compactNumber(median_peak_tokens)} (median) and ${compactNumber(peak_tokens)} (most)${share}.`,
+    ...(peak_tokens === null
+      ? []
+      : [
+          `Context peaked at ${compactNumber(median_peak_tokens)} (median) and ${compactNumber(peak_tokens)} (most)${share}.`,
+        ]),
     `Cost is at list prices, as known on ${prices.date}${prices.overridden.length > 0 ? ", and your own" : ""}.`,
     ...leftOut([total]),
     ...(reported

@@ -23,10 +23,11 @@ export function LeftOut({ report: { measured } }: { report: Report }): VNode | n
 
 export function Totals({ report: { measured, headline, estimated, prices, reported } }: { report: Report }): VNode {
   const billed = reported ? `; ${costReporters()} reports ${dollars(reported.cost)}` : "";
+  const own = prices.overridden.length > 0 ? ", and your own" : "";
   const basis = `Median of ${count(headline.tasks, "merged task")}${headline.thin ? ", too few to go by" : ""}`;
   const tiles = [
     ["Tokens, measured", compact(measured.tokens), `In ${count(measured.conversations, "conversation")}`],
-    ["Cost", measured.tokens > 0 ? costOf(measured) : "–", `At list prices, as known on ${prices.date}${billed}`],
+    ["Cost", measured.tokens > 0 ? costOf(measured) : "–", `At list prices, as known on ${prices.date}${own}${billed}`],
     [
       "Tokens to done",
       tokensOr(headline.median_tokens),
