@@ -58,19 +58,18 @@ async function diagnose(client: Client, isInUse: boolean, home: string, env: Env
   if (switchedOff("enabled", false) || switchedOff("disabled", true)) {
     add("server", { level: "WARN", detail: "switched off", fix: `Switch the entry on in ${config.path}.` });
   }
+  const lacking = lackingFields(client, config).map(([key]) => key);
   if (!clearsRuntimeVariables(client, config)) {
     const detail = "out of date: a project's BUN_OPTIONS could stop it, or make it run a file";
     add("server", { level: "WARN", detail, fix: runSetup(client) });
+  } else if (lacking.length > 0) {
+    add("server", { level: "WARN", detail: `out of date: it lacks ${lacking.join(" and ")}`, fix: runSetup(client) });
   }
   const store = homeOf(entry.folders, env);
   if (store !== home) add("store", { level: "INFO", detail: `it uses ${store}, not ${home}` });
 
   if (settings?.allow && !agentSettings?.list(settings.allow.list).includes(settings.allow.rule)) {
     add("permissions", { level: "WARN", detail: "it asks before each use of a memory tool", fix: runSetup(client) });
-  }
-  const lacking = lackingFields(client, config).map(([key]) => key);
-  if (lacking.length > 0) {
-    add("server", { level: "WARN", detail: `out of date: it lacks ${lacking.join(" and ")}`, fix: runSetup(client) });
   }
   if (hasPlugin) add("plugin", { level: "INFO", detail: "installed as well; its hooks yield to those of setup" });
   if (!hooks) return findings;
