@@ -104,6 +104,10 @@ test("the user's ignore files hold in a repository that git refuses", async () =
   writeFiles(box.cwd, { ".git/config": "[broken", ".git/info/exclude": "mine.md", "mine.md": "Only for me." });
   await box.json(["index"], { env: { GIT_CONFIG_GLOBAL: config } });
   expect(indexed(box)).toEqual(["app.ts"]);
+  await box.json(["remember", "The plan is written down.", "--file", "mine.md", "--file", "app.ts"]);
+  const claims = box.sql("SELECT claims FROM anchors").join();
+  expect(claims).toContain("const app");
+  expect(claims).not.toContain("Only for me");
 });
 
 test("no config makes git run a program, and GIT_DIR leads nowhere else", async () => {

@@ -15,7 +15,9 @@ export async function gitBytes({ root }: Checkout, args: string[], input = ""): 
     timeout: GIT_LIMIT_MS,
   });
   const [output, code] = await Promise.all([new Response(child.stdout).arrayBuffer(), child.exited]);
-  return code === 0 || (code === 1 && args[0] === "grep") ? Buffer.from(output) : undefined;
+  // These exit 1 when nothing matches.
+  const isSearch = args[0] === "grep" || args[1] === "check-ignore";
+  return code === 0 || (code === 1 && isSearch) ? Buffer.from(output) : undefined;
 }
 
 /** Git's output by line, or by NUL after `-z`. */

@@ -1,7 +1,9 @@
 // The text that a claim is about. Git has it for what was committed, and the anchor keeps it for what was not.
+
 import { contentHash } from "../../../base/ids.ts";
 import { redactedLines } from "../../../base/redact/secrets.ts";
 import { skipReasonByContent, skipReasonByName } from "../../code/file-rules.ts";
+import { listFiles } from "../../code/files.ts";
 import type { Target } from "../claim.ts";
 import { gitBytes } from "../git.ts";
 import { type Claim, citedCode, kindOf } from "../kinds/all.ts";
@@ -52,8 +54,10 @@ export async function keepUncommitted(claims: Claim[], tree: WorkingTree): Promi
 }
 
 async function isIgnored(path: string, { checkout }: Tree): Promise<boolean> {
-  const args = ["--no-literal-pathspecs", "check-ignore", "--stdin", "-z"];
-  return checkout.git !== undefined && (await gitBytes(checkout, args, `./${path}\0`)) !== undefined;
+  if (!checkout.git) return false;
+  const named = await gitBytes(checkout, ["--no-literal-pathspecs", "check-ignore", "--stdin", "-z"], `./${path}\0`);
+  // Listing the tree is slower, but also works in a repository that git refuses.
+  return named ? named.length > 0 : !(await listFiles(checkout)).includes(path);
 }
 
 async function isCommitted(path: string, tree: WorkingTree): Promise<boolean> {
