@@ -1,6 +1,6 @@
 // The user's own git config is obeyed wherever it is, and a repository's commands are not.
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { currentGitConfig, underGitConfig } from "../../src/store/projects/git-config.ts";
 import { agent, settle } from "../hooks/agent.ts";
@@ -97,6 +97,22 @@ test("a note that is given an ignored file notices a change, without keeping or 
   const { stdout } = await box.run(["why", id, "--diff"], { env });
   expect(stdout).toContain("stale");
   expect(stdout).not.toContain("manager");
+});
+
+test("the worker's check of instruction files finds no code in a file that the hook's config ignores", async () => {
+  const { box, config, ignore } = await withPrivateFile();
+  const code = "export function fetchLedger() {\n  return 1;\n}\n";
+  rmSync(join(box.cwd, "scratch.md"));
+  box.commit({ "AGENTS.md": "Always load rows with `fetchLedger()`.\n", "ledger.ts": code });
+  box.commit({ "ledger.ts": "" });
+  writeFiles(box.cwd, { "scratch.ts": code });
+  writeFileSync(ignore, "scratch.ts\n");
+  await agent(box, "claude", { cwd: box.userHome }).turn("Hello.");
+  const talk = agent(box, "claude");
+  talk.env.GIT_CONFIG_GLOBAL = config;
+  await talk.start();
+  await settle(box);
+  expect((await box.run(["brief"], { env: talk.env })).stdout).toMatch(/AGENTS\.md.*fetchLedger/);
 });
 
 test("the user's ignore files hold in a repository that git refuses", async () => {

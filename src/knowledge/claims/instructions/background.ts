@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { parseRecord } from "../../../agents/transcripts/json.ts";
 import { selfCommand } from "../../../base/self.ts";
 import { childEnvironment, type Settings } from "../../../base/settings.ts";
+import { withCallerGitConfig } from "../../../store/projects/git-config.ts";
 import type { WorkingTree } from "../tree.ts";
 import { instructionDocuments } from "./documents.ts";
 import type { Findings } from "./finding.ts";
@@ -30,7 +31,7 @@ export async function checkForBrief(
   const paths = documents.map(({ path }) => resolve(root, path));
   const child = Bun.spawn([...selfCommand(), "check", "--docs", "--json", "--project", root, ...paths], {
     cwd: "/",
-    env: childEnvironment(settings),
+    env: withCallerGitConfig(childEnvironment(settings)),
     stdio: ["ignore", "pipe", "ignore"],
     timeout: LIMIT_MS,
   });
