@@ -23,7 +23,9 @@ export function isGitConfigVariable(name: string): boolean {
 /** The variables to hand to the worker along with a piece of work. */
 export function currentGitConfig(): Environment {
   const env = withCallerGitConfig(process.env);
-  const config = Object.fromEntries(Object.entries(env).filter(([name]) => GIT_CONFIG_VARIABLES.includes(name)));
+  const config = Object.fromEntries(
+    GIT_CONFIG_VARIABLES.filter((name) => env[name] !== undefined).map((name) => [name, env[name]]),
+  );
   let kept = 0;
   for (let index = 0; index < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${index}`]; index++) {
     if (!LISTING_KEY.test(env[`GIT_CONFIG_KEY_${index}`] ?? "")) continue;
