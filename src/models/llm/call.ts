@@ -4,13 +4,14 @@ import { UserError } from "../../base/errors.ts";
 import { redactSecrets } from "../../base/redact/secrets.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { connect } from "./connections.ts";
-import { type Payer, recordUsage, reserve, tokensIn, totalOf } from "./meter.ts";
+import { type Payer, recordUsage, reserve, tokensIn } from "./meter.ts";
 import {
   type Connection,
   ModelFailure,
   type Provider,
   type Reply,
   TransientFailure,
+  totalOf,
   UnusableReply,
 } from "./provider.ts";
 import { NESTED_VARIABLE } from "./providers/program.ts";

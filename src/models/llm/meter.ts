@@ -24,10 +24,6 @@ export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }
 
-export function totalOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
-  return input + output + cacheRead + cacheWrite;
-}
-
 export function spentToday(store: Store): number {
   return store.value("SELECT tokens FROM llm_days WHERE day = date('now', 'localtime')") ?? 0;
 }

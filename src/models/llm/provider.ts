@@ -32,6 +32,10 @@ export interface Usage {
   cacheWriteHour?: number;
 }
 
+export function totalOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
+  return input + output + cacheRead + cacheWrite;
+}
+
 /** What a call is charged for. */
 export interface Bill {
   /** Missing if the provider does not say. */
@@ -76,8 +80,7 @@ export class TransientFailure extends ModelFailure {
 
 /** Marks a failure as paid for, if it states tokens or shows that the model ran. */
 export function billed(failure: ModelFailure, bill: Bill): ModelFailure {
-  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = bill.usage ?? {};
-  if (input + output + cacheRead + cacheWrite > 0 || failure instanceof UnusableReply) failure.bill = bill;
+  if ((bill.usage && totalOf(bill.usage) > 0) || failure instanceof UnusableReply) failure.bill = bill;
   return failure;
 }
 
