@@ -35,6 +35,11 @@ export interface OwnerOptions {
   isForeign?: boolean;
 }
 
+/** Whether another program's records go where that program had them, and not to one place of the user's choice. */
+export function followsSource({ isForeign = false, global, workspace }: OwnerOptions): boolean {
+  return isForeign && !global && !workspace.isChosen;
+}
+
 /** Finds each record's project, and makes it if need be. A dry run makes none. */
 export class Owners {
   readonly #known = new Map<string, Destination>();
@@ -44,10 +49,8 @@ export class Owners {
     private readonly options: OwnerOptions,
   ) {}
 
-  /** Whether another program's records go where that program had them, and not to one place of the user's choice. */
   get followsSource(): boolean {
-    const { isForeign = false, global, workspace } = this.options;
-    return isForeign && !global && !workspace.isChosen;
+    return followsSource(this.options);
   }
 
   of({ global, folder, project, aliases }: Owner): Destination {

@@ -15,6 +15,7 @@ import { isFile, isFolder } from "../reading/files.ts";
 import { SOURCES } from "../sources/index.ts";
 import { jsonLines, STDIN } from "../sources/json-lines.ts";
 import { ofThisHome } from "./other-homes.ts";
+import { followsSource } from "./owners.ts";
 import { importUnits } from "./pipeline.ts";
 import type { ImportReport } from "./report.ts";
 
@@ -71,12 +72,10 @@ export async function runImport(request: ImportRequest, context: ImportContext):
     thinking: request.thinking ?? false,
     maxUnpackedBytes: settings.import_unpacked_mb * 2 ** 20,
   });
-  const isForeign = source !== jsonLines;
-  const isRouted = isForeign && settings.routes.length > 0 && !workspace.isChosen && !request.global;
+  const options = { ...request, workspace, isForeign: source !== jsonLines };
+  const isRouted = settings.routes.length > 0 && followsSource(options);
   return importUnits(store, { source: source.name, path }, untilError(isRouted ? ofThisHome(units, settings) : units), {
-    ...request,
-    workspace,
-    isForeign,
+    ...options,
     onProgress: ({ imported, skipped, older }) => progress(`${count(imported + skipped + older, "record")} read`),
   });
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { xdgConfigFolder } from "../../../../agents/locations.ts";
 import { derivedId } from "../../../../base/ids.ts";
 import { localDay } from "../../../../base/time.ts";
 import type { State } from "../../../../store/entries/entry.ts";
@@ -63,7 +64,7 @@ class Notes {
 
   constructor(private readonly options: ReadOptions) {
     const { env, home } = options;
-    const config = join(env.XDG_CONFIG_HOME || join(home, ".config"), "deja");
+    const config = join(xdgConfigFolder(env), "deja");
     const index = env.DEJA_INDEX_DIR || join(home, ".cache/deja/index.db");
     const tombstones = [config, index].flatMap((folder) => linesOf(join(folder, "tombstones")));
     // One form names a note by its exact time, and so holds in any time zone.
