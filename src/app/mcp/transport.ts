@@ -33,8 +33,9 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    const line = "method" in message ? undefined : this.#unanswered.get(message.id);
-    if (!line || "method" in message) return this.#write(message);
+    if ("method" in message) return this.#write(message);
+    const line = this.#unanswered.get(message.id);
+    if (!line) return this.#write(message);
     line.answers.push(message);
     await this.#settle(message.id);
   }
