@@ -1,7 +1,6 @@
 import { loadPrices } from "../../knowledge/sessions/metrics/prices.ts";
 import { type Payer, spentToday } from "./meter.ts";
-import type { Usage } from "./provider.ts";
-import { totalOf } from "./provider.ts";
+import { totalOf, type Usage } from "./provider.ts";
 import { type Role, routeFor, routeName } from "./routes.ts";
 
 export interface Estimate {
