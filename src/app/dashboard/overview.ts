@@ -1,17 +1,15 @@
 import { z } from "zod";
 import { isoTime } from "../../base/time.ts";
 import { parseFacts } from "../../knowledge/sessions/ledger-facts.ts";
-import { conversationsWithLedgers, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { type Context, defineOperation } from "../../operations/operation.ts";
 import { type EditableView, editableViewOf, verdictsOn } from "../../operations/view.ts";
-import { CONSIDERED, openWorkOf, workInHand } from "../../search/inject/last-conversation.ts";
+import { conversationsHere, openWorkOf, workInHand } from "../../search/inject/last-conversation.ts";
 import { fixGroups } from "../../search/recall/fixes/known.ts";
 import { errorsIn } from "../../search/recall/fixes/match.ts";
 import { fixText } from "../../search/recall/fixes.ts";
 import { IS_LEARNT, RULE_SOURCE } from "../../store/entries/learnt.ts";
 import { entriesBySeq, hasEntry } from "../../store/entries/lookup.ts";
 import { shelvesIn } from "../../store/indexes/shelves.ts";
-import { readHead } from "../../store/projects/checkout.ts";
 import type { Project } from "../../store/projects/projects.ts";
 
 /** How many rules, and how many fixes. Older ones move up as these are kept or dismissed. */
@@ -56,16 +54,7 @@ export const overview = defineOperation({
 
 /** Chosen as the brief chooses it, except that a conversation counts while it is still running. */
 function openWork(project: Project, { store, workspace }: Context): OpenWork[] {
-  const checkout = workspace.checkout();
-  const here = {
-    project: project.seq,
-    root: checkout?.root ?? "",
-    branch: checkout ? readHead(checkout).branch : null,
-  };
-  const past = conversationsWithLedgers(store, here, "", CONSIDERED).flatMap((conversation) => {
-    const ledger = ledgerOf(store, conversation.id);
-    return ledger ? { conversation, ledger, running: false } : [];
-  });
+  const past = conversationsHere(store, project, workspace.checkout());
   return workInHand(past).flatMap(({ conversation }) => {
     const { id, client, branch, last_at, ledger } = conversation;
     const left = openWorkOf(conversation);

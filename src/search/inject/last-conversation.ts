@@ -3,11 +3,13 @@ import { type ConversationRow, isRunning } from "../../knowledge/sessions/conver
 import type { LedgerFacts } from "../../knowledge/sessions/ledger-facts.ts";
 import { conversationsWithLedgers, ledgerOf } from "../../knowledge/sessions/ledgers.ts";
 import { readSpooled, spooled } from "../../knowledge/sessions/spool.ts";
+import type { Store } from "../../store/db/store.ts";
 import type { Entry } from "../../store/entries/entry.ts";
-import { readHead } from "../../store/projects/checkout.ts";
+import { type Checkout, readHead } from "../../store/projects/checkout.ts";
+import type { Project } from "../../store/projects/projects.ts";
 import type { HookContext } from "./injection.ts";
 
-export const CONSIDERED = 30;
+const CONSIDERED = 30;
 const SPOOLED_READ = 30;
 const RECENT_CONVERSATIONS = 5;
 const RECENT_MS = 7 * DAY_MS;
@@ -25,16 +27,31 @@ export function pastConversations({ store, settings, event, project, checkout }:
   // The last conversation's end may still be in the spool. The spool is read before the store, so that a record which
   // the worker moves meanwhile is seen in one of them.
   const inSpool = spooled(settings.home).slice(-SPOOLED_READ).map(readSpooled);
-  const here = { project: project.seq, root: checkout.root, branch: readHead(checkout).branch };
-  const rows = conversationsWithLedgers(store, here, event.conversation, CONSIDERED);
-  return rows.flatMap((row) => {
+  return conversationsHere(store, project, checkout, event.conversation).map(({ conversation: row, ledger }) => {
     const latest = inSpool.findLast((record) => record?.conversation === row.id);
     const ended = latest?.event === "end";
     const conversation: ConversationRow = latest
       ? { ...row, seen_at: latest.at, is_open: ended ? 0 : row.is_open }
       : row;
-    const ledger = ledgerOf(store, row.id);
-    return ledger ? [{ conversation, ledger, running: isRunning(conversation, settings.running_minutes) }] : [];
+    return { conversation, ledger, running: isRunning(conversation, settings.running_minutes) };
+  });
+}
+
+/** The conversations with a ledger as the store has them, without the spool. None is marked as running. */
+export function conversationsHere(
+  store: Store,
+  project: Project,
+  checkout: Checkout | undefined,
+  except = "",
+): PastConversation[] {
+  const here = {
+    project: project.seq,
+    root: checkout?.root ?? "",
+    branch: checkout ? readHead(checkout).branch : null,
+  };
+  return conversationsWithLedgers(store, here, except, CONSIDERED).flatMap((conversation) => {
+    const ledger = ledgerOf(store, conversation.id);
+    return ledger ? { conversation, ledger, running: false } : [];
   });
 }
 
