@@ -1,4 +1,5 @@
 // Hooks import this file, so it stays free of dependencies.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Environment } from "../base/settings.ts";
@@ -15,6 +16,11 @@ export function movableFolder(env: Environment, variable: string, name: string):
 
 export function xdgConfigFolder(env: Environment): string {
   return env.XDG_CONFIG_HOME || join(userHome(env), ".config");
+}
+
+/** The full paths of the files that match a glob. A missing folder has none. */
+export function filesIn(cwd: string, pattern: string): string[] {
+  return existsSync(cwd) ? [...new Bun.Glob(pattern).scanSync({ cwd, absolute: true })] : [];
 }
 
 /** The file and the conversation's id in a transcript's path of the form `FILE#ID`. */

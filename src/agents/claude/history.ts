@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { claudeFolder } from "./folder.ts";
 
@@ -18,10 +19,7 @@ export const history: History = {
     const origin = join(/^(.*)\/[^/]+\/subagents\//.exec(path)?.[1] ?? dirname(path), `${id}.jsonl`);
     return [origin, `${origin}.zst`].find((candidate) => existsSync(candidate));
   },
-  findSubagents(path) {
-    const cwd = join(path.replace(/\.jsonl$/, ""), "subagents");
-    return existsSync(cwd) ? [...new Bun.Glob("**/agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
-  },
+  findSubagents: (path) => filesIn(join(path.replace(/\.jsonl$/, ""), "subagents"), "**/agent-*.jsonl"),
   statesCost: true,
   colour: { light: "#cf7552", dark: "#e39271" },
   loadReader: async () => (await import("./reader.ts")).reader,

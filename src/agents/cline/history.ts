@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { sessionsFolder } from "./folder.ts";
 
@@ -11,9 +11,8 @@ export const history: History = {
   idOf: (path) => basename(path, ".messages.json"),
   findSubagents(path) {
     const cwd = dirname(path);
-    const isTop = basename(path, ".messages.json") === basename(cwd) && existsSync(cwd);
-    const files = isTop ? [...new Bun.Glob("*.messages.json").scanSync({ cwd, absolute: true })] : [];
-    return files.filter((file) => file !== path);
+    const isTop = basename(path, ".messages.json") === basename(cwd);
+    return isTop ? filesIn(cwd, "*.messages.json").filter((file) => file !== path) : [];
   },
   statesBranchOnce: true,
   writeLagMs: 500,

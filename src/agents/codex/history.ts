@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { codexFolder } from "./folder.ts";
 
@@ -17,9 +17,8 @@ export const history: History = {
   },
   findOrigin(path, id) {
     const root = /^(.*)\/(?:archived_)?sessions\//.exec(path)?.[1];
-    const files = new Bun.Glob(`**/rollout-*${id}.jsonl{,.zst}`);
-    const folders = root ? FOLDERS.map((folder) => join(root, folder)).filter((folder) => existsSync(folder)) : [];
-    return folders.flatMap((cwd) => [...files.scanSync({ cwd, absolute: true })])[0];
+    if (!root) return undefined;
+    return FOLDERS.flatMap((folder) => filesIn(join(root, folder), `**/rollout-*${id}.jsonl{,.zst}`))[0];
   },
   statesBranchOnce: true,
   colour: { light: "#4a7fd1", dark: "#73a3ec" },

@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { splitTranscriptPath } from "../locations.ts";
+import { filesIn, splitTranscriptPath } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { conversationsInDatabase } from "./database.ts";
 import { cursorFolder, databaseFile } from "./folder.ts";
@@ -8,10 +7,6 @@ import { cursorFolder, databaseFile } from "./folder.ts";
 const TRANSCRIPTS = "*/agent-transcripts/**/*.jsonl";
 
 const idOf = (path: string): string => splitTranscriptPath(path).id || basename(path, ".jsonl");
-
-function filesIn(cwd: string, pattern: string): string[] {
-  return existsSync(cwd) ? [...new Bun.Glob(pattern).scanSync({ cwd, absolute: true })] : [];
-}
 
 export const history: History = {
   folders: (env) => [join(cursorFolder(env), "projects"), dirname(databaseFile(env))],

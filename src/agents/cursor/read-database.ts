@@ -1,8 +1,8 @@
 // A conversation in the editor's database: one row for itself, and one for each message, or "bubble".
 import type { Database } from "bun:sqlite";
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { folderOfWorkspace, localPath } from "../editors/workspace.ts";
+import { filesIn } from "../locations.ts";
 import { StepList } from "../steps/numbered.ts";
 import { type Step, timeOf } from "../steps/step.ts";
 import { fieldsOf, parseRecord, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
@@ -92,8 +92,8 @@ function folderOf(storage: string, id: string, head: Row, bubbles: Row[]): strin
   return workspace && folderOfWorkspace(workspace);
 }
 
-function workspacesByConversation(cwd: string): Map<unknown, string> {
-  const files = existsSync(cwd) ? [...new Bun.Glob("*/state.vscdb").scanSync({ cwd, absolute: true })] : [];
+function workspacesByConversation(storage: string): Map<unknown, string> {
+  const files = filesIn(storage, "*/state.vscdb");
   return new Map(files.flatMap((file) => conversationsListedIn(file).map((id) => [id, dirname(file)])));
 }
 

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { geminiFolder } from "./folder.ts";
 
@@ -10,9 +10,8 @@ export const history: History = {
   // A conversation's file is named after the first eight characters of its id, and a subagent's after all of it.
   idOf: (path) => basename(path, ".jsonl").replace(/^session-.*-/, ""),
   findSubagents(path) {
-    const cwd = dirname(path);
     const start = /^session-.*-(\w{8})\.jsonl$/.exec(basename(path))?.[1];
-    return start && existsSync(cwd) ? [...new Bun.Glob(`${start}*/*.jsonl`).scanSync({ cwd, absolute: true })] : [];
+    return start ? filesIn(dirname(path), `${start}*/*.jsonl`) : [];
   },
   colour: { light: "#8a5fd0", dark: "#b291ee" },
   loadReader: async () => (await import("./reader.ts")).reader,

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { idInPath, piFolder } from "./folder.ts";
 
@@ -8,7 +9,7 @@ export const history: History = {
   patterns: ["*/*_*.jsonl", "*_*.jsonl"],
   keyOf: (path) => basename(path),
   idOf: idInPath,
-  findOrigin: (path, id) => [...new Bun.Glob(`*_${id}.jsonl`).scanSync({ cwd: dirname(path), absolute: true })][0],
+  findOrigin: (path, id) => filesIn(dirname(path), `*_${id}.jsonl`)[0],
   statesBranchOnce: true,
   colour: { light: "#2f97a3", dark: "#62c3cf" },
   loadReader: async () => (await import("./reader.ts")).reader,

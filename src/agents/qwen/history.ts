@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
 import { qwenFolder } from "./folder.ts";
 
@@ -9,10 +9,7 @@ export const history: History = {
   keyOf: (path) => /subagents\/([^/]+\/[^/]+)$/.exec(path)?.[1] ?? basename(path),
   idOf: (path) => basename(path, ".jsonl").replace(/^agent-/, ""),
   laterPaths: (path) => [join(dirname(path), "archive", basename(path))],
-  findSubagents(path) {
-    const cwd = join(dirname(path), "../subagents", basename(path, ".jsonl"));
-    return existsSync(cwd) ? [...new Bun.Glob("agent-*.jsonl").scanSync({ cwd, absolute: true })] : [];
-  },
+  findSubagents: (path) => filesIn(join(dirname(path), "../subagents", basename(path, ".jsonl")), "agent-*.jsonl"),
   writeLagMs: 500,
   colour: { light: "#b8549c", dark: "#e088c6" },
   loadReader: async () => (await import("./reader.ts")).reader,
