@@ -1,15 +1,9 @@
 // The editor's database. It also holds the account's tokens, so every query names the keys that it reads.
 import type { Database } from "bun:sqlite";
-import { connectReadOnly } from "../../store/db/read-only.ts";
 import type { TranscriptStats } from "../profile.ts";
+import { openDatabase } from "../transcripts/database.ts";
 
 const PREFIX = "composerData:";
-
-export function openDatabase(file: string): Database {
-  const database = connectReadOnly(file);
-  database.run("PRAGMA busy_timeout = 200");
-  return database;
-}
 
 export function hasConversations(database: Database): boolean {
   return database.query("SELECT 1 FROM sqlite_master WHERE name = 'cursorDiskKV'").get() !== null;

@@ -5,8 +5,9 @@ import { folderOfWorkspace, localPath } from "../editors/workspace.ts";
 import { filesIn } from "../locations.ts";
 import { StepList } from "../steps/numbered.ts";
 import { type Step, timeOf } from "../steps/step.ts";
+import { openDatabase } from "../transcripts/database.ts";
 import { fieldsOf, parseRecord, recordsOf, stringOf, textOf } from "../transcripts/json.ts";
-import { hasConversations, openDatabase } from "./database.ts";
+import { hasConversations } from "./database.ts";
 import { folderOfProject } from "./project-folder.ts";
 import { callOf, commandOutcome, TOOLS } from "./tools.ts";
 

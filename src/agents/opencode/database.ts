@@ -1,7 +1,7 @@
 // OpenCode's database. It also has tables of credentials, so every query names the tables that it reads.
 import type { Database } from "bun:sqlite";
-import { connectReadOnly } from "../../store/db/read-only.ts";
 import type { TranscriptStats } from "../profile.ts";
+import { openDatabase } from "../transcripts/database.ts";
 
 /** Each version's tables. Version 2 goes first, since a migrated file has a conversation in both forms. */
 const LAYOUTS = [
@@ -17,12 +17,6 @@ export interface Session {
   has_messages: 0 | 1;
   /** JSON. Early releases lack the column. */
   permission?: string | null;
-}
-
-export function openDatabase(file: string): Database {
-  const database = connectReadOnly(file);
-  database.run("PRAGMA busy_timeout = 200");
-  return database;
 }
 
 function layoutsOf(database: Database): (typeof LAYOUTS)[number][] {

@@ -5,10 +5,11 @@ import { splitTranscriptPath } from "../locations.ts";
 import { documentReader } from "../steps/from-document.ts";
 import { outlineOf } from "../steps/numbered.ts";
 import { type Step, timeOf } from "../steps/step.ts";
+import { openDatabase } from "../transcripts/database.ts";
 import { digest, fieldsOf, numberOf, parseRecord, recordsOf, stringOf, textOf, tokensAt } from "../transcripts/json.ts";
 import type { TranscriptReader } from "../transcripts/reader.ts";
 import type { Voice } from "../transcripts/types.ts";
-import { openDatabase, sessionIn } from "./database.ts";
+import { sessionIn } from "./database.ts";
 import { TOOLS, unquoted } from "./tools.ts";
 
 type Row = Record<string, unknown>;

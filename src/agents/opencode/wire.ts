@@ -1,7 +1,8 @@
 import type { HookWire } from "../hooks/events.ts";
 import { pluginWire } from "../hooks/plugin-wire.ts";
+import { openDatabase } from "../transcripts/database.ts";
 import { textOf } from "../transcripts/json.ts";
-import { openDatabase, type Session, sessionIn } from "./database.ts";
+import { type Session, sessionIn } from "./database.ts";
 import { databaseFile } from "./folder.ts";
 import { TOOLS, unquoted } from "./tools.ts";
 
