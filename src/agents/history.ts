@@ -54,7 +54,7 @@ function transcriptsIn(client: string, file: string): TranscriptFile[] {
   // The agent may archive or delete a file while we list.
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return [];
-  const held = historyOf(client).conversationsIn?.(file) ?? [{ size: stats.size, mtimeMs: stats.mtimeMs, id: "" }];
+  const held = heldIn(historyOf(client), file) ?? [{ size: stats.size, mtimeMs: stats.mtimeMs, id: "" }];
   return held.map(({ id, size, mtimeMs }) => {
     const path = id ? `${file}#${id}` : file;
     return { client, path, key: transcriptKey(client, path), bytes: size, modifiedAt: Math.floor(mtimeMs) };
@@ -70,15 +70,25 @@ export function statTranscript(client: string, path: string): TranscriptStats {
   return stats;
 }
 
-function heldAt({ conversationsIn }: History, path: string): TranscriptStats | undefined {
+function heldAt(history: History, path: string): TranscriptStats | undefined {
   const { file, id } = splitTranscriptPath(path);
-  return conversationsIn && id && existsSync(file) ? conversationsIn(file, id)?.[0] : undefined;
+  return id && existsSync(file) ? heldIn(history, file, id)?.[0] : undefined;
+}
+
+/** A file that cannot be read counts as one transcript, so that its reader says what is wrong. */
+function heldIn(history: History, file: string, id?: string): (TranscriptStats & { id: string })[] | undefined {
+  try {
+    return history.conversationsIn?.(file, id);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The transcript of conversation `id`, searched for near `path`, the transcript of its fork or subagent. */
 export function findOriginTranscript(client: string, path: string, id: string): string | undefined {
   // The id is validated because it comes from a transcript and goes into a path or a glob.
-  return /^[\w-]+$/.test(id) ? historyOf(client).findOrigin?.(path, id) : undefined;
+  const origin = /^[\w-]+$/.test(id) ? historyOf(client).findOrigin?.(path, id) : undefined;
+  return origin && locateTranscript(client, origin);
 }
 
 /** The transcript's current path. Undefined if it is gone, or belongs to an agent that this version cannot read. */

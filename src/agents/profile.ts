@@ -111,6 +111,7 @@ export interface History {
   /**
    * For a file that holds many conversations, such as a database: all of them, or just the one with `id`. The path of
    * such a transcript is `FILE#ID`, so an id has no `#` or `/`. Undefined for a file that is one transcript.
+   * It may throw if the file cannot be read.
    */
   conversationsIn?(file: string, id?: string): (TranscriptStats & { id: string })[] | undefined;
   /**
@@ -125,7 +126,7 @@ export interface History {
   originalOf?(path: string): string | undefined;
   /** Where the agent may have moved the transcript since a hook named it. */
   laterPaths?(path: string): string[];
-  /** The transcript of the conversation `id`, which the one at `path` is a fork or a subagent of. */
+  /** Where to expect the transcript of the conversation `id`, which the one at `path` is a fork or a subagent of. */
   findOrigin?(path: string, id: string): string | undefined;
   /** The transcripts of a conversation's subagents, if hooks do not name them. */
   findSubagents?(path: string): string[];

@@ -13,13 +13,8 @@ export const aider: Agent = {
     patterns: [".aider.chat.history.m[d]"],
     liesInProject: true,
     conversationsIn(file, id) {
-      try {
-        const chats = chatsIn(file).filter((chat) => !id || chat.id === id);
-        return chats.map(({ id, text, startedAt }) => ({ id, size: Buffer.byteLength(text), mtimeMs: startedAt }));
-      } catch {
-        // The file then counts as one transcript, and its reader says what is wrong.
-        return undefined;
-      }
+      const chats = chatsIn(file).filter((chat) => !id || chat.id === id);
+      return chats.map(({ id, text, startedAt }) => ({ id, size: Buffer.byteLength(text), mtimeMs: startedAt }));
     },
     keyOf: idOf,
     idOf,

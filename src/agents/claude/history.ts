@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { filesIn } from "../locations.ts";
 import type { History } from "../profile.ts";
@@ -15,10 +14,7 @@ export const history: History = {
   },
   idOf: (path) => basename(path).replace(/^agent-|\.jsonl(\.zst)?$/g, ""),
   laterPaths: (path) => [`${path}.zst`],
-  findOrigin(path, id) {
-    const origin = join(/^(.*)\/[^/]+\/subagents\//.exec(path)?.[1] ?? dirname(path), `${id}.jsonl`);
-    return [origin, `${origin}.zst`].find((candidate) => existsSync(candidate));
-  },
+  findOrigin: (path, id) => join(/^(.*)\/[^/]+\/subagents\//.exec(path)?.[1] ?? dirname(path), `${id}.jsonl`),
   findSubagents: (path) => filesIn(join(path.replace(/\.jsonl$/, ""), "subagents"), "**/agent-*.jsonl"),
   statesCost: true,
   colour: { light: "#cf7552", dark: "#e39271" },

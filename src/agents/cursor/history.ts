@@ -15,7 +15,7 @@ export const history: History = {
     if (!file.endsWith(".vscdb")) return undefined;
     // The editor may keep a conversation in both places. Hooks name the file, so that one is read.
     const filed = new Set(id ? [] : filesIn(join(cursorFolder(process.env), "projects"), TRANSCRIPTS).map(idOf));
-    return conversationsInDatabase(file, id)?.filter((each) => !filed.has(each.id));
+    return conversationsInDatabase(file, id).filter((each) => !filed.has(each.id));
   },
   keyOf: (path) => (path.endsWith(".jsonl") ? idOf(path) : `editor/${idOf(path)}`),
   idOf,

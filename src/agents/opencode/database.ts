@@ -36,21 +36,16 @@ export function sessionIn(database: Database, id: string): Session | undefined {
   return undefined;
 }
 
-/** Undefined for a file that cannot be read. It then counts as one transcript, and its reader says what is wrong. */
-export function conversationsIn(file: string, id?: string): (TranscriptStats & { id: string })[] | undefined {
-  try {
-    using database = openDatabase(file);
-    const found = new Map<string, TranscriptStats & { id: string }>();
-    for (const { sessions, messages, texts } of layoutsOf(database)) {
-      const sql = `SELECT id, (SELECT total(length(data)) FROM ${texts} WHERE session_id = own.id) AS size,
+export function conversationsIn(file: string, id?: string): (TranscriptStats & { id: string })[] {
+  using database = openDatabase(file);
+  const found = new Map<string, TranscriptStats & { id: string }>();
+  for (const { sessions, messages, texts } of layoutsOf(database)) {
+    const sql = `SELECT id, (SELECT total(length(data)) FROM ${texts} WHERE session_id = own.id) AS size,
                    coalesce((SELECT max(time_updated) FROM ${messages} WHERE session_id = own.id), time_created) AS mtimeMs
                    FROM ${sessions} AS own WHERE ${id ? "id = ?" : "? IS NULL"}`;
-      for (const row of database.query<TranscriptStats & { id: string }, [string | null]>(sql).all(id ?? null)) {
-        found.getOrInsert(row.id, row);
-      }
+    for (const row of database.query<TranscriptStats & { id: string }, [string | null]>(sql).all(id ?? null)) {
+      found.getOrInsert(row.id, row);
     }
-    return [...found.values()];
-  } catch {
-    return undefined;
   }
+  return [...found.values()];
 }

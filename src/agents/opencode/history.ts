@@ -13,8 +13,7 @@ export const history: History = {
   conversationsIn,
   keyOf: idOf,
   idOf,
-  findOrigin: (path, id) =>
-    conversationsIn(splitTranscriptPath(path).file, id)?.map(() => path.replace(/[^#]*$/, id))[0],
+  findOrigin: (path, id) => `${splitTranscriptPath(path).file}#${id}`,
   statesBranchOnce: true,
   colour: { light: "#6f7785", dark: "#a3abb9" },
   loadReader: async () => (await import("./reader.ts")).reader,

@@ -12,13 +12,8 @@ export const specstory: Agent = {
     patterns: [".specstory/history/*.md"],
     liesInProject: true,
     conversationsIn(file) {
-      try {
-        const story = storyIn(file);
-        return story ? [{ id: story.id, size: Buffer.byteLength(story.text), mtimeMs: story.changedAt }] : [];
-      } catch {
-        // The file is then listed without an id, and its reader says what is wrong.
-        return undefined;
-      }
+      const story = storyIn(file);
+      return story ? [{ id: story.id, size: Buffer.byteLength(story.text), mtimeMs: story.changedAt }] : [];
     },
     originalOf: (path) =>
       splitTranscriptPath(path).id ? storyIn(splitTranscriptPath(path).file)?.original : undefined,
