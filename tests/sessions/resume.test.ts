@@ -82,3 +82,18 @@ test.each(["sh", "fish"].filter((shell) => Bun.which(shell)))(
     }
   },
 );
+
+test("a conversation whose transcript names no folder starts in the current one, and not in /", async () => {
+  const box = await sandbox();
+  const row = { role: "user", message: { content: "Fix the rounding in invoices." } };
+  writeFiles(box.userHome, {
+    ".cursor/projects/gone-api/agent-transcripts/c0ffee12.jsonl": `${JSON.stringify(row)}\n`,
+  });
+  await box.json(["import", "--from", "cursor"]);
+  for (const flags of [[], ["--in", "codex"]]) {
+    expect(await box.json(["sessions", "resume", "c0ffee12", ...flags])).toMatchObject({
+      folder: box.cwd,
+      warnings: [`Its folder is not known, so this starts in ${box.cwd}.`],
+    });
+  }
+});

@@ -51,10 +51,11 @@ export async function resumptionOf(given: string, wanted: string | undefined, co
   // The id came from a transcript, and must not pass for an option.
   if (!handOff && !/^\w[\w.:-]*$/.test(id)) throw new UserError(`That id cannot be resumed. Use --in ${others}.`);
   const began = await firstFolder(store, conversation);
-  const places = [began, conversation.root, ...foldersOf(store, conversation.project)];
+  const places = began ? [began, conversation.root, ...foldersOf(store, conversation.project)] : [];
   const folder = places.find((place) => existsSync(`${place}/`)) ?? context.cwd;
   const warnings = [
-    folder !== began && `${oneLine(began)} is gone, so this starts in ${oneLine(folder)}.`,
+    folder !== began &&
+      `${began ? `${oneLine(began)} is gone` : "Its folder is not known"}, so this starts in ${oneLine(folder)}.`,
     !handOff && !isKept && `${titleOf(client)} seems to have deleted it. If so, --in ${client} starts on a hand-off.`,
     isRunning(conversation, settings.running_minutes) && "That conversation may still be running.",
   ];
@@ -75,11 +76,12 @@ function hasTranscript(store: Store, { id, client, path }: ConversationRow): boo
 }
 
 /** Agents look for a conversation under the folder that it began in, which may lie below its root. */
-async function firstFolder(store: Store, { id, client, root }: ConversationRow): Promise<string> {
+async function firstFolder(store: Store, { id, client, root }: ConversationRow): Promise<string | undefined> {
   const rows = archivedRows(store, id).take(OPENING_ROWS);
   const reader = await agentNamed(client)?.history?.loadReader();
   const opening = await reader?.readArchive(rows.map(({ json }) => json).toArray());
-  return opening?.conversation?.cwd ?? opening?.turns[0]?.cwd ?? root;
+  // The root of a conversation that names no folder is `/`, which is no place to start an agent.
+  return opening?.conversation?.cwd ?? opening?.turns[0]?.cwd ?? (root === "/" ? undefined : root);
 }
 
 function handOffOf(store: Store, { id, client }: ConversationRow): string {
